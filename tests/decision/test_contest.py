@@ -120,3 +120,19 @@ def test_acting_on_everyone_has_one_interval_however_many_models_compete():
     shown = decision.contest.net_benefit(decision.contest.everyone)
     assert shown.has_interval
     assert shown == decision.point.estimate("net_benefit_treat_all")
+
+
+def test_the_harm_of_testing_moves_the_paired_interval_as_far_as_the_estimate(analysis):
+    def gain_over_everyone(harm):
+        contest = decision_of(analysis, 4, harm=harm).contest
+        return np.array([*vars(contest.difference(contest.policies[0], contest.everyone)).values()])
+
+    assert gain_over_everyone(0.01) == pytest.approx(gain_over_everyone(0) - 0.01)
+
+
+def test_a_group_that_gains_by_no_more_than_chance_is_not_called_helped():
+    cells = [16, 10, 14, 30]
+    event, risks = np.repeat([1, 1, 0, 0], cells), np.repeat([0.7, 0.3, 0.7, 0.3], cells)
+    (group,) = decision_of(analysis_of(event, risks, group=[0] * 70, bootstrap=500), 1).groups
+    assert group.gain.low < 0 < group.gain.value
+    assert group.verdict == "unclear"

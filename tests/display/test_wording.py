@@ -1,6 +1,7 @@
 """Numbers, words and sentences."""
 
 import math
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -135,3 +136,17 @@ def test_the_meaning_weighs_the_model_against_the_better_default(ratio, expected
 def test_the_exact_rule_is_in_the_files_own_units(units, scores, expected):
     decision = decision_of(analysis_of([0, 1], scores, units=units), 9)
     assert sentences.exact_rule(decision) == expected
+
+
+def test_the_value_of_more_data_is_given_per_thousand():
+    cells = [16, 10, 14, 30]
+    event, risks = np.repeat([1, 1, 0, 0], cells), np.repeat([0.7, 0.3, 0.7, 0.3], cells)
+    decision = decision_of(analysis_of(event, risks, bootstrap=2000), 1)
+    tp, fn, fp, tn = np.random.default_rng(0).dirichlet(np.add(cells, 0.5), 50_000).T
+    benefits = 1000 * np.array([tp - fp, tp + fn - fp - tn, 0 * tp])
+    worth = benefits.max(axis=0).mean() - benefits.mean(axis=1).max()
+    said = re.fullmatch(
+        r"Unlimited data would add ([\d.]+) per 1,000 to the net benefit\.",
+        sentences.value_of_more_data(decision),
+    )
+    assert float(said[1]) == pytest.approx(worth, rel=0.15)

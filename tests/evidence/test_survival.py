@@ -108,3 +108,14 @@ def test_a_large_cohort_is_exact_at_the_chosen_point_and_close_on_its_grid():
     risk = obvious.aalen_johansen(event[rows], np.zeros(rows.sum(), bool), time[rows], 1)
     assert exact[2] == pytest.approx(risk * rows.sum())
     assert model.at(cutoffs).tp == pytest.approx(exact, abs=0.001 * len(p))
+
+
+def test_intervals_are_as_wide_as_the_censoring_makes_them():
+    def ppv(seed, bootstrap):
+        event, risks, time = censored(seed, 600, rate=2.5)
+        analysis = analysis_of(event, risks, time=time, bootstrap=bootstrap)
+        return decision_of(analysis, 4).point.estimate("ppv")
+
+    true_width = 2 * 1.96 * np.std([ppv(seed, 0).value for seed in range(60)])
+    widths = [each.high - each.low for each in (ppv(seed, 200) for seed in range(4))]
+    assert np.mean(widths) == pytest.approx(true_width, rel=0.25)
