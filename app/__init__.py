@@ -11,7 +11,7 @@ from cutline.core.errors import CutlineError
 if TYPE_CHECKING:
     from cutline.api.record import Record, load_record
     from cutline.api.study import Decision, Study, from_arrays, read
-    from cutline.desktop.launch import show
+    from cutline.desktop.startup.launch import show
 
 __all__ = [
     "CutlineError",
@@ -32,7 +32,7 @@ _HOMES = {
     "from_arrays": "api.study",
     "load_record": "api.record",
     "read": "api.study",
-    "show": "desktop.launch",
+    "show": "desktop.startup.launch",
 }
 
 

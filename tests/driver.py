@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 from cutline.core.options import ChoiceOptions, DataOptions
 from cutline.desktop.controller import Controller
 from cutline.desktop.jobs import Jobs
+from cutline.desktop.settings.storage import SettingsFile
 from cutline.desktop.shell import Shell
-from cutline.desktop.storage import Settings
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -21,7 +21,7 @@ PATIENCE_SECONDS = 300
 class Driver:
     def __init__(self, app, size=(1440, 900)):
         self.app = app
-        self.shell = Shell(app, Settings())
+        self.shell = Shell(app, SettingsFile())
         self.jobs = Jobs(self.shell)
         self.controller = Controller(self.shell, self.jobs)
         self.workspace = self.controller.workspace

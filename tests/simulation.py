@@ -13,16 +13,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit, logit, ndtr
 
-from cutline.core.cohort import Cohort, FollowUp, Score
-from cutline.core.decision.choice import Choice, Rule
+from cutline.core.data.cohort import Cohort, FollowUp, Score
+from cutline.core.data.units import Units
+from cutline.core.decision.choice import Choice, RuleChoice
 from cutline.core.decision.decision import decide
-from cutline.core.decision.preference import Preference
 from cutline.core.evidence.analysis import analyse, analyse_in_stages
-from cutline.core.evidence.draws import PANEL_PER_OUTCOME, CellDraws
-from cutline.core.evidence.panel import draw_panel
+from cutline.core.evidence.estimators.dirichlet import SUBSAMPLE_PER_OUTCOME, CellDraws
+from cutline.core.evidence.estimators.survival_bootstrap import FollowUpDraws, FollowUpResample
 from cutline.core.evidence.settings import Settings
-from cutline.core.evidence.survival_bootstrap import FollowUpDraws, FollowUpResample
-from cutline.core.units import Units
+from cutline.core.evidence.subsample import draw_subsample
+from cutline.core.policy.preference import Preference
 
 PEOPLE = 1000
 RATIO = 9
@@ -73,7 +73,7 @@ def decided_without_fits(cohort, settings):
     """The product's own counts and draws, without the fits that take most of its time."""
     analysis = next(analyse_in_stages(cohort, settings))
     if cohort.follow_up is None:
-        draws = CellDraws.of(draw_panel(cohort, PANEL_PER_OUTCOME), settings, (1, 1), False)
+        draws = CellDraws.of(draw_subsample(cohort, SUBSAMPLE_PER_OUTCOME), settings, (1, 1), False)
     else:
         draws = FollowUpDraws.of(FollowUpResample.of(cohort, settings), settings, lambda: None)
     analysis = replace(analysis, reported=replace(analysis.reported, draws=draws))
@@ -85,12 +85,12 @@ def binary_intervals(rng, seed):
     noisy = logits + rng.normal(0, NOISE, PEOPLE)
     scores = Score("true", expit(logits), Units()), Score("noisy", expit(noisy), Units())
     decision = decided_without_fits(Cohort(event, scores), Settings(seed=seed))
-    point, contest = decision.point, decision.contest
+    point, comparison = decision.point, decision.comparison
     return {
         "AUROC": point.model.auroc(0.95),
         "Sensitivity": point.estimate("sensitivity"),
         "Net benefit": point.estimate("net_benefit"),
-        "Paired net-benefit difference": contest.difference(*contest.policies[:2]),
+        "Paired net-benefit difference": comparison.difference(*comparison.policies[:2]),
     }
 
 
@@ -133,9 +133,9 @@ def optimism(size, runs):
         logits, event = WORLD.sample(np.random.default_rng([2, size, run]), size)
         settings = Settings(bootstrap=100, seed=run)
         analysis = analyse(Cohort(event, (Score("true", logits, Units("raw")),)), settings)
-        choice = Choice(Preference.of_ratio(RATIO), rule=Rule("min-cost"), settings=settings)
+        choice = Choice(Preference.of_ratio(RATIO), rule=RuleChoice("min-cost"), settings=settings)
         decision = decide(analysis, choice)
-        policy = decision.contest.policies[0]
+        policy = decision.comparison.policies[0]
         # Luck at a cut-off fixed in advance averages to zero; taking it off cancels noise.
         luck = analysis.primary.at(CUTOFF).net_benefit(RATIO) - WORLD.net_benefit(CUTOFF)
         real.append(policy.net_benefit - WORLD.net_benefit(decision.cuts[0].level) - luck)

@@ -12,18 +12,18 @@ from sklearn import metrics
 import cutline
 from cutline.cli import main
 from cutline.core import reading
-from cutline.core.decision.candidates import standings_of
-from cutline.core.decision.choice import Choice, Rule
+from cutline.core.decision.choice import Choice, RuleChoice
+from cutline.core.decision.comparing.candidates import standings_of
+from cutline.core.decision.comparing.primary import with_primary
 from cutline.core.decision.decision import decide
-from cutline.core.decision.preference import Preference
-from cutline.core.decision.primary import with_primary
-from cutline.core.display.candidate_plot import CANDIDATES
-from cutline.core.display.candidate_tables import candidate_summary, candidate_tables
 from cutline.core.evidence.analysis import analyse, analyse_in_stages
-from cutline.core.evidence.candidates import Ladders, Stack
+from cutline.core.evidence.candidates import CandidateScores, StackedScores
 from cutline.core.evidence.settings import Settings
 from cutline.core.examples import EXAMPLES
 from cutline.core.options import DataOptions
+from cutline.core.policy.preference import Preference
+from cutline.core.report.figures.candidate_plot import CANDIDATES
+from cutline.core.report.tables.candidate_tables import candidate_summary, candidate_tables
 from cutline.desktop.jobs import Jobs
 from cutline.desktop.workspace import Work, Workspace
 
@@ -126,7 +126,7 @@ def test_the_joint_bisection_counts_those_at_or_above_each_level(people):
     rng = np.random.default_rng(people)
     levels, cuts = np.sort(rng.integers(0, 6, (60, people))).astype(float), rng.integers(-1, 8, 60)
     expected = (levels >= cuts[:, None]).sum(axis=1)
-    assert Ladders(levels, None).flagged(cuts.astype(float)).tolist() == expected.tolist()
+    assert StackedScores(levels, None).flagged(cuts.astype(float)).tolist() == expected.tolist()
 
 
 def test_accuracy_picks_the_worse_model_while_proper_scores_and_net_benefit_pick_the_better():
@@ -211,8 +211,8 @@ def test_the_stored_options_reopen_the_same_primary_after_the_preference_has_mov
 
 
 def test_a_study_picks_again_for_each_decision_but_sorts_once(monkeypatch):
-    built, build = [], Stack.of
-    monkeypatch.setattr(Stack, "of", lambda *given: built.append(given) or build(*given))
+    built, build = [], CandidateScores.of
+    monkeypatch.setattr(CandidateScores, "of", lambda *given: built.append(given) or build(*given))
     one = study(runs(), select_by="net_benefit")
     for ratio in (0.25, 20):
         result = one.decide(cost_ratio=ratio, bootstrap=0).to_dict()
@@ -289,7 +289,7 @@ def test_the_workspace_applies_a_searching_rule_to_the_candidates_in_the_backgro
     workspace.load(lambda progress: (Work(cohort), preferring(9)))
     qtbot.waitUntil(lambda: workspace.is_complete, timeout=30_000)
     assert workspace.work.cohort.origin.options.picked == workspace.decision.analysis.primary.name
-    workspace.choose(replace(workspace.decision.choice, rule=Rule("youden")))
+    workspace.choose(replace(workspace.decision.choice, rule=RuleChoice("youden")))
     assert (candidate_tables(workspace.decision), workspace.is_complete) == ((), False)
     qtbot.waitUntil(lambda: workspace.is_complete, timeout=30_000)
     assert "by the rule youden" in candidate_tables(workspace.decision)[1].note

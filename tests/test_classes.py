@@ -12,11 +12,11 @@ from cutline.cli import main
 from cutline.core import reading
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import decide
-from cutline.core.display.class_tables import class_tables
 from cutline.core.evidence import classes
 from cutline.core.evidence.analysis import analyse_in_stages
 from cutline.core.evidence.settings import Settings
 from cutline.core.examples import EXAMPLES
+from cutline.core.report.tables.class_tables import class_tables
 
 LABELS = ["ant", "bee", "cat"]
 COLUMNS = {label: f"p_{label}" for label in LABELS}
@@ -97,9 +97,9 @@ def test_a_sampled_panel_gives_the_intervals_of_all_rows_even_for_a_rare_class(m
         return [each["high"] - each["low"] for each in (*overall(result), rare)]
 
     frame = animals(12_000, shares=(0.6, 0.39, 0.01))
-    monkeypatch.setattr(classes, "PANEL", 2000)
+    monkeypatch.setattr(classes, "SUBSAMPLE", 2000)
     sampled = widths()
-    monkeypatch.setattr(classes, "PANEL", len(frame))
+    monkeypatch.setattr(classes, "SUBSAMPLE", len(frame))
     assert sampled == pytest.approx(widths(), rel=0.2)
 
 

@@ -17,9 +17,9 @@ from cutline.core.decision.elicitation import (
     Series,
     preference_of_costs,
 )
-from cutline.core.decision.preference import Preference
-from cutline.core.display import elicitation as wording
 from cutline.core.nouns import Nouns
+from cutline.core.policy.preference import Preference
+from cutline.core.report.text import elicitation as wording
 
 NOUNS = Nouns(
     "patient", "patients", "ulcer", "ulcers", "referral", "referrals", "refer", "referred"

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from cutline.core.errors import CutlineError
-from cutline.desktop import libraries, preflight
-from cutline.desktop.preflight import check_display
+from cutline.desktop.startup import libraries, preflight
+from cutline.desktop.startup.preflight import check_display
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux needs the check")
 
@@ -88,7 +88,7 @@ def test_wayland_is_no_help_when_x11_is_demanded(monkeypatch, wayland):
 
 
 def python(code, **environment):
-    command = [sys.executable, "-c", f"from cutline.desktop.preflight import *\n{code}"]
+    command = [sys.executable, "-c", f"from cutline.desktop.startup.preflight import *\n{code}"]
     return subprocess.check_output(command, env=os.environ | environment, text=True).strip()
 
 

@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
+from cutline.widgets.controls.basic import OneLine, button, label, named, row
 from cutline.widgets.painting import SMALL, plain_tip
-from cutline.widgets.parts import OneLine, button, label, named, row
 from cutline.widgets.requests import Requests
 from cutline.widgets.theme import colour
 

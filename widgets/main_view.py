@@ -7,12 +7,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 
-from cutline.core.cohort import Cohort
+from cutline.core.data.cohort import Cohort
+from cutline.core.decision.comparing.ratio_sweep import RatioSweep
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.outlook import Outlook
-from cutline.core.display.people import words_of
-from cutline.core.display.sentences import follow_up_note
-from cutline.widgets.consequences import ConsequencesPanel
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.sentences import follow_up_note
+from cutline.widgets.controls.basic import GAP, LiveText, Painted, button, column, named, row
 from cutline.widgets.pages.agreement import AgreementPage
 from cutline.widgets.pages.curves import CurvesPage
 from cutline.widgets.pages.cutoffs import CutoffsPage
@@ -22,10 +22,10 @@ from cutline.widgets.pages.models import ModelsPage
 from cutline.widgets.pages.overviews import CandidatesPage, ClassesPage
 from cutline.widgets.pages.page import Page
 from cutline.widgets.painting import SMALL
-from cutline.widgets.parts import GAP, LiveText, Painted, button, column, named, row
-from cutline.widgets.plot_canvas import Canvas
-from cutline.widgets.preference_panel import PreferencePanel
+from cutline.widgets.plots.canvas import Canvas
 from cutline.widgets.requests import Requests
+from cutline.widgets.rule.consequences import ConsequencesPanel
+from cutline.widgets.rule.preference_panel import PreferencePanel
 from cutline.widgets.theme import set_role
 
 
@@ -52,7 +52,7 @@ class MainView(Painted):
     def __init__(self, requests: Requests) -> None:
         super().__init__()
         self._requests, self._canvas = requests, Canvas(self)
-        self._shown: tuple[Decision, Outlook | None] | None = None
+        self._shown: tuple[Decision, RatioSweep | None] | None = None
         self._pages: dict[str, Page] = {}
         self._preference = PreferencePanel(requests)
         self._consequences = ConsequencesPanel(requests)
@@ -107,13 +107,13 @@ class MainView(Painted):
         if self._tabs.isTabVisible(index := list(TABS).index(key)):
             self._tabs.setCurrentIndex(index)
 
-    def show_decision(self, decision: Decision, outlook: Outlook | None) -> None:
-        before, self._shown = self._shown, (decision, outlook)
+    def show_decision(self, decision: Decision, sweep: RatioSweep | None) -> None:
+        before, self._shown = self._shown, (decision, sweep)
         if before is None or before[0].analysis.cohort is not decision.analysis.cohort:
             self._show_cohort(decision.analysis.cohort)
             self._note.set_text(follow_up_note(decision.analysis, words_of(decision)))
             self._note.setVisible(bool(self._note.text()))
-        self._preference.show_decision(decision, outlook)
+        self._preference.show_decision(decision, sweep)
         self._consequences.show_decision(decision)
         self._turn_page()
 

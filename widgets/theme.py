@@ -7,7 +7,7 @@ from string import Template
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
-from cutline.core.display.palette import DARK, LIGHT
+from cutline.core.report.render.palette import DARK, LIGHT
 
 _ROLES = {
     QPalette.ColorRole.Window: "window",

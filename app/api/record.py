@@ -11,10 +11,12 @@ from cutline.core.arrays import Floats
 from cutline.core.decision.decision import Decision, decide
 from cutline.core.errors import CutlineError
 from cutline.core.options import Scale
-from cutline.core.records import applying, estimators, exporting, loading, model, verifying
+from cutline.core.records import loading, model
 from cutline.core.records.building import build_record
-from cutline.core.records.requests import request_of
+from cutline.core.records.details_file import request_of
+from cutline.core.records.document import exporting
 from cutline.core.records.saving import save_record
+from cutline.core.records.use import applying, classifier, verifying
 
 
 def load_record(path: str | PathLike[str]) -> "Record":
@@ -74,7 +76,7 @@ class Record:
 
     def to_sklearn(self, estimator: Any, *, pos_label: Any = None) -> Any:
         """A `FixedThresholdClassifier` around the fitted estimator that gave the scores."""
-        return estimators.to_sklearn(self._record, estimator, pos_label)
+        return classifier.to_sklearn(self._record, estimator, pos_label)
 
     def verify(self, data: Any) -> list[str]:
         """The differences from a recomputation on a file or DataFrame. Empty if there are none."""

@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 from cutline.api import keywords
 from cutline.core import reading
-from cutline.core.cohort import Cohort
+from cutline.core.data.cohort import Cohort
 from cutline.core.decision import decision as core
 from cutline.core.decision.choice import Choice
-from cutline.core.decision.primary import with_primary
+from cutline.core.decision.comparing.primary import with_primary
 from cutline.core.decision.request import requested_choice
-from cutline.core.display import cutoff_tables, evaluation, text
 from cutline.core.evidence.analysis import Analysis, analyse
 from cutline.core.options import ChoiceOptions
+from cutline.core.report import json_report, terminal
+from cutline.core.report.tables import cutoff_tables
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -99,11 +100,11 @@ class Decision:
         return f"<Decision threshold={self.threshold}, {cells}>"
 
     def __str__(self) -> str:
-        return text.plain_report(self._decision)
+        return terminal.plain_report(self._decision)
 
     def _number(self, key: str) -> float | None:
         point = self._decision.point if self._decision.cuts else None
-        value: float | None = evaluation.cells(point)[key]
+        value: float | None = json_report.cells(point)[key]
         return value
 
     @property
@@ -129,7 +130,7 @@ class Decision:
 
     def to_dict(self) -> dict[str, Any]:
         """What `cutline evaluate --json` prints."""
-        return evaluation.evaluation(self._decision)
+        return json_report.evaluation(self._decision)
 
     def record(self, rationale: str = "", **details: Any) -> "Record":
         """The keywords are the keys of a `--details` file."""

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING
 from cutline.cli.flags import choice_options, data_options
 from cutline.cli.terminal import terminal_progress
 from cutline.core import reading
+from cutline.core.decision.comparing.primary import with_primary
 from cutline.core.decision.decision import Decision, decide
-from cutline.core.decision.primary import with_primary
 from cutline.core.decision.request import requested_choice
-from cutline.core.display.cutoff_tables import all_thresholds
-from cutline.core.display.delimited import csv_bytes
-from cutline.core.display.evaluation import evaluation
-from cutline.core.display.text import plain_report
 from cutline.core.evidence.analysis import analyse
 from cutline.core.files import write_atomically
+from cutline.core.report.json_report import evaluation
+from cutline.core.report.render.delimited import csv_bytes
+from cutline.core.report.tables.cutoff_tables import all_thresholds
+from cutline.core.report.terminal import plain_report
 
 if TYPE_CHECKING:
-    from cutline.core.records.requests import Request
+    from cutline.core.records.details_file import Request
 
 
 def decision_from(
@@ -43,7 +43,7 @@ def evaluate(arguments: Namespace) -> int:
     request = None
     if arguments.table or arguments.details:
         # Imported late: they bring pydantic, which a plain evaluation can do without.
-        from cutline.core.records.requests import read_details, request_of
+        from cutline.core.records.details_file import read_details, request_of
         from cutline.core.records.saving import check_targets
 
         tables = [arguments.table] if arguments.table else []

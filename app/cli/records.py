@@ -8,13 +8,14 @@ from pathlib import Path
 from cutline.cli.evaluate import decision_from
 from cutline.cli.terminal import terminal_progress
 from cutline.core.errors import CutlineError
-from cutline.core.records import applying, exporting, review_report, reviewing, verifying
 from cutline.core.records.building import build_record, require_rationale
-from cutline.core.records.first_page import CHANGED
+from cutline.core.records.details_file import read_details, request_of
+from cutline.core.records.document import exporting
+from cutline.core.records.document.first_page import CHANGED
 from cutline.core.records.loading import load_record
 from cutline.core.records.model import Record
-from cutline.core.records.requests import read_details, request_of
 from cutline.core.records.saving import check_targets, save_record
+from cutline.core.records.use import applying, review_report, reviewing, verifying
 
 DIFFERS = 1
 

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from cutline.cli.flags import choice_options, data_options
 from cutline.core.errors import CutlineError
-from cutline.desktop.launch import open_window
+from cutline.desktop.startup.launch import open_window
 
 
 def window(arguments: Namespace) -> int:

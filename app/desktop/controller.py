@@ -13,9 +13,6 @@ from PySide6.QtWidgets import QDialog, QFileDialog
 
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import decide
-from cutline.core.display import sentences
-from cutline.core.display.delimited import csv_bytes
-from cutline.core.display.people import words_of
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Stage
 from cutline.core.examples import EXAMPLES, Example
@@ -23,20 +20,23 @@ from cutline.core.files import write_atomically
 from cutline.core.options import ChoiceOptions, DataOptions
 from cutline.core.progress import Progress
 from cutline.core.reading import Pasted
-from cutline.core.records.sniff import is_record
+from cutline.core.records.format.sniff import is_record
+from cutline.core.report.render.delimited import csv_bytes
+from cutline.core.report.text import sentences
+from cutline.core.report.text.people import words_of
 from cutline.desktop import about
 from cutline.desktop.faults import watch_for_faults
 from cutline.desktop.jobs import Jobs
 from cutline.desktop.menus import build_menus
 from cutline.desktop.opening import Opener
 from cutline.desktop.recording import Recording
-from cutline.desktop.remembered import Remembered
+from cutline.desktop.settings.recent import RecentFiles
+from cutline.desktop.settings.storage import home
 from cutline.desktop.shell import Shell
-from cutline.desktop.storage import home
 from cutline.desktop.workspace import Workspace
-from cutline.widgets.assumptions_dialog import AssumptionsDialog
+from cutline.widgets.dialogs.assumptions import AssumptionsDialog
+from cutline.widgets.dialogs.naming import NamingDialog
 from cutline.widgets.main_view import TABS, MainView
-from cutline.widgets.naming_dialog import NamingDialog
 
 NOTHING_OPEN = "Open a file of outcomes and scores, or drop one here."
 WITHOUT_DATA = (
@@ -59,14 +59,14 @@ class Controller(QObject):
         super().__init__(shell)
         self.shell, self.jobs = shell, jobs
         self.workspace = workspace = Workspace(jobs, self)
-        self._remembered = Remembered(shell.settings)
-        self.opener = Opener(shell, workspace, jobs, self._remembered)
+        self._recent = RecentFiles(shell.settings)
+        self.opener = Opener(shell, workspace, jobs, self._recent)
         self.recording = Recording(shell, workspace, jobs, shell.settings)
         self.view = MainView(shell.requests)
         self._assumptions: AssumptionsDialog | None = None
         self._described: object = None
         self._commands = self._name_commands()
-        self.actions = build_menus(shell, self._remembered, self.open_path)
+        self.actions = build_menus(shell, self._recent, self.open_path)
 
         requests = shell.requests
         requests.dragged.connect(workspace.drag)
@@ -81,7 +81,7 @@ class Controller(QObject):
         workspace.changed.connect(self._show)
         workspace.committed.connect(self._settle)
         workspace.opened.connect(self._welcome)
-        for teller in (self.opener, self.recording.desk):
+        for teller in (self.opener, self.recording.session):
             teller.noted.connect(partial(shell.notice.tell, problem=False))
         jobs.progressed.connect(self._show_progress)
         shell.dropped.connect(self.open_path)
@@ -101,7 +101,7 @@ class Controller(QObject):
             self._open(path, DataOptions(), ChoiceOptions())
 
     def _open(self, path: Path, data: DataOptions, asked: ChoiceOptions) -> None:
-        self._remembered.keep_recent(path)
+        self._recent.keep_recent(path)
         if is_record(path):
             self.recording.open_record(path)
         else:
@@ -145,7 +145,7 @@ class Controller(QObject):
         decision, work = self.workspace.decision, self.workspace.work
         assert decision is not None
         assert work is not None
-        self.view.show_decision(decision, self.workspace.outlook)
+        self.view.show_decision(decision, self.workspace.sweep)
         self.shell.show_content(self.view)
         if self._assumptions is not None:
             self._assumptions.show_decision(decision)
@@ -161,7 +161,7 @@ class Controller(QObject):
         shown, ghost = self.workspace.decision, None
         if shown is not None and choice is not None:
             with contextlib.suppress(CutlineError):
-                ghost = decide(shown.analysis, choice, rough=True)
+                ghost = decide(shown.analysis, choice, approximate=True)
         self.view.show_preview(ghost)
 
     def _welcome(self) -> None:
@@ -210,7 +210,7 @@ class Controller(QObject):
         dialog.open()
 
     def _browse(self) -> None:
-        recent = self._remembered.recent
+        recent = self._recent.recent
         folder = str(recent[0].parent) if recent else ""
         path, _ = QFileDialog.getOpenFileName(self.shell, "Open data or a record", folder)
         if path:
@@ -230,7 +230,7 @@ class Controller(QObject):
             self.opener.open_example(example, ChoiceOptions())
 
     def _elicit(self) -> None:
-        from cutline.widgets.elicitation_dialog import ElicitationDialog
+        from cutline.widgets.dialogs.elicitation import ElicitationDialog
 
         assert self.workspace.decision is not None
         dialog = ElicitationDialog(self.workspace.decision.choice, self.shell)
@@ -256,7 +256,7 @@ class Controller(QObject):
         path, _ = QFileDialog.getSaveFileName(
             self.shell, "Save table", f"{name}.csv", "CSV (*.csv)"
         )
-        source = self.recording.desk.data_path
+        source = self.recording.session.data_path
 
         def save(_: Progress) -> None:
             from cutline.core.records.saving import check_targets

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from types import TracebackType
 
-from cutline.desktop.storage import home
+from cutline.desktop.settings.storage import home
 
 LOG_BYTES = 200_000
 

@@ -7,12 +7,12 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from cutline.core.examples import EXAMPLES
-from cutline.desktop.appearance import TEXT_SIZES, THEMES
-from cutline.desktop.remembered import Remembered
+from cutline.desktop.settings.appearance import TEXT_SIZES, THEMES
+from cutline.desktop.settings.recent import RecentFiles
 from cutline.desktop.shell import Shell
+from cutline.widgets.controls.basic import add_choice, refilled
 from cutline.widgets.main_view import TABS
 from cutline.widgets.painting import plain_caption
-from cutline.widgets.parts import add_choice, refilled
 
 Keys = QKeySequence.StandardKey
 Item = tuple[str, str, str | Keys] | None
@@ -53,7 +53,7 @@ MENUS: dict[str, tuple[Item, ...]] = {
 
 
 def build_menus(
-    shell: Shell, remembered: Remembered, open_recent: Callable[..., None]
+    shell: Shell, recent: RecentFiles, open_recent: Callable[..., None]
 ) -> dict[str, QAction]:
     actions: dict[str, QAction] = {}
 
@@ -73,10 +73,10 @@ def build_menus(
             action.triggered.connect(lambda _=False, key=key: shell.requests.commanded.emit(key))
 
     def fill_recent(menu: QMenu) -> None:
-        for path in remembered.recent:
+        for path in recent.recent:
             menu.addAction(plain_caption(str(path)), partial(open_recent, path))
         menu.addSeparator()
-        menu.addAction("Forget files and column choices", remembered.forget)
+        menu.addAction("Forget files and column choices", recent.forget)
 
     def fill_appearance(menu: QMenu) -> None:
         looks = shell.appearance

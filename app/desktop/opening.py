@@ -8,9 +8,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from cutline.core import reading
-from cutline.core.cohort import Cohort
-from cutline.core.decision.carrying import carried_over
+from cutline.core.data.cohort import Cohort
 from cutline.core.decision.choice import Choice
+from cutline.core.decision.keep_choice import keep_choice
 from cutline.core.decision.request import requested_choice
 from cutline.core.errors import CutlineError
 from cutline.core.examples import Example
@@ -18,11 +18,11 @@ from cutline.core.options import ChoiceOptions, DataOptions
 from cutline.core.progress import Progress
 from cutline.core.reading import Preview, Source
 from cutline.desktop.jobs import Jobs
-from cutline.desktop.remembered import Remembered
+from cutline.desktop.settings.recent import RecentFiles
 from cutline.desktop.workspace import Work, Workspace
 
 if TYPE_CHECKING:
-    from cutline.widgets.import_screen import ImportScreen
+    from cutline.widgets.importing.screen import ImportScreen
 
 Choosing = Callable[[Cohort], Choice]
 
@@ -32,11 +32,11 @@ class Opener(QObject):
     noted = Signal(str)
 
     def __init__(
-        self, window: QWidget, workspace: Workspace, jobs: Jobs, remembered: Remembered
+        self, window: QWidget, workspace: Workspace, jobs: Jobs, recent: RecentFiles
     ) -> None:
         super().__init__(window)
         self._window, self._workspace, self._jobs = window, workspace, jobs
-        self._remembered = remembered
+        self._recent = recent
         self._screen: ImportScreen | None = None
 
     def open_source(self, source: Source, data: DataOptions, asked: ChoiceOptions) -> None:
@@ -48,8 +48,8 @@ class Opener(QObject):
 
         def read(progress: Progress) -> tuple[Work, Choice]:
             nonlocal used, is_read
-            if data == DataOptions() and self._remembered.has_choices:
-                used = self._remembered.choices_for(reading.columns_key(source, progress)) or data
+            if data == DataOptions() and self._recent.has_choices:
+                used = self._recent.choices_for(reading.columns_key(source, progress)) or data
             cohort = reading.read_cohort(source, used, progress)
             is_read = True
             return Work(cohort, source), choosing(cohort)
@@ -121,7 +121,7 @@ class Opener(QObject):
     def _carrying(self) -> Choosing:
         decision = self._workspace.decision
         assert decision is not None
-        return lambda cohort: carried_over(decision, cohort)
+        return lambda cohort: keep_choice(decision, cohort)
 
     def _load(
         self,
@@ -146,7 +146,7 @@ class Opener(QObject):
             )
 
         def show(found: tuple[Preview, str]) -> None:
-            from cutline.widgets.import_screen import ImportScreen
+            from cutline.widgets.importing.screen import ImportScreen
 
             screen = self._screen = ImportScreen(found[0], self._window)
 
@@ -154,17 +154,17 @@ class Opener(QObject):
                 self._jobs.start(
                     "trial",
                     lambda report: reading.try_options(source, options, report),
-                    screen.show_trial,
+                    screen.show_attempt,
                     quiet=True,
                 )
 
             def finish(accepted: int) -> None:
                 self._jobs.cancel("trial")
-                self._screen, cohort = None, screen.trial.cohort if screen.trial else None
+                self._screen, cohort = None, screen.attempt.cohort if screen.attempt else None
                 screen.deleteLater()
                 if accepted and cohort is not None:
                     if example is None:
-                        self._remembered.keep_choices(found[1], screen.options)
+                        self._recent.keep_choices(found[1], screen.options)
                     self._adopt(Work(cohort, source, example), choosing)
                 elif self._workspace.work is None:
                     self.refused.emit(CutlineError("Nothing was opened."))

@@ -16,11 +16,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
-from cutline.desktop.appearance import Appearance
-from cutline.desktop.storage import Settings
+from cutline.desktop.settings.appearance import Appearance
+from cutline.desktop.settings.storage import SettingsFile
+from cutline.widgets.controls.basic import button, column, label, row
+from cutline.widgets.controls.message_bar import MessageBar
 from cutline.widgets.header import Header
-from cutline.widgets.notice import Notice
-from cutline.widgets.parts import button, column, label, row
 from cutline.widgets.requests import Requests
 
 USUAL_SIZE = (1440, 900)
@@ -32,7 +32,7 @@ class Shell(QMainWindow):
     dropped = Signal(Path)
     closed = Signal()
 
-    def __init__(self, app: QApplication, settings: Settings) -> None:
+    def __init__(self, app: QApplication, settings: SettingsFile) -> None:
         super().__init__()
         self.setObjectName("cutline")
         self.setWindowTitle("Cutline")
@@ -60,7 +60,7 @@ class Shell(QMainWindow):
         self._stack.addWidget(self._cover)
         self.setCentralWidget(centre := QWidget())
         centre.setLayout(column(self.header, (self._stack, 1), gap=0))
-        self.notice = Notice(self)
+        self.notice = MessageBar(self)
         self.file_menu = self.menuBar().addMenu("&File")
         stored = QByteArray.fromBase64(settings.get("geometry", "").encode(errors="ignore"))
         if not self.restoreGeometry(stored):

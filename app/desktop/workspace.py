@@ -7,16 +7,16 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from cutline.core.cohort import Cohort
+from cutline.core.data.cohort import Cohort
 from cutline.core.decision.choice import Choice
+from cutline.core.decision.comparing.primary import with_primary
+from cutline.core.decision.comparing.ratio_sweep import RatioSweep, sweep_key, sweep_ratios
 from cutline.core.decision.decision import Decision, decide
-from cutline.core.decision.outlook import Outlook, outlook_key, survey
-from cutline.core.decision.preference import Preference
-from cutline.core.decision.primary import with_primary
-from cutline.core.display.readiness import prepare, takes_long, work_out
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis, Stage, analyse_in_stages
 from cutline.core.examples import Example
+from cutline.core.interaction.prefetch import prepare, takes_long, work_out
+from cutline.core.policy.preference import Preference
 from cutline.core.progress import Progress
 from cutline.core.reading import Source
 from cutline.desktop.jobs import Jobs
@@ -50,18 +50,22 @@ class Workspace(QObject):
         self._jobs = jobs
         self.work: Work | None = None
         self.decision: Decision | None = None
-        self.outlook: Outlook | None = None
+        self.sweep: RatioSweep | None = None
         """None while it is being worked out."""
         self._history: list[Choice] = []
         self._place = 0
         self._dragging = False
-        self._surveyed: tuple[Analysis, Choice] | None = None
+        self._swept: tuple[Analysis, Choice] | None = None
 
     @property
     def is_complete(self) -> bool:
         """Whether the decision holds no pending or rough value, and so may be recorded."""
         decision = self.decision
-        if decision is None or decision.rough or decision.choice != self._history[self._place]:
+        if (
+            decision is None
+            or decision.approximate
+            or decision.choice != self._history[self._place]
+        ):
             return False
         return decision.analysis.stage == Stage.COMPLETE
 
@@ -174,7 +178,7 @@ class Workspace(QObject):
             self._jobs.start("reweigh", reweigh, reweighed, self.refused.emit)
             return
         try:
-            decision = decide(analysis, choice, rough=finish is None)
+            decision = decide(analysis, choice, approximate=finish is None)
         except CutlineError as error:
             self.refused.emit(error)
         else:
@@ -183,18 +187,18 @@ class Workspace(QObject):
     def _show(self, decision: Decision) -> None:
         """If its exact results take long, a rough one stands in while they are worked out."""
         self._jobs.cancel("work out")
-        self._dragging = decision.rough
-        if decision.rough or not takes_long(decision):
+        self._dragging = decision.approximate
+        if decision.approximate or not takes_long(decision):
             self._display(decision)
             return
         work = partial(work_out, decision)
         self._jobs.start("work out", work, lambda _: self._display(decision), quiet=True)
-        self._display(replace(decision, rough=True))
+        self._display(replace(decision, approximate=True))
 
     def _display(self, decision: Decision) -> None:
         self.decision = decision
-        if self._surveyed != (decision.analysis, outlook_key(decision.choice)):
-            self.outlook = self._surveyed = None
+        if self._swept != (decision.analysis, sweep_key(decision.choice)):
+            self.sweep = self._swept = None
             self._jobs.cancel("survey")
         self.changed.emit()
 
@@ -207,7 +211,7 @@ class Workspace(QObject):
 
         def advance(stage: Analysis) -> None:
             assert self.decision is not None
-            self._show(decide(stage, self.decision.choice, rough=self._dragging))
+            self._show(decide(stage, self.decision.choice, approximate=self._dragging))
             self._catch_up()
 
         self._jobs.start_stages("analyse", later_stages, advance)
@@ -215,17 +219,17 @@ class Workspace(QObject):
     def _catch_up(self) -> None:
         """Work out the outlook, unless it is known or under way."""
         assert self.decision is not None
-        analysis, choice = self.decision.analysis, outlook_key(self.decision.choice)
-        if self._surveyed is not None or analysis.stage < Stage.FITS:
+        analysis, choice = self.decision.analysis, sweep_key(self.decision.choice)
+        if self._swept is not None or analysis.stage < Stage.FITS:
             return
-        self._surveyed = analysis, choice
+        self._swept = analysis, choice
 
-        def deliver(outlook: Outlook) -> None:
-            self.outlook = outlook
+        def deliver(sweep: RatioSweep) -> None:
+            self.sweep = sweep
             self.changed.emit()
 
         self._jobs.start(
-            "survey", lambda report: survey(analysis, choice, report), deliver, quiet=True
+            "survey", lambda report: sweep_ratios(analysis, choice, report), deliver, quiet=True
         )
 
 

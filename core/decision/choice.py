@@ -4,15 +4,15 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
-from cutline.core.decision.preference import Preference
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.settings import Settings
 from cutline.core.nouns import Nouns
+from cutline.core.policy.preference import Preference
 from cutline.core.typed_numbers import parse_number
 
 
 @dataclass(frozen=True)
-class Rule:
+class RuleChoice:
     """How the cut-off is found. `rules.METHODS` says what each key means."""
 
     key: str
@@ -22,7 +22,7 @@ class Rule:
         return self.key if self.bound is None else f"{self.key}:{self.bound:.15g}"
 
 
-FIXED = Rule("fixed")
+FIXED = RuleChoice("fixed")
 
 
 @dataclass(frozen=True)
@@ -58,12 +58,12 @@ class Stakeholder:
 
 
 @dataclass(frozen=True)
-class Option:
+class PinnedChoice:
     """A choice set aside for comparison."""
 
     name: str
     preference: Preference
-    rule: Rule | None = None
+    rule: RuleChoice | None = None
     thresholds: tuple[float, ...] = ()
 
     def applied_to(self, choice: "Choice") -> "Choice":
@@ -124,7 +124,7 @@ class Choice:
     preference: Preference | None = None
     starting: bool = False
     """The preference is only the window's starting value; nobody has stated it."""
-    rule: Rule | None = None
+    rule: RuleChoice | None = None
     """None is each score's default: `risk` for risks, `min-cost` for raw scores."""
     thresholds: tuple[float, ...] = ()
     """The fixed cut-offs: one for all scores, or one for each."""
@@ -138,7 +138,7 @@ class Choice:
     analyst: bool = False
     """Say recall, precision and false positive, rather than the plain words."""
     stakeholders: tuple[Stakeholder, ...] = ()
-    options: tuple[Option, ...] = ()
+    options: tuple[PinnedChoice, ...] = ()
     criteria: tuple[Criterion, ...] = ()
     elicitation: Elicitation | None = None
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from cutline.core.data.estimate import Estimate
 from cutline.core.decision.choice import Criterion
-from cutline.core.decision.point import Point
-from cutline.core.decision.point_measures import MEASURES
-from cutline.core.decision.rules import TIE
+from cutline.core.decision.result import OperatingPoint
+from cutline.core.decision.rules.catalogue import TIE
 from cutline.core.errors import CutlineError
-from cutline.core.evidence.estimate import Estimate
+from cutline.core.evidence.measures.point_measures import MEASURES
 
 Status = Literal["not met", "uncertain", "met"]
 WORST_FIRST: tuple[Status, ...] = ("not met", "uncertain", "met")
@@ -56,7 +56,7 @@ def status_of(criterion: Criterion, estimate: Estimate) -> Status:
     return "not met" if high < floor or low > ceiling else "uncertain"
 
 
-def judge(criterion: Criterion, whole: Point, groups: Sequence[Point]) -> Finding:
+def judge(criterion: Criterion, whole: OperatingPoint, groups: Sequence[OperatingPoint]) -> Finding:
     if not criterion.every_group:
         estimate = whole.estimate(criterion.measure)
         return Finding(criterion, status_of(criterion, estimate), estimate)
@@ -64,7 +64,7 @@ def judge(criterion: Criterion, whole: Point, groups: Sequence[Point]) -> Findin
     for point in groups:
         estimate = point.estimate(criterion.measure)
         status = status_of(criterion, estimate)
-        findings.append(Finding(criterion, status, estimate, point.population.name))
+        findings.append(Finding(criterion, status, estimate, point.sample.name))
     sign = 1 if criterion.at_least is not None else -1
     return min(
         findings,

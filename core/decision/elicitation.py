@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal, Self, get_args
 
+from cutline.core.data.units import exact
 from cutline.core.decision.choice import Costs
-from cutline.core.decision.preference import Preference, rounded
 from cutline.core.errors import CutlineError
-from cutline.core.evidence.confusion import Confusion
-from cutline.core.units import exact
+from cutline.core.policy.counts import Confusion
+from cutline.core.policy.preference import Preference, rounded
 
 Way = Literal["risks", "number", "regret", "costs"]
 WAYS: tuple[Way, ...] = get_args(Way)

@@ -2,14 +2,14 @@
 
 import math
 
-from cutline.core.cohort import Cohort, Score
+from cutline.core.data.cohort import Cohort, Score
 from cutline.core.decision.choice import FIXED, Choice, Costs, Elicitation, StatedTest
 from cutline.core.decision.elicitation import preference_of_costs
-from cutline.core.decision.preference import Preference
-from cutline.core.decision.rules import parse_rule
+from cutline.core.decision.rules.catalogue import parse_rule
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.settings import Settings
 from cutline.core.options import ChoiceOptions
+from cutline.core.policy.preference import Preference
 
 
 def requested_choice(options: ChoiceOptions, cohort: Cohort) -> Choice:

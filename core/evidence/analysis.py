@@ -8,14 +8,14 @@ from enum import IntEnum
 
 import numpy as np
 
-from cutline.core.cohort import Cohort
+from cutline.core.data.cohort import Cohort
+from cutline.core.data.estimate import Estimate, resampled
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.candidates import Candidates, candidates_of
 from cutline.core.evidence.classes import ClassOverview, class_overview
-from cutline.core.evidence.discrimination import paired_delong, placements, two_sided_p
-from cutline.core.evidence.estimate import Estimate, resampled
+from cutline.core.evidence.measures.discrimination import paired_delong, placements, two_sided_p
 from cutline.core.evidence.model import Model
-from cutline.core.evidence.population import Population
+from cutline.core.evidence.sample import Sample
 from cutline.core.evidence.settings import Settings
 from cutline.core.progress import Progress, silent
 
@@ -42,10 +42,10 @@ class Analysis:
     cohort: Cohort
     settings: Settings
     stage: Stage
-    reported: Population
-    choosing: Population
+    reported: Sample
+    choosing: Sample
     """The rows that rules see: the reported ones, unless there is a split."""
-    groups: tuple[Population, ...] = ()
+    groups: tuple[Sample, ...] = ()
     auroc_differences: tuple[AurocDifference, ...] = ()
     classes: ClassOverview | None = None
     candidates: Candidates | None = None
@@ -74,16 +74,16 @@ def analyse_in_stages(
     def step(text: str, share: float | None = None) -> Callable[[], None]:
         return lambda: progress(text, share)
 
-    def counted(name: str, rows: Cohort, known: Population | None) -> Population:
-        population = known or Population.of(name, rows, step("Sorting the scores"))
-        fates = population.fates
-        if fates is not None and not (fates.reaches_horizon and fates.observed_controls):
+    def counted(name: str, rows: Cohort, known: Sample | None) -> Sample:
+        sample = known or Sample.of(name, rows, step("Sorting the scores"))
+        status = sample.status
+        if status is not None and not (status.reaches_horizon and status.observed_controls):
             raise CutlineError(
                 "Nobody is known to be free of the event at the horizon: "
                 "all who were followed that long had one.",
                 "Choose an earlier --horizon.",
             )
-        return population.reweighted(population.weights_for(settings.prevalence))
+        return sample.reweighted(sample.weights_for(settings.prevalence))
 
     split = cohort.choosing
     reported = counted("All", cohort, earlier.reported if earlier else None)
@@ -100,11 +100,11 @@ def analyse_in_stages(
     if cohort.group or cohort.classes or cohort.candidates or len(cohort.scores) > 1:
         yield analysis
 
-    groups: list[Population] = []
+    groups: list[Sample] = []
     for name, rows in _subgroups(cohort):
         assert cohort.group is not None
         check_in = step("Analysing the groups", len(groups) / len(cohort.group.names))
-        group = Population.of(name, rows, check_in).reweighted(reported.weights)
+        group = Sample.of(name, rows, check_in).reweighted(reported.weights)
         groups.append(group.fitted(rows, settings, check_in, subgroup=True))
     differences = tuple(_auroc_differences(analysis, step("Comparing the models")))
     if cohort.classes is not None:
@@ -147,19 +147,19 @@ def _subgroups(cohort: Cohort) -> Iterator[tuple[str, Cohort]]:
 def _auroc_differences(
     analysis: Analysis, check_in: Callable[[], None]
 ) -> Iterator[AurocDifference]:
-    cohort, population = analysis.cohort, analysis.reported
+    cohort, sample = analysis.cohort, analysis.reported
     confidence = analysis.settings.confidence
-    assert population.fits is not None
-    if len(population.models) < 2:
+    assert sample.fits is not None
+    if len(sample.models) < 2:
         return
-    if population.fates is None:
+    if sample.status is None:
         first = placements(analysis.primary.counts, cohort.scores[0], cohort.event)
-        for model, score in zip(population.models[1:], cohort.scores[1:], strict=True):
+        for model, score in zip(sample.models[1:], cohort.scores[1:], strict=True):
             check_in()
             gaps = first - placements(model.counts, score, cohort.event)
             yield AurocDifference(*paired_delong(gaps, cohort.event, cohort.weight, confidence))
         return
-    primary, *others = population.fits
+    primary, *others = sample.fits
     for other in others:
         gap = primary.measures["auroc"].value - other.measures["auroc"].value
         if primary.auroc_replicates is None or other.auroc_replicates is None:

@@ -9,17 +9,22 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from cutline.core.arrays import Floats, Integers, Numbers
-from cutline.core.cohort import Cohort, Score
-from cutline.core.evidence import discrimination
-from cutline.core.evidence.confusion import Confusion
-from cutline.core.evidence.counts import Counts, Ladder, Options, steps_of
-from cutline.core.evidence.draws import PANEL_PER_OUTCOME
+from cutline.core.caching import lazy
+from cutline.core.data.cohort import Cohort, Score
+from cutline.core.data.units import Units, exact
+from cutline.core.evidence.estimators.dirichlet import SUBSAMPLE_PER_OUTCOME
+from cutline.core.evidence.estimators.survival import FollowUpStatus
+from cutline.core.evidence.measures import discrimination
 from cutline.core.evidence.model import Model
-from cutline.core.evidence.panel import draw_panel
-from cutline.core.evidence.survival import Fates
-from cutline.core.memo import lazy
+from cutline.core.evidence.subsample import draw_subsample
+from cutline.core.evidence.tables.sorted_scores import (
+    CutoffGrid,
+    ScoreTable,
+    SortedScores,
+    corners_of,
+)
+from cutline.core.policy.counts import Confusion
 from cutline.core.progress import Progress
-from cutline.core.units import Units, exact
 
 TIE = 1e-12
 
@@ -46,9 +51,9 @@ def _accuracy(model: Model) -> Numbers:
 
 
 PROXIES = (
-    Metric("log_loss", "log loss", lambda m: m.tally.log_loss, -1),
-    Metric("brier", "Brier score", lambda m: m.tally.brier, -1),
-    Metric("auroc", "AUROC", lambda m: discrimination.auroc(m.counts.steps), needs_risks=False),
+    Metric("log_loss", "log loss", lambda m: m.distribution.log_loss, -1),
+    Metric("brier", "Brier score", lambda m: m.distribution.brier, -1),
+    Metric("auroc", "AUROC", lambda m: discrimination.auroc(m.counts.corners), needs_risks=False),
     Metric(
         "average_precision", "average precision", lambda m: m.average_precision, needs_risks=False
     ),
@@ -98,7 +103,7 @@ class Ranking:
 
 
 @dataclass(frozen=True, eq=False)
-class Ladders:
+class StackedScores:
     """One outcome's ladders, a row for each candidate, at the scores' own precision."""
 
     levels: Floats
@@ -111,21 +116,21 @@ class Ladders:
         tails = np.zeros((len(scores), people + 1)) if weighted else None
         return cls(np.empty((len(scores), people), precision), tails)
 
-    def fill(self, index: int, ladder: Ladder) -> None:
-        self.levels[index] = ladder.levels
+    def fill(self, index: int, scores: SortedScores) -> None:
+        self.levels[index] = scores.levels
         if self.tails is not None:
-            self.tails[index] = ladder.from_place(np.arange(len(ladder.levels) + 1))
+            self.tails[index] = scores.from_place(np.arange(len(scores.levels) + 1))
 
-    def ladder(self, index: int) -> Ladder:
+    def scores(self, index: int) -> SortedScores:
         weights = None if self.tails is None else -np.diff(self.tails[index])
-        return Ladder(self.levels[index].astype(np.float64, copy=False), weights)
+        return SortedScores(self.levels[index].astype(np.float64, copy=False), weights)
 
     @property
     def total(self) -> float:
         return float(self.levels.shape[1] if self.tails is None else self.tails[0, 0])
 
     def flagged(self, levels: Floats) -> Floats:
-        """`Ladder.flagged` for every row at its own level, as one bisection in step."""
+        """`SortedScores.flagged` for every row at its own level, as one bisection in step."""
         rows, people = self.levels.shape
         flat, starts = self.levels.ravel(), np.arange(rows) * people
         places: Integers = starts.copy()
@@ -150,13 +155,13 @@ class Overlaps:
 
 
 @dataclass(frozen=True, eq=False)
-class Stack:
+class CandidateScores:
     """The candidates on one set of rows. It takes as much memory again as their columns."""
 
     names: tuple[str, ...]
     units: tuple[Units, ...]
-    cases: Ladders
-    controls: Ladders
+    cases: StackedScores
+    controls: StackedScores
     overlaps: tuple[Overlaps, Overlaps]
 
     @classmethod
@@ -164,24 +169,30 @@ class Stack:
         scores, event, weight = cohort.candidates, cohort.event, cohort.weight
         squares = weight
         if cohort.follow_up is not None:
-            fates = Fates.of(cohort)
-            event, weight = fates.is_case, fates.censoring_weights()
+            status = FollowUpStatus.of(cohort)
+            event, weight = status.is_case, status.censoring_weights()
             squares = weight**2 / (1 if cohort.weight is None else cohort.weight)
         counted = np.ones(len(event), dtype=bool) if weight is None else weight > 0
         outcomes = event & counted, ~event & counted
-        both = [Ladders.empty(scores, int(x.sum()), weighted=weight is not None) for x in outcomes]
+        both = [
+            StackedScores.empty(scores, int(x.sum()), weighted=weight is not None) for x in outcomes
+        ]
         for index, score in enumerate(scores):
             progress("Sorting the candidates", index / len(scores))
-            for ladders, rows in zip(both, outcomes, strict=True):
-                ladders.fill(index, Ladder.of(score, rows, weight))
+            for sorted_scores, rows in zip(both, outcomes, strict=True):
+                sorted_scores.fill(index, SortedScores.of(score, rows, weight))
 
         known = Cohort(event, scores, squares)
-        panel = draw_panel(known if counted.all() else known.take(counted), PANEL_PER_OUTCOME)
-        assert panel.weight is not None
-        levels = np.array([each.units.orient(each.values) for each in panel.scores], dtype=float)
+        subsample = draw_subsample(
+            known if counted.all() else known.take(counted), SUBSAMPLE_PER_OUTCOME
+        )
+        assert subsample.weight is not None
+        levels = np.array(
+            [each.units.orient(each.values) for each in subsample.scores], dtype=float
+        )
         of_cases, of_controls = (
-            Overlaps(np.ascontiguousarray(levels[:, rows]), panel.weight[rows])
-            for rows in (panel.event, ~panel.event)
+            Overlaps(np.ascontiguousarray(levels[:, rows]), subsample.weight[rows])
+            for rows in (subsample.event, ~subsample.event)
         )
         names, units = tuple(each.name for each in scores), tuple(each.units for each in scores)
         return cls(names, units, both[0], both[1], (of_cases, of_controls))
@@ -203,38 +214,40 @@ class Stack:
     def models(self, weights: tuple[float, float]) -> Iterator[Model]:
         """One at a time and without sorting again, so that their workings are never all held."""
         for index, (name, units) in enumerate(zip(self.names, self.units, strict=True)):
-            cases, controls = self.cases.ladder(index), self.controls.ladder(index)
-            yield Model(name, Counts(cases, controls, units, steps_of(cases, controls), *weights))
+            cases, controls = self.cases.scores(index), self.controls.scores(index)
+            yield Model(
+                name, ScoreTable(cases, controls, units, corners_of(cases, controls), *weights)
+            )
 
 
 @dataclass(frozen=True, eq=False)
-class Lineup:
+class CandidateSet:
     """A stack weighted to the population, with all that does not depend on the preference."""
 
-    stack: Stack
+    stack: CandidateScores
     prevalence: float | None
     proxies: tuple[Ranking, ...]
-    cheapest: Options
+    cheapest: CutoffGrid
     """Each one's cut-offs that can have the lowest cost; short rows repeat their last."""
     searches: dict[str, Floats] = field(default_factory=dict)
     """What each rule that must read every table has found there, once it has been asked for."""
 
     @classmethod
-    def of(cls, stack: Stack, prevalence: float | None, progress: Progress) -> Self:
+    def of(cls, stack: CandidateScores, prevalence: float | None, progress: Progress) -> Self:
         metrics = [each for each in PROXIES if stack.units[0].is_risk or not each.needs_risks]
         weights = stack.weights_for(prevalence)
         values, hulls = [], []
         for index, model in enumerate(stack.models(weights)):
             progress("Ranking the candidates", index / len(stack.names))
             values.append([float(each.formula(model)) for each in metrics if each.formula])
-            hull = model.cheapest_options
+            hull = model.hull_grid
             hulls.append(np.array([hull.levels, hull.counts.tp, hull.counts.fp]))
         longest = max(hull.shape[1] for hull in hulls)
         padded = [np.pad(hull, ((0, 0), (0, longest - hull.shape[1])), "edge") for hull in hulls]
         levels, tp, fp = np.stack(padded, axis=1)
         cells = Confusion(tp, fp, stack.cases.total * weights[0], stack.controls.total * weights[1])
         proxies = tuple(map(Ranking, metrics, np.array(values).T))
-        return cls(stack, prevalence, proxies, Options(levels, cells))
+        return cls(stack, prevalence, proxies, CutoffGrid(levels, cells))
 
     @lazy
     def weights(self) -> tuple[float, float]:
@@ -250,8 +263,8 @@ class Lineup:
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    choosing: Lineup
-    reported: Lineup
+    choosing: CandidateSet
+    reported: CandidateSet
     """The same as `choosing`, unless there is a split."""
 
     @property
@@ -259,20 +272,22 @@ class Candidates:
         return self.choosing.stack.names
 
 
-_LATEST: WeakKeyDictionary[Score, Lineup] = WeakKeyDictionary()
+_LATEST: WeakKeyDictionary[Score, CandidateSet] = WeakKeyDictionary()
 """Kept by the first candidate's column, which outlives the naming of a primary model."""
 
 
-def lineup_of(cohort: Cohort, prevalence: float | None, progress: Progress) -> Lineup:
+def candidate_set_of(cohort: Cohort, prevalence: float | None, progress: Progress) -> CandidateSet:
     """Sorted once, for both the pick of the primary model and every later analysis."""
-    lineup = _LATEST.get(cohort.candidates[0])
-    if lineup is None or lineup.prevalence != prevalence:
-        stack = lineup.stack if lineup else Stack.of(cohort, progress)
-        lineup = _LATEST[cohort.candidates[0]] = Lineup.of(stack, prevalence, progress)
-    return lineup
+    candidate_set = _LATEST.get(cohort.candidates[0])
+    if candidate_set is None or candidate_set.prevalence != prevalence:
+        stack = candidate_set.stack if candidate_set else CandidateScores.of(cohort, progress)
+        candidate_set = _LATEST[cohort.candidates[0]] = CandidateSet.of(stack, prevalence, progress)
+    return candidate_set
 
 
 def candidates_of(cohort: Cohort, prevalence: float | None, progress: Progress) -> Candidates:
-    reported = lineup_of(cohort, prevalence, progress)
-    choosing = lineup_of(cohort.choosing, prevalence, progress) if cohort.choosing else reported
+    reported = candidate_set_of(cohort, prevalence, progress)
+    choosing = (
+        candidate_set_of(cohort.choosing, prevalence, progress) if cohort.choosing else reported
+    )
     return Candidates(choosing, reported)

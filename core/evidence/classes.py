@@ -7,16 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.core.arrays import Booleans, Floats, Integers
-from cutline.core.cohort import Classes, Cohort, Labels, Score
-from cutline.core.evidence import discrimination
-from cutline.core.evidence.bootstrap import BATCH
-from cutline.core.evidence.counts import Counts, Steps
-from cutline.core.evidence.estimate import Estimate, resampled
-from cutline.core.evidence.panel import draw_panel
+from cutline.core.data.cohort import Classes, Cohort, Labels, Score
+from cutline.core.data.estimate import Estimate, resampled
+from cutline.core.data.units import Units
+from cutline.core.evidence.measures import discrimination
+from cutline.core.evidence.measures.bootstrap import BATCH
 from cutline.core.evidence.settings import Settings
-from cutline.core.units import Units
+from cutline.core.evidence.subsample import draw_subsample
+from cutline.core.evidence.tables.sorted_scores import Corners, ScoreTable
 
-PANEL = 4000
+SUBSAMPLE = 4000
 FEWEST_IN_STRATUM = 50
 RARE = 0.05
 
@@ -61,16 +61,16 @@ def class_overview(
     for index, score in enumerate(_scores(classes)):
         check_in()
         members = truth == index
-        counts = Counts.of(score, members, weight)
-        values.append(_ranking(counts.steps) if members.any() else [math.nan] * 2)
-        delongs.append(discrimination.delong(counts.steps, settings.confidence))
+        counts = ScoreTable.of(score, members, weight)
+        values.append(_ranking(counts.corners) if members.any() else [math.nan] * 2)
+        delongs.append(discrimination.delong(counts.corners, settings.confidence))
         contested |= ~members & (score.values >= _crowded_level(counts))
     ranking = np.array(values, dtype=float)
     exact = _summary(ranking, np.average(_losses(classes), axis=1, weights=weight))
 
     replicates = None
     if settings.bootstrap:
-        replicates = _replicates(_panel(cohort, contested), settings, weights, exact, check_in)
+        replicates = _replicates(_subsample(cohort, contested), settings, weights, exact, check_in)
     estimates = [
         resampled(float(value), None if replicates is None else replicates[i], settings.confidence)
         for i, value in enumerate(exact)
@@ -97,8 +97,8 @@ def _scores(classes: Classes) -> Iterator[Score]:
         yield Score(name, classes.probabilities[:, index], Units())
 
 
-def _ranking(steps: Steps) -> list[Floats]:
-    return [discrimination.auroc(steps), discrimination.average_precision(steps)]
+def _ranking(corners: Corners) -> list[Floats]:
+    return [discrimination.auroc(corners), discrimination.average_precision(corners)]
 
 
 def _losses(classes: Classes) -> Floats:
@@ -116,7 +116,7 @@ def _summary(ranking: Floats, losses: Floats, present: Booleans | None = None) -
     return np.concatenate([*ranking, ranking[present].mean(axis=0), losses])
 
 
-def _crowded_level(counts: Counts) -> float:
+def _crowded_level(counts: ScoreTable) -> float:
     """For a rare class, the level above which a few others decide its average precision."""
     cases, controls = counts.cases, counts.controls
     if not 0 < cases.total < RARE * controls.total:
@@ -126,15 +126,15 @@ def _crowded_level(counts: Counts) -> float:
     )
 
 
-def _panel(cohort: Cohort, contested: Booleans) -> Cohort:
+def _subsample(cohort: Cohort, contested: Booleans) -> Cohort:
     """Drawn within each class, and apart for the contested rows, which an even sample misses."""
     assert cohort.classes is not None
     classes = cohort.classes
     whole = Cohort(cohort.event, tuple(_scores(classes)), cohort.weight, classes=classes)
     strata = 2 * classes.truth.codes.astype(np.int64) + contested
     held = np.flatnonzero(np.bincount(strata))
-    each = PANEL if len(strata) <= PANEL else max(PANEL // len(held), FEWEST_IN_STRATUM)
-    parts = [draw_panel(whole.take(strata == stratum), each) for stratum in held]
+    each = SUBSAMPLE if len(strata) <= SUBSAMPLE else max(SUBSAMPLE // len(held), FEWEST_IN_STRATUM)
+    parts = [draw_subsample(whole.take(strata == stratum), each) for stratum in held]
     drawn = [part.classes for part in parts if part.classes is not None]
     truth = Labels(classes.truth.names, np.concatenate([part.truth.codes for part in drawn]))
     return Cohort(
@@ -146,14 +146,14 @@ def _panel(cohort: Cohort, contested: Booleans) -> Cohort:
 
 
 def _replicates(
-    panel: Cohort,
+    subsample: Cohort,
     settings: Settings,
     weights: tuple[float, float],
     exact: Floats,
     check_in: Callable[[], None],
 ) -> Floats:
     """The real number of people, redrawn from the panel; the spread is moved onto `exact`."""
-    classes, people = panel.classes, panel.weight
+    classes, people = subsample.classes, subsample.weight
     assert classes is not None
     assert people is not None
     truth = classes.truth.codes
@@ -161,16 +161,16 @@ def _replicates(
     losses = np.nan_to_num(_losses(classes), posinf=0)
 
     def summary(drawn: Floats) -> Floats:
-        drawn = drawn * np.where(panel.event, *weights)[:, None]
+        drawn = drawn * np.where(subsample.event, *weights)[:, None]
         ranking = []
         for index, score in enumerate(_scores(classes)):
             check_in()
-            ranking.append(_ranking(_steps(score.values, truth == index, drawn)))
+            ranking.append(_ranking(_corners_in_replicates(score.values, truth == index, drawn)))
         return _summary(np.array(ranking), losses @ drawn / drawn.sum(axis=0), present)
 
     rng = np.random.default_rng(settings.seed)
     stated = settings.prevalence is not None
-    strata = [panel.event, ~panel.event] if stated else [np.ones(len(truth), dtype=bool)]
+    strata = [subsample.event, ~subsample.event] if stated else [np.ones(len(truth), dtype=bool)]
     batches = []
     for start in range(0, settings.bootstrap, BATCH):
         drawn = np.empty((len(truth), min(BATCH, settings.bootstrap - start)))
@@ -185,7 +185,7 @@ def _replicates(
     return moved.clip(min=0)
 
 
-def _steps(values: Floats, members: Booleans, drawn: Floats) -> Steps:
+def _corners_in_replicates(values: Floats, members: Booleans, drawn: Floats) -> Corners:
     """One class's table in each replicate. `drawn` has a column of row weights for each."""
     from scipy.sparse import csr_array
 
@@ -198,4 +198,4 @@ def _steps(values: Floats, members: Booleans, drawn: Floats) -> Steps:
     sums = csr_array((np.ones(len(rows)), (cells, rows)), shape=(3 * size + 1, len(rows))) @ drawn
     others, found = sums[: 2 * size + 1].cumsum(axis=0).T, sums[2 * size + 1 :].T
     fp, fp_above = others[:, 1::2], others[:, :-1:2]
-    return Steps(-negated, found.cumsum(axis=1), fp, fp_above, found.sum(axis=1), others[:, -1])
+    return Corners(-negated, found.cumsum(axis=1), fp, fp_above, found.sum(axis=1), others[:, -1])

@@ -8,21 +8,21 @@ is checked (`numbers`, `categories`, `assembly`). The parsers are imported on fi
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from cutline.core.reading.preview import Preview, Trial
+from cutline.core.reading.importing.preview import Preview, ReadingAttempt
 from cutline.core.reading.source import Pasted, Source
 
 if TYPE_CHECKING:
-    from cutline.core.reading.applying import NewScores, read_scores, scores_from_array
     from cutline.core.reading.cohorts import cohort_from_arrays, read_cohort
     from cutline.core.reading.copying import write_with_column
-    from cutline.core.reading.trial import columns_key, preview_of, try_options
+    from cutline.core.reading.importing.import_preview import columns_key, preview_of, try_options
+    from cutline.core.reading.new_scores import NewScores, read_scores, scores_from_array
 
 __all__ = [
     "NewScores",
     "Pasted",
     "Preview",
+    "ReadingAttempt",
     "Source",
-    "Trial",
     "cohort_from_arrays",
     "columns_key",
     "preview_of",
@@ -34,10 +34,10 @@ __all__ = [
 ]
 
 _HOMES = {
-    "applying": ("NewScores", "read_scores", "scores_from_array"),
+    "new_scores": ("NewScores", "read_scores", "scores_from_array"),
     "cohorts": ("cohort_from_arrays", "read_cohort"),
     "copying": ("write_with_column",),
-    "trial": ("columns_key", "preview_of", "try_options"),
+    "importing.import_preview": ("columns_key", "preview_of", "try_options"),
 }
 
 

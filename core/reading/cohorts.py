@@ -6,19 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from cutline.core.cohort import Cohort
+from cutline.core.data.cohort import Cohort
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.progress import Progress, silent
-from cutline.core.reading import outcomes
-from cutline.core.reading.assembly import assemble
-from cutline.core.reading.categories import read_categories
+from cutline.core.reading.assembly.cohort import assemble
+from cutline.core.reading.cells.categories import read_categories
+from cutline.core.reading.cells.spelling import listed, quoted, spell
+from cutline.core.reading.cells.table import SourceTable
+from cutline.core.reading.columns import outcomes
+from cutline.core.reading.columns.missing import codes_for
 from cutline.core.reading.formats.columnar import MemoryTable
-from cutline.core.reading.missing import codes_for
 from cutline.core.reading.opening import hashing, open_table
 from cutline.core.reading.source import Source
-from cutline.core.reading.spelling import listed, quoted, spell
-from cutline.core.reading.table import Table
 
 _ROLES = ("weight", "group", "time", "split")
 ARRAYS = "arrays"
@@ -34,7 +34,9 @@ def read_cohort(
     return cohort_of(table, source, options, progress)
 
 
-def cohort_of(table: Table, source: Source, options: DataOptions, progress: Progress) -> Cohort:
+def cohort_of(
+    table: SourceTable, source: Source, options: DataOptions, progress: Progress
+) -> Cohort:
     with hashing(source) as digest:
         cohort = assemble(table, options, progress)
         sha256 = digest()
@@ -88,7 +90,7 @@ def cohort_from_arrays(y_true: Any, y_score: Any, options: DataOptions, **column
     return assemble(array_table(arrays), options, silent)
 
 
-def array_table(arrays: Mapping[str, Any]) -> Table:
+def array_table(arrays: Mapping[str, Any]) -> SourceTable:
     table = MemoryTable(ARRAYS, list(arrays), list(arrays.values()))
     if not any(table.sample.values()):
         raise CutlineError("The arrays are empty.")

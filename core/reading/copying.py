@@ -17,11 +17,11 @@ from cutline.core.arrays import Floats
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.progress import Progress, silent
-from cutline.core.reading.buffers import as_text, cells_of, is_text, mask_of, number_array
+from cutline.core.reading.cells.buffers import as_text, cells_of, is_text, mask_of, number_array
+from cutline.core.reading.cells.spelling import label_key, listed, quoted, spell
+from cutline.core.reading.cells.table import SourceTable
 from cutline.core.reading.opening import open_table
 from cutline.core.reading.source import Source
-from cutline.core.reading.spelling import label_key, listed, quoted, spell
-from cutline.core.reading.table import Table
 
 _Batches = Callable[[], Iterator[list[pa.Array]]]
 _SHEET_ROWS, _SHEET_COLUMNS, _SHEET_CHARACTERS = 1_048_575, 16_384, 32_767
@@ -139,7 +139,7 @@ def _converted(array: pa.Array, kind: pa.DataType) -> pa.Array | None:
 
 
 def _write_workbook(
-    table: Table, headings: Sequence[str], batches: _Batches, rows: int, file: IO[bytes]
+    table: SourceTable, headings: Sequence[str], batches: _Batches, rows: int, file: IO[bytes]
 ) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell

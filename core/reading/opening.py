@@ -16,14 +16,14 @@ from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.progress import Progress
 from cutline.core.reading import limits
+from cutline.core.reading.cells.table import SourceTable
+from cutline.core.reading.columns.profiles import sheet_merit
 from cutline.core.reading.formats.columnar import FeatherTable, ParquetTable, frame_table
 from cutline.core.reading.formats.damage import refusing_damage
 from cutline.core.reading.formats.delimited import DelimitedTable
 from cutline.core.reading.formats.json_records import JsonTable
 from cutline.core.reading.formats.streams import TextStream
-from cutline.core.reading.profiles import sheet_merit
 from cutline.core.reading.source import Pasted, Source
-from cutline.core.reading.table import Table
 
 _PASTED = "Pasted table"
 _UNREAD = (
@@ -40,7 +40,7 @@ _SAS_MARK = b"\xc2\xea\x81\x60\xb3\x14\x11\xcf"
 _BINARY_SUFFIXES = {".parquet", ".feather", ".sav", ".dta", ".xpt", ".sas7bdat"}
 
 
-def open_table(source: Source, options: DataOptions, progress: Progress) -> Table:
+def open_table(source: Source, options: DataOptions, progress: Progress) -> SourceTable:
     if isinstance(source, Pasted):
         table = _text_table(TextStream(_PASTED, _bytes_of(source)), progress)
     elif isinstance(source, str | os.PathLike):
@@ -76,7 +76,7 @@ def _start_of(path: Path) -> bytes:
         raise CutlineError(f"{path.name} could not be opened: {reason}.") from None
 
 
-def _file_table(path: Path, options: DataOptions, progress: Progress) -> Table:
+def _file_table(path: Path, options: DataOptions, progress: Progress) -> SourceTable:
     start, suffix = _start_of(path), path.suffix.lower()
     if not start:
         raise CutlineError(f"{path.name} is empty.")
@@ -110,7 +110,7 @@ def _is_zipped_workbook(path: Path, start: bytes) -> bool:
         return not {"[Content_Types].xml", "content.xml"}.isdisjoint(archive.namelist())
 
 
-def _statistical_table(path: Path, start: bytes) -> Table | None:
+def _statistical_table(path: Path, start: bytes) -> SourceTable | None:
     old_stata = re.match(rb"[\x68-\x73][\x01\x02]\x01", start)
     marks = {
         "sav": start.startswith((b"$FL2", b"$FL3")),
@@ -127,7 +127,7 @@ def _statistical_table(path: Path, start: bytes) -> Table | None:
     return None
 
 
-def _text_table(stream: TextStream, progress: Progress) -> Table:
+def _text_table(stream: TextStream, progress: Progress) -> SourceTable:
     start = next((piece.data[:4096] for piece in stream.pieces()), b"")
     if re.match(rb'\s*((//|```).*\s*)*(\[\s*)?\{\s*["}]|\s*\[\s*[\[\]]', start):
         return JsonTable(stream, progress)

@@ -6,7 +6,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, TypeAlias, Union
 
 from cutline.core.errors import CutlineError
-from cutline.core.reading.spelling import listed
+from cutline.core.reading.cells.spelling import listed
 
 if TYPE_CHECKING:
     import pandas as pd

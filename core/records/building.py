@@ -4,23 +4,23 @@ import datetime
 import math
 from importlib.metadata import version
 
+from cutline.core.caching import cached
 from cutline.core.decision.choice import Criterion
 from cutline.core.decision.criteria import check_criterion
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.point_measures import MEASURES
-from cutline.core.display.comparison_tables import criterion_text
-from cutline.core.display.evaluation import evaluation, number
-from cutline.core.display.people import base_of
 from cutline.core.errors import CutlineError
-from cutline.core.evidence.measures import ModelMeasure
-from cutline.core.memo import remembered
+from cutline.core.evidence.measures.model_measures import ModelMeasure
+from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.records.details import Conclusion, Details
 from cutline.core.records.exhibits import exhibits_of
-from cutline.core.records.fingerprint import column_fingerprints, fingerprint
+from cutline.core.records.format.fingerprint import column_fingerprints, fingerprint
 from cutline.core.records.justification import Justification
 from cutline.core.records.model import ActsOn, Cutoff, Json, Notice, Provenance, Record
-from cutline.core.records.pooling import publishable
+from cutline.core.records.privacy.pooling import publishable
 from cutline.core.records.red_flags import red_flags
+from cutline.core.report.json_report import evaluation, number
+from cutline.core.report.tables.comparison_tables import criterion_text
+from cutline.core.report.text.people import base_of
 
 _WITHOUT_MODEL: dict[Conclusion, ActsOn] = {
     "act-on-everyone": "everyone",
@@ -95,13 +95,13 @@ def check_triggers(decision: Decision, triggers: tuple[Criterion, ...]) -> None:
 def _refuse_unmeasurable(decision: Decision, key: str) -> None:
     """A trigger that could never be judged would pass for one that never fires."""
     measure, model = MEASURES[key], decision.analysis.primary
-    if measure.cost_aware and decision.contest is None:
+    if measure.cost_aware and decision.comparison is None:
         raise CutlineError(f"The trigger on {key} needs a cost ratio.", "Give --cost-ratio.")
     if isinstance(measure, ModelMeasure) and measure.needs_risks and not model.units.is_risk:
         raise CutlineError(f"The trigger on {key} needs risks, and “{model.name}” is a raw score.")
 
 
-@remembered
+@cached
 def _evaluation(decision: Decision) -> Json:
     return evaluation(decision)
 

@@ -2,22 +2,21 @@
 
 import math
 
-from cutline.core.decision.contest import Policy
+from cutline.core.caching import cached
+from cutline.core.decision.comparing.comparison import Competitor
+from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.outlook import outlook_of
-from cutline.core.display import (
-    candidate_plot,
-    comparison_tables,
-    cutoff_tables,
-    elicitation,
-    measure_tables,
-    numbers,
-    plots,
-    sentences,
-)
-from cutline.core.display.candidate_tables import candidate_summary, candidate_tables
-from cutline.core.display.class_tables import class_tables
-from cutline.core.display.people import (
+from cutline.core.records.justification import drafted_sentences
+from cutline.core.records.model import Exhibits, Notice, OutcomeCount
+from cutline.core.records.privacy.pictures import Picture, picture_of
+from cutline.core.records.privacy.pooling import POOLED, SMALLEST, is_pooled
+from cutline.core.report.figures import candidate_plot, plots
+from cutline.core.report.tables import comparison_tables, cutoff_tables, measure_tables
+from cutline.core.report.tables.candidate_tables import candidate_summary, candidate_tables
+from cutline.core.report.tables.class_tables import class_tables
+from cutline.core.report.tables.table import Cell, Column, Row, Table
+from cutline.core.report.text import elicitation, numbers, sentences
+from cutline.core.report.text.people import (
     Outcome,
     base_of,
     cell_texts,
@@ -27,14 +26,8 @@ from cutline.core.display.people import (
     per,
     words_of,
 )
-from cutline.core.display.table import Cell, Column, Row, Table
-from cutline.core.display.warnings import cautions
-from cutline.core.display.words import capital
-from cutline.core.memo import remembered
-from cutline.core.records.justification import drafted_sentences
-from cutline.core.records.model import Exhibits, Notice, Tally
-from cutline.core.records.pictures import Picture, picture_of
-from cutline.core.records.pooling import POOLED, SMALLEST, is_pooled
+from cutline.core.report.text.warnings import caveats
+from cutline.core.report.text.words import capital
 
 IN_ORDER: tuple[Outcome, ...] = ("tp", "fn", "fp", "tn")
 STARTING_VALUE = Notice(
@@ -52,16 +45,16 @@ POOLING = Notice(
 )
 
 
-@remembered
+@cached
 def exhibits_of(decision: Decision) -> Exhibits:
     counts = matrix(decision)
     warnings = [STARTING_VALUE] * decision.choice.starting
     warnings += _unmet_criteria(decision)
-    warnings += [Notice(each.code, each.title, each.message) for each in cautions(decision)]
+    warnings += [Notice(each.code, each.title, each.message) for each in caveats(decision)]
     return Exhibits(
         sentences={key: text for key, text in _sentences(decision).items() if text},
         drafted=drafted_sentences(decision),
-        tallies=tuple(Tally(key, counts.counts[key], counts.names[key]) for key in IN_ORDER),
+        tallies=tuple(OutcomeCount(key, counts.counts[key], counts.names[key]) for key in IN_ORDER),
         warnings=(*warnings, *[POOLING] * is_pooled(decision)),
         tables=_tables(decision),
         figures=_figures(decision),
@@ -118,13 +111,13 @@ def _against_practice(decision: Decision) -> str:
 
 def _consequences(decision: Decision) -> Table:
     """The model beside every policy that needs no model. A row's key is its policy's kind."""
-    analysis, words, contest = decision.analysis, words_of(decision), decision.contest
+    analysis, words, comparison = decision.analysis, words_of(decision), decision.comparison
     base, names, shares = base_of(analysis), outcome_names(words), decision.point.shares
-    policies = contest.policies if contest else ()
+    policies = comparison.policies if comparison else ()
     policies = policies or (
-        Policy(analysis.primary.name, "model", shares, math.nan),
-        Policy("everyone", "everyone", shares.everyone(), math.nan),
-        Policy("no one", "no one", shares.with_rates(0, 1), math.nan),
+        Competitor(analysis.primary.name, "model", shares, math.nan),
+        Competitor("everyone", "everyone", shares.everyone(), math.nan),
+        Competitor("no one", "no one", shares.with_rates(0, 1), math.nan),
     )
     rows = []
     for policy in [policies[0], *(each for each in policies if each.kind != "model")]:
@@ -134,16 +127,16 @@ def _consequences(decision: Decision) -> Table:
         counts = cell_texts(policy.shares, base)
         cells = [Cell("The model at this cut-off" if policy.kind == "model" else name, note)]
         cells += [Cell(counts[key]) for key in IN_ORDER]
-        if contest is not None and policy.kind == "no one":
+        if comparison is not None and policy.kind == "no one":
             cells.append(Cell("0"))
-        elif contest is not None:
+        elif comparison is not None:
             cells.append(
-                measure_tables.estimate_cell(contest.net_benefit(policy), "per base", base)
+                measure_tables.estimate_cell(comparison.net_benefit(policy), "per base", base)
             )
         rows.append(Row(tuple(cells), key=policy.kind))
     columns = [Column("Policy", 3), *(Column(capital(names[key]), 1.15) for key in IN_ORDER)]
     note = ""
-    if contest is not None:
+    if comparison is not None:
         columns.append(Column("Net benefit", 2))
         note = words(
             "Net benefit is the {cases} found less the {alarms}, weighed by the cost ratio, "
@@ -154,17 +147,17 @@ def _consequences(decision: Decision) -> Table:
 
 
 def _tables(decision: Decision) -> dict[str, Table]:
-    choice, outlook = decision.choice, outlook_of(decision)
+    choice, sweep = decision.choice, sweep_of(decision)
     tables = {"consequences": _consequences(decision)}
     if decision.findings:
-        tables["criteria"] = comparison_tables.criteria_table(decision, outlook)
+        tables["criteria"] = comparison_tables.criteria_table(decision, sweep)
     if decision.groups:
         tables["groups"] = comparison_tables.groups_table(decision)
     tables["measures"] = measure_tables.measures_table(decision, everything=False)
     if len(decision.cuts) > 1:
         tables["models"] = comparison_tables.models_table(decision)
-    if decision.contest is not None:
-        tables["policies"] = comparison_tables.policies_table(decision, outlook)
+    if decision.comparison is not None:
+        tables["policies"] = comparison_tables.policies_table(decision, sweep)
         tables["rules"] = cutoff_tables.rules_table(decision)
     if answers := elicitation.elicitation_table(choice):
         tables["elicitation"] = answers
@@ -180,8 +173,10 @@ def _tables(decision: Decision) -> dict[str, Table]:
 def _figures(decision: Decision) -> dict[str, Picture]:
     words, usual = words_of(decision), frozenset[str]()
     people = round(decision.analysis.reported.totals.n)
-    shown = [each for each in plots.PLOTS if each is not plots.DECISION or decision.contest]
-    shown += [candidate_plot.CANDIDATES] * bool(decision.analysis.candidates and decision.contest)
+    shown = [each for each in plots.PLOTS if each is not plots.DECISION or decision.comparison]
+    shown += [candidate_plot.CANDIDATES] * bool(
+        decision.analysis.candidates and decision.comparison
+    )
     return {
         plot.key: picture_of(
             plot.figure(decision, usual),

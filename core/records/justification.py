@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.criteria import overall
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.outlook import outlook_of
-from cutline.core.display import cutoff_tables, elicitation, sentences
-from cutline.core.display.people import words_of
-from cutline.core.records.pooling import is_pooled
+from cutline.core.records.privacy.pooling import is_pooled
+from cutline.core.report.tables import cutoff_tables
+from cutline.core.report.text import elicitation, sentences
+from cutline.core.report.text.people import words_of
 
 CRITERIA = {
     "met": "Every acceptance criterion is met",
@@ -25,14 +26,14 @@ def drafted_sentences(decision: Decision) -> dict[str, str]:
         stated = sentences.preference_sentence(preference, words)
     if decision.choice.starting:
         stated += " This is only a starting value: nobody has stated it."
-    weighed = decision.contest is not None
+    weighed = decision.comparison is not None
     drafted = {
         "preference": stated,
         "elicitation": " ".join(elicitation.elicitation_sentences(decision.choice)),
         "rule": sentences.origin_of_cutoff(decision),
         "meaning": sentences.meaning(decision, "It is worth") if weighed else "",
         "certainty": sentences.certainty(decision),
-        "range": sentences.range_verdict(decision, outlook_of(decision)),
+        "range": sentences.range_verdict(decision, sweep_of(decision)),
         "stakeholders": cutoff_tables.disagreement(decision) if weighed else "",
         "criteria": _criteria(decision) if decision.findings else "",
     }

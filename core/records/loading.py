@@ -11,8 +11,8 @@ from typing import NoReturn
 from pydantic import ValidationError
 
 from cutline.core.errors import CutlineError
+from cutline.core.records.format.sniff import ALL_FORMATS, ATTACHMENT, FORMAT, is_record
 from cutline.core.records.model import VERSION, Record, faults_of
-from cutline.core.records.sniff import ALL_FORMATS, ATTACHMENT, FORMAT, is_record
 
 LARGEST_BYTES = 64 << 20
 _IN_PAGE = re.compile(rb'href="data:application/json;base64,([A-Za-z0-9+/=]+)"')

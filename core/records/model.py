@@ -21,10 +21,10 @@ from pydantic import (
 )
 
 from cutline.core.decision.choice import Choice
-from cutline.core.display.table import Table
 from cutline.core.options import DataOptions, Scale
 from cutline.core.records.details import Details
-from cutline.core.records.pictures import Picture
+from cutline.core.records.privacy.pictures import Picture
+from cutline.core.report.tables.table import Table
 
 VERSION = 1
 SHORT_DIGEST = 12
@@ -32,7 +32,7 @@ BEYOND = {"above every score": math.inf, "below every score": -math.inf}
 """How a choice's infinite cut-offs are written, since JSON has no infinity."""
 
 Json = dict[str, Any]
-Comparison = Literal[">=", "<="]
+Sign = Literal[">=", "<="]
 ActsOn = Literal["score", "everyone", "no one", "undecided"]
 
 
@@ -77,12 +77,12 @@ class Cutoff(Part):
     """Only with "score" is the cut-off to be applied; otherwise it is the one looked at."""
     threshold: FiniteFloat | None
     """A risk, or a raw score. null when the cut-off flags no one or everyone."""
-    comparison: Comparison
+    comparison: Sign
     column: str
     scale: Scale
     own_threshold: FiniteFloat | None
     """The same cut-off in the column's own units."""
-    own_comparison: Comparison
+    own_comparison: Sign
     rule: str
     single_precision: bool = False
     """The scores were float32, and are compared as such."""
@@ -115,7 +115,7 @@ class Notice:
 
 
 @dataclass(frozen=True)
-class Tally:
+class OutcomeCount:
     """One of the four outcomes, ready to print."""
 
     outcome: str
@@ -129,7 +129,7 @@ class Exhibits(Part):
     sentences: dict[str, str]
     drafted: dict[str, str] = Field(default_factory=dict)
     """The sentences that were offered as the justification."""
-    tallies: tuple[Tally, ...] = ()
+    tallies: tuple[OutcomeCount, ...] = ()
     warnings: tuple[Notice, ...] = ()
     red_flags: tuple[Notice, ...] = ()
     tables: dict[str, Table] = Field(default_factory=dict)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 
 from cutline.core.decision.decision import Decision
-from cutline.core.display import numbers, sentences
-from cutline.core.display.candidate_tables import selection_metric
-from cutline.core.display.warnings import cautions
-from cutline.core.display.words import listed
 from cutline.core.records.details import Details
 from cutline.core.records.model import Notice
+from cutline.core.report.tables.candidate_tables import selection_metric
+from cutline.core.report.text import numbers, sentences
+from cutline.core.report.text.warnings import caveats
+from cutline.core.report.text.words import listed
 
 MANY_LEFT_OUT = 0.1
 OUTDATED_WORDING = Notice(
@@ -35,7 +35,7 @@ def _other_metric(decision: Decision, details: Details) -> Iterator[Notice]:
     chosen_by, justified_by = details.selection_metric.strip(), details.test_metric.strip()
     if not chosen_by and (metric := selection_metric(decision)) is not None:
         chosen_by = metric.name
-    justified_by = justified_by or ("net benefit" if decision.contest else "")
+    justified_by = justified_by or ("net benefit" if decision.comparison else "")
     title = "Chosen by one metric and justified by another"
     if chosen_by and justified_by and _metric(chosen_by) != _metric(justified_by):
         yield Notice(
@@ -44,7 +44,7 @@ def _other_metric(decision: Decision, details: Details) -> Iterator[Notice]:
             f"The model was picked by “{chosen_by}”, but its use rests on “{justified_by}”. "
             "The best by one need not be the best by the other.",
         )
-    elif decision.cuts[0].method.basis == "cost-blind" and decision.contest:
+    elif decision.cuts[0].method.basis == "cost-blind" and decision.comparison:
         yield Notice(
             "metric-mismatch",
             title,
@@ -66,7 +66,7 @@ def _same_rows(decision: Decision, details: Details) -> Iterator[Notice]:
 
 
 def _poor_calibration(decision: Decision, details: Details) -> Iterator[Notice]:
-    faults = [each.title for each in cautions(decision) if each.code == "miscalibrated"]
+    faults = [each.title for each in caveats(decision) if each.code == "miscalibrated"]
     if faults and decision.cuts[0].rule.key == "risk":
         yield Notice(
             "uncalibrated-risks",
@@ -81,7 +81,7 @@ def _hidden_subgroup(decision: Decision, details: Details) -> Iterator[Notice]:
     worse = [
         f"“{group.name}”"
         for group in decision.groups
-        if group.lags(decision.point) or (decision.contest is not None and group.is_harmed)
+        if group.lags(decision.point) or (decision.comparison is not None and group.is_harmed)
     ]
     if worse:
         yield Notice(

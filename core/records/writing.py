@@ -9,7 +9,6 @@ from pydantic import Field
 
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import Decision
-from cutline.core.display.evaluation import number
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.records.building import build_record
@@ -17,8 +16,9 @@ from cutline.core.records.details import Details, Signatory
 from cutline.core.records.exhibits import exhibits_of
 from cutline.core.records.justification import Justification
 from cutline.core.records.model import Part, Record, StoredChoice
-from cutline.core.records.pooling import publishable
+from cutline.core.records.privacy.pooling import publishable
 from cutline.core.records.red_flags import OUTDATED_WORDING
+from cutline.core.report.json_report import number
 
 
 def basis_of(decision: Decision) -> str:

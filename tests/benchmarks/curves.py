@@ -9,16 +9,16 @@ from dcurves import dca
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
-from cutline.core.cohort import Cohort, Score
+from cutline.core.data.cohort import Cohort, Score
+from cutline.core.data.units import Units
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import decide
-from cutline.core.decision.preference import Preference
-from cutline.core.display.plots import DECISION
-from cutline.core.evidence import calibration, discrimination
 from cutline.core.evidence.analysis import analyse
+from cutline.core.evidence.measures import calibration, discrimination
 from cutline.core.evidence.model import Model
 from cutline.core.evidence.settings import Settings
-from cutline.core.units import Units
+from cutline.core.policy.preference import Preference
+from cutline.core.report.figures.plots import DECISION
 from tests.benchmarks.measuring import medians, ms, report, simulated
 
 THRESHOLDS = np.arange(1, 100) / 100
@@ -27,10 +27,10 @@ REPLICATES = 2000
 
 def ours(outcome, risk):
     model = Model.of(Score("risk", risk, Units()), outcome, None)
-    tally = model.tally
-    binned = calibration.grouped_error(tally.cells, tally.deciles)
+    distribution = model.distribution
+    binned = calibration.grouped_error(distribution.cells, distribution.deciles)
     benefit = model.at(THRESHOLDS).net_benefit(1 / THRESHOLDS - 1)
-    areas = discrimination.auroc(tally.steps), model.average_precision, tally.brier
+    areas = discrimination.auroc(distribution.steps), model.average_precision, distribution.brier
     return (*areas, benefit), (model.roc, model.precision_recall, binned)
 
 

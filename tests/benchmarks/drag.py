@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication, QGridLayout, QWidget
 from sklearn.metrics import precision_recall_curve, roc_curve
 
 import cutline
-from cutline.core.display.plots import PLOTS
 from cutline.core.options import ChoiceOptions
+from cutline.core.report.figures.plots import PLOTS
 from cutline.widgets.main_view import TABS
 from tests.benchmarks.measuring import medians, ms, report, seconds, simulated
 from tests.driver import Driver

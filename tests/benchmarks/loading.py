@@ -33,7 +33,7 @@ def open_in_window(path):
     from PySide6.QtCore import Qt, QTimer
     from PySide6.QtWidgets import QApplication
 
-    from cutline.desktop.launch import SWITCH_SECONDS
+    from cutline.desktop.startup.launch import SWITCH_SECONDS
     from tests.driver import Driver
 
     sys.setswitchinterval(SWITCH_SECONDS)

@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from cutline.core.cohort import Score
+from cutline.core.data.cohort import Score
+from cutline.core.data.units import Units
 from cutline.core.decision.choice import Criterion, StatedTest
-from cutline.core.decision.outlook import outlook_of
-from cutline.core.units import Units
+from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from tests.evidence import obvious
 from tests.evidence.samples import analysis_of, calibrated, decision_of
 
@@ -21,15 +21,17 @@ def analysis():
 
 
 def test_chances_and_the_value_of_information_match_plain_dirichlet_draws(analysis):
-    contest = decision_of(analysis, 0.25).contest
+    comparison = decision_of(analysis, 0.25).comparison
     cells = np.array(obvious.cells(*calibrated(1, 600), 0.8))
     tp, fp, fn, tn = np.random.default_rng(0).dirichlet(cells + 0.5, 50_000).T
     benefits = np.array([tp - fp * 4, tp + fn - (fp + tn) * 4, 0 * tp])
     chances = np.bincount(benefits.argmax(axis=0), minlength=3) / 50_000
     assert 0.1 < chances[0] < 0.9
-    assert contest.chances == pytest.approx(chances, abs=0.03)
-    assert contest.evpi == pytest.approx(benefits.max(0).mean() - benefits.mean(1).max(), rel=0.15)
-    assert contest.rival is not None
+    assert comparison.chances == pytest.approx(chances, abs=0.03)
+    assert comparison.evpi == pytest.approx(
+        benefits.max(0).mean() - benefits.mean(1).max(), rel=0.15
+    )
+    assert comparison.rival is not None
 
 
 def test_the_optimism_of_min_cost_matches_a_bootstrap_of_the_rows(analysis):
@@ -39,7 +41,7 @@ def test_the_optimism_of_min_cost_matches_a_bootstrap_of_the_rows(analysis):
     gains = np.cumsum(times * worth, axis=1)
     expected = np.mean(gains.max(axis=1) - np.cumsum(worth)[gains.argmax(axis=1)])
     decision = decision_of(analysis, 4, "min-cost")
-    assert decision.contest.policies[0].optimism == pytest.approx(expected, rel=0.15)
+    assert decision.comparison.policies[0].optimism == pytest.approx(expected, rel=0.15)
     low, high = decision.stability(0, decision.cuts[0])
     assert low < decision.cuts[0].threshold < high
 
@@ -49,21 +51,21 @@ def test_a_cut_off_fixed_in_advance_has_no_optimism_and_without_a_bootstrap_none
     fixed, fitted = decision_of(analysis, 4), decision_of(analysis, 4, "min-cost")
     assert fixed.optimism(0, fixed.cuts[0]) == 0
     assert math.isnan(fitted.optimism(0, fitted.cuts[0]))
-    assert fitted.contest.chances is None
+    assert fitted.comparison.chances is None
 
 
 def test_identical_models_share_their_chance_and_picking_among_equals_is_optimistic():
     y, p = calibrated(2, 800)
-    contest = decision_of(analysis_of(y, p, p, bootstrap=400), 3).contest
-    assert contest.chances[:2] == pytest.approx((0.5, 0.5), abs=0.06)
-    assert contest.difference(*contest.policies[:2]).value == 0
-    assert contest.best_model.optimism > 0
+    comparison = decision_of(analysis_of(y, p, p, bootstrap=400), 3).comparison
+    assert comparison.chances[:2] == pytest.approx((0.5, 0.5), abs=0.06)
+    assert comparison.difference(*comparison.policies[:2]).value == 0
+    assert comparison.best_model.optimism > 0
 
 
 def test_a_model_that_flags_everyone_does_not_compete_with_that_policy(analysis):
-    contest = decision_of(analysis, 10_000).contest
-    assert contest.best is contest.everyone
-    assert contest.chances == (0, 1, 0)
+    comparison = decision_of(analysis, 10_000).comparison
+    assert comparison.best is comparison.everyone
+    assert comparison.chances == (0, 1, 0)
 
 
 def test_comparators_compete_and_only_models_bear_the_harm():
@@ -72,7 +74,7 @@ def test_comparators_compete_and_only_models_bear_the_harm():
     analysis = analysis_of(y, p, comparators=(reader,), bootstrap=50)
     decision = decision_of(analysis, 4, harm=0.02, comparators=(StatedTest("scan", 0.9, 0.95),))
     worth = np.where(y, 1, -1 / 4)
-    assert {each.name: each.net_benefit for each in decision.contest.policies} == pytest.approx(
+    assert {each.name: each.net_benefit for each in decision.comparison.policies} == pytest.approx(
         {
             "a": np.mean(worth * (p >= 0.2)) - 0.02,
             "reader": np.mean(worth * (p > 0.3)),
@@ -81,7 +83,7 @@ def test_comparators_compete_and_only_models_bear_the_harm():
             "no one": 0,
         }
     )
-    assert (decision.contest.best.name, decision.current_practice.name) == ("scan", "reader")
+    assert (decision.comparison.best.name, decision.current_practice.name) == ("scan", "reader")
 
 
 def test_each_group_gets_the_verdict_that_its_data_bear():
@@ -94,18 +96,18 @@ def test_each_group_gets_the_verdict_that_its_data_bear():
 
 
 def test_the_outlook_runs_from_no_one_through_the_model_to_everyone_without_gaps(analysis):
-    stretches = outlook_of(decision_of(analysis, 4)).stretches
-    assert (stretches[0].low, stretches[-1].high) == pytest.approx((0.01, 1000))
-    assert all(one.high == other.low for one, other in pairwise(stretches))
-    clear = [each.contenders[0].kind for each in stretches if len(each.contenders) == 1]
+    ranges = sweep_of(decision_of(analysis, 4)).ranges
+    assert (ranges[0].low, ranges[-1].high) == pytest.approx((0.01, 1000))
+    assert all(one.high == other.low for one, other in pairwise(ranges))
+    clear = [each.leaders[0].kind for each in ranges if len(each.leaders) == 1]
     assert clear == ["no one", "model", "everyone"]
-    assert len(stretches) == 5, "with a stretch that is too close to call on either side"
+    assert len(ranges) == 5, "with a stretch that is too close to call on either side"
 
 
 def test_the_outlook_gives_the_cost_ratios_at_which_every_criterion_holds():
     analysis = analysis_of(*calibrated(1, 600))
     criteria = Criterion("sensitivity", at_least=0.7), Criterion("flagged", at_most=0.7)
-    ((low, high),) = outlook_of(decision_of(analysis, 4, criteria=criteria)).acceptable
+    ((low, high),) = sweep_of(decision_of(analysis, 4, criteria=criteria)).acceptable
 
     def holds(ratio):
         findings = decision_of(analysis, ratio, criteria=criteria).findings
@@ -117,15 +119,17 @@ def test_the_outlook_gives_the_cost_ratios_at_which_every_criterion_holds():
 def test_acting_on_everyone_has_one_interval_however_many_models_compete():
     y, p = calibrated(1, 600)
     decision = decision_of(analysis_of(y, p, p**2, bootstrap=500), 4)
-    shown = decision.contest.net_benefit(decision.contest.everyone)
+    shown = decision.comparison.net_benefit(decision.comparison.everyone)
     assert shown.has_interval
     assert shown == decision.point.estimate("net_benefit_treat_all")
 
 
 def test_the_harm_of_testing_moves_the_paired_interval_as_far_as_the_estimate(analysis):
     def gain_over_everyone(harm):
-        contest = decision_of(analysis, 4, harm=harm).contest
-        return np.array([*vars(contest.difference(contest.policies[0], contest.everyone)).values()])
+        comparison = decision_of(analysis, 4, harm=harm).comparison
+        return np.array(
+            [*vars(comparison.difference(comparison.policies[0], comparison.everyone)).values()]
+        )
 
     assert gain_over_everyone(0.01) == pytest.approx(gain_over_everyone(0) - 0.01)
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
+from cutline.core.data.estimate import Estimate
 from cutline.core.decision.choice import Criterion
 from cutline.core.decision.criteria import status_of
-from cutline.core.decision.point_measures import POINT_MEASURES
 from cutline.core.errors import CutlineError
-from cutline.core.evidence.estimate import Estimate
+from cutline.core.evidence.measures.point_measures import POINT_MEASURES
 from tests.evidence.samples import Sample, analysis_of, calibrated, decision_of
 
 

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from scipy.special import expit, logit
 
-from cutline.core.decision.alternatives import Alternative
+from cutline.core.data.units import NO_ONE, Units, exact
 from cutline.core.decision.choice import FIXED
-from cutline.core.decision.preference import Preference
-from cutline.core.decision.printed import printed_cut
-from cutline.core.decision.rules import find_cut, levels_along, parse_rule
+from cutline.core.decision.comparing.alternatives import Alternative
+from cutline.core.decision.rules.catalogue import find_cutoff, levels_along, parse_rule
+from cutline.core.decision.rules.printed import printed_cutoff
 from cutline.core.errors import CutlineError
-from cutline.core.units import NO_ONE, Units, exact
+from cutline.core.policy.preference import Preference
 from tests.evidence import obvious
 from tests.evidence.samples import Sample, analysis_of, calibrated, cohort_of, decision_of, model_of
 
@@ -42,14 +42,14 @@ def test_a_search_finds_the_best_observed_score_and_among_equals_flags_fewest(ru
         best, arguments = max(merits), (model, parse_rule(rule), Preference.of_ratio(3), None)
         if isinstance(best, tuple) and not best[0]:
             with pytest.raises(CutlineError, match="cannot be met"):
-                find_cut(*arguments)
+                find_cutoff(*arguments)
         else:
-            assert find_cut(*arguments).threshold == cutoffs[merits.index(best)]
+            assert find_cutoff(*arguments).threshold == cutoffs[merits.index(best)]
 
 
 def test_youden_names_the_score_that_flags_fewest_even_when_none_beats_chance():
     model = model_of(np.array([0, 1, 0, 1], bool), np.array([0.8, 0.6, 0.4, 0.2]))
-    assert find_cut(model, parse_rule("youden"), None, None).threshold == 0.6
+    assert find_cutoff(model, parse_rule("youden"), None, None).threshold == 0.6
 
 
 @pytest.mark.parametrize(
@@ -68,8 +68,8 @@ def test_all_99_whole_percentages_flag_the_people_exactly_on_them(units, written
         preference = Preference.of_risk(percent / 100)
         assert Preference.of_ratio(preference.ratio).risk == F(percent, 100)
         for cut in (
-            find_cut(model, risk, preference, None),
-            find_cut(model, FIXED, None, percent / 100),
+            find_cutoff(model, risk, preference, None),
+            find_cutoff(model, FIXED, None, percent / 100),
         ):
             assert cut.threshold == percent / 100
             assert model.rows_below(cut.level) == percent - 1
@@ -105,8 +105,8 @@ def test_the_printed_cut_off_flags_the_people_who_were_counted(units, written):
         scores = written(p)
         model = model_of(y, scores, units)
         for rule in ["min-cost", "youden", *["risk"] * units.is_risk]:
-            cut = find_cut(model, parse_rule(rule), Preference.of_ratio(2 + seed), None)
-            printed, counts = printed_cut(model, cut), model.at(cut.level)
+            cut = find_cutoff(model, parse_rule(rule), Preference.of_ratio(2 + seed), None)
+            printed, counts = printed_cutoff(model, cut), model.at(cut.level)
             flagged = scores <= printed.own if units.lower_is_positive else scores >= printed.own
             assert (np.sum(flagged & y), np.sum(flagged & ~y)) == (counts.tp, counts.fp)
             if printed.threshold != 1:

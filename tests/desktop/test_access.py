@@ -4,9 +4,9 @@ from PySide6.QtGui import QAccessible, QColor, QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QScrollArea, QWidget
 
-from cutline.core.display.palette import DARK, LIGHT, MODEL_COLOURS
-from cutline.core.display.people import OUTCOMES
 from cutline.core.options import DataOptions
+from cutline.core.report.render.palette import DARK, LIGHT, MODEL_COLOURS
+from cutline.core.report.text.people import OUTCOMES
 from cutline.widgets.main_view import TABS
 from tests.desktop.ward import EVERYTHING, ONE_MODEL, QUICK
 

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QApplication
 
 from cutline.core import reading
 from cutline.core.decision.decision import decide
-from cutline.core.display import consequences, sentences
-from cutline.core.display.plots import PLOTS
-from cutline.core.evidence import population
+from cutline.core.evidence import sample
 from cutline.core.evidence.analysis import analyse
 from cutline.core.options import DataOptions
+from cutline.core.report.figures.plots import PLOTS
+from cutline.core.report.text import consequences, sentences
 from cutline.desktop import workspace
 from cutline.widgets.main_view import TABS
 from tests.desktop.ward import EVERYTHING, ONE_MODEL, QUICK, counted, simulated_ward
@@ -69,7 +69,7 @@ def test_cancelling_a_load_keeps_what_was_open(window, ward, monkeypatch):
 
 
 def test_plots_can_be_dragged_while_the_fits_are_pending_or_cancelled(window, ward, monkeypatch):
-    gate = Gate(monkeypatch, population, "fit_model")
+    gate = Gate(monkeypatch, sample, "fit_model")
     window.open(ward[0], ONE_MODEL, wait=False, **QUICK)
     window.wait(gate.reached.is_set)
     window.press("cost_slider", point := window.place("cost_slider", 9))

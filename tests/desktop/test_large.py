@@ -8,10 +8,10 @@ import pytest
 
 import cutline
 from cutline.core.decision.decision import decide
-from cutline.core.decision.preference import Preference
-from cutline.core.display import readiness
-from cutline.core.evidence import survival
+from cutline.core.evidence.estimators import survival
+from cutline.core.interaction import prefetch
 from cutline.core.options import ChoiceOptions
+from cutline.core.policy.preference import Preference
 from tests.evidence.samples import censored
 
 ROWS = 3000
@@ -21,7 +21,7 @@ ROWS = 3000
 def large(window, monkeypatch):
     """A censored cohort with groups, under limits that make it count as large."""
     monkeypatch.setattr(survival, "LIVE_ROWS", 100)
-    monkeypatch.setattr(readiness, "QUICK_ROWS", 100)
+    monkeypatch.setattr(prefetch, "QUICK_ROWS", 100)
     event, risk, time = censored(0, ROWS)
     study = cutline.from_arrays(event, risk, time=time, horizon=1, group=np.arange(ROWS) % 2)
     window.controller.opener.open_cohort(study._cohort, None, ChoiceOptions(cost_ratio=4))
@@ -46,9 +46,9 @@ def test_a_rough_count_is_marked_and_gives_way_to_the_last_choice_s_exact_one(la
     for ratio in (5, 6):
         choice = replace(large.decision.choice, preference=Preference.of_ratio(ratio))
         workspace.choose(choice)
-        assert (large.decision.point.is_rough, workspace.is_complete) == (True, False)
-    rough = large.decision.point.counts
+        assert (large.decision.point.is_approximate, workspace.is_complete) == (True, False)
+    approximate = large.decision.point.counts
     large.settle()
     assert workspace.is_complete
     assert large.decision.point.counts == decide(large.decision.analysis, choice).point.counts
-    assert large.decision.point.counts != rough
+    assert large.decision.point.counts != approximate

@@ -102,7 +102,7 @@ def crash(window, home):
     window.wait(lambda: any("Agreed" in each for each in autosaves(home)))
     (path,) = (home / "drafts").glob("*.json")
     left = path.read_bytes()
-    window.controller.recording.desk.is_given_up = True
+    window.controller.recording.session.is_given_up = True
     window.shell.may_close = lambda: True
     window.shell.close()
     path.write_bytes(left)
@@ -231,7 +231,7 @@ def test_a_saved_record_does_not_stand_for_newer_rows_of_its_file(editing, perso
     editing.click("import_ok")
     assert editing.counts() != counted(ward[1], 0.2)
     assert editing.find("confusion_matrix").accessibleDescription() in previewed(editing)
-    assert editing.controller.recording.desk.has_unsaved_work
+    assert editing.controller.recording.session.has_unsaved_work
 
 
 def test_reasons_given_without_a_cost_ratio_are_not_questioned(person, window, ward, tmp_path):
@@ -347,7 +347,7 @@ def test_a_failed_save_loses_nothing(editing, person, tmp_path, monkeypatch, cod
         editing.click("record_save")
     assert (os.strerror(code) if code else "folder does not exist") in editing.text("record_status")
     assert list(folder.glob("*")) == []
-    assert editing.controller.recording.desk.has_unsaved_work
+    assert editing.controller.recording.session.has_unsaved_work
     person.files = [tmp_path / "r.pdf"]
     editing.click("record_save")
     assert stored(tmp_path / "r.json")["rationale"] == "Agreed <b>today</b>."

@@ -4,10 +4,10 @@ import json
 import shutil
 from pathlib import Path
 
-from cutline.core.decision.preference import Preference
+from cutline.core.policy.preference import Preference
 from cutline.core.records.writing import Autosave
-from cutline.desktop.remembered import Remembered
-from cutline.desktop.storage import Settings
+from cutline.desktop.settings.recent import RecentFiles
+from cutline.desktop.settings.storage import SettingsFile
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -23,7 +23,7 @@ def test_an_autosave_of_the_first_release_opens_whole():
 def test_settings_of_the_first_release_are_still_read(home):
     home.mkdir()
     shutil.copy(FIXTURES / "settings-v1.json", home / "settings.json")
-    remembered = Remembered(Settings())
-    assert remembered.recent == [Path("ward.csv")]
-    assert remembered.choices_for("columns of the ward").positive == "2"
-    assert Settings().get("theme", "system") == "dark"
+    recent = RecentFiles(SettingsFile())
+    assert recent.recent == [Path("ward.csv")]
+    assert recent.choices_for("columns of the ward").positive == "2"
+    assert SettingsFile().get("theme", "system") == "dark"

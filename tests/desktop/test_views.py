@@ -6,10 +6,10 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QFileDialog, QLabel
 
-from cutline.core.decision.point_measures import MEASURES
-from cutline.core.display.decision_curve import SCALES
+from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.examples import EXAMPLES
 from cutline.core.options import ChoiceOptions
+from cutline.core.report.figures.decision_curve import SCALES
 from cutline.widgets.main_view import TABS
 from tests.desktop.ward import EVERYTHING, QUICK, counted
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from cutline.core.cohort import Cohort, FollowUp, Labels, Score
+from cutline.core.data.cohort import Cohort, FollowUp, Labels, Score
+from cutline.core.data.units import Units
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import decide
-from cutline.core.decision.preference import Preference
-from cutline.core.decision.rules import parse_rule
+from cutline.core.decision.rules.catalogue import parse_rule
 from cutline.core.evidence.analysis import analyse
 from cutline.core.evidence.model import Model
 from cutline.core.evidence.settings import Settings
-from cutline.core.units import Units
+from cutline.core.policy.preference import Preference
 
 
 def calibrated(seed, size, mean=-1.5, spread=1.3):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import expit, logit
 
-from cutline.core.evidence import cells
+from cutline.core.evidence.tables import cells
 from tests.evidence import obvious
 from tests.evidence.samples import analysis_of, calibrated, model_of, values_of
 

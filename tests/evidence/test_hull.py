@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from scipy.optimize import isotonic_regression
 
-from cutline.core.evidence.counts import Steps
-from cutline.core.evidence.discrimination import isotonic_brier
-from cutline.core.evidence.hull import SIFTINGS
+from cutline.core.evidence.measures.discrimination import isotonic_brier
+from cutline.core.evidence.tables.hull import SIFTINGS
+from cutline.core.evidence.tables.sorted_scores import Corners
 
 
 def steps_with(found, added):
     tp, fp = np.cumsum(found, axis=-1, dtype=float), np.cumsum(added, axis=-1, dtype=float)
-    return Steps(-np.arange(tp.shape[-1]), tp, fp, fp, tp[..., -1], fp[..., -1])
+    return Corners(-np.arange(tp.shape[-1]), tp, fp, fp, tp[..., -1], fp[..., -1])
 
 
 def scipys_brier(found, added):

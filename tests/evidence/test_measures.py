@@ -9,8 +9,8 @@ from scipy.special import expit, logit
 from sklearn import metrics
 from sklearn.isotonic import IsotonicRegression
 
-from cutline.core.evidence.measures import MODEL_MEASURES
-from cutline.core.units import Units
+from cutline.core.data.units import Units
+from cutline.core.evidence.measures.model_measures import MODEL_MEASURES
 from tests.evidence import obvious
 from tests.evidence.samples import Sample, analysis_of, calibrated, model_of, values_of
 
@@ -132,7 +132,7 @@ def test_a_far_outlier_on_the_right_side_leaves_the_recalibration_as_it_was(outl
     y, p = calibrated(4, 400)
     model = model_of(np.append(y, True), np.append(logit(p), outlier), Units("raw"))
     fit = obvious.logistic([logit(p)], y)
-    assert model.tally.line == pytest.approx([fit.intercept_[0], fit.coef_[0, 0]], abs=1e-6)
+    assert model.distribution.line == pytest.approx([fit.intercept_[0], fit.coef_[0, 0]], abs=1e-6)
 
 
 def test_perfect_separation_has_no_slope_and_no_interval_that_claims_certainty():

@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 from scipy.special import expit, logit
 
-from cutline.core.evidence.draws import Gammas
-from cutline.core.evidence.estimate import weighted_quantile, wilson
+from cutline.core.data.estimate import weighted_quantile, wilson
+from cutline.core.evidence.estimators.dirichlet import Gammas
 from tests.evidence import obvious
 from tests.evidence.samples import analysis_of, calibrated, censored, decision_of
 
@@ -73,18 +73,20 @@ def test_a_sampled_panel_is_not_too_sure_of_extreme_cut_offs_or_of_near_twins(ti
     time = np.where(y, 0.5, 2) if timed else None
     analysis = analysis_of(y, p, twin, time=time, bootstrap=200)
     for ratio in (1.5, 4, 49):
-        contest = decision_of(analysis, ratio).contest
+        comparison = decision_of(analysis, ratio).comparison
         ours, theirs = ((each >= 1 / (1 + ratio)) * (y - ~y / ratio) for each in (p, twin))
-        alone = contest.difference(contest.policies[0], contest.no_one)
+        alone = comparison.difference(comparison.policies[0], comparison.no_one)
         assert error_of(alone) == pytest.approx(stats.sem(ours), rel=0.25)
-        assert error_of(contest.difference(*contest.policies[:2])) > 0.75 * stats.sem(ours - theirs)
+        assert error_of(comparison.difference(*comparison.policies[:2])) > 0.75 * stats.sem(
+            ours - theirs
+        )
 
 
 def test_scores_that_differ_only_beyond_single_precision_are_resampled_apart():
     y = np.arange(400) % 2 == 0
     near = np.where(np.arange(400) < 200, 0.5, 0.5 - 1e-12)
     close, far = (
-        decision_of(analysis_of(y, scores, np.full(400, 0.7), bootstrap=100), 1).contest
+        decision_of(analysis_of(y, scores, np.full(400, 0.7), bootstrap=100), 1).comparison
         for scores in (near, np.where(near < 0.5, 0.1, 0.5))
     )
     assert close.difference(*close.policies[:2]) == far.difference(*far.policies[:2])

@@ -7,9 +7,9 @@ import pytest
 from scipy import stats
 from sklearn import metrics
 
-from cutline.core.decision.point_measures import POINT_MEASURES
-from cutline.core.decision.rules import METHODS
+from cutline.core.decision.rules.catalogue import RULES
 from cutline.core.errors import CutlineError
+from cutline.core.evidence.measures.point_measures import POINT_MEASURES
 from tests.evidence import obvious
 from tests.evidence.samples import Sample, analysis_of, censored, decision_of, values_of
 
@@ -55,7 +55,7 @@ def test_with_no_censoring_the_results_equal_the_binary_ones(seed):
     timed = analysis_of(sample.event | later, sample.risks, weight=sample.weight, time=time)
     binary = sample.analysis()
     assert values_of(timed) == pytest.approx(values_of(binary), nan_ok=True)
-    choices = [(3, key) for key, each in METHODS.items() if each.basis == "cost-blind"]
+    choices = [(3, key) for key, each in RULES.items() if each.basis == "cost-blind"]
     for ratio, rule in [*choices, (3, "min-cost"), (3, "min-sensitivity:1"), (0.5, "risk")]:
         ours, theirs = (decision_of(each, ratio, rule).point for each in (timed, binary))
         assert ours.cut == theirs.cut
@@ -85,9 +85,9 @@ def test_a_group_whose_follow_up_runs_out_keeps_its_size_and_gets_no_measures():
     event, p, time = censored(2, 300)
     analysis = analysis_of(event, p, time=time, group=time < 0.6, bootstrap=20)
     early = decision_of(analysis, 3).groups[1]
-    assert early.point.population.size == np.sum(time < 0.6)
+    assert early.point.sample.size == np.sum(time < 0.6)
     assert early.verdict == "too small"
-    assert all(math.isnan(each.value) for each in early.point.population.fits[0].measures.values())
+    assert all(math.isnan(each.value) for each in early.point.sample.fits[0].measures.values())
 
 
 def test_combinations_with_no_sound_method_are_refused_by_name():

@@ -5,8 +5,8 @@ from itertools import count
 import numpy as np
 import pytest
 
-from cutline.core.evidence.counts import BLOCK, Ladder
-from cutline.core.evidence.threads import LEAD, WORTH_SHARING, ahead, sort_in_place
+from cutline.core.evidence.tables.sorted_scores import BLOCK, SortedScores
+from cutline.core.evidence.tables.threads import LEAD, WORTH_SHARING, ahead, sort_in_place
 from cutline.core.progress import Cancelled
 
 
@@ -31,7 +31,7 @@ def test_a_search_in_blocks_is_the_plain_search():
     rng = np.random.default_rng(0)
     levels = np.sort(rng.random(50_000).round(5))
     wanted = np.sort(rng.uniform(-0.5, 1.5, 5 * BLOCK).round(5))
-    flagged, above = Ladder(levels).around(wanted)
+    flagged, above = SortedScores(levels).around(wanted)
     assert np.array_equal(flagged, len(levels) - levels.searchsorted(wanted, "left"))
     assert np.array_equal(above, len(levels) - levels.searchsorted(wanted, "right"))
 

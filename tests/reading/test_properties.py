@@ -177,5 +177,5 @@ def test_a_damaged_file_gives_a_result_or_a_refusal(folder, original, kept, chan
         cohort = read(path)
         assert 0 < cohort.events < cohort.size
         assert len(cohort.scores[0].values) == len(cohort.event)
-    trial = try_options(path, DataOptions())
-    assert (trial.cohort is None) != (trial.refusal is None)
+    attempt = try_options(path, DataOptions())
+    assert (attempt.cohort is None) != (attempt.refusal is None)

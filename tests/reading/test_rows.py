@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from cutline.core.cohort import Exclusion
+from cutline.core.data.cohort import Exclusion
 from tests.reading.samples import codes, people, read, refusal, scores, text_of
 
 Y, RISK = [1, 0, 1, 0], [0.9, 0.1, 0.7, 0.4]

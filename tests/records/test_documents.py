@@ -13,8 +13,8 @@ from pypdf import PdfReader
 
 from cutline import CutlineError, read
 from cutline.core.examples import EXAMPLES
-from cutline.core.records import rendering
 from cutline.core.records.details import PARTS
+from cutline.core.records.document import rendering
 from cutline.core.records.justification import Justification
 from tests.desktop.ward import counted
 from tests.records.making import pages_of, recorded

@@ -17,15 +17,15 @@ import pandas as pd
 import pytest
 
 import cutline
-from cutline.core.decision.choice import FIXED, Option
+from cutline.core.decision.choice import FIXED, PinnedChoice
 from cutline.core.decision.decision import decide
 from cutline.core.examples import EXAMPLES
 from cutline.core.records.building import build_record
 from cutline.core.records.details import Details
+from cutline.core.records.format.schema import schema
+from cutline.core.records.format.sniff import is_record
 from cutline.core.records.loading import load_record
 from cutline.core.records.saving import save_record
-from cutline.core.records.schema import schema
-from cutline.core.records.sniff import is_record
 from tests.records.making import edit, recorded, stored
 
 TESTS = Path(__file__).parents[1]
@@ -34,7 +34,7 @@ SIGNED = 'signatories = [{ name = "Chair", date = 2026-01-05 }]'
 
 
 def test_the_shipped_schema_is_the_models():
-    """After adding a field: python -m cutline.core.records.schema > resources/record.schema.json"""
+    """`python -m cutline.core.records.format.schema` prints the file anew."""
     shipped = json.loads((files("cutline.resources") / "record.schema.json").read_text("utf-8"))
     assert shipped == schema()
 
@@ -67,7 +67,7 @@ def test_all_three_files_hold_the_same_record(run, record, tmp_path):
 def test_a_choice_comes_back_exactly_even_if_it_flags_no_one(rows, tmp_path):
     first = cutline.read(rows, outcome="outcome", score="risk").decide(threshold=0.07, bootstrap=0)
     analysis, choice = first._decision.analysis, first._decision.choice
-    pinned = Option("All", choice.preference, FIXED, (-math.inf,))
+    pinned = PinnedChoice("All", choice.preference, FIXED, (-math.inf,))
     choice = replace(choice, rule=FIXED, thresholds=(math.inf,), options=(pinned,), starting=True)
     save_record(
         build_record(decide(analysis, choice), Details(rationale="x")), [tmp_path / "r.json"]

@@ -8,9 +8,9 @@ from PySide6.QtCore import QLocale, QPoint, Qt
 from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QSlider, QWidget
 
 from cutline.core.decision.choice import Choice, Costs
-from cutline.core.decision.preference import Preference
 from cutline.core.nouns import Nouns
-from cutline.widgets.elicitation_dialog import ElicitationDialog
+from cutline.core.policy.preference import Preference
+from cutline.widgets.dialogs.elicitation import ElicitationDialog
 
 NOUNS = Nouns(
     "patient", "patients", "cancer", "cancers", "referral", "referrals", "refer", "referred"

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QLabel, QLineEdit, QWidget
 
 from cutline.core.options import DataOptions
 from cutline.core.reading import Pasted, preview_of, try_options
-from cutline.widgets.import_screen import ImportScreen
+from cutline.widgets.importing.screen import ImportScreen
 from tests.reading.samples import people, text_of
 
 INPUTS = Path(__file__).parents[1] / "reading" / "inputs"
@@ -26,7 +26,7 @@ class User:
         self.screen.show()
 
     def answer(self, options):
-        self.screen.show_trial(try_options(self.source, options))
+        self.screen.show_attempt(try_options(self.source, options))
 
     def __getitem__(self, name):
         found = self.screen.findChildren(QWidget, f"import_{name}")
@@ -61,7 +61,7 @@ class User:
     @property
     def cohort(self):
         assert self["ok"].isEnabled(), self["status"].text()
-        return self.screen.trial.cohort
+        return self.screen.attempt.cohort
 
 
 @pytest.fixture
@@ -84,7 +84,7 @@ def test_an_ambiguous_outcome_is_asked_for_without_naming_a_flag(opened):
     assert user["positive"].currentText() == "1  (64 people)"
     user.qtbot.keyClick(user.screen, Qt.Key.Key_Return)
     assert user.screen.result() == QDialog.DialogCode.Accepted
-    assert user.screen.trial.cohort.events == 64
+    assert user.screen.attempt.cohort.events == 64
 
 
 def test_the_event_of_a_1_2_coding_is_chosen_beside_its_count(opened):

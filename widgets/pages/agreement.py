@@ -3,15 +3,25 @@
 from fractions import Fraction
 from functools import partial
 
-from cutline.core.decision.choice import Criterion, Option, Stakeholder
-from cutline.core.decision.preference import Preference
-from cutline.core.display import comparison_tables, cutoff_tables, numbers, sentences
+from cutline.core.decision.choice import Criterion, PinnedChoice, Stakeholder
 from cutline.core.errors import CutlineError
-from cutline.widgets.criterion_form import CriterionForm
-from cutline.widgets.number_field import typed_number
+from cutline.core.policy.preference import Preference
+from cutline.core.report.tables import comparison_tables, cutoff_tables
+from cutline.core.report.text import numbers, sentences
+from cutline.widgets.controls.basic import (
+    Item,
+    LiveText,
+    OneLine,
+    button,
+    column,
+    entry,
+    label,
+    row,
+)
+from cutline.widgets.controls.criterion_form import CriterionForm
+from cutline.widgets.controls.number_field import typed_number
 from cutline.widgets.pages.page import Page, Section, sheet
 from cutline.widgets.painting import SMALL
-from cutline.widgets.parts import Item, LiveText, OneLine, button, column, entry, label, row
 
 USUAL_MEASURES = ("sensitivity", "specificity", "ppv", "npv", "flagged", "net_benefit")
 RANGE_HINT = "Type the lowest and highest ratios you could defend, or Shift-drag the slider."
@@ -78,18 +88,18 @@ class AgreementPage(Page):
         return section
 
     def fill(self) -> None:
-        decision, outlook, choice = self.decision, self.outlook, self.decision.choice
+        decision, sweep, choice = self.decision, self.sweep, self.decision.choice
         for index, field in enumerate(self._ends):
             field.show_value(
                 numbers.ratio(choice.plausible[index].ratio) if choice.plausible else ""
             )
-        verdict = sentences.range_verdict(decision, outlook) if outlook else numbers.PENDING
+        verdict = sentences.range_verdict(decision, sweep) if sweep else numbers.PENDING
         self._verdict.set_text(verdict if choice.plausible else RANGE_HINT)
         hint = "Add each person's own cost ratio, to see what the disagreement comes to."
         note = cutoff_tables.disagreement(decision) if choice.stakeholders else hint
         self._views.show_table(cutoff_tables.stakeholders_table(decision), note)
         hint = "Say what must hold before you would accept a cut-off. Cutline sets no pass marks."
-        table = comparison_tables.criteria_table(decision, outlook)
+        table = comparison_tables.criteria_table(decision, sweep)
         self._criteria.show_table(table, "" if choice.criteria else hint)
         hint = "Set a choice aside, to compare it with others and come back to it."
         self._options.show_table(
@@ -132,7 +142,7 @@ class AgreementPage(Page):
         choice = self.decision.choice
         assert choice.preference is not None
         name = self._option.text().strip() or f"Option {len(choice.options) + 1}"
-        option = Option(name, choice.preference, choice.rule, choice.thresholds)
+        option = PinnedChoice(name, choice.preference, choice.rule, choice.thresholds)
         self.change(options=(*choice.options, option))
         self._option.clear()
 

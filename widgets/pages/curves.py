@@ -1,11 +1,11 @@
 """The four linked plots."""
 
-from cutline.core.display.legend import legend
-from cutline.core.display.plots import PLOTS
-from cutline.widgets.legend import Legend
+from cutline.core.report.figures.legend import legend
+from cutline.core.report.figures.plots import PLOTS
+from cutline.widgets.controls.basic import column, grid, scrolling
 from cutline.widgets.pages.page import Page
-from cutline.widgets.parts import column, grid, scrolling
-from cutline.widgets.plot_view import PlotView
+from cutline.widgets.plots.legend import Legend
+from cutline.widgets.plots.plot_view import PlotView
 
 
 class CurvesPage(Page):

@@ -6,14 +6,16 @@ from functools import partial
 
 from PySide6.QtGui import QGuiApplication
 
-from cutline.core.decision.choice import Rule
-from cutline.core.decision.rules import METHODS, parse_rule
-from cutline.core.display import cutoff_tables, gestures, numbers, sentences
-from cutline.core.display.delimited import delimited
-from cutline.core.display.plots import DISTRIBUTION
+from cutline.core.decision.choice import RuleChoice
+from cutline.core.decision.rules.catalogue import RULES, parse_rule
+from cutline.core.interaction import gestures
+from cutline.core.report.figures.plots import DISTRIBUTION
+from cutline.core.report.render.delimited import delimited
+from cutline.core.report.tables import cutoff_tables
+from cutline.core.report.text import numbers, sentences
+from cutline.widgets.controls.basic import LiveText, button, column, grid, label, row
 from cutline.widgets.pages.page import Page, Section, sheet
-from cutline.widgets.parts import LiveText, button, column, grid, label, row
-from cutline.widgets.plot_view import PlotView
+from cutline.widgets.plots.plot_view import PlotView
 from cutline.widgets.theme import line_height
 
 BOUNDS = {
@@ -26,14 +28,14 @@ BOUNDS = {
 
 class CutoffsPage(Page):
     def build(self) -> None:
-        self._bounds = {key: Rule(key, METHODS[key].usual_bound) for key in BOUNDS}
+        self._bounds = {key: RuleChoice(key, RULES[key].usual_bound) for key in BOUNDS}
         self.plots = [PlotView(DISTRIBUTION, self.canvas, self.requests)]
         self._why = LiveText(2)
         self._why.setObjectName("gap_explanation")
         self._fixed = self.field("fixed_cutoff", "Type a cut-off", self._fix, width="00.0000%")
         self._fields = {
             key: self.field(
-                key, METHODS[key].title, partial(self._bound, key), percent=True, width="99.9%"
+                key, RULES[key].title, partial(self._bound, key), percent=True, width="99.9%"
             )
             for key in BOUNDS
         }
@@ -67,7 +69,7 @@ class CutoffsPage(Page):
             self._bounds[rule.key] = rule
         why = cutoff_tables.gap_explanation(decision), sentences.calibration_at_cutoff(decision)
         self._why.set_text(" ".join(why).strip())
-        usual = {Rule(key, METHODS[key].usual_bound) for key in BOUNDS}
+        usual = {RuleChoice(key, RULES[key].usual_bound) for key in BOUNDS}
         bounds = tuple(sorted(set(self._bounds.values()) - usual, key=str))
         self.plots[0].set_options(frozenset(map(str, bounds)))
         self._rules.show_table(cutoff_tables.rules_table(decision, bounds))

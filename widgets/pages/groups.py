@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from cutline.core.display import comparison_tables
+from cutline.core.report.tables import comparison_tables
+from cutline.widgets.controls.basic import add_choice, button, column, menu_link
 from cutline.widgets.pages.page import Page, Section, sheet
-from cutline.widgets.parts import add_choice, button, column, menu_link
 
 
 class GroupsPage(Page):

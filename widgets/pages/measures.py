@@ -1,8 +1,8 @@
 """The measures: the few that matter, and the rest on request."""
 
-from cutline.core.display import measure_tables
+from cutline.core.report.tables import measure_tables
+from cutline.widgets.controls.basic import LiveText, button, column, set_caption
 from cutline.widgets.pages.page import Page, Section, sheet
-from cutline.widgets.parts import LiveText, button, column, set_caption
 
 
 class MeasuresPage(Page):

@@ -1,11 +1,11 @@
 """Models, comparators and the two defaults, competing as policies."""
 
 from cutline.core.decision.choice import StatedTest
-from cutline.core.display import comparison_tables
 from cutline.core.errors import CutlineError
-from cutline.widgets.number_field import typed_number
+from cutline.core.report.tables import comparison_tables
+from cutline.widgets.controls.basic import button, column, entry, row
+from cutline.widgets.controls.number_field import typed_number
 from cutline.widgets.pages.page import Page, Section, sheet
-from cutline.widgets.parts import button, column, entry, row
 
 
 class ModelsPage(Page):
@@ -30,7 +30,7 @@ class ModelsPage(Page):
 
     def fill(self) -> None:
         several = len(self.decision.cuts) > 1
-        table = comparison_tables.policies_table(self.decision, self.outlook)
+        table = comparison_tables.policies_table(self.decision, self.sweep)
         self._policies.show_table(table, "Click a model to decide on that one." * several)
         self._models.show_table(comparison_tables.models_table(self.decision))
         self._stated.show_table(comparison_tables.stated_tests_table(self.decision))

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from cutline.core.display import candidate_tables
-from cutline.core.display.candidate_plot import CANDIDATES
-from cutline.core.display.class_tables import class_tables
-from cutline.core.display.table import Table
-from cutline.widgets.legend import Legend
+from cutline.core.report.figures.candidate_plot import CANDIDATES
+from cutline.core.report.tables import candidate_tables
+from cutline.core.report.tables.class_tables import class_tables
+from cutline.core.report.tables.table import Table
+from cutline.widgets.controls.basic import LiveText, column
 from cutline.widgets.pages.page import Page, Section, sheet
-from cutline.widgets.parts import LiveText, column
-from cutline.widgets.plot_view import PlotView
+from cutline.widgets.plots.legend import Legend
+from cutline.widgets.plots.plot_view import PlotView
 from cutline.widgets.theme import line_height
 
 

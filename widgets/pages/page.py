@@ -7,16 +7,16 @@ from typing import Any
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from cutline.core.decision.comparing.ratio_sweep import RatioSweep
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.outlook import Outlook
-from cutline.core.display.table import Table
-from cutline.widgets.number_field import NumberField
+from cutline.core.report.tables.table import Table
+from cutline.widgets.controls.basic import Card, Item, LiveText, OneLine, column, row, scrolling
+from cutline.widgets.controls.number_field import NumberField
+from cutline.widgets.controls.table_view import TableView
 from cutline.widgets.painting import SMALL
-from cutline.widgets.parts import Card, Item, LiveText, OneLine, column, row, scrolling
-from cutline.widgets.plot_canvas import Canvas
-from cutline.widgets.plot_view import PlotView
+from cutline.widgets.plots.canvas import Canvas
+from cutline.widgets.plots.plot_view import PlotView
 from cutline.widgets.requests import Requests
-from cutline.widgets.table_view import TableView
 
 
 class Page(QWidget):
@@ -32,8 +32,8 @@ class Page(QWidget):
     def fill(self) -> None:
         """Show `decision` and `outlook` in everything but the plots."""
 
-    def show_decision(self, decision: Decision, outlook: Outlook | None) -> None:
-        self.decision, self.outlook = decision, outlook
+    def show_decision(self, decision: Decision, sweep: RatioSweep | None) -> None:
+        self.decision, self.sweep = decision, sweep
         for plot in self.plots:
             plot.show_decision(decision)
         self.fill()

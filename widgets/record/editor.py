@@ -7,12 +7,12 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QDialog, QWidget
 
 from cutline.core.decision.decision import Decision
-from cutline.core.display.people import words_of
 from cutline.core.records.details import CONCLUSIONS, PARTS, title_of
 from cutline.core.records.model import Notice
 from cutline.core.records.red_flags import OUTDATED_WORDING
 from cutline.core.records.writing import Writing
-from cutline.widgets.parts import button, column, label, named, row, scrolling
+from cutline.core.report.text.people import words_of
+from cutline.widgets.controls.basic import button, column, label, named, row, scrolling
 from cutline.widgets.record.fields import Fold, Signatories, TextField, Triggers
 from cutline.widgets.record.pages import Pages, fit_on_screen
 from cutline.widgets.theme import set_role

@@ -4,13 +4,22 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QBoxLayout, QListWidget, QPlainTextEdit, QWidget
 
 from cutline.core.decision.choice import Criterion
-from cutline.core.display.comparison_tables import criterion_text
-from cutline.core.display.people import base_of
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.records.details import Signatory, prompt_of, title_of
-from cutline.widgets.criterion_form import CriterionForm
-from cutline.widgets.parts import Item, button, column, entry, label, named, row, set_caption
+from cutline.core.report.tables.comparison_tables import criterion_text
+from cutline.core.report.text.people import base_of
+from cutline.widgets.controls.basic import (
+    Item,
+    button,
+    column,
+    entry,
+    label,
+    named,
+    row,
+    set_caption,
+)
+from cutline.widgets.controls.criterion_form import CriterionForm
 from cutline.widgets.theme import line_height
 
 USUAL_TRIGGERS = ("sensitivity", "ppv", "flagged", "prevalence", "oe_ratio", "net_benefit")

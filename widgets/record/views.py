@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
-from cutline.core.display.table import Table
 from cutline.core.records.model import Notice
-from cutline.widgets.parts import button, column, label, named, row, scrolling
+from cutline.core.report.tables.table import Table
+from cutline.widgets.controls.basic import button, column, label, named, row, scrolling
+from cutline.widgets.controls.table_view import TableView
 from cutline.widgets.record.pages import Pages, fit_on_screen
 from cutline.widgets.requests import Requests
-from cutline.widgets.table_view import TableView
 
 COMMANDS = {"verify": "Verify…", "apply": "Apply…", "review": "Review…", "copy": "Save a copy…"}
 

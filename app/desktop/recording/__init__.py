@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QDialog
 
+from cutline.core.caching import lazy
 from cutline.core.errors import CutlineError
-from cutline.core.memo import lazy
 from cutline.core.progress import Progress
 from cutline.desktop.jobs import Jobs
-from cutline.desktop.recording.desk import Desk
 from cutline.desktop.recording.drafts import Draft, abandoned_drafts
+from cutline.desktop.recording.session import RecordSession
+from cutline.desktop.settings.storage import SettingsFile
 from cutline.desktop.shell import Shell
-from cutline.desktop.storage import Settings
 from cutline.desktop.workspace import HEAD_START_SECONDS, Workspace
 from cutline.widgets.record.messages import ask, tell
 
@@ -31,15 +31,17 @@ SAVE, DISCARD = "Save draft…", "Discard"
 
 
 class Recording(QObject):
-    def __init__(self, window: Shell, workspace: Workspace, jobs: Jobs, settings: Settings) -> None:
+    def __init__(
+        self, window: Shell, workspace: Workspace, jobs: Jobs, settings: SettingsFile
+    ) -> None:
         super().__init__(window)
-        self.desk = Desk(window, workspace, jobs, settings)
+        self.session = RecordSession(window, workspace, jobs, settings)
         self._draft = Draft()
         self._offered: Draft | None = None
         self._has_warned = False
         self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_MS)
         self._timer.timeout.connect(self._autosave)
-        self.desk.changed.connect(self._schedule)
+        self.session.changed.connect(self._schedule)
         workspace.opened.connect(self._import_ahead, Qt.ConnectionType.SingleShotConnection)
 
     def _import_ahead(self) -> None:
@@ -50,38 +52,38 @@ class Recording(QObject):
             for name in ("editing", "opening", "uses"):
                 import_module(f"{__name__}.{name}")
 
-        self.desk.jobs.start("import records", work, lambda _: None, quiet=True)
+        self.session.jobs.start("import records", work, lambda _: None, quiet=True)
 
     @lazy
     def _editing(self) -> "Editing":
         from cutline.desktop.recording.editing import Editing
 
-        return Editing(self.desk)
+        return Editing(self.session)
 
     @lazy
     def _opening(self) -> "Opening":
         from cutline.desktop.recording.opening import Opening
 
-        return Opening(self.desk, self._uses, self.edit, self.confirm_discard)
+        return Opening(self.session, self._uses, self.edit, self.confirm_discard)
 
     @lazy
     def _recovery(self) -> "Recovery":
         from cutline.desktop.recording.recovery import Recovery
 
-        return Recovery(self.desk, self.edit, self._take_over)
+        return Recovery(self.session, self.edit, self._take_over)
 
     @lazy
     def _uses(self) -> "Uses":
         from cutline.desktop.recording.uses import Uses
 
-        return Uses(self.desk)
+        return Uses(self.session)
 
     def edit(self) -> None:
-        if self.desk.workspace.decision is not None:
+        if self.session.workspace.decision is not None:
             self._editing.show()
 
     def save_draft(self) -> None:
-        if self.desk.workspace.decision is not None:
+        if self.session.workspace.decision is not None:
             self._editing.saving.save_draft()
 
     def open_record(self, path: Path) -> None:
@@ -108,13 +110,13 @@ class Recording(QObject):
 
     def confirm_discard(self) -> bool:
         """Whether the open work may be closed or replaced."""
-        desk = self.desk
-        if desk.is_worth_asking:
+        session = self.session
+        if session.is_worth_asking:
             question = "Save this decision as a draft? Otherwise your changes will be lost."
-            answer = ask(desk.window, question, (SAVE, DISCARD), "Cancel")
+            answer = ask(session.window, question, (SAVE, DISCARD), "Cancel")
             if answer != DISCARD and not (answer == SAVE and self._editing.saving.save_draft_now()):
                 return False
-        desk.is_given_up = True
+        session.is_given_up = True
         return True
 
     def offer_recovery(self) -> bool:
@@ -128,13 +130,13 @@ class Recording(QObject):
 
     def shut_down(self) -> None:
         self._timer.stop()
-        if self.desk.is_given_up:
+        if self.session.is_given_up:
             self._draft.discard()
         else:
             self._autosave()
         for draft in filter(None, (self._draft, self._offered)):
             draft.release()
-        for dialog in self.desk.window.findChildren(QDialog):
+        for dialog in self.session.window.findChildren(QDialog):
             if dialog.objectName().startswith("record"):
                 dialog.close()
 
@@ -149,8 +151,8 @@ class Recording(QObject):
             self._timer.start()
 
     def _autosave(self) -> None:
-        desk, decision = self.desk, self.desk.workspace.decision
-        if decision is None or not desk.has_unsaved_work:
+        session, decision = self.session, self.session.workspace.decision
+        if decision is None or not session.has_unsaved_work:
             self._draft.discard()
             return
         from cutline.core.records.writing import Autosave, Writing
@@ -158,15 +160,17 @@ class Recording(QObject):
         origin = decision.analysis.cohort.origin
         autosave = Autosave(
             name=origin.name,
-            path=None if desk.data_path is None else str(desk.data_path.resolve()),
+            path=None if session.data_path is None else str(session.data_path.resolve()),
             sha256=origin.sha256,
             data_options=origin.options,
             choice=decision.choice,
-            writing=desk.writing or Writing(),
+            writing=session.writing or Writing(),
         )
         try:
             self._draft.write(json.dumps(autosave.model_dump(mode="json")).encode())
         except CutlineError as error:
             if not self._has_warned:
                 self._has_warned = True
-                tell(desk.window, f"Your work is not being autosaved. {error.cause}", problem=True)
+                tell(
+                    session.window, f"Your work is not being autosaved. {error.cause}", problem=True
+                )

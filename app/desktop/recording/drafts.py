@@ -9,7 +9,7 @@ from PySide6.QtCore import QLockFile
 
 from cutline.core.errors import CutlineError
 from cutline.core.files import write_atomically
-from cutline.desktop.storage import home
+from cutline.desktop.settings.storage import home
 
 
 def _folder() -> Path:

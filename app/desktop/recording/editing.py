@@ -6,12 +6,12 @@ from cutline.core.decision.decision import Decision
 from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
 from cutline.core.records.building import check_triggers
-from cutline.core.records.first_page import spoken_summary
+from cutline.core.records.document.first_page import spoken_summary
+from cutline.core.records.document.rendering import as_pages
 from cutline.core.records.model import SHORT_DIGEST, Record
-from cutline.core.records.rendering import as_pages
 from cutline.core.records.writing import Writing
-from cutline.desktop.recording.desk import Desk
 from cutline.desktop.recording.saving import Saving
+from cutline.desktop.recording.session import RecordSession
 from cutline.widgets.record.editor import RecordEditor
 from cutline.widgets.record.messages import tell
 
@@ -19,20 +19,20 @@ PREVIEW_MS = 350
 
 
 class Editing(QObject):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._desk = desk
-        self._editor = editor = RecordEditor(desk.window, desk.paper)
+    def __init__(self, session: RecordSession) -> None:
+        super().__init__(session)
+        self._session = session
+        self._editor = editor = RecordEditor(session.window, session.paper)
         self._revising: Record | None = None
         self._previewed: Decision | None = None
-        self.saving = Saving(desk, editor, self._say)
+        self.saving = Saving(session, editor, self._say)
         self._timer = QTimer(self, singleShot=True, interval=PREVIEW_MS)
         self._timer.timeout.connect(self._preview)
         editor.edited.connect(self._edit)
         editor.commanded.connect(self._command)
-        desk.changed.connect(self._refresh)
-        desk.workspace.changed.connect(self._follow)
-        desk.workspace.opened.connect(self._start_afresh)
+        session.changed.connect(self._refresh)
+        session.workspace.changed.connect(self._follow)
+        session.workspace.opened.connect(self._start_afresh)
 
     def show(self) -> None:
         self._editor.pages.veil()
@@ -44,24 +44,24 @@ class Editing(QObject):
 
     @property
     def _writing(self) -> Writing:
-        return self._desk.writing or Writing()
+        return self._session.writing or Writing()
 
     @property
     def _frozen(self) -> Record | None:
         """The signed record, while nothing has changed and nobody has asked to revise it."""
-        record = self._desk.record
+        record = self._session.record
         is_signed = (
             record is not None and record.status == "signed" and record is not self._revising
         )
-        return record if is_signed and self._desk.is_as_saved else None
+        return record if is_signed and self._session.is_as_saved else None
 
     def _say(self, text: str, problem: bool) -> None:
         self._editor.say(text, problem=problem)
         if problem and not self._editor.isVisible():
-            tell(self._desk.window, text, problem=True)
+            tell(self._session.window, text, problem=True)
 
     def _edit(self, name: str, value: object) -> None:
-        decision, writing = self._desk.workspace.decision, self._writing.edited(**{name: value})
+        decision, writing = self._session.workspace.decision, self._writing.edited(**{name: value})
         assert decision is not None
         if name == "triggers" and len(writing.details.triggers) > len(
             self._writing.details.triggers
@@ -73,18 +73,18 @@ class Editing(QObject):
                 return
         self._editor.say("")
         gives_reasons = name in ("rationale", "justification")
-        self._desk.write(writing.confirmed_for(decision) if gives_reasons else writing)
+        self._session.write(writing.confirmed_for(decision) if gives_reasons else writing)
 
     def _command(self, name: str) -> None:
-        desk, decision = self._desk, self._desk.workspace.decision
+        session, decision = self._session, self._session.workspace.decision
         assert decision is not None
         if name == "confirm":
-            desk.write(self._writing.confirmed_for(decision))
+            session.write(self._writing.confirmed_for(decision))
         elif name == "revise":
-            self._revising = desk.record
+            self._revising = session.record
             self._refresh()
         elif name == "paper":
-            desk.settings.set("paper", self._editor.paper)
+            session.settings.set("paper", self._editor.paper)
             self._refresh()
         elif name == "draft":
             self.saving.save_draft()
@@ -100,8 +100,8 @@ class Editing(QObject):
 
     def _follow(self) -> None:
         """Called in every frame of a drag, so it only marks the pages as out of date."""
-        if self._editor.isVisible() and self._desk.workspace.decision is not self._previewed:
-            self._desk.jobs.cancel("preview")
+        if self._editor.isVisible() and self._session.workspace.decision is not self._previewed:
+            self._session.jobs.cancel("preview")
             self._editor.pages.veil()
             self._timer.start()
 
@@ -111,7 +111,7 @@ class Editing(QObject):
             self._timer.start()
 
     def _show_writing(self) -> None:
-        decision, writing, frozen = self._desk.workspace.decision, self._writing, self._frozen
+        decision, writing, frozen = self._session.workspace.decision, self._writing, self._frozen
         assert decision is not None
         state = ""
         if frozen is not None:
@@ -121,19 +121,21 @@ class Editing(QObject):
         self._editor.show_writing(writing, decision, state, frozen=frozen is not None)
 
     def _preview(self) -> None:
-        desk, editor, workspace = self._desk, self._editor, self._desk.workspace
+        session, editor, workspace = self._session, self._editor, self._session.workspace
         self._timer.stop()
         decision, writing, frozen = workspace.decision, self._writing, self._frozen
-        if decision is None or not editor.isVisible() or decision.rough:
+        if decision is None or not editor.isVisible() or decision.approximate:
             return
         if frozen is None and not workspace.is_complete:
             workspace.resume()
             return
         paper, sharpness = editor.paper, editor.pages.dots_per_inch
         is_saved = (
-            desk.is_as_saved and desk.record is not None and desk.record is not self._revising
+            session.is_as_saved
+            and session.record is not None
+            and session.record is not self._revising
         )
-        saved = desk.record if is_saved else None
+        saved = session.record if is_saved else None
         self._previewed = decision
 
         def render(progress: Progress) -> tuple[Record, list[bytes]]:
@@ -146,9 +148,9 @@ class Editing(QObject):
             editor.pages.show_pages(pages, spoken_summary(record))
             editor.show_red_flags(record.exhibits.red_flags)
             # Not `write`: redrafting is no change by the user, and needs no new pages.
-            desk.writing = self._writing.following(record.exhibits.drafted)
+            session.writing = self._writing.following(record.exhibits.drafted)
             self._show_writing()
 
-        desk.jobs.start(
+        session.jobs.start(
             "preview", render, show, lambda error: self._say(error.cause, True), quiet=True
         )

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QFileDialog
 from cutline.core.errors import CutlineError
 from cutline.core.examples import EXAMPLES
 from cutline.core.progress import Progress
-from cutline.core.records.first_page import CHANGED, spoken_summary
+from cutline.core.records.document.first_page import CHANGED, spoken_summary
+from cutline.core.records.document.rendering import as_pages
 from cutline.core.records.loading import load_record
-from cutline.core.records.matching import is_same_data, read_again
 from cutline.core.records.model import Record
-from cutline.core.records.rendering import as_pages
+from cutline.core.records.use.matching import is_same_data, read_again
 from cutline.core.records.writing import Writing
-from cutline.desktop.recording.desk import Desk, work_on
+from cutline.desktop.recording.session import RecordSession, work_on
 from cutline.desktop.recording.uses import Uses
 from cutline.desktop.workspace import Work
 from cutline.widgets.record.messages import tell
@@ -42,18 +42,22 @@ def _search(record: Record, places: list[Path], progress: Progress) -> tuple[Wor
 
 class Opening(QObject):
     def __init__(
-        self, desk: Desk, uses: Uses, edit: Callable[[], None], may_leave: Callable[[], bool]
+        self,
+        session: RecordSession,
+        uses: Uses,
+        edit: Callable[[], None],
+        may_leave: Callable[[], bool],
     ) -> None:
-        super().__init__(desk)
-        self._desk, self._uses, self._edit, self._may_leave = desk, uses, edit, may_leave
+        super().__init__(session)
+        self._session, self._uses, self._edit, self._may_leave = session, uses, edit, may_leave
         self._viewer: RecordViewer | None = None
         self._other: Work | None = None
 
     def _refuse(self, error: CutlineError) -> None:
-        tell(self._desk.window, error.cause, problem=True)
+        tell(self._session.window, error.cause, problem=True)
 
     def open(self, path: Path) -> None:
-        desk, current = self._desk, self._desk.workspace.work
+        session, current = self._session, self._session.workspace.work
 
         def look(progress: Progress) -> tuple[Record, Work | None, str]:
             progress("Opening the record", None)
@@ -61,7 +65,7 @@ class Opening(QObject):
             if not record.is_intact:
                 return record, None, f"{CHANGED.title}. {CHANGED.message}"
             name = Path(record.provenance.file).name
-            places = [path.parent / name, desk.remembered_data(record)]
+            places = [path.parent / name, session.remembered_data(record)]
             places += [each.path for each in EXAMPLES if each.path.name == name]
             files = [each for each in dict.fromkeys(places) if each and os.path.isfile(each)]
             work, reason = _search(record, files, progress)
@@ -74,7 +78,7 @@ class Opening(QObject):
             self._close_viewer()
             self._settle(result[0], path, *result[1:])
 
-        desk.jobs.start("load", look, found, self._refuse)
+        session.jobs.start("load", look, found, self._refuse)
 
     def _settle(self, record: Record, path: Path, work: Work | None, reason: str) -> None:
         if work is not None and not reason:
@@ -83,45 +87,45 @@ class Opening(QObject):
             self._view(record, path, work, reason)
 
     def _resume(self, record: Record, path: Path, work: Work, *, is_same: bool) -> None:
-        desk = self._desk
+        session = self._session
 
         def opened() -> None:
             self._close_viewer()
             writing = Writing.continuing(record)
             if is_same:
-                desk.start_from(writing, record, path)
-                desk.remember_data(record)
+                session.start_from(writing, record, path)
+                session.remember_data(record)
                 kind = "Signed record" if record.status == "signed" else "Record"
-                desk.noted.emit(
+                session.noted.emit(
                     f"{kind} {record.short_digest} is open, and {work.cohort.origin.name} holds "
                     "the rows that it was made from. “Record decision…” shows its pages."
                 )
             else:
                 replaced = record.replaces if record.status == "draft" else record.digest
                 writing = writing.model_copy(update={"written_for": ""}).edited(replaces=replaced)
-                desk.start_from(writing, is_saved=False)
+                session.start_from(writing, is_saved=False)
             if record.status == "draft" or not is_same:
                 self._edit()
 
         # Anything typed while the record was being read would otherwise be overwritten.
-        if desk.is_given_up or self._may_leave():
-            desk.workspace.load(
+        if session.is_given_up or self._may_leave():
+            session.workspace.load(
                 lambda _: (work, record.choice),
                 opened,
                 lambda error: self._view(record, path, None, error.cause),
             )
 
     def _view(self, record: Record, path: Path, other: Work | None, reason: str) -> None:
-        desk, self._other = self._desk, other
-        desk.is_given_up = False
+        session, self._other = self._session, other
+        session.is_given_up = False
         if self._viewer is None:
-            viewer = self._viewer = RecordViewer(desk.window, path.name)
+            viewer = self._viewer = RecordViewer(session.window, path.name)
             viewer.commanded.connect(lambda name: self._command(name, record, path))
             viewer.finished.connect(self._forget_viewer)
             viewer.show()
             self._uses.viewed = record
-            paper, sharpness = desk.paper, viewer.pages.dots_per_inch
-            desk.jobs.start(
+            paper, sharpness = session.paper, viewer.pages.dots_per_inch
+            session.jobs.start(
                 "view",
                 lambda _: as_pages(record, paper, sharpness),
                 lambda pages: viewer.pages.show_pages(pages, spoken_summary(record)),
@@ -137,7 +141,7 @@ class Opening(QObject):
             self._viewer.close()
 
     def _forget_viewer(self) -> None:
-        self._desk.jobs.cancel("view")
+        self._session.jobs.cancel("view")
         self._viewer = self._other = self._uses.viewed = None
 
     def _command(self, name: str, record: Record, path: Path) -> None:
@@ -145,7 +149,7 @@ class Opening(QObject):
             title = f"Locate {record.provenance.file}"
             chosen, _ = QFileDialog.getOpenFileName(self._viewer, title, str(path.parent))
             if chosen:
-                self._desk.jobs.start(
+                self._session.jobs.start(
                     "load",
                     lambda progress: _search(record, [Path(chosen)], progress),
                     lambda result: self._settle(record, path, *result),

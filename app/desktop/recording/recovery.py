@@ -11,8 +11,8 @@ from cutline.core.decision.choice import Choice
 from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
 from cutline.core.records.writing import Autosave
-from cutline.desktop.recording.desk import Desk, work_on
 from cutline.desktop.recording.drafts import Draft
+from cutline.desktop.recording.session import RecordSession, work_on
 from cutline.desktop.workspace import Work
 from cutline.widgets.record.messages import ask, tell
 
@@ -23,12 +23,12 @@ class Recovery(QObject):
     """A draft is handed to `take_over` only once all of it is restored, and is kept until then."""
 
     def __init__(
-        self, desk: Desk, edit: Callable[[], None], take_over: Callable[[Draft], None]
+        self, session: RecordSession, edit: Callable[[], None], take_over: Callable[[Draft], None]
     ) -> None:
-        super().__init__(desk)
-        self._desk, self._edit, self._take_over = desk, edit, take_over
+        super().__init__(session)
+        self._session, self._edit, self._take_over = session, edit, take_over
         self._waiting: tuple[Draft, Autosave] | None = None
-        desk.workspace.opened.connect(self._try_the_open_data)
+        session.workspace.opened.connect(self._try_the_open_data)
 
     def offer(self, draft: Draft) -> bool:
         """Whether the user wants it back."""
@@ -36,7 +36,7 @@ class Recovery(QObject):
         if autosave is None:
             return False
         question = f"Cutline closed before your work on “{autosave.name}” was saved. Restore it?"
-        answer = ask(self._desk.window, question, (RESTORE, DISCARD), "Not now")
+        answer = ask(self._session.window, question, (RESTORE, DISCARD), "Not now")
         if answer == RESTORE:
             self._restore_or_wait(draft, autosave)
         elif answer == DISCARD:
@@ -47,7 +47,7 @@ class Recovery(QObject):
         self._waiting = None
 
     def _warn(self, message: str) -> None:
-        tell(self._desk.window, message, problem=True)
+        tell(self._session.window, message, problem=True)
 
     def _read(self, draft: Draft) -> Autosave | None:
         try:
@@ -72,16 +72,16 @@ class Recovery(QObject):
             self._restore(draft, autosave, Path(autosave.path), wait)
 
     def _try_the_open_data(self) -> None:
-        desk, work = self._desk, self._desk.workspace.work
+        session, work = self._session, self._session.workspace.work
         if self._waiting is None or work is None or work.source is None:
             return
         (draft, autosave), origin = self._waiting, work.cohort.origin
         is_alike = origin.name == autosave.name or autosave.data_options.outcome in origin.columns
-        if not is_alike or desk.is_written:
+        if not is_alike or session.is_written:
             return
 
         def restore_words(error: CutlineError) -> None:
-            if not desk.is_written:
+            if not session.is_written:
                 self._show_writing(autosave)
             self._warn(
                 f"Only your words could be restored with these data. {error.cause} "
@@ -99,7 +99,7 @@ class Recovery(QObject):
         refused: Callable[[CutlineError], None],
     ) -> None:
         """The columns are read as they were: a cut-off means nothing on another score."""
-        workspace = self._desk.workspace
+        workspace = self._session.workspace
 
         def read(progress: Progress) -> tuple[Work, Choice]:
             cohort = reading.read_cohort(source, autosave.data_options, progress)
@@ -118,6 +118,6 @@ class Recovery(QObject):
         workspace.load(read, restored, refused)
 
     def _show_writing(self, autosave: Autosave) -> None:
-        self._desk.start_from(autosave.writing, is_saved=False)
-        if self._desk.is_written:
+        self._session.start_from(autosave.writing, is_saved=False)
+        if self._session.is_written:
             self._edit()

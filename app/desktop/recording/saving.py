@@ -10,19 +10,19 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QGuiApplication
 
 from cutline.core.decision.decision import decide
-from cutline.core.display.words import listed
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import analyse
 from cutline.core.progress import Progress, silent
 from cutline.core.records.building import require_rationale
+from cutline.core.records.format.sniff import ALL_FORMATS
 from cutline.core.records.model import Record
 from cutline.core.records.saving import (
     save_in_all_formats,
     save_record,
 )
-from cutline.core.records.sniff import ALL_FORMATS
 from cutline.core.records.writing import Writing
-from cutline.desktop.recording.desk import Desk, Snapshot
+from cutline.core.report.text.words import listed
+from cutline.desktop.recording.session import RecordSession, Snapshot
 from cutline.desktop.recording.targets import choose_targets
 from cutline.widgets.record.editor import RecordEditor
 from cutline.widgets.record.messages import ask
@@ -30,9 +30,9 @@ from cutline.widgets.record.messages import ask
 Maker = Callable[[Progress], Record]
 
 
-def record_maker(desk: Desk, writing: Writing, *, draft: bool) -> Maker:
+def record_maker(session: RecordSession, writing: Writing, *, draft: bool) -> Maker:
     """For the decision as it stands now. An analysis still under way is finished first."""
-    shown, is_complete = desk.workspace.decision, desk.workspace.is_complete
+    shown, is_complete = session.workspace.decision, session.workspace.is_complete
     assert shown is not None
 
     def make(progress: Progress) -> Record:
@@ -56,18 +56,23 @@ def _has_changed(path: Path | None, sha256: str | None) -> bool:
 
 
 class Saving(QObject):
-    def __init__(self, desk: Desk, editor: RecordEditor, say: Callable[[str, bool], None]) -> None:
-        super().__init__(desk)
-        self._desk, self._editor, self._say = desk, editor, say
+    def __init__(
+        self, session: RecordSession, editor: RecordEditor, say: Callable[[str, bool], None]
+    ) -> None:
+        super().__init__(session)
+        self._session, self._editor, self._say = session, editor, say
 
     def _targets(self, suffixes: tuple[str, ...], title: str) -> list[Path]:
-        desk, work, data = self._desk, self._desk.workspace.work, self._desk.data_path
-        parent = self._editor if self._editor.isVisible() else desk.window
+        session, work, data = self._session, self._session.workspace.work, self._session.data_path
+        parent = self._editor if self._editor.isVisible() else session.window
         folder = data.parent if data and work and work.example is None else Path.home()
-        suggested, status = desk.path or folder / "decision", desk.record and desk.record.status
+        suggested, status = (
+            session.path or folder / "decision",
+            session.record and session.record.status,
+        )
         if status == "signed":
             suggested = suggested.with_name(f"{suggested.stem}-2")
-        own_draft = desk.path if status == "draft" else None
+        own_draft = session.path if status == "draft" else None
         try:
             return choose_targets(
                 parent, title, suggested, suffixes, data=data, own_draft=own_draft
@@ -80,26 +85,26 @@ class Saving(QObject):
         self._say(f"Not saved. {error.cause}", True)
 
     def _draft_job(self) -> tuple[Maker, Callable[[Record], None]] | None:
-        desk = self._desk
+        session = self._session
         if not (paths := self._targets((".json",), "Save draft")):
             return None
-        make = record_maker(desk, desk.writing or Writing(), draft=True)
-        snapshot, work = desk.snapshot(), desk.workspace.work
+        make = record_maker(session, session.writing or Writing(), draft=True)
+        snapshot, work = session.snapshot(), session.workspace.work
 
         def save(progress: Progress) -> Record:
             save_record(record := make(progress), paths, force=True)
             return record
 
         def saved(record: Record) -> None:
-            if desk.workspace.work is work:
-                desk.note_saved(snapshot, record, paths[0])
+            if session.workspace.work is work:
+                session.note_saved(snapshot, record, paths[0])
             self._say(f"Saved the draft as {paths[0]}.", False)
 
         return save, saved
 
     def save_draft(self) -> None:
         if job := self._draft_job():
-            self._desk.jobs.start("save draft", *job, self._refuse)
+            self._session.jobs.start("save draft", *job, self._refuse)
 
     def save_draft_now(self) -> bool:
         """Without returning to the event loop, for a window that is waiting to close."""
@@ -116,7 +121,7 @@ class Saving(QObject):
         return True
 
     def save_record(self, *, sign: bool) -> None:
-        desk, editor, writing = self._desk, self._editor, self._desk.writing or Writing()
+        session, editor, writing = self._session, self._editor, self._session.writing or Writing()
         wanting = "rationale"
         try:
             require_rationale(writing.details)
@@ -134,15 +139,15 @@ class Saving(QObject):
             if ask(editor, question, ("Sign",), "Cancel") != "Sign":
                 return
         if paths := self._targets(ALL_FORMATS, "Save the record as PDF, JSON and HTML"):
-            self._write(record_maker(desk, writing, draft=False), paths, is_new=True)
+            self._write(record_maker(session, writing, draft=False), paths, is_new=True)
 
     def save_copy(self, record: Record) -> None:
         if paths := self._targets(ALL_FORMATS, "Save a copy of the signed record"):
             self._write(lambda _: record, paths, is_new=False)
 
     def _write(self, make: Maker, paths: list[Path], *, is_new: bool) -> None:
-        desk, paper = self._desk, self._editor.paper
-        snapshot, work, data = desk.snapshot(), desk.workspace.work, desk.data_path
+        session, paper = self._session, self._editor.paper
+        snapshot, work, data = session.snapshot(), session.workspace.work, session.data_path
         assert snapshot is not None
 
         def save(progress: Progress) -> tuple[Record, list[str]]:
@@ -157,20 +162,22 @@ class Saving(QObject):
 
         def saved(result: tuple[Record, list[str]]) -> None:
             record, problems = result
-            if is_new and desk.workspace.work is work:
+            if is_new and session.workspace.work is work:
                 self._adopt(record, paths[1], snapshot)
             names = listed([path.name for path in paths if path.exists()])
             done = f"Saved {names} in {paths[0].parent}."
             self._say(" ".join([done, *problems]), bool(problems))
 
         self._say("Saving…", False)
-        desk.jobs.start(f"save {paths[0]}", save, saved, self._refuse)
+        session.jobs.start(f"save {paths[0]}", save, saved, self._refuse)
 
     def _adopt(self, record: Record, path: Path, snapshot: Snapshot) -> None:
-        desk, now = self._desk, self._desk.snapshot()
-        if record.status == "signed" and desk.writing is not None:
+        session, now = self._session, self._session.snapshot()
+        if record.status == "signed" and session.writing is not None:
             revision = Writing.continuing(record)
             typed_since = now is not None and now.details != snapshot.details
-            desk.writing = desk.writing.edited(replaces=record.digest) if typed_since else revision
+            session.writing = (
+                session.writing.edited(replaces=record.digest) if typed_since else revision
+            )
             snapshot = replace(snapshot, details=revision.details)
-        desk.note_saved(snapshot, record, path)
+        session.note_saved(snapshot, record, path)

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from cutline.core.display.words import listed
+from cutline.core.records.format.sniff import ALL_FORMATS
 from cutline.core.records.saving import check_targets
-from cutline.core.records.sniff import ALL_FORMATS
+from cutline.core.report.text.words import listed
 from cutline.widgets.record.messages import ask
 
 

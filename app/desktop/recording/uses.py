@@ -10,21 +10,22 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
-from cutline.core.display.table import Table
-from cutline.core.display.words import listed
 from cutline.core.errors import CutlineError
 from cutline.core.options import Scale
 from cutline.core.progress import Progress
 from cutline.core.reading.copying import SUFFIXES
-from cutline.core.records import applying, exporting, review_report, reviewing, verifying
-from cutline.core.records.first_page import rule_in_words
+from cutline.core.records.document import exporting
+from cutline.core.records.document.first_page import rule_in_words
+from cutline.core.records.format.sniff import ALL_FORMATS
 from cutline.core.records.loading import load_record
 from cutline.core.records.model import Notice, Record
 from cutline.core.records.saving import check_targets, save_in_all_formats
-from cutline.core.records.sniff import ALL_FORMATS
+from cutline.core.records.use import applying, review_report, reviewing, verifying
 from cutline.core.records.writing import Writing
-from cutline.desktop.recording.desk import Desk
+from cutline.core.report.tables.table import Table
+from cutline.core.report.text.words import listed
 from cutline.desktop.recording.saving import Maker, record_maker
+from cutline.desktop.recording.session import RecordSession
 from cutline.desktop.recording.targets import choose_targets
 from cutline.widgets.record.messages import ask, tell
 from cutline.widgets.record.views import ReviewDialog
@@ -41,9 +42,9 @@ def _described(record: Record) -> str:
 
 
 class Uses(QObject):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._desk = desk
+    def __init__(self, session: RecordSession) -> None:
+        super().__init__(session)
+        self._session = session
         self.viewed: Record | None = None
         """The record that is open read-only. While there is one, it is the one meant."""
 
@@ -51,25 +52,25 @@ class Uses(QObject):
     def _parent(self) -> QWidget:
         active = QApplication.activeWindow()
         is_ours = active is not None and active.objectName() in ("record_editor", "record_viewer")
-        return active if active is not None and is_ours else self._desk.window
+        return active if active is not None and is_ours else self._session.window
 
     def _saved_record(self) -> Maker | None:
         """The one in view, or else one that the user picks."""
-        if record := self.viewed or self._desk.record:
+        if record := self.viewed or self._session.record:
             return lambda _: record
         path = self._choose_file("Choose the record", "Decision record (*.json *.pdf *.html)")
         return None if path is None else lambda _: load_record(path)
 
     def _shown_record(self) -> Maker | None:
         """A saved record is not used once the window shows another rule than it has."""
-        desk = self._desk
-        is_saved = desk.record is not None and desk.is_as_saved
-        if self.viewed is not None or is_saved or desk.workspace.decision is None:
+        session = self._session
+        is_saved = session.record is not None and session.is_as_saved
+        if self.viewed is not None or is_saved or session.workspace.decision is None:
             return self._saved_record()
-        return record_maker(desk, desk.writing or Writing(), draft=True)
+        return record_maker(session, session.writing or Writing(), draft=True)
 
     def _choose_file(self, title: str, kinds: str = "") -> Path | None:
-        near = self._desk.path
+        near = self._session.path
         name, _ = QFileDialog.getOpenFileName(
             self._parent, title, str(near.parent) if near else "", kinds
         )
@@ -81,7 +82,7 @@ class Uses(QObject):
     def _start(
         self, key: str, work: Callable[[Progress], Result], deliver: Callable[[Result], None]
     ) -> None:
-        self._desk.jobs.start(key, work, deliver, self._refuse)
+        self._session.jobs.start(key, work, deliver, self._refuse)
 
     def _start_on_new_data(
         self,
@@ -103,7 +104,7 @@ class Uses(QObject):
             if answer in scales:
                 self._start_on_new_data(key, work, deliver, scales[answer])
 
-        self._desk.jobs.start(key, lambda progress: work(scale, progress), deliver, refused)
+        self._session.jobs.start(key, lambda progress: work(scale, progress), deliver, refused)
 
     def verify(self) -> None:
         def show(result: verifying.Verification) -> None:
@@ -132,7 +133,7 @@ class Uses(QObject):
         name, _ = QFileDialog.getSaveFileName(self._parent, "Save the flagged rows", str(suggested))
         if not name:
             return
-        target, inputs = Path(name), (source, self._desk.data_path)
+        target, inputs = Path(name), (source, self._session.data_path)
 
         def work(scale: Scale | None, progress: Progress) -> str:
             check_targets([target], SUFFIXES, force=True, inputs=inputs)
@@ -158,7 +159,7 @@ class Uses(QObject):
             return summary, review_report.tables(result), result.warnings
 
         def show(result: tuple[str, list[Table], list[Notice]]) -> None:
-            ReviewDialog(self._parent, self._desk.window.requests, *result).open()
+            ReviewDialog(self._parent, self._session.window.requests, *result).open()
 
         self._start_on_new_data("review", work, show)
 
@@ -191,12 +192,12 @@ class Uses(QObject):
         )
 
     def save_copy(self) -> None:
-        record, paper = self.viewed, self._desk.paper
+        record, paper = self.viewed, self._session.paper
         assert record is not None
         suggested = Path.home() / f"decision-{record.short_digest}"
         try:
             paths = choose_targets(
-                self._parent, "Save a copy", suggested, ALL_FORMATS, data=self._desk.data_path
+                self._parent, "Save a copy", suggested, ALL_FORMATS, data=self._session.data_path
             )
         except CutlineError as error:
             self._refuse(error)

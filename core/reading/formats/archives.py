@@ -8,7 +8,7 @@ from typing import IO
 
 from cutline.core.progress import Progress
 from cutline.core.reading import limits
-from cutline.core.reading.table import READING
+from cutline.core.reading.cells.table import READING
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
 _OPEN_DOCUMENT_TAG = re.compile(rb"<table:(?:covered-)?(table-cell|table-row|table)([ /][^>]*)?>")

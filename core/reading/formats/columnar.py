@@ -9,10 +9,10 @@ import pyarrow as pa
 
 from cutline.core.progress import Progress
 from cutline.core.reading import limits
-from cutline.core.reading.buffers import cells_of, mask_array, number_array, text_array
+from cutline.core.reading.cells.buffers import cells_of, mask_array, number_array, text_array
+from cutline.core.reading.cells.spelling import spell
+from cutline.core.reading.cells.table import READING, Batch, Field, SourceTable, sample_size
 from cutline.core.reading.formats.damage import refusing_damage
-from cutline.core.reading.spelling import spell
-from cutline.core.reading.table import READING, Batch, Field, Table, sample_size
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,7 +38,7 @@ def _sample(arrays: Iterable[pa.Array], size: int) -> list[list[str]]:
     return [cells_of(array[:size]) for array in arrays]
 
 
-class MemoryTable(Table):
+class MemoryTable(SourceTable):
     """Columns that are already in memory. Each is converted only when it is wanted."""
 
     def __init__(self, name: str, headings: Sequence[str], columns: Sequence[Any]) -> None:
@@ -59,7 +59,7 @@ class MemoryTable(Table):
             yield Batch([array[start:stop] for array in arrays], range(start + 1, stop + 1))
 
 
-def frame_table(frame: "pd.DataFrame") -> Table:
+def frame_table(frame: "pd.DataFrame") -> SourceTable:
     name = "DataFrame"
     limits.enforce(frame.shape[1], limits.COLUMNS, name, "columns")
     headings: list[str] = []
@@ -75,7 +75,7 @@ def frame_table(frame: "pd.DataFrame") -> Table:
     return MemoryTable(name, headings, columns)
 
 
-class _ArrowFileTable(Table):
+class _ArrowFileTable(SourceTable):
     kind: str
 
     def __init__(self, path: Path) -> None:

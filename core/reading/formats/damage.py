@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from cutline.core.errors import CutlineError
 from cutline.core.progress import Cancelled
-from cutline.core.reading.spelling import tidy
+from cutline.core.reading.cells.spelling import tidy
 
 
 @contextmanager

@@ -14,15 +14,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from cutline.core.cohort import Note
+from cutline.core.data.caveat import Caveat
 from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
 from cutline.core.reading import limits
-from cutline.core.reading.buffers import is_text, mask_array, mask_of
+from cutline.core.reading.cells.buffers import is_text, mask_array, mask_of
+from cutline.core.reading.cells.table import READING, Batch, SourceTable, sample_size
 from cutline.core.reading.formats.dialect import sniff, without_declaration
-from cutline.core.reading.formats.layout import Layout, Row, batch_of, cells_at
+from cutline.core.reading.formats.layout import Layout, SourceRow, batch_of, cells_at
 from cutline.core.reading.formats.streams import TextStream, decoded
-from cutline.core.reading.table import READING, Batch, Table, sample_size
 
 _START_STEP = 1 << 18
 _TAIL_BYTES = 1 << 14
@@ -38,7 +38,7 @@ class _Block(NamedTuple):
     share: float
 
 
-class DelimitedTable(Table):
+class DelimitedTable(SourceTable):
     row_word = "line"
     stores_numbers = False
 
@@ -217,7 +217,7 @@ class DelimitedTable(Table):
         lines, nothing = block.splitlines(), b' \t"' + self._dialect.separator.encode()
         return [at for at in np.flatnonzero(empty).tolist() if not lines[at].strip(nothing)]
 
-    def _checked(self, rows: Sequence[Row]) -> list[Row]:
+    def _checked(self, rows: Sequence[SourceRow]) -> list[SourceRow]:
         """The rows that hold data. One with too few or too many cells may be out of step."""
         width, kept = len(self.fields), []
         for row in rows:
@@ -239,7 +239,7 @@ class DelimitedTable(Table):
             kept.append(row)
         return kept
 
-    def _last_rows(self, text: str, line: int, positions: Sequence[int]) -> list[Row]:
+    def _last_rows(self, text: str, line: int, positions: Sequence[int]) -> list[SourceRow]:
         rows = list(self._dialect.rows(self.name, text, line))
         body, notes = self._layout.without_footer(rows)
         if body and len(body) == len(rows) and not text.endswith(("\n", "\r")):
@@ -247,7 +247,9 @@ class DelimitedTable(Table):
         self.notes += [note for note in notes if note not in self.notes]
         return self._checked(body)
 
-    def _doubts_about_ending(self, rows: Sequence[Row], positions: Sequence[int]) -> list[Note]:
+    def _doubts_about_ending(
+        self, rows: Sequence[SourceRow], positions: Sequence[int]
+    ) -> list[Caveat]:
         """A file without a final line end may have been cut off in its last row."""
         *earlier, (number, cells) = rows
         before = [row.cells for row in earlier[-50:] if not row.is_blank]
@@ -263,7 +265,7 @@ class DelimitedTable(Table):
                 f"The last value, on line {number}, is shorter than those above it and the file "
                 "stops right after it. Check that the file is complete."
             )
-            return [Note("abrupt-end", "The file may be cut off", message)]
+            return [Caveat("abrupt-end", "The file may be cut off", message)]
         return []
 
 

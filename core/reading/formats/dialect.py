@@ -11,8 +11,8 @@ from typing import Any
 
 from cutline.core.errors import CutlineError
 from cutline.core.reading import limits
-from cutline.core.reading.formats.layout import Row
-from cutline.core.reading.spelling import read_number
+from cutline.core.reading.cells.spelling import read_number
+from cutline.core.reading.formats.layout import SourceRow
 
 _DECLARATION = re.compile(r'"?sep=([^\w"\r\n])"?[^\w\r\n]*[\r\n]', re.IGNORECASE)
 _END = "\ud800"
@@ -25,7 +25,7 @@ class Dialect:
     aligned: bool = False
     """Whether any run of spaces and tabs is one separator."""
 
-    def rows(self, name: str, text: str, first_line: int = 1) -> Iterator[Row]:
+    def rows(self, name: str, text: str, first_line: int = 1) -> Iterator[SourceRow]:
         lines = [*io.StringIO(text, newline=""), _END]
         if self.aligned:
             lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
@@ -40,7 +40,7 @@ class Dialect:
             if reader.line_num > start + 1:
                 self._check_quotes(name, lines[start : reader.line_num], number)
             start = reader.line_num
-            yield Row(number, cells)
+            yield SourceRow(number, cells)
 
     def _reader(self, lines: list[str], *, strict: bool) -> Any:
         skip = self.aligned or self.separator != " "

@@ -10,9 +10,9 @@ import pyarrow as pa
 from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
 from cutline.core.reading import limits
-from cutline.core.reading.buffers import cells_of, text_array
+from cutline.core.reading.cells.buffers import cells_of, text_array
+from cutline.core.reading.cells.table import READING, Batch, Field, SourceTable, sample_size
 from cutline.core.reading.formats.streams import TextStream, decoded
-from cutline.core.reading.table import READING, Batch, Field, Table, sample_size
 
 _BATCH_ROWS = 20_000
 _DOCUMENT_BYTES = limits.WHOLE_FILE_BYTES // 10
@@ -29,7 +29,7 @@ def _as_written(number: str) -> str:
 _DECODER = json.JSONDecoder(parse_float=_as_written, parse_int=_as_written, parse_constant=str)
 
 
-class JsonTable(Table):
+class JsonTable(SourceTable):
     """Read whole, since a key may first appear in the last record."""
 
     row_word = "record"

@@ -8,18 +8,18 @@ from functools import lru_cache
 from itertools import islice, zip_longest
 from typing import NamedTuple, Self
 
-from cutline.core.cohort import Note
-from cutline.core.reading import vocabulary
-from cutline.core.reading.buffers import text_array
-from cutline.core.reading.spelling import label_key, lacks_number, quoted, read_number
-from cutline.core.reading.table import Batch, Field
+from cutline.core.data.caveat import Caveat
+from cutline.core.reading.cells import vocabulary
+from cutline.core.reading.cells.buffers import text_array
+from cutline.core.reading.cells.spelling import label_key, lacks_number, quoted, read_number
+from cutline.core.reading.cells.table import Batch, Field
 
 _RULE = re.compile(r"[-=+|:` ]*(?:---|===|```)[-=+|:` ]*")
 _PROFILED_CELLS = 20_000
 _TELLING_CELLS = 200
 
 
-class Row(NamedTuple):
+class SourceRow(NamedTuple):
     number: int
     cells: list[str]
 
@@ -82,7 +82,7 @@ class _Habit:
 class Layout:
     """Where a table lies, judged from the first rows of a file. At least one must not be blank."""
 
-    def __init__(self, rows: Sequence[Row], *, ragged: bool) -> None:
+    def __init__(self, rows: Sequence[SourceRow], *, ragged: bool) -> None:
         """With `ragged`, rows have only the cells that were written, as in a text file."""
         rows = [row for row in rows if not row.is_blank]
         rows = rows[: max(40, min(400, _PROFILED_CELLS // max(len(row.cells) for row in rows)))]
@@ -117,10 +117,10 @@ class Layout:
             self._habits[position] = _Habit.of(cells_at(self._body, position))
         return self._habits[position]
 
-    def _misfits(self, row: Row) -> list[tuple[int, str]]:
+    def _misfits(self, row: SourceRow) -> list[tuple[int, str]]:
         return [(at, cell) for at, cell in row.filled if not self._habit(at).fits(cell)]
 
-    def _is_data(self, row: Row) -> bool:
+    def _is_data(self, row: SourceRow) -> bool:
         filled, misfits = row.filled, self._misfits(row)
         if any(self._habit(at).numeric for at, _ in misfits):
             return False
@@ -128,7 +128,7 @@ class Layout:
         fitting = len(filled) - len(misfits)
         return (fitting > 1 or (self._single and fitting == 1)) and (numbers or not misfits)
 
-    def _header(self, rows: Sequence[Row], first_data: int) -> int | None:
+    def _header(self, rows: Sequence[SourceRow], first_data: int) -> int | None:
         def merit(at: int) -> tuple[int, bool, int, int]:
             names = {cell for _, cell in self._misfits(rows[at])}
             known = any(vocabulary.KNOWN.intersection(vocabulary.words_in(name)) for name in names)
@@ -147,10 +147,10 @@ class Layout:
         return first_data if counted == [str(n) for n in range(len(counted))] else None
 
     @staticmethod
-    def _names_after_index(rows: Sequence[Row], at: int) -> bool:
+    def _names_after_index(rows: Sequence[SourceRow], at: int) -> bool:
         return rows[at].filled[0][0] == 1 and len(rows[at + 1].filled) == 2
 
-    def _is_units(self, row: Row) -> bool:
+    def _is_units(self, row: SourceRow) -> bool:
         if {cell for _, cell in row.filled} == {"-"}:
             return True
         cells = [(at, cell) for at, cell in row.filled if not lacks_number(cell)]
@@ -161,7 +161,7 @@ class Layout:
         # One stray word is as likely a faulty value, which must not vanish.
         return len(cells) > 1 or bool(re.search(r"[%(\[/]", units[0]))
 
-    def _headings(self, header: Row, below: Sequence[Row], ragged: bool) -> list[str]:
+    def _headings(self, header: SourceRow, below: Sequence[SourceRow], ragged: bool) -> list[str]:
         headings = list(header.cells)
         data = [row.cells for row in below if self._is_data(row)]
         if not ragged or not data:
@@ -176,7 +176,7 @@ class Layout:
             headings.insert(0, "")
         return headings
 
-    def without_footer(self, rows: Sequence[Row]) -> tuple[Sequence[Row], list[Note]]:
+    def without_footer(self, rows: Sequence[SourceRow]) -> tuple[Sequence[SourceRow], list[Caveat]]:
         """The last rows of a file, less the notes and totals under the table."""
         end, notes = len(rows), []
         while end:
@@ -189,13 +189,13 @@ class Layout:
             end -= 1
         return rows[:end], notes
 
-    def _is_total(self, row: Row) -> bool:
+    def _is_total(self, row: SourceRow) -> bool:
         at, cell = next((each for each in row.filled if not _is_number(each[1])), row.filled[0])
         words = vocabulary.words_in(cell)
         is_sum = len(words) <= 3 and not vocabulary.TOTALS.isdisjoint(words)
         return is_sum and cell.casefold() not in self._habit(at).repeated
 
-    def _is_footnote(self, row: Row, before: Sequence[Row]) -> bool:
+    def _is_footnote(self, row: SourceRow, before: Sequence[SourceRow]) -> bool:
         (at, cell), *others = row.filled
         habit = self._habit(at)
         if habit.fits(cell) or not re.search(r"[^\W\d]", cell):
@@ -213,24 +213,24 @@ class Layout:
         return not any(self._habit(at).fits(cell) for at, cell in others)
 
     @property
-    def notes(self) -> list[Note]:
+    def notes(self) -> list[Caveat]:
         if self.has_header:
             return []
         message = "The file has no row of column names, so its first row was read as data."
-        return [Note("no-header", "No column names", message)]
+        return [Caveat("no-header", "No column names", message)]
 
 
-def _total_note(row: Row) -> Note:
+def _total_note(row: SourceRow) -> Caveat:
     words = next(cell for _, cell in row.filled if label_key(cell) and not _is_number(cell))
     message = f"Row {row.number} ({quoted(words)}) sums up the table, so it is not counted."
-    return Note("total-row", "A row of totals was skipped", message)
+    return Caveat("total-row", "A row of totals was skipped", message)
 
 
-def cells_at(rows: Sequence[Row], position: int) -> list[str]:
+def cells_at(rows: Sequence[SourceRow], position: int) -> list[str]:
     return [cells[position] if position < len(cells) else "" for _, cells in rows]
 
 
-def batch_of(rows: Sequence[Row], positions: Sequence[int]) -> Batch:
+def batch_of(rows: Sequence[SourceRow], positions: Sequence[int]) -> Batch:
     arrays = [text_array(cells_at(rows, position)) for position in positions]
     numbers = [row.number for row in rows]
     unbroken = bool(rows) and numbers[-1] - numbers[0] + 1 == len(rows)

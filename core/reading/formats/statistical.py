@@ -13,11 +13,11 @@ from cutline.core.arrays import Floats
 from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
 from cutline.core.reading import limits
-from cutline.core.reading.buffers import cells_of, number_array, text_array
+from cutline.core.reading.cells.buffers import cells_of, number_array, text_array
+from cutline.core.reading.cells.spelling import label_key, spell
+from cutline.core.reading.cells.table import READING, Batch, Field, SourceTable, sample_size
 from cutline.core.reading.formats.damage import refusing_damage
 from cutline.core.reading.formats.spss_dictionary import check_dictionary
-from cutline.core.reading.spelling import label_key, spell
-from cutline.core.reading.table import READING, Batch, Field, Table, sample_size
 
 _KINDS = {
     "sav": "an SPSS file",
@@ -30,7 +30,7 @@ _BATCH_CELLS = 200_000
 _XPORT_RECORD = 80
 
 
-class StatisticalTable(Table):
+class StatisticalTable(SourceTable):
     def __init__(self, path: Path, package: str) -> None:
         self._path, self._package = path, package
         if package == "xport" and path.stat().st_size % _XPORT_RECORD:

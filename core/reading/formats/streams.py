@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import IO, NamedTuple, cast
 
 from cutline.core.errors import CutlineError
-from cutline.core.reading import limits, vocabulary
+from cutline.core.reading import limits
+from cutline.core.reading.cells import vocabulary
 from cutline.core.reading.formats.damage import refusing_damage
 
 PIECE_BYTES = 4 << 20

@@ -8,22 +8,22 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
 from cutline.core.reading import limits
+from cutline.core.reading.cells.spelling import label_key, listed, quoted, spell
+from cutline.core.reading.cells.table import READING, Batch, SourceTable, sample_size
 from cutline.core.reading.formats import archives
 from cutline.core.reading.formats.damage import refusing_damage
-from cutline.core.reading.formats.layout import Layout, Row, batch_of, cells_at
+from cutline.core.reading.formats.layout import Layout, SourceRow, batch_of, cells_at
 from cutline.core.reading.source import SeveralSheets
-from cutline.core.reading.spelling import label_key, listed, quoted, spell
-from cutline.core.reading.table import READING, Batch, Table, sample_size
 
 _KIND = "a spreadsheet"
 _BATCH_ROWS = 20_000
 
 
-class SheetTable(Table):
+class SheetTable(SourceTable):
     stores_fractions = True
     needs_byte_order_mark = True
 
-    def __init__(self, name: str, sheet: str, rows: Sequence[Row]) -> None:
+    def __init__(self, name: str, sheet: str, rows: Sequence[SourceRow]) -> None:
         layout = Layout(rows[: sample_size(len(rows[0].cells)) + 50], ragged=False)
         body, notes = layout.without_footer([row for row in rows if row.number >= layout.first_row])
         self._rows = [row for row in body if not row.is_blank]
@@ -43,8 +43,8 @@ class SheetTable(Table):
 
 
 def sheet_table(
-    path: Path, wanted: str | None, merit: Callable[[Table], int], progress: Progress
-) -> Table:
+    path: Path, wanted: str | None, merit: Callable[[SourceTable], int], progress: Progress
+) -> SourceTable:
     """The wanted sheet, or else the only one of the highest `merit`."""
     name = path.name
     with refusing_damage(name, _KIND):
@@ -85,17 +85,19 @@ def sheet_table(
     return best
 
 
-def _rows_of(book: CalamineWorkbook, name: str, sheet: str, progress: Progress) -> list[Row]:
+def _rows_of(book: CalamineWorkbook, name: str, sheet: str, progress: Progress) -> list[SourceRow]:
     """From the first row that is not blank, numbered as the spreadsheet numbers them."""
     progress(READING, None)
-    rows: list[Row] = []
+    rows: list[SourceRow] = []
     with refusing_damage(name, _KIND):
         content = book.get_sheet_by_name(sheet)
         if content.start is None or content.end is None:
             return []
         limits.enforce(content.height * content.width, limits.SHEET_CELLS, name, "cells on a sheet")
         for number, values in enumerate(content.iter_rows(), 1):
-            row = Row(number, [] if values.count("") == len(values) else list(map(spell, values)))
+            row = SourceRow(
+                number, [] if values.count("") == len(values) else list(map(spell, values))
+            )
             if rows or not row.is_blank:
                 rows.append(row)
             if number % 5000 == 0:

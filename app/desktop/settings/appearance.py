@@ -1,0 +1,50 @@
+"""Light or dark, and the size of the text: the system's, unless the user says otherwise."""
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QFontInfo
+from PySide6.QtWidgets import QApplication
+
+from cutline.desktop.settings.storage import SettingsFile
+from cutline.widgets.theme import apply_theme
+
+THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
+TEXT_SIZES = {100: "Normal text", 115: "Large text", 130: "Larger text"}
+SMALLEST_PIXELS = 13
+"""Qt's fallback font, where no desktop names one, is too small to read across a session."""
+
+
+class Appearance(QObject):
+    def __init__(
+        self, app: QApplication, settings: SettingsFile, parent: QObject | None = None
+    ) -> None:
+        super().__init__(parent)
+        self._app, self._settings = app, settings
+        if app.property("system_font") is None:
+            app.setProperty("system_font", app.font())
+        app.styleHints().colorSchemeChanged.connect(self.apply)
+        self.apply()
+
+    @property
+    def theme(self) -> str:
+        theme = self._settings.get("theme", "system")
+        return theme if theme in THEMES else "system"
+
+    @property
+    def text_size(self) -> int:
+        size = self._settings.get("text_size", 100)
+        return size if size in TEXT_SIZES else 100
+
+    def choose(self, key: str, value: object) -> None:
+        self._settings.set(key, value)
+        self.apply()
+
+    def apply(self) -> None:
+        app, font = self._app, self._app.property("system_font")
+        pixels = max(QFontInfo(font).pixelSize(), SMALLEST_PIXELS) * self.text_size / 100
+        font.setPointSizeF(pixels * 72 / app.primaryScreen().logicalDotsPerInch())
+        if font != app.font():
+            app.setFont(font)
+            # Widgets under a style sheet take up a new font only when it is set again.
+            app.setStyleSheet("")
+        system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        apply_theme(app, self.theme == "dark" or (self.theme == "system" and system_is_dark))

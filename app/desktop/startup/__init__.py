@@ -1,0 +1,1 @@
+"""Checking that a window can open, and opening it."""

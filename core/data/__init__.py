@@ -1,0 +1,1 @@
+"""The people in a study, and the values that every stage uses."""

@@ -1,0 +1,154 @@
+"""The people in a file, once its columns have been understood."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from cutline.core.arrays import Booleans, Floats, Integers
+from cutline.core.data.caveat import Caveat
+from cutline.core.data.units import Units
+from cutline.core.options import DataOptions
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """One model's finite scores, in the file's own units and precision (float32 or float64)."""
+
+    name: str
+    values: Floats
+    units: Units
+
+    def take(self, rows: Booleans | Integers) -> Self:
+        return replace(self, values=self.values[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """A categorical column: each row's index into `names`."""
+
+    names: tuple[str, ...]
+    codes: Integers
+
+    def take(self, rows: Booleans | Integers) -> Self:
+        return replace(self, codes=self.codes[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class FollowUp:
+    """When each person's follow-up ended. Without an event or a competing one, it was censored."""
+
+    time: Floats
+    competing: Booleans
+    horizon: float
+
+    def take(self, rows: Booleans | Integers) -> Self:
+        return replace(self, time=self.time[rows], competing=self.competing[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    """Each person's true class, and a probability for every class in the order of its names."""
+
+    truth: Labels
+    probabilities: Floats
+    logits: Floats | None = None
+    """What the file gave, if the probabilities are their softmax."""
+
+    def take(self, rows: Booleans | Integers) -> Self:
+        logits = None if self.logits is None else self.logits[rows]
+        return type(self)(self.truth.take(rows), self.probabilities[rows], logits)
+
+
+def softmax(logits: Floats) -> Floats:
+    """Of each row. SciPy has one, but importing it would delay the first plots."""
+    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
+    shares: Floats = powers / powers.sum(axis=1, keepdims=True)
+    return shares
+
+
+@dataclass(frozen=True)
+class Exclusion:
+    """People left out for one reason, by outcome. Each is counted under their first reason only."""
+
+    reason: str
+    cases: float = 0
+    controls: float = 0
+    unknown: float = 0
+
+    @property
+    def people(self) -> float:
+        return self.cases + self.controls + self.unknown
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a cohort came from and how it was read."""
+
+    name: str = "arrays"
+    """The file's name, without its folder."""
+    sha256: str | None = None
+    options: DataOptions = field(default_factory=DataOptions)
+    """With every guess filled in, so that reading again with them gives the same cohort."""
+    event_label: str = "1"
+    other_label: str = "0"
+    exclusions: tuple[Exclusion, ...] = ()
+    notes: tuple[Caveat, ...] = ()
+    columns: tuple[str, ...] = ()
+
+    @property
+    def excluded(self) -> float:
+        return sum(exclusion.people for exclusion in self.exclusions)
+
+
+@dataclass(frozen=True, eq=False)
+class Unresolved:
+    """The primary scores, and weights, of people left out because their outcome is unknown."""
+
+    values: Floats
+    weight: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """Complete rows only, with both outcomes among them and every weight above zero."""
+
+    event: Booleans
+    """With follow-up: an event of interest at any time, even after the horizon."""
+    scores: tuple[Score, ...]
+    """The first is the primary model. Empty only when it is to be picked from `candidates`."""
+    weight: Floats | None = None
+    group: Labels | None = None
+    comparators: tuple[Score, ...] = ()
+    """Yes/no columns, as raw scores of 1 (flagged) and 0."""
+    follow_up: FollowUp | None = None
+    classes: Classes | None = None
+    candidates: tuple[Score, ...] = ()
+    choosing: "Cohort | None" = None
+    """With a split, the rows that rules may see. The cohort itself is the rows reported on."""
+    unresolved: Unresolved | None = None
+    origin: Origin = field(default_factory=Origin)
+
+    @property
+    def size(self) -> float:
+        return float(len(self.event) if self.weight is None else self.weight.sum())
+
+    @property
+    def events(self) -> float:
+        if self.weight is None:
+            return float(np.count_nonzero(self.event))
+        return float(self.weight[self.event].sum())
+
+    def take(self, rows: Booleans | Integers) -> Self:
+        """Some of the rows. Unlike a whole cohort, they may hold one outcome only."""
+        return replace(
+            self,
+            event=self.event[rows],
+            scores=tuple(score.take(rows) for score in self.scores),
+            weight=None if self.weight is None else self.weight[rows],
+            group=self.group and self.group.take(rows),
+            comparators=tuple(score.take(rows) for score in self.comparators),
+            follow_up=self.follow_up and self.follow_up.take(rows),
+            classes=self.classes and self.classes.take(rows),
+            candidates=tuple(score.take(rows) for score in self.candidates),
+        )

@@ -1,0 +1,1 @@
+"""The chosen policy against other policies, rules, cost ratios, groups and candidates."""

@@ -1,0 +1,193 @@
+"""Which policy is best at a preference, how sure that is, and what certainty would be worth."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from cutline.core.arrays import Floats
+from cutline.core.caching import lazy
+from cutline.core.data.estimate import Estimate, resampled
+from cutline.core.decision.choice import StatedTest
+from cutline.core.decision.result import OperatingPoint
+from cutline.core.decision.rules.catalogue import TIE
+from cutline.core.policy.counts import Confusion
+
+Kind = Literal["model", "comparator", "everyone", "no one"]
+
+
+@dataclass(frozen=True)
+class Competitor:
+    name: str
+    kind: Kind
+    shares: Confusion
+    net_benefit: float
+    optimism: float = 0.0
+
+    @property
+    def corrected(self) -> float:
+        return self.net_benefit - self.optimism
+
+    @property
+    def is_redundant(self) -> bool:
+        """A score that flags everyone, or no one, is that policy by another name."""
+        if self.kind in ("everyone", "no one"):
+            return False
+        return not TIE < self.shares.flagged < 1 - TIE
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    points: Sequence[OperatingPoint]
+    """The models, then the yes/no columns."""
+    optimisms: Sequence[float]
+    """One for each model."""
+    stated: Sequence[StatedTest] = ()
+
+    def _simple(self, totals: Confusion) -> list[tuple[str, Kind, Confusion]]:
+        """The policies that need only the numbers of cases and controls."""
+        stated: list[tuple[str, Kind, Confusion]] = [
+            (test.name, "comparator", totals.with_rates(test.sensitivity, test.specificity))
+            for test in self.stated
+        ]
+        everyone, no_one = totals.everyone(), totals.with_rates(0, 1)
+        return [*stated, ("everyone", "everyone", everyone), ("no one", "no one", no_one)]
+
+    @lazy
+    def policies(self) -> tuple[Competitor, ...]:
+        first, models = self.points[0], len(self.optimisms)
+        scored = [
+            Competitor(
+                point.model.name,
+                "model" if index < models else "comparator",
+                point.shares,
+                point.value("net_benefit"),
+                self.optimisms[index] if index < models else 0.0,
+            )
+            for index, point in enumerate(self.points)
+        ]
+        simple = [
+            Competitor(name, kind, shares, float(shares.net_benefit(first.stakes.ratio)))
+            for name, kind, shares in self._simple(first.shares)
+        ]
+        return (*scored, *simple)
+
+    @property
+    def everyone(self) -> Competitor:
+        return self.policies[-2]
+
+    @property
+    def no_one(self) -> Competitor:
+        return self.policies[-1]
+
+    @property
+    def best_default(self) -> Competitor:
+        return self.everyone if self.everyone.net_benefit > 0 else self.no_one
+
+    def place(self, policy: Competitor) -> int:
+        return next(index for index, each in enumerate(self.policies) if each is policy)
+
+    @lazy
+    def replicates(self) -> Floats | None:
+        """Paired net benefits, a row for each policy; NaN for one that is not estimable."""
+        first = self.points[0]
+        draws, ratio = first.sample.draws, first.stakes.ratio
+        known = [index for index, point in enumerate(self.points) if point.is_estimable]
+        if draws is None or not known:
+            return None
+        if len(known) == 1:
+            drawn = self.points[known[0]].drawn
+            assert drawn is not None
+        else:
+            drawn = draws.draw([self.points[index].test for index in known])
+        rows = np.full((len(self.policies), len(drawn.cases)), np.nan)
+        harms = np.array([self.points[index].stakes.harm for index in known])
+        rows[known] = drawn.net_benefit(ratio) - harms[:, None]
+        rows[len(self.points) :] = [each.net_benefit(ratio) for *_, each in self._simple(drawn)]
+        return rows
+
+    @lazy
+    def _entrants(self) -> list[int]:
+        return [
+            index
+            for index, policy in enumerate(self.policies)
+            if not math.isnan(policy.net_benefit) and not policy.is_redundant
+        ]
+
+    @lazy
+    def _corrected(self) -> Floats | None:
+        if self.replicates is None:
+            return None
+        optimisms = np.array([self.policies[index].optimism for index in self._entrants])
+        return np.asarray(self.replicates[self._entrants] - optimisms[:, None])
+
+    @lazy
+    def chances(self) -> tuple[float, ...] | None:
+        """For each policy, the share of replicates in which it has the highest net benefit."""
+        if self._corrected is None:
+            return None
+        wins = self._corrected >= self._corrected.max(axis=0) - TIE
+        chances = np.zeros(len(self.policies))
+        chances[self._entrants] = (wins / wins.sum(axis=0)).mean(axis=1)
+        chances[[math.isnan(policy.net_benefit) for policy in self.policies]] = np.nan
+        return tuple(chances.tolist())
+
+    def chance(self, policy: Competitor) -> float:
+        return math.nan if self.chances is None else self.chances[self.place(policy)]
+
+    @lazy
+    def evpi(self) -> float:
+        """The expected value of perfect information (Sadatsafavi et al., Med Decis Making 2023)."""
+        if self._corrected is None:
+            return math.nan
+        return max(
+            float(self._corrected.max(axis=0).mean() - self._corrected.mean(axis=1).max()), 0
+        )
+
+    @lazy
+    def best(self) -> Competitor:
+        """The highest corrected net benefit. A tie goes to the simpler policy."""
+        entrants = [self.policies[index] for index in reversed(self._entrants)]
+        top = max(policy.corrected for policy in entrants)
+        return next(policy for policy in entrants if policy.corrected >= top - TIE)
+
+    @lazy
+    def rival(self) -> Competitor | None:
+        """The likeliest other winner, if the best is less sure than the confidence level."""
+        if not self.chance(self.best) < self.points[0].confidence:
+            return None
+        others = [self.policies[i] for i in self._entrants if self.policies[i] is not self.best]
+        return max(others, key=self.chance)
+
+    def net_benefit(self, policy: Competitor) -> Estimate:
+        place = self.place(policy)
+        if place < len(self.points):
+            return self.points[place].estimate("net_benefit")
+        if policy is self.everyone and self.points[0].is_estimable:
+            # From the same replicates as among the measures, so that the two intervals agree.
+            return self.points[0].estimate("net_benefit_treat_all")
+        return self.difference(policy, self.no_one)
+
+    def difference(self, one: Competitor, other: Competitor) -> Estimate:
+        """In net benefit, with a paired interval."""
+        rows = self.replicates
+        paired = None if rows is None else rows[self.place(one)] - rows[self.place(other)]
+        return resampled(one.net_benefit - other.net_benefit, paired, self.points[0].confidence)
+
+    @lazy
+    def best_model(self) -> Competitor | None:
+        """The model that looks best, with the optimism of picking it added to its rule's."""
+        models = [p for p in self.policies if p.kind == "model" and not math.isnan(p.net_benefit)]
+        if len(models) < 2:
+            return None
+        best = max(models, key=lambda policy: policy.corrected)
+        if self.replicates is None:
+            return replace(best, optimism=math.nan)
+        corrected = np.array([policy.corrected for policy in models])
+        rows = self.replicates[[self.place(policy) for policy in models]]
+        luck = rows - rows.mean(axis=1, keepdims=True)
+        picks = (corrected[:, None] + luck).argmax(axis=0)
+        picking = float(luck[picks, np.arange(len(picks))].mean())
+        return replace(best, optimism=best.optimism + picking)

@@ -1,0 +1,1 @@
+"""From a preference, a bound or a typed value to a cut-off."""

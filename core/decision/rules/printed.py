@@ -1,0 +1,61 @@
+"""The cut-off as people read and apply it: short, yet flagging exactly the people counted."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from functools import cache
+
+from cutline.core.data.units import exact
+from cutline.core.decision.rules.catalogue import Cutoff
+from cutline.core.evidence.model import Model
+
+FEWEST_DIGITS = 3
+TYPED_DIGITS = 6
+
+
+@dataclass(frozen=True)
+class Printed:
+    threshold: float
+    """A risk, or a raw score. Infinite when the rule is "no one" or "everyone"."""
+    own: float
+    """In the file's own units."""
+
+
+def printed_cutoff(model: Model, cut: Cutoff) -> Printed:
+    units = model.units
+    if math.isinf(cut.level):
+        return Printed(cut.threshold, units.orient(cut.level))
+    wanted = model.rows_below(cut.level)
+    has_limits = units.below is not None or units.above is not None
+
+    def same_people(level: float) -> bool:
+        return model.rows_below(level) == wanted and not (has_limits and not units.decides(level))
+
+    keep = FEWEST_DIGITS if cut.method.fitted else TYPED_DIGITS
+    threshold = _shortest(
+        cut.threshold, keep, lambda value: same_people(units.level_of_threshold(exact(value)))
+    )
+    own = units.own_of_threshold(exact(threshold))
+    if units.scale == "logit" or not same_people(units.level_of_own(own)):
+        # A logit is no decimal shift of its risk, and far enough out the risk rounds to 1.
+        start = own if same_people(units.level_of_own(own)) else units.own_of_level(cut.level)
+        own = _shortest(start, FEWEST_DIGITS, lambda value: same_people(units.level_of_own(value)))
+    return Printed(threshold, own)
+
+
+@cache
+def _down_and_up(digits: int) -> list[Context]:
+    return [Context(prec=digits, rounding=each) for each in (ROUND_FLOOR, ROUND_CEILING)]
+
+
+def _shortest(value: float, keep: int, acceptable: Callable[[float], bool]) -> float:
+    decimal = Decimal(repr(value))
+    if len(decimal.normalize().as_tuple().digits) <= keep and acceptable(value):
+        return value
+    for digits in range(FEWEST_DIGITS, 18):
+        ends = [way.plus(decimal) for way in _down_and_up(digits)]
+        for candidate in sorted(ends, key=lambda x: abs(x - decimal)):
+            if acceptable(float(candidate)):
+                return float(candidate)
+    return value

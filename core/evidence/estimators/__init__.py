@@ -1,0 +1,1 @@
+"""Counting, resampling and intervals, for each kind of outcome."""

@@ -1,0 +1,190 @@
+"""Censored follow-up, by two estimators.
+
+Censoring weights turn it into a weighted yes/no outcome, which feeds the usual table. Counts and
+net benefit instead use the risk among the flagged (Vickers et al., BMC Med Inform Decis Mak 2008):
+Aalen-Johansen, which without competing events is one minus Kaplan-Meier.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from cutline.core.arrays import Booleans, Floats, Integers, Numbers
+from cutline.core.caching import cached, lazy
+from cutline.core.data.cohort import Cohort, Score
+from cutline.core.evidence.tables.sorted_scores import SortedScores
+from cutline.core.policy.counts import Confusion, remainder
+
+CASE, COMPETING, CENSORED, FOLLOWED = range(4)
+GRID = 256
+"""Curves are exact at this many cut-offs, or at all of them up to four times as many."""
+LIVE_ROWS = 20_000
+"""Up to this many people, even a drag is exact at every cut-off."""
+
+
+@dataclass(frozen=True, eq=False)
+class FollowUpStatus:
+    """How and when each person's follow-up ended, as far as the horizon."""
+
+    ending: Integers
+    slot: Integers
+    """How many distinct times of events it reached. Those followed to the horizon come last.
+
+    Neither estimator can tell apart two censorings with no event between them.
+    """
+    people: Floats
+
+    @classmethod
+    def of(cls, cohort: Cohort) -> Self:
+        follow_up = cohort.follow_up
+        assert follow_up is not None
+        time, horizon = follow_up.time, follow_up.horizon
+        ending = np.where(time < horizon, CENSORED, FOLLOWED).astype(np.int8)
+        ending[follow_up.competing & (time <= horizon)] = COMPETING
+        ending[cohort.event & (time <= horizon)] = CASE
+        ended = np.flatnonzero(ending != FOLLOWED)
+        times, ranks = np.unique(time[ended], return_inverse=True)
+        has_event = np.bincount(ranks, ending[ended] != CENSORED, len(times)) > 0
+        slot = np.full(len(time), np.count_nonzero(has_event) + 1)
+        slot[ended] = np.cumsum(has_event)[ranks]
+        return cls(ending, slot, np.ones(len(time)) if cohort.weight is None else cohort.weight)
+
+    @lazy
+    def slots(self) -> int:
+        return int(self.slot[self.ending != FOLLOWED].max(initial=0)) + 2
+
+    @lazy
+    def bins(self) -> Integers:
+        bins: Integers = self.ending.astype(np.int64) * self.slots + self.slot
+        return bins
+
+    def table(self, bins: Integers, people: Floats) -> Floats:
+        """People by fate and slot."""
+        return np.asarray(np.bincount(bins, people, 4 * self.slots), dtype=float).reshape(4, -1)
+
+    @cached
+    def total(self, ending: int) -> float:
+        return float(self.people[self.ending == ending].sum())
+
+    @property
+    def observed_cases(self) -> float:
+        return self.total(CASE)
+
+    @property
+    def observed_controls(self) -> float:
+        return self.total(COMPETING) + self.total(FOLLOWED)
+
+    @property
+    def reaches_horizon(self) -> bool:
+        """Without this, no risk at the horizon is estimable."""
+        return bool(self.total(FOLLOWED) or not self.total(CENSORED))
+
+    @property
+    def is_case(self) -> Booleans:
+        cases: Booleans = self.ending == CASE
+        return cases
+
+    def censoring_weights(self) -> Floats:
+        uncensored = still_uncensored(self.table(self.bins, self.people))[self.slot]
+        known = self.ending != CENSORED
+        return np.divide(self.people, uncensored, out=np.zeros(len(known)), where=known)
+
+
+def _at_risk(table: Floats) -> Floats:
+    return np.cumsum(table.sum(axis=0)[..., ::-1], axis=-1)[..., ::-1]
+
+
+def _lagged_product(factors: Floats) -> Floats:
+    result = np.ones_like(factors)
+    np.cumprod(factors[..., :-1], axis=-1, out=result[..., 1:])
+    return result
+
+
+def still_uncensored(table: Floats) -> Floats:
+    """Reverse Kaplan-Meier just before each slot. At a tied time, events precede censoring."""
+    exposed = _at_risk(table) - table[CASE] - table[COMPETING]
+    return _lagged_product(1 - table[CENSORED] / np.maximum(exposed, 1e-30))
+
+
+def incidence(table: Floats) -> Numbers:
+    """The Aalen-Johansen risk at the horizon."""
+    at_risk = np.maximum(_at_risk(table), 1e-30)
+    free = _lagged_product(1 - (table[CASE] + table[COMPETING]) / at_risk)
+    return (free * table[CASE] / at_risk).sum(axis=-1)
+
+
+def _cases_among(table: Floats) -> float:
+    """Not estimable if some of these people are censored and none is followed to the horizon.
+
+    Were the last of them a case, Kaplan-Meier would give a risk of 100% on one person's word.
+    """
+    if table[CENSORED].any() and not table[FOLLOWED].any():
+        return math.nan
+    return min(float(incidence(table)), 1.0) * float(table.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class FlaggedRisk:
+    """The cases expected by the horizon among those at or above a cut-off."""
+
+    everyone: SortedScores
+    status: FollowUpStatus
+    bins: Integers
+    """In the order of `everyone`."""
+
+    @classmethod
+    def of(cls, score: Score, status: FollowUpStatus) -> Self:
+        levels = score.units.orient(score.values).astype(np.float64, copy=False)
+        order = np.argsort(levels)
+        return cls(SortedScores(levels[order], status.people[order]), status, status.bins[order])
+
+    @property
+    def is_small(self) -> bool:
+        return len(self.bins) <= LIVE_ROWS
+
+    def _table(self, start: int) -> Floats:
+        assert self.everyone.weights is not None
+        return self.status.table(self.bins[start:], self.everyone.weights[start:])
+
+    @cached
+    def _found(self, place: int) -> float:
+        return _cases_among(self._table(place))
+
+    @lazy
+    def grid(self) -> tuple[Floats, Floats]:
+        """The people flagged, ascending, and the cases among them."""
+        size = len(self.bins)
+        places = np.flatnonzero(self.everyone.firsts())
+        if len(places) > 4 * GRID:
+            # Dense at the top as well, where a rare outcome's cut-offs lie.
+            even, top = np.linspace(0, 1, GRID // 2), 1 - np.geomspace(1 / size, 1, GRID // 2)
+            wanted = (np.concatenate([even, top]) * (len(places) - 1)).astype(int)
+            places = places[np.unique(wanted)]
+        table, stop, found = self._table(size), size, [0.0]
+        assert self.everyone.weights is not None
+        for place in places[::-1]:
+            np.add.at(table.reshape(-1), self.bins[place:stop], self.everyone.weights[place:stop])
+            stop = place
+            found.append(_cases_among(table))
+        return np.append(0, self.everyone.from_place(places[::-1])), np.array(found)
+
+    def at(self, level: Numbers, *, approximate: bool = False) -> Confusion:
+        """Exact at one cut-off; from the grid for many, or if `rough` and the cohort is large."""
+        place = self.everyone.place(level)
+        flagged = self.everyone.from_place(place)
+        if np.ndim(level) or (approximate and not self.is_small):
+            found: Numbers = np.interp(flagged, *self.grid)
+        else:
+            found = self._found(int(place))
+        cases = self._found(0)
+        controls = remainder(self.everyone.total, cases)
+        share = flagged / self.everyone.total
+        return Confusion(found, remainder(flagged, found), cases, controls, share)
+
+    @lazy
+    def runs_out_at(self) -> float:
+        """The lowest level above which nobody was followed to the horizon."""
+        followed = self.everyone.levels[self.bins // self.status.slots == FOLLOWED]
+        return float(followed[-1]) if len(followed) else -math.inf

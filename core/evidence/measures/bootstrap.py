@@ -1,0 +1,128 @@
+"""The bootstrap of the counts. Its cost depends on the number of cells, not of rows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cutline.core.arrays import Floats, Integers
+from cutline.core.caching import lazy
+from cutline.core.data.estimate import percentiles
+from cutline.core.evidence.measures.distribution import Distribution
+from cutline.core.evidence.settings import Settings
+from cutline.core.evidence.tables.cells import Cells
+from cutline.core.evidence.tables.sorted_scores import Corners
+
+CELLS = 1000
+CELLS_FOR_FITS = 160
+BATCH = 500
+"""Replicates at a time, which bounds both memory and the wait for a cancel."""
+
+
+@dataclass(frozen=True, eq=False)
+class ConfidenceBand:
+    x: Floats
+    low: Floats
+    high: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Resample:
+    """Replicates of a coarsened table, and that table.
+
+    A measure's interval is the replicates' spread around the coarse value, moved onto the exact
+    value, so coarsening cannot bias it.
+    """
+
+    original: Distribution
+    base: Cells
+    batches: Iterator[Cells]
+    """They can be read once, and may still be being drawn."""
+
+    @lazy
+    def _held(self) -> Integers:
+        return np.flatnonzero(self.base.cases)
+
+    @lazy
+    def _fit_starts(self) -> Integers:
+        return self.base.starts(CELLS_FOR_FITS)
+
+    @lazy
+    def coarse(self) -> Distribution:
+        cells = self.base.merged(self._fit_starts)
+        return Distribution(
+            self.base.corners(self._held), cells, self.original.counts, self.original
+        )
+
+    def distribution(self, batch: Cells) -> Distribution:
+        for_fits = batch.merged(self._fit_starts, like=self.coarse.cells)
+        return Distribution(
+            batch.corners(self._held), for_fits, self.original.counts, self.original
+        )
+
+
+def in_batches(every: Cells) -> Iterator[Cells]:
+    for start in range(0, len(every.cases), BATCH):
+        rows = slice(start, start + BATCH)
+        yield replace(every, cases=every.cases[rows], controls=every.controls[rows])
+
+
+def redrawn(cells: Cells, settings: Settings, *, within_outcome: bool) -> Iterator[Cells]:
+    """Batches of multinomial draws of real counts, which is what resampling the rows would give."""
+    rng = np.random.default_rng(settings.seed)
+
+    def draw(people: Floats, replicates: int) -> Floats:
+        total = people.sum()
+        size = max(round(total), 1)
+        held, drawn = np.flatnonzero(people), np.zeros((replicates, len(people)))
+        if total:
+            drawn[:, held] = rng.multinomial(size, people[held] / total, replicates)
+            drawn *= total / size
+        return drawn
+
+    for start in range(0, settings.bootstrap, BATCH):
+        replicates = min(BATCH, settings.bootstrap - start)
+        if within_outcome:
+            cases, controls = draw(cells.cases, replicates), draw(cells.controls, replicates)
+        else:
+            cases, controls = np.hsplit(draw(np.append(cells.cases, cells.controls), replicates), 2)
+        yield replace(cells, cases=cases, controls=controls)
+
+
+SHARES = np.unique(np.concatenate([np.linspace(0, 1, 81), np.geomspace(1e-5, 0.1, 25)]))
+
+
+def roc_heights(corners: Corners) -> Floats:
+    """Each replicate's sensitivity at fixed false-positive rates."""
+    false_alarms = np.atleast_1d(corners.controls)[:, None] * SHARES
+    found, tp, fp, fp_above = _first_past(corners, corners.fp, false_alarms)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        through_tie = (fp - false_alarms) / (fp - fp_above)
+        to_come = np.where(false_alarms < fp, through_tie.clip(max=1), 0)
+        return np.asarray((tp - found * to_come) / np.atleast_1d(corners.cases)[:, None])
+
+
+RECALLS = np.linspace(0.01, 1, 100)
+
+
+def precision_heights(corners: Corners) -> Floats:
+    """Each replicate's precision at fixed recalls."""
+    wanted = np.atleast_1d(corners.cases)[:, None] * (RECALLS - 1e-9)
+    found, tp, fp, fp_above = _first_past(corners, corners.tp, wanted)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        false_alarms = fp - (fp - fp_above) * (tp - wanted) / found
+        return np.asarray(wanted / (wanted + false_alarms))
+
+
+def _first_past(corners: Corners, rising: Floats, marks: Floats) -> list[Floats]:
+    """`found`, `tp`, `fp` and `fp_above` at the first step past each mark, or else at the last."""
+    rows = zip(np.atleast_2d(rising), marks, strict=True)
+    places = np.array([row[:-1].searchsorted(own, side="right") for row, own in rows])
+    columns = corners.found, corners.tp, corners.fp, corners.fp_above
+    return [np.take_along_axis(np.atleast_2d(each), places, axis=-1) for each in columns]
+
+
+def band(x: Floats, replicates: Floats, shift: Floats, confidence: float) -> ConfidenceBand:
+    """A pointwise band of shares."""
+    low, high = percentiles(replicates + shift, confidence)
+    return ConfidenceBand(x, low.clip(0, 1), high.clip(0, 1))

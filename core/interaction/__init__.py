@@ -1,0 +1,1 @@
+"""What gestures mean and what the slider shows, with no Qt."""

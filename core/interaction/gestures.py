@@ -1,0 +1,134 @@
+"""What pointing at a place on a plot chooses."""
+
+import math
+from dataclasses import dataclass, replace
+from decimal import ROUND_FLOOR, Context, Decimal
+
+import numpy as np
+
+from cutline.core.arrays import Floats
+from cutline.core.caching import cached
+from cutline.core.data.units import exact
+from cutline.core.decision.choice import FIXED, Choice, RuleChoice
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.rules.catalogue import Cutoff, default_rule
+from cutline.core.decision.rules.printed import printed_cutoff
+from cutline.core.errors import CutlineError
+from cutline.core.evidence.model import Model
+from cutline.core.policy.counts import Confusion
+from cutline.core.policy.preference import Preference, rounded
+from cutline.core.report.figures import ranking_curves
+
+STOPS = 1500
+"""The most cut-offs that a marker can stop at along a curve."""
+UNSEEN = 0.001
+"""The share of either outcome that tidying a dragged cut-off may move; less than a pixel."""
+
+
+@dataclass(frozen=True)
+class Pointer:
+    x: float
+    y: float
+    x_per_pixel: float
+    y_per_pixel: float
+
+
+def on_decision_curve(decision: Decision, pointer: Pointer) -> Choice:
+    risk = max(pointer.x, pointer.x_per_pixel / 2)
+    return decision.choice.preferring(Preference.near_risk(risk))
+
+
+def on_score_axis(decision: Decision, pointer: Pointer) -> Choice:
+    x = pointer.x
+    if decision.analysis.primary.units.is_risk:
+        return at_threshold(
+            decision, float(rounded(min(max(x, pointer.x_per_pixel / 2), 0.999), 3))
+        )
+    return at_threshold(decision, round(x, -math.floor(math.log10(pointer.x_per_pixel))))
+
+
+def on_roc(decision: Decision, pointer: Pointer) -> Choice:
+    return _nearest(decision, pointer, ranking_curves.on_roc)
+
+
+def on_precision_recall(decision: Decision, pointer: Pointer) -> Choice:
+    return _nearest(decision, pointer, ranking_curves.on_precision_recall)
+
+
+def at_threshold(decision: Decision, threshold: float) -> Choice:
+    """Under `risk` the cut-off is the preference, so that moves. Otherwise it becomes fixed."""
+    if decision.cuts[0].rule.key == "risk":
+        return decision.choice.preferring(Preference.of_risk(min(max(threshold, 1e-9), 0.9999)))
+    return fixed_at(decision, threshold)
+
+
+def fixed_at(decision: Decision, threshold: float) -> Choice:
+    """The other models stay where they are."""
+    if decision.analysis.primary.units.is_risk and not 0 <= threshold <= 1:
+        raise CutlineError(f"A cut-off on a risk lies between 0% and 100%, not {threshold:.0%}.")
+    others = [cut.threshold for cut in decision.cuts[1:]]
+    return replace(decision.choice, rule=FIXED, thresholds=(threshold, *others))
+
+
+def by_rule(decision: Decision, rule: RuleChoice) -> Choice:
+    """A score's default rule is left unnamed, so that scores of other kinds keep theirs."""
+    if rule == FIXED:
+        return decision.choice
+    is_default = rule == default_rule(decision.analysis.primary.units)
+    return replace(decision.choice, rule=None if is_default else rule, thresholds=())
+
+
+def step_risk(decision: Decision, steps: int) -> Choice:
+    assert decision.choice.preference is not None
+    return decision.choice.preferring(decision.choice.preference.stepped(-steps))
+
+
+def step_flagged(decision: Decision, steps: int) -> Choice:
+    """The cut-off moved by so many stops; a positive number flags more people."""
+    model, level = decision.analysis.primary, decision.cuts[0].level
+    levels = _stops(model)[0]
+    place = int(levels.searchsorted(level)) - steps
+    return at_threshold(decision, _tidy(model, levels[min(max(place, 0), len(levels) - 1)], 0))
+
+
+def step_score(decision: Decision, steps: int) -> Choice:
+    units = decision.analysis.primary.units
+    if decision.cuts[0].rule.key == "risk":
+        return step_risk(decision, steps)
+    return step_flagged(decision, -steps if units.is_risk else units.orient(-steps))
+
+
+def stay(decision: Decision, steps: int) -> Choice:
+    return decision.choice
+
+
+@cached
+def _stops(model: Model) -> tuple[Floats, Confusion]:
+    levels = model.cells.levels[model.cells.starts(STOPS)]
+    if (usable := model.units.decides(levels)).any():
+        levels = levels[usable]
+    return levels, model.counts.in_population(model.counts.at(levels))
+
+
+def _nearest(decision: Decision, pointer: Pointer, place: ranking_curves.Place) -> Choice:
+    model = decision.analysis.primary
+    levels, counts = _stops(model)
+    x, y = place(counts)
+    distances = np.hypot(
+        (x - pointer.x) / pointer.x_per_pixel, (y - pointer.y) / pointer.y_per_pixel
+    )
+    return at_threshold(decision, _tidy(model, levels[np.nanargmin(distances)], UNSEEN))
+
+
+def _tidy(model: Model, level: float, slack: float) -> float:
+    """A short threshold for a level. It is rounded towards flagging, to keep a tie on the level."""
+    units, counts = model.units, model.counts
+    threshold = units.threshold_of_level(float(level))
+    sign = 1 if units.is_risk else units.orient(1)
+    short = sign * float(Context(3, ROUND_FLOOR).plus(Decimal(repr(sign * threshold))))
+    moved = units.level_of_threshold(exact(short))
+    here, there = counts.at(level), counts.at(moved)
+    close = abs(there.tp - here.tp) <= slack * here.cases
+    if close and abs(there.fp - here.fp) <= slack * here.controls and units.decides(moved):
+        return float(short)
+    return printed_cutoff(model, Cutoff(FIXED, float(level), threshold)).threshold

@@ -1,0 +1,49 @@
+"""The slow first steps of the views, for a background job to take before the window asks."""
+
+from cutline.core.data.units import EVERYONE
+from cutline.core.decision.comparing import alternatives
+from cutline.core.decision.comparing.candidate_cutoffs import needs_search, search
+from cutline.core.decision.decision import Decision
+from cutline.core.evidence.analysis import Stage
+from cutline.core.progress import Progress
+from cutline.core.report.figures.plots import PLOTS
+from cutline.core.report.tables.cutoff_tables import rules_table
+
+QUICK_ROWS = 200_000
+"""Under censoring each new cut-off takes a pass over the rows. This many fit in a frame or two."""
+
+
+def prepare(decision: Decision, progress: Progress) -> Decision:
+    """What a new analysis needs once, whatever is then chosen."""
+    analysis = decision.analysis
+    for model in (*analysis.reported.scores, *(group.models[0] for group in analysis.groups)):
+        progress("Drawing the curves", None)
+        # Under censoring, this makes the grid that a drag reads.
+        model.at(EVERYONE, approximate=True)
+    for plot in PLOTS:
+        plot.figure(decision, frozenset())
+    if analysis.stage > Stage.CURVES:
+        rules_table(decision)
+    return decision
+
+
+def takes_long(decision: Decision) -> bool:
+    """Whether its exact results are more than a look-up."""
+    cohort = decision.analysis.cohort
+    is_large = cohort.follow_up is not None and len(cohort.event) > QUICK_ROWS
+    return is_large or needs_search(decision.analysis, decision.choice)
+
+
+def work_out(decision: Decision, progress: Progress) -> None:
+    """Make them a look-up."""
+    search(decision.analysis, decision.choice, progress)
+    others = (
+        *alternatives.every_rule(decision),
+        *alternatives.for_stakeholders(decision),
+        *alternatives.for_options(decision),
+    )
+    in_groups = (group.point for group in decision.groups)
+    for point in (*decision.points, *in_groups, *(each.point for each in others)):
+        progress("Counting", None)
+        if point is not None:
+            point.model.at(point.cut.level)

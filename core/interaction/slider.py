@@ -1,0 +1,85 @@
+"""What the cost slider shows, as plain data."""
+
+import math
+from dataclasses import dataclass
+
+from cutline.core.decision.comparing.ratio_sweep import REACH, RatioRange, RatioSweep, suited_ratios
+from cutline.core.decision.decision import Decision
+from cutline.core.report.render.palette import model_colour
+from cutline.core.report.tables.comparison_tables import ratio_range
+from cutline.core.report.text import numbers, sentences
+from cutline.core.report.text.people import words_of
+
+
+@dataclass(frozen=True)
+class Segment:
+    low: float
+    high: float
+    captions: tuple[str, ...]
+    """The longest first."""
+    fill: str
+    ink: str
+
+
+@dataclass(frozen=True)
+class SliderScale:
+    """The part that stays still during a drag."""
+
+    low: float
+    high: float
+    segments: tuple[Segment, ...]
+    acceptable: tuple[tuple[float, float], ...]
+    pins: tuple[tuple[float, str], ...]
+
+    def share(self, ratio: float) -> float:
+        return min(max(math.log(ratio / self.low) / math.log(self.high / self.low), 0), 1)
+
+    def ratio(self, share: float) -> float:
+        return float(self.low * (self.high / self.low) ** min(max(share, 0), 1))
+
+    @property
+    def description(self) -> str:
+        return "; ".join(f"{ratio_range(s.low, s.high)}: {s.captions[0]}" for s in self.segments)
+
+    def ticks(self) -> list[tuple[float, str]]:
+        decades = range(round(math.log10(self.low)), round(math.log10(self.high)) + 1)
+        ratios = [step * 10.0**decade for decade in decades for step in (1, 2, 5)][:-2]
+        return [
+            (r, "equal" if r == 1 else f"{numbers.ratio(r)}×" if r > 1 else f"1/{round(1 / r)}")
+            for r in ratios
+        ]
+
+
+def _segment(decision: Decision, span: RatioRange) -> Segment:
+    models = [model.name for model in decision.analysis.reported.models]
+    captions = sentences.range_captions(span, words_of(decision), len(models) == 1)
+    fill, ink = "doubt_fill", "ink"
+    if len(span.leaders) == 1:
+        (winner,) = span.leaders
+        fill, ink = "muted", "card"
+        if winner.kind == "model":
+            fill = model_colour(models.index(winner.name))
+    return Segment(span.low, span.high, tuple(captions), fill, ink)
+
+
+def slider_range(decision: Decision) -> tuple[float, float]:
+    """The part that suits the data, widened by whole decades to what people have asked for."""
+    choice = decision.choice
+    low, high = suited_ratios(decision.analysis.reported.prevalence)
+    asked = [decision.ratio, *(float(each.preference.ratio) for each in choice.stakeholders)]
+    asked += [float(each.ratio) for each in choice.plausible or ()]
+    least = 10.0 ** math.floor(math.log10(min(asked)) + 1e-9)
+    most = 10.0 ** math.ceil(math.log10(max(asked)) - 1e-9)
+    return min(low, max(least, REACH[0])), max(high, min(most, REACH[1]))
+
+
+def slider_scale(
+    decision: Decision, sweep: RatioSweep | None, low: float, high: float
+) -> SliderScale:
+    pins = tuple((float(each.preference.ratio), each.name) for each in decision.choice.stakeholders)
+    if sweep is None:
+        pending = Segment(low, high, ("comparing the policies…",), "grid", "muted")
+        return SliderScale(low, high, (pending,), (), pins)
+    segments = tuple(_segment(decision, each) for each in sweep.within(low, high))
+    acceptable = tuple(each for each in sweep.acceptable if each[1] > low and each[0] < high)
+    return SliderScale(low, high, segments, acceptable, pins)

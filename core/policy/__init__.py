@@ -1,0 +1,1 @@
+"""A policy of ordered actions, its counts, and the preference that weighs them."""

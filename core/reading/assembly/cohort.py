@@ -1,0 +1,277 @@
+"""From loaded columns to a cohort: every value checked, and every row kept or accounted for."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from cutline.core.arrays import Booleans, Floats
+from cutline.core.data.caveat import Caveat
+from cutline.core.data.cohort import Classes, Cohort, FollowUp, Labels, Origin, Score
+from cutline.core.data.units import Units
+from cutline.core.errors import CutlineError
+from cutline.core.options import DataOptions
+from cutline.core.progress import Progress
+from cutline.core.reading.assembly.models import CHECKING, Models, read_models
+from cutline.core.reading.assembly.selection import Gap, Rows
+from cutline.core.reading.cells import vocabulary
+from cutline.core.reading.cells.categories import Categories, Category, names_of, read_categories
+from cutline.core.reading.cells.numbers import read_numbers
+from cutline.core.reading.cells.spelling import UNKNOWN, listed, quoted, read_number
+from cutline.core.reading.cells.table import SourceColumn, SourceTable
+from cutline.core.reading.columns import missing, outcomes
+from cutline.core.reading.columns.plan import make_plan
+from cutline.core.reading.columns.profiles import named_columns
+
+NOT_RECORDED = "(not recorded)"
+
+
+def assemble(table: SourceTable, options: DataOptions, progress: Progress) -> Cohort:
+    return _Assembly(table, options, progress).cohort()
+
+
+def read_weights(column: SourceColumn, missing_codes: Sequence[str] = ()) -> Floats:
+    measured = read_numbers(column, missing_codes)
+    if (absent := np.isnan(measured.values)).any():
+        raise CutlineError(
+            f"There is no weight in {column.place(int(np.argmax(absent)))}. Every row needs one."
+        )
+    if (negative := measured.values < 0).any():
+        raise CutlineError(f"The weight {measured.first(negative)} is negative.")
+    if measured.span[1] > 2**53:
+        raise CutlineError(f"The weight {measured.first(measured.values > 2**53)} is too large.")
+    return measured.values.astype(np.float64, copy=False)
+
+
+class _Assembly:
+    """Reads one role after another, and gathers what they settle and what they lack."""
+
+    def __init__(self, table: SourceTable, options: DataOptions, progress: Progress) -> None:
+        self._table = table
+        self._progress = progress
+        self._plan = plan = make_plan(table, options)
+        self._options = options = plan.options
+        labelled = {plan.outcome, options.group, options.split, *options.comparator}
+        numeric = {*plan.measured, options.time, options.weight} - labelled
+        wanted = [*named_columns(options), *plan.candidates, *plan.twins]
+        self._columns = table.load(wanted, [name for name in numeric if name], progress)
+        self._notes = [*table.notes, *plan.notes]
+        self._gaps: list[Gap] = []
+
+    def cohort(self) -> Cohort:
+        self._progress(CHECKING, None)
+        labels = read_categories(self._columns[self._plan.outcome])
+        self._narrow_codes(labels)
+        coding = self._coding(labels)
+        event = labels.rows_of(coding.events)
+        known = labels.rows_of(coding.known)
+        self._check_twins(event, known)
+        self._gaps.append(Gap("no outcome", ~known))
+
+        models = read_models(
+            self._table, self._columns, self._options, self._plan.candidates, self._progress
+        )
+        self._notes += models.notes
+        self._options = replace(self._options, scale=models.scale)
+        scores, classes = self._scores(models, labels, coding)
+        everyone = Cohort(
+            event=event,
+            scores=scores,
+            candidates=models.candidates,
+            classes=classes,
+            follow_up=self._follow_up(labels.rows_of(coding.competing)),
+            comparators=tuple(self._comparator(n, coding) for n in self._options.comparator),
+            weight=self._weight(),
+            group=self._group(),
+        )
+        parts = self._split()
+        origin = Origin(
+            name=self._table.name,
+            options=self._options,
+            event_label=coding.event_label,
+            other_label=coding.other_label,
+            notes=tuple(self._notes),
+            columns=self._table.names,
+        )
+        self._progress(CHECKING, None)
+        rows = Rows(replace(everyone, origin=origin), known, self._gaps)
+        if parts is None:
+            return rows.complete()
+        reported = rows.complete(parts[1], self._options.report_on)
+        return replace(reported, choosing=rows.complete(parts[0], self._options.choose_on))
+
+    def _codes(self, column: str) -> list[str]:
+        return missing.codes_for(column, self._table, self._options)
+
+    def _narrow_codes(self, labels: Categories) -> None:
+        options = self._options
+        if not (shared := missing.shared_codes(options.missing, labels.items)):
+            return
+        names = [*self._plan.measured, *filter(None, [options.time])]
+        measured = [
+            read_numbers(self._columns[name], set(self._codes(name)) - set(shared), at_limit=True)
+            for name in names
+            if any(read_number(cell) for cell in self._table.sample[name])
+        ]
+        codes: list[str] = []
+        for code in options.missing:
+            is_shared = code in shared
+            codes += missing.narrowed(code, self._plan.outcome, measured) if is_shared else [code]
+        self._options = replace(options, missing=tuple(codes))
+
+    def _coding(self, labels: Categories) -> outcomes.Coding:
+        options, column = self._options, self._plan.outcome
+        if options.classes and options.positive is None:
+            first = options.classes[0][0]
+            outcomes.require_label(first, labels.items, column, "--class")
+            options = replace(options, positive=first)
+            message = f"No class was chosen to act on, so the first was: {quoted(first)}."
+            self._notes.append(Caveat("first-class", "Acting on the first class", message))
+        coding = outcomes.code_outcome(column, labels.items, options, self._codes(column))
+        if not options.classes:
+            self._notes += outcomes.doubts_about(coding, column)
+        self._options = replace(options, positive=coding.positive)
+        return coding
+
+    def _check_twins(self, event: Booleans, known: Booleans) -> None:
+        for name in self._plan.twins:
+            labels = read_categories(self._columns[name])
+            present = outcomes.known_labels(labels.items, self._codes(name))
+            events = outcomes.events_among(present) or ()
+            stated = self._plan.options.positive is not None
+            same = np.array_equal(labels.rows_of(events), event)
+            opposite = stated and np.array_equal(labels.rows_of(events), known & ~event)
+            if not (same or opposite) or not np.array_equal(labels.rows_of(present), known):
+                raise CutlineError(
+                    "More than one column could be the outcome, and they disagree: "
+                    f"{listed([self._plan.outcome, name])}.",
+                    "Choose with --outcome.",
+                )
+
+    def _scores(
+        self, models: Models, labels: Categories, coding: outcomes.Coding
+    ) -> tuple[tuple[Score, ...], Classes | None]:
+        for score in models.scores:
+            self._gaps.append(Gap(f"no value for {score.name}", np.isnan(score.values)))
+        if models.candidates:
+            absent = np.zeros(len(labels.codes), bool)
+            for candidate in models.candidates:
+                absent |= np.isnan(candidate.values)
+            self._gaps.append(Gap("no score from every candidate", absent))
+        if models.classes is None:
+            return models.scores, None
+
+        column = self._plan.outcome
+        members = [
+            outcomes.require_label(label, coding.known, column, "--class")
+            for label, _ in self._options.classes
+        ]
+        codes = {item: position for position, items in enumerate(members) for item in items}
+        if unscored := [item for item in coding.known if item not in codes]:
+            raise CutlineError(
+                f"Column {quoted(column)} also holds {listed(names_of(unscored))}. Every class "
+                "needs a score column.",
+                "Add a --class for each, or --missing for a value that means unknown.",
+            )
+        if len(set(codes.values())) < len(members):
+            raise CutlineError("Two score columns are given for the same class.", "Check --class.")
+        probabilities = models.classes.probabilities
+        self._gaps.append(Gap("no score for every class", np.isnan(probabilities.sum(axis=1))))
+        truth = Labels(tuple(items[0].name for items in members), labels.recoded(codes, 0))
+        acted_on = codes[coding.events[0]]
+        self._options = replace(self._options, positive=self._options.classes[acted_on][0])
+        classes = Classes(truth, probabilities, models.classes.logits)
+        return (models.classes.scores[acted_on],), classes
+
+    def _follow_up(self, competing: Booleans) -> FollowUp | None:
+        name, horizon = self._options.time, self._options.horizon
+        if name is None or horizon is None:
+            return None
+        measured = read_numbers(self._columns[name], self._codes(name))
+        if (negative := measured.values < 0).any():
+            raise CutlineError(
+                f"The follow-up time {measured.first(negative)} is negative.",
+                "If it is a code for unknown, give it to --missing.",
+            )
+        time = measured.values.astype(np.float64, copy=False)
+        if measured.values.dtype == np.float32:
+            # A stored 0.1 widens to just past a horizon of 0.1, but ended on it.
+            with np.errstate(over="ignore"):
+                time[measured.values == np.float32(horizon)] = horizon
+        self._gaps.append(Gap("no follow-up time", np.isnan(time)))
+        return FollowUp(time, competing, float(horizon))
+
+    def _comparator(self, name: str, coding: outcomes.Coding) -> Score:
+        labels = read_categories(self._columns[name])
+        known = outcomes.known_labels(labels.items, self._codes(name))
+        flagged = outcomes.flagged_labels(name, known, coding) if known else ()
+        self._gaps.append(Gap(f"no value for {name}", ~labels.rows_of(known)))
+        return Score(name, labels.rows_of(flagged).astype(np.float64), Units("raw"))
+
+    def _weight(self) -> Floats | None:
+        if not (name := self._options.weight):
+            return None
+        codes = missing.codes_for(name, self._table, self._options, only=True)
+        weight = read_weights(self._columns[name], codes)
+        if np.any(weight != np.round(weight)):
+            message = (
+                f"The weights in {quoted(name)} are not whole numbers, but are read as numbers of "
+                "people. If they are sampling weights, the intervals do not allow for that."
+            )
+            self._notes.append(Caveat("fractional-weights", "Weights are not counts", message))
+        return weight
+
+    def _group(self) -> Labels | None:
+        if (name := self._options.group) is None:
+            return None
+        labels = read_categories(self._columns[name])
+        known = outcomes.known_labels(labels.items, self._codes(name))
+        # Two codes can carry the same value label.
+        names = [*dict.fromkeys([*names_of(known), NOT_RECORDED])]
+        codes = {item: names.index(item.name) for item in known}
+        return Labels(tuple(names), labels.recoded(codes, names.index(NOT_RECORDED)))
+
+    def _split(self) -> tuple[Booleans, Booleans] | None:
+        """The rows to choose on, and those to report on."""
+        options = self._options
+        if options.split is None:
+            return None
+        labels = read_categories(self._columns[options.split])
+        named = [part for part in (options.choose_on, options.report_on) if part is not None]
+        known = outcomes.known_labels(labels.items, self._codes(options.split), named)
+        choose_on, report_on = _parts(options, known)
+        choosing = outcomes.require_label(choose_on, known, options.split, "--choose-on")
+        reporting = outcomes.require_label(report_on, known, options.split, "--report-on")
+        if choosing == reporting:
+            raise CutlineError(
+                f"The rows to choose on and to report on are the same, {quoted(choose_on)}.",
+                "Give --choose-on and --report-on different values, or leave out --split.",
+            )
+        self._options = replace(options, choose_on=choose_on, report_on=report_on)
+        if unused := int(np.count_nonzero(~labels.rows_of(choosing + reporting))):
+            message = (
+                f"Rows whose {quoted(options.split)} is neither {quoted(choose_on)} nor "
+                f"{quoted(report_on)} were not used: {unused:,} in all."
+            )
+            self._notes.append(Caveat("outside-split", "Some rows are in neither part", message))
+        return labels.rows_of(choosing), labels.rows_of(reporting)
+
+
+def _parts(options: DataOptions, known: Sequence[Category]) -> tuple[str, str]:
+    choose_on, report_on = options.choose_on, options.report_on
+    if len(known) == 2 and not any(item.key in UNKNOWN for item in known):
+        for first, second in (known, known[::-1]):
+            usual = first.key in vocabulary.TRAINING and second.key in vocabulary.TESTING
+            if choose_on is None and report_on is None and usual:
+                return first.name, second.name
+            if report_on is None and choose_on is not None and first.answers_to([choose_on]):
+                return choose_on, second.name
+            if choose_on is None and report_on is not None and second.answers_to([report_on]):
+                return first.name, report_on
+    if choose_on is None or report_on is None:
+        raise CutlineError(
+            f"Column {quoted(options.split or '')} holds {listed(names_of(known)) or 'no values'}."
+            " Say which rows to choose the threshold on, and which to report on.",
+            "Use --choose-on and --report-on.",
+        )
+    return choose_on, report_on

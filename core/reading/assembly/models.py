@@ -1,0 +1,108 @@
+"""Reading every model's scores: the named ones, the candidates, or one for each class."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cutline.core.data.caveat import Caveat
+from cutline.core.data.cohort import Score
+from cutline.core.errors import CutlineError
+from cutline.core.options import DataOptions, Scale
+from cutline.core.progress import Progress
+from cutline.core.reading.assembly import scales
+from cutline.core.reading.cells.categories import read_categories
+from cutline.core.reading.cells.numbers import Measured, read_numbers
+from cutline.core.reading.cells.spelling import label_key, lacks_number, listed, quoted
+from cutline.core.reading.cells.table import SourceColumn, SourceTable
+from cutline.core.reading.cells.vocabulary import answer
+from cutline.core.reading.columns.missing import codes_for
+from cutline.core.reading.columns.outcomes import known_labels
+from cutline.core.reading.columns.profiles import FEW_LABELS
+
+CHECKING = "Checking the values"
+
+
+@dataclass(frozen=True, eq=False)
+class Models:
+    """Scores for every row, with NaN where one is missing."""
+
+    scores: tuple[Score, ...]
+    candidates: tuple[Score, ...]
+    classes: scales.ClassScores | None
+    scale: tuple[Scale, ...]
+    """One for each score, and then one for all the candidates or all the classes."""
+    notes: tuple[Caveat, ...]
+
+
+def read_models(
+    table: SourceTable,
+    columns: Mapping[str, SourceColumn],
+    options: DataOptions,
+    candidates: tuple[str, ...],
+    progress: Progress,
+) -> Models:
+    stated: list[Scale | None] = [*options.scale, *[None] * (len(options.score) + 1)]
+    if len(options.scale) == 1:
+        stated = [options.scale[0]] * len(stated)
+    notes: list[Caveat] = []
+    unstated_raw: list[str] = []
+
+    def measure(name: str, scale: Scale | None) -> Measured:
+        progress(CHECKING, None)
+        if _holds_answers(table.sample[name]):
+            return _answers(columns[name], codes_for(name, table, options))
+        return read_numbers(
+            columns[name],
+            codes_for(name, table, options),
+            at_limit=options.at_limit,
+            as_fractions=scale == "probability",
+        )
+
+    def score(name: str, scale: Scale | None) -> Score:
+        measured = measure(name, scale)
+        if scale == "percent" and table.shows_percentages and scales.may_be_fractions(measured):
+            measured = scales.as_shown(measured)
+            notes.append(scales.shown_note(name))
+        settled = scales.settle_scale(measured, scale, table.stores_fractions)
+        notes.extend(scales.doubts_about(measured, settled))
+        if settled == "raw" and scale is None and name not in unstated_raw:
+            unstated_raw.append(name)
+        return scales.score_of(measured, settled, options.lower_is_positive)
+
+    if options.classes:
+        measured = [measure(name, stated[0]) for _, name in options.classes]
+        classes = scales.class_scores(measured, stated[0])
+        return Models((), (), classes, (classes.scale,), ())
+
+    scores = tuple(map(score, options.score, stated))
+    ranked = tuple(score(name, stated[len(scores)]) for name in candidates)
+    examples = {each.units.scale: each.name for each in ranked}
+    if len(examples) > 1:
+        raise CutlineError(
+            f"The candidates {listed(list(examples.values()))} seem to be on different scales.",
+            "Narrow --candidates, or state their scale with --scale.",
+        )
+    if unstated_raw:
+        notes.append(scales.raw_note(unstated_raw))
+    scale = (*(each.units.scale for each in scores), *examples)
+    once_each = {note.code: note for note in reversed(notes)}
+    return Models(scores, ranked, None, scale, tuple(reversed(once_each.values())))
+
+
+def _holds_answers(cells: Sequence[str]) -> bool:
+    words = set(cells)
+    if len(words) > FEW_LABELS:
+        return False
+    words = {word for word in map(label_key, words) if not lacks_number(word)}
+    return bool(words) and all(word.isalpha() and answer(word) is not None for word in words)
+
+
+def _answers(column: SourceColumn, missing: Sequence[str]) -> Measured:
+    """A column of TRUE and FALSE, or yes and no, is a score of 1 and 0."""
+    labels = read_categories(column)
+    sides = {item: answer(item.key) for item in known_labels(labels.items, missing)}
+    if odd := [item.name for item, side in sides.items() if side is None]:
+        raise CutlineError(f"Column {quoted(column.name)} has {listed(odd)} among yes and no.")
+    codes = labels.recoded({item: int(bool(side)) for item, side in sides.items()}, -1)
+    return Measured(column, np.where(codes < 0, np.nan, codes))

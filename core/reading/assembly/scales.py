@@ -1,0 +1,195 @@
+"""Numbers as scores: their scale, stated or inferred, and the checks that go with it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+import numpy as np
+
+from cutline.core.arrays import Floats
+from cutline.core.data.caveat import Caveat
+from cutline.core.data.cohort import Score, softmax
+from cutline.core.data.units import Units
+from cutline.core.errors import CutlineError
+from cutline.core.options import Scale
+from cutline.core.reading.cells.numbers import Measured
+from cutline.core.reading.cells.spelling import listed, quoted, spell
+from cutline.core.reading.columns.profiles import says_logit, says_percent
+
+_WHOLE: dict[Scale, int] = {"probability": 1, "percent": 100}
+_USUAL_CODES = {sign * nines for sign in (1, -1) for nines in (9, 99, 999, 9999, 99999)} | {-1}
+
+
+def settle_scale(measured: Measured, stated: Scale | None, stores_fractions: bool) -> Scale:
+    if measured.bare_row is not None and stated != "percent":
+        raise CutlineError(
+            f"The number in {measured.column.place(measured.bare_row)} has no percent sign, "
+            "although others do. Say whether such numbers are percentages or probabilities.",
+            "Use --scale percent or --scale probability.",
+        )
+    if measured.percent_signs and stated == "logit":
+        raise CutlineError(
+            f"Column {quoted(measured.name)} has percent signs, so it does not hold logits.",
+            "Check --scale.",
+        )
+    scale = stated or _inferred(measured, stores_fractions)
+    if scale in _WHOLE:
+        low, high = measured.span
+        if low < 0 or high > _WHOLE[scale]:
+            outside = (measured.values < 0) | (measured.values > _WHOLE[scale])
+            kind = "a percentage from 0 to 100" if scale == "percent" else "a probability"
+            raise CutlineError(
+                f"The value {measured.first(outside)} is not {kind}. Correct it, count it as "
+                "missing, or choose another scale.",
+                "See --missing and --scale.",
+            )
+    return scale
+
+
+def _inferred(measured: Measured, stores_fractions: bool) -> Scale:
+    field = measured.column.field
+    low, high = measured.span
+    if says_logit(field) and not measured.percent_signs and (low < 0 or high > 1):
+        return "logit"
+    percent = measured.percent_signs or says_percent(field)
+    _refuse_likely_code(measured, 100 if percent else 1)
+    if low < 0 or high > (100 if percent else 1):
+        return "raw"
+    if measured.percent_signs or (percent and high > 1):
+        return "percent"
+    if percent and not stores_fractions:
+        raise CutlineError(
+            f"The heading of column {quoted(measured.name)} says percent, but no value is above "
+            "1. So 0.5 could mean 0.5% or 50%.",
+            "Use --scale percent for 0.5%, or --scale probability for 50%.",
+        )
+    return "probability"
+
+
+def _refuse_likely_code(measured: Measured, whole: int) -> None:
+    """A -99 for "unknown" would turn a column of risks into a raw score, and rank as one."""
+    values = measured.values
+    low, high = measured.span
+    codes = [end for end in (low, high) if end in _USUAL_CODES and not 0 <= end <= whole]
+    if not codes:
+        return
+    coded = np.isin(values, codes)
+    rest = values[~coded & ~np.isnan(values)]
+    if not len(rest):
+        return
+    risks = rest.min() >= 0 and rest.max() <= whole and np.any(rest != np.round(rest))
+    far_below = low in codes and low <= -9 and rest.min() >= 0
+    far_above = high in codes and high >= 999 and rest.max() * 3 < high
+    if risks or far_below or far_above:
+        code = low if low in codes and (risks or far_below) else high
+        raise CutlineError(
+            f"The value {measured.first(values == code)} looks like a code for a missing value. "
+            "Count it as missing, or choose the raw scale if it is a real score.",
+            f"Add --missing={spell(code)} or --scale raw.",
+        )
+
+
+def score_of(measured: Measured, scale: Scale, lower_is_positive: bool) -> Score:
+    single = measured.values.dtype == np.float32
+    units = Units(scale, lower_is_positive, single, measured.below, measured.above)
+    return Score(measured.name, measured.values, units)
+
+
+def may_be_fractions(measured: Measured) -> bool:
+    return not measured.percent_signs and measured.span[1] <= 1
+
+
+def as_shown(measured: Measured) -> Measured:
+    """A spreadsheet's 0.056 as the 5.6 that it shows. Multiplying would give 5.6000000000000005."""
+    stored, positions = np.unique(measured.values, return_inverse=True)
+    shown = np.array([float(Decimal(repr(value)).scaleb(2)) for value in stored.tolist()])
+    return replace(measured, values=shown[positions], percent_signs=True)
+
+
+def shown_note(name: str) -> Caveat:
+    message = (
+        f"The spreadsheet shows fractions as percentages, so 0.125 in column {quoted(name)} "
+        "was read as 12.5%."
+    )
+    return Caveat("shown-percentages", "Percentages were read as they are shown", message)
+
+
+def raw_note(names: Sequence[str]) -> Caveat:
+    message = (
+        f"{listed(names, 3)} {'has' if len(names) == 1 else 'have'} values outside 0 to 1, so "
+        "they were read as raw scores and not as risks. If they are percentages or logits, "
+        "choose that scale."
+    )
+    return Caveat("not-probability", "The score is not a probability", message)
+
+
+def doubts_about(measured: Measured, scale: Scale) -> list[Caveat]:
+    notes = []
+    name, values = quoted(measured.name), measured.values
+    if scale == "percent" and may_be_fractions(measured):
+        message = (
+            f"Column {name} was read as percentages, and none is above 1%. A spreadsheet stores "
+            "12.5% as 0.125: if that is the case here, choose the probability scale."
+        )
+        notes.append(Caveat("small-percentages", "Every risk is 1% or less", message))
+    below, above = measured.below, measured.above
+    if (below is not None and np.any(values < np.nextafter(below, -np.inf))) or (
+        above is not None and np.any(values > np.nextafter(above, np.inf))
+    ):
+        message = (
+            f"Column {name} has values beyond a limit that others are only known to exceed. Their "
+            "order is uncertain, which affects the curves but not a cut-off within the limits."
+        )
+        notes.append(Caveat("mixed-limits", "Some values cannot be ranked", message))
+    return notes
+
+
+@dataclass(frozen=True, eq=False)
+class ClassScores:
+    scale: Scale
+    probabilities: Floats
+    """A row for each person and a column for each class."""
+    scores: tuple[Score, ...]
+    logits: Floats | None = None
+
+
+def class_scores(columns: Sequence[Measured], stated: Scale | None) -> ClassScores:
+    if stated == "raw":
+        raise CutlineError(
+            "Class scores must be probabilities, percentages or logits, not raw scores.",
+            "Check --scale.",
+        )
+    matrix = np.column_stack([column.values for column in columns]).astype(np.float64, copy=False)
+    totals = matrix.sum(axis=1)
+    # Each probability may have been rounded to two decimals.
+    slack = min(0.1, 0.005 * (len(columns) + 1))
+    scale = stated or _class_scale(columns, totals[~np.isnan(totals)], slack)
+    for column in columns:
+        settle_scale(column, scale, stores_fractions=False)
+    if scale == "logit":
+        shares = softmax(matrix)
+        scores = (Score(c.name, shares[:, at].copy(), Units()) for at, c in enumerate(columns))
+        return ClassScores(scale, shares, tuple(scores), matrix)
+    whole = _WHOLE[scale]
+    if (wrong := np.abs(totals / whole - 1) > slack).any():
+        row = int(np.argmax(wrong))
+        raise CutlineError(
+            f"The class scores add up to {totals[row]:.4g}, not {whole}, starting at "
+            f"{columns[0].column.place(row)}. Is a class missing, or are they logits?",
+            "Give --class for every class, or add --scale logit.",
+        )
+    return ClassScores(scale, matrix / whole, tuple(score_of(c, scale, False) for c in columns))
+
+
+def _class_scale(columns: Sequence[Measured], totals: Floats, slack: float) -> Scale:
+    """By most rows, so that one faulty row is refused rather than taken for proof of logits."""
+    for scale, whole in _WHOLE.items():
+        if np.count_nonzero(np.abs(totals / whole - 1) <= slack) * 2 >= len(totals):
+            return scale
+    if any(column.percent_signs for column in columns):
+        return "percent"
+    lows, highs = zip(*(column.span for column in columns), strict=True)
+    if min(lows) >= 0 and max(highs) <= 1:
+        return "probability"
+    # Percentages with a class left out never pass 100, and logits hardly ever pass 50.
+    return "percent" if min(lows) >= 0 and 50 < totals.max() <= 100 * (1 + slack) else "logit"

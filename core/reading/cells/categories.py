@@ -1,0 +1,132 @@
+"""A column as labels: one category for all spellings of the same thing."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from cutline.core.arrays import Booleans, Floats, Integers
+from cutline.core.reading import limits
+from cutline.core.reading.cells.buffers import as_text, cells_of, number_array, values_of
+from cutline.core.reading.cells.spelling import label_key, quoted, tidy
+from cutline.core.reading.cells.table import Field, SourceColumn
+
+BLANK = -1
+_FEW = 8
+"""Comparing every row with this many values is quicker than one look-up or tally."""
+_SPELLINGS = 10 * limits.LABELS
+
+
+@dataclass(frozen=True)
+class Category:
+    name: str
+    """For display: the value label if there is one, else the commonest spelling."""
+    code: str
+    """The `label_key` of what the cells hold."""
+
+    @property
+    def key(self) -> str:
+        return label_key(self.name)
+
+    def answers_to(self, labels: Iterable[str]) -> bool:
+        return any(label_key(label) in (self.key, self.code) for label in labels)
+
+
+@dataclass(frozen=True, eq=False)
+class Categories:
+    items: tuple[Category, ...]
+    """In natural order, so that the order of the rows does not matter."""
+    codes: Integers
+    """Each row's index into `items`, or `BLANK`."""
+
+    def rows_of(self, chosen: Iterable[Category]) -> Booleans:
+        members = set(chosen)
+        lookup = np.array([*(item in members for item in self.items), False])
+        if len(lookup) > _FEW:
+            return lookup[self.codes]
+        rows = np.zeros(len(self.codes), bool)
+        for code in np.flatnonzero(lookup).tolist():
+            rows |= self.codes == code
+        return rows
+
+    def recoded(self, codes: Mapping[Category, int], otherwise: int) -> Integers:
+        lookup = np.array([*(codes.get(item, otherwise) for item in self.items), otherwise])
+        return lookup.astype(np.int32)[self.codes]
+
+    def counts(self, weight: Floats | None = None) -> list[float]:
+        counts = np.bincount(self.codes + 1, weight, len(self.items) + 1)
+        return [float(count) for count in counts[1:]]
+
+
+def categories_by_spelling(spellings: Counter[str], field: Field) -> dict[str, Category]:
+    """The category of each spelling. Blank cells have none."""
+    by_key: dict[str, Category] = {}
+    found = {}
+    for spelling in sorted(spellings, key=lambda each: (-spellings[each], each)):
+        if (key := label_key(spelling)) not in by_key:
+            own = key if re.fullmatch(r"-?\d+", key) else tidy(spelling)
+            by_key[key] = Category(tidy(field.value_labels.get(key, "")) or own, key)
+        if key:
+            found[spelling] = by_key[key]
+    return found
+
+
+def in_order(items: Iterable[Category]) -> tuple[Category, ...]:
+    def natural(item: Category) -> list[tuple[int, str]]:
+        parts = re.split(r"([0-9]{1,18})", item.code)
+        return [(int(part) if at % 2 else 0, part) for at, part in enumerate(parts)]
+
+    return tuple(sorted(set(items), key=natural))
+
+
+def read_categories(column: SourceColumn) -> Categories:
+    subject = f"Column {quoted(column.name)}"
+    spellings: Counter[str] = Counter()
+    pieces = []
+    for chunk in column.chunks:
+        texts, indices = _encoded(chunk)
+        if len(texts) > _FEW:
+            counts = np.bincount(indices, minlength=len(texts) + 1)[:-1]
+        else:
+            counts = np.array([np.count_nonzero(indices == at) for at in range(len(texts))])
+        if np.count_nonzero(counts) > _SPELLINGS or len(spellings) > _SPELLINGS:
+            raise limits.past(limits.LABELS, subject, "different labels")
+        cells = cells_of(texts)
+        for cell, count in zip(cells, counts.tolist(), strict=True):
+            limits.enforce(len(cell), limits.CELL_CHARACTERS, f"A cell in {subject}", "characters")
+            if count:
+                spellings[cell] += count
+        pieces.append((cells, indices))
+    found = categories_by_spelling(spellings, column.field)
+    items = in_order(found.values())
+    limits.enforce(len(items), limits.LABELS, subject, "different labels")
+    positions = {item: position for position, item in enumerate(items)}
+    code_of = {spelling: positions[item] for spelling, item in found.items()}
+    codes = []
+    for cells, indices in pieces:
+        lookup = [code_of.get(cell, BLANK) for cell in cells]
+        in_order_already = lookup == list(range(len(cells))) and not np.any(indices == len(cells))
+        codes.append(
+            indices if in_order_already else np.array([*lookup, BLANK], np.int16).take(indices)
+        )
+    return Categories(items, np.concatenate(codes, dtype=np.int16, casting="unsafe"))
+
+
+def _encoded(chunk: pa.Array) -> tuple[pa.Array, Integers]:
+    """The distinct values, and each row's index among them. A null's index is one past the end."""
+    if chunk.type == pa.int8() and len(chunk) and not chunk.null_count:
+        values = values_of(chunk, np.int8, 0)
+        low, high = int(values.min()), int(values.max())
+        return number_array(np.arange(low, high + 1)), values.astype(np.int16) - low
+    if not pa.types.is_dictionary(chunk.type):
+        simple = pa.types.is_integer(chunk.type) or chunk.type in (pa.float64(), pa.bool_())
+        chunk = (chunk if simple else as_text(chunk)).dictionary_encode()
+    indices = values_of(chunk.indices.cast(pa.int32()), np.int32, len(chunk.dictionary))
+    return chunk.dictionary, indices
+
+
+def names_of(items: Sequence[Category]) -> list[str]:
+    return [item.name for item in items]

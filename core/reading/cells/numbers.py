@@ -1,0 +1,178 @@
+"""A column as numbers, correctly rounded and in its own precision."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cutline.core.arrays import Booleans, Floats
+from cutline.core.caching import lazy
+from cutline.core.errors import CutlineError
+from cutline.core.reading import limits
+from cutline.core.reading.cells.buffers import as_text, cells_of, mask_array, mask_of, values_of
+from cutline.core.reading.cells.spelling import label_key, lacks_number, quoted, read_number, spell
+from cutline.core.reading.cells.table import SourceColumn
+
+_PLAIN = r"^-?(\d+(MARK\d*)?|MARK\d+)([eE][+-]?\d+)?$"
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    """A column's finite numbers, with NaN where there is none."""
+
+    column: SourceColumn
+    values: Floats
+    percent_signs: bool = False
+    bare_row: int | None = None
+    """Among percent signs, a row whose number has none and is not zero."""
+    below: float | None = None
+    above: float | None = None
+
+    @property
+    def name(self) -> str:
+        return self.column.name
+
+    @lazy
+    def span(self) -> tuple[float, float]:
+        """The lowest and highest value; NaN if there are none."""
+        return float(np.fmin.reduce(self.values)), float(np.fmax.reduce(self.values))
+
+    def first(self, rows: Booleans) -> str:
+        """The first of some cells, for a message: '1.2 in line 5 of column "risk"'."""
+        row = int(np.argmax(rows))
+        return f"{spell(float(str(self.values[row])))} in {self.column.place(row)}"
+
+
+def numeric_codes(missing: Iterable[str]) -> list[float]:
+    numbers = (read_number(code) for code in missing)
+    return [number.value for number in numbers if number and not number.bound]
+
+
+def read_numbers(
+    column: SourceColumn,
+    missing: Collection[str] = (),
+    *,
+    at_limit: bool | None = None,
+    as_fractions: bool = False,
+) -> Measured:
+    """`at_limit` is None where "<5" can never be read. `as_fractions` makes 12.5% into 0.125."""
+    parser = _Parser(column, missing, at_limit, as_fractions)
+    single = all(chunk.type in (pa.float32(), pa.float16()) for chunk in column.chunks)
+    values: Floats = np.empty(len(column), np.float32 if single else np.float64)
+    percent = None
+    start = 0
+    for chunk in column.chunks:
+        stop = start + len(chunk)
+        with np.errstate(invalid="ignore"):  # Some kinds of NaN complain when they are narrowed.
+            values[start:stop], signs = parser.parse(chunk, start)
+        if signs is not None and signs.any():
+            percent = np.zeros(len(values), bool) if percent is None else percent
+            percent[start:stop] = signs
+        start = stop
+    for code in numeric_codes(missing):
+        with np.errstate(over="ignore"):
+            values[values == values.dtype.type(code)] = np.nan
+    if (infinite := np.isinf(values)).any():
+        raise CutlineError(
+            f"The value {Measured(column, values).first(infinite)} is not a finite number. "
+            "Correct it, or count it as missing.",
+            f"To leave such rows out, add --missing={values[infinite][0]}.",
+        )
+    bare = None if percent is None else ~percent & (np.abs(values) > 0)
+    return Measured(
+        column,
+        values,
+        percent_signs=percent is not None,
+        bare_row=int(np.argmax(bare)) if bare is not None and bare.any() else None,
+        below=max(parser.bounds[-1], default=None),
+        above=min(parser.bounds[1], default=None),
+    )
+
+
+class _Parser:
+    def __init__(
+        self,
+        column: SourceColumn,
+        missing: Collection[str],
+        at_limit: bool | None,
+        as_fractions: bool,
+    ) -> None:
+        self._column = column
+        self._missing = {label_key(code) for code in missing}
+        self._at_limit = at_limit
+        self._as_fractions = as_fractions
+        self.bounds: dict[int, set[float]] = {-1: set(), 1: set()}
+
+    def parse(self, chunk: pa.Array, start: int) -> tuple[Floats, Booleans | None]:
+        """A chunk's values, and which of them had a percent sign."""
+        if pa.types.is_dictionary(chunk.type):
+            chunk = chunk.dictionary_decode()
+        kind = chunk.type
+        if pa.types.is_floating(kind) or pa.types.is_integer(kind) or pa.types.is_boolean(kind):
+            return _doubles(chunk), None
+        return self._parse_text(as_text(chunk), start)
+
+    def _parse_text(self, text: pa.Array, start: int) -> tuple[Floats, Booleans]:
+        """Plain numbers are parsed together, and the others once for each spelling."""
+        digits = pc.utf8_trim_whitespace(text)
+        percent = np.zeros(len(text), bool)
+        if not self._as_fractions and (percent := mask_of(pc.ends_with(digits, "%"))).any():
+            digits = pc.utf8_rtrim_whitespace(pc.utf8_rtrim(digits, "%"))
+        comma = self._column.mark == ","
+        plain = mask_of(
+            pc.match_substring_regex(digits, _PLAIN.replace("MARK", "," if comma else r"\."))
+        )
+        digits = digits.filter(mask_array(plain))
+        values = np.full(len(text), np.nan)
+        values[plain] = _doubles(pc.replace_substring(digits, ",", ".") if comma else digits)
+
+        others = ~plain & mask_of(text.is_valid())
+        rows = np.flatnonzero(others)
+        encoded = text.filter(mask_array(others)).dictionary_encode()
+        indices = values_of(encoded.indices, np.int32, 0)
+        firsts = rows[np.unique(indices, return_index=True)[1]] + start
+        cells = zip(cells_of(encoded.dictionary), firsts.tolist(), strict=True)
+        if parsed := [self._parse_cell(cell, row) for cell, row in cells]:
+            values[rows], percent[rows] = (
+                np.array(each)[indices] for each in zip(*parsed, strict=True)
+            )
+        return values, percent
+
+    def _parse_cell(self, cell: str, row: int) -> tuple[float, bool]:
+        place = self._column.place
+        if len(cell) > limits.CELL_CHARACTERS:
+            raise limits.past(limits.CELL_CHARACTERS, f"The cell in {place(row)}", "characters")
+        if lacks_number(cell) or label_key(cell) in self._missing:
+            return np.nan, False
+        number = read_number(cell, self._column.mark)
+        if number is None or (number.bound and self._at_limit is None):
+            raise CutlineError(
+                f"{quoted(cell)} in {place(row)} is not a number. Correct it, or count it as "
+                "missing.",
+                f"If it means unknown, add --missing {quoted(cell)}.",
+            )
+        if number.doubtful:
+            raise CutlineError(
+                f"The comma of {quoted(cell)} in {place(row)} may mark decimals or thousands. "
+                "Save the column with decimal points and without thousands separators."
+            )
+        value = number.value
+        if number.percent and self._as_fractions:
+            value = float(Decimal(number.digits).scaleb(-2))
+        if number.bound:
+            if not self._at_limit:
+                raise CutlineError(
+                    f"{quoted(cell)} in {place(row)} is a limit, not a value. Leaving such rows "
+                    "out would bias the results, but they can be read as just beyond the limit.",
+                    "To do that, add --at-limit.",
+                )
+            self.bounds[number.bound].add(value)
+            value = float(np.nextafter(value, number.bound * np.inf))
+        return value, number.percent and not self._as_fractions
+
+
+def _doubles(array: pa.Array) -> Floats:
+    return values_of(array.cast(pa.float64(), safe=False), np.float64, np.nan)

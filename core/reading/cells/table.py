@@ -1,0 +1,196 @@
+"""What every file format is turned into: named columns, a sample, and a way to load the rest."""
+
+import difflib
+import re
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import pyarrow as pa
+
+from cutline.core.caching import lazy
+from cutline.core.data.caveat import Caveat
+from cutline.core.errors import CutlineError
+from cutline.core.progress import Progress
+from cutline.core.reading import limits
+from cutline.core.reading.cells.spelling import Mark, label_key, listed, proven_marks, quoted, tidy
+
+READING = "Reading the data"
+
+
+def sample_size(columns: int) -> int:
+    """How many rows the guesses rest on. Whatever is guessed is then checked on every row."""
+    return min(2000, max(40, 200_000 // max(columns, 1)))
+
+
+@dataclass(frozen=True)
+class Field:
+    """What a file says about one of its columns."""
+
+    heading: str
+    description: str = ""
+    """A variable label, or the cell in a row of units."""
+    value_labels: Mapping[str, str] = field(default_factory=dict)
+    """By the `label_key` of each code."""
+    name: str = ""
+    """Unique in its table, and never empty."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some rows of some columns, with the number that the user's own program gives each row."""
+
+    arrays: Sequence[pa.Array]
+    numbers: Sequence[int]
+
+
+@dataclass(frozen=True, eq=False)
+class SourceColumn:
+    """Every cell of a column. The chunks may differ in type."""
+
+    field: Field
+    chunks: Sequence[pa.Array]
+    numbers: Sequence[Sequence[int]]
+    row_word: str
+    mark: Mark | None
+
+    @property
+    def name(self) -> str:
+        return self.field.name
+
+    def __len__(self) -> int:
+        return sum(map(len, self.numbers))
+
+    def place(self, row: int) -> str:
+        """Where the user finds a cell: 'line 12 of column "risk"'."""
+        for numbers in self.numbers:
+            if row < len(numbers):
+                return f"{self.row_word} {numbers[row]} of column {quoted(self.name)}"
+            row -= len(numbers)
+        raise IndexError(row)
+
+
+class SourceTable(ABC):
+    row_word = "row"
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    sheet_was_chosen = False
+    """Whether another sheet could have been meant."""
+    stores_fractions = False
+    """Whether a cell shown as 12.5% arrives as 0.125."""
+    stores_numbers = True
+    """Whether a point can only be a decimal point, since a program wrote it."""
+    shows_percentages = False
+    """Whether some cell of the workbook is known to be shown that way."""
+    separator: str | None = None
+    needs_byte_order_mark = False
+    """Whether a text copy needs one, for Excel to show its accents as it shows the original's."""
+
+    def __init__(
+        self, name: str, fields: Sequence[Field], sample: Sequence[Sequence[str]], whole: bool
+    ) -> None:
+        """`sample` has the first cells of each column, and `whole` says that they are all."""
+        limits.enforce(len(fields), limits.COLUMNS, name, "columns")
+        self.name = name
+        self.fields = _named(fields)
+        self.names = tuple(each.name for each in self.fields)
+        self.sample = dict(zip(self.names, sample, strict=True))
+        self.whole = whole
+        self.notes: list[Caveat] = []
+        self._positions = {name: position for position, name in enumerate(self.names)}
+        self._loaded: dict[str, SourceColumn] = {}
+
+    @abstractmethod
+    def batches(
+        self, positions: Sequence[int], numeric: Collection[int], progress: Progress
+    ) -> Iterator[Batch]:
+        """All rows of some columns. Those in `numeric` may be parsed on the way."""
+
+    def verbatim(self, progress: Progress) -> Iterator[Batch]:
+        """All rows of all columns, as they are in the file."""
+        return self.batches(range(len(self.fields)), (), progress)
+
+    def field(self, name: str) -> Field:
+        return self.fields[self._positions[name]]
+
+    def matches(self, wanted: str) -> list[str]:
+        """The columns that a typed name could mean, forgiving case and spacing."""
+        if wanted in self._positions:
+            return [wanted]
+        for key in (tidy, label_key, _letters):
+            target = key(wanted)
+            if found := [each.name for each in self.fields if key(each.heading) == target != ""]:
+                return found
+        return []
+
+    def find(self, wanted: str, flag: str) -> str:
+        found = self.matches(wanted)
+        if len(found) > 1:
+            raise CutlineError(
+                f"{self.name} has duplicate columns named {quoted(wanted)}: {listed(found)}.",
+                f"Give one of those names to {flag}.",
+            )
+        if not found:
+            close = difflib.get_close_matches(wanted, self.names, n=3)
+            hint = f"The closest: {listed(close)}." if close else f"It has {listed(self.names)}."
+            raise CutlineError(
+                f"{self.name} has no column {quoted(wanted)}. {hint}", f"Check {flag}."
+            )
+        return found[0]
+
+    def mark(self, name: str) -> Mark | None:
+        """A column's decimal mark, by its own numbers or else by its neighbours'."""
+        cells = self.sample[name]
+        own = proven_marks(cells)
+        if self.stores_numbers and any("." in cell for cell in cells):
+            return "." if "," not in own else None
+        if own:
+            return own.pop() if len(own) == 1 else None
+        if not any("," in cell for cell in cells) and not any(cell.isdigit() for cell in cells):
+            return None
+        marks = self._marks or ({","} if self.separator == ";" else set())
+        if marks == {","} and not self._marks and any("." in cell for cell in cells):
+            return None
+        return next(iter(marks)) if len(marks) == 1 else None
+
+    @lazy
+    def _marks(self) -> set[Mark]:
+        return proven_marks(cell for cells in self.sample.values() for cell in cells[:200])
+
+    def load(
+        self, names: Sequence[str], numeric: Collection[str], progress: Progress
+    ) -> dict[str, SourceColumn]:
+        """Whole columns. Those loaded before are not read again."""
+        if wanted := [name for name in dict.fromkeys(names) if name not in self._loaded]:
+            positions = [self._positions[name] for name in wanted]
+            batches, rows = [], 0
+            for batch in self.batches(positions, {self._positions[n] for n in numeric}, progress):
+                rows += len(batch.numbers)
+                limits.enforce(rows, limits.ROWS, self.name, "rows")
+                limits.enforce(rows * len(wanted), limits.USED_CELLS, self.name, "cells in use")
+                batches.append(batch)
+            numbers = [batch.numbers for batch in batches]
+            for index, name in enumerate(wanted):
+                chunks = [batch.arrays[index] for batch in batches]
+                column = SourceColumn(
+                    self.field(name), chunks, numbers, self.row_word, self.mark(name)
+                )
+                self._loaded[name] = column
+        return {name: self._loaded[name] for name in names}
+
+    def require_rows(self) -> None:
+        if not any(self.sample.values()):
+            raise CutlineError(f"{self.name} has no rows of data, only a header.")
+
+
+def _letters(name: str) -> str:
+    """R writes "Predicted risk" as Predicted.risk, and SPSS as Predicted_risk."""
+    return re.sub(r"[\s._-]+", "", label_key(name))
+
+
+def _named(fields: Sequence[Field]) -> tuple[Field, ...]:
+    names = [tidy(each.heading) or f"column {n}" for n, each in enumerate(fields, 1)]
+    while len(uses := Counter(names)) < len(names):
+        names = [f"{name} #{n}" if uses[name] > 1 else name for n, name in enumerate(names, 1)]
+    return tuple(replace(each, name=name) for each, name in zip(fields, names, strict=True))

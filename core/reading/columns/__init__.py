@@ -1,0 +1,1 @@
+"""Which column holds the outcome, the scores and the rest."""

@@ -1,0 +1,53 @@
+"""Notes on columns that suggest the table means something other than how it is being read."""
+
+import re
+from collections.abc import Sequence
+
+from cutline.core.data.caveat import Caveat
+from cutline.core.reading.cells import vocabulary as words
+from cutline.core.reading.cells.spelling import lacks_number, quoted
+from cutline.core.reading.columns.profiles import Profile
+
+_PERSON = frozenset({"id", "patient", "subject", "person", "participant", "record", "patientid"})
+
+
+def follow_up_notes(profiles: Sequence[Profile]) -> list[Caveat]:
+    for profile in profiles:
+        timed = profile.says(words.FOLLOW_UP) or re.match(
+            r"tt[a-z]|(days|months|years) (to|until)\b", " ".join(profile.words)
+        )
+        if timed and profile.is_measurement and not profile.looks_like_risk:
+            message = (
+                f"Column {quoted(profile.name)} looks like follow-up time, but was not used. "
+                "If some people were followed only briefly, counting them as free of the event "
+                "understates the risk: give the follow-up time and a horizon."
+            )
+            return [Caveat("follow-up-ignored", "Follow-up time was not used", message)]
+    return []
+
+
+def repeat_notes(profiles: Sequence[Profile]) -> list[Caveat]:
+    for profile in profiles:
+        if profile.is_called(_PERSON) and profile.says(words.IDENTIFIER):
+            counts = profile.spellings.items()
+            if any(count > 1 and not lacks_number(cell) for cell, count in counts):
+                message = (
+                    f"Some values of {quoted(profile.name)} appear in more than one row, and each "
+                    "row was counted as a different person. If they are the same people, or one "
+                    "row for each model, the intervals are too narrow."
+                )
+                return [Caveat("repeated-people", "Some people may appear twice", message)]
+    return []
+
+
+def good_news_notes(outcome: Profile, scores: Sequence[Profile]) -> list[Caveat]:
+    """For an inferred event: in a column "survived", 1 may be just what the risk is not of."""
+    risks = any(each.says(words.CONDITION - words.GOOD_NEWS | {"risk"}) for each in scores)
+    answers = all(words.answer(label.key) is not None for label in outcome.labels)
+    if not (risks and answers and not words.GOOD_NEWS.isdisjoint(outcome.words)):
+        return []
+    message = (
+        f"A yes or 1 in column {quoted(outcome.name)} was taken as the event. If the score "
+        "predicts the opposite, choose the other value as the event."
+    )
+    return [Caveat("good-news-event", "Check which value is the event", message)]

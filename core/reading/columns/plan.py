@@ -1,0 +1,258 @@
+"""Settling which column does what, from the user's options and the guesses."""
+
+import fnmatch
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from cutline.core.data.caveat import Caveat
+from cutline.core.errors import CutlineError
+from cutline.core.options import DataOptions
+from cutline.core.reading import limits
+from cutline.core.reading.cells import vocabulary
+from cutline.core.reading.cells.spelling import listed, quoted
+from cutline.core.reading.cells.table import SourceTable
+from cutline.core.reading.columns import doubts, guessing
+from cutline.core.reading.columns.contradictions import refuse_contradictions
+from cutline.core.reading.columns.outcomes import labels_meant
+from cutline.core.reading.columns.profiles import Profile, named_columns, profiles_of
+
+
+@dataclass(frozen=True)
+class Plan:
+    options: DataOptions
+    """With every column under its name in the table."""
+    outcome: str
+    candidates: tuple[str, ...]
+    twins: tuple[str, ...]
+    """Columns that agreed with the outcome in the sample, and must do so throughout."""
+    notes: tuple[Caveat, ...]
+
+    @property
+    def measured(self) -> list[str]:
+        """The columns that hold scores."""
+        classes = (column for _, column in self.options.classes)
+        return list(dict.fromkeys([*self.options.score, *classes, *self.candidates]))
+
+
+def make_plan(table: SourceTable, options: DataOptions) -> Plan:
+    table.require_rows()
+    options = with_table_names(table, options)
+    refuse_contradictions(options)
+    guess = _Guess(table, options)
+    guess.outcome()
+    guess.score()
+    guess.weight()
+    options = guess.options
+    guess.raise_doubts()
+    if len(options.scale) not in (
+        0,
+        1,
+        len(options.score),
+        len(options.score) + bool(options.candidates),
+    ):
+        raise CutlineError(
+            f"There are {len(options.scale)} scales for {len(options.score)} named scores.",
+            "Give --scale once for all scores, or once for each --score.",
+        )
+    outcome = options.outcome or ""
+    return Plan(options, outcome, guess.candidates(), guess.twins, tuple(guess.notes))
+
+
+def with_primary_score(table: SourceTable, options: DataOptions) -> DataOptions:
+    """For a table that needs no outcome."""
+    guess = _Guess(table, with_table_names(table, options))
+    guess.score()
+    return guess.options
+
+
+def best_guess(table: SourceTable, options: DataOptions) -> DataOptions:
+    """As much as can be filled in for the user to look over. Names that do not fit are dropped."""
+
+    def known(name: str | None) -> str | None:
+        found = table.matches(name) if name else []
+        return found[0] if len(found) == 1 else None
+
+    with suppress(CutlineError):
+        options = _with_pattern(table, options)
+    outcome, score = known(options.outcome), tuple(filter(None, map(known, options.score)))
+    options = replace(
+        options,
+        outcome=outcome,
+        positive=options.positive if outcome or not options.outcome else None,
+        score=score,
+        scale=options.scale if len(score) == len(options.score) else (),
+        weight=options.weight and known(options.weight),
+        group=known(options.group),
+        split=known(options.split),
+        time=known(options.time),
+        comparator=tuple(filter(None, map(known, options.comparator))),
+        classes=tuple((label, name) for label, c in options.classes if (name := known(c))),
+        sheet=table.sheet if len(table.sheets) > 1 else None,
+    )
+    guess = _Guess(table, options)
+    for step in (guess.outcome, lambda: guess.score(several=True), guess.weight):
+        with suppress(CutlineError):
+            step()
+    return replace(guess.options, weight=guess.options.weight or options.weight)
+
+
+def _with_pattern(table: SourceTable, options: DataOptions) -> DataOptions:
+    patterns = [n for n in options.score if set(n) & set("*?[") and not table.matches(n)]
+    if not patterns:
+        return options
+    if len({*patterns, options.candidates or patterns[0]}) > 1:
+        raise CutlineError(
+            "Only one pattern can choose the candidates.", "Give one, to --candidates."
+        )
+    score = tuple(name for name in options.score if name not in patterns)
+    return replace(options, score=score, candidates=patterns[0])
+
+
+def with_table_names(table: SourceTable, options: DataOptions) -> DataOptions:
+    def find(name: str | None, flag: str) -> str | None:
+        return table.find(name, flag) if name else None
+
+    options = _with_pattern(table, options)
+    return replace(
+        options,
+        outcome=find(options.outcome, "--outcome"),
+        score=tuple(table.find(name, "--score") for name in options.score),
+        weight=options.weight and table.find(options.weight, "--weight"),
+        group=find(options.group, "--group"),
+        split=find(options.split, "--split"),
+        time=find(options.time, "--time"),
+        comparator=tuple(table.find(name, "--comparator") for name in options.comparator),
+        classes=tuple((label, table.find(name, "--class")) for label, name in options.classes),
+        candidates=options.candidates or None,
+        sheet=table.sheet if table.sheet_was_chosen else None,
+    )
+
+
+class _Guess:
+    """Fills in the options one role at a time, refusing where a role is unclear."""
+
+    def __init__(self, table: SourceTable, options: DataOptions) -> None:
+        self.options = options
+        self.twins: tuple[str, ...] = ()
+        self.notes: list[Caveat] = []
+        self._table = table
+        self._profiles = {profile.name: profile for profile in profiles_of(table, options)}
+
+    def spare(self) -> list[Profile]:
+        taken = {*named_columns(self.options), *self.twins, *self._matching()}
+        return [profile for name, profile in self._profiles.items() if name not in taken]
+
+    def _matching(self) -> tuple[str, ...]:
+        if not (pattern := self.options.candidates):
+            return ()
+        taken = set(named_columns(replace(self.options, score=())))
+        names = [name for name in self._table.names if name not in taken]
+        found = [name for name in names if fnmatch.fnmatchcase(name, pattern)]
+        return tuple(found or (n for n in names if fnmatch.fnmatchcase(n.lower(), pattern.lower())))
+
+    def candidates(self) -> tuple[str, ...]:
+        found = self._matching()
+        if self.options.candidates and not 2 <= len(found) <= limits.CANDIDATES:
+            raise CutlineError(
+                f"The pattern {quoted(self.options.candidates)} matches {len(found):,} of the "
+                f"columns. It must match from 2 to {limits.CANDIDATES}.",
+                "Check --candidates.",
+            )
+        return found
+
+    def outcome(self) -> None:
+        if self.options.outcome is not None:
+            return
+        spare, whole = self.spare(), self._table.whole
+        found = guessing.likely_outcomes(spare, self.options, self.options.score, whole)
+        if len(found) > 1 and not self.options.score:
+            scores = guessing.likely_scores([each for each in spare if each not in found], whole)
+            found = guessing.likely_outcomes(found, self.options, _names(scores[:20]), whole)
+        if not found or (len(found) > 1 and not guessing.agree(found)):
+            raise self._unclear("outcome", found)
+        chosen = found[0]
+        if self.options.positive is None:
+            chosen = guessing.in_words(chosen, spare)
+        self.twins = tuple(each.name for each in found if each is not chosen)
+        self.options = replace(self.options, outcome=chosen.name)
+
+    def score(self, *, several: bool = False) -> None:
+        options = self.options
+        if options.score or options.classes or options.candidates:
+            return
+        found = guessing.likely_scores(self.spare(), self._table.whole)
+        if found and options.outcome is not None:
+            outcome = self._profiles[options.outcome]
+            events = outcome.events or ()
+            if options.positive is not None:
+                events = labels_meant(options.positive, outcome.labels)
+            if len(found) > 1 and not options.lower_is_positive:
+                own = guessing.class_column(found, outcome.labels, events)
+                found = [own] if own else found
+            elif not options.lower_is_positive and guessing.is_for_other_class(
+                found[0], outcome.labels, events
+            ):
+                found = []
+        risks = several and len(found) <= limits.SCORES and all(p.looks_like_risk for p in found)
+        if not found or (len(found) > 1 and not risks):
+            raise self._unclear("score", found)
+        self.options = replace(options, score=tuple(_names(found)))
+
+    def raise_doubts(self) -> None:
+        options = self.options
+        outcome = self._profiles[options.outcome or ""]
+        self.notes += doubts.repeat_notes(self.spare())
+        if options.time is None:
+            self.notes += doubts.follow_up_notes(self.spare())
+        if options.positive is None:
+            scores = [self._profiles[name] for name in options.score]
+            self.notes += doubts.good_news_notes(outcome, scores)
+            answers = all(vocabulary.answer(label.key) is not None for label in outcome.labels)
+            if answers and outcome.says(vocabulary.CENSORED):
+                raise CutlineError(
+                    f"In a column named {quoted(outcome.name)}, a yes or 1 may mean the event or "
+                    "that there was none.",
+                    "Say which value is the event with --positive.",
+                )
+
+    def _unclear(self, role: str, found: Sequence[Profile]) -> CutlineError:
+        if not found:
+            return CutlineError(
+                f"No column of {self._table.name} is clearly the {role}. "
+                f"It has {listed(self._table.names)}.",
+                f"Name it with --{role}.",
+            )
+        advice = " Repeat it to compare several; the first is the primary one." * (role == "score")
+        return CutlineError(
+            f"More than one column could be the {role}: {listed(_names(found))}.",
+            f"Choose with --{role}.{advice}",
+        )
+
+    def weight(self) -> None:
+        if self.options.weight:
+            return
+        used = [*named_columns(self.options), *self.twins, *self._matching()]
+        counted = guessing.find_count_column(list(self._profiles.values()), used)
+        weight, declined = "", self.options.weight == ""
+        if counted and counted.certain and not declined:
+            weight = counted.name
+            message = f"Each row counts as many people as its {quoted(counted.name)} says."
+            self.notes.append(Caveat("counted-rows", "Rows were read as counts", message))
+        elif counted and counted.likely and not declined:
+            raise CutlineError(
+                f"Column {quoted(counted.name)} may say how many people each row stands for. "
+                "Use it as the weight, or say that each row is one person.",
+                f'Add --weight {quoted(counted.name)}, or --weight "" for no weights.',
+            )
+        elif counted and (counted.certain or not declined):
+            message = (
+                f"Each row was counted as one person. If column {quoted(counted.name)} says how "
+                "many people a row stands for, use it as the weight."
+            )
+            self.notes.append(Caveat("count-ignored", "A possible count was not used", message))
+        self.options = replace(self.options, weight=weight)
+
+
+def _names(profiles: Sequence[Profile]) -> list[str]:
+    return [profile.name for profile in profiles]

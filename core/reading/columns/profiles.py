@@ -1,0 +1,157 @@
+"""What each column looks like, from its name and its first rows."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from cutline.core.arrays import Floats
+from cutline.core.caching import lazy
+from cutline.core.options import DataOptions
+from cutline.core.reading.cells import vocabulary
+from cutline.core.reading.cells.categories import Category, categories_by_spelling, in_order
+from cutline.core.reading.cells.numbers import numeric_codes
+from cutline.core.reading.cells.spelling import label_key, lacks_number, read_number
+from cutline.core.reading.cells.table import Field, SourceTable
+from cutline.core.reading.columns.missing import codes_for
+from cutline.core.reading.columns.outcomes import events_among, known_labels
+
+FEW_LABELS = 30
+
+
+def says_percent(field: Field) -> bool:
+    text = f"{field.heading} {field.description}"
+    return "%" in text or not vocabulary.PERCENT.isdisjoint(vocabulary.words_in(text))
+
+
+def says_logit(field: Field) -> bool:
+    words = vocabulary.words_in(f"{field.heading} {field.description}")
+    return not vocabulary.LOGIT.isdisjoint(words) or {"log", "odds"} <= set(words)
+
+
+class Profile:
+    """Each finding is worked out only when asked for, since a table may have many columns."""
+
+    def __init__(self, table: SourceTable, name: str, missing: Collection[str]) -> None:
+        self.name = name
+        self.field = table.field(name)
+        self.cells = table.sample[name]
+        self._table = table
+        self._missing = missing
+
+    @lazy
+    def words(self) -> tuple[str, ...]:
+        return vocabulary.words_in(self.field.heading)
+
+    @lazy
+    def all_words(self) -> frozenset[str]:
+        return frozenset(self.words + vocabulary.words_in(self.field.description))
+
+    def says(self, words: frozenset[str]) -> bool:
+        """Whether the heading, or the variable label under it, has one of the words."""
+        return not words.isdisjoint(self.all_words)
+
+    def is_called(self, words: frozenset[str]) -> bool:
+        return bool(self.words) and words.issuperset(self.words)
+
+    @lazy
+    def spellings(self) -> Counter[str]:
+        return Counter(self.cells)
+
+    @lazy
+    def _categories(self) -> dict[str, Category]:
+        few = len(self.spellings) <= min(FEW_LABELS, max(8, len(self.cells) // 2))
+        return categories_by_spelling(self.spellings, self.field) if few else {}
+
+    @lazy
+    def labels(self) -> tuple[Category, ...]:
+        """Empty unless the column has few different values, none of them a fraction."""
+        labels = known_labels(in_order(self._categories.values()), self._missing)
+        return () if any(re.fullmatch(r"-?\d*[.,]\d+ ?%?", e.code) for e in labels) else labels
+
+    @lazy
+    def events(self) -> tuple[Category, ...] | None:
+        return events_among(self.labels) if self.labels else None
+
+    @lazy
+    def answers(self) -> list[bool | None]:
+        """Whether each row has the event, for a column whose `events` are clear."""
+        sides = {label: label in (self.events or ()) for label in self.labels}
+        found = (self._categories.get(cell) for cell in self.cells)
+        return [None if item is None else sides.get(item) for item in found]
+
+    @lazy
+    def _parsed(self) -> tuple[Floats, int]:
+        mark = self._table.mark(self.name)
+        codes, keys = numeric_codes(self._missing), set(map(label_key, self._missing))
+        values, words = {}, 0
+        for cell, count in self.spellings.items():
+            if (number := read_number(cell, mark)) and number.value not in codes:
+                values[cell] = number.value
+            elif not (number or lacks_number(cell) or label_key(cell) in keys):
+                words += count
+        return np.array([values.get(cell, np.nan) for cell in self.cells]), words
+
+    @property
+    def values(self) -> Floats:
+        return self._parsed[0]
+
+    @lazy
+    def numbers(self) -> Floats:
+        return self.values[np.isfinite(self.values)]
+
+    @property
+    def is_numeric(self) -> bool:
+        """A few faulty cells do not count: they are refused by name later."""
+        return len(self.numbers) > self._parsed[1]
+
+    @property
+    def is_empty(self) -> bool:
+        return not len(self.numbers) and not self._parsed[1]
+
+    @property
+    def is_whole(self) -> bool:
+        return self.is_numeric and bool(np.all(self.numbers == np.round(self.numbers)))
+
+    @property
+    def is_measurement(self) -> bool:
+        """Numbers that are more than a yes or a no."""
+        return self.is_numeric and not (self.is_whole and len(set(self.numbers.tolist())) <= 2)
+
+    @lazy
+    def looks_like_risk(self) -> bool:
+        if not self.is_measurement:
+            return False
+        percent = says_percent(self.field) or any("%" in cell for cell in self.spellings)
+        inside = (self.numbers >= 0) & (self.numbers <= (100 if percent else 1))
+        return bool(inside.mean() >= 0.9) and (percent or not self.is_whole)
+
+    @lazy
+    def is_identifier(self) -> bool:
+        if self.says(vocabulary.IDENTIFIER) or self.is_called(vocabulary.IDENTIFIER_ALONE):
+            return True
+        if len(self.spellings) < len(self.cells) or self.says(vocabulary.RISK):
+            return False
+        counts_up = self.is_whole and len(self.cells) > 2 and np.all(np.diff(self.numbers) == 1)
+        return bool(counts_up) or (not self.field.heading.strip() and self.is_whole)
+
+
+def profiles_of(table: SourceTable, options: DataOptions) -> list[Profile]:
+    return [Profile(table, name, codes_for(name, table, options)) for name in table.names]
+
+
+def named_columns(options: DataOptions) -> list[str]:
+    single = (options.outcome, options.weight, options.group, options.split, options.time)
+    classes = (column for _, column in options.classes)
+    return [name for name in (*single, *options.score, *options.comparator, *classes) if name]
+
+
+def sheet_merit(table: SourceTable, options: DataOptions) -> int:
+    """How much a sheet looks like the data rather than notes about them."""
+    profiles: Sequence[Profile] = profiles_of(table, options)
+    rows = len(profiles[0].cells) if profiles else 0
+    named = all(table.matches(name) for name in named_columns(options))
+    scored = any(profile.is_measurement for profile in profiles)
+    outcomes = any(0 < len(each.labels) <= rows // 2 for each in profiles)
+    return 4 * (named and rows > 0) + 2 * scored + (scored and outcomes)

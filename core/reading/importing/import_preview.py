@@ -1,0 +1,187 @@
+"""Previews and trial readings for the import screen."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
+
+from cutline.core.data.cohort import Cohort, Exclusion, Origin
+from cutline.core.errors import CutlineError
+from cutline.core.options import DataOptions
+from cutline.core.progress import Progress, silent
+from cutline.core.reading.assembly.cohort import read_weights
+from cutline.core.reading.cells.categories import read_categories
+from cutline.core.reading.cells.spelling import label_key, quoted, tidy
+from cutline.core.reading.cells.table import SourceTable
+from cutline.core.reading.cohorts import cohort_of
+from cutline.core.reading.columns.guessing import find_count_column
+from cutline.core.reading.columns.missing import codes_for
+from cutline.core.reading.columns.outcomes import known_labels, labels_meant
+from cutline.core.reading.columns.plan import best_guess
+from cutline.core.reading.columns.profiles import Profile, named_columns, profiles_of
+from cutline.core.reading.importing.preview import (
+    ColumnPreview,
+    LabelCount,
+    Preview,
+    ReadingAttempt,
+)
+from cutline.core.reading.opening import open_table
+from cutline.core.reading.source import SeveralSheets, Source
+
+_PREVIEW_ROWS = 30
+_PREVIEW_CHARACTERS = 100
+
+
+def preview_of(source: Source, options: DataOptions, progress: Progress = silent) -> Preview:
+    """Refuses only a source that no choice of options could read."""
+    table = _any_table(source, options, progress)
+    table.require_rows()
+    return _preview(table, options)
+
+
+def columns_key(source: Source, progress: Progress = silent) -> str:
+    """The same for all tables with the same columns, in whatever order and format."""
+    names = sorted(label_key(name) for name in _any_table(source, DataOptions(), progress).names)
+    return hashlib.sha256("\n".join(names).encode(errors="replace")).hexdigest()[:32]
+
+
+def try_options(
+    source: Source, options: DataOptions, progress: Progress = silent
+) -> ReadingAttempt:
+    """Like `read_cohort`, but a refusal is an answer, and comes with what is needed to mend it."""
+    try:
+        table = open_table(source, options, progress)
+    except CutlineError as refusal:
+        return ReadingAttempt(options, refusal=refusal.cause)
+    preview = _preview(table, options)
+    try:
+        cohort = cohort_of(table, source, options, progress)
+    except CutlineError as refusal:
+        flags = str(refusal).removeprefix(refusal.cause)
+        more = "--missing" in flags or "--at-limit" in flags
+        attempt = ReadingAttempt(options, preview, refusal=refusal.cause, needs_more_options=more)
+        used = preview.guess
+    else:
+        used = cohort.origin.options
+        caveats = _caveats(cohort)
+        attempt = ReadingAttempt(
+            options, preview, cohort=cohort, summary=_summary(cohort), caveats=caveats
+        )
+    return replace(
+        attempt,
+        outcomes=_counts(table, used, used.outcome, used.positive, used.competing, progress),
+        parts=_counts(table, used, used.split, used.choose_on, used.report_on, progress),
+    )
+
+
+def _any_table(source: Source, options: DataOptions, progress: Progress) -> SourceTable:
+    try:
+        return open_table(source, options, progress)
+    except SeveralSheets as several:
+        return open_table(source, replace(options, sheet=several.sheets[0]), progress)
+    except CutlineError:
+        if options.sheet is None:
+            raise
+        return _any_table(source, replace(options, sheet=None), progress)
+
+
+def _preview(table: SourceTable, options: DataOptions) -> Preview:
+    guess = best_guess(table, options)
+    profiles = profiles_of(table, options)
+    columns = (
+        ColumnPreview(
+            profile.name,
+            _holds(profile),
+            tuple(cell[:_PREVIEW_CHARACTERS] for cell in profile.cells[:_PREVIEW_ROWS]),
+        )
+        for profile in profiles
+    )
+    counted = find_count_column(profiles, named_columns(replace(guess, weight=None)))
+    return Preview(
+        table.name,
+        tuple(columns),
+        guess,
+        table.sheets,
+        table.sheet,
+        counted.name if counted else None,
+    )
+
+
+def _holds(profile: Profile) -> str:
+    if 0 < len(profile.labels) <= 4:
+        return ", ".join(tidy(label.name[:30]) for label in profile.labels)
+    if profile.is_numeric:
+        ends = (Decimal(f"{end:.4g}") for end in (profile.numbers.min(), profile.numbers.max()))
+        return " to ".join(f"{end:f}" if abs(end.adjusted()) < 7 else f"{end:g}" for end in ends)
+    return "Empty" if profile.is_empty else "Text"
+
+
+def _counts(
+    table: SourceTable,
+    options: DataOptions,
+    name: str | None,
+    chosen: str | None,
+    second: str | None,
+    progress: Progress,
+) -> tuple[LabelCount, ...]:
+    if name is None:
+        return ()
+    try:
+        labels = read_categories(table.load([name], (), progress)[name])
+    except CutlineError:
+        return ()
+    weight = None
+    if column := options.weight:
+        with suppress(CutlineError):
+            weight = read_weights(table.load([column], [column], progress)[column])
+    named = [label for label in (chosen, second) if label is not None]
+    known = known_labels(labels.items, codes_for(name, table, options), named)
+    first, other = (labels_meant(each, known) if each else () for each in (chosen, second))
+    people = dict(zip(labels.items, labels.counts(weight), strict=True))
+    counts = [LabelCount(e.name, people[e], e in first, e in other) for e in known]
+    # Yes, Y and TRUE are one answer, and are offered as one.
+    merged: dict[str, LabelCount] = {}
+    for item, count in zip(known, counts, strict=True):
+        label = max((each.name for each in labels_meant(item.name, known) or (item,)), key=len)
+        earlier = merged[label].people if label in merged else 0
+        merged[label] = replace(count, label=label, people=earlier + count.people)
+    return tuple(merged.values())
+
+
+def _summary(cohort: Cohort) -> str:
+    origin, options = cohort.origin, cohort.origin.options
+    summary = (
+        f"{cohort.size:,.10g} people, of whom {cohort.events:,.10g} have the event "
+        f"{quoted(origin.event_label)}"
+    )
+    if cohort.follow_up is not None:
+        summary += " at some time"
+    if cohort.choosing is not None:
+        summary = (
+            f"The threshold is chosen on {cohort.choosing.size:,.10g} people in "
+            f"{quoted(options.choose_on or '')}. The results describe {summary}"
+        )
+    if cohort.candidates:
+        summary += f". There are {len(cohort.candidates)} candidates"
+    return summary + ("." if origin.exclusions else ". No one is left out.")
+
+
+def _caveats(cohort: Cohort) -> tuple[str, ...]:
+    origin = cohort.origin
+    left_out = [f"Left out: {_who(each, origin)}" for each in origin.exclusions]
+    if cohort.choosing is not None:
+        left_out += [
+            f"Left out when choosing: {_who(each, origin)}"
+            for each in cohort.choosing.origin.exclusions
+        ]
+    return (*left_out, *(note.message for note in origin.notes))
+
+
+def _who(exclusion: Exclusion, origin: Origin) -> str:
+    who = f"{exclusion.people:,.10g} with {exclusion.reason}"
+    if exclusion.unknown == exclusion.people:
+        return f"{who}."
+    return (
+        f"{who} ({exclusion.cases:,.10g} with the event {quoted(origin.event_label)}, "
+        f"{exclusion.controls:,.10g} without)."
+    )

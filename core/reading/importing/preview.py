@@ -1,0 +1,59 @@
+"""What the import screen shows: a glimpse of a table, and how one way of reading it turned out."""
+
+from dataclasses import dataclass
+
+from cutline.core.data.cohort import Cohort
+from cutline.core.options import DataOptions
+
+
+@dataclass(frozen=True)
+class ColumnPreview:
+    name: str
+    holds: str
+    """A few words on its first rows, such as "0.01 to 0.93"."""
+    cells: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Preview:
+    name: str
+    columns: tuple[ColumnPreview, ...]
+    guess: DataOptions
+    """The options that were given, with as many roles filled in as could be."""
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    possible_weight: str | None = None
+    """A column that may say how many people each row stands for."""
+
+
+@dataclass(frozen=True)
+class LabelCount:
+    label: str
+    people: float
+    chosen: bool = False
+    """Whether the options name it, as the event or as the rows to choose on."""
+    second: bool = False
+    """Whether they name it as the competing event, or as the rows to report on."""
+
+    @property
+    def caption(self) -> str:
+        return f"{self.label}  ({self.people:,.10g} {'person' if self.people == 1 else 'people'})"
+
+
+@dataclass(frozen=True, eq=False)
+class ReadingAttempt:
+    """Either a cohort with its summary, or a refusal."""
+
+    options: DataOptions
+    """As they were given, so that a late answer to an old question can be told apart."""
+    preview: Preview | None = None
+    outcomes: tuple[LabelCount, ...] = ()
+    parts: tuple[LabelCount, ...] = ()
+    """The values of the split column."""
+    cohort: Cohort | None = None
+    summary: str = ""
+    caveats: tuple[str, ...] = ()
+    """Who is left out and why, and the cohort's notes."""
+    refusal: str | None = None
+    needs_more_options: bool = False
+    """Whether the refusal is settled by a missing-value code or by reading limits."""

@@ -1,0 +1,126 @@
+"""The options seen column by column: what each column is used as, and how to change that."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from enum import Enum
+from typing import Any
+
+from cutline.core.options import DataOptions, Scale
+from cutline.core.reading.cells.vocabulary import words_in
+
+
+class Role(Enum):
+    UNUSED = "Not used"
+    OUTCOME = "Outcome"
+    SCORE = "Score"
+    GROUP = "Group"
+    COMPARATOR = "Comparator"
+    WEIGHT = "Weight"
+    SPLIT = "Split"
+    TIME = "Follow-up time"
+    CLASS = "Class score"
+
+
+_SINGLE: dict[Role, tuple[str, tuple[str, ...]]] = {
+    Role.OUTCOME: ("outcome", ("positive", "competing")),
+    Role.WEIGHT: ("weight", ()),
+    Role.SPLIT: ("split", ("choose_on", "report_on")),
+    Role.TIME: ("time", ()),
+    Role.GROUP: ("group", ()),
+}
+"""The roles that one column holds: their option, and those that name that column's values."""
+
+
+def role_of(options: DataOptions, column: str) -> Role:
+    if column in options.score:
+        return Role.SCORE
+    if column in options.comparator:
+        return Role.COMPARATOR
+    if any(column == name for _, name in options.classes):
+        return Role.CLASS
+    roles = (role for role, (option, _) in _SINGLE.items() if getattr(options, option) == column)
+    return next(roles, Role.UNUSED)
+
+
+def with_role(
+    options: DataOptions, column: str, role: Role, outcomes: Sequence[str] = ()
+) -> DataOptions:
+    """`outcomes` are the outcome's labels, among which a new class score finds its class."""
+    if role is role_of(options, column):
+        return options
+    while (held := role_of(options, column)) is not Role.UNUSED:
+        options = _without(options, column, held)
+    if role in _SINGLE:
+        return _with_single(options, role, column)
+    if role is Role.SCORE:
+        return replace(options, score=(*options.score, column), scale=(), classes=())
+    if role is Role.COMPARATOR:
+        return replace(options, comparator=(*options.comparator, column))
+    if role is Role.CLASS:
+        classes = options.classes
+        for name in (*options.score, column):
+            classes += ((_class_named_by(name, outcomes), name),)
+        return replace(options, classes=classes, score=(), scale=(), lower_is_positive=False)
+    return options
+
+
+def with_primary(options: DataOptions, column: str | None) -> DataOptions:
+    """Puts a compared score first; any other column takes the primary score's place."""
+    if column is None:
+        return replace(options, score=(), scale=())
+    scales = dict(zip(options.score, options.scale, strict=False))
+    if column in options.score:
+        score = (column, *(name for name in options.score if name != column))
+        each = len(options.scale) == len(score)
+        return replace(
+            options,
+            score=score,
+            scale=tuple(map(scales.__getitem__, score)) if each else options.scale,
+        )
+    others = options.score[1:]
+    return replace(with_role(options, column, Role.SCORE), score=(column, *others))
+
+
+def with_scale(
+    options: DataOptions, position: int, scale: Scale | None, inferred: Sequence[Scale]
+) -> DataOptions:
+    """States one score's scale. The others keep theirs, since it is all of them or none."""
+    if scale is None:
+        return replace(options, scale=())
+    count = max(1, len(options.score))
+    known = options.scale or tuple(inferred) or (scale,)
+    scales = list(known if len(known) >= count else known[:1] * count)
+    scales[position] = scale
+    return replace(options, scale=tuple(scales))
+
+
+def with_class_label(options: DataOptions, position: int, label: str) -> DataOptions:
+    classes = list(options.classes)
+    classes[position] = (label, classes[position][1])
+    return replace(options, classes=tuple(classes))
+
+
+def _without(options: DataOptions, column: str, role: Role) -> DataOptions:
+    if role in _SINGLE:
+        options = _with_single(options, role, "" if role is Role.WEIGHT else None)
+        return replace(options, horizon=None, competing=None) if role is Role.TIME else options
+    return replace(
+        options,
+        score=tuple(name for name in options.score if name != column),
+        scale=() if role is Role.SCORE else options.scale,
+        comparator=tuple(name for name in options.comparator if name != column),
+        classes=tuple(each for each in options.classes if each[1] != column),
+    )
+
+
+def _with_single(options: DataOptions, role: Role, column: str | None) -> DataOptions:
+    option, dependents = _SINGLE[role]
+    changes: dict[str, Any] = {option: column} | dict.fromkeys(dependents)
+    return replace(options, **changes)
+
+
+def _class_named_by(column: str, outcomes: Sequence[str]) -> str:
+    """Empty unless the name says it, as p_gentoo does. "No event" wins over "event"."""
+    words = set(words_in(column))
+    named = [label for label in outcomes if words_in(label) and words >= set(words_in(label))]
+    return max(named, key=len, default="")

@@ -1,0 +1,100 @@
+"""The scores of new people, who need no outcome, for a decision that is already made."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from cutline.core.data.caveat import Caveat
+from cutline.core.data.cohort import Score
+from cutline.core.errors import CutlineError
+from cutline.core.options import DataOptions
+from cutline.core.progress import Progress, silent
+from cutline.core.reading.assembly.models import read_models
+from cutline.core.reading.cells import vocabulary
+from cutline.core.reading.cells.spelling import label_key, quoted, spell
+from cutline.core.reading.cells.table import SourceTable
+from cutline.core.reading.cohorts import adds_up, array_table, vector
+from cutline.core.reading.columns.plan import with_primary_score
+from cutline.core.reading.opening import open_table
+from cutline.core.reading.source import Source
+
+
+@dataclass(frozen=True, eq=False)
+class NewScores:
+    score: Score
+    """The primary model's, for every row in the file's order. NaN where there is none."""
+    notes: tuple[Caveat, ...] = ()
+
+
+def read_scores(source: Source, options: DataOptions, progress: Progress = silent) -> NewScores:
+    options = _primary_only(options)
+    return _scores_of(open_table(source, options, progress), options, progress)
+
+
+def scores_from_array(values: Any, options: DataOptions) -> Score:
+    """One score for each person, a `predict_proba` matrix, or named columns such as a DataFrame."""
+    options = _primary_only(options)
+    names = [column for _, column in options.classes]
+    if isinstance(values, Mapping) or hasattr(values, "columns"):
+        arrays = {spell(name): vector(spell(name), each) for name, each in values.items()}
+        if len({len(each) for each in arrays.values()}) > 1:
+            raise CutlineError("The columns of new scores differ in length.")
+    elif len(shape := np.shape(values)) == 2 and shape[1] == len(names) > 0:
+        arrays = dict(zip(names, np.asarray(values).T, strict=True))
+    else:
+        if len(shape) == 2 and shape[1] > 1:
+            values = _second_column(np.asarray(values), options)
+        name = options.score[0] if options.score else "score"
+        # One logit says nothing without the other classes', so it must be the probability.
+        scale = ("probability",) if names and options.scale == ("logit",) else options.scale
+        options = replace(options, score=(name,), classes=(), scale=scale)
+        arrays = {name: vector(name, values if shape else [values])}
+    return _scores_of(array_table(arrays), options, silent).score
+
+
+def _second_column(matrix: Any, options: DataOptions) -> Any:
+    plainly_second = label_key(options.positive or "1") in ("1", "true", "yes")
+    if matrix.shape[1] != 2 or not adds_up(matrix) or not plainly_second:
+        raise CutlineError(
+            f"It is not clear which of the {matrix.shape[1]} columns of new scores is for "
+            f"{quoted(options.positive or 'the event')}. Pass that column alone."
+        )
+    return matrix[:, 1]
+
+
+def _primary_only(options: DataOptions) -> DataOptions:
+    return DataOptions(
+        positive=options.positive,
+        score=options.score[:1],
+        scale=options.scale[:1],
+        lower_is_positive=options.lower_is_positive,
+        missing=options.missing,
+        at_limit=options.at_limit,
+        sheet=options.sheet,
+        classes=options.classes,
+    )
+
+
+def _scores_of(table: SourceTable, options: DataOptions, progress: Progress) -> NewScores:
+    table.require_rows()
+    options = with_primary_score(table, options)
+    names = [*options.score, *(column for _, column in options.classes)]
+    models = read_models(table, table.load(names, names, progress), options, (), progress)
+    notes = (*table.notes, *models.notes)
+    if models.classes is None:
+        return NewScores(models.scores[0], notes)
+    return NewScores(models.classes.scores[_acted_on(options)], notes)
+
+
+def _acted_on(options: DataOptions) -> int:
+    if options.positive is None:
+        return 0
+    wanted, keys = label_key(options.positive), [label_key(label) for label, _ in options.classes]
+    if wanted in keys:
+        return keys.index(wanted)
+    answers = [vocabulary.answer(key) for key in keys]
+    if None not in answers and vocabulary.answer(wanted) in answers:
+        return answers.index(vocabulary.answer(wanted))
+    raise CutlineError(f"The class {quoted(options.positive)} has no score column.")

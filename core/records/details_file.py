@@ -1,0 +1,138 @@
+"""A details file, or the same keys in Python, as `Details` and additions to a `Choice`."""
+
+import datetime
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from cutline.core.data.cohort import Cohort
+from cutline.core.decision.choice import (
+    FIXED,
+    Choice,
+    Costs,
+    Criterion,
+    Elicitation,
+    PinnedChoice,
+    Stakeholder,
+)
+from cutline.core.decision.elicitation import preference_of_costs
+from cutline.core.decision.rules.catalogue import parse_rule
+from cutline.core.errors import CutlineError
+from cutline.core.nouns import Nouns
+from cutline.core.policy.preference import Preference
+from cutline.core.records.details import Details
+from cutline.core.records.model import faults_of
+from cutline.core.typed_numbers import parse_number
+
+_PAIRS = (("person", "people"), ("case", "cases"), ("action", "actions"), ("verb", "participle"))
+
+
+class _Chosen(BaseModel):
+    """The keys that a record keeps under `choice`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    nouns: Nouns | None = None
+    analyst: bool | None = None
+    stakeholders: tuple[Stakeholder, ...] | None = None
+    options: tuple[PinnedChoice, ...] | None = None
+    criteria: tuple[Criterion, ...] | None = None
+    elicitation: Elicitation | None = None
+    costs: Costs | None = None
+
+
+@dataclass(frozen=True)
+class Request:
+    details: Details
+    chosen: _Chosen
+
+    def applied_to(self, choice: Choice, cohort: Cohort) -> Choice:
+        """Current practice is described in words; if they name a policy, it is that policy."""
+        changes = {key: value for key, value in self.chosen if value is not None}
+        if costs := changes.pop("costs", None):
+            stated = Elicitation("costs", preference_of_costs(costs), costs=costs)
+            changes["elicitation"] = replace(changes.get("elicitation", stated), costs=costs)
+        choice = replace(choice, **changes)
+        if choice.elicitation is not None and (choice.preference is None or choice.starting):
+            choice = choice.preferring(choice.elicitation.preference)
+        names = [each.name for each in cohort.comparators]
+        for name in [*names, *(each.name for each in choice.comparators), "everyone", "no one"]:
+            if name.casefold() == self.details.current_practice.strip().casefold():
+                return replace(choice, current_practice=name)
+        return choice
+
+
+def read_details(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_bytes().decode("utf-8-sig"))
+    except OSError as error:
+        raise CutlineError(f"“{path}” could not be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise CutlineError(f"“{path}” is not UTF-8 text. Save it as UTF-8.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise CutlineError(f"“{path}” is not valid TOML: {error}.") from None
+
+
+def request_of(given: Mapping[str, Any]) -> Request:
+    given = {key: value for key, value in given.items() if value is not None}
+    if isinstance(given.get("choice"), Mapping):
+        given = {**given.pop("choice"), **given}
+    known = [*Details.model_fields, *_Chosen.model_fields]
+    for key in given:
+        if key not in known:
+            near = get_close_matches(key, known, 1)
+            advice = f"Did you mean “{near[0]}”?" if near else f"They are: {', '.join(known)}."
+            raise CutlineError(f"The details have no key “{key}”. {advice}")
+    written = {
+        key: value.isoformat() if isinstance(value, datetime.date) else value
+        for key, value in given.items()
+        if key in Details.model_fields
+    }
+    chosen = {key: value for key, value in given.items() if key in _Chosen.model_fields}
+    for key in ("stakeholders", "options", "elicitation"):
+        if key in chosen:
+            chosen[key] = _spelled_out(chosen[key])
+    try:
+        request = Request(Details.model_validate(written), _Chosen.model_validate(chosen))
+    except ValidationError as error:
+        raise CutlineError(f"The details cannot be used. {faults_of(error)}.") from None
+    _require_both_forms(chosen.get("nouns"))
+    return request
+
+
+def _spelled_out(entry: Any) -> Any:
+    """`cost_ratio = 9`, `risk = "10%"` and `rule = "youden"` in the form that a record has."""
+    if isinstance(entry, list | tuple):
+        return [_spelled_out(each) for each in entry]
+    if not isinstance(entry, Mapping):
+        return entry
+    entry = dict(entry)
+    for key, make in (("cost_ratio", Preference.of_ratio), ("risk", Preference.of_risk)):
+        if key in entry and "preference" not in entry:
+            entry["preference"] = make(parse_number(str(entry.pop(key))))
+    if "preference" not in entry:
+        raise CutlineError(
+            f"In the details, “{entry.get('name', 'elicitation')}” has no cost_ratio."
+        )
+    if isinstance(entry.get("rule"), str):
+        entry["rule"] = parse_rule(entry["rule"])
+    if entry.get("thresholds"):
+        entry.setdefault("rule", FIXED)
+    return entry
+
+
+def _require_both_forms(nouns: object) -> None:
+    """Otherwise a record would speak of one cancer and two cases."""
+    if not isinstance(nouns, Mapping):
+        return
+    for one, other in (*_PAIRS, *(pair[::-1] for pair in _PAIRS)):
+        if one in nouns and not str(nouns.get(other, "")).strip():
+            forms = ", ".join(field.name for field in fields(Nouns))
+            raise CutlineError(
+                f"The nouns give “{one}” but not “{other}”. They come in pairs: {forms}."
+            )

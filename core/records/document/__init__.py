@@ -1,0 +1,1 @@
+"""A record as pages: PDF, HTML and exported figures."""

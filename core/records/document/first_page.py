@@ -1,0 +1,116 @@
+"""The first page, which stands alone for a committee member who reads no further."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from textwrap import wrap
+
+from cutline.core.records.details import CONCLUSIONS, PARTS, title_of
+from cutline.core.records.document.blocks import (
+    Block,
+    Grid,
+    Heading,
+    Notices,
+    Paragraph,
+    Signatures,
+    Tiles,
+    Verdict,
+)
+from cutline.core.records.document.excerpts import day, facts, said, tables, words_in, written
+from cutline.core.records.model import Notice, Record
+
+CHANGED = Notice(
+    "changed",
+    "This record was changed after it was saved",
+    "Its digest no longer matches its contents. Do not rely on it until it has been verified.",
+)
+IN_FULL = "The reasons in full"
+LINE, REASON_LINES, FEWEST_REASON_LINES = 100, 22, 12
+"""Letters in a line of the first page, and the lines that it has for reasons and warnings."""
+
+
+def rule_in_words(record: Record) -> str:
+    if record.conclusion == "use-model":
+        return said(record, "exact_rule")
+    return words_in(record)(CONCLUSIONS[record.conclusion])
+
+
+def spoken_summary(record: Record) -> str:
+    """The first page's gist, for those who cannot see a picture of it."""
+    parts = [f"{rule_in_words(record)}.", record.rationale, record.justification]
+    parts += [said(record, "counts"), *(f"{each.title}." for each in record.exhibits.warnings)]
+    return " ".join(filter(None, parts))
+
+
+def _verdict(record: Record) -> Verdict:
+    exact = said(record, "exact_rule")
+    if record.conclusion != "use-model":
+        return Verdict(
+            "Decision", rule_in_words(record), (f"The rule that was looked at: {exact}",)
+        )
+    model = " ".join(filter(None, (record.model_name, record.model_version)))
+    lines = [f"Exactly: {exact}", *[f"Model: {model}"] * bool(model)]
+    return Verdict("Decision", said(record, "headline"), tuple(lines))
+
+
+def _reasons(record: Record) -> list[str]:
+    rationale = record.rationale.strip() or "No rationale has been written yet."
+    return [rationale, (record.justification or "").strip()]
+
+
+def _opening_reasons(record: Record) -> list[str]:
+    """As much of them as leaves the first page room for the warnings and the signatures."""
+
+    def lines(text: str) -> list[str]:
+        return [line for each in text.splitlines() for line in wrap(each, LINE) or [""]]
+
+    def opening(text: str, most: int) -> str:
+        kept = lines(text)
+        return text if len(kept) <= most else " ".join(filter(None, kept[:most])) + " …"
+
+    exhibits, (rationale, justification) = record.exhibits, _reasons(record)
+    others = sum(len(lines(f"{each.title}. {each.message}")) for each in exhibits.warnings)
+    others += sum(len(lines(getattr(record, name))) for name in PARTS["Sign-off"])
+    room = max(REASON_LINES - others - len(record.signatories), FEWEST_REASON_LINES)
+    rationale = opening(rationale, max(room - len(lines(justification)), room // 2))
+    return [rationale, opening(justification, room - len(lines(rationale)))]
+
+
+def reasons_in_full(record: Record) -> Iterator[Block]:
+    if _opening_reasons(record) != _reasons(record):
+        yield from map(Paragraph, _reasons(record))
+
+
+def first_page(record: Record) -> Iterator[Block]:
+    exhibits, uses_model = record.exhibits, record.conclusion == "use-model"
+    yield Notices((CHANGED,) * (not record.is_intact))
+    yield _verdict(record)
+    yield Heading("Why")
+    yield from map(Paragraph, _opening_reasons(record))
+    if _opening_reasons(record) != _reasons(record):
+        yield Paragraph(f"See “{IN_FULL}”.", "muted")
+    yield Heading(f"What {'it does' if uses_model else 'each policy does'} {said(record, 'per')}")
+    yield Tiles(exhibits.tallies * uses_model)
+    chosen = "model" if uses_model else record.decision.acts_on
+    for grid in tables(record, "consequences"):
+        rows = (
+            replace(row, kind="chosen") if row.key == chosen else row for row in grid.table.rows
+        )
+        yield Grid(replace(grid.table, rows=tuple(rows)), titled=False)
+    yield Paragraph(said(record, "against_practice", "follow_up"))
+    warnings = list(exhibits.warnings)
+    if exhibits.red_flags:
+        titles = " ".join(f"{each.title}." for each in exhibits.red_flags)
+        warnings.append(Notice("red-flags", "Red flags", f"{titles} See “From training to use”."))
+    if warnings:
+        yield from (Heading("Warnings"), Notices(tuple(warnings)))
+    yield Heading("Sign-off")
+    yield facts(
+        (title_of("decided_by"), record.decided_by),
+        *written(record, "Sign-off"),
+        (title_of("replaces"), record.replaces and f"Decision record {record.replaces}"),
+    )
+    signers = [
+        (", ".join(filter(None, (each.name, each.role))), day(each.date) if each.date else "")
+        for each in record.signatories
+    ]
+    yield Signatures(tuple(signers) or (("", ""),) * 2)

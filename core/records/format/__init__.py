@@ -1,0 +1,1 @@
+"""What is stored. Every released version of it must open for good."""

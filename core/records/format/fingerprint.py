@@ -1,0 +1,91 @@
+"""A fingerprint of the rows used, blind to their order and to the file's format.
+
+Records store it, so what is hashed here must never change.
+"""
+
+import hashlib
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutline.core.arrays import Floats
+from cutline.core.caching import cached
+from cutline.core.data.cohort import Cohort, Labels, Score
+from cutline.core.data.hashing import Hashes, hash_rows, mix
+
+COLUMN_DIGITS = 12
+
+
+@cached
+def fingerprint(cohort: Cohort) -> str:
+    return _digest([_sums(hash_rows(_columns(part)), part.weight) for part in _parts(cohort)])
+
+
+@cached
+def column_fingerprints(cohort: Cohort) -> dict[str, str]:
+    """Each column alone, to say which one differs. The groups' would betray the small ones."""
+    sums: dict[str, list[bytes]] = {}
+    for part in _parts(cohort):
+        options = part.origin.options
+        columns: dict[str, NDArray[Any]] = {options.outcome or "outcome": part.event}
+        columns |= {each.name: _comparable(each) for each in (*_models(part), *part.comparators)}
+        if part.follow_up is not None:
+            columns[options.time or "time"] = part.follow_up.time
+        for name, values in columns.items():
+            sums.setdefault(name, []).append(_sums(hash_rows([values]), part.weight))
+    return {name: _digest(each)[:COLUMN_DIGITS] for name, each in sums.items()}
+
+
+def _parts(cohort: Cohort) -> list[Cohort]:
+    return [cohort] if cohort.choosing is None else [cohort, cohort.choosing]
+
+
+def _models(cohort: Cohort) -> list[Score]:
+    """The same whichever candidate was picked, and in whatever order the file has them."""
+    candidates = {each.name: each for each in cohort.candidates}
+    named = [each for each in cohort.scores if each.name not in candidates]
+    return named + [candidates[name] for name in sorted(candidates)]
+
+
+def _columns(cohort: Cohort) -> Iterator[NDArray[Any]]:
+    yield cohort.event
+    yield from map(_comparable, (*_models(cohort), *cohort.comparators))
+    if cohort.group is not None:
+        yield _by_name(cohort.group)
+    if cohort.follow_up is not None:
+        yield from (cohort.follow_up.time, cohort.follow_up.competing)
+    if cohort.classes is not None:
+        yield cohort.classes.truth.codes
+        yield from cohort.classes.probabilities.T
+
+
+def _comparable(score: Score) -> Floats:
+    """Percentages as fractions, since a spreadsheet stores 12.5% as 0.125."""
+    if score.units.scale != "percent":
+        return score.values
+    if not score.units.float32:
+        return score.values / 100
+    distinct, places = np.unique(score.values, return_inverse=True)
+    return (distinct.astype(str).astype(np.float64) / 100)[places]
+
+
+def _by_name(labels: Labels) -> Hashes:
+    digests = (hashlib.sha256(name.casefold().encode(errors="replace")) for name in labels.names)
+    hashes = [int.from_bytes(each.digest()[:8], "little") for each in digests]
+    return np.array(hashes, np.uint64)[labels.codes]
+
+
+def _sums(rows: Hashes, weight: Floats | None) -> bytes:
+    """Two sums modulo 2^64. A row that stands for three people counts as three rows."""
+    times = np.ones(1, np.uint64)
+    if weight is not None and np.all(weight == np.round(weight)):
+        times = weight.astype(np.uint64)
+    elif weight is not None:
+        rows = hash_rows([rows, weight])
+    return np.array([(each * times).sum() for each in (rows, mix(rows.copy()))], "<u8").tobytes()
+
+
+def _digest(sums: list[bytes]) -> str:
+    return hashlib.sha256(b"".join(sums)).hexdigest()

@@ -1,0 +1,1 @@
+"""Keeping individuals out of a record."""

@@ -1,0 +1,1 @@
+"""Verifying, applying and reviewing a record."""

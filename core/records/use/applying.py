@@ -1,0 +1,221 @@
+"""A recorded rule at work: on new scores, and as a SQL condition."""
+
+import math
+from dataclasses import dataclass, replace
+from decimal import ROUND_FLOOR, Context, Decimal
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cutline.core import reading
+from cutline.core.arrays import Floats
+from cutline.core.data.caveat import Caveat
+from cutline.core.data.cohort import Score
+from cutline.core.data.units import EVERYONE, NO_ONE, exact
+from cutline.core.errors import CutlineError
+from cutline.core.files import replacing
+from cutline.core.options import DataOptions, Scale
+from cutline.core.progress import Progress, silent
+from cutline.core.records.model import Cutoff, Record
+from cutline.core.report.text import numbers
+
+COLUMN = "flagged"
+ENOUGH_TO_TELL = 10
+"""With this many scores all between 0 and 1, they are no chance sample of logits or raw scores."""
+
+
+class OtherUnits(CutlineError):
+    """New scores that may not be on the recorded `scale`."""
+
+    def __init__(self, cause: str, scale: Scale) -> None:
+        other = "" if scale == "raw" else ", or --scale probability if they are probabilities"
+        super().__init__(cause, f"Add --scale {scale} if they are in the same units{other}.")
+        self.scale = scale
+
+
+@dataclass(frozen=True)
+class NewData:
+    """How new data differ from the recorded. Whatever is None is as it was."""
+
+    score: str | None = None
+    scale: Scale | None = None
+    sheet: str | None = None
+
+    def options(self, record: Record) -> DataOptions:
+        recorded, cutoff = record.data_options, record.decision
+        scale = self.scale or (recorded.scale[0] if is_softmax(record) else cutoff.scale)
+        if (scale == "raw") != (cutoff.scale == "raw"):
+            raise CutlineError(
+                f"The record's cut-off is on the scale “{cutoff.scale}”, which cannot be "
+                f"converted to “{scale}”."
+            )
+        keeps_classes = bool(recorded.classes) and self.score is None
+        return replace(
+            recorded,
+            score=() if keeps_classes else (self.score or cutoff.column,),
+            classes=recorded.classes if keeps_classes else (),
+            scale=("probability" if is_softmax(record) and self.score else scale,),
+            sheet=self.sheet,
+            candidates=None,
+            select_by=None,
+            picked=None,
+        )
+
+
+def is_softmax(record: Record) -> bool:
+    """Whether the score is worked out from a logit for each class, and so is in no column."""
+    return bool(record.data_options.classes) and record.data_options.scale[:1] == ("logit",)
+
+
+def usable_cutoff(record: Record) -> Cutoff:
+    if not record.is_intact:
+        raise CutlineError(
+            "This record was changed after it was saved, so its rule is not applied. "
+            "Use the original, or record the decision again."
+        )
+    if record.decision.acts_on == "undecided":
+        raise CutlineError(
+            "This record's conclusion is to gather more data, so it has no rule to apply."
+        )
+    return record.decision
+
+
+def bound_of(cutoff: Cutoff) -> float:
+    """The own cut-off; for float32 scores, one that is right however they were widened.
+
+    A float32 0.7 may come as 0.7 or as 0.699999988. The bound passes both, and itself rounds to
+    that float32, so it passes neither form of the next one down.
+    """
+    assert cutoff.own_threshold is not None
+    sign = -1 if cutoff.own_comparison == "<=" else 1
+    level = sign * cutoff.own_threshold
+    if not cutoff.single_precision or abs(level) > float(np.finfo(np.float32).max):
+        return cutoff.own_threshold
+    single = np.float32(level)
+    lowest = Decimal(repr(min(float(single), float(str(single)))))
+    shortened = (float(Context(digits, ROUND_FLOOR).plus(lowest)) for digits in range(1, 18))
+    return sign * next(each for each in shortened if np.float32(each) == single) + 0.0
+
+
+def level_for(record: Record, score: Score, *, scale_is_stated: bool) -> float:
+    """The cut-off as a level of these scores."""
+    cutoff, units = record.decision, score.units
+    if cutoff.acts_on in ("everyone", "no one"):
+        return EVERYONE if cutoff.acts_on == "everyone" else NO_ONE
+    if cutoff.threshold is None or cutoff.own_threshold is None:
+        raise CutlineError("This record has no cut-off on the score.")
+    if not scale_is_stated:
+        _refuse_other_units(cutoff, score)
+    if units.scale != cutoff.scale:
+        level = units.level_of_threshold(exact(cutoff.threshold))
+    else:
+        level = units.level_of_own(bound_of(cutoff))
+    if not units.decides(level):
+        raise CutlineError(
+            f"The cut-off of {numbers.in_full(cutoff.own_threshold)} cannot be applied to "
+            f"“{score.name}”: some values are known only by a limit, and could lie on either side."
+        )
+    return level
+
+
+def _refuse_other_units(cutoff: Cutoff, score: Score) -> None:
+    known = score.values[~np.isnan(score.values)]
+    is_within = (known >= 0) & (known <= 1)
+    if cutoff.scale == "probability" or not known.any():
+        return
+    if cutoff.within_0_and_1:
+        differs, new, old = (
+            bool(np.mean(known > 1.5) > 0.5),
+            "mostly above 1",
+            "all between 0 and 1",
+        )
+    else:
+        fractions = bool(is_within.all() and np.any(known != np.round(known)))
+        differs = fractions and (cutoff.scale == "percent" or len(known) >= ENOUGH_TO_TELL)
+        new, old = "all between 0 and 1", "not"
+    if differs:
+        raise OtherUnits(
+            f"The values of “{score.name}” are {new}, and the recorded ones were {old} "
+            f"(scale: {cutoff.scale}). They may be in other units.",
+            cutoff.scale,
+        )
+
+
+def flags_of(record: Record, score: Score, new: NewData) -> Floats:
+    """1 or 0 for each person. NaN without a score, unless the conclusion needs none."""
+    usable_cutoff(record)
+    level = level_for(record, score, scale_is_stated=new.scale is not None)
+    if record.conclusion != "use-model":
+        return np.full(len(score.values), float(level < 0))
+    return np.where(np.isnan(score.values), np.nan, score.units.flags(score.values, level))
+
+
+def apply_to_scores(record: Record, values: Any, new: NewData) -> Floats:
+    return flags_of(record, reading.scores_from_array(values, new.options(record)), new)
+
+
+@dataclass(frozen=True, eq=False)
+class Applied:
+    flags: Floats
+    notes: tuple[Caveat, ...]
+
+    def __str__(self) -> str:
+        unscored = int(np.isnan(self.flags).sum())
+        text = f"{int(np.nansum(self.flags)):,} of {len(self.flags):,} rows are flagged."
+        return text + f" {unscored:,} without a score are left empty." * bool(unscored)
+
+
+def apply_to_source(
+    record: Record, source: reading.Source, new: NewData, progress: Progress = silent
+) -> Applied:
+    usable_cutoff(record)
+    scores = reading.read_scores(source, new.options(record), progress)
+    return Applied(flags_of(record, scores.score, new), scores.notes)
+
+
+def write_flagged(
+    record: Record, source: Path, target: Path, new: NewData, progress: Progress = silent
+) -> Applied:
+    applied, options = apply_to_source(record, source, new, progress), new.options(record)
+    with replacing(target) as stream:
+        reading.write_with_column(
+            source, options, COLUMN, applied.flags, target.suffix, stream, progress
+        )
+    return applied
+
+
+def sql_condition(record: Record) -> str:
+    """Standard SQL, true for exactly those whom `apply` flags."""
+    cutoff = usable_cutoff(record)
+    column = '"{}"'.format(cutoff.column.replace('"', '""'))
+    if cutoff.acts_on == "no one":
+        return "1 = 0"
+    if record.conclusion != "use-model":
+        return "1 = 1"
+    if cutoff.acts_on == "everyone":
+        condition = f"{column} IS NOT NULL"
+    elif is_softmax(record):
+        raise CutlineError(
+            "The score is a softmax of one logit for each class, so no SQL condition on a single "
+            "column can express the rule. Apply the record to a file instead."
+        )
+    else:
+        condition = f"{column} {cutoff.own_comparison} {bound_of(cutoff)!r}"
+    if codes := _codes_for_unknown(record):
+        return f"({condition} AND {column} NOT IN ({', '.join(map(repr, codes))}))"
+    return condition
+
+
+def _codes_for_unknown(record: Record) -> list[float]:
+    """A database takes 999 for a high score, where `apply` takes it for none."""
+    from cutline.core.reading.cells.numbers import numeric_codes
+    from cutline.core.reading.cohorts import array_table
+    from cutline.core.reading.columns.missing import codes_for
+
+    column, options = record.decision.column, record.data_options
+    codes = numeric_codes(codes_for(column, array_table({column: np.zeros(1)}), options))
+    if record.decision.single_precision:
+        with np.errstate(over="ignore"):
+            codes += np.array(codes, np.float32).tolist()
+    return sorted(set(filter(math.isfinite, codes)))

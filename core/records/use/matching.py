@@ -1,0 +1,108 @@
+"""Reading a record's data again, perhaps from a file of another format."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from cutline.core import reading
+from cutline.core.data.cohort import Cohort, Score, softmax
+from cutline.core.decision.comparing.primary import with_primary
+from cutline.core.decision.rules.catalogue import RULES
+from cutline.core.errors import CutlineError
+from cutline.core.evidence.measures.point_measures import MEASURES
+from cutline.core.options import DataOptions, Scale
+from cutline.core.progress import Progress, silent
+from cutline.core.records.format.fingerprint import fingerprint
+from cutline.core.records.model import Record
+
+_OTHER_WAY: dict[Scale, Scale] = {"percent": "probability", "probability": "percent"}
+
+
+def is_same_data(record: Record, cohort: Cohort) -> bool:
+    return fingerprint(cohort) == record.provenance.fingerprint
+
+
+def require_known_terms(record: Record) -> None:
+    """A later Cutline may have more rules and measures. Its records can still be read."""
+    choice = record.choice
+    rules = [choice.rule, *(option.rule for option in choice.options)]
+    unknown = [rule.key for rule in rules if rule is not None and rule.key not in RULES]
+    unknown += [
+        x.measure for x in (*choice.criteria, *record.triggers) if x.measure not in MEASURES
+    ]
+    if unknown:
+        raise CutlineError(f"The record uses “{unknown[0]}”, which this Cutline does not know.")
+
+
+def read_again(record: Record, source: reading.Source, progress: Progress = silent) -> Cohort:
+    """The reading that has the record's fingerprint, or failing that the first that is possible."""
+    require_known_terms(record)
+    first: Cohort | None = None
+    refusals = []
+    for options in dict.fromkeys(_readings(record.data_options)):
+        try:
+            cohort = reading.read_cohort(source, options, progress)
+        except CutlineError as refusal:
+            refusals.append(refusal)
+            continue
+        if record.decision.single_precision:
+            cohort = _narrowed(cohort)
+        for spelt in _spellings(cohort):
+            if is_same_data(record, spelt):
+                return with_primary(spelt, record.choice, progress)
+        first = first or cohort
+    if first is None:
+        raise CutlineError(f"The data cannot be read as the record's were. {refusals[0].cause}")
+    return with_primary(first, record.choice, progress)
+
+
+def _readings(recorded: DataOptions) -> Iterator[DataOptions]:
+    """Saving in another format can rename a sheet, drop value labels, and turn 12.5% into 0.125."""
+    scales = recorded.scale
+    swapped = [tuple(new if x == old else x for x in scales) for old, new in _OTHER_WAY.items()]
+    for positive in (recorded.positive, recorded.positive if recorded.classes else None):
+        for sheet in (recorded.sheet, None):
+            for scale in (scales, *swapped):
+                yield replace(recorded, positive=positive, sheet=sheet, scale=scale)
+
+
+def _spellings(cohort: Cohort) -> Iterator[Cohort]:
+    """A float32 is saved exactly or as its shortest decimal, and a softmax tells the two apart."""
+    yield cohort
+    if cohort.classes is not None and cohort.classes.logits is not None:
+        yield from (_respelt(cohort, way) for way in (np.float32, str))
+
+
+def _respelt(cohort: Cohort, way: type) -> Cohort:
+    classes, (score,) = cohort.classes, cohort.scores
+    assert classes is not None
+    assert classes.logits is not None
+    with np.errstate(over="ignore", invalid="ignore"):
+        logits = classes.logits.astype(np.float32).astype(way).astype(np.float64)
+        shares = softmax(logits)
+    acted_on = [column for _, column in cohort.origin.options.classes].index(score.name)
+    return replace(
+        cohort,
+        scores=(Score(score.name, shares[:, acted_on].copy(), score.units),),
+        classes=replace(classes, probabilities=shares, logits=logits),
+        choosing=cohort.choosing and _respelt(cohort.choosing, way),
+    )
+
+
+def _narrowed(cohort: Cohort) -> Cohort:
+    """Scores that were float32 until this file widened them, as float32 again."""
+
+    def narrowed(score: Score) -> Score:
+        with np.errstate(over="ignore"):
+            values = score.values.astype(np.float32)
+        if not np.allclose(values, score.values, rtol=1e-14, atol=0):
+            return score
+        return Score(score.name, values, replace(score.units, float32=True))
+
+    return replace(
+        cohort,
+        scores=tuple(map(narrowed, cohort.scores)),
+        candidates=tuple(map(narrowed, cohort.candidates)),
+        choosing=cohort.choosing and _narrowed(cohort.choosing),
+    )

@@ -1,0 +1,119 @@
+"""Recomputing a record from its data."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from cutline.core import reading
+from cutline.core.data.cohort import Cohort
+from cutline.core.decision.decision import Decision, decide
+from cutline.core.errors import CutlineError
+from cutline.core.evidence.analysis import analyse
+from cutline.core.progress import Progress, silent
+from cutline.core.records.building import cutoff_of, require_cutoff
+from cutline.core.records.format.fingerprint import column_fingerprints
+from cutline.core.records.model import Record
+from cutline.core.records.privacy.pooling import publishable
+from cutline.core.records.use.differences import Difference, differences
+from cutline.core.records.use.matching import is_same_data, read_again
+from cutline.core.report.json_report import Json, evaluation
+from cutline.core.report.text import numbers
+from cutline.core.report.text.people import OUTCOMES
+from cutline.core.report.text.words import listed
+
+HEADLINES = ("people", "with the outcome", "found", "false alarms", "missed", "rightly spared")
+CHANGED = "digest: the record was changed after it was saved"
+
+
+@dataclass(frozen=True)
+class Verification:
+    differences: tuple[str, ...]
+    summary: str
+
+    def __str__(self) -> str:
+        return "\n".join([self.summary, *(f"  {each}" for each in self.differences)])
+
+
+def verify(record: Record, source: reading.Source, progress: Progress = silent) -> Verification:
+    found = [CHANGED] * (not record.is_intact)
+    try:
+        cohort = read_again(record, source, progress)
+    except CutlineError as refusal:
+        if record.is_intact:
+            raise
+        return _verdict(record, [*found, refusal.cause], None)
+    found += filter(None, [data_difference(record, cohort)])
+    try:
+        decision = decide(analyse(cohort, record.choice.settings, progress), record.choice)
+        require_cutoff(decision)
+    except CutlineError as refusal:
+        found.append(f"choice: it cannot be made on this data. {refusal.cause}")
+        return _verdict(record, found, cohort)
+    progress("Comparing with the record", None)
+    now = evaluation(publishable(decision))
+    found += map(str, _cutoff_differences(record, decision))
+    found += map(str, differences(record.evaluation, now))
+    return _verdict(record, found, cohort, _in_short(record.evaluation, now))
+
+
+def _in_short(recorded: Json, now: Json) -> str:
+    """The differences that a reader would look for first."""
+
+    def figures(result: Json) -> list[object]:
+        point = result["models"][0]["point"]
+        return [result["data"]["n"], result["data"]["positives"], *(point[key] for key in OUTCOMES)]
+
+    try:
+        pairs = list(zip(HEADLINES, figures(recorded), figures(now), strict=True))
+    except (LookupError, TypeError):
+        return ""
+    changes = [
+        f"{numbers.count(new)} {name}, not {numbers.count(old)}"
+        for name, old, new in pairs
+        if isinstance(old, int | float) and isinstance(new, int | float) and abs(old - new) > 0.05
+    ]
+    return f"These data give {'; '.join(changes)}. " if changes else ""
+
+
+def data_difference(record: Record, cohort: Cohort) -> str:
+    """Empty if these are the rows that the record was made from."""
+    if is_same_data(record, cohort):
+        return ""
+    recorded, columns = record.provenance.column_fingerprints, column_fingerprints(cohort)
+    changed = [f"“{name}”" for name in columns if recorded.get(name) != columns[name]]
+    what = f"The values of {listed(changed[:8])} differ."
+    if not changed:
+        what = "The outcomes and scores are the same, but not who has which, or their groups."
+    return f"fingerprint: these are not the rows that were recorded. {what}"
+
+
+def _cutoff_differences(record: Record, decision: Decision) -> Iterator[Difference]:
+    recorded, found = record.decision, cutoff_of(decision, record.conclusion)
+    keys = ["acts_on", "threshold", "comparison", "own_comparison", "rule"]
+    if {recorded.scale, found.scale} != {"percent", "probability"}:
+        keys += ["scale", "own_threshold"]
+    elif recorded.own_threshold is not None and recorded.scale not in record.data_options.scale:
+        keys += ["scale"]
+    if found.column in (*record.data_options.score, record.data_options.picked):
+        keys += ["column"]
+    for key in keys:
+        if getattr(recorded, key) != getattr(found, key):
+            yield Difference(f"decision.{key}", getattr(recorded, key), getattr(found, key))
+
+
+def _verdict(
+    record: Record, found: list[str], cohort: Cohort | None, gist: str = ""
+) -> Verification:
+    name = f"Record {record.short_digest}"
+    if found or cohort is None:
+        state = "It is itself unchanged. " if record.is_intact else "It has been changed. "
+        count = "is 1 difference" if len(found) == 1 else f"are {len(found)} differences"
+        return Verification(tuple(found), f"{name} is not verified. {state}{gist}There {count}:")
+    origin = cohort.origin
+    data = "holds the same rows as the recorded data"
+    if origin.sha256 is not None and origin.sha256 == record.provenance.sha256:
+        data = "is the very file that was recorded"
+    return Verification(
+        (),
+        f"{name} is verified. It is unchanged, {origin.name} {data}, "
+        "and the cut-off, the counts and the estimates recompute.",
+    )

@@ -1,0 +1,237 @@
+"""The decision curve: is the model worth using at these costs?"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from cutline.core.arrays import Floats, Numbers
+from cutline.core.caching import cached
+from cutline.core.data.estimate import percentiles
+from cutline.core.decision.choice import RuleChoice, StatedTest
+from cutline.core.decision.decision import YES, Decision
+from cutline.core.decision.rules.catalogue import RULES, default_rule, levels_along
+from cutline.core.errors import CutlineError
+from cutline.core.evidence.analysis import Analysis
+from cutline.core.policy.counts import Confusion
+from cutline.core.report.figures.figure import Axis, Band, Figure, Line, Marks, Spot, round_up
+from cutline.core.report.figures.legend import estimator_note, legend, model_label
+from cutline.core.report.render.palette import model_colour
+from cutline.core.report.text import numbers, sentences
+from cutline.core.report.text.people import base_of, per, words_of
+from cutline.core.report.text.words import Words
+
+SCALES = {
+    "net": "Net benefit",
+    "standardised": "Standardised net benefit",
+    "avoided": "Interventions avoided",
+    "current": "Difference from current practice",
+}
+LONGEST_TITLE = 18
+BAND_POINTS = 48
+GRID = np.unique([*np.linspace(0, 1, 2001)[1:-1], *np.geomspace(1e-7, 0.05, 1500)])
+
+
+@dataclass(frozen=True)
+class _Spec:
+    """All that the static figure depends on besides the analysis."""
+
+    words: Words
+    scale: str
+    reach: float
+    rule: RuleChoice | None
+    harm: float
+    stated: tuple[StatedTest, ...]
+    current: str
+
+
+def risk_reach(wanted: float, usual: float) -> float:
+    """An axis end with few possible values, so that a drag seldom has to redraw the plot."""
+    usual = min(round_up(usual, (1, 2, 4, 10)), 1.0)
+    return usual if wanted <= usual * 0.98 else min(round_up(wanted * 1.02, (1, 2, 4, 10)), 1.0)
+
+
+@cached
+def _spec(decision: Decision, options: frozenset[str]) -> _Spec:
+    choice, current = decision.choice, decision.current_practice
+    assert choice.preference is not None
+    follows = choice.rule is not None and RULES[choice.rule.key].basis == "preference"
+    prevalence = decision.analysis.reported.prevalence
+    return _Spec(
+        words_of(decision),
+        next((scale for scale in SCALES if scale in options), "net"),
+        risk_reach(float(choice.preference.risk), min(8 * prevalence, 0.4)),
+        choice.rule if follows else None,
+        choice.harm,
+        choice.comparators,
+        current.name if current else "everyone",
+    )
+
+
+def _simple_policies(
+    analysis: Analysis, stated: tuple[StatedTest, ...], totals: Confusion
+) -> dict[str, Confusion]:
+    """Every policy but the models: each is one point, whatever the preference."""
+    rates = {test.name: (test.sensitivity, test.specificity) for test in stated}
+    rates |= {"everyone": (1.0, 0.0), "no one": (0.0, 1.0)}
+    columns = analysis.reported.comparators
+    return {each.name: each.counts.in_population(each.at(YES.level)) for each in columns} | {
+        name: totals.with_rates(*pair) for name, pair in rates.items()
+    }
+
+
+@cached
+def _references(analysis: Analysis, stated: tuple[StatedTest, ...]) -> dict[str, Confusion]:
+    sample = analysis.reported
+    return _simple_policies(analysis, stated, sample.totals.weighted(*sample.weights))
+
+
+def _scaled(
+    analysis: Analysis, spec: _Spec, benefit: Numbers, ratio: Numbers, others: dict[str, Confusion]
+) -> Numbers:
+    everyone, base = others["everyone"], base_of(analysis)
+    if spec.scale == "standardised":
+        return benefit / everyone.prevalence
+    if spec.scale == "avoided":
+        return (benefit - everyone.net_benefit(ratio)) * ratio * base
+    if spec.scale == "current":
+        return (benefit - others[spec.current].net_benefit(ratio)) * base
+    return benefit * base
+
+
+@cached
+def _benefits(analysis: Analysis, index: int, rule: RuleChoice | None) -> tuple[Floats, Floats]:
+    """Risks, with one on either side of each jump where the scores are few, and net benefits."""
+    model, chooser = analysis.reported.models[index], analysis.choosing.models[index]
+    rule, risks = rule or default_rule(model.units), GRID
+    if rule.key == "risk" and len(model.cells.levels) <= len(GRID):
+        jumps = model.cells.risks[(model.cells.risks > GRID[0]) & (model.cells.risks < GRID[-1])]
+        risks = np.unique(np.concatenate([GRID, jumps * (1 - 1e-6), jumps * (1 + 1e-6)]))
+    try:
+        levels = levels_along(chooser, rule, risks)
+    except CutlineError:
+        return risks, np.full(len(risks), np.nan)
+    benefits = model.counts.in_population(model.at(levels)).net_benefit(1 / risks - 1)
+    return risks, np.where(model.units.decides(levels), benefits, np.nan)
+
+
+def _band(analysis: Analysis, spec: _Spec, curve: Line) -> tuple[Band, ...]:
+    """Pointwise, for the primary model, and paired with whatever the scale subtracts."""
+    sample, model = analysis.reported, analysis.primary
+    if sample.draws is None:
+        return ()
+    risks = np.linspace(0, min(spec.reach * 1.02, GRID[-1]), BAND_POINTS + 1)[1:]
+    risks = np.concatenate([[risks[0] / 8], risks, GRID[risks[-1] < GRID][::200]])
+    levels = levels_along(
+        analysis.choosing.models[0], spec.rule or default_rule(model.units), risks
+    )
+    names = [each.name for each in sample.comparators]
+    paired = spec.scale == "current" and spec.current in names
+    column = len(sample.models) + names.index(spec.current) if paired else None
+    references, spreads = _references(analysis, spec.stated), []
+    for risk, level in zip(risks, levels, strict=True):
+        tests, ratio = [sample.test(0, float(level), approximate=True)], 1 / risk - 1
+        if math.isnan(tests[0].counts.tp):
+            spreads.append(np.full(analysis.settings.bootstrap, np.nan))
+            continue
+        if column is not None:
+            tests.append(sample.test(column, YES.level))
+        drawn = sample.draws.draw(tests)
+        others = _simple_policies(analysis, spec.stated, drawn)
+        if column is not None:
+            others[spec.current] = Confusion(drawn.tp[1], drawn.fp[1], drawn.cases, drawn.controls)
+        exact = model.counts.in_population(tests[0].counts).net_benefit(ratio) - spec.harm
+        spreads.append(
+            _scaled(analysis, spec, drawn.net_benefit(ratio)[0] - spec.harm, ratio, others)
+            - _scaled(analysis, spec, exact, ratio, references)
+        )
+    low, high = percentiles(np.array(spreads).T, analysis.settings.confidence)
+    x = np.unique(np.concatenate([np.linspace(0, risks[BAND_POINTS], 240)[1:], risks]))
+    y = np.interp(x, curve.x, curve.y)
+    below, above = np.interp(x, risks, np.minimum(low, 0)), np.interp(x, risks, np.maximum(high, 0))
+    return (Band(x, y + below, y + above, curve.colour),)
+
+
+def _y_axis(analysis: Analysis, spec: _Spec, curve: Line) -> Axis:
+    words, prevalence = spec.words, analysis.reported.prevalence
+    if spec.scale == "standardised":
+        return Axis("Share of a perfect test's benefit", -0.1, 1.08, percent=True)
+    top = prevalence * base_of(analysis)
+    label = words.either("Net {cases} found", "Net benefit")
+    label = label if len(label) <= LONGEST_TITLE else "Net benefit"
+    if spec.scale == "net":
+        return Axis(f"{label} {per(analysis)}", -0.1 * top, 1.14 * top)
+    seen = curve.y[(curve.x > spec.reach / 50) & (curve.x <= spec.reach) & np.isfinite(curve.y)]
+    high = max(float(seen.max(initial=0)), top / 20)
+    if spec.scale == "current":
+        high = min(high, top)
+    low = max(min(float(seen.min(initial=0)) * 1.1, -0.12 * high), -high)
+    label = words("Net {actions} avoided" if spec.scale == "avoided" else "Net {cases} gained")
+    return Axis(f"{label} {per(analysis)}", low, high * 1.2)
+
+
+@cached
+def _figure(analysis: Analysis, spec: _Spec) -> Figure:
+    references, words = _references(analysis, spec.stated), spec.words
+    curves = []
+    for index in range(len(analysis.reported.models)):
+        risks, benefits = _benefits(analysis, index, spec.rule)
+        y = _scaled(analysis, spec, benefits - spec.harm, 1 / risks - 1, references)
+        curves.append(Line(risks, y, model_colour(index), model_label(analysis)))
+    lines = []
+    for name, shares in references.items():
+        y = _scaled(analysis, spec, shares.net_benefit(1 / GRID - 1), 1 / GRID - 1, references)
+        colour = "muted" if name in ("everyone", "no one") else "ink"
+        lines.append(Line(GRID, y, colour, words.policy(name, name), name != "no one", 1.3))
+    note = "Is the model worth using?"
+    if spec.scale == "current":
+        note = f"Against: {words.policy(spec.current, spec.current)}"
+    return Figure(
+        "Decision curve",
+        estimator_note(analysis, among_flagged=True) or note,
+        Axis(
+            words.either("Risk at which you would {verb}", "Threshold probability"),
+            0,
+            spec.reach,
+            True,
+        ),
+        _y_axis(analysis, spec, curves[0]),
+        (*lines, *reversed(curves)),
+        _band(analysis, spec, curves[0]) if np.isfinite(curves[0].y).any() else (),
+        legend=legend(analysis),
+    )
+
+
+def figure(decision: Decision, options: frozenset[str]) -> Figure:
+    return _figure(decision.analysis, _spec(decision, options))
+
+
+def marks(decision: Decision, options: frozenset[str]) -> Marks:
+    analysis, choice, spec = decision.analysis, decision.choice, _spec(decision, options)
+    assert choice.preference is not None
+    risk, references = float(choice.preference.risk), _references(analysis, spec.stated)
+
+    def height(shares: Confusion, ratio: Numbers) -> Numbers:
+        return _scaled(analysis, spec, shares.net_benefit(ratio) - spec.harm, ratio, references)
+
+    spots = [
+        Spot(risk, float(height(point.shares, decision.ratio)), model_colour(index))
+        for index, point in enumerate(decision.points)
+    ]
+    guide: tuple[tuple[float, float], ...] = ()
+    label = ""
+    if decision.cuts[0].method.basis != "preference":
+        risks = np.linspace(0, min(spec.reach, 0.99), 41)[1:]
+        heights = height(decision.point.shares, 1 / risks - 1)
+        guide = tuple(zip(risks.tolist(), heights.tolist(), strict=True))
+        label = f"cut-off {sentences.cutoff_text(analysis.primary.units, decision.cuts[0])}"
+    span = choice.plausible and (float(choice.plausible[1].risk), float(choice.plausible[0].risk))
+    benefit = numbers.amount(decision.point.value("net_benefit") * base_of(analysis))
+    return Marks(
+        Spot(risk, spots[0].y, label=label),
+        risk,
+        guide,
+        span,
+        tuple(spots[1:]),
+        f"Net benefit {benefit} {per(analysis)} at a risk of {numbers.rough_threshold(risk, True)}",
+    )

@@ -1,0 +1,157 @@
+"""The ROC and precision-recall plots: what each cut-off finds, and at what price."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from cutline.core.arrays import Numbers
+from cutline.core.caching import cached
+from cutline.core.data.estimate import Estimate
+from cutline.core.decision.choice import StatedTest
+from cutline.core.decision.decision import YES, Decision
+from cutline.core.evidence.analysis import Analysis
+from cutline.core.evidence.measures import bootstrap
+from cutline.core.evidence.tables.curves import Curve
+from cutline.core.policy.counts import Confusion
+from cutline.core.report.figures.figure import (
+    Axis,
+    Band,
+    Dots,
+    Figure,
+    Line,
+    Marks,
+    Spot,
+    round_up,
+    straight,
+)
+from cutline.core.report.figures.legend import estimator_note, legend
+from cutline.core.report.render.palette import model_colour
+from cutline.core.report.text import numbers
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.words import Words
+
+Place = Callable[[Confusion], tuple[Numbers, Numbers]]
+
+
+def on_roc(counts: Confusion) -> tuple[Numbers, Numbers]:
+    return counts.fp / counts.controls, counts.tp / counts.cases
+
+
+def on_precision_recall(counts: Confusion) -> tuple[Numbers, Numbers]:
+    return counts.tp / counts.cases, counts.ppv
+
+
+def _comparators(
+    analysis: Analysis, stated: tuple[StatedTest, ...], place: Place
+) -> tuple[Dots, ...]:
+    sample = analysis.reported
+    totals = sample.totals.weighted(*sample.weights)
+    points = [(c.name, c.counts.in_population(c.counts.at(YES.level))) for c in sample.comparators]
+    points += [
+        (test.name, totals.with_rates(test.sensitivity, test.specificity)) for test in stated
+    ]
+    places = [(name, np.array(place(counts), dtype=float)) for name, counts in points]
+    return tuple(Dots(at[:1], at[1:], "ink", name) for name, at in places if np.isfinite(at).all())
+
+
+def _lines(curves: list[Curve]) -> list[Line]:
+    """The primary model last, so that it lies on top."""
+    return [Line(curve.x, curve.y, model_colour(i)) for i, curve in enumerate(curves)][::-1]
+
+
+def _bands(band: bootstrap.ConfidenceBand | None) -> tuple[Band, ...]:
+    return () if band is None else (Band(band.x, band.low, band.high, model_colour(0)),)
+
+
+def _across(analysis: Analysis, label: str) -> Axis:
+    estimator = estimator_note(analysis).lower()
+    return Axis(f"{label}, {estimator}" if estimator else label, 0, 1, percent=True)
+
+
+def _note(name: str, estimate: Estimate) -> str:
+    """Two decimals, unless they would hide a small value, a narrow interval or a flaw."""
+    if 0.095 < estimate.value < 0.99 and not estimate.high - estimate.low < 0.02:
+        value, low, high = (numbers.fixed(x, 2) for x in vars(estimate).values())
+        return f"{name} {value}" + f" ({low} to {high})" * estimate.has_interval
+    return f"{name} {numbers.estimate_of(estimate)}"
+
+
+@cached
+def _roc_figure(analysis: Analysis, words: Words, stated: tuple[StatedTest, ...]) -> Figure:
+    sample = analysis.reported
+    return Figure(
+        "ROC",
+        _note("AUROC", analysis.primary.auroc(analysis.settings.confidence)),
+        _across(analysis, words.either("1 − specificity", "False positive rate")),
+        Axis(words.either("Sensitivity", "True positive rate"), 0, 1.04, percent=True),
+        (straight((0, 1), (0, 1), "chance"), *_lines([model.roc for model in sample.models])),
+        _bands(sample.fits[0].roc_band if sample.fits else None),
+        dots=_comparators(analysis, stated, on_roc),
+        legend=legend(analysis),
+    )
+
+
+@cached
+def _precision_figure(analysis: Analysis, words: Words, stated: tuple[StatedTest, ...]) -> Figure:
+    sample = analysis.reported
+    prevalence, curves = sample.prevalence, [m.precision_recall for m in sample.models]
+    dots = _comparators(analysis, stated, on_precision_recall)
+    # The first few cases say little, and would squash a rare outcome's curve against the axis.
+    peaks = [float(c.y[c.x.searchsorted(c.x.dtype.type(0.05)) :].max()) for c in curves]
+    top = min(round_up(max(*peaks, *(float(each.y[0]) for each in dots), 1.5 * prevalence)), 1)
+    return Figure(
+        "Precision and recall",
+        _note("Average precision", Estimate(analysis.primary.average_precision)),
+        _across(analysis, words.either("Sensitivity (recall)", "Recall")),
+        Axis(words.either("PPV (precision)", "Precision"), 0, 1.04 * top, percent=True),
+        (straight((0, 1), (prevalence, prevalence), words("{verb} everyone")), *_lines(curves)),
+        _bands(sample.fits[0].precision_band if sample.fits else None),
+        dots=dots,
+        legend=legend(analysis),
+    )
+
+
+def roc_figure(decision: Decision, options: frozenset[str]) -> Figure:
+    return _roc_figure(decision.analysis, words_of(decision), decision.choice.comparators)
+
+
+def precision_figure(decision: Decision, options: frozenset[str]) -> Figure:
+    return _precision_figure(decision.analysis, words_of(decision), decision.choice.comparators)
+
+
+def _others(decision: Decision, place: Place) -> tuple[Spot, ...]:
+    points = list(enumerate(decision.points))[1:]
+    places = [(index, *map(float, place(point.on_curve))) for index, point in points]
+    return tuple(Spot(x, y, model_colour(int(i))) for i, x, y in places if not math.isnan(y))
+
+
+def roc_marks(decision: Decision, options: frozenset[str]) -> Marks:
+    counts, words = decision.point.on_curve, words_of(decision)
+    x, y = map(float, on_roc(counts))
+    found, cleared = numbers.percent(y), numbers.percent(1 - x)
+    label = f"finds {found}, clears {cleared}"
+    if words.analyst:
+        label = f"TPR {found}, FPR {numbers.percent(x)}"
+    slope = counts.controls / counts.cases / decision.ratio
+    guide = []
+    if not math.isnan(slope):
+        ends = (max(0.0, x - y / slope), min(1.0, x + (1 - y) / slope))
+        guide = [(end, y + slope * (end - x)) for end in ends]
+    summary = f"Sensitivity {found} and specificity {cleared} at the cut-off"
+    return Marks(
+        Spot(x, y, label=label), None, tuple(guide), None, _others(decision, on_roc), summary
+    )
+
+
+def precision_marks(decision: Decision, options: frozenset[str]) -> Marks:
+    words, others = words_of(decision), _others(decision, on_precision_recall)
+    x, y = map(float, on_precision_recall(decision.point.on_curve))
+    if math.isnan(y):
+        return Marks(others=others, summary=words("No one is {participle}, so PPV is not defined"))
+    share = numbers.percent(y)
+    label = words("{share} of {participle} have {a_case}", share=share)
+    if words.analyst:
+        label = f"precision {share}, recall {numbers.percent(x)}"
+    summary = f"PPV {share} at a sensitivity of {numbers.percent(x)}"
+    return Marks(Spot(x, y, label=label), others=others, summary=summary)

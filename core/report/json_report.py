@@ -1,0 +1,311 @@
+"""A decision as the strict JSON of `evaluate --json`. Keys may be added, never changed."""
+
+import math
+from dataclasses import asdict
+from typing import Any
+
+from cutline.core.data.estimate import Estimate
+from cutline.core.decision.comparing.alternatives import Alternative, every_rule
+from cutline.core.decision.comparing.candidate_cutoffs import rule_for
+from cutline.core.decision.comparing.candidates import Standings, standings_of
+from cutline.core.decision.comparing.comparison import Comparison
+from cutline.core.decision.comparing.ratio_sweep import sweep_of
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.result import OperatingPoint
+from cutline.core.evidence.analysis import Stage
+from cutline.core.evidence.candidates import METRICS, CandidateSet, Ranking
+from cutline.core.evidence.classes import ClassOverview
+from cutline.core.evidence.estimators.survival import CENSORED, COMPETING, FOLLOWED
+from cutline.core.evidence.measures.point_measures import POINT_MEASURES
+from cutline.core.evidence.sample import Sample
+from cutline.core.report.text import sentences
+from cutline.core.report.text.elicitation import expected_cost, stated_costs
+from cutline.core.report.text.people import OUTCOMES, words_of
+from cutline.core.report.text.warnings import caveats
+
+Json = dict[str, Any]
+
+RAW_SCORE = "Calibration and overall measures need risks, and this is a raw score."
+CLIPPED = (
+    "Risks of exactly 0 or 1 stay in. For the calibration fits alone they are moved just inside."
+)
+
+
+def number(value: float | None) -> float | None:
+    return float(value) if value is not None and math.isfinite(value) else None
+
+
+def people(value: float) -> int | float | None:
+    """A count, as an integer where it is one."""
+    whole = math.isfinite(value) and abs(value - round(value)) < 1e-9
+    return round(value) if whole else number(value)
+
+
+def estimate(value: Estimate) -> Json:
+    return {"value": number(value.value), "low": number(value.low), "high": number(value.high)}
+
+
+def evaluation(decision: Decision) -> Json:
+    analysis, comparison = decision.analysis, decision.comparison
+    assert analysis.stage == Stage.COMPLETE, "A pending value must never be reported."
+    standings = standings_of(decision)
+    return {
+        "data": _data(decision),
+        "settings": asdict(analysis.settings) | {"harm": decision.choice.harm},
+        "preference": _preference(decision),
+        "models": [_model(decision, index) for index in range(len(analysis.reported.models))],
+        "comparisons": _comparisons(decision),
+        **(_classes(analysis.classes) if analysis.classes else {}),
+        **({"candidates": _candidates(decision, standings)} if standings else {}),
+        "policies": [] if comparison is None else _policies(decision, comparison),
+        "evpi": None if comparison is None else number(comparison.evpi),
+        "best_model": None if comparison is None else _best_model(comparison),
+        "best_by_cost_ratio": _ratio_ranges(decision),
+        "cutoffs": [_alternative(decision, each) for each in every_rule(decision)],
+        "criteria": [
+            asdict(each.criterion)
+            | {"status": each.status, "group": each.group, "estimate": estimate(each.estimate)}
+            for each in decision.findings
+        ],
+        "warnings": [
+            {"code": each.code, "message": f"{each.title}. {each.message}"}
+            for each in caveats(decision)
+        ],
+    }
+
+
+def _size(sample: Sample) -> Json:
+    status, totals = sample.status, sample.totals
+    return {
+        "n": people(sample.size),
+        "positives": people(totals.cases if status is None else status.observed_cases),
+        "prevalence": number(sample.prevalence),
+    }
+
+
+def _data(decision: Decision) -> Json:
+    analysis = decision.analysis
+    origin, status = analysis.cohort.origin, analysis.reported.status
+    data = _size(analysis.reported) | {
+        "excluded": people(origin.excluded),
+        "exclusions": [
+            {"reason": each.reason}
+            | {key: people(getattr(each, key)) for key in ("cases", "controls", "unknown")}
+            for each in origin.exclusions
+        ],
+        "outcome": origin.options.outcome,
+        "positive": origin.event_label,
+    }
+    if analysis.settings.prevalence is not None:
+        data["prevalence"] = analysis.settings.prevalence
+    if analysis.is_split:
+        data["chosen_on"] = _size(analysis.choosing)
+    if status is not None and analysis.cohort.follow_up is not None:
+        data["follow_up"] = {
+            "horizon": analysis.cohort.follow_up.horizon,
+            "followed": people(status.total(FOLLOWED)),
+            "censored": people(status.total(CENSORED)),
+            "competing": people(status.total(COMPETING)),
+            "note": sentences.follow_up_note(analysis, words_of(decision)),
+        }
+    return data
+
+
+def _preference(decision: Decision) -> Json | None:
+    preference, span = decision.choice.preference, decision.choice.plausible
+    if preference is None:
+        return None
+    costs = stated_costs(decision)
+    return {
+        **({} if costs is None else {"costs": asdict(costs)}),
+        "cost_ratio": float(preference.ratio),
+        "risk": float(preference.risk),
+        "actions_per_case": float(preference.actions),
+        "range": None if span is None else [float(each.ratio) for each in span],
+    }
+
+
+def cells(point: OperatingPoint | None) -> Json:
+    if point is None:
+        return dict.fromkeys(("threshold", *OUTCOMES))
+    counts: Json = {key: people(getattr(point.counts, key)) for key in OUTCOMES}
+    return {"threshold": number(point.cut.threshold), **counts}
+
+
+def _point(point: OperatingPoint | None) -> Json:
+    return {
+        **cells(point),
+        **{m.key: estimate(point.estimate(m.key) if point else Estimate()) for m in POINT_MEASURES},
+        "accuracy_baseline": number(point.baseline_accuracy) if point else None,
+        "accuracy_p": number(point.accuracy_p) if point else None,
+    }
+
+
+def _evidence(decision: Decision, sample: Sample, index: int) -> Json:
+    assert sample.fits is not None
+    measures = {key: estimate(each) for key, each in sample.fits[index].measures.items()}
+    point = decision.point_in(sample, index) if decision.cuts else None
+    return {"measures": measures, "point": _point(point)}
+
+
+def _fitting(decision: Decision, index: int, point: OperatingPoint) -> Json:
+    optimism, stability = decision.optimism(index, point.cut), decision.stability(index, point.cut)
+    return {
+        "rule": str(point.cut.rule),
+        "threshold_interval": None if stability is None else [number(end) for end in stability],
+        "optimism": number(optimism),
+        "net_benefit_corrected": number(point.value("net_benefit") - optimism),
+    }
+
+
+def _model(decision: Decision, index: int) -> Json:
+    analysis = decision.analysis
+    model = analysis.reported.models[index]
+    intercept, slope = analysis.choosing.models[index].distribution.line
+    result = {
+        "name": model.name,
+        "scale": model.units.scale,
+        "lower_is_positive": model.units.lower_is_positive,
+        **_evidence(decision, analysis.reported, index),
+        "recalibration": {"intercept": number(intercept), "slope": number(slope)},
+        "notes": [RAW_SCORE] * (not model.units.is_risk) + [CLIPPED] * model.has_certain_risks,
+        "groups": {
+            group.name: _size(group) | _evidence(decision, group, index)
+            for group in analysis.groups
+        },
+    }
+    if decision.cuts:
+        result["point"] |= _fitting(decision, index, decision.points[index])
+        result["point"]["observed_at_threshold"] = estimate(sentences.observed_at(decision, index))
+    if index == 0 and decision.comparison is not None:
+        for group in decision.groups:
+            result["groups"][group.name] |= {"gain": estimate(group.gain), "verdict": group.verdict}
+    return result
+
+
+def _comparisons(decision: Decision) -> list[Json]:
+    comparison, analysis = decision.comparison, decision.analysis
+    return [
+        {
+            "model": analysis.primary.name,
+            "other": analysis.reported.models[index].name,
+            "auroc_difference": estimate(auroc.estimate) | {"p": number(auroc.p)},
+            "net_benefit_difference": estimate(
+                comparison.difference(comparison.policies[0], comparison.policies[index])
+                if comparison
+                else Estimate()
+            ),
+        }
+        for index, auroc in enumerate(analysis.auroc_differences, start=1)
+    ]
+
+
+def _classes(overview: ClassOverview) -> Json:
+    return {
+        "macro": {
+            "auroc": estimate(overview.auroc),
+            "average_precision": estimate(overview.average_precision),
+        },
+        "multiclass": {
+            "log_loss": estimate(overview.log_loss),
+            "brier": estimate(overview.brier),
+            "confusion": [list(map(people, row)) for row in overview.confusion.tolist()],
+            "tied": people(overview.tied),
+            "classes": [
+                {
+                    "label": each.label,
+                    "n": people(each.people),
+                    "auroc": estimate(each.auroc),
+                    "average_precision": estimate(each.average_precision),
+                }
+                for each in overview.classes
+            ],
+        },
+    }
+
+
+def _candidates(decision: Decision, standings: Standings) -> Json:
+    candidates, levels = standings.candidates, standings.levels
+    names, units = candidates.names, candidates.choosing.stack.units
+
+    def measures(candidate_set: CandidateSet, benefit: Ranking | None, index: int) -> Json:
+        rankings = filter(None, (*candidate_set.proxies, benefit))
+        return dict.fromkeys(METRICS) | {x.metric.key: number(x.values[index]) for x in rankings}
+
+    def candidate(index: int) -> Json:
+        level = math.nan if levels is None else float(levels[index])
+        return {
+            "name": names[index],
+            "threshold": number(units[index].threshold_of_level(level)),
+            "chosen_on": measures(candidates.choosing, standings.chosen, index),
+            "reported_on": measures(candidates.reported, standings.reported, index),
+        }
+
+    return {
+        "primary": decision.analysis.primary.name,
+        "select_by": decision.analysis.cohort.origin.options.select_by,
+        "rule": str(rule_for(candidates.choosing, decision.choice)),
+        "problem": standings.problem or None,
+        "optimism": number(standings.optimism),
+        "picks": {
+            pick.metric.key: {
+                "name": None if pick.index is None else names[pick.index],
+                "cost": estimate(pick.cost),
+                "rank_agreement": number(pick.agreement),
+                "rank_agreement_reported": number(pick.agreement_reported),
+            }
+            for pick in standings.picks
+        },
+        "models": [candidate(index) for index in range(len(names))],
+    }
+
+
+def _policies(decision: Decision, comparison: Comparison) -> list[Json]:
+    costs = stated_costs(decision)
+    kind = "expected_utility" if costs and costs.utilities else "expected_cost"
+    return [
+        {
+            "name": policy.name,
+            "kind": policy.kind,
+            "current_practice": policy is decision.current_practice,
+            "sensitivity": number(policy.shares.sensitivity),
+            "specificity": number(policy.shares.specificity),
+            "net_benefit": estimate(comparison.net_benefit(policy)),
+            "net_benefit_difference": estimate(
+                comparison.difference(comparison.policies[0], policy)
+            ),
+            "chance_best": number(comparison.chance(policy)),
+            **({} if costs is None else {kind: number(expected_cost(decision, policy))}),
+        }
+        for policy in comparison.policies
+    ]
+
+
+def _best_model(comparison: Comparison) -> Json | None:
+    best = comparison.best_model
+    if best is None:
+        return None
+    return {
+        "name": best.name,
+        "net_benefit": number(best.net_benefit),
+        "net_benefit_corrected": number(best.corrected),
+    }
+
+
+def _ratio_ranges(decision: Decision) -> list[Json]:
+    return [
+        {"low": each.low, "high": each.high, "policies": [one.name for one in each.leaders]}
+        for each in sweep_of(decision).ranges
+    ]
+
+
+def _alternative(decision: Decision, alternative: Alternative) -> Json:
+    point = alternative.point
+    if point is None:
+        return {"rule": str(alternative.rule), **cells(None), "problem": alternative.problem}
+    return {
+        **_fitting(decision, 0, point),
+        **cells(point),
+        "net_benefit": number(point.value("net_benefit")),
+        "implied_cost_ratio": number(alternative.implied_ratio),
+    }

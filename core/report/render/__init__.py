@@ -1,0 +1,1 @@
+"""Figures as images, and tables as delimited text."""

@@ -1,0 +1,121 @@
+"""The measures of the primary model, and which of them suit this data."""
+
+import math
+
+from cutline.core.data.estimate import Estimate
+from cutline.core.decision.decision import Decision
+from cutline.core.evidence.measures.model_measures import (
+    MODEL_MEASURES,
+    Family,
+    Form,
+    Measure,
+    ModelMeasure,
+)
+from cutline.core.evidence.measures.point_measures import POINT_MEASURES
+from cutline.core.report.json_report import CLIPPED, RAW_SCORE
+from cutline.core.report.tables.table import Cell, Column, Row, Table, heading
+from cutline.core.report.text import numbers
+from cutline.core.report.text.people import base_of, per, words_of
+
+FAMILIES: tuple[Family, ...] = (
+    "Clinical utility",
+    "Calibration",
+    "Discrimination",
+    "Classification",
+    "Overall",
+)
+RARE = 0.1
+
+
+def estimate_cell(estimate: Estimate, form: Form, base: int) -> Cell:
+    colour = "muted" if math.isnan(estimate.value) else "ink"
+    value = numbers.value_of(estimate.value, form, base)
+    return Cell(value, numbers.interval_of(estimate, form, base), colour)
+
+
+def interval_name(decision: Decision) -> str:
+    return f"{numbers.threshold(decision.analysis.settings.confidence, True)} interval"
+
+
+def _value(decision: Decision, measure: Measure) -> Cell:
+    analysis, fits = decision.analysis, decision.analysis.reported.fits
+    if not isinstance(measure, ModelMeasure):
+        estimate = decision.point.estimate(measure.key)
+    elif fits is None:
+        return Cell(numbers.PENDING, colour="muted")
+    else:
+        estimate = fits[0].measures[measure.key]
+    if math.isnan(estimate.value) and (measure.family == "Calibration" or analysis.reported.status):
+        return Cell(numbers.NOT_ESTIMABLE, colour="muted")
+    return estimate_cell(estimate, measure.form, base_of(analysis))
+
+
+def _rows(decision: Decision, measure: Measure) -> list[Row]:
+    words = words_of(decision)
+    name = (
+        f"{measure.name} {per(decision.analysis)}" if measure.form == "per base" else measure.name
+    )
+    cells = (
+        Cell(name, words(measure.meaning)),
+        _value(decision, measure),
+        Cell(measure.proper, colour="muted" if measure.proper == "no" else "ink"),
+        Cell("yes") if measure.cost_aware else Cell("no", colour="muted"),
+    )
+    if measure.key != "accuracy":
+        return [Row(cells)]
+    point = decision.point
+    test = "The exact test needs plain counts, so there is none here"
+    if not math.isnan(point.accuracy_p):
+        p = numbers.p_value(point.accuracy_p)
+        test = f"Does the model beat it? Exact one-sided binomial test: {p}"
+    baseline = Cell("Accuracy of always giving the commoner answer", test)
+    return [Row(cells), Row((baseline, Cell(numbers.percent(point.baseline_accuracy))))]
+
+
+def measures_table(decision: Decision, *, everything: bool) -> Table:
+    model = decision.analysis.primary
+    available: list[Measure] = [
+        m for m in MODEL_MEASURES if model.units.is_risk or not m.needs_risks
+    ]
+    if decision.cuts:
+        available += [m for m in POINT_MEASURES if decision.comparison or not m.cost_aware]
+    rows = []
+    for family in FAMILIES:
+        shown = [m for m in available if m.family == family and (everything or m.first)]
+        rows += [heading(family)] * bool(shown)
+        rows += [row for measure in shown for row in _rows(decision, measure)]
+    notes = [
+        "Proper: the true risks score best (partly: no worse than any others), so the measure "
+        "cannot be gamed. Cost-aware: it uses your cost ratio.",
+        *[RAW_SCORE] * (not model.units.is_risk),
+        *[CLIPPED] * model.has_certain_risks,
+    ]
+    columns = (
+        Column("Measure", 6.4),
+        Column(f"Value, {interval_name(decision)}", 2),
+        Column("Proper", 0.8),
+        Column("Cost-aware", 1.1),
+    )
+    return Table("Measures", columns, tuple(rows), " ".join(notes), stacked=True)
+
+
+def guide(decision: Decision) -> str:
+    """Which measures suit this data."""
+    analysis, words = decision.analysis, words_of(decision)
+    prevalence = analysis.reported.prevalence
+    advice = ["To decide, go by net benefit: it alone weighs the errors as you do."]
+    if min(prevalence, 1 - prevalence) < RARE:
+        advice.append(
+            f"One outcome is rare, so always giving the commoner answer is right "
+            f"{numbers.percent(max(prevalence, 1 - prevalence))} of the time: ignore accuracy, "
+            "and read PPV beside AUROC."
+        )
+    if decision.ratio >= 2:
+        advice.append("Misses cost more, so read sensitivity, with specificity beside it.")
+    elif decision.ratio <= 0.5:
+        advice.append(words("{Alarms} cost more, so read PPV, with sensitivity beside it."))
+    if analysis.primary.units.is_risk:
+        advice.append(
+            "If risks are quoted or set the cut-off, check calibration: AUROC ignores it."
+        )
+    return " ".join(advice)

@@ -1,0 +1,1 @@
+"""Sentences, warnings and number formats."""

@@ -1,0 +1,273 @@
+"""The questions of "Help me decide", and what the window and the record say of the answers."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from cutline.core.decision.choice import Answer, Choice, Costs, Elicitation
+from cutline.core.decision.comparing.comparison import Competitor
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.elicitation import (
+    MOST_REGRET,
+    Interview,
+    Question,
+    Reply,
+    Series,
+    Span,
+    Way,
+    expected_value,
+    preference_of_costs,
+)
+from cutline.core.errors import CutlineError
+from cutline.core.policy.preference import Preference
+from cutline.core.report.tables.table import Cell, Column, Row, Table, heading
+from cutline.core.report.text import numbers, sentences
+from cutline.core.report.text.people import OUTCOMES, Outcome, base_of, per
+from cutline.core.report.text.words import Words, capital, listed, words_for
+
+TITLES: dict[str, str] = {
+    "risks": "A few yes or no questions",
+    "number": "How many to find one",
+    "regret": "Regret",
+    "costs": "Costs or utilities",
+}
+_HOW: dict[str, str] = {
+    "risks": "answering whether to {verb} at a series of risks",
+    "number": "stating the most {people} to {verb} to find one {case}",
+    "regret": "rating the regret for a missed {case} and for {a_alarm}",
+    "costs": "giving a value to each of the four outcomes",
+}
+REPLIES: dict[Reply, str] = {"yes": "Yes", "no": "No", "unsure": "I could go either way"}
+
+
+def plain_words(choice: Choice) -> Words:
+    """The questions are for those who bear the costs, so never in the analyst's terms."""
+    return words_for(choice.nouns)
+
+
+def frequency(risk: Fraction) -> str:
+    question = Question(risk)
+    return f"{question.cases:,} in {question.out_of:,}"
+
+
+def situation(question: Question, words: Words) -> str:
+    count = question.out_of - question.cases if question.turned else question.cases
+    verbs = ("does not have", "do not have") if question.turned else ("has", "have")
+    return words(
+        "Of {out_of:,} {people} who all look alike to you, {count:,} {have} {a_case}. "
+        "You cannot tell which.",
+        out_of=question.out_of,
+        count=count,
+        have=verbs[count != 1],
+    )
+
+
+def risk_question(words: Words) -> str:
+    return words("Would you {verb} all of them?")
+
+
+def consequences(question: Question, words: Words) -> str:
+    cases, others = question.cases, question.out_of - question.cases
+    return (
+        f"Yes means {words.counted(cases, 'case')} found and {words.counted(others, 'alarm')}. "
+        f"No means {words.counted(cases, 'case')} missed."
+    )
+
+
+def series_outcome(series: Series, words: Words) -> str:
+    """What a finished series showed."""
+    yes, no = series.lowest_yes, series.highest_no
+    if series.conflict is not None:
+        return "Your answers differ, so the middle of them is used."
+    if series.is_open_ended:
+        extreme = "would {verb} even at {risk}" if yes else "would not {verb} even at {risk}"
+        return words(
+            f"You {extreme}, where the questions end, so that risk is used. "
+            "If you would go further still, try another way.",
+            risk=frequency(yes or no or Fraction()),
+        )
+    if unsure := [question.risk for question, reply in series.replies if reply == "unsure"]:
+        return f"You could go either way at {frequency(unsure[0])}."
+    assert yes is not None
+    assert no is not None
+    return words(
+        "You would {verb} at {yes} but not at {no}, so your limit lies between them.",
+        yes=frequency(yes),
+        no=frequency(no),
+    )
+
+
+def number_question(words: Words) -> str:
+    return words("What is the most {people} you would {verb} to find one {case}?")
+
+
+def regret_questions(words: Words) -> tuple[str, str]:
+    """For a miss, and for a needless action."""
+    ending = " How much would you regret it?"
+    return (
+        words("You did not {verb} {a_person} who turns out to have {a_case}.") + ending,
+        words("You did {verb} {a_person} who turns out not to have {a_case}.") + ending,
+    )
+
+
+def outcome_titles(words: Words) -> dict[Outcome, str]:
+    return {
+        "tp": words("{Case} found"),
+        "fp": words("{Alarm}"),
+        "fn": words("{Case} missed"),
+        "tn": "Rightly spared",
+    }
+
+
+def brief(preference: Preference) -> str:
+    ratio, risk, _ = sentences.preference_readings(preference)
+    return f"ratio {ratio}, risk {risk}"
+
+
+def disagreements(interview: Interview, words: Words) -> list[str]:
+    found, said = interview.findings(), []
+    if (conflict := interview.series.conflict) is not None:
+        said.append(
+            words(
+                "A risk of {low} was enough, or nearly, to {verb}; but {high} was not clearly "
+                "enough when it was put as the number without {a_case}.",
+                low=frequency(conflict[0]),
+                high=frequency(conflict[1]),
+            )
+        )
+    if (ways := interview.disagreeing) is not None:
+        low, high = (f"{numbers.ratio(found[way].ratio)} by “{TITLES[way]}”" for way in ways)
+        said.append(f"The cost ratio is {low}, but {high}.")
+    return said
+
+
+def span_offer(span: Span) -> str:
+    low, high = (numbers.ratio(end.ratio) for end in span)
+    return f"Keep {low} to {high}, the span of my answers, as the plausible range"
+
+
+def _in_unit(text: str, costs: Costs) -> str:
+    return f"{text} {costs.unit}".strip()
+
+
+def _cost_answers(costs: Costs, words: Words) -> Iterator[Answer]:
+    for outcome in OUTCOMES:
+        question = f"{outcome_titles(words)[outcome]}: {'utility' if costs.utilities else 'cost'}"
+        yield Answer("costs", question, _in_unit(numbers.in_full(getattr(costs, outcome)), costs))
+
+
+def _answers(interview: Interview, words: Words) -> Iterator[Answer]:
+    for question, reply in interview.series.replies:
+        yield Answer(
+            "risks", f"{situation(question, words)} {risk_question(words)}", REPLIES[reply]
+        )
+    if interview.number is not None:
+        yield Answer("number", number_question(words), numbers.short(float(interview.number), 6))
+    if interview.regrets is not None:
+        for asked, regret in zip(regret_questions(words), interview.regrets, strict=True):
+            yield Answer("regret", asked, f"{regret} out of {MOST_REGRET}")
+    if interview.costs is not None:
+        yield from _cost_answers(interview.costs, words)
+
+
+def elicited_choice(choice: Choice, interview: Interview, way: Way, *, keep_span: bool) -> Choice:
+    """With the preference that one way found. Every answer is kept, also those not used."""
+    words, found = plain_words(choice), interview.findings()
+    answers = list(_answers(interview, words))
+    if len(found) > 1:
+        answers += [Answer(each, "What this comes to", brief(found[each])) for each in found]
+    if said := disagreements(interview, words):
+        answers.append(Answer("disagreement", "Answers that disagree", " ".join(said)))
+    return replace(
+        choice.preferring(found[way]),
+        elicitation=Elicitation(way, found[way], tuple(answers), interview.costs),
+        plausible=interview.span if keep_span and interview.span else choice.plausible,
+    )
+
+
+def elicitation_sentences(choice: Choice) -> tuple[str, ...]:
+    """How the preference was found, and whether it was moved afterwards. Empty if it was typed."""
+    found, words = choice.elicitation, plain_words(choice)
+    if found is None:
+        return ()
+    ratio = numbers.ratio(found.preference.ratio)
+    how = words(_HOW[found.method]) if found.method in _HOW else f"this method: {found.method}"
+    said = [f"A cost ratio of {ratio} was found by {how.rstrip('.')}."]
+    others = dict.fromkeys(each.method for each in found.answers if each.method != found.method)
+    if checks := [words(_HOW[way]) for way in others if way in _HOW]:
+        said.append(f"Also tried: {'; '.join(checks)}.")
+    said += [
+        f"The answers disagreed. {each.answer}"
+        for each in found.answers
+        if each.method == "disagreement"
+    ]
+    if choice.preference is not None and choice.preference != found.preference:
+        now = numbers.ratio(choice.preference.ratio)
+        said.append(
+            f"It was moved afterwards, to {now}." if now != ratio else "It was then rounded."
+        )
+    return tuple(said)
+
+
+def elicitation_table(choice: Choice) -> Table | None:
+    """Every question with its answer. None if there are none."""
+    found = choice.elicitation
+    if found is None:
+        return None
+    answers = [each for each in found.answers if each.method != "disagreement"]
+    if found.costs is not None and not any(each.method == "costs" for each in answers):
+        answers += _cost_answers(found.costs, plain_words(choice))
+    rows: list[Row] = []
+    for method in dict.fromkeys(each.method for each in answers):
+        rows.append(heading(TITLES.get(method, capital(method))))
+        rows += [Row((Cell(x.question), Cell(x.answer))) for x in answers if x.method == method]
+    columns = Column("Question", 4), Column("Answer", 1.5)
+    return Table("Questions and answers", columns, tuple(rows)) if rows else None
+
+
+def stated_costs(decision: Decision) -> Costs | None:
+    found = decision.choice.elicitation
+    return None if found is None else found.costs
+
+
+def expected_cost(decision: Decision, policy: Competitor) -> float:
+    """For each person, in the user's unit; a utility if those were given. NaN without either."""
+    costs = stated_costs(decision)
+    if costs is None:
+        return math.nan
+    return expected_value(costs, policy.shares, decision.choice.harm * (policy.kind == "model"))
+
+
+def expected_cost_sentence(decision: Decision) -> str:
+    """Empty without costs."""
+    costs, comparison = stated_costs(decision), decision.comparison
+    if costs is None or comparison is None:
+        return ""
+    policies, base = (
+        (comparison.policies[0], comparison.everyone, comparison.no_one),
+        base_of(decision.analysis),
+    )
+    values = [expected_cost(decision, policy) * base for policy in policies]
+    # Utilities often differ only in their last digits, so the gap sets the precision.
+    gap = max(abs(value - values[-1]) for value in values if not math.isnan(value))
+    decimals = max(0, 2 - math.floor(math.log10(gap))) if gap else 0
+    model, everyone, no_one = (
+        numbers.NOT_ESTIMABLE if math.isnan(x) else _in_unit(numbers.fixed(x, decimals), costs)
+        for x in values
+    )
+    verb = decision.choice.nouns.verb
+    parts = [
+        f"{model} with the model{' and its harm' * bool(decision.choice.harm)}",
+        f"{everyone} if you {verb} everyone",
+        f"{no_one} if you {verb} no one",
+    ]
+    kind = "utility" if costs.utilities else "cost"
+    text = f"Expected {kind} {per(decision.analysis)}: {listed(parts)}."
+    try:
+        implied = preference_of_costs(costs)
+    except CutlineError as error:
+        return f"{text} {error.cause}"
+    if implied != decision.choice.preference:
+        text += f" These values imply a cost ratio of {numbers.ratio(implied.ratio)}."
+    return text

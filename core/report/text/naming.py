@@ -1,0 +1,55 @@
+"""Help with naming a decision. The guessed forms are only offered; the user has the last word."""
+
+import re
+
+from cutline.core.decision.decision import Decision
+from cutline.core.policy.preference import Preference
+from cutline.core.report.text.sentences import preference_sentence
+from cutline.core.report.text.words import Words
+
+_PLURALS = {"person": "people", "child": "children", "woman": "women", "man": "men"}
+_DOUBLING = {"refer", "admit", "transfer", "defer", "permit"}
+_PARTICIPLES = {"send": "sent", "see": "seen", "keep": "kept", "give": "given", "hold": "held"}
+
+
+def plural(noun: str) -> str:
+    """Of the word before "of", "with" and their like, else of the last word."""
+    head, *rest = re.split(r"(?= (?:of|with|to|for|in) )", noun, maxsplit=1)
+    start, space, word = head.rpartition(" ")
+    if word in _PLURALS or not word:
+        word = _PLURALS.get(word, "")
+    elif word.endswith("sis"):
+        word = word[:-2] + "es"
+    elif re.search(r"[^aeiou]y$", word):
+        word = word[:-1] + "ies"
+    else:
+        word += "es" if word.endswith(("s", "x", "z", "ch", "sh")) else "s"
+    return "".join((start, space, word, *rest))
+
+
+def participle(verb: str) -> str:
+    """Of the first word, so that "operate on" becomes "operated on"."""
+    word, space, rest = verb.partition(" ")
+    if word in _PARTICIPLES or not word:
+        word = _PARTICIPLES.get(word, "")
+    elif word in _DOUBLING or re.fullmatch(r"[^aeiou]+[aeiou][^aeiouwxy]", word):
+        word += word[-1] + "ed"
+    elif re.search(r"[^aeiou]y$", word):
+        word = word[:-1] + "ied"
+    else:
+        word += "d" if word.endswith("e") else "ed"
+    return word + space + rest
+
+
+def sample(words: Words) -> str:
+    """A few sentences that use every form."""
+    counts = words(
+        "Of 100 {people}, 30 are {participle}; 1 {person} is missed, and 9 {cases} are found."
+    )
+    return f"{preference_sentence(Preference.of_ratio(9), words)} {counts}"
+
+
+def practices(decision: Decision) -> list[str]:
+    """What current practice may be."""
+    policies = decision.comparison.policies if decision.comparison else ()
+    return [policy.name for policy in policies if policy.kind != "model"]

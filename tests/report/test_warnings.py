@@ -1,0 +1,88 @@
+"""Each warning fires when it should, and a calibrated model on plenty of data gets none."""
+
+import numpy as np
+import pytest
+from scipy.special import expit, logit
+
+import cutline
+from cutline.core.report.text.warnings import caveats
+from tests.evidence.samples import analysis_of, calibrated, censored, decision_of
+
+Y, P = calibrated(0, 3000)
+EAST = np.arange(3000) < 600
+
+
+def codes(decision):
+    return [each.code for each in caveats(decision)]
+
+
+@pytest.mark.parametrize(("mean", "size"), [(0, 2000), (-2.8, 6000), (-5.5, 50_000)])
+def test_a_calibrated_model_on_plenty_of_data_gets_no_warning(mean, size):
+    for seed in range(8):
+        y, p = calibrated(seed, size, mean, 1.4)
+        analysis = analysis_of(y, p.round(4).clip(1e-4, 1 - 1e-4))
+        for factor in (0.4, 1, 2.5):
+            assert codes(decision_of(analysis, factor * (1 / y.mean() - 1))) == []
+
+
+def test_nor_does_it_in_a_case_control_sample_or_under_censoring():
+    for seed in range(6):
+        y, p = calibrated(seed, 100_000, -5.5, 1.4)
+        kept = y | (np.arange(len(y)) % 100 == 0)
+        assert codes(decision_of(analysis_of(y[kept], p[kept], prevalence=p.mean()), 50)) == []
+        event, p, time = censored(seed, 4000)
+        assert codes(decision_of(analysis_of(event, p, time=time), 3)) == []
+
+
+def test_a_weak_models_uncertain_slope_is_not_called_miscalibration():
+    for seed in range(20):
+        analysis = analysis_of(*calibrated(seed, 1500, -2, 0.2))
+        assert codes(decision_of(analysis)) == []
+
+
+@pytest.mark.parametrize(
+    ("scores", "ratio", "title"),
+    [
+        (expit(logit(P) - 0.6), 4, "understates risk at your cut-off"),
+        (expit(logit(P) + 0.6), 4, "overstates risk at your cut-off"),
+        (expit(logit(P) + 0.6), None, "overstates risk on average"),
+        (expit(1.6 * logit(P) + 0.5), None, "too extreme"),
+        (expit(0.6 * logit(P) - 0.4), None, "too timid"),
+        (np.where(Y, 0.3, 0.22), None, "too timid"),
+    ],
+)
+def test_a_miscalibrated_model_is_told_which_way_it_errs(scores, ratio, title):
+    (caveat,) = caveats(decision_of(analysis_of(Y, scores), ratio))
+    assert caveat.code == "miscalibrated"
+    assert title in caveat.title
+
+
+@pytest.mark.parametrize(
+    ("code", "data", "choice"),
+    [
+        ("reversed-score", {"y_score": 1 - P}, {}),
+        ("few-events", {"y_true": Y[:200], "y_score": P[:200]}, {}),
+        ("few-events", {"y_true": ~Y[:200], "y_score": 1 - P[:200]}, {}),
+        ("missing-values", {"y_score": np.where(EAST, np.nan, P)}, {}),
+        ("not-probability", {"y_score": P * 700}, {}),
+        ("optimistic-choice", {}, {"rule": "min-cost"}),
+        ("cost-blind-rule", {}, {"rule": "youden"}),
+        ("no-benefit", {}, {"harm": 0.2}),
+        ("group-harm", {"y_score": np.where(EAST, 0.04 / P.clip(0.04), P), "group": EAST}, {}),
+        ("not-estimable", {"time": np.where(P >= 0.2, 0.4 + 0.1 * ~Y, 2 - Y), "horizon": 1}, {}),
+    ],
+)
+def test_each_warning_fires_on_its_own_cause(code, data, choice):
+    study = cutline.from_arrays(**{"y_true": Y, "y_score": P} | data)
+    assert code in codes(study.decide(cost_ratio=4, bootstrap=0, **choice)._decision)
+
+
+def test_groups_that_the_model_helps_and_a_rule_judged_on_a_split_get_no_warning():
+    assert codes(decision_of(analysis_of(Y, P, group=EAST, bootstrap=50), 4)) == []
+    study = cutline.from_arrays(Y, P, split=np.where(EAST, "a", "b"), choose_on="a", report_on="b")
+    assert codes(study.decide(cost_ratio=4, rule="min-cost", bootstrap=0)._decision) == []
+
+
+def test_the_most_serious_warning_comes_first():
+    found = codes(decision_of(analysis_of(Y[:200], 1 - P[:200]), 4, "youden"))
+    assert (found[0], found[-1]) == ("reversed-score", "few-events")

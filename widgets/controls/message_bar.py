@@ -1,0 +1,40 @@
+"""A message that floats over the window: it interrupts nothing and moves nothing."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import QWidget
+
+from cutline.widgets.controls.basic import Card, button, label, row
+from cutline.widgets.theme import line_height
+
+
+class MessageBar(Card):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(ground=None)
+        self.setParent(parent)
+        self.setObjectName("notice")
+        self._text = label("", wrap=True)
+        self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setLayout(
+            row((self._text, 1), button("Close", self.hide, name="close_notice"), margin=12)
+        )
+        self.hide()
+
+    def text(self) -> str:
+        return self._text.text() if self.isVisible() else ""
+
+    def tell(self, text: str, *, problem: bool = True) -> None:
+        self.set_roles(*(("caution_fill", "bad") if problem else ("accent_soft", "accent")))
+        self._text.setText(text)
+        self.place()
+        self.show()
+        self.raise_()
+        if QAccessible.isActive():
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
+
+    def place(self) -> None:
+        parent = self.parentWidget()
+        assert parent is not None
+        width = min(40 * line_height(), parent.width() - 40)
+        height = self.heightForWidth(width)
+        self.setGeometry(24, parent.height() - height - 24, width, height)

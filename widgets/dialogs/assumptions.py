@@ -1,0 +1,107 @@
+"""The prevalence, the test's harm and the intervals. It stays open while the window follows."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from PySide6.QtWidgets import QDialog, QLabel, QWidget
+
+from cutline.core.decision.decision import Decision
+from cutline.core.errors import CutlineError
+from cutline.core.evidence.settings import Settings
+from cutline.core.report.text import numbers
+from cutline.core.report.text.people import words_of
+from cutline.widgets.controls.basic import button, column, grid, label, row
+from cutline.widgets.controls.number_field import NumberField
+from cutline.widgets.requests import Requests
+from cutline.widgets.theme import line_height
+
+
+def _whole(value: Fraction) -> int:
+    if value.denominator != 1:
+        raise CutlineError(f"That must be a whole number, not {float(value):g}.")
+    return int(value)
+
+
+class AssumptionsDialog(QDialog):
+    def __init__(self, requests: Requests, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setObjectName("assumptions_dialog")
+        self.setWindowTitle("Assumptions")
+        self._requests, self._grid = requests, grid(12, 2)
+        self._in_force = self._asked = Settings()
+        self._problem = label("", "error", wrap=True)
+        self._fields: dict[str, NumberField] = {}
+        self._hints: dict[str, QLabel] = {}
+        self._add(
+            "prevalence",
+            "Prevalence where it will be used, in %",
+            lambda value: self._set(prevalence=float(value)),
+            percent=True,
+            clear=lambda: self._set(prevalence=None),
+        )
+        self._add(
+            "harm",
+            "Harm of the test itself",
+            self._set_harm,
+            clear=lambda: self._set_harm(Fraction(0)),
+        )
+        self._add(
+            "confidence", "Confidence level", lambda x: self._set(confidence=float(x)), percent=True
+        )
+        self._add("bootstrap", "Bootstrap replicates", lambda x: self._set(bootstrap=_whole(x)))
+        self._add("seed", "Random seed", lambda x: self._set(seed=_whole(x)))
+        layout = column(
+            self._grid, self._problem, row(None, button("Close", self.close)), margin=16
+        )
+        self.setLayout(layout)
+        self.setMinimumWidth(28 * line_height())
+
+    def _add(self, key: str, title: str, commit: Callable[[Fraction], None], **more: Any) -> None:
+        field = self._fields[key] = NumberField(title, commit, width="0.000000%", **more)
+        field.setObjectName(key)
+        field.refused.connect(lambda error: self._problem.setText(error.cause))
+        hint = self._hints[key] = label("", "muted", wrap=True)
+        hint.setContentsMargins(0, 0, 0, 10)
+        line = self._grid.rowCount()
+        self._grid.addWidget(label(title, "heading"), line, 0)
+        self._grid.addWidget(field, line, 1)
+        self._grid.addWidget(hint, line + 1, 0, 1, 2)
+
+    def show_decision(self, decision: Decision) -> None:
+        self._choice = choice = decision.choice
+        if choice.settings != self._in_force:
+            self._in_force = self._asked = choice.settings
+        settings, words = choice.settings, words_of(decision)
+        stated = "" if settings.prevalence is None else numbers.threshold(settings.prevalence, True)
+        seen = numbers.percent(decision.analysis.reported.totals.prevalence, 1)
+        shown = {
+            "prevalence": (stated, f"Leave it empty to use the file's own, {seen}."),
+            "harm": (
+                numbers.in_full(choice.harm),
+                words("If you would test at most 50 {people} to find one {case}, type 1/50."),
+            ),
+            "confidence": (
+                numbers.threshold(settings.confidence, True),
+                "Of every interval and band, and for calling a policy the best.",
+            ),
+            "bootstrap": (str(settings.bootstrap), "0 turns resampling off."),
+            "seed": (str(settings.seed), "The same seed gives the same intervals."),
+        }
+        for key, (value, hint) in shown.items():
+            self._fields[key].show_value(value)
+            self._hints[key].setText(hint)
+
+    def forget_unanswered(self) -> None:
+        self._asked = self._in_force
+
+    def _set(self, **changes: Any) -> None:
+        self._problem.clear()
+        # The last change may still be under way in the background.
+        self._asked = settings = replace(self._asked, **changes)
+        self._requests.chosen.emit(replace(self._choice, settings=settings))
+
+    def _set_harm(self, harm: Fraction) -> None:
+        self._problem.clear()
+        self._requests.chosen.emit(replace(self._choice, harm=float(harm)))

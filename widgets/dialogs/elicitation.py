@@ -1,0 +1,175 @@
+"""“Help me decide…”. It is given the choice alone, so it cannot show how the model performs."""
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QCheckBox,
+    QDialog,
+    QDialogButtonBox,
+    QLabel,
+    QRadioButton,
+    QStackedWidget,
+    QWidget,
+)
+
+from cutline.core.decision.choice import Choice
+from cutline.core.decision.elicitation import WAYS, Interview, Way
+from cutline.core.errors import CutlineError
+from cutline.core.report.text import elicitation as wording
+from cutline.core.report.text.sentences import preference_sentence
+from cutline.widgets.controls.basic import Card, column, label, named, row, scrolling
+from cutline.widgets.dialogs.elicitation_pages import (
+    CostsPage,
+    NumberPage,
+    QuestionPage,
+    RegretPage,
+    RisksPage,
+)
+from cutline.widgets.theme import line_height, set_role
+
+PAUSE_MS = 700
+"""Before a refusal shows, so that the 1 on the way to 10 is not scolded."""
+
+
+class ElicitationDialog(QDialog):
+    decided = Signal(object)
+    """The `Choice`, with the preference found and how it was found."""
+
+    def __init__(self, choice: Choice, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setObjectName("elicitation_dialog")
+        self.setWindowTitle("Help me decide")
+        self._choice, self._words = choice, wording.plain_words(choice)
+        self._interview, self._fault = Interview(), ""
+        self._span_was_set = False
+        earlier = choice.elicitation.costs if choice.elicitation else None
+        self._ways, self._stack = QButtonGroup(self), QStackedWidget()
+        self._found: dict[Way, QLabel] = {}
+        ways = self._list_of_ways()
+        risks = RisksPage(self._words)
+        self._pages: dict[Way, QuestionPage] = {
+            "risks": risks,
+            "number": NumberPage(self._words),
+            "regret": RegretPage(self._words),
+            "costs": CostsPage(self._words, earlier),
+        }
+        for way in WAYS:
+            self._stack.addWidget(self._pages[way])
+            self._pages[way].changed.connect(self._refresh)
+
+        self._readback = self._line("readback", "heading")
+        self._problem = self._line("problem", "error")
+        self._disagreement = self._line("disagreement", "warning")
+        self._keep_span = named(QCheckBox(), "keep_span")
+        self._keep_span.clicked.connect(self._note_span_was_set)
+        self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._pause.timeout.connect(self._show_fault)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self._use = buttons.addButton("&Use this answer", QDialogButtonBox.ButtonRole.AcceptRole)
+        self._use.setObjectName("use_answer")
+        self._use.setDefault(True)
+        set_role(self._use, "primary")
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        risks.finished.connect(self._use.setFocus)
+
+        self._lay_out(ways, buttons)
+        self._ways.idToggled.connect(self._refresh)
+        self._ways.button(WAYS.index("costs") if earlier else 0).setChecked(True)
+        self._pages[self._way].setFocus()
+
+    def _line(self, name: str, role: str) -> QLabel:
+        return named(label("", role, wrap=True), name)
+
+    def _list_of_ways(self) -> QWidget:
+        layout = column(label("Any one way is enough", "muted"), gap=2)
+        for index, way in enumerate(WAYS):
+            button = named(QRadioButton(wording.TITLES[way]), f"way_{way}")
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            button.clicked.connect(self._enter_page)
+            self._ways.addButton(button, index)
+            found = self._found[way] = named(label("", "muted"), f"found_{way}")
+            found.setIndent(round(1.3 * line_height()))
+            layout.addSpacing(line_height() // 2)
+            layout.addWidget(button)
+            layout.addWidget(found)
+        layout.addStretch(1)
+        ways = QWidget()
+        ways.setLayout(layout)
+        return ways
+
+    def _lay_out(self, ways: QWidget, buttons: QDialogButtonBox) -> None:
+        unit, card = line_height(), Card()
+        card.setLayout(column(self._stack, margin=unit))
+        card.setMinimumHeight(17 * unit)
+        intro = self._words(
+            "How bad is missing {a_case}, next to {a_alarm}? Only you can say. The model's results "
+            "play no part here, so answer from your own judgement."
+        )
+        body = column(
+            label(intro, wrap=True),
+            row(ways, (card, 1), gap=unit),
+            self._readback,
+            self._problem,
+            self._disagreement,
+            self._keep_span,
+            None,
+            gap=unit * 2 // 3,
+        )
+        self.setLayout(column((scrolling(body), 1), buttons, margin=unit))
+        room = self.screen().availableSize()
+        self.resize(min(54 * unit, room.width() - 40), min(34 * unit, room.height() - 60))
+
+    @property
+    def _way(self) -> Way:
+        return WAYS[self._ways.checkedId()]
+
+    def _enter_page(self) -> None:
+        """After a click. The arrow keys stay in the list, so that they can move on."""
+        if not isinstance(self.focusWidget(), QRadioButton):
+            self._pages[self._way].setFocus()
+
+    def _note_span_was_set(self) -> None:
+        self._span_was_set = True
+
+    def _refresh(self) -> None:
+        interview, faults = Interview(), {}
+        for way, page in self._pages.items():
+            try:
+                interview = page.added_to(interview)
+            except CutlineError as error:
+                faults[way] = error.cause
+        self._interview, self._fault = interview, faults.get(self._way, "")
+        found, span = interview.findings(), interview.span
+        for way, shown in self._found.items():
+            otherwise = "cannot be used" if way in faults and way != self._way else ""
+            shown.setText(wording.brief(found[way]) if way in found else otherwise)
+        self._stack.setCurrentWidget(self._pages[self._way])
+
+        answer, said = found.get(self._way), wording.disagreements(interview, self._words)
+        self._use.setEnabled(answer is not None)
+        _say(self._readback, preference_sentence(answer, self._words) if answer else "")
+        _say(self._disagreement, " ".join(["Your answers disagree.", *said]) if said else "")
+        _say(self._problem, "")
+        self._pause.start()
+        self._keep_span.setVisible(span is not None)
+        self._keep_span.setText(wording.span_offer(span) if span else "")
+        if not self._span_was_set:
+            self._keep_span.setChecked(bool(said) and self._choice.plausible is None)
+
+    def _show_fault(self) -> None:
+        _say(self._problem, self._fault)
+
+    def accept(self) -> None:
+        if self._way in self._interview.findings():
+            keep = self._keep_span.isChecked()
+            chosen = wording.elicited_choice(
+                self._choice, self._interview, self._way, keep_span=keep
+            )
+            self.decided.emit(chosen)
+            super().accept()
+
+
+def _say(target: QLabel, text: str) -> None:
+    target.setText(text)
+    target.setVisible(bool(text))

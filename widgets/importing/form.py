@@ -1,0 +1,245 @@
+"""The import screen's questions. Each appears only when the columns' roles make it matter."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QToolButton, QWidget
+
+from cutline.core.options import DataOptions, Scale
+from cutline.core.reading.cells.spelling import read_number, spell
+from cutline.core.reading.importing import roles
+from cutline.core.reading.importing.preview import LabelCount, Preview, ReadingAttempt
+from cutline.widgets.controls.basic import label, named
+from cutline.widgets.controls.drop_down import DropDown
+from cutline.widgets.painting import plain_caption
+
+_SCALES: dict[Scale, str] = {
+    "probability": "Probability",
+    "percent": "Percentage",
+    "logit": "Logit (log odds)",
+    "raw": "Raw score",
+}
+_DIRECTIONS = [("A higher score", False), ("A lower score", True)]
+_LABEL_CHARACTERS = 21
+
+
+class ImportForm(QWidget):
+    edited = Signal(DataOptions)
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._options = DataOptions()
+        self._inferred: tuple[Scale, ...] = ()
+        self._form = QFormLayout(self)
+        self._form.setContentsMargins(0, 0, 8, 0)
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+
+        self._sheet = self._drop_down("S&heet", "sheet")
+        self._outcome = self._drop_down("&Outcome", "outcome", self._set_outcome)
+        self._positive = self._drop_down("&Event", "positive")
+        self._score = self._drop_down("&Score", "score", self._set_primary)
+        self._scales = [self._drop_down("Sc&ale", "scale", partial(self._set_scale, 0))]
+        self._classes: list[DropDown] = []
+        self._direction = self._drop_down("Event likelier &with", "lower_is_positive")
+        self._weight = self._drop_down("Each &row is", "weight")
+        self._horizon = self._line("Hori&zon", "horizon", "In the unit of the follow-up time")
+        self._competing = self._drop_down("Com&peting event", "competing")
+        self._choose_on = self._drop_down("Choose o&n", "choose_on")
+        self._report_on = self._drop_down("Repor&t on", "report_on")
+
+        self._more = named(QToolButton(), "import_more", "More options")
+        self._more.setText("&More options")
+        self._more.setCheckable(True)
+        self._more.setAutoRaise(True)
+        self._more.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._form.addRow(self._more)
+        self._missing = self._line("Means &unknown", "missing", "For example: Unknown; 999")
+        self._candidates = self._line("Can&didates", "candidates", "A pattern, such as epoch_*")
+        self._at_limit = QCheckBox("Read <0.01 as just beyond the &limit")
+        self._at_limit.setObjectName("import_at_limit")
+        self._at_limit.setAccessibleName("Read values such as <0.01 as just beyond the limit")
+        self._form.addRow(self._at_limit)
+
+        self._horizon.textEdited.connect(self._set_horizon)
+        self._missing.textEdited.connect(self._set_missing)
+        self._candidates.textEdited.connect(self._set_candidates)
+        self._at_limit.clicked.connect(self._set_at_limit)
+        self._more.toggled.connect(self._show_more)
+        self._show_more(False)
+
+    def show_options(
+        self, options: DataOptions, preview: Preview, attempt: ReadingAttempt | None
+    ) -> None:
+        """`trial` is the latest, and may be for slightly older options."""
+        self._options = options
+        current = attempt is not None and attempt.cohort is not None and not attempt.options.scale
+        settled = attempt.cohort.origin.options if attempt and attempt.cohort and current else None
+        self._inferred = settled.scale if settled and settled.score == options.score else ()
+        names = [(column.name, column.name) for column in preview.columns]
+        self._sheet.offer([(name, name) for name in preview.sheets], options.sheet or preview.sheet)
+        self._outcome.offer(names, options.outcome)
+        picked = [("The best candidate", None)] if options.candidates else []
+        self._score.offer([*picked, *names], next(iter(options.score), None))
+        self._direction.offer(_DIRECTIONS, options.lower_is_positive)
+        counted = options.weight or preview.possible_weight
+        weights = [("One person", ""), (f"As many people as {counted}", counted)]
+        self._weight.offer(weights, options.weight)
+        self._show_labels(options, attempt)
+        self._show_scales(options)
+        self._show_typed(options)
+
+        timed, split = options.time is not None, options.split is not None
+        for widget, shown in (
+            (self._sheet, len(preview.sheets) > 1),
+            (self._score, not options.classes),
+            (self._direction, not options.classes),
+            (self._weight, counted is not None),
+            (self._horizon, timed or options.horizon is not None),
+            (self._competing, timed or options.competing is not None),
+            (self._choose_on, split),
+            (self._report_on, split),
+        ):
+            self._form.setRowVisible(widget, shown)
+
+    def reveal_more(self) -> None:
+        self._more.setChecked(True)
+
+    def _show_labels(self, options: DataOptions, attempt: ReadingAttempt | None) -> None:
+        used = attempt and (attempt.cohort.origin.options if attempt.cohort else attempt.options)
+        outcomes = attempt.outcomes if attempt and used and used.outcome == options.outcome else ()
+        parts = attempt.parts if attempt and used and used.split == options.split else ()
+
+        def offer(menu: DropDown, counts: Sequence[LabelCount], option: str, second: bool) -> None:
+            entries: list[tuple[str, object]] = [(each.caption, each.label) for each in counts]
+            value = getattr(options, option)
+            # The options may spell a label another way, or leave it to be inferred.
+            if attempt and getattr(attempt.options, option) == value:
+                marked = (e.label for e in counts if (e.second if second else e.chosen))
+                value = next(marked, None)
+            menu.offer([("None", None), *entries] if menu is self._competing else entries, value)
+
+        offer(self._positive, outcomes, "positive", False)
+        offer(self._competing, outcomes, "competing", True)
+        offer(self._choose_on, parts, "choose_on", False)
+        offer(self._report_on, parts, "report_on", True)
+
+        self._resize(self._classes, len(options.classes), "class", self._set_class)
+        entries = [(each.caption, each.label) for each in outcomes]
+        for menu, (given, column) in zip(self._classes, options.classes, strict=True):
+            self._relabel(menu, f"Class of {column}")
+            listed = not given or any(given == each.label for each in outcomes)
+            menu.offer(entries if listed else [(given, given), *entries], given)
+
+    def _show_scales(self, options: DataOptions) -> None:
+        self._resize(self._scales, max(1, len(options.score)), "scale", self._set_scale)
+        for position, menu in enumerate(self._scales):
+            several = len(options.score) > 1
+            self._relabel(menu, f"Scale of {options.score[position]}" if several else "Scale")
+            found = self._inferred[position : position + 1]
+            automatic = f"{_SCALES[found[0]]} (detected)" if found else "Detect"
+            stated = options.scale[position:] or options.scale or (None,)
+            menu.offer([(automatic, None), *((v, k) for k, v in _SCALES.items())], stated[0])
+
+    def _show_typed(self, options: DataOptions) -> None:
+        """Text that already means the right thing stays as it was typed."""
+        if _horizon_in(self._horizon.text()) != options.horizon:
+            self._horizon.setText(spell(options.horizon))
+        if _codes_in(self._missing.text()) != options.missing:
+            self._missing.setText("; ".join(options.missing))
+        if (self._candidates.text().strip() or None) != options.candidates:
+            self._candidates.setText(options.candidates or "")
+        self._at_limit.setChecked(options.at_limit)
+        if options.missing or options.candidates or options.at_limit:
+            self.reveal_more()
+
+    def _show_more(self, shown: bool) -> None:
+        self._more.setArrowType(Qt.ArrowType.DownArrow if shown else Qt.ArrowType.RightArrow)
+        for widget in (self._missing, self._candidates, self._at_limit):
+            self._form.setRowVisible(widget, shown)
+
+    def _drop_down(
+        self, title: str, option: str, choose: Callable[[Any], None] | None = None
+    ) -> DropDown:
+        menu = DropDown(title.replace("&", ""), f"import_{option}")
+        menu.chosen.connect(choose or partial(self._set, option))
+        self._form.addRow(_label_for(menu, title), menu)
+        return menu
+
+    def _line(self, title: str, option: str, hint: str) -> QLineEdit:
+        line = named(QLineEdit(placeholderText=hint), f"import_{option}", title.replace("&", ""))
+        self._form.addRow(_label_for(line, title), line)
+        return line
+
+    def _resize(
+        self, menus: list[DropDown], count: int, kind: str, choose: Callable[[int, Any], None]
+    ) -> None:
+        while len(menus) > count:
+            row = self._form.takeRow(menus.pop())
+            for item in (row.labelItem, row.fieldItem):
+                if widget := item.widget():
+                    widget.hide()
+                    widget.deleteLater()
+        while len(menus) < count:
+            above = (menus or self._scales)[-1]
+            menu = DropDown(kind, f"import_{kind}_{len(menus) + 1}")
+            menu.chosen.connect(partial(choose, len(menus)))
+            position: Any = self._form.getWidgetPosition(above)
+            self._form.insertRow(position[0] + 1, _label_for(menu, ""), menu)
+            self.setTabOrder(above, menu)
+            menu.show()
+            menus.append(menu)
+
+    def _relabel(self, menu: DropDown, text: str) -> None:
+        menu.setAccessibleName(text)
+        if isinstance(title := self._form.labelForField(menu), QLabel):
+            width = self.fontMetrics().averageCharWidth() * _LABEL_CHARACTERS
+            shown = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, width)
+            title.setText("Sc&ale" if text == "Scale" else plain_caption(shown))
+
+    def _set(self, option: str, value: Any) -> None:
+        self.edited.emit(replace(self._options, **{option: value}))
+
+    def _set_outcome(self, column: str) -> None:
+        self.edited.emit(roles.with_role(self._options, column, roles.Role.OUTCOME))
+
+    def _set_primary(self, column: str | None) -> None:
+        self.edited.emit(roles.with_primary(self._options, column))
+
+    def _set_scale(self, position: int, scale: Scale | None) -> None:
+        self.edited.emit(roles.with_scale(self._options, position, scale, self._inferred))
+
+    def _set_class(self, position: int, given: str) -> None:
+        self.edited.emit(roles.with_class_label(self._options, position, given))
+
+    def _set_horizon(self, text: str) -> None:
+        self._set("horizon", _horizon_in(text))
+
+    def _set_missing(self, text: str) -> None:
+        self._set("missing", _codes_in(text))
+
+    def _set_candidates(self, text: str) -> None:
+        self._set("candidates", text.strip() or None)
+
+    def _set_at_limit(self, checked: bool) -> None:
+        self._set("at_limit", checked)
+
+
+def _label_for(buddy: QWidget, text: str) -> QLabel:
+    made = label(text)
+    made.setBuddy(buddy)
+    return made
+
+
+def _horizon_in(text: str) -> float | None:
+    """None also for 1,825, which may be five years in days or under two years."""
+    number = read_number(text)
+    usable = number and not (number.doubtful or number.percent or number.bound)
+    return number.value if number and usable else None
+
+
+def _codes_in(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.split(";"))))

@@ -1,0 +1,154 @@
+"""The import screen: how a table's columns are to be read, and what that would give."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QLabel,
+    QLineEdit,
+    QWidget,
+)
+
+from cutline.core.options import DataOptions
+from cutline.core.reading.importing.preview import Preview, ReadingAttempt
+from cutline.core.reading.importing.roles import Role, with_role
+from cutline.widgets.controls.basic import column, label, named, row, scrolling
+from cutline.widgets.importing.form import ImportForm
+from cutline.widgets.importing.table import PreviewTable
+from cutline.widgets.theme import set_role
+
+_MANY_COLUMNS = 8
+
+
+class ImportScreen(QDialog):
+    """Answer `options` at first, and then each `options_changed`, with `show_trial`."""
+
+    options_changed = Signal(DataOptions)
+
+    def __init__(self, preview: Preview, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._preview = preview
+        self._options = preview.guess
+        self._attempt: ReadingAttempt | None = None
+        self._answered = False
+        self.setObjectName("import_screen")
+        self.setWindowTitle("Import data")
+        self.setAccessibleName("Import data")
+
+        self._form = ImportForm()
+        self._table = PreviewTable(preview.columns)
+        finding = "Find a column"
+        self._search = named(QLineEdit(placeholderText=finding), "import_search", finding)
+        self._search.setMaximumWidth(220)
+        self._status = _selectable("", "muted", "import_status")
+        self._caveats = _selectable("", "warning", "import_cautions")
+        self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self._ok = self._buttons.addButton(QDialogButtonBox.StandardButton.Ok)
+        named(self._ok, "import_ok", "Open with these choices")
+        self._ok.setText("Open")
+        set_role(self._ok, "primary")
+        self._lay_out()
+        self._buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
+        self._ok.setDefault(True)
+
+        self._form.edited.connect(self._edit)
+        self._table.role_chosen.connect(self._set_role)
+        self._search.textEdited.connect(self._table.reveal)
+        self._buttons.accepted.connect(self.accept)
+        self._buttons.rejected.connect(self.reject)
+        self.show_checking()
+
+    @property
+    def options(self) -> DataOptions:
+        return self._options
+
+    @property
+    def attempt(self) -> ReadingAttempt | None:
+        """The answer for the options as they now stand, once it has come."""
+        return self._attempt if self._answered else None
+
+    def show_checking(self) -> None:
+        self._answered = False
+        self._show("Checking…", "muted", ())
+
+    def show_attempt(self, attempt: ReadingAttempt) -> None:
+        """One for options that have since been changed is ignored."""
+        if attempt.options != self._options:
+            return
+        self._attempt, self._answered = attempt, True
+        if attempt.preview is not None and attempt.preview.sheet != self._preview.sheet:
+            self._preview = attempt.preview
+            self._table.show_columns(attempt.preview.columns)
+            if attempt.preview.guess != self._options:
+                self._edit(attempt.preview.guess)
+                return
+        if attempt.refusal is None:
+            self._show(attempt.summary, "", attempt.caveats)
+        else:
+            self._show(attempt.refusal, "error", ())
+            if attempt.needs_more_options:
+                self._form.reveal_more()
+        if QAccessible.isActive():
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, self._status.text()))
+
+    def accept(self) -> None:
+        if self._ok.isEnabled():
+            super().accept()
+
+    def _lay_out(self) -> None:
+        heading = _selectable(self._preview.name, "heading", "import_heading")
+        heading.setWordWrap(False)
+        heading.setMinimumWidth(1)
+        hint = "Groups, more scores and follow-up time are chosen above their columns."
+        above = row((_selectable(hint, "muted", "import_hint"), 1), self._search)
+        questions = scrolling(column(self._form))
+        questions.setFixedWidth(self.fontMetrics().averageCharWidth() * 54)
+        middle = row(questions, (column(above, self._table), 1))
+        result = scrolling(column(self._status, self._caveats, None))
+        result.setFixedHeight(self.fontMetrics().lineSpacing() * 6)
+        self.setLayout(column(heading, (middle, 1), result, self._buttons, gap=12, margin=16))
+        self.resize(1120, 620)
+
+    def _shown_options(self) -> DataOptions:
+        """The user's, with any role that they left open as the reader filled it."""
+        options, attempt = self._options, self.attempt
+        if attempt is None or attempt.cohort is None:
+            return options
+        settled = attempt.cohort.origin.options
+        weight = settled.weight if self._preview.possible_weight else options.weight
+        return replace(options, outcome=settled.outcome, score=settled.score, weight=weight)
+
+    def _show(self, status: str, role: str, caveats: tuple[str, ...]) -> None:
+        options, attempt = self._shown_options(), self.attempt
+        self._form.show_options(options, self._preview, self._attempt)
+        self._table.show_roles(options)
+        self._search.setVisible(len(self._preview.columns) > _MANY_COLUMNS)
+        self._status.setText(status)
+        set_role(self._status, role)
+        # A style sheet looks at a property only when the widget is polished.
+        self._status.style().unpolish(self._status)
+        self._status.style().polish(self._status)
+        self._caveats.setText("\n".join(caveats))
+        self._caveats.setVisible(bool(caveats))
+        self._ok.setEnabled(attempt is not None and attempt.cohort is not None)
+
+    def _set_role(self, name: str, role: Role) -> None:
+        outcomes = [each.label for each in self._attempt.outcomes] if self._attempt else []
+        self._edit(with_role(self._shown_options(), name, role, outcomes))
+
+    def _edit(self, options: DataOptions) -> None:
+        if options != self._options:
+            self._options = options
+            self.show_checking()
+            self.options_changed.emit(options)
+        else:
+            self._table.show_roles(self._shown_options())
+
+
+def _selectable(text: str, role: str, name: str) -> QLabel:
+    made = named(label(text, role, wrap=True), name)
+    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return made

@@ -1,0 +1,104 @@
+"""`Marks` in pixels: what to paint over a frame, and how little of it needs repainting."""
+
+import math
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen, QPolygonF, QRegion
+
+from cutline.core.report.figures.figure import Marks, Spot
+from cutline.widgets.painting import CENTRE, Type, draw_knob
+from cutline.widgets.plots.canvas import Frame
+from cutline.widgets.theme import colour
+
+KNOB = 7.0
+DOT = 4.5
+
+
+@dataclass
+class Overlay:
+    area: QRectF = field(default_factory=QRectF)
+    ghost: bool = False
+    span: QRectF | None = None
+    vertical: QLineF | None = None
+    guide: QPolygonF | None = None
+    dots: list[tuple[QPointF, float, str]] = field(default_factory=list)
+    labels: list[tuple[QRectF, str, str]] = field(default_factory=list)
+    region: QRegion = field(default_factory=QRegion)
+    """All of it but the span, which seldom moves."""
+    _markers: list[tuple[float, float]] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, marks: Marks, frame: Frame, small: Type, *, ghost: bool = False) -> "Overlay":
+        """A `ghost` is the preview under the mouse: the point and its label alone."""
+        area, made = frame.area, cls(frame.area, ghost)
+        made._markers = [(spot.x, spot.y) for spot in (marks.point, *marks.others) if spot]
+        if not ghost:
+            made._add_lines(marks, frame)
+            for spot in marks.others:
+                made._add_spot(spot, DOT, frame, small)
+        if marks.point is not None:
+            made._add_spot(marks.point, KNOB, frame, small)
+        made.region &= area.adjusted(-KNOB - 2, -KNOB - 2, KNOB + 2, KNOB + 2).toAlignedRect()
+        return made
+
+    def _cover(self, box: QRectF, margin: float) -> None:
+        self.region |= box.adjusted(-margin, -margin, margin, margin).toAlignedRect()
+
+    def _add_lines(self, marks: Marks, frame: Frame) -> None:
+        area = frame.area
+        if marks.span is not None:
+            left, right = (frame.place(x, 0).x() for x in marks.span)
+            self.span = QRectF(left, area.top(), right - left, area.height()) & area
+        if marks.vertical is not None:
+            x = frame.place(marks.vertical, 0).x()
+            if area.left() <= x <= area.right():
+                self.vertical = QLineF(x, area.top(), x, area.bottom())
+                self._cover(QRectF(x, area.top(), 0, area.height()), 2)
+        points = [frame.place(x, y) for x, y in marks.guide if math.isfinite(y)]
+        if points:
+            self.guide = QPolygonF(points)
+            self._cover(self.guide.boundingRect().adjusted(-1, -1, 1, 1) & area, 2)
+
+    def _add_spot(self, spot: Spot, radius: float, frame: Frame, small: Type) -> None:
+        if not math.isfinite(spot.x + spot.y):
+            return
+        centre, area = frame.place(spot.x, spot.y), frame.area
+        if not area.adjusted(-1, -1, 1, 1).contains(centre):
+            return
+        role = "muted" if self.ghost else spot.colour
+        self.dots.append((centre, radius, role))
+        self._cover(QRectF(centre, centre), radius + 2)
+        if spot.label:
+            found = frame.room.beside(spot.x, spot.y, spot.label, role, radius + 4, self._markers)
+            box = QRectF(found.left - 2, found.top, found.width + 4, found.height)
+            box = box.translated(area.topLeft()) & area
+            self.labels.append((box, spot.label, "ink" if self.ghost else role))
+            self._cover(box, 1)
+
+    def paint(self, painter: QPainter, small: Type, under: "Overlay | None" = None) -> None:
+        """A label gives way to those of an overlay that it lies `under`."""
+        if self.span is not None:
+            painter.fillRect(self.span, colour("accent", 0.1))
+        if self.vertical is not None:
+            line = self.vertical
+            painter.fillRect(QRectF(line.x1() - 0.75, line.y1(), 1.5, line.dy()), colour("accent"))
+        if self.guide is not None:
+            painter.setClipRect(self.area)
+            painter.setPen(QPen(colour("accent"), 1))
+            painter.drawPolyline(self.guide)
+            painter.setClipping(False)
+        for box, text, role in self.labels:
+            if under is not None and any(box.intersects(other) for other, *_ in under.labels):
+                continue
+            painter.fillRect(
+                box, colour("window" if self.ghost else "card", 0.95 if self.ghost else 0.8)
+            )
+            small.draw(painter, box, text, role, CENTRE)
+        for centre, radius, role in self.dots:
+            if self.ghost:
+                painter.setPen(QPen(colour("ink"), 1.5))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawEllipse(centre, DOT, DOT)
+            else:
+                draw_knob(painter, centre, radius, role)

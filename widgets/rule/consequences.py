@@ -1,0 +1,113 @@
+"""What the choice does to people. It is always in view."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QMenu
+
+from cutline.core.decision.comparing.alternatives import every_rule
+from cutline.core.decision.decision import Decision
+from cutline.core.interaction.gestures import by_rule
+from cutline.core.report.text import consequences, people
+from cutline.core.report.text.sentences import rule_title
+from cutline.core.report.text.warnings import caveats
+from cutline.widgets.controls.basic import (
+    Card,
+    LiveText,
+    OneLine,
+    add_choice,
+    column,
+    menu_link,
+    named,
+    row,
+    scrolling,
+    set_caption,
+)
+from cutline.widgets.painting import RIGHT, SMALL
+from cutline.widgets.requests import Requests
+from cutline.widgets.rule.caveat_card import CaveatCard
+from cutline.widgets.rule.outcomes import IconArray, MatrixView, Rates
+from cutline.widgets.theme import line_height
+
+
+class ConsequencesPanel(Card):
+    def __init__(self, requests: Requests) -> None:
+        super().__init__()
+        self._requests = requests
+        self._decision: Decision | None = None
+        self._in_file = False
+        self._headline = named(LiveText(scale=1.25, bold=True), "headline")
+        self._rule = menu_link("", self._fill_rules, "rule_menu")
+        self._base = menu_link("", self._fill_bases, "base_menu")
+        self._matrix, self._icons = MatrixView(), IconArray()
+        self._dot = OneLine("muted", 0.85, align=RIGHT).live()
+        self._benefit = named(OneLine(scale=1.06, bold=True).live(), "benefit")
+        self._defaults = named(OneLine("muted", SMALL).live(), "defaults")
+        self._meaning = named(LiveText(3, scale=0.96), "meaning")
+        self._rates = Rates()
+        self._caveats = CaveatCard(requests)
+
+        content = column(
+            column(self._headline, row(self._rule, None, self._base, gap=0), gap=1),
+            (self._matrix, 7),
+            None,
+            (column((self._icons, 1), self._dot, gap=0), 9),
+            None,
+            column(self._benefit, self._defaults, self._meaning, gap=2),
+            self._rates,
+            None,
+            self._caveats,
+            gap=4,
+        )
+        content.setContentsMargins(11, 6, 11, 7)
+        self.setLayout(column(scrolling(content, on_card=True), margin=3))
+
+    def sizeHint(self) -> QSize:
+        return QSize(round(26 * line_height()), 0)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(round(21 * line_height()), 0)
+
+    def show_decision(self, decision: Decision) -> None:
+        self._decision, shown = decision, consequences.consequences(decision, in_file=self._in_file)
+        self._headline.set_text(shown.headline)
+        set_caption(self._rule, f"{shown.rule} ▾")
+        set_caption(
+            self._base, f"{'in the file' if self._in_file else people.per(decision.analysis)} ▾"
+        )
+        self._matrix.show_matrix(people.matrix(decision, in_file=self._in_file))
+        self._icons.show_crowd(people.crowd(decision))
+        self._dot.set_text(shown.dot)
+        self._dot.setVisible(bool(shown.dot))
+        self._benefit.set_text(shown.benefit)
+        self._defaults.set_text(shown.defaults)
+        self._meaning.set_text(shown.meaning)
+        self._rates.show_rates(shown.rates)
+        self._caveats.show_caveats(caveats(decision), shown.calm)
+
+    def _fill_rules(self, menu: QMenu) -> None:
+        decision = self._decision
+        if decision is None:
+            return
+        for each in every_rule(decision):
+            if each.point is not None and each.point.cut.method.basis == "preference":
+                choose = partial(self._requests.chosen.emit, by_rule(decision, each.rule))
+                add_choice(menu, rule_title(each.rule), each.rule == decision.cuts[0].rule, choose)
+        menu.addSeparator()
+        more = menu.addAction("Type a cut-off, or compare all the rules…")
+        more.triggered.connect(lambda: self._requests.commanded.emit("cutoffs"))
+
+    def _fill_bases(self, menu: QMenu) -> None:
+        if self._decision is not None:
+            per = people.per(self._decision.analysis)
+            add_choice(
+                menu, f"Counts {per}", not self._in_file, partial(self._count_in_file, False)
+            )
+            add_choice(
+                menu, "The file's own counts", self._in_file, partial(self._count_in_file, True)
+            )
+
+    def _count_in_file(self, in_file: bool) -> None:
+        assert self._decision is not None
+        self._in_file = in_file
+        self.show_decision(self._decision)

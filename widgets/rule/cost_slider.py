@@ -1,0 +1,265 @@
+"""The logarithmic slider, with the plausible range on it and the winning policies under it."""
+
+import math
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import (
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QPolygonF,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QSizePolicy, QSlider, QToolTip
+
+from cutline.core.decision.choice import Choice
+from cutline.core.decision.comparing.ratio_sweep import RatioSweep
+from cutline.core.decision.decision import Decision
+from cutline.core.interaction.slider import SliderScale, slider_range, slider_scale
+from cutline.core.policy.preference import Preference
+from cutline.widgets.controls.basic import ARROW_STEPS, RESTYLING
+from cutline.widgets.painting import (
+    CENTRE,
+    SMALL,
+    Type,
+    blank_pixmap,
+    draw_knob,
+    plain_tip,
+    smooth_painter,
+)
+from cutline.widgets.requests import Requests
+from cutline.widgets.theme import colour, line_height
+
+PER_DECADE = 100
+"""Of the integer value that screen readers and Qt see."""
+GRIP = 7
+
+
+class CostSlider(QSlider):
+    """Dragging with Shift held draws a plausible range; its ends can then be dragged."""
+
+    def __init__(self, requests: Requests) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setObjectName("cost_slider")
+        self._requests = requests
+        self._decision: Decision | None = None
+        self._source: tuple[object, ...] = ()
+        self.scale = SliderScale(0.1, 100, (), (), ())
+        self._backdrop: QPixmap | None = None
+        self._held = False
+        self._anchor: Preference | None = None
+        self._line = line_height()
+        self.setAccessibleName("Cost ratio")
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover, False)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setSingleStep(10)
+        self.setPageStep(50)
+        self.valueChanged.connect(self._set_by_value)
+
+    def sizeHint(self) -> QSize:
+        return QSize(20 * self._line, round(4.9 * self._line))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def show_decision(self, decision: Decision, sweep: RatioSweep | None) -> None:
+        before, self._decision, choice = self._decision, decision, decision.choice
+        # The scale must not stretch under the pointer that is dragging along it.
+        ends = (self.scale.low, self.scale.high) if self._held else slider_range(decision)
+        source = (
+            ends,
+            sweep,
+            choice.stakeholders,
+            choice.nouns,
+            choice.plausible,
+            choice.starting,
+        )
+        with QSignalBlocker(self):
+            if source != self._source:
+                self._source, self._backdrop = source, None
+                self.scale = slider_scale(decision, sweep, *ends)
+                self.setRange(*(round(math.log10(end) * PER_DECADE) for end in ends))
+                self.setAccessibleDescription(self.scale.description)
+                self.update()
+            self.setValue(round(math.log10(decision.ratio) * PER_DECADE))
+        for shown in filter(None, (before, decision)):
+            self.update(self._knob_box(shown.ratio))
+
+    def sliderChange(self, change: QSlider.SliderChange) -> None:
+        """Qt would repaint the whole slider; `show_decision` repaints just the knob."""
+
+    def position_of(self, ratio: float) -> QPointF:
+        margin = 2.0 * self._line
+        return QPointF(
+            margin + self.scale.share(ratio) * (self.width() - 2 * margin), 1.55 * self._line
+        )
+
+    def _preference_at(self, x: float) -> Preference:
+        margin = 2.0 * self._line
+        return Preference.near_ratio(self.scale.ratio((x - margin) / (self.width() - 2 * margin)))
+
+    def _knob_box(self, ratio: float) -> QRect:
+        centre, reach = self.position_of(ratio), self._line * 0.62 + 5
+        return QRectF(centre, centre).adjusted(-reach, -reach, reach, reach).toAlignedRect()
+
+    def _set_by_value(self, value: int) -> None:
+        self._choose(Preference.near_ratio(10 ** (value / PER_DECADE)))
+
+    def _choose(self, preference: Preference) -> None:
+        if self._decision is not None:
+            self._requests.chosen.emit(self._decision.choice.preferring(preference))
+
+    def _far_end(self, point: QPointF) -> Preference | None:
+        """If the pointer is on one end of the plausible range, the other end."""
+        if self._decision is None or self._decision.choice.plausible is None:
+            return None
+        low, high = self._decision.choice.plausible
+        from_knob = (point - self.position_of(self._decision.ratio)).manhattanLength()
+        for end, other in ((low, high), (high, low)):
+            if abs(point.x() - self.position_of(float(end.ratio)).x()) <= GRIP < from_knob:
+                return other
+        return None
+
+    def _dragged_to(self, x: float) -> Choice:
+        assert self._decision is not None
+        choice, here = self._decision.choice, self._preference_at(x)
+        if self._anchor is None:
+            return choice.preferring(here)
+        if here == self._anchor:
+            return choice
+        return replace(choice, plausible=(min(here, self._anchor), max(here, self._anchor)))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton or self._decision is None:
+            return
+        self._anchor = self._far_end(event.position())
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._anchor = self._preference_at(event.position().x())
+        self._held = True
+        self._requests.dragged.emit(self._dragged_to(event.position().x()))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._held:
+            self._requests.dragged.emit(self._dragged_to(event.position().x()))
+        else:
+            on_end = self._far_end(event.position()) is not None
+            self.setCursor(
+                Qt.CursorShape.SplitHCursor if on_end else Qt.CursorShape.PointingHandCursor
+            )
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._held and event.button() == Qt.MouseButton.LeftButton:
+            self._held = False
+            self._requests.released.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        preference = self._decision.choice.preference if self._decision else None
+        if key in ARROW_STEPS and preference is not None:
+            self._choose(preference.stepped(ARROW_STEPS[key]))
+        elif key in (Qt.Key.Key_Home, Qt.Key.Key_End):
+            self._choose(Preference.near_ratio(self.scale.ratio(key == Qt.Key.Key_End)))
+        else:
+            event.ignore()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling past must not change a clinical preference."""
+        event.ignore()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            ratio = float(self._preference_at(event.pos().x()).ratio)
+            under = [
+                each.captions[0] for each in self.scale.segments if each.low <= ratio <= each.high
+            ]
+            holds = any(low <= ratio <= high for low, high in self.scale.acceptable)
+            lines = under[:1] + ["green line: all your criteria are met"] * holds
+            QToolTip.showText(event.globalPos(), plain_tip("\n".join(lines)), self)
+            return True
+        if event.type() in (*RESTYLING, QEvent.Type.Resize):
+            self._backdrop, self._line = None, line_height()
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        ratio = self.devicePixelRatioF()
+        if self._backdrop is None or self._backdrop.devicePixelRatio() != ratio:
+            self._backdrop = blank_pixmap(self.size(), ratio, "card")
+            with smooth_painter(self._backdrop) as painter:
+                self._draw_track(painter)
+                self._draw_strip(painter)
+        with smooth_painter(self) as painter:
+            painter.drawPixmap(0, 0, self._backdrop)
+            if self._decision is None:
+                return
+            centre, radius = self.position_of(self._decision.ratio), self._line * 0.62
+            if self.hasFocus():
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(colour("accent", 0.25))
+                painter.drawEllipse(centre, radius + 3, radius + 3)
+            draw_knob(painter, centre, radius)
+
+    def _between(self, low: float, high: float, top: float, height: float) -> QRectF:
+        left, right = self.position_of(low).x(), self.position_of(high).x()
+        return QRectF(left, round(top * self._line), right - left, round(height * self._line))
+
+    def _draw_track(self, painter: QPainter) -> None:
+        scale, tiny, line = self.scale, Type.of(0.85), self._line
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour("border"))
+        painter.drawRoundedRect(self._between(scale.low, scale.high, 1.37, 0.36), 3, 3)
+        taken: list[QRectF] = []
+
+        def caption(text: str, centre: float, role: str) -> None:
+            width = min(tiny.width(text) + 6, 12.0 * line)
+            box = QRectF(
+                min(max(centre - width / 2, 0), self.width() - width), 0, width, 0.85 * line
+            )
+            if not any(box.intersects(other) for other in taken):
+                taken.append(box)
+                tiny.draw(painter, box, text, role, CENTRE)
+
+        plausible = self._decision.choice.plausible if self._decision else None
+        if plausible is not None:
+            span = self._between(float(plausible[0].ratio), float(plausible[1].ratio), 1.25, 0.6)
+            painter.fillRect(span, colour("accent", 0.35))
+            for x in (span.left(), span.right()):
+                painter.fillRect(QRectF(x - 1, 1.0 * line, 2, 1.1 * line), colour("accent"))
+        for ratio, names in scale.pins:
+            tip = self.position_of(ratio) - QPointF(0, 0.15 * line)
+            painter.setPen(QPen(colour("card"), 1))
+            painter.setBrush(colour("ink"))
+            wings = [tip + QPointF(side * 0.3 * line, -0.52 * line) for side in (-1, 1)]
+            painter.drawPolygon(QPolygonF([tip, *wings]))
+            caption(names, tip.x(), "ink")
+        if self._decision is not None and self._decision.choice.starting:
+            caption("starting value: drag me", self.position_of(self._decision.ratio).x(), "accent")
+        if plausible is not None:
+            caption(
+                "plausible range", span.left() - tiny.width("plausible range") / 2 - 6, "accent"
+            )
+
+    def _draw_strip(self, painter: QPainter) -> None:
+        small, bold = Type.of(SMALL), Type.of(SMALL, bold=True)
+        for segment in self.scale.segments:
+            box = self._between(segment.low, segment.high, 2.3, 1.15)
+            painter.fillRect(box.adjusted(0, 0, -1, 0), colour(segment.fill))
+            style = bold if segment.ink == "card" else small
+            fitting = (text for text in segment.captions if style.width(text) + 6 < box.width())
+            style.draw(painter, box, next(fitting, ""), segment.ink, CENTRE)
+        for low, high in self.scale.acceptable:
+            painter.fillRect(
+                self._between(low, high, 3.52, 0.2).adjusted(-1, 0, 1, 0), colour("good")
+            )
+        for ratio, text in self.scale.ticks():
+            box = self._between(ratio, ratio, 3.7, 1).adjusted(
+                -2 * self._line, 0, 2 * self._line, 0
+            )
+            small.draw(painter, box, text, "muted", CENTRE)

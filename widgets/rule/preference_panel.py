@@ -1,0 +1,128 @@
+"""The preference as a sentence with three typeable readings, over the slider."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout
+
+from cutline.core.decision.comparing.ratio_sweep import RatioSweep
+from cutline.core.decision.decision import Decision
+from cutline.core.policy.preference import Preference
+from cutline.core.report.tables import comparison_tables
+from cutline.core.report.text import sentences
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.words import Words
+from cutline.widgets.controls.basic import Card, OneLine, button, column, row
+from cutline.widgets.controls.number_field import NumberField
+from cutline.widgets.painting import RIGHT
+from cutline.widgets.requests import Requests
+from cutline.widgets.rule.cost_slider import CostSlider
+from cutline.widgets.theme import font, set_role
+
+LARGE = 1.14
+
+
+class PreferencePanel(Card):
+    def __init__(self, requests: Requests) -> None:
+        super().__init__()
+        self._requests = requests
+        self._decision: Decision | None = None
+        self._nouns: Words | None = None
+        self._fields = (
+            self._field("cost_ratio", "Cost ratio", Preference.of_ratio),
+            self._field("risk_threshold", "Risk at which to act", Preference.of_risk, percent=True),
+            self._field(
+                "actions_per_case", "Most people to act on for one case", Preference.of_actions
+            ),
+        )
+        self._words = (
+            OneLine(scale=LARGE),
+            OneLine(scale=LARGE),
+            OneLine("muted"),
+            OneLine("muted"),
+        )
+        up_to = OneLine("muted")
+        up_to.set_text("  =  up to")
+        self.slider = CostSlider(requests)
+        self._verdict = OneLine("muted").live()
+        self._criteria = OneLine(align=RIGHT).live()
+        self._verdict.setObjectName("range_verdict")
+        self._criteria.setObjectName("criteria_status")
+        helping = button(
+            "Help me decide…", lambda: requests.commanded.emit("elicit"), "link", "help_me_decide"
+        )
+        missing, as_bad, at_risk, to_find = self._words
+        ratio, risk, actions = self._fields
+        self.ratio = ratio
+        self._first = row(missing, ratio, as_bad, gap=6)
+        self._second = row(at_risk, risk, up_to, actions, to_find, None, helping, gap=6)
+        self._first.addStretch(0)
+        self._sentence = row(self._first, (self._second, 1), gap=6)
+        layout = column(
+            self._sentence, self.slider, row((self._verdict, 3), (self._criteria, 1)), gap=2
+        )
+        layout.setContentsMargins(14, 9, 12, 5)
+        self.setLayout(layout)
+
+    def _field(
+        self,
+        name: str,
+        description: str,
+        read: Callable[[Fraction], Preference],
+        *,
+        percent: bool = False,
+    ) -> NumberField:
+        def commit(value: Fraction) -> None:
+            if self._decision is not None:
+                self._requests.chosen.emit(self._decision.choice.preferring(read(value)))
+
+        field = NumberField(
+            description, commit, percent=percent, width="0.999%" if percent else "1/19.9"
+        )
+        field.setObjectName(name)
+        field.refused.connect(self._requests.refused)
+        set_role(field, "reading")
+        field.setFont(font(1.08, bold=True))
+        return field
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._wrap()
+
+    def restyle(self) -> None:
+        QTimer.singleShot(0, self, self._refont)
+
+    def _refont(self) -> None:
+        for field in self._fields:
+            field.setFont(font(1.08, bold=True))
+        self._wrap()
+
+    def _wrap(self) -> None:
+        """Long nouns or a large font put the sentence on two lines."""
+        needed = self._first.sizeHint().width() + self._second.sizeHint().width()
+        ways = QBoxLayout.Direction
+        self._sentence.setDirection(
+            ways.TopToBottom if needed > self.width() - 34 else ways.LeftToRight
+        )
+
+    def show_decision(self, decision: Decision, sweep: RatioSweep | None) -> None:
+        self._decision, choice = decision, decision.choice
+        assert choice.preference is not None
+        for field, text in zip(
+            self._fields, sentences.preference_readings(choice.preference), strict=True
+        ):
+            field.show_value(text)
+        if (words := words_of(decision)) is not self._nouns:
+            self._nouns = words
+            missing, as_bad, at_risk, to_find = sentences.preference_frame(words)
+            texts = (missing, as_bad, f"  =  {at_risk}", to_find)
+            for part, text in zip(self._words, texts, strict=True):
+                part.set_text(text)
+            self._wrap()
+        self.slider.show_decision(decision, sweep)
+        verdict = sentences.range_verdict(decision, sweep) if sweep else ""
+        self._verdict.set_text(verdict)
+        self._criteria.set_text(*comparison_tables.criteria_status(decision))
+        for line in (self._verdict, self._criteria):
+            line.setVisible(choice.plausible is not None or bool(choice.criteria))
