@@ -13,9 +13,7 @@ from cutline.core.errors import CutlineError
 
 def refuse_existing(path: Path) -> None:
     if path.exists():
-        raise CutlineError(
-            f"“{path}” already exists.", "Add --force (in Python, force=True) to replace it."
-        )
+        raise CutlineError(f"“{path}” already exists.", "Add {force:True} to replace it.")
 
 
 @contextlib.contextmanager

@@ -31,6 +31,17 @@ def parse_plain(text: str, *, decimal_comma: bool = False) -> Fraction:
     return parse_number(text, decimal_comma=decimal_comma)
 
 
+def parse_float(text: str) -> float:
+    return float(parse_number(text))
+
+
+def parse_whole(text: str) -> int:
+    try:
+        return int(text)
+    except ValueError:
+        raise CutlineError(f"“{text}” is not a whole number.") from None
+
+
 def _decimal(part: str, text: str, decimal_comma: bool) -> Fraction:
     grouped = _THOUSANDS.fullmatch(part) and not decimal_comma
     plain = part.replace(",", "" if grouped else ".")

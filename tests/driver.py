@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
-from cutline.core.options import ChoiceOptions, DataOptions
+from cutline.core.options import DataOptions, grouped
 from cutline.desktop.controller import Controller
 from cutline.desktop.jobs import Jobs
 from cutline.desktop.settings.storage import SettingsFile
@@ -16,6 +16,10 @@ from cutline.desktop.shell import Shell
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 PATIENCE_SECONDS = 300
+
+
+def asked(**options):
+    return grouped(options)[1]
 
 
 class Driver:
@@ -63,7 +67,7 @@ class Driver:
         self.flush()
 
     def open(self, path, data=None, *, wait=True, **choice):
-        self.controller.start(path, data or DataOptions(), ChoiceOptions(**choice))
+        self.controller.start(path, data or DataOptions(), asked(**choice))
         if wait:
             self.settle()
         return self

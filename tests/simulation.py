@@ -20,8 +20,8 @@ from cutline.core.decision.decision import decide
 from cutline.core.evidence.analysis import analyse, analyse_in_stages
 from cutline.core.evidence.estimators.dirichlet import SUBSAMPLE_PER_OUTCOME, CellDraws
 from cutline.core.evidence.estimators.survival_bootstrap import FollowUpDraws, FollowUpResample
-from cutline.core.evidence.settings import Settings
 from cutline.core.evidence.subsample import draw_subsample
+from cutline.core.options import Settings
 from cutline.core.policy.preference import Preference
 
 PEOPLE = 1000

@@ -130,7 +130,7 @@ def test_the_table_of_thresholds_has_a_row_for_each_score():
     ("choice", "cause"),
     [
         ({"cost_ratio": "often"}, "“often” is not a number"),
-        ({"cost_ratio": True}, "cost_ratio must be a number"),
+        ({"cost_ratio": True}, "cost_ratio: “True” is not a number"),
         ({"threshold": 10}, "risk from 0 to 1, not 10"),
         ({"threshold": float("nan")}, "finite"),
         ({"threshold": [0.1, 0.2]}, "2 cut-offs for 1 score"),

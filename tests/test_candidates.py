@@ -18,9 +18,8 @@ from cutline.core.decision.comparing.primary import with_primary
 from cutline.core.decision.decision import decide
 from cutline.core.evidence.analysis import analyse, analyse_in_stages
 from cutline.core.evidence.candidates import CandidateScores, StackedScores
-from cutline.core.evidence.settings import Settings
 from cutline.core.examples import EXAMPLES
-from cutline.core.options import DataOptions
+from cutline.core.options import DataOptions, Settings
 from cutline.core.policy.preference import Preference
 from cutline.core.report.figures.candidate_plot import CANDIDATES
 from cutline.core.report.tables.candidate_tables import candidate_summary, candidate_tables

@@ -14,8 +14,8 @@ from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import decide
 from cutline.core.evidence import classes
 from cutline.core.evidence.analysis import analyse_in_stages
-from cutline.core.evidence.settings import Settings
 from cutline.core.examples import EXAMPLES
+from cutline.core.options import Settings
 from cutline.core.report.tables.class_tables import class_tables
 
 LABELS = ["ant", "bee", "cat"]

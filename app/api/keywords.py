@@ -1,8 +1,7 @@
-"""Python keywords as options, with a clear refusal for one of the wrong kind."""
+"""Python keywords as the declared options. Text is read just as the command line reads it."""
 
 import numbers
 from collections.abc import Iterable, Mapping
-from dataclasses import fields
 from fractions import Fraction
 from os import PathLike
 from pathlib import Path
@@ -11,23 +10,8 @@ from typing import Any
 import numpy as np
 
 from cutline.core.errors import CutlineError
-from cutline.core.options import SCALES, ChoiceOptions, DataOptions, Scale, split_comparators
-from cutline.core.typed_numbers import parse_number
-
-_REPEATED = ("score", "scale", "missing", "comparator")
-_OUTCOMES = ("tp", "fp", "fn", "tn")
-_SWITCHES = ("lower_is_positive", "at_limit")
-
-
-def _plain(value: Any) -> Any:
-    """The one value in an array of no dimensions."""
-    return value[()] if isinstance(value, np.ndarray) and not value.ndim else value
-
-
-def several(value: Any) -> tuple[Any, ...]:
-    if (value := _plain(value)) is None:
-        return ()
-    return tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
+from cutline.core.options.declaration import Option
+from cutline.core.typed_numbers import parse_float, parse_number, parse_plain
 
 
 def path(value: Any) -> Path:
@@ -36,67 +20,42 @@ def path(value: Any) -> Path:
     return Path(value)
 
 
-def scale(value: Any) -> Scale:
-    for each in SCALES:
-        if each == value:
-            return each
-    raise CutlineError(f"There is no scale “{value}”. They are: {', '.join(SCALES)}.")
+def parsed(keywords: Mapping[str, Any], declared: Mapping[str, Option]) -> dict[str, Any]:
+    """Those that are None are left out."""
+    for name in keywords.keys() - declared.keys():
+        raise CutlineError(f"There is no option “{name}” here. They are: {', '.join(declared)}.")
+    return {name: _value(declared[name], x) for name, x in keywords.items() if x is not None}
 
 
-def _switch(value: Any, name: str) -> bool:
-    """Any text is true to Python, even "no"."""
-    if not isinstance(value, numbers.Integral | np.bool_):
-        raise CutlineError(f"{name} must be True or False, not {value!r}.")
-    return bool(value)
+def _value(option: Option, value: Any) -> Any:
+    if isinstance(value, np.ndarray) and not value.ndim:
+        value = value[()]
+    if option.is_switch:
+        # Any text is true to Python, even "no".
+        if not isinstance(value, numbers.Integral | np.bool_):
+            raise CutlineError(f"{option.name} must be True or False, not {value!r}.")
+        return bool(value)
+    if isinstance(value, Mapping) and isinstance(option.metavar, tuple):
+        keys = [each.lower() for each in option.metavar]
+        if set(value) != set(keys):
+            raise CutlineError(f"{option.name} needs exactly the keys {', '.join(keys)}.")
+        value = [value[key] for key in keys]
+    if option.name == "classes":
+        if not isinstance(value, Mapping):
+            raise CutlineError("classes must map each class's label to its score column.")
+        return tuple((str(label), str(column)) for label, column in value.items())
+    if option.repeats or isinstance(option.metavar, tuple):
+        is_several = isinstance(value, Iterable) and not isinstance(value, str)
+        return tuple(_one(option, each) for each in (value if is_several else [value]))
+    return _one(option, value)
 
 
-def number(value: Any, name: str) -> float | Fraction:
-    if isinstance(value := _plain(value), str):
-        return parse_number(value)
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise CutlineError(f"{name} must be a number, not {value!r}.")
-    # Through its text, so that a float32 0.1 means 0.1.
-    return value if isinstance(value, Fraction) else float(str(value))
-
-
-def four_outcomes(value: Any, name: str) -> tuple[float, ...] | None:
-    """From a sequence in the order tp, fp, fn, tn, or a mapping with those keys."""
-    if value is None:
-        return None
-    if isinstance(value, Mapping):
-        if set(value) != set(_OUTCOMES):
-            raise CutlineError(f"{name} needs exactly the keys {', '.join(_OUTCOMES)}.")
-        value = [value[key] for key in _OUTCOMES]
-    return tuple(float(number(each, name)) for each in several(value))
-
-
-def whole_number(value: Any, name: str) -> int:
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
-        raise CutlineError(f"{name} must be a whole number, not {value!r}.")
-    return int(value)
-
-
-def data_options(keywords: Mapping[str, Any]) -> tuple[DataOptions, ChoiceOptions]:
-    """Two of the data options, a prevalence and a typed comparator, are not about reading."""
-    known = [field.name for field in fields(DataOptions) if field.name != "picked"]
-    known.append("prevalence")
-    given: dict[str, Any] = {}
-    for name, value in keywords.items():
-        if name not in known:
-            raise CutlineError(f"There is no data option “{name}”. They are: {', '.join(known)}.")
-        if value is None:
-            continue
-        if name in _REPEATED:
-            given[name] = tuple(map(str, several(value)))
-        elif name in ("horizon", "prevalence"):
-            given[name] = float(number(value, name))
-        elif name == "classes":
-            if not isinstance(value, Mapping):
-                raise CutlineError("classes must map each class's label to its score column.")
-            given[name] = tuple((str(label), str(column)) for label, column in value.items())
-        else:
-            given[name] = _switch(value, name) if name in _SWITCHES else str(value)
-    given["scale"] = tuple(map(scale, given.get("scale", ())))
-    given["comparator"], stated = split_comparators(given.get("comparator", ()))
-    prevalence = given.pop("prevalence", None)
-    return DataOptions(**given), ChoiceOptions(prevalence=prevalence, stated_tests=stated)
+def _one(option: Option, value: Any) -> Any:
+    is_float = isinstance(value, numbers.Real) and not isinstance(value, bool | Fraction)
+    if is_float and option.parse in (parse_float, parse_number, parse_plain):
+        # Through its text, so that a float32 0.1 means 0.1.
+        return float(str(value))
+    try:
+        return option.parse(str(value))
+    except CutlineError as error:
+        raise CutlineError(f"{option.name}: {error.cause}") from None

@@ -10,7 +10,7 @@ from cutline.api import keywords
 from cutline.core.arrays import Floats
 from cutline.core.decision.decision import Decision, decide
 from cutline.core.errors import CutlineError
-from cutline.core.options import Scale
+from cutline.core.options import Scale, parse_scale
 from cutline.core.records import loading, model
 from cutline.core.records.building import build_record
 from cutline.core.records.details_file import request_of
@@ -59,13 +59,17 @@ class Record:
         """Save the figures as SVG and PNG, and the tables as CSV."""
         return exporting.export(self._record, keywords.path(folder), force=force)
 
-    def apply(self, scores: Any, *, scale: Scale | None = None) -> Floats:
+    def apply(
+        self, scores: Any, *, scale: Scale | None = None, encoding: str | None = None
+    ) -> Floats:
         """1 or 0 for each person, and NaN where there is no score.
 
         `scores` is an array, a DataFrame with the recorded column, or a file's path. They are in
-        the recorded units, unless `scale` says otherwise.
+        the recorded units, unless `scale` says otherwise. `encoding` is that of a text file.
         """
-        new = applying.NewData(scale=None if scale is None else keywords.scale(scale))
+        new = applying.NewData(
+            scale=None if scale is None else parse_scale(scale), encoding=encoding
+        )
         if isinstance(scores, str | PathLike):
             return applying.apply_to_source(self._record, scores, new).flags
         return applying.apply_to_scores(self._record, scores, new)

@@ -1,7 +1,6 @@
 """Scored data, and a decision made on it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from cutline.api import keywords
@@ -12,7 +11,7 @@ from cutline.core.decision.choice import Choice
 from cutline.core.decision.comparing.primary import with_primary
 from cutline.core.decision.request import requested_choice
 from cutline.core.evidence.analysis import Analysis, analyse
-from cutline.core.options import ChoiceOptions
+from cutline.core.options import choice_options, data_options, grouped
 from cutline.core.report import json_report, terminal
 from cutline.core.report.tables import cutoff_tables
 
@@ -24,22 +23,22 @@ if TYPE_CHECKING:
 
 def read(source: Any, **options: Any) -> "Study":
     """Read a file or a DataFrame. The keywords are the command line's data options."""
-    data, rest = keywords.data_options(options)
-    return Study(reading.read_cohort(source, data), rest, source)
+    given = keywords.parsed(options, data_options())
+    return Study(reading.read_cohort(source, grouped(given)[0]), given, source)
 
 
 def from_arrays(y_true: Any, y_score: Any, **options: Any) -> "Study":
     """`y_score` may be a dict of named models. `weight`, `group` and `time` are arrays too."""
     columns = {name: options.pop(name, None) for name in ("weight", "group", "time", "split")}
-    data, rest = keywords.data_options(options)
-    given = {name: column for name, column in columns.items() if column is not None}
-    return Study(reading.cohort_from_arrays(y_true, y_score, data, **given), rest)
+    given = keywords.parsed(options, data_options())
+    arrays = {name: column for name, column in columns.items() if column is not None}
+    return Study(reading.cohort_from_arrays(y_true, y_score, grouped(given)[0], **arrays), given)
 
 
 class Study:
     """Outcomes and scores. Get one from `read` or `from_arrays`."""
 
-    def __init__(self, cohort: Cohort, options: ChoiceOptions, source: Any = None) -> None:
+    def __init__(self, cohort: Cohort, options: Mapping[str, Any], source: Any = None) -> None:
         self._cohort, self._options, self._source = cohort, options, source
         self._analysis: Analysis | None = None
 
@@ -61,24 +60,13 @@ class Study:
         confidence: float = 0.95,
         bootstrap: int = 2000,
         seed: int = 0,
+        **options: Any,
     ) -> "Decision":
         """The keywords are the command line's choice options. Later calls reuse the analysis."""
-        ends = tuple(keywords.number(end, "range") for end in keywords.several(range))
-        options = replace(
-            self._options,
-            cost_ratio=None if cost_ratio is None else keywords.number(cost_ratio, "cost_ratio"),
-            costs=keywords.four_outcomes(costs, "costs"),
-            utilities=keywords.four_outcomes(utilities, "utilities"),
-            unit=None if unit is None else str(unit),
-            threshold=tuple(keywords.number(x, "threshold") for x in keywords.several(threshold)),
-            rule=None if rule is None else str(rule),
-            range=ends or None,
-            harm=float(keywords.number(harm, "harm")),
-            confidence=float(keywords.number(confidence, "confidence")),
-            bootstrap=keywords.whole_number(bootstrap, "bootstrap"),
-            seed=keywords.whole_number(seed, "seed"),
-        )
-        return self._decide(requested_choice(options, self._cohort))
+        # The parameters are there for editors to complete. `core/options` says what they mean.
+        named = {name: value for name, value in locals().items() if name in choice_options()}
+        given = keywords.parsed(named | options, choice_options())
+        return self._decide(requested_choice(grouped({**self._options, **given})[1], self._cohort))
 
     def _decide(self, choice: Choice) -> "Decision":
         cohort, analysis = with_primary(self._cohort, choice), self._analysis

@@ -1,5 +1,6 @@
 """The commands and their arguments. Each one's work is imported only when it runs."""
 
+import textwrap
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,14 +9,22 @@ from pathlib import Path
 from typing import NoReturn
 
 from cutline.cli import records_flags
-from cutline.cli.flags import add_choice_flags, add_data_flags
+from cutline.cli.flags import add_option_flags
 from cutline.cli.records_flags import add_details, add_force
 from cutline.core.errors import CutlineError
 
 
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise CutlineError(f"{message.rstrip('.')}.", f"See “{self.prog} --help”.")
+        raise CutlineError(f"{message.rstrip('.')}.", "See “{prog} --help”.", prog=self.prog)
+
+    def format_help(self) -> str:
+        if "--rule" in self.format_usage():
+            # Imported late: the rules need NumPy, and the window must appear before that loads.
+            from cutline.core.decision.rules.catalogue import rule_names
+
+            self.epilog = textwrap.fill(f"rules: {rule_names()}", break_on_hyphens=False)
+        return super().format_help()
 
 
 @dataclass(frozen=True)
@@ -29,8 +38,7 @@ class Command:
 def _window(parser: ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="data or a record")
     parser.add_argument("--version", action="store_true", help="print the version")
-    add_data_flags(parser)
-    add_choice_flags(parser)
+    add_option_flags(parser)
 
 
 def _evaluate(parser: ArgumentParser) -> None:
@@ -39,8 +47,7 @@ def _evaluate(parser: ArgumentParser) -> None:
     parser.add_argument("--table", type=Path, metavar="PATH", help="save all thresholds as CSV")
     add_details(parser)
     add_force(parser)
-    add_data_flags(parser)
-    add_choice_flags(parser)
+    add_option_flags(parser)
 
 
 WINDOW = Command("Open the window on a data file, a record or an example.", _window, "window")

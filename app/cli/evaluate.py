@@ -6,7 +6,7 @@ import json
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from cutline.cli.flags import choice_options, data_options
+from cutline.cli.flags import given_options
 from cutline.cli.terminal import terminal_progress
 from cutline.core import reading
 from cutline.core.decision.comparing.primary import with_primary
@@ -26,11 +26,10 @@ if TYPE_CHECKING:
 def decision_from(
     arguments: Namespace, request: "Request | None", *, hashed: bool = True
 ) -> Decision:
+    data, asked = given_options(arguments)
     with terminal_progress() as progress:
-        cohort = reading.read_cohort(
-            arguments.file, data_options(arguments), progress, hashed=hashed
-        )
-        choice = requested_choice(choice_options(arguments), cohort)
+        cohort = reading.read_cohort(arguments.file, data, progress, hashed=hashed)
+        choice = requested_choice(asked, cohort)
         if request is not None:
             choice = request.applied_to(choice, cohort)
         cohort = with_primary(cohort, choice, progress)

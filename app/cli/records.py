@@ -82,7 +82,7 @@ def apply(arguments: Namespace) -> int:
     inputs = (arguments.record, arguments.file)
     check_targets([arguments.out], SUFFIXES, force=arguments.force, inputs=inputs)
     saved = load_record(arguments.record)
-    new = applying.NewData(arguments.score, arguments.scale, arguments.sheet)
+    new = applying.NewData(arguments.score, arguments.scale, arguments.sheet, arguments.encoding)
     with terminal_progress() as progress:
         applied = applying.write_flagged(saved, arguments.file, arguments.out, new, progress)
     print(f"Wrote {arguments.out}. {applied}")
@@ -96,6 +96,7 @@ def review(arguments: Namespace) -> int:
         arguments.score,
         arguments.scale,
         arguments.sheet,
+        arguments.encoding,
         arguments.outcome,
         arguments.positive,
         arguments.prevalence,

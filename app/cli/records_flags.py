@@ -3,8 +3,8 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from cutline.cli.flags import add_choice_flags, add_data_flags, number
-from cutline.core.options import SCALES
+from cutline.cli.flags import add_flag, add_option_flags
+from cutline.core.options import SCALES, every_option
 
 
 def add_force(parser: ArgumentParser) -> None:
@@ -46,7 +46,8 @@ def _add_new_data(parser: ArgumentParser) -> None:
     add("file", type=Path, metavar="FILE")
     add("--score", metavar="COL", help="the score's column, if it has another name here")
     add("--scale", choices=SCALES, help="the score's units here; the cut-off is converted to them")
-    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    for name in ("sheet", "encoding"):
+        add_flag(add, every_option()[name])
 
 
 def record(parser: ArgumentParser) -> None:
@@ -56,8 +57,7 @@ def record(parser: ArgumentParser) -> None:
     add_details(parser)
     add("--replaces", type=Path, metavar="RECORD", help="the record that this one replaces")
     _add_outputs(parser)
-    add_data_flags(parser)
-    add_choice_flags(parser)
+    add_option_flags(parser)
 
 
 def report(parser: ArgumentParser) -> None:
@@ -84,10 +84,5 @@ def review(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--outcome", metavar="COL", help="the outcome's column, if it has another name here")
     add("--positive", metavar="LABEL", help="the event's label, if it is another here")
-    add(
-        "--prevalence",
-        metavar="P",
-        type=number,
-        help="reweight the new rows to this share of events",
-    )
+    add_flag(add, every_option()["prevalence"], "reweight the new rows to this share of events")
     add("--json", action="store_true", help="print strict JSON")

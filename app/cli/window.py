@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from cutline.cli.flags import choice_options, data_options
+from cutline.cli.flags import given_options
 from cutline.core.errors import CutlineError
 from cutline.desktop.startup.launch import open_window
 
@@ -17,5 +17,5 @@ def window(arguments: Namespace) -> int:
         raise CutlineError(
             f"There is no file or command “{arguments.file}”.", "See “cutline --help”."
         )
-    open_window(arguments.file, data_options(arguments), choice_options(arguments))
+    open_window(arguments.file, *given_options(arguments))
     return 0

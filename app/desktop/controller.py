@@ -18,6 +18,7 @@ from cutline.core.evidence.analysis import Stage
 from cutline.core.examples import EXAMPLES, Example
 from cutline.core.files import write_atomically
 from cutline.core.options import ChoiceOptions, DataOptions
+from cutline.core.options.spelling import in_window
 from cutline.core.progress import Progress
 from cutline.core.reading import Pasted
 from cutline.core.records.format.sniff import is_record
@@ -189,7 +190,7 @@ class Controller(QObject):
             self.shell.cover(f"{step}…" if step else NOTHING_OPEN)
 
     def _refuse(self, error: CutlineError) -> None:
-        self.shell.notice.tell(error.cause)
+        self.shell.notice.tell(in_window(error))
         if self._assumptions is not None:
             self._assumptions.forget_unanswered()
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 from cutline.core.errors import CutlineError
-from cutline.core.evidence.settings import Settings
 from cutline.core.nouns import Nouns
+from cutline.core.options import Assumptions, Settings
 from cutline.core.policy.preference import Preference
 from cutline.core.typed_numbers import parse_number
 
@@ -120,7 +120,7 @@ class Elicitation:
 
 
 @dataclass(frozen=True)
-class Choice:
+class Choice(Assumptions):
     preference: Preference | None = None
     starting: bool = False
     """The preference is only the window's starting value; nobody has stated it."""
@@ -129,7 +129,6 @@ class Choice:
     thresholds: tuple[float, ...] = ()
     """The fixed cut-offs: one for all scores, or one for each."""
     plausible: tuple[Preference, Preference] | None = None
-    harm: float = 0.0
     comparators: tuple[StatedTest, ...] = ()
     current_practice: str | None = None
     """A comparator's name, "everyone" or "no one". None is the first comparator, if any."""
@@ -143,11 +142,7 @@ class Choice:
     elicitation: Elicitation | None = None
 
     def __post_init__(self) -> None:
-        if not 0 <= self.harm < 1:
-            raise CutlineError(
-                f"The test's harm is in cases for each person tested, from 0 to under 1, "
-                f"not {self.harm:g}."
-            )
+        super().__post_init__()
         if self.plausible is not None and not self.plausible[0] < self.plausible[1]:
             raise CutlineError("The plausible range needs the lower cost ratio first.")
 

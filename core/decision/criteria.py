@@ -40,7 +40,7 @@ def check_criterion(criterion: Criterion, *, has_groups: bool) -> None:
     if criterion.every_group and not has_groups:
         raise CutlineError(
             f"The criterion on {criterion.measure} is for every group, but no column gives groups.",
-            "Name one with --group.",
+            "Name one with {group}.",
         )
 
 

@@ -154,7 +154,7 @@ def _check(analysis: Analysis, choice: Choice) -> None:
         raise CutlineError(
             f"There are {len(choice.thresholds)} cut-offs for {len(models)} "
             f"{'score' if len(models) == 1 else 'scores'}.",
-            "Give --threshold once for all scores, or once for each.",
+            "Give {threshold} once for all scores, or once for each.",
         )
     names = [column.name for column in analysis.reported.comparators]
     names += [test.name for test in choice.comparators]

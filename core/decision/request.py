@@ -7,7 +7,6 @@ from cutline.core.decision.choice import FIXED, Choice, Costs, Elicitation, Stat
 from cutline.core.decision.elicitation import preference_of_costs
 from cutline.core.decision.rules.catalogue import parse_rule
 from cutline.core.errors import CutlineError
-from cutline.core.evidence.settings import Settings
 from cutline.core.options import ChoiceOptions
 from cutline.core.policy.preference import Preference
 
@@ -31,10 +30,10 @@ def requested_choice(options: ChoiceOptions, cohort: Cohort) -> Choice:
     if fixed and chosen not in (None, FIXED):
         raise CutlineError(
             f"The rule {chosen} finds its own cut-off, so a threshold cannot be given with it.",
-            "Leave out --threshold or --rule.",
+            "Leave out {threshold} or {rule}.",
         )
     span = None
-    if plausible is not None:
+    if plausible:
         if len(plausible) != 2:
             raise CutlineError("The plausible range is two cost ratios, the lower one first.")
         span = Preference.of_ratio(plausible[0]), Preference.of_ratio(plausible[1])
@@ -43,10 +42,10 @@ def requested_choice(options: ChoiceOptions, cohort: Cohort) -> Choice:
         rule=FIXED if fixed else chosen,
         thresholds=fixed,
         plausible=span,
-        harm=options.harm,
         comparators=tuple(map(StatedTest.parse, options.stated_tests)),
-        settings=Settings(options.prevalence, options.confidence, options.bootstrap, options.seed),
+        settings=options.settings,
         elicitation=elicitation,
+        **vars(options.assumptions),
     )
 
 
@@ -55,12 +54,12 @@ def _from_costs(options: ChoiceOptions) -> Elicitation | None:
     if sum(way is not None for way in ways) > 1:
         raise CutlineError(
             "A cost ratio, costs and utilities each state the preference, so give only one.",
-            "Keep one of --cost-ratio, --costs and --utilities.",
+            "Keep one of {cost_ratio}, {costs} and {utilities}.",
         )
     values = options.utilities if options.costs is None else options.costs
     if values is None:
         if options.unit is not None:
-            raise CutlineError("A unit needs costs or utilities.", "Add --costs or --utilities.")
+            raise CutlineError("A unit needs costs or utilities.", "Add {costs} or {utilities}.")
         return None
     if len(values) != 4:
         raise CutlineError("Give one value for each of the four outcomes: TP, FP, FN and TN.")
@@ -75,5 +74,5 @@ def _check_threshold(threshold: float, score: Score) -> None:
     if score.units.is_risk and not 0 <= threshold <= 1:
         raise CutlineError(
             f"The threshold for “{score.name}” is a risk from 0 to 1, not {threshold:g}.",
-            "For 10%, give --threshold 0.1. If the score is not a risk, add --scale raw.",
+            "For 10%, give {threshold:0.1}. If the score is not a risk, add {scale:raw}.",
         )

@@ -16,7 +16,7 @@ from cutline.core.evidence.classes import ClassOverview, class_overview
 from cutline.core.evidence.measures.discrimination import paired_delong, placements, two_sided_p
 from cutline.core.evidence.model import Model
 from cutline.core.evidence.sample import Sample
-from cutline.core.evidence.settings import Settings
+from cutline.core.options import Settings
 from cutline.core.progress import Progress, silent
 
 MOST_TESTS = 16
@@ -81,7 +81,7 @@ def analyse_in_stages(
             raise CutlineError(
                 "Nobody is known to be free of the event at the horizon: "
                 "all who were followed that long had one.",
-                "Choose an earlier --horizon.",
+                "Choose an earlier {horizon}.",
             )
         return sample.reweighted(sample.weights_for(settings.prevalence))
 
@@ -123,13 +123,13 @@ def _refuse_unsound(cohort: Cohort, settings: Settings) -> None:
         raise CutlineError(
             "A stated prevalence cannot be combined with censored follow-up: "
             "it is not known who among the censored is a case, so they cannot be reweighted.",
-            "Leave out --prevalence or --time.",
+            "Leave out {prevalence} or {time}.",
         )
     if (tests := len(cohort.scores) + len(cohort.comparators)) > MOST_TESTS:
         raise CutlineError(
             f"{tests} scores and comparator columns are too many to compare; "
             f"the limit is {MOST_TESTS}.",
-            "Use --candidates for many scores.",
+            "Use {candidates} for many scores.",
         )
 
 

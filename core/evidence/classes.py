@@ -12,9 +12,9 @@ from cutline.core.data.estimate import Estimate, resampled
 from cutline.core.data.units import Units
 from cutline.core.evidence.measures import discrimination
 from cutline.core.evidence.measures.bootstrap import BATCH
-from cutline.core.evidence.settings import Settings
 from cutline.core.evidence.subsample import draw_subsample
 from cutline.core.evidence.tables.sorted_scores import Corners, ScoreTable
+from cutline.core.options import Settings
 
 SUBSAMPLE = 4000
 FEWEST_IN_STRATUM = 50

@@ -15,9 +15,9 @@ from cutline.core.evidence.measures import bootstrap
 from cutline.core.evidence.measures.bootstrap import Resample
 from cutline.core.evidence.measures.fits import Fits, fit_model
 from cutline.core.evidence.model import Model
-from cutline.core.evidence.settings import Settings
 from cutline.core.evidence.subsample import draw_subsample
 from cutline.core.evidence.tables.threads import ahead
+from cutline.core.options import Settings
 from cutline.core.policy.counts import Confusion
 
 

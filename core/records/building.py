@@ -33,7 +33,7 @@ def require_rationale(details: Details) -> None:
     if not details.rationale.strip():
         raise CutlineError(
             "A record needs a rationale: a sentence on why this choice was made.",
-            "Give it with --rationale (in Python, rationale=...).",
+            "Give it with {rationale}.",
         )
 
 
@@ -41,7 +41,7 @@ def require_cutoff(decision: Decision) -> None:
     if not decision.cuts:
         raise CutlineError(
             "There is no decision to record, because no cut-off was asked for.",
-            "Give --cost-ratio, --threshold or --rule.",
+            "Give {cost_ratio}, {threshold} or {rule}.",
         )
 
 
@@ -96,7 +96,7 @@ def _refuse_unmeasurable(decision: Decision, key: str) -> None:
     """A trigger that could never be judged would pass for one that never fires."""
     measure, model = MEASURES[key], decision.analysis.primary
     if measure.cost_aware and decision.comparison is None:
-        raise CutlineError(f"The trigger on {key} needs a cost ratio.", "Give --cost-ratio.")
+        raise CutlineError(f"The trigger on {key} needs a cost ratio.", "Give {cost_ratio}.")
     if isinstance(measure, ModelMeasure) and measure.needs_risks and not model.units.is_risk:
         raise CutlineError(f"The trigger on {key} needs risks, and “{model.name}” is a raw score.")
 

@@ -16,7 +16,7 @@ from cutline.core.decision.decision import decide
 from cutline.core.evidence.analysis import analyse
 from cutline.core.evidence.measures import calibration, discrimination
 from cutline.core.evidence.model import Model
-from cutline.core.evidence.settings import Settings
+from cutline.core.options import Settings
 from cutline.core.policy.preference import Preference
 from cutline.core.report.figures.plots import DECISION
 from tests.benchmarks.measuring import medians, ms, report, simulated

@@ -17,12 +17,11 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 import cutline
 from cutline.core.examples import EXAMPLES
-from cutline.core.options import ChoiceOptions
 from cutline.desktop import recording
 from cutline.desktop.recording.drafts import abandoned_drafts
 from cutline.widgets.record.pages import Pages
 from tests.desktop.ward import ONE_MODEL, counted, simulated_ward
-from tests.driver import Driver
+from tests.driver import Driver, asked
 from tests.records.making import pages_of, recorded, stored
 
 
@@ -244,7 +243,7 @@ def test_reasons_given_without_a_cost_ratio_are_not_questioned(person, window, w
 
 def test_only_real_work_is_asked_about(person, window, ward):
     confirm = window.controller.recording.confirm_discard
-    window.controller.opener.open_example(EXAMPLES[0], ChoiceOptions(bootstrap=20))
+    window.controller.opener.open_example(EXAMPLES[0], asked(bootstrap=20))
     window.settle()
     window.type("cost_ratio", "7")
     assert confirm()

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QFileDialog, QLabel
 
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.examples import EXAMPLES
-from cutline.core.options import ChoiceOptions
 from cutline.core.report.figures.decision_curve import SCALES
 from cutline.widgets.main_view import TABS
 from tests.desktop.ward import EVERYTHING, QUICK, counted
+from tests.driver import asked
 
 
 @pytest.fixture
@@ -216,7 +216,7 @@ def test_a_pinned_option_can_be_returned_to(window, frame):
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.key)
 def test_every_view_of_every_example_paints_and_is_marked_as_an_example(window, example):
-    window.controller.opener.open_example(example, ChoiceOptions(**QUICK))
+    window.controller.opener.open_example(example, asked(**QUICK))
     window.settle()
     assert example.title in window.shell.windowTitle()
     assert any(
@@ -231,13 +231,13 @@ def test_every_view_of_every_example_paints_and_is_marked_as_an_example(window, 
 
 def test_clicking_a_class_or_a_candidate_decides_on_that_one(window):
     examples = {example.key: example for example in EXAMPLES}
-    window.controller.opener.open_example(examples["penguins"], ChoiceOptions(**QUICK))
+    window.controller.opener.open_example(examples["penguins"], asked(**QUICK))
     window.settle()
     window.command("classes")
     window.click_row("classes_table_0", "Gentoo")
     assert "Gentoo" in window.text("data_summary")
     assert "p_gentoo" in window.text("data_summary")
-    window.controller.opener.open_example(examples["checkpoints"], ChoiceOptions(**QUICK))
+    window.controller.opener.open_example(examples["checkpoints"], asked(**QUICK))
     window.settle()
     window.command("candidates")
     key = window.find("candidates_table_1").table.rows[-1].key
@@ -263,7 +263,7 @@ def test_a_percentage_is_never_taken_for_a_cost_ratio(window, frame):
 
 
 def test_a_site_that_misses_most_of_its_cases_is_warned_of(window):
-    window.controller.opener.open_example(EXAMPLES[1], ChoiceOptions(cost_ratio=50, **QUICK))
+    window.controller.opener.open_example(EXAMPLES[1], asked(cost_ratio=50, **QUICK))
     window.settle()
     shown = [each.text() for each in window.find("warnings").findChildren(QLabel)]
     assert "⚠ Fewer cases are found in “West”" in shown

@@ -12,7 +12,7 @@ from cutline.core.decision.decision import decide
 from cutline.core.decision.rules.catalogue import parse_rule
 from cutline.core.evidence.analysis import analyse
 from cutline.core.evidence.model import Model
-from cutline.core.evidence.settings import Settings
+from cutline.core.options import Settings
 from cutline.core.policy.preference import Preference
 
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
 from cutline.core.decision.decision import Decision
 from cutline.core.errors import CutlineError
-from cutline.core.evidence.settings import Settings
+from cutline.core.options import Settings
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.widgets.controls.basic import button, column, grid, label, row

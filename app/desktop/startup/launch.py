@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cutline.core.errors import CutlineError
-from cutline.core.options import ChoiceOptions, DataOptions
+from cutline.core.options import ChoiceOptions, DataOptions, grouped
 from cutline.desktop.startup.preflight import check_display
 
 if TYPE_CHECKING:
@@ -34,9 +34,8 @@ def show(study: "Study") -> "Decision | None":
 
     if not isinstance(study, Study):
         raise CutlineError("show() takes a study, from cutline.read() or cutline.from_arrays().")
-    controller = _run(
-        lambda each: each.opener.open_cohort(study._cohort, study._source, study._options)
-    )
+    _, asked = grouped(study._options)
+    controller = _run(lambda each: each.opener.open_cohort(study._cohort, study._source, asked))
     decision = controller.workspace.decision if controller else None
     if decision is None or (decision.choice.starting and decision.choice.rule is None):
         return None

@@ -40,7 +40,7 @@ def cutoffs_of(candidate_set: CandidateSet, choice: Choice) -> Floats:
             raise CutlineError(
                 f"The rule “{rule}” cannot rank these candidates: they are raw scores, "
                 "so one cut-off does not mean the same for each.",
-                "Use --rule min-cost or --rule recalibrated.",
+                "Use {rule:min-cost} or {rule:recalibrated}.",
             )
         risk = preference.risk if rule.key == "risk" else _fixed_risk(choice)
         for units, rows in stack.kinds.items():
@@ -69,7 +69,7 @@ def cutoffs_of(candidate_set: CandidateSet, choice: Choice) -> Floats:
 def _fixed_risk(choice: Choice) -> Fraction | float:
     """A float only if it is infinite, which flags no one or everyone."""
     if not choice.thresholds:
-        raise CutlineError("The rule “fixed” needs a cut-off.", "Give it with --threshold.")
+        raise CutlineError("The rule “fixed” needs a cut-off.", "Give it with {threshold}.")
     threshold = choice.thresholds[0]
     return threshold if math.isinf(threshold) else exact(threshold)
 

@@ -26,12 +26,12 @@ def with_primary(cohort: Cohort, choice: Choice, progress: Progress = silent) ->
         return _picked(cohort, None, None)
     if options.select_by is not None and not cohort.candidates:
         raise CutlineError(
-            "There are no candidates to select from.", "Add --candidates, or leave out --select-by."
+            "There are no candidates to select from.", "Add {candidates}, or leave out {select_by}."
         )
     if options.score and options.select_by is not None:
         raise CutlineError(
             f"“{options.score[0]}” is named as the primary model, so no metric can select it.",
-            "Leave out --score or --select-by.",
+            "Leave out {score} or {select_by}.",
         )
     if cohort.scores:
         return cohort
@@ -65,11 +65,11 @@ def _selecting(cohort: Cohort, choice: Choice, progress: Progress) -> Ranking:
     if metric and metric.needs_risks and not cohort.candidates[0].units.is_risk:
         raise CutlineError(
             f"The candidates are raw scores, and {metric.name} needs risks.",
-            "Use --select-by auroc, average_precision or net_benefit, or correct --scale.",
+            "Use {select_by:auroc}, average_precision or net_benefit, or correct {scale}.",
         )
     if metric is NET_BENEFIT and (choice.preference is None or choice.starting):
         raise CutlineError(
-            "Selecting by net benefit needs a cost ratio.", "Give it with --cost-ratio."
+            "Selecting by net benefit needs a cost ratio.", "Give it with {cost_ratio}."
         )
     candidate_set = candidate_set_of(
         cohort.choosing or cohort, choice.settings.prevalence, progress
@@ -83,5 +83,5 @@ def _selecting(cohort: Cohort, choice: Choice, progress: Progress) -> Ranking:
             return ranking
     raise CutlineError(
         "Every candidate's log loss is infinite: each gives a wrong risk of exactly 0 or 1.",
-        "Use --select-by brier.",
+        "Use {select_by:brier}.",
     )

@@ -121,11 +121,14 @@ RULES = {
 }
 
 
+def rule_names() -> str:
+    return ", ".join(key + ":X" * (rule.basis == "bound") for key, rule in RULES.items())
+
+
 def parse_rule(text: str) -> RuleChoice:
     key, colon, bound = text.strip().lower().partition(":")
     if key not in RULES:
-        names = [name + ":X" * (each.basis == "bound") for name, each in RULES.items()]
-        raise CutlineError(f"There is no rule “{text}”. The rules are {', '.join(names)}.")
+        raise CutlineError(f"There is no rule “{text}”. The rules are {rule_names()}.")
     if RULES[key].basis != "bound":
         if colon:
             raise CutlineError(f"The rule {key} takes no bound, but was given as “{text}”.")
@@ -133,7 +136,8 @@ def parse_rule(text: str) -> RuleChoice:
     if not bound or not 0 < parse_number(bound) <= 1:
         raise CutlineError(
             f"The rule {key} needs a bound above 0 and up to 1 (100%).",
-            f"For example: --rule {key}:{RULES[key].usual_bound}.",
+            "For example: {rule:{example}}.",
+            example=RuleChoice(key, RULES[key].usual_bound),
         )
     return RuleChoice(key, float(parse_number(bound)))
 
@@ -164,19 +168,19 @@ def find_cutoff(
     units, method = model.units, RULES[rule.key]
     if method.basis == "typed":
         if threshold is None:
-            raise CutlineError("The rule “fixed” needs a cut-off.", "Give it with --threshold.")
+            raise CutlineError("The rule “fixed” needs a cut-off.", "Give it with {threshold}.")
         if math.isinf(threshold):
             return Cutoff(rule, threshold if units.is_risk else units.orient(threshold), threshold)
         return _at_threshold(model, rule, exact(threshold))
     if method.basis != "preference":
         level, ratio = _search(model, rule), None
     elif preference is None:
-        raise CutlineError(f"The rule “{rule}” needs a cost ratio.", "Give it with --cost-ratio.")
+        raise CutlineError(f"The rule “{rule}” needs a cost ratio.", "Give it with {cost_ratio}.")
     elif rule.key == "risk":
         if not units.is_risk:
             raise CutlineError(
                 f"“{model.name}” is a raw score, not a risk, so the rule “risk” cannot apply.",
-                "Use --rule min-cost or --rule recalibrated, or correct --scale.",
+                "Use {rule:min-cost} or {rule:recalibrated}, or correct {scale}.",
             )
         return _at_threshold(model, rule, preference.risk, ratio)
     elif rule.key == "recalibrated":

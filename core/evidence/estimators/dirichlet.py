@@ -16,7 +16,7 @@ import numpy as np
 from cutline.core.arrays import Floats, Integers, Numbers
 from cutline.core.caching import cached, lazy
 from cutline.core.data.cohort import Cohort
-from cutline.core.evidence.settings import Settings
+from cutline.core.options import Settings
 from cutline.core.policy.counts import Confusion
 
 PRIOR = 0.5

@@ -18,9 +18,9 @@ from cutline.core.evidence.estimators.survival import (
     incidence,
     still_uncensored,
 )
-from cutline.core.evidence.settings import Settings
 from cutline.core.evidence.subsample import draw_subsample
 from cutline.core.evidence.tables.cells import Cells
+from cutline.core.options import Settings
 from cutline.core.policy.counts import Confusion
 
 SUBSAMPLE_PER_OUTCOME = 1500

@@ -9,9 +9,9 @@ from cutline.core.arrays import Floats, Integers
 from cutline.core.caching import lazy
 from cutline.core.data.estimate import percentiles
 from cutline.core.evidence.measures.distribution import Distribution
-from cutline.core.evidence.settings import Settings
 from cutline.core.evidence.tables.cells import Cells
 from cutline.core.evidence.tables.sorted_scores import Corners
+from cutline.core.options import Settings
 
 CELLS = 1000
 CELLS_FOR_FITS = 160

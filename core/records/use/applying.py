@@ -29,18 +29,24 @@ class OtherUnits(CutlineError):
     """New scores that may not be on the recorded `scale`."""
 
     def __init__(self, cause: str, scale: Scale) -> None:
-        other = "" if scale == "raw" else ", or --scale probability if they are probabilities"
-        super().__init__(cause, f"Add --scale {scale} if they are in the same units{other}.")
+        advice = "Add {scale:{recorded}} if they are in the same units."
+        if scale != "raw":
+            advice = (
+                "Add {scale:{recorded}} if they are in the same units, "
+                "or {scale:probability} if they are probabilities."
+            )
+        super().__init__(cause, advice, recorded=scale)
         self.scale = scale
 
 
 @dataclass(frozen=True)
 class NewData:
-    """How new data differ from the recorded. Whatever is None is as it was."""
+    """How new data differ from the recorded. A score or scale of None is as it was."""
 
     score: str | None = None
     scale: Scale | None = None
     sheet: str | None = None
+    encoding: str | None = None
 
     def options(self, record: Record) -> DataOptions:
         recorded, cutoff = record.data_options, record.decision
@@ -57,6 +63,7 @@ class NewData:
             classes=recorded.classes if keeps_classes else (),
             scale=("probability" if is_softmax(record) and self.score else scale,),
             sheet=self.sheet,
+            encoding=self.encoding,
             candidates=None,
             select_by=None,
             picked=None,

@@ -1,0 +1,237 @@
+"""Every option, declared once. The command line imports this first, so it must not need NumPy.
+
+DataOptions    change how a file is read
+Settings       change the analysis
+Assumptions    change a decision; `Choice` inherits them
+ChoiceOptions  state a preference and a rule, and carry the two above
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any, Literal, get_args
+
+from cutline.core.errors import CutlineError
+from cutline.core.options.declaration import Option, option, options_of
+from cutline.core.typed_numbers import parse_float, parse_number, parse_plain, parse_whole
+
+Scale = Literal["probability", "percent", "logit", "raw"]
+SCALES: tuple[Scale, ...] = get_args(Scale)
+MOST_REPLICATES = 20_000
+FEWEST_REPLICATES = 20
+_OUTCOMES = ("TP", "FP", "FN", "TN")
+_STATED_TEST = re.compile(r".*=[-\d.%\s]+,[-\d.%\s]+", re.DOTALL)
+
+
+def parse_scale(text: str) -> Scale:
+    for each in SCALES:
+        if each == text:
+            return each
+    raise CutlineError(f"There is no scale “{text}”. They are: {', '.join(SCALES)}.")
+
+
+def _parse_class(text: str) -> tuple[str, str]:
+    label, equals, column = text.rpartition("=")
+    if not (label and equals and column):
+        raise CutlineError(f"“{text}” should be LABEL=COLUMN.")
+    return label, column
+
+
+@dataclass(frozen=True)
+class DataOptions:
+    """What the user said about a table's columns. Whatever is left empty is inferred."""
+
+    outcome: str | None = option("COL", "the column that says what happened", control="Outcome")
+    positive: str | None = option("LABEL", "the label of the event; all others are the rest")
+    score: tuple[str, ...] = option(
+        "COL",
+        "a model's scores; repeats, and the first is the primary model",
+        default=(),
+        control="Score",
+    )
+    scale: tuple[Scale, ...] = option(
+        "{" + ",".join(SCALES) + "}",
+        "once for all scores, or once for each",
+        default=(),
+        parse=parse_scale,
+        control="Scale",
+    )
+    lower_is_positive: bool = option("", "flag scores at or below the cut-off", default=False)
+    missing: tuple[str, ...] = option(
+        "LABEL",
+        "a code for unknown, or COL=CODE; repeats; write --missing=-99",
+        default=(),
+        control="Means unknown",
+    )
+    at_limit: bool = option(
+        "",
+        "read <0.01 and >5000 as just beyond the limit",
+        default=False,
+        control="Read <0.01 as just beyond the limit",
+    )
+    sheet: str | None = option("NAME", "the sheet of a workbook", control="Sheet")
+    weight: str | None = option("COL", 'how many people each row stands for; "" for none')
+    group: str | None = option("COL", "subgroups to report on", control="Group")
+    split: str | None = option("COL", "the column that parts the rows in two", control="Split")
+    choose_on: str | None = option("VALUE", "the rows that rules may see", control="Choose on")
+    report_on: str | None = option("VALUE", "the rows that results describe", control="Report on")
+    time: str | None = option("COL", "follow-up time, for censored data", control="Follow-up time")
+    horizon: float | None = option(
+        "T", "the time that the risks are for", parse=parse_float, control="Horizon"
+    )
+    competing: str | None = option(
+        "LABEL", "the outcome label of a competing event", control="Competing event"
+    )
+    classes: tuple[tuple[str, str], ...] = option(
+        "LABEL=COL",
+        "a class and its score column; repeats",
+        default=(),
+        parse=_parse_class,
+        flag="--class",
+        control="Class score",
+    )
+    comparator: tuple[str, ...] = option(
+        "COL|NAME=SENS,SPEC",
+        "a reader, test or current practice; repeats",
+        default=(),
+        control="Comparator",
+    )
+    """Only the yes/no columns. Those given by their rates go to `ChoiceOptions.stated_tests`."""
+    candidates: str | None = option(
+        "PATTERN", "many score columns to rank, such as 'epoch_*'", control="Candidates"
+    )
+    select_by: str | None = option(
+        "METRIC",
+        "what picks the primary model among the candidates: log_loss (the default), brier, "
+        "auroc (the default for raw scores), average_precision, accuracy, f1 or net_benefit",
+    )
+    picked: str | None = None
+    """The candidate that it picked, kept so that reading again gives the same primary model."""
+    encoding: str | None = option(
+        "NAME", "of a text file, such as cp1250, if it is detected wrongly", control="Encoding"
+    )
+
+    def leading_with(self, score: str) -> "DataOptions":
+        """The same scores, with this one as the primary model."""
+        order = sorted(range(len(self.score)), key=lambda index: self.score[index] != score)
+        scale = self.scale
+        if len(scale) > 1:
+            scale = (*(scale[index] for index in order), *scale[len(order) :])
+        return replace(self, score=tuple(self.score[index] for index in order), scale=scale)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What the evidence depends on besides the data. Changing one means analysing again."""
+
+    prevalence: float | None = option(
+        "P",
+        "reweight to this share of events",
+        parse=parse_float,
+        control="Prevalence",
+        with_data=True,
+    )
+    confidence: float = option("LEVEL", "(%(default)s)", default=0.95, parse=parse_float)
+    bootstrap: int = option(
+        "N", "replicates (%(default)s); 0 turns it off", default=2000, parse=parse_whole
+    )
+    seed: int = option("N", "of the bootstrap (%(default)s)", default=0, parse=parse_whole)
+
+    def __post_init__(self) -> None:
+        if self.prevalence is not None and not 0 < self.prevalence < 1:
+            raise CutlineError(
+                f"The prevalence must lie between 0 and 1 (0% and 100%), not {self.prevalence:g}.",
+                "For 2%, give {prevalence:0.02}.",
+            )
+        if not 0.5 <= self.confidence < 1:
+            raise CutlineError(
+                f"The confidence level must be from 0.5 to under 1, not {self.confidence:g}.",
+                "For 95%, give {confidence:0.95}.",
+            )
+        if self.bootstrap and not FEWEST_REPLICATES <= self.bootstrap <= MOST_REPLICATES:
+            raise CutlineError(
+                f"The bootstrap takes {FEWEST_REPLICATES} to {MOST_REPLICATES:,} replicates, "
+                f"not {self.bootstrap}.",
+                "{bootstrap:0} turns it off.",
+            )
+        if self.seed < 0:
+            raise CutlineError(f"The seed must be 0 or more, not {self.seed}.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assumptions:
+    """The options that a decision uses just as they are given."""
+
+    harm: float = option(
+        "H", "the test's own harm, in cases for each person", default=0.0, parse=parse_float
+    )
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.harm < 1:
+            raise CutlineError(
+                f"The test's harm is in cases for each person tested, from 0 to under 1, "
+                f"not {self.harm:g}."
+            )
+
+
+@dataclass(frozen=True)
+class ChoiceOptions:
+    """What `requested_choice` makes a `Choice` of, once the scores' units are known."""
+
+    cost_ratio: float | Fraction | None = option(
+        "R", "a miss is R times as bad as a false alarm", parse=parse_plain
+    )
+    costs: tuple[float, ...] | None = option(
+        _OUTCOMES, "instead: what each outcome costs", parse=parse_float
+    )
+    utilities: tuple[float, ...] | None = option(
+        _OUTCOMES, "or what each is worth", parse=parse_float
+    )
+    unit: str | None = option("NAME", "of the costs or utilities, such as EUR or QALYs")
+    threshold: tuple[float | Fraction, ...] = option(
+        "T",
+        "a risk, or a raw score; alone, a risk also sets the cost ratio",
+        default=(),
+        parse=parse_number,
+    )
+    rule: str | None = option("RULE", "how the cut-off is found; the rules are listed below")
+    range: tuple[float | Fraction, ...] | None = option(
+        ("LOW", "HIGH"), "the plausible cost ratios", parse=parse_plain
+    )
+    stated_tests: tuple[str, ...] = ()
+    """Comparators written NAME=SENS,SPEC."""
+    assumptions: Assumptions = field(default_factory=Assumptions)
+    settings: Settings = field(default_factory=Settings)
+
+
+def every_option() -> dict[str, Option]:
+    return options_of(DataOptions, ChoiceOptions, Assumptions, Settings)
+
+
+def data_options() -> dict[str, Option]:
+    """Those that are given with the data."""
+    own = options_of(DataOptions)
+    return {name: each for name, each in every_option().items() if name in own or each.with_data}
+
+
+def choice_options() -> dict[str, Option]:
+    with_data = data_options()
+    return {name: each for name, each in every_option().items() if name not in with_data}
+
+
+def grouped(given: Mapping[str, Any]) -> tuple[DataOptions, ChoiceOptions]:
+    """Options by name, each put in the class that declares it. Other names are passed over."""
+
+    def of(kind: type) -> dict[str, Any]:
+        return {name: given[name] for name in options_of(kind) if name in given}
+
+    data = DataOptions(**of(DataOptions))
+    stated = tuple(filter(_STATED_TEST.fullmatch, data.comparator))
+    choice = ChoiceOptions(
+        **of(ChoiceOptions),
+        stated_tests=stated,
+        assumptions=Assumptions(**of(Assumptions)),
+        settings=Settings(**of(Settings)),
+    )
+    return replace(data, comparator=tuple(x for x in data.comparator if x not in stated)), choice
