@@ -6,6 +6,10 @@ Progress = Callable[[str, float | None], None]
 """Called with what is being done and the share finished, if known. It may raise `Cancelled`."""
 
 
+CheckIn = Callable[[], None]
+"""A `Progress` with its arguments filled in. Long work calls it often, so as to be cancelled."""
+
+
 class Cancelled(Exception):
     """Raised by a progress callback to abandon the work that called it."""
 

@@ -15,12 +15,10 @@ from scipy.special import expit, logit, ndtr
 
 from cutline.core.data.cohort import Cohort, FollowUp, Score
 from cutline.core.data.units import Units
-from cutline.core.decision.choice import Choice, RuleChoice
+from cutline.core.decision.choice import Choice, Step
 from cutline.core.decision.decision import decide
+from cutline.core.decision.rules.catalogue import RuleChoice
 from cutline.core.evidence.analysis import analyse, analyse_in_stages
-from cutline.core.evidence.estimators.dirichlet import SUBSAMPLE_PER_OUTCOME, CellDraws
-from cutline.core.evidence.estimators.survival_bootstrap import FollowUpDraws, FollowUpResample
-from cutline.core.evidence.subsample import draw_subsample
 from cutline.core.options import Settings
 from cutline.core.policy.preference import Preference
 
@@ -72,12 +70,10 @@ CUTOFF = logit(1 / (1 + RATIO))
 def decided_without_fits(cohort, settings):
     """The product's own counts and draws, without the fits that take most of its time."""
     analysis = next(analyse_in_stages(cohort, settings))
-    if cohort.follow_up is None:
-        draws = CellDraws.of(draw_subsample(cohort, SUBSAMPLE_PER_OUTCOME), settings, (1, 1), False)
-    else:
-        draws = FollowUpDraws.of(FollowUpResample.of(cohort, settings), settings, lambda: None)
-    analysis = replace(analysis, reported=replace(analysis.reported, draws=draws))
-    return decide(analysis, Choice(Preference.of_ratio(RATIO), settings=settings))
+    sample = analysis.reported
+    resampler, _ = sample.estimator.bootstrap(cohort, sample.rows, settings, lambda: None)
+    analysis = replace(analysis, reported=replace(sample, resampler=resampler))
+    return decide(analysis, Choice(settings=settings).preferring(Preference.of_ratio(RATIO)))
 
 
 def binary_intervals(rng, seed):
@@ -133,12 +129,14 @@ def optimism(size, runs):
         logits, event = WORLD.sample(np.random.default_rng([2, size, run]), size)
         settings = Settings(bootstrap=100, seed=run)
         analysis = analyse(Cohort(event, (Score("true", logits, Units("raw")),)), settings)
-        choice = Choice(Preference.of_ratio(RATIO), rule=RuleChoice("min-cost"), settings=settings)
+        choice = Choice(
+            (Step(Preference.of_ratio(RATIO)),), rule=RuleChoice("min-cost"), settings=settings
+        )
         decision = decide(analysis, choice)
         policy = decision.comparison.policies[0]
         # Luck at a cut-off fixed in advance averages to zero; taking it off cancels noise.
         luck = analysis.primary.at(CUTOFF).net_benefit(RATIO) - WORLD.net_benefit(CUTOFF)
-        real.append(policy.net_benefit - WORLD.net_benefit(decision.cuts[0].level) - luck)
+        real.append(policy.net_benefit - WORLD.net_benefit(decision.cutoff.level) - luck)
         corrections.append(policy.optimism)
     return 1000 * np.mean(real), 1000 * np.std(real) / math.sqrt(runs), 1000 * np.mean(corrections)
 

@@ -12,10 +12,11 @@ from sklearn import metrics
 import cutline
 from cutline.cli import main
 from cutline.core import reading
-from cutline.core.decision.choice import Choice, RuleChoice
+from cutline.core.decision.choice import Choice, Step
 from cutline.core.decision.comparing.candidates import standings_of
 from cutline.core.decision.comparing.primary import with_primary
 from cutline.core.decision.decision import decide
+from cutline.core.decision.rules.catalogue import RuleChoice
 from cutline.core.evidence.analysis import analyse, analyse_in_stages
 from cutline.core.evidence.candidates import CandidateScores, StackedScores
 from cutline.core.examples import EXAMPLES
@@ -59,7 +60,7 @@ def decided(frame, choice, **options):
 
 
 def preferring(ratio, settings=QUICK):
-    return Choice(Preference.of_ratio(ratio), settings=settings)
+    return Choice((Step(Preference.of_ratio(ratio)),), settings=settings)
 
 
 @pytest.mark.parametrize("weight", ["", "people"])
@@ -261,7 +262,7 @@ def test_views_wait_for_the_last_stage_then_follow_the_preference_over_one_figur
         assert candidate_tables(decision) == CANDIDATES.figure(decision, options).lines == ()
         assert CANDIDATES.marks(decision, options).point is None
         assert "being worked out" in candidate_summary(decision)
-    moved = last.at(Preference.of_ratio(100))
+    moved = decide(last.analysis, preferring(100))
     assert CANDIDATES.figure(last, options) is CANDIDATES.figure(moved, options)
     assert CANDIDATES.figure(last, options).legend[0].label == "accuracy"
     assert CANDIDATES.marks(last, options).guide != CANDIDATES.marks(moved, options).guide
@@ -288,7 +289,7 @@ def test_the_workspace_applies_a_searching_rule_to_the_candidates_in_the_backgro
     workspace.load(lambda progress: (Work(cohort), preferring(9)))
     qtbot.waitUntil(lambda: workspace.is_complete, timeout=30_000)
     assert workspace.work.cohort.origin.options.picked == workspace.decision.analysis.primary.name
-    workspace.choose(replace(workspace.decision.choice, rule=RuleChoice("youden")))
+    workspace.choose(workspace.decision.choice.with_step(rule=RuleChoice("youden")))
     assert (candidate_tables(workspace.decision), workspace.is_complete) == ((), False)
     qtbot.waitUntil(lambda: workspace.is_complete, timeout=30_000)
     assert "by the rule youden" in candidate_tables(workspace.decision)[1].note

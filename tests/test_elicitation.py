@@ -10,6 +10,7 @@ import pytest
 import cutline
 from cutline.cli import main
 from cutline.core.decision.choice import Choice, Costs
+from cutline.core.decision.decision import decide
 from cutline.core.decision.elicitation import (
     RISKS,
     Interview,
@@ -129,8 +130,13 @@ def test_answers_under_which_there_is_no_choice_are_refused_with_the_reason(answ
 def test_ways_that_disagree_reach_the_record_and_their_span_can_be_the_range():
     interview = Interview(number=Fraction(5), regrets=(100, 5))
     choice = wording.elicited_choice(CHOICE, interview, "regret", keep_span=True)
-    assert (choice.preference.ratio, [end.ratio for end in choice.plausible]) == (20, [4, 20])
-    assert wording.elicited_choice(CHOICE, interview, "regret", keep_span=False).plausible is None
+    assert (choice.step.preference.ratio, [end.ratio for end in choice.step.plausible]) == (
+        20,
+        [4, 20],
+    )
+    assert (
+        wording.elicited_choice(CHOICE, interview, "regret", keep_span=False).step.plausible is None
+    )
     told = " ".join(wording.elicitation_sentences(choice))
     assert (
         "20 was found by rating the regret for a missed ulcer and for a needless referral" in told
@@ -157,7 +163,8 @@ def test_costs_set_the_preference_and_price_every_policy():
         "Expected cost per 1,000: 93,000 {EUR} with the model, 108,000 {EUR} if you flag everyone "
         "and 208,000 {EUR} if you flag no one."
     )
-    moved = decision._decision.at(Preference.of_ratio(2))
+    made = decision._decision
+    moved = decide(made.analysis, made.choice.preferring(Preference.of_ratio(2)))
     assert wording.expected_cost_sentence(moved).endswith("imply a cost ratio of 9.")
     assert wording.expected_cost_sentence(decided(cost_ratio=9)._decision) == ""
 

@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 from cutline.core.data.cohort import Cohort
 from cutline.core.decision.comparing.ratio_sweep import RatioSweep
 from cutline.core.decision.decision import Decision
-from cutline.core.report.text.people import words_of
-from cutline.core.report.text.sentences import follow_up_note
+from cutline.core.report.text.estimation import description_of
 from cutline.widgets.controls.basic import GAP, LiveText, Painted, button, column, named, row
 from cutline.widgets.pages.agreement import AgreementPage
 from cutline.widgets.pages.curves import CurvesPage
@@ -111,7 +110,7 @@ class MainView(Painted):
         before, self._shown = self._shown, (decision, sweep)
         if before is None or before[0].analysis.cohort is not decision.analysis.cohort:
             self._show_cohort(decision.analysis.cohort)
-            self._note.set_text(follow_up_note(decision.analysis, words_of(decision)))
+            self._note.set_text(description_of(decision.analysis).note)
             self._note.setVisible(bool(self._note.text()))
         self._preference.show_decision(decision, sweep)
         self._consequences.show_decision(decision)

@@ -11,7 +11,8 @@ from cutline.core.arrays import Floats
 from cutline.core.decision.decision import Decision, decide
 from cutline.core.errors import CutlineError
 from cutline.core.options import Scale, parse_scale
-from cutline.core.records import loading, model
+from cutline.core.records import loading
+from cutline.core.records import record as core
 from cutline.core.records.building import build_record
 from cutline.core.records.details_file import request_of
 from cutline.core.records.document import exporting
@@ -37,7 +38,7 @@ def record_of(decision: Decision, given: Mapping[str, Any]) -> "Record":
 class Record:
     """Get one from `Decision.record` or `load_record`."""
 
-    def __init__(self, record: model.Record) -> None:
+    def __init__(self, record: core.Record) -> None:
         self._record = record
 
     def __repr__(self) -> str:

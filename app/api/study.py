@@ -91,8 +91,9 @@ class Decision:
         return terminal.plain_report(self._decision)
 
     def _number(self, key: str) -> float | None:
-        point = self._decision.point if self._decision.cuts else None
-        value: float | None = json_report.cells(point)[key]
+        if not self._decision.cutoffs:
+            return None
+        value: float | None = json_report.cells(self._decision.point, self._decision.cutoff)[key]
         return value
 
     @property

@@ -13,7 +13,7 @@ from cutline.core.records.details_file import read_details, request_of
 from cutline.core.records.document import exporting
 from cutline.core.records.document.first_page import CHANGED
 from cutline.core.records.loading import load_record
-from cutline.core.records.model import Record
+from cutline.core.records.record import Record
 from cutline.core.records.saving import check_targets, save_record
 from cutline.core.records.use import applying, review_report, reviewing, verifying
 

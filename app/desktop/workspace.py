@@ -15,7 +15,7 @@ from cutline.core.decision.decision import Decision, decide
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis, Stage, analyse_in_stages
 from cutline.core.examples import Example
-from cutline.core.interaction.prefetch import prepare, takes_long, work_out
+from cutline.core.interaction.prefetch import compute_ahead, prepare, takes_long
 from cutline.core.policy.preference import Preference
 from cutline.core.progress import Progress
 from cutline.core.reading import Source
@@ -59,7 +59,7 @@ class Workspace(QObject):
 
     @property
     def is_complete(self) -> bool:
-        """Whether the decision holds no pending or rough value, and so may be recorded."""
+        """Whether the decision holds no pending or approximate value, and so may be recorded."""
         decision = self.decision
         if (
             decision is None
@@ -185,13 +185,13 @@ class Workspace(QObject):
             arrive(decision)
 
     def _show(self, decision: Decision) -> None:
-        """If its exact results take long, a rough one stands in while they are worked out."""
+        """If its exact results take long, an approximate decision is shown meanwhile."""
         self._jobs.cancel("work out")
         self._dragging = decision.approximate
         if decision.approximate or not takes_long(decision):
             self._display(decision)
             return
-        work = partial(work_out, decision)
+        work = partial(compute_ahead, decision)
         self._jobs.start("work out", work, lambda _: self._display(decision), quiet=True)
         self._display(replace(decision, approximate=True))
 
@@ -199,7 +199,7 @@ class Workspace(QObject):
         self.decision = decision
         if self._swept != (decision.analysis, sweep_key(decision.choice)):
             self.sweep = self._swept = None
-            self._jobs.cancel("survey")
+            self._jobs.cancel("sweep")
         self.changed.emit()
 
     def _analyse(self, analysis: Analysis, choice: Choice) -> None:
@@ -229,14 +229,13 @@ class Workspace(QObject):
             self.changed.emit()
 
         self._jobs.start(
-            "survey", lambda report: sweep_ratios(analysis, choice, report), deliver, quiet=True
+            "sweep", lambda report: sweep_ratios(analysis, choice, report), deliver, quiet=True
         )
 
 
 def _with_preference(choice: Choice, analysis: Analysis) -> Choice:
     """Until someone states one, it stands at the prevalence, which favours neither default."""
-    if choice.preference is not None:
+    if choice.step.preference is not None:
         return choice
-    return replace(
-        choice, preference=Preference.near_risk(analysis.reported.prevalence), starting=True
-    )
+    preference = Preference.near_risk(analysis.reported.prevalence)
+    return choice.with_step(preference=preference, starting=True)

@@ -19,6 +19,12 @@ class Score:
     values: Floats
     units: Units
 
+    @property
+    def levels(self) -> Floats:
+        """The values, turned if need be so that a higher one is likelier to be flagged."""
+        levels: Floats = self.units.orient(self.values)
+        return levels
+
     def take(self, rows: Booleans | Integers) -> Self:
         return replace(self, values=self.values[rows])
 
@@ -118,7 +124,8 @@ class Cohort:
     scores: tuple[Score, ...]
     """The first is the primary model. Empty only when it is to be picked from `candidates`."""
     weight: Floats | None = None
-    group: Labels | None = None
+    factors: tuple[Labels, ...] = ()
+    """The columns that divide people into groups."""
     comparators: tuple[Score, ...] = ()
     """Yes/no columns, as raw scores of 1 (flagged) and 0."""
     follow_up: FollowUp | None = None
@@ -128,6 +135,11 @@ class Cohort:
     """With a split, the rows that rules may see. The cohort itself is the rows reported on."""
     unresolved: Unresolved | None = None
     origin: Origin = field(default_factory=Origin)
+
+    @property
+    def tests(self) -> tuple[Score, ...]:
+        """The columns that a policy can use."""
+        return (*self.scores, *self.comparators)
 
     @property
     def size(self) -> float:
@@ -146,7 +158,7 @@ class Cohort:
             event=self.event[rows],
             scores=tuple(score.take(rows) for score in self.scores),
             weight=None if self.weight is None else self.weight[rows],
-            group=self.group and self.group.take(rows),
+            factors=tuple(factor.take(rows) for factor in self.factors),
             comparators=tuple(score.take(rows) for score in self.comparators),
             follow_up=self.follow_up and self.follow_up.take(rows),
             classes=self.classes and self.classes.take(rows),

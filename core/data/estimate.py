@@ -9,6 +9,9 @@ import numpy as np
 
 from cutline.core.arrays import Floats, Numbers
 
+TIE = 1e-12
+"""Values closer than this are equal: 0.1 + 0.2 must not beat 0.3."""
+
 
 @dataclass(frozen=True)
 class Estimate:

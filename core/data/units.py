@@ -15,7 +15,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from cutline.core.arrays import Booleans, Floats, Numbers
+from cutline.core.arrays import Floats, Numbers
 from cutline.core.options import Scale
 
 NO_ONE = math.inf
@@ -52,6 +52,10 @@ class Units:
         return self.scale != "raw"
 
     @property
+    def has_limits(self) -> bool:
+        return self.below is not None or self.above is not None
+
+    @property
     def comparison(self) -> str:
         """How an own value is compared with the own cut-off."""
         return "<=" if self.lower_is_positive else ">="
@@ -63,11 +67,6 @@ class Units:
     def orient(self, values: Numbers) -> Numbers:
         """Own values as levels, or levels as own values."""
         return -values if self.lower_is_positive else values
-
-    def flags(self, values: Floats, level: float) -> Booleans:
-        """Who is flagged, among own values."""
-        flagged: Booleans = self.orient(values) >= np.float64(level)
-        return flagged
 
     def level_of_own(self, own: float) -> float:
         """A stored float32 0.7 is below the float64 0.7, so the cut-off is stored the same way."""

@@ -2,27 +2,15 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
+from cutline.core.decision.rules.catalogue import FIXED, RULES, RuleChoice
 from cutline.core.errors import CutlineError
 from cutline.core.nouns import Nouns
 from cutline.core.options import Assumptions, Settings
+from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.policy.preference import Preference
 from cutline.core.typed_numbers import parse_number
-
-
-@dataclass(frozen=True)
-class RuleChoice:
-    """How the cut-off is found. `rules.METHODS` says what each key means."""
-
-    key: str
-    bound: float | None = None
-
-    def __str__(self) -> str:
-        return self.key if self.bound is None else f"{self.key}:{self.bound:.15g}"
-
-
-FIXED = RuleChoice("fixed")
 
 
 @dataclass(frozen=True)
@@ -67,9 +55,8 @@ class PinnedChoice:
     thresholds: tuple[float, ...] = ()
 
     def applied_to(self, choice: "Choice") -> "Choice":
-        return replace(
-            choice.preferring(self.preference), rule=self.rule, thresholds=self.thresholds
-        )
+        preferred = choice.preferring(self.preference)
+        return preferred.with_step(rule=self.rule, thresholds=self.thresholds)
 
 
 @dataclass(frozen=True)
@@ -120,7 +107,9 @@ class Elicitation:
 
 
 @dataclass(frozen=True)
-class Choice(Assumptions):
+class Step:
+    """How one cut-off is set: that between an action and the next stronger one."""
+
     preference: Preference | None = None
     starting: bool = False
     """The preference is only the window's starting value; nobody has stated it."""
@@ -129,6 +118,40 @@ class Choice(Assumptions):
     thresholds: tuple[float, ...] = ()
     """The fixed cut-offs: one for all scores, or one for each."""
     plausible: tuple[Preference, Preference] | None = None
+    elicitation: Elicitation | None = None
+    bounds: tuple[RuleChoice, ...] = ()
+    """The bounds of the rules that are not in use, where they are not the usual ones."""
+
+    def __post_init__(self) -> None:
+        if self.plausible is not None and not self.plausible[0] < self.plausible[1]:
+            raise CutlineError("The plausible range needs the lower cost ratio first.")
+
+    @property
+    def rule_by_costs(self) -> RuleChoice | None:
+        """Its rule if that follows the preference, and otherwise None for the default."""
+        return self.rule if self.rule and self.rule.definition.basis == "preference" else None
+
+    def bounded(self, key: str) -> RuleChoice:
+        """A rule with the bound that it has here, if it takes one."""
+        given = (each for each in (self.rule, *self.bounds) if each and each.key == key)
+        return next(given, RuleChoice(key, RULES[key].usual_bound))
+
+    def keeping_bound(self, rule: RuleChoice) -> Self:
+        others = [each for each in self.bounds if each.key != rule.key]
+        in_use = self.rule and self.rule.key
+        kept = (
+            x for x in (*others, rule) if x.key != in_use and x.bound != x.definition.usual_bound
+        )
+        return replace(self, bounds=tuple(sorted(kept, key=str)))
+
+
+@dataclass(frozen=True)
+class Choice(Assumptions):
+    steps: tuple[Step, ...] = (Step(),)
+    actions: tuple[str, ...] = YES_OR_NO
+    """From least to most intense: one more than there are steps."""
+    selected: int = 0
+    """The step that is shown, and that gestures change."""
     comparators: tuple[StatedTest, ...] = ()
     current_practice: str | None = None
     """A comparator's name, "everyone" or "no one". None is the first comparator, if any."""
@@ -137,14 +160,25 @@ class Choice(Assumptions):
     analyst: bool = False
     """Say recall, precision and false positive, rather than the plain words."""
     stakeholders: tuple[Stakeholder, ...] = ()
-    options: tuple[PinnedChoice, ...] = ()
+    pinned: tuple[PinnedChoice, ...] = ()
     criteria: tuple[Criterion, ...] = ()
-    elicitation: Elicitation | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.plausible is not None and not self.plausible[0] < self.plausible[1]:
-            raise CutlineError("The plausible range needs the lower cost ratio first.")
+        if len(self.steps) != len(self.actions) - 1 or not 0 <= self.selected < len(self.steps):
+            raise CutlineError("There must be one cut-off between each action and the next.")
+
+    @property
+    def step(self) -> Step:
+        return self.steps[self.selected]
+
+    def with_step(self, **changes: Any) -> Self:
+        """With the selected step changed. A rule that goes out of use keeps its bound."""
+        before, step = self.step, replace(self.step, **changes)
+        if step.rule != before.rule:
+            step = step.keeping_bound(before.rule or FIXED)
+        steps = (*self.steps[: self.selected], step, *self.steps[self.selected + 1 :])
+        return replace(self, steps=steps)
 
     def preferring(self, preference: Preference) -> Self:
-        return replace(self, preference=preference, starting=False)
+        return self.with_step(preference=preference, starting=False)

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from cutline.core.data.estimate import Estimate
+from cutline.core.data.estimate import TIE, Estimate
 from cutline.core.decision.choice import Criterion
-from cutline.core.decision.result import OperatingPoint
-from cutline.core.decision.rules.catalogue import TIE
+from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.measures.point_measures import MEASURES
 

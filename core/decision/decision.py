@@ -1,52 +1,76 @@
 """`decide`: the one path from an analysis and a choice to what the window, CLI and API show."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import pairwise
 
-from cutline.core.caching import lazy
-from cutline.core.decision.choice import FIXED, Choice, RuleChoice
+from cutline.core.caching import cached, lazy
+from cutline.core.decision.choice import Choice, Step
 from cutline.core.decision.comparing.comparison import Comparison, Competitor
 from cutline.core.decision.comparing.groups import GroupResult
 from cutline.core.decision.criteria import Finding, check_criterion, judge
-from cutline.core.decision.result import OperatingPoint
-from cutline.core.decision.rules.catalogue import Cutoff, default_rule, find_cutoff
+from cutline.core.decision.operating_point import OperatingPoint
+from cutline.core.decision.rules.catalogue import default_rule
+from cutline.core.decision.rules.cutoff import Cutoff, find_cutoff
 from cutline.core.decision.rules.optimism import Refitted, refitted
 from cutline.core.decision.rules.printed import Printed, printed_cutoff
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.measures.point_measures import Stakes
 from cutline.core.evidence.sample import Sample
-from cutline.core.policy.preference import Preference
+from cutline.core.policy.policy import Policy
 
-YES = Cutoff(FIXED, 1.0, 1.0)
-"""The cut-off of a yes/no column."""
+YES = 1.0
+"""The level at which a yes/no column flags."""
 
 
 @dataclass(frozen=True, eq=False)
 class Decision:
+    """A policy for each model. Its points, comparison and findings are of the selected step."""
+
     analysis: Analysis
     choice: Choice
-    cuts: tuple[Cutoff, ...]
-    """One for each model; none if neither a preference nor a rule was given."""
+    steps: tuple[tuple[Cutoff, ...], ...]
+    """For each step, each model's cut-off. Empty if neither a preference nor a rule was given."""
     approximate: bool = False
-    """Made during a drag, when a large censored cohort is read from its grid."""
+    """Made during a drag, when results that take long may be estimated or left out."""
+
+    @cached
+    def policy(self, column: int = 0) -> Policy:
+        """That of a model, or of a yes/no column. Column 0 is the primary model."""
+        if column >= len(self.steps[0]):
+            return Policy.of_cutoffs(column, YES)
+        levels = (step[column].level for step in self.steps)
+        return Policy.of_cutoffs(column, *levels, actions=self.choice.actions)
+
+    @property
+    def cutoffs(self) -> tuple[Cutoff, ...]:
+        """Each model's, at the selected step."""
+        return self.steps[self.choice.selected] if self.steps else ()
+
+    @property
+    def cutoff(self) -> Cutoff:
+        """The primary model's."""
+        return self.cutoffs[0]
 
     @lazy
     def ratio(self) -> float:
-        preference = self.choice.preference
+        preference = self.choice.step.preference
         return math.nan if preference is None else float(preference.ratio)
 
-    def point_in(self, sample: Sample, index: int, cut: Cutoff | None = None) -> OperatingPoint:
-        is_model = index < len(sample.models)
-        stakes = Stakes(self.ratio, self.choice.harm if is_model else 0.0)
-        cut = cut or (self.cuts[index] if is_model else YES)
-        return OperatingPoint(
-            sample, index, cut, stakes, self.analysis.settings.confidence, self.approximate
-        )
+    def point_in(self, sample: Sample, column: int) -> OperatingPoint:
+        if column >= len(self.cutoffs):
+            return OperatingPoint(sample, self.policy(column), Stakes(self.ratio), self.approximate)
+        return self.point_of(self.policy(column).step(self.choice.selected), sample)
+
+    def point_of(self, policy: Policy, sample: Sample | None = None) -> OperatingPoint:
+        """Any policy of two actions, under this decision's preference and harm of testing."""
+        stakes = Stakes(self.ratio, self.choice.harm)
+        return OperatingPoint(sample or self.analysis.reported, policy, stakes, self.approximate)
 
     @lazy
     def points(self) -> tuple[OperatingPoint, ...]:
-        return tuple(self.point_in(self.analysis.reported, i) for i in range(len(self.cuts)))
+        return tuple(self.point_in(self.analysis.reported, i) for i in range(len(self.cutoffs)))
 
     @property
     def point(self) -> OperatingPoint:
@@ -55,27 +79,27 @@ class Decision:
 
     @lazy
     def printed(self) -> Printed:
-        return printed_cutoff(self.analysis.primary, self.cuts[0])
+        return printed_cutoff(self.analysis.primary, self.cutoff)
 
-    def _refitted(self, index: int, cut: Cutoff) -> Refitted | None:
+    def _refitted(self, index: int, cutoff: Cutoff) -> Refitted | None:
         fits, units = self.analysis.choosing.fits, self.analysis.reported.models[index].units
-        refits = fits[index].refits if fits and cut.method.fitted else None
-        return None if refits is None else refitted(refits, units, cut)
+        refits = fits[index].refits if fits and cutoff.definition.is_fitted else None
+        return None if refits is None else refitted(refits, units, cutoff)
 
-    def is_optimistic(self, cut: Cutoff) -> bool:
+    def is_optimistic(self, cutoff: Cutoff) -> bool:
         """Whether a cut-off is fitted to the very rows that it is judged on."""
-        return cut.method.fitted and not self.analysis.is_split
+        return cutoff.definition.is_fitted and not self.analysis.is_split
 
-    def optimism(self, index: int, cut: Cutoff) -> float:
-        """NaN if there is some but no bootstrap to measure it."""
-        if not self.is_optimistic(cut):
+    def optimism(self, index: int, cutoff: Cutoff) -> float:
+        """The bootstrap optimism of its net benefit. NaN if it has some, but unmeasured."""
+        if not self.is_optimistic(cutoff):
             return 0.0
-        again = self._refitted(index, cut)
+        again = self._refitted(index, cutoff)
         return math.nan if again is None else again.optimism(self.ratio)
 
-    def stability(self, index: int, cut: Cutoff) -> tuple[float, float] | None:
-        """The thresholds between which a fitted cut-off moves from sample to sample."""
-        again, units = self._refitted(index, cut), self.analysis.reported.models[index].units
+    def stability(self, index: int, cutoff: Cutoff) -> tuple[float, float] | None:
+        """The bootstrap percentile interval of a fitted threshold."""
+        again, units = self._refitted(index, cutoff), self.analysis.reported.models[index].units
         if again is None:
             return None
         levels = again.stability(self.analysis.settings.confidence)
@@ -84,12 +108,12 @@ class Decision:
 
     @lazy
     def comparison(self) -> Comparison | None:
-        if self.choice.preference is None:
+        if self.choice.step.preference is None:
             return None
         sample = self.analysis.reported
-        columns = range(len(sample.models), len(sample.scores))
-        points = [*self.points, *(self.point_in(sample, index) for index in columns)]
-        optimisms = [self.optimism(index, cut) for index, cut in enumerate(self.cuts)]
+        columns = range(len(sample.models), len(sample.tests))
+        points = [*self.points, *(self.point_in(sample, column) for column in columns)]
+        optimisms = [self.optimism(index, cutoff) for index, cutoff in enumerate(self.cutoffs)]
         known = [0.0 if math.isnan(each) else each for each in optimisms]
         return Comparison(points, known, self.choice.comparators)
 
@@ -97,65 +121,60 @@ class Decision:
     def current_practice(self) -> Competitor | None:
         if self.comparison is None:
             return None
-        others = [policy for policy in self.comparison.policies if policy.kind != "model"]
+        others = [each for each in self.comparison.policies if each.kind != "model"]
         name = self.choice.current_practice
         if name is None:
             return others[0] if others[0].kind == "comparator" else None
-        return next(policy for policy in others if policy.name == name)
+        return next(each for each in others if each.name == name)
 
     @lazy
     def groups(self) -> tuple[GroupResult, ...]:
         """Under the primary model."""
-        if not self.cuts:
+        if not self.steps:
             return ()
         return tuple(GroupResult(self.point_in(group, 0)) for group in self.analysis.groups)
 
     @lazy
     def findings(self) -> tuple[Finding, ...]:
-        if not self.cuts:
+        if not self.steps:
             return ()
         groups = [group.point for group in self.groups]
         return tuple(judge(criterion, self.point, groups) for criterion in self.choice.criteria)
 
-    def at(self, preference: Preference) -> "Decision":
-        """The same rule under another preference."""
-        return decide(
-            self.analysis, replace(self.choice, preference=preference), approximate=self.approximate
-        )
-
-    def cut_by(self, rule: RuleChoice) -> Cutoff:
-        """Where another rule would put the primary model's cut-off."""
-        fixed = self.choice.thresholds[0] if self.choice.thresholds else None
-        return find_cutoff(self.analysis.choosing.models[0], rule, self.choice.preference, fixed)
-
 
 def decide(analysis: Analysis, choice: Choice, *, approximate: bool = False) -> Decision:
-    """A look-up: its cost does not depend on the number of rows."""
-    models = analysis.choosing.models
+    """Quick enough for every frame of a drag, since the scores are already sorted."""
     _check(analysis, choice)
-    if choice.preference is None and choice.rule is None:
+    if all(step.preference is None and step.rule is None for step in choice.steps):
         return Decision(analysis, choice, ())
-    fixed: tuple[float | None, ...] = choice.thresholds or (None,)
-    cuts = tuple(
+    steps = tuple(cutoffs_of(analysis, step) for step in choice.steps)
+    for action, (lower, higher) in enumerate(pairwise(steps), start=1):
+        if lower[0].level > higher[0].level:
+            weaker, stronger = choice.actions[action : action + 2]
+            raise CutlineError(
+                f"The cut-offs cross: “{stronger}” would begin before “{weaker}” does."
+            )
+    return Decision(analysis, choice, steps, approximate)
+
+
+def cutoffs_of(analysis: Analysis, step: Step) -> tuple[Cutoff, ...]:
+    """Each model's, found on the rows that rules may see."""
+    models, typed = analysis.choosing.models, step.thresholds or (None,)
+    if len(typed) not in (1, len(models)):
+        scores = "1 score" if len(models) == 1 else f"{len(models)} scores"
+        raise CutlineError(
+            f"There are {len(typed)} cut-offs for {scores}.",
+            "Give {threshold} once for all scores, or once for each.",
+        )
+    return tuple(
         find_cutoff(
-            model,
-            choice.rule or default_rule(model.units),
-            choice.preference,
-            fixed[i % len(fixed)],
+            model, step.rule or default_rule(model.units), step.preference, typed[i % len(typed)]
         )
         for i, model in enumerate(models)
     )
-    return Decision(analysis, choice, cuts, approximate)
 
 
 def _check(analysis: Analysis, choice: Choice) -> None:
-    models = analysis.reported.models
-    if len(choice.thresholds) not in (0, 1, len(models)):
-        raise CutlineError(
-            f"There are {len(choice.thresholds)} cut-offs for {len(models)} "
-            f"{'score' if len(models) == 1 else 'scores'}.",
-            "Give {threshold} once for all scores, or once for each.",
-        )
     names = [column.name for column in analysis.reported.comparators]
     names += [test.name for test in choice.comparators]
     taken = [*names, "everyone", "no one"]
@@ -169,4 +188,4 @@ def _check(analysis: Analysis, choice: Choice) -> None:
             f"It is one of: {', '.join(taken)}."
         )
     for criterion in choice.criteria:
-        check_criterion(criterion, has_groups=analysis.cohort.group is not None)
+        check_criterion(criterion, has_groups=bool(analysis.cohort.factors))

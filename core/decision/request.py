@@ -3,9 +3,9 @@
 import math
 
 from cutline.core.data.cohort import Cohort, Score
-from cutline.core.decision.choice import FIXED, Choice, Costs, Elicitation, StatedTest
+from cutline.core.decision.choice import Choice, Costs, Elicitation, StatedTest, Step
 from cutline.core.decision.elicitation import preference_of_costs
-from cutline.core.decision.rules.catalogue import parse_rule
+from cutline.core.decision.rules.catalogue import FIXED, parse_rule
 from cutline.core.errors import CutlineError
 from cutline.core.options import ChoiceOptions
 from cutline.core.policy.preference import Preference
@@ -37,14 +37,11 @@ def requested_choice(options: ChoiceOptions, cohort: Cohort) -> Choice:
         if len(plausible) != 2:
             raise CutlineError("The plausible range is two cost ratios, the lower one first.")
         span = Preference.of_ratio(plausible[0]), Preference.of_ratio(plausible[1])
+    rule = FIXED if fixed else chosen
     return Choice(
-        preference,
-        rule=FIXED if fixed else chosen,
-        thresholds=fixed,
-        plausible=span,
+        (Step(preference, rule=rule, thresholds=fixed, plausible=span, elicitation=elicitation),),
         comparators=tuple(map(StatedTest.parse, options.stated_tests)),
         settings=options.settings,
-        elicitation=elicitation,
         **vars(options.assumptions),
     )
 

@@ -1,7 +1,7 @@
 """Many candidates' tables of counts, stacked so that one look-up serves them all."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 from weakref import WeakKeyDictionary
@@ -11,11 +11,13 @@ import numpy as np
 from cutline.core.arrays import Floats, Integers, Numbers
 from cutline.core.caching import lazy
 from cutline.core.data.cohort import Cohort, Score
+from cutline.core.data.estimate import TIE
 from cutline.core.data.units import Units, exact
 from cutline.core.evidence.estimators.dirichlet import SUBSAMPLE_PER_OUTCOME
-from cutline.core.evidence.estimators.survival import FollowUpStatus
+from cutline.core.evidence.estimators.estimator import Estimator
 from cutline.core.evidence.measures import discrimination
 from cutline.core.evidence.model import Model
+from cutline.core.evidence.sample import estimator_for
 from cutline.core.evidence.subsample import draw_subsample
 from cutline.core.evidence.tables.sorted_scores import (
     CutoffGrid,
@@ -25,8 +27,6 @@ from cutline.core.evidence.tables.sorted_scores import (
 )
 from cutline.core.policy.counts import Confusion
 from cutline.core.progress import Progress
-
-TIE = 1e-12
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,8 @@ class Metric:
 
 
 def _at_even_odds(model: Model) -> Confusion:
-    counts = model.counts
-    return counts.in_population(counts.at(model.units.level_of_threshold(exact(0.5))))
+    table = model.table
+    return table.in_population(table.at(model.units.level_of_threshold(exact(0.5))))
 
 
 def _accuracy(model: Model) -> Numbers:
@@ -53,7 +53,7 @@ def _accuracy(model: Model) -> Numbers:
 PROXIES = (
     Metric("log_loss", "log loss", lambda m: m.distribution.log_loss, -1),
     Metric("brier", "Brier score", lambda m: m.distribution.brier, -1),
-    Metric("auroc", "AUROC", lambda m: discrimination.auroc(m.counts.corners), needs_risks=False),
+    Metric("auroc", "AUROC", lambda m: discrimination.auroc(m.table.corners), needs_risks=False),
     Metric(
         "average_precision", "average precision", lambda m: m.average_precision, needs_risks=False
     ),
@@ -104,7 +104,7 @@ class Ranking:
 
 @dataclass(frozen=True, eq=False)
 class StackedScores:
-    """One outcome's ladders, a row for each candidate, at the scores' own precision."""
+    """One outcome's sorted scores, a row for each candidate, at the scores' own precision."""
 
     levels: Floats
     tails: Floats | None
@@ -130,7 +130,7 @@ class StackedScores:
         return float(self.levels.shape[1] if self.tails is None else self.tails[0, 0])
 
     def flagged(self, levels: Floats) -> Floats:
-        """`SortedScores.flagged` for every row at its own level, as one bisection in step."""
+        """`SortedScores.flagged` for every row at its own level, in one vectorised search."""
         rows, people = self.levels.shape
         flat, starts = self.levels.ravel(), np.arange(rows) * people
         places: Integers = starts.copy()
@@ -146,7 +146,7 @@ class StackedScores:
 
 @dataclass(frozen=True, eq=False)
 class Overlaps:
-    """One outcome's rows from a panel, which show how far two candidates flag the same people."""
+    """One outcome's rows from a subsample, to see how far candidates flag the same people."""
 
     levels: Floats
     """A row for each candidate."""
@@ -163,15 +163,14 @@ class CandidateScores:
     cases: StackedScores
     controls: StackedScores
     overlaps: tuple[Overlaps, Overlaps]
+    estimator: Estimator
 
     @classmethod
     def of(cls, cohort: Cohort, progress: Progress) -> Self:
-        scores, event, weight = cohort.candidates, cohort.event, cohort.weight
-        squares = weight
-        if cohort.follow_up is not None:
-            status = FollowUpStatus.of(cohort)
-            event, weight = status.is_case, status.censoring_weights()
-            squares = weight**2 / (1 if cohort.weight is None else cohort.weight)
+        scores, estimator = cohort.candidates, estimator_for(cohort)
+        event, weight = estimator.outcomes(cohort)
+        people = 1 if cohort.weight is None else cohort.weight
+        squares = None if weight is None else weight**2 / people
         counted = np.ones(len(event), dtype=bool) if weight is None else weight > 0
         outcomes = event & counted, ~event & counted
         both = [
@@ -187,15 +186,13 @@ class CandidateScores:
             known if counted.all() else known.take(counted), SUBSAMPLE_PER_OUTCOME
         )
         assert subsample.weight is not None
-        levels = np.array(
-            [each.units.orient(each.values) for each in subsample.scores], dtype=float
-        )
+        levels = np.array([each.levels for each in subsample.scores], dtype=float)
         of_cases, of_controls = (
             Overlaps(np.ascontiguousarray(levels[:, rows]), subsample.weight[rows])
             for rows in (subsample.event, ~subsample.event)
         )
         names, units = tuple(each.name for each in scores), tuple(each.units for each in scores)
-        return cls(names, units, both[0], both[1], (of_cases, of_controls))
+        return cls(names, units, both[0], both[1], (of_cases, of_controls), estimator)
 
     @lazy
     def kinds(self) -> Mapping[Units, Integers]:
@@ -205,14 +202,8 @@ class CandidateScores:
             for kind in dict.fromkeys(self.units)
         }
 
-    def weights_for(self, prevalence: float | None) -> tuple[float, float]:
-        if prevalence is None:
-            return 1.0, 1.0
-        seen = self.cases.total / (self.cases.total + self.controls.total)
-        return prevalence / seen, (1 - prevalence) / (1 - seen)
-
     def models(self, weights: tuple[float, float]) -> Iterator[Model]:
-        """One at a time and without sorting again, so that their workings are never all held."""
+        """One at a time, to bound the memory, and without sorting again."""
         for index, (name, units) in enumerate(zip(self.names, self.units, strict=True)):
             cases, controls = self.cases.scores(index), self.controls.scores(index)
             yield Model(
@@ -222,40 +213,41 @@ class CandidateScores:
 
 @dataclass(frozen=True, eq=False)
 class CandidateSet:
-    """A stack weighted to the population, with all that does not depend on the preference."""
+    """The candidates weighted to the population, with all that needs no preference."""
 
-    stack: CandidateScores
+    scores: CandidateScores
     prevalence: float | None
+    estimator: Estimator
     proxies: tuple[Ranking, ...]
-    cheapest: CutoffGrid
+    hull_grid: CutoffGrid
     """Each one's cut-offs that can have the lowest cost; short rows repeat their last."""
-    searches: dict[str, Floats] = field(default_factory=dict)
-    """What each rule that must read every table has found there, once it has been asked for."""
+    scans: dict[Hashable, Floats] = field(default_factory=dict)
+    """A cache of what rules have found by going through the candidates' tables one by one."""
 
     @classmethod
-    def of(cls, stack: CandidateScores, prevalence: float | None, progress: Progress) -> Self:
-        metrics = [each for each in PROXIES if stack.units[0].is_risk or not each.needs_risks]
-        weights = stack.weights_for(prevalence)
+    def of(cls, scores: CandidateScores, prevalence: float | None, progress: Progress) -> Self:
+        metrics = [each for each in PROXIES if scores.units[0].is_risk or not each.needs_risks]
+        totals = Confusion(0, 0, scores.cases.total, scores.controls.total)
+        estimator = scores.estimator.at_prevalence(prevalence, totals)
+        weights = estimator.weights
         values, hulls = [], []
-        for index, model in enumerate(stack.models(weights)):
-            progress("Ranking the candidates", index / len(stack.names))
+        for index, model in enumerate(scores.models(weights)):
+            progress("Ranking the candidates", index / len(scores.names))
             values.append([float(each.formula(model)) for each in metrics if each.formula])
             hull = model.hull_grid
             hulls.append(np.array([hull.levels, hull.counts.tp, hull.counts.fp]))
         longest = max(hull.shape[1] for hull in hulls)
         padded = [np.pad(hull, ((0, 0), (0, longest - hull.shape[1])), "edge") for hull in hulls]
         levels, tp, fp = np.stack(padded, axis=1)
-        cells = Confusion(tp, fp, stack.cases.total * weights[0], stack.controls.total * weights[1])
+        cells = Confusion(
+            tp, fp, scores.cases.total * weights[0], scores.controls.total * weights[1]
+        )
         proxies = tuple(map(Ranking, metrics, np.array(values).T))
-        return cls(stack, prevalence, proxies, CutoffGrid(levels, cells))
-
-    @lazy
-    def weights(self) -> tuple[float, float]:
-        return self.stack.weights_for(self.prevalence)
+        return cls(scores, prevalence, estimator, proxies, CutoffGrid(levels, cells))
 
     def at(self, levels: Floats) -> Confusion:
         """The real counts of each candidate at its own level."""
-        cases, controls = self.stack.cases, self.stack.controls
+        cases, controls = self.scores.cases, self.scores.controls
         return Confusion(
             cases.flagged(levels), controls.flagged(levels), cases.total, controls.total
         )
@@ -269,19 +261,21 @@ class Candidates:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return self.choosing.stack.names
+        return self.choosing.scores.names
 
 
 _LATEST: WeakKeyDictionary[Score, CandidateSet] = WeakKeyDictionary()
-"""Kept by the first candidate's column, which outlives the naming of a primary model."""
+"""Keyed by the first candidate's column, since picking a primary model makes a new cohort."""
 
 
 def candidate_set_of(cohort: Cohort, prevalence: float | None, progress: Progress) -> CandidateSet:
     """Sorted once, for both the pick of the primary model and every later analysis."""
     candidate_set = _LATEST.get(cohort.candidates[0])
     if candidate_set is None or candidate_set.prevalence != prevalence:
-        stack = candidate_set.stack if candidate_set else CandidateScores.of(cohort, progress)
-        candidate_set = _LATEST[cohort.candidates[0]] = CandidateSet.of(stack, prevalence, progress)
+        scores = candidate_set.scores if candidate_set else CandidateScores.of(cohort, progress)
+        candidate_set = _LATEST[cohort.candidates[0]] = CandidateSet.of(
+            scores, prevalence, progress
+        )
     return candidate_set
 
 

@@ -1,7 +1,7 @@
 """Several classes at once: which is taken for which, and each one against the rest."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,11 +10,13 @@ from cutline.core.arrays import Booleans, Floats, Integers
 from cutline.core.data.cohort import Classes, Cohort, Labels, Score
 from cutline.core.data.estimate import Estimate, resampled
 from cutline.core.data.units import Units
+from cutline.core.evidence.estimators.estimator import Estimator
 from cutline.core.evidence.measures import discrimination
 from cutline.core.evidence.measures.bootstrap import BATCH
 from cutline.core.evidence.subsample import draw_subsample
 from cutline.core.evidence.tables.sorted_scores import Corners, ScoreTable
 from cutline.core.options import Settings
+from cutline.core.progress import CheckIn
 
 SUBSAMPLE = 4000
 FEWEST_IN_STRATUM = 50
@@ -47,13 +49,13 @@ class ClassOverview:
 
 
 def class_overview(
-    cohort: Cohort, settings: Settings, weights: tuple[float, float], check_in: Callable[[], None]
+    cohort: Cohort, settings: Settings, estimator: Estimator, check_in: CheckIn
 ) -> ClassOverview:
-    """`weights` are those of the class acted on and of the rest, which keep their proportions."""
+    """A stated prevalence is that of the class acted on. The others keep their proportions."""
     classes = cohort.classes
     assert classes is not None
     truth, size = classes.truth.codes, len(classes.truth.names)
-    weight = cohort.weight
+    weight, weights = cohort.weight, estimator.weights
     if weights != (1, 1):
         weight = np.where(cohort.event, *weights) * (1 if weight is None else weight)
 
@@ -70,7 +72,9 @@ def class_overview(
 
     replicates = None
     if settings.bootstrap:
-        replicates = _replicates(_subsample(cohort, contested), settings, weights, exact, check_in)
+        replicates = _replicates(
+            _subsample(cohort, contested), settings, estimator, exact, check_in
+        )
     estimates = [
         resampled(float(value), None if replicates is None else replicates[i], settings.confidence)
         for i, value in enumerate(exact)
@@ -82,7 +86,7 @@ def class_overview(
     confusion = np.bincount(cells, cohort.weight, size * size).reshape(size, size).astype(float)
     tied = likeliest != size - 1 - classes.probabilities[:, ::-1].argmax(axis=1)
     # DeLong's variance needs real counts, and reweighting changes who "the rest" are.
-    aurocs = delongs if weights == (1, 1) else estimates[: 2 * size : 2]
+    aurocs = delongs if estimator.is_binomial() else estimates[: 2 * size : 2]
     people = confusion.sum(axis=1).tolist()
     return ClassOverview(
         tuple(map(OneClass, classes.truth.names, people, aurocs, estimates[1 : 2 * size : 2])),
@@ -117,7 +121,10 @@ def _summary(ranking: Floats, losses: Floats, present: Booleans | None = None) -
 
 
 def _crowded_level(counts: ScoreTable) -> float:
-    """For a rare class, the level above which a few others decide its average precision."""
+    """For a rare class, the level that three others reach for each member; otherwise none.
+
+    The few others above it decide the class's average precision.
+    """
     cases, controls = counts.cases, counts.controls
     if not 0 < cases.total < RARE * controls.total:
         return math.inf
@@ -127,7 +134,7 @@ def _crowded_level(counts: ScoreTable) -> float:
 
 
 def _subsample(cohort: Cohort, contested: Booleans) -> Cohort:
-    """Drawn within each class, and apart for the contested rows, which an even sample misses."""
+    """Stratified by class, and by whether a row is `contested`: a plain sample misses those."""
     assert cohort.classes is not None
     classes = cohort.classes
     whole = Cohort(cohort.event, tuple(_scores(classes)), cohort.weight, classes=classes)
@@ -148,11 +155,11 @@ def _subsample(cohort: Cohort, contested: Booleans) -> Cohort:
 def _replicates(
     subsample: Cohort,
     settings: Settings,
-    weights: tuple[float, float],
+    estimator: Estimator,
     exact: Floats,
-    check_in: Callable[[], None],
+    check_in: CheckIn,
 ) -> Floats:
-    """The real number of people, redrawn from the panel; the spread is moved onto `exact`."""
+    """A bootstrap of the cohort's size, drawn from the subsample and centred on `exact`."""
     classes, people = subsample.classes, subsample.weight
     assert classes is not None
     assert people is not None
@@ -161,7 +168,7 @@ def _replicates(
     losses = np.nan_to_num(_losses(classes), posinf=0)
 
     def summary(drawn: Floats) -> Floats:
-        drawn = drawn * np.where(subsample.event, *weights)[:, None]
+        drawn = drawn * np.where(subsample.event, *estimator.weights)[:, None]
         ranking = []
         for index, score in enumerate(_scores(classes)):
             check_in()
@@ -169,8 +176,11 @@ def _replicates(
         return _summary(np.array(ranking), losses @ drawn / drawn.sum(axis=0), present)
 
     rng = np.random.default_rng(settings.seed)
-    stated = settings.prevalence is not None
-    strata = [subsample.event, ~subsample.event] if stated else [np.ones(len(truth), dtype=bool)]
+    strata = (
+        [subsample.event, ~subsample.event]
+        if estimator.fixed_totals
+        else [np.ones(len(truth), dtype=bool)]
+    )
     batches = []
     for start in range(0, settings.bootstrap, BATCH):
         drawn = np.empty((len(truth), min(BATCH, settings.bootstrap - start)))

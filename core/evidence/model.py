@@ -1,16 +1,15 @@
 """What is known about one score on one set of rows."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from cutline.core.arrays import Booleans, Floats, Numbers
+from cutline.core.arrays import Numbers
 from cutline.core.caching import cached, lazy
-from cutline.core.data.cohort import Score
-from cutline.core.data.estimate import Estimate, divide
+from cutline.core.data.estimate import Estimate
 from cutline.core.data.units import EVERYONE, NO_ONE, Units
-from cutline.core.evidence.estimators.survival import FlaggedRisk, FollowUpStatus
 from cutline.core.evidence.measures import calibration, discrimination
 from cutline.core.evidence.measures.distribution import Distribution
 from cutline.core.evidence.tables.cells import Cells
@@ -21,65 +20,54 @@ from cutline.core.policy.counts import Confusion
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """A score's table, and the exact results that need no fit or resampling."""
+    """A score's table, and the results that need no resampling. Its `Estimator` makes it."""
 
     name: str
-    counts: ScoreTable
-    follow_up: FlaggedRisk | None = None
-
-    @classmethod
-    def of(
-        cls,
-        score: Score,
-        event: Booleans,
-        weight: Floats | None,
-        status: FollowUpStatus | None = None,
-    ) -> Self:
-        """With `fates`, `event` and `weight` are those of the censoring weights."""
-        follow_up = None if status is None else FlaggedRisk.of(score, status)
-        return cls(score.name, ScoreTable.of(score, event, weight), follow_up)
+    table: ScoreTable
 
     @property
     def units(self) -> Units:
-        return self.counts.units
+        return self.table.units
+
+    def reweighted(self, weights: tuple[float, float]) -> Self:
+        if weights == (self.table.case_weight, self.table.control_weight):
+            return self
+        return replace(self, table=self.table.reweighted(*weights))
 
     @property
     def sorted_scores(self) -> tuple[SortedScores, ...]:
         """Together they hold every person once."""
-        if self.follow_up is not None:
-            return (self.follow_up.everyone,)
-        return self.counts.cases, self.counts.controls
+        return self.table.cases, self.table.controls
+
+    @property
+    def observed(self) -> tuple[float, float]:
+        """The cases and the controls whose outcome is known."""
+        return self.table.cases.total, self.table.controls.total
+
+    @property
+    def is_estimable(self) -> bool:
+        return True
+
+    @property
+    def stand_for(self) -> tuple[float, float]:
+        """The mean weight, in `distribution`, of an observed case and of an observed control."""
+        return self.table.case_weight, self.table.control_weight
 
     def rows_below(self, level: float) -> int:
         """Two cut-offs flag the same people exactly when this is the same."""
         return sum(int(scores.place(level)) for scores in self.sorted_scores)
 
     def at(self, level: Numbers, *, approximate: bool = False) -> Confusion:
-        """The real counts, or under censoring their estimate from the risk among the flagged."""
-        if self.follow_up is not None:
-            return self.follow_up.at(level, approximate=approximate)
-        return self.counts.at(level)
+        """The real counts at one cut-off, or at each of many."""
+        return self.table.at(level)
 
     @lazy
     def cells(self) -> Cells:
-        return Cells.of(self.counts)
+        return Cells.of(self.table)
 
     @lazy
     def distribution(self) -> Distribution:
-        everyone = self.follow_up.everyone if self.follow_up else None
-        return Distribution.of(self.counts, self.cells, everyone)
-
-    @property
-    def stand_for(self) -> tuple[float, float]:
-        """For how many people in the tally one real case stands, and one real control."""
-        counts = self.counts
-        if self.follow_up is None:
-            return counts.case_weight, counts.control_weight
-        status = self.follow_up.status
-        return (
-            divide(counts.cases.total, status.observed_cases),
-            divide(counts.controls.total, status.observed_controls),
-        )
+        return Distribution.of(self.table, self.cells)
 
     @lazy
     def calibration_tests(self) -> tuple[float, float]:
@@ -87,7 +75,7 @@ class Model:
 
     @lazy
     def roc(self) -> Curve:
-        return roc_curve(self.counts.corners)
+        return roc_curve(self.table.corners)
 
     @lazy
     def precision_recall(self) -> Curve:
@@ -95,36 +83,37 @@ class Model:
 
     @cached
     def auroc(self, confidence: float) -> Estimate:
-        """DeLong's variance knows nothing of censoring weights; the bootstrap then supplies it."""
-        if self.follow_up is not None:
-            return Estimate(float(discrimination.auroc(self.counts.corners)))
-        return discrimination.delong(self.counts.corners, confidence)
+        return discrimination.delong(self.table.corners, confidence)
+
+    def closed_form(self, confidence: float) -> Mapping[str, Estimate]:
+        """The measures whose intervals need no bootstrap."""
+        return {"auroc": self.auroc(confidence)}
 
     @lazy
     def average_precision(self) -> float:
         return float(discrimination.average_precision(self.distribution.corners))
 
     @lazy
-    def options(self) -> CutoffGrid:
+    def grid(self) -> CutoffGrid:
         """Every cut-off that a rule could prefer, from no one down to everyone."""
         corners, units = self.distribution.corners, self.units
         limits = [units.level_of_own(own) for own in (units.below, units.above) if own is not None]
         if limits:
             usable = corners.levels[units.decides(corners.levels)]
             levels = np.unique([NO_ONE, *limits, *usable, EVERYONE])[::-1]
-            return CutoffGrid(levels, self.counts.in_population(self.counts.at(levels)))
+            return CutoffGrid(levels, self.table.in_population(self.table.at(levels)))
         return CutoffGrid.of(corners)
 
     @lazy
     def hull_grid(self) -> CutoffGrid:
-        """The few among which the lowest cost lies, whatever the cost ratio."""
-        if self.units.below is not None or self.units.above is not None:
-            return self.options
-        return self.options.take(np.append(0, self.counts.corners.hull[1] + 1))
+        """The cut-offs on the ROC convex hull. The lowest cost lies among them at any ratio."""
+        if self.units.has_limits:
+            return self.grid
+        return self.grid.take(np.append(0, self.table.corners.hull[1] + 1))
 
     @lazy
     def has_certain_risks(self) -> bool:
         if self.units.scale not in ("probability", "percent"):
             return False
-        low, high = self.units.risks(self.counts.span)
+        low, high = self.units.risks(self.table.span)
         return bool(low == 0 or high == 1)

@@ -1,51 +1,105 @@
-"""One set of rows with all its scores: the people reported on, a subgroup, or those chosen on."""
+"""One set of rows with all its scores: those reported on, those chosen on, or a group."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import starmap
+from itertools import islice
 from typing import Self
 
+from cutline.core.arrays import Integers
 from cutline.core.caching import cached
 from cutline.core.data.cohort import Cohort
 from cutline.core.data.units import EVERYONE
-from cutline.core.evidence.estimators.dirichlet import SUBSAMPLE_PER_OUTCOME, CellDraws, Draws, Test
+from cutline.core.evidence.estimators.binary import Binary
+from cutline.core.evidence.estimators.censored import Censored
+from cutline.core.evidence.estimators.estimator import Estimator, Resampler, Rows, TableBootstrap
 from cutline.core.evidence.estimators.survival import FollowUpStatus
-from cutline.core.evidence.estimators.survival_bootstrap import FollowUpDraws, FollowUpResample
 from cutline.core.evidence.measures import bootstrap
 from cutline.core.evidence.measures.bootstrap import Resample
 from cutline.core.evidence.measures.fits import Fits, fit_model
 from cutline.core.evidence.model import Model
-from cutline.core.evidence.subsample import draw_subsample
 from cutline.core.evidence.tables.threads import ahead
 from cutline.core.options import Settings
-from cutline.core.policy.counts import Confusion
+from cutline.core.policy.counts import ActionCounts, Confusion
+from cutline.core.policy.policy import Policy
+from cutline.core.progress import CheckIn
+
+
+def estimator_for(cohort: Cohort) -> Estimator:
+    """The one place that asks what kind of outcome a cohort has."""
+    return Binary() if cohort.follow_up is None else Censored(FollowUpStatus.of(cohort))
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
     name: str
+    rows: Rows
+    estimator: Estimator
+    settings: Settings
     models: tuple[Model, ...]
     comparators: tuple[Model, ...] = ()
-    status: FollowUpStatus | None = None
     fits: tuple[Fits, ...] | None = None
     """One for each model, once they have been computed."""
-    draws: Draws | None = None
+    resampler: Resampler | None = None
+    """None until then, and when the bootstrap is off."""
 
     @classmethod
-    def of(cls, name: str, cohort: Cohort, check_in: Callable[[], None]) -> Self:
-        event, weight, status = cohort.event, cohort.weight, None
-        if cohort.follow_up is not None:
-            status = FollowUpStatus.of(cohort)
-            event, weight = status.is_case, status.censoring_weights()
-        models = []
-        for score in (*cohort.scores, *cohort.comparators):
-            check_in()
-            models.append(Model.of(score, event, weight, status))
-        size = len(cohort.scores)
-        return cls(name, tuple(models[:size]), tuple(models[size:]), status)
+    def of(cls, name: str, cohort: Cohort, check_in: CheckIn) -> Self:
+        """With its scores sorted, and no settings yet."""
+        estimator, size = estimator_for(cohort), len(cohort.scores)
+        estimator.require_estimable()
+        tests = tuple(estimator.models(cohort, check_in))
+        return cls(name, lambda: cohort, estimator, Settings(), tests[:size], tests[size:])
+
+    def under(self, settings: Settings) -> Self:
+        """The same sorted scores under other settings, with no fits yet."""
+        estimator = self.estimator.at_prevalence(settings.prevalence, self.totals)
+        models, comparators = (
+            tuple(each.reweighted(estimator.weights) for each in tests)
+            for tests in (self.models, self.comparators)
+        )
+        return type(self)(self.name, self.rows, estimator, settings, models, comparators)
+
+    def fitted(self, check_in: CheckIn) -> Self:
+        """With its fits, and ready to resample its tests together without delay."""
+        fitted = self._fitted(self.rows(), check_in, brief=False)
+        if len(self.tests) > 1:
+            fitted.resample([Policy.of_cutoffs(column, EVERYONE) for column in (0, 1)])
+        return fitted
+
+    def group(self, name: str, members: Integers, check_in: CheckIn) -> "Sample":
+        """The models on some of the rows, with brief fits."""
+        whole = replace(self.rows(), candidates=(), classes=None, comparators=(), factors=())
+        rows = whole.take(members)
+        estimator = self.estimator.for_group(rows)
+        models = tuple(estimator.models(rows, check_in))
+        group = Sample(name, lambda: whole.take(members), estimator, self.settings, models)
+        return group._fitted(rows, check_in, brief=True)
+
+    def _fitted(self, rows: Cohort, check_in: CheckIn, *, brief: bool) -> Self:
+        resampler, of_table = None, None
+        if self.settings.bootstrap:
+            resampler, of_table = self.estimator.bootstrap(rows, self.rows, self.settings, check_in)
+        if not (self.totals.cases > 0 and self.totals.controls > 0):
+            of_table = None
+        fits = (self._fit(column, of_table, check_in, brief) for column in range(len(self.models)))
+        return replace(self, fits=tuple(fits), resampler=resampler)
+
+    def _fit(
+        self, column: int, of_table: TableBootstrap | None, check_in: CheckIn, brief: bool
+    ) -> Fits:
+        check_in()
+        model, weights = self.models[column], self.estimator.weights
+        if of_table is None:
+            return fit_model(model, None, self.settings.confidence, check_in, brief=brief)
+        size = bootstrap.CELLS_FOR_FITS if brief else bootstrap.CELLS
+        base, batches = of_table(column, model.cells.merged(model.cells.starts(size)))
+        with ahead(batch.weighted(*weights) for batch in batches) as drawn:
+            resample = Resample(model.distribution, base.weighted(*weights), drawn)
+            return fit_model(model, resample, self.settings.confidence, check_in, brief=brief)
 
     @property
-    def scores(self) -> tuple[Model, ...]:
+    def tests(self) -> tuple[Model, ...]:
+        """In the order of a cohort's `tests`, by which a policy names them."""
         return (*self.models, *self.comparators)
 
     @property
@@ -55,76 +109,43 @@ class Sample:
 
     @property
     def size(self) -> float:
-        """Known even where follow-up runs out, and the totals with it."""
+        """The number of people, which is known even when the totals are not estimable."""
         return sum(scores.total for scores in self.models[0].sorted_scores)
 
     @property
-    def weights(self) -> tuple[float, float]:
-        return self.models[0].counts.case_weight, self.models[0].counts.control_weight
+    def observed(self) -> tuple[float, float]:
+        """The cases and the controls whose outcome is known."""
+        return self.models[0].observed
 
     @property
     def prevalence(self) -> float:
-        return float(self.totals.weighted(*self.weights).prevalence)
+        return float(self.in_population(self.totals).prevalence)
 
-    @property
-    def is_plain(self) -> bool:
-        """Whether its shares are proportions of people counted, as Wilson's interval needs."""
-        return self.status is None and self.weights == (1, 1)
-
-    def weights_for(self, prevalence: float | None) -> tuple[float, float]:
-        """The weights of a case and a control that give this prevalence and keep the size."""
-        if prevalence is None:
-            return 1.0, 1.0
-        seen = float(self.totals.prevalence)
-        return prevalence / seen, (1 - prevalence) / (1 - seen)
-
-    def reweighted(self, weights: tuple[float, float]) -> Self:
-        def moved(models: Sequence[Model]) -> tuple[Model, ...]:
-            return tuple(replace(each, counts=each.counts.reweighted(*weights)) for each in models)
-
-        if weights != self.weights:
-            self = replace(self, models=moved(self.models), comparators=moved(self.comparators))
-        return replace(self, fits=None, draws=None)
+    def in_population(self, counts: Confusion) -> Confusion:
+        return self.models[0].table.in_population(counts)
 
     @cached
-    def test(self, index: int, level: float, *, approximate: bool = False) -> Test:
+    def count(self, policy: Policy, approximate: bool = False) -> ActionCounts:
+        """The real counts. `approximate` allows a quicker estimate, as during a drag."""
+        if policy.cutoffs is None:
+            rows = self.rows()
+            flagged = policy.flagged([score.levels for score in rows.tests])
+            return ActionCounts(tuple(self.estimator.count(rows, each) for each in flagged))
+        model = self.tests[policy.columns[0]]
+        steps = (model.at(each.level, approximate=approximate) for each in policy.cutoffs)
         # Plain floats: arithmetic on NumPy's scalars is several times slower.
-        counts = self.scores[index].at(level, approximate=approximate)
-        return Test(index, level, Confusion(*map(float, vars(counts).values())))
+        return ActionCounts(tuple(Confusion(*map(float, vars(x).values())) for x in steps))
 
-    def fitted(
-        self, cohort: Cohort, settings: Settings, check_in: Callable[[], None], *, subgroup: bool
-    ) -> Self:
-        """With its fits and draws. A subgroup's prevalence is uncertain even when one is stated."""
-        fixed = settings.prevalence is not None and not subgroup
-        draws: Draws | None = None
-        follow_up = None
-        if settings.bootstrap and self.status is not None:
-            follow_up = FollowUpResample.of(replace(cohort, candidates=()), settings)
-            draws = FollowUpDraws.of(follow_up, settings, check_in)
-        elif settings.bootstrap:
-            paired = len(self.scores) > 1 and not subgroup
-            subsample = (
-                draw_subsample(replace(cohort, candidates=()), SUBSAMPLE_PER_OUTCOME)
-                if paired
-                else None
-            )
-            draws = CellDraws.of(subsample, settings, self.weights, fixed)
-        size = bootstrap.CELLS_FOR_FITS if subgroup else bootstrap.CELLS
-
-        def fit(index: int, model: Model) -> Fits:
-            check_in()
-            confidence = settings.confidence
-            if draws is None or not (self.totals.cases > 0 and self.totals.controls > 0):
-                return fit_model(model, None, confidence, check_in, brief=subgroup)
-            base = model.cells.merged(model.cells.starts(size))
-            if follow_up is not None:
-                base, replicates = follow_up.cells(index, base)
-                batches = bootstrap.in_batches(replicates)
-            else:
-                batches = bootstrap.redrawn(base, settings, within_outcome=fixed)
-            with ahead(batch.weighted(*self.weights) for batch in batches) as drawn:
-                resample = Resample(model.distribution, base.weighted(*self.weights), drawn)
-                return fit_model(model, resample, confidence, check_in, brief=subgroup)
-
-        return replace(self, fits=tuple(starmap(fit, enumerate(self.models))), draws=draws)
+    def resample(
+        self, policies: Sequence[Policy], approximate: bool = False
+    ) -> list[ActionCounts] | None:
+        """Each policy's replicates, weighted to the population. They are paired across policies."""
+        if self.resampler is None:
+            return None
+        counts = [step for each in policies for step in self.count(each, approximate).steps]
+        drawn = self.resampler.draw(policies, counts)
+        steps = (
+            Confusion(tp, fp, drawn.cases, drawn.controls)
+            for tp, fp in zip(drawn.tp, drawn.fp, strict=True)
+        )
+        return [ActionCounts(tuple(islice(steps, len(each.steps)))) for each in policies]

@@ -20,7 +20,7 @@ def draw_subsample(cohort: Cohort, per_outcome: int) -> Cohort:
 
     Rows are put in the order of a hash of their values, so the order in the file cannot matter.
     """
-    tests = [score.values for score in (*cohort.scores, *cohort.comparators)]
+    tests = [score.values for score in cohort.tests]
     columns: list[Floats | Booleans] = [*tests, *(score.values for score in cohort.candidates)]
     if cohort.follow_up is not None:
         columns += [cohort.follow_up.time, cohort.follow_up.competing]

@@ -1,6 +1,7 @@
 """What pointing at a place on a plot chooses."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, Context, Decimal
 
@@ -9,15 +10,18 @@ import numpy as np
 from cutline.core.arrays import Floats
 from cutline.core.caching import cached
 from cutline.core.data.units import exact
-from cutline.core.decision.choice import FIXED, Choice, RuleChoice
+from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.rules.catalogue import Cutoff, default_rule
+from cutline.core.decision.rules.catalogue import FIXED, RISK, RuleChoice, default_rule
+from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.decision.rules.printed import printed_cutoff
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.model import Model
 from cutline.core.policy.counts import Confusion
 from cutline.core.policy.preference import Preference, rounded
-from cutline.core.report.figures import ranking_curves
+from cutline.core.report.figures import plots, ranking_curves
+from cutline.core.report.figures.figure import Marks
+from cutline.core.report.text.sentences import cutoff_text
 
 STOPS = 1500
 """The most cut-offs that a marker can stop at along a curve."""
@@ -57,7 +61,7 @@ def on_precision_recall(decision: Decision, pointer: Pointer) -> Choice:
 
 def at_threshold(decision: Decision, threshold: float) -> Choice:
     """Under `risk` the cut-off is the preference, so that moves. Otherwise it becomes fixed."""
-    if decision.cuts[0].rule.key == "risk":
+    if decision.cutoff.rule == RISK:
         return decision.choice.preferring(Preference.of_risk(min(max(threshold, 1e-9), 0.9999)))
     return fixed_at(decision, threshold)
 
@@ -66,8 +70,8 @@ def fixed_at(decision: Decision, threshold: float) -> Choice:
     """The other models stay where they are."""
     if decision.analysis.primary.units.is_risk and not 0 <= threshold <= 1:
         raise CutlineError(f"A cut-off on a risk lies between 0% and 100%, not {threshold:.0%}.")
-    others = [cut.threshold for cut in decision.cuts[1:]]
-    return replace(decision.choice, rule=FIXED, thresholds=(threshold, *others))
+    others = [cut.threshold for cut in decision.cutoffs[1:]]
+    return decision.choice.with_step(rule=FIXED, thresholds=(threshold, *others))
 
 
 def by_rule(decision: Decision, rule: RuleChoice) -> Choice:
@@ -75,30 +79,37 @@ def by_rule(decision: Decision, rule: RuleChoice) -> Choice:
     if rule == FIXED:
         return decision.choice
     is_default = rule == default_rule(decision.analysis.primary.units)
-    return replace(decision.choice, rule=None if is_default else rule, thresholds=())
+    return decision.choice.with_step(rule=None if is_default else rule, thresholds=())
 
 
-def step_risk(decision: Decision, steps: int) -> Choice:
-    assert decision.choice.preference is not None
-    return decision.choice.preferring(decision.choice.preference.stepped(-steps))
+def with_bound(decision: Decision, rule: RuleChoice) -> Choice:
+    """The cut-off moves only if this is the rule in use."""
+    if rule.key == decision.cutoff.rule.key:
+        return by_rule(decision, rule)
+    return decision.choice.with_step(bounds=decision.choice.step.keeping_bound(rule).bounds)
 
 
-def step_flagged(decision: Decision, steps: int) -> Choice:
+def nudge_risk(decision: Decision, presses: int) -> Choice:
+    assert decision.choice.step.preference is not None
+    return decision.choice.preferring(decision.choice.step.preference.stepped(-presses))
+
+
+def nudge_flagged(decision: Decision, presses: int) -> Choice:
     """The cut-off moved by so many stops; a positive number flags more people."""
-    model, level = decision.analysis.primary, decision.cuts[0].level
+    model, level = decision.analysis.primary, decision.cutoff.level
     levels = _stops(model)[0]
-    place = int(levels.searchsorted(level)) - steps
+    place = int(levels.searchsorted(level)) - presses
     return at_threshold(decision, _tidy(model, levels[min(max(place, 0), len(levels) - 1)], 0))
 
 
-def step_score(decision: Decision, steps: int) -> Choice:
+def nudge_score(decision: Decision, presses: int) -> Choice:
     units = decision.analysis.primary.units
-    if decision.cuts[0].rule.key == "risk":
-        return step_risk(decision, steps)
-    return step_flagged(decision, -steps if units.is_risk else units.orient(-steps))
+    if decision.cutoff.rule == RISK:
+        return nudge_risk(decision, presses)
+    return nudge_flagged(decision, -presses if units.is_risk else units.orient(-presses))
 
 
-def stay(decision: Decision, steps: int) -> Choice:
+def stay(decision: Decision, gesture: object) -> Choice:
     return decision.choice
 
 
@@ -107,7 +118,7 @@ def _stops(model: Model) -> tuple[Floats, Confusion]:
     levels = model.cells.levels[model.cells.starts(STOPS)]
     if (usable := model.units.decides(levels)).any():
         levels = levels[usable]
-    return levels, model.counts.in_population(model.counts.at(levels))
+    return levels, model.table.in_population(model.table.at(levels))
 
 
 def _nearest(decision: Decision, pointer: Pointer, place: ranking_curves.Place) -> Choice:
@@ -122,7 +133,7 @@ def _nearest(decision: Decision, pointer: Pointer, place: ranking_curves.Place) 
 
 def _tidy(model: Model, level: float, slack: float) -> float:
     """A short threshold for a level. It is rounded towards flagging, to keep a tie on the level."""
-    units, counts = model.units, model.counts
+    units, counts = model.units, model.table
     threshold = units.threshold_of_level(float(level))
     sign = 1 if units.is_risk else units.orient(1)
     short = sign * float(Context(3, ROUND_FLOOR).plus(Decimal(repr(sign * threshold))))
@@ -132,3 +143,29 @@ def _tidy(model: Model, level: float, slack: float) -> float:
     if close and abs(there.fp - here.fp) <= slack * here.controls and units.decides(moved):
         return float(short)
     return printed_cutoff(model, Cutoff(FIXED, float(level), threshold)).threshold
+
+
+@dataclass(frozen=True)
+class Gestures:
+    """What the mouse and the arrow keys choose on one plot. By default, nothing."""
+
+    point: Callable[[Decision, Pointer], Choice] = stay
+    nudge: Callable[[Decision, int], Choice] = stay
+    """A positive number of presses is to the right."""
+    hides_cutoff: bool = False
+    """No axis shows the cut-off, so the label under the mouse names it."""
+
+    def preview(self, decision: Decision, marks: Marks) -> Marks:
+        if marks.point is None or not self.hides_cutoff:
+            return marks
+        cutoff = cutoff_text(decision.analysis.primary.units, decision.cutoff)
+        return replace(marks, point=replace(marks.point, label=f"at {cutoff}: {marks.point.label}"))
+
+
+GESTURES = {
+    plots.DECISION: Gestures(on_decision_curve, nudge_risk),
+    plots.CALIBRATION: Gestures(on_score_axis, nudge_score),
+    plots.ROC: Gestures(on_roc, nudge_flagged, hides_cutoff=True),
+    plots.PRECISION: Gestures(on_precision_recall, nudge_flagged, hides_cutoff=True),
+    plots.DISTRIBUTION: Gestures(on_score_axis, nudge_score),
+}

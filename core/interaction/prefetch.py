@@ -1,8 +1,8 @@
-"""The slow first steps of the views, for a background job to take before the window asks."""
+"""The slow results that views will ask for, so that a background job can cache them first."""
 
 from cutline.core.data.units import EVERYONE
 from cutline.core.decision.comparing import alternatives
-from cutline.core.decision.comparing.candidate_cutoffs import needs_search, search
+from cutline.core.decision.comparing.candidate_cutoffs import needs_scan, scan
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Stage
 from cutline.core.progress import Progress
@@ -16,7 +16,7 @@ QUICK_ROWS = 200_000
 def prepare(decision: Decision, progress: Progress) -> Decision:
     """What a new analysis needs once, whatever is then chosen."""
     analysis = decision.analysis
-    for model in (*analysis.reported.scores, *(group.models[0] for group in analysis.groups)):
+    for model in (*analysis.reported.tests, *(group.models[0] for group in analysis.groups)):
         progress("Drawing the curves", None)
         # Under censoring, this makes the grid that a drag reads.
         model.at(EVERYONE, approximate=True)
@@ -28,22 +28,27 @@ def prepare(decision: Decision, progress: Progress) -> Decision:
 
 
 def takes_long(decision: Decision) -> bool:
-    """Whether its exact results are more than a look-up."""
-    cohort = decision.analysis.cohort
-    is_large = cohort.follow_up is not None and len(cohort.event) > QUICK_ROWS
-    return is_large or needs_search(decision.analysis, decision.choice)
+    """Whether its exact results need a pass over many rows, or over every candidate."""
+    analysis = decision.analysis
+    is_large = (
+        not analysis.reported.estimator.counts_by_search and len(analysis.cohort.event) > QUICK_ROWS
+    )
+    return is_large or needs_scan(decision.analysis, decision.choice)
 
 
-def work_out(decision: Decision, progress: Progress) -> None:
-    """Make them a look-up."""
-    search(decision.analysis, decision.choice, progress)
+def compute_ahead(decision: Decision, progress: Progress) -> None:
+    """Compute and cache those results, so that the window's thread need not."""
+    scan(decision.analysis, decision.choice, progress)
     others = (
         *alternatives.every_rule(decision),
         *alternatives.for_stakeholders(decision),
-        *alternatives.for_options(decision),
+        *alternatives.for_pinned(decision),
     )
     in_groups = (group.point for group in decision.groups)
-    for point in (*decision.points, *in_groups, *(each.point for each in others)):
+    for point in (
+        *decision.points,
+        *in_groups,
+        *(each.point for each in alternatives.available(others)),
+    ):
         progress("Counting", None)
-        if point is not None:
-            point.model.at(point.cut.level)
+        point.sample.count(point.policy, False)

@@ -67,7 +67,7 @@ def slider_range(decision: Decision) -> tuple[float, float]:
     choice = decision.choice
     low, high = suited_ratios(decision.analysis.reported.prevalence)
     asked = [decision.ratio, *(float(each.preference.ratio) for each in choice.stakeholders)]
-    asked += [float(each.ratio) for each in choice.plausible or ()]
+    asked += [float(each.ratio) for each in choice.step.plausible or ()]
     least = 10.0 ** math.floor(math.log10(min(asked)) + 1e-9)
     most = 10.0 ** math.ceil(math.log10(max(asked)) - 1e-9)
     return min(low, max(least, REACH[0])), max(high, min(most, REACH[1]))

@@ -1,7 +1,8 @@
-"""The four cells at a cut-off, and what follows from them alone."""
+"""The people on each side of a step, and under each action."""
 
 import math
 from dataclasses import dataclass, field
+from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -10,9 +11,9 @@ from cutline.core.data.estimate import divide
 
 
 def remainder(whole: Numbers, part: Numbers) -> Numbers:
-    """What is left, where rounding noise is nobody: dividing by it would give a huge ratio.
+    """`whole - part`, with rounding error set to 0, since dividing by it would give a huge ratio.
 
-    Kaplan-Meier can find more cases among the flagged than there are: then it is undefined.
+    It is NaN if negative: Kaplan-Meier can estimate more cases among the flagged than in all.
     """
     rest, noise = whole - part, 1e-11 * whole
     if isinstance(rest, np.ndarray):
@@ -33,7 +34,7 @@ class Confusion:
     cases: Numbers
     controls: Numbers
     seen_flagged: Numbers = field(default=math.nan, compare=False)
-    """The share flagged, where it is known although censoring may hide who among them is a case."""
+    """The share flagged, given apart because it is known even where censoring makes `tp` NaN."""
 
     @property
     def fn(self) -> Numbers:
@@ -98,3 +99,23 @@ class Confusion:
             self.cases * case_weight,
             self.controls * control_weight,
         )
+
+
+@dataclass(frozen=True)
+class ActionCounts:
+    """Who gets each of a policy's actions, held as the confusion matrix of each step."""
+
+    steps: tuple[Confusion, ...]
+
+    @property
+    def cases(self) -> list[Numbers]:
+        """For each action, from the least intense."""
+        return _by_action(self.steps[0].cases, [step.tp for step in self.steps])
+
+    @property
+    def controls(self) -> list[Numbers]:
+        return _by_action(self.steps[0].controls, [step.fp for step in self.steps])
+
+
+def _by_action(total: Numbers, flagged: list[Numbers]) -> list[Numbers]:
+    return [*starmap(remainder, pairwise([total, *flagged])), flagged[-1]]

@@ -5,24 +5,30 @@ import math
 from importlib.metadata import version
 
 from cutline.core.caching import cached
+from cutline.core.data.caveat import Caveat
 from cutline.core.decision.choice import Criterion
 from cutline.core.decision.criteria import check_criterion
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.rules.cutoff import Cutoff
+from cutline.core.decision.rules.printed import printed_cutoff
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.measures.model_measures import ModelMeasure
 from cutline.core.evidence.measures.point_measures import MEASURES
+from cutline.core.evidence.model import Model
 from cutline.core.records.details import Conclusion, Details
 from cutline.core.records.exhibits import exhibits_of
+from cutline.core.records.format import v1
 from cutline.core.records.format.fingerprint import column_fingerprints, fingerprint
+from cutline.core.records.format.versions import METHODS, Json
 from cutline.core.records.justification import Justification
-from cutline.core.records.model import ActsOn, Cutoff, Json, Notice, Provenance, Record
 from cutline.core.records.privacy.pooling import publishable
+from cutline.core.records.record import Record
 from cutline.core.records.red_flags import red_flags
 from cutline.core.report.json_report import evaluation, number
 from cutline.core.report.tables.comparison_tables import criterion_text
 from cutline.core.report.text.people import base_of
 
-_WITHOUT_MODEL: dict[Conclusion, ActsOn] = {
+_WITHOUT_MODEL: dict[Conclusion, v1.ActsOn] = {
     "act-on-everyone": "everyone",
     "act-on-no-one": "no one",
     "gather-more-data": "undecided",
@@ -38,7 +44,7 @@ def require_rationale(details: Details) -> None:
 
 
 def require_cutoff(decision: Decision) -> None:
-    if not decision.cuts:
+    if not decision.cutoffs:
         raise CutlineError(
             "There is no decision to record, because no cut-off was asked for.",
             "Give {cost_ratio}, {threshold} or {rule}.",
@@ -46,7 +52,7 @@ def require_cutoff(decision: Decision) -> None:
 
 
 def build_record(
-    decision: Decision, details: Details, *, draft: bool = False, flags: tuple[Notice, ...] = ()
+    decision: Decision, details: Details, *, draft: bool = False, flags: tuple[Caveat, ...] = ()
 ) -> Record:
     """`flags` are red flags that only the caller can know of."""
     require_cutoff(decision)
@@ -65,20 +71,19 @@ def build_record(
         "red_flags": (*flags, *red_flags(decision, details)),
     }
     record = Record(
-        format="cutline-decision",
-        format_version=1,
         status="draft" if draft else "signed" if details.is_signed else "final",
         **written,
-        decision=cutoff_of(decision, details.conclusion),
+        cutoffs=stored_cutoffs(decision, details.conclusion),
         data_options=cohort.origin.options,
         choice=decision.choice,
-        provenance=Provenance(
+        provenance=v1.Provenance(
             file=cohort.origin.name,
             sha256=cohort.origin.sha256,
             fingerprint=fingerprint(cohort),
             column_fingerprints=column_fingerprints(cohort),
             software=f"Cutline {version('cutline')}",
             created=datetime.datetime.now().astimezone().replace(microsecond=0),
+            methods=METHODS,
         ),
         evaluation=_evaluation(decision),
         exhibits=exhibits.model_copy(update=by_author),
@@ -88,7 +93,7 @@ def build_record(
 
 def check_triggers(decision: Decision, triggers: tuple[Criterion, ...]) -> None:
     for trigger in triggers:
-        check_criterion(trigger, has_groups=decision.analysis.cohort.group is not None)
+        check_criterion(trigger, has_groups=bool(decision.analysis.cohort.factors))
         _refuse_unmeasurable(decision, trigger.measure)
 
 
@@ -106,12 +111,18 @@ def _evaluation(decision: Decision) -> Json:
     return evaluation(decision)
 
 
-def cutoff_of(decision: Decision, conclusion: Conclusion) -> Cutoff:
-    model, printed = decision.analysis.primary, decision.printed
+def stored_cutoffs(decision: Decision, conclusion: Conclusion) -> tuple[v1.Cutoff, ...]:
+    return tuple(_stored(decision.analysis.primary, step[0], conclusion) for step in decision.steps)
+
+
+def _stored(model: Model, cutoff: Cutoff, conclusion: Conclusion) -> v1.Cutoff:
+    printed = printed_cutoff(model, cutoff)
     units, level = model.units, model.units.orient(printed.own)
-    by_cutoff: ActsOn = "score" if math.isfinite(level) else "no one" if level > 0 else "everyone"
-    low, high = sorted(units.orient(end) for end in model.counts.span)
-    return Cutoff.model_validate(
+    by_cutoff: v1.ActsOn = (
+        "score" if math.isfinite(level) else "no one" if level > 0 else "everyone"
+    )
+    low, high = sorted(units.orient(end) for end in model.table.span)
+    return v1.Cutoff.model_validate(
         {
             "acts_on": _WITHOUT_MODEL.get(conclusion, by_cutoff),
             "threshold": number(printed.threshold),
@@ -120,7 +131,7 @@ def cutoff_of(decision: Decision, conclusion: Conclusion) -> Cutoff:
             "scale": units.scale,
             "own_threshold": number(printed.own),
             "own_comparison": units.comparison,
-            "rule": str(decision.cuts[0].rule),
+            "rule": str(cutoff.rule),
             "single_precision": units.float32,
             "within_0_and_1": bool(low >= 0 and high <= 1),
         }

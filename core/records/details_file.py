@@ -8,11 +8,10 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from cutline.core.data.cohort import Cohort
 from cutline.core.decision.choice import (
-    FIXED,
     Choice,
     Costs,
     Criterion,
@@ -21,12 +20,12 @@ from cutline.core.decision.choice import (
     Stakeholder,
 )
 from cutline.core.decision.elicitation import preference_of_costs
-from cutline.core.decision.rules.catalogue import parse_rule
+from cutline.core.decision.rules.catalogue import FIXED, parse_rule
 from cutline.core.errors import CutlineError
 from cutline.core.nouns import Nouns
 from cutline.core.policy.preference import Preference
 from cutline.core.records.details import Details
-from cutline.core.records.model import faults_of
+from cutline.core.records.format.versions import faults_of
 from cutline.core.typed_numbers import parse_number
 
 _PAIRS = (("person", "people"), ("case", "cases"), ("action", "actions"), ("verb", "participle"))
@@ -40,10 +39,13 @@ class _Chosen(BaseModel):
     nouns: Nouns | None = None
     analyst: bool | None = None
     stakeholders: tuple[Stakeholder, ...] | None = None
-    options: tuple[PinnedChoice, ...] | None = None
+    pinned: tuple[PinnedChoice, ...] | None = Field(default=None, alias="options")
     criteria: tuple[Criterion, ...] | None = None
     elicitation: Elicitation | None = None
     costs: Costs | None = None
+
+
+_CHOSEN_KEYS = [field.alias or name for name, field in _Chosen.model_fields.items()]
 
 
 @dataclass(frozen=True)
@@ -54,12 +56,16 @@ class Request:
     def applied_to(self, choice: Choice, cohort: Cohort) -> Choice:
         """Current practice is described in words; if they name a policy, it is that policy."""
         changes = {key: value for key, value in self.chosen if value is not None}
+        elicitation = changes.pop("elicitation", None)
         if costs := changes.pop("costs", None):
             stated = Elicitation("costs", preference_of_costs(costs), costs=costs)
-            changes["elicitation"] = replace(changes.get("elicitation", stated), costs=costs)
+            elicitation = replace(elicitation or stated, costs=costs)
         choice = replace(choice, **changes)
-        if choice.elicitation is not None and (choice.preference is None or choice.starting):
-            choice = choice.preferring(choice.elicitation.preference)
+        choice = choice.with_step(elicitation=elicitation or choice.step.elicitation)
+        if choice.step.elicitation is not None and (
+            choice.step.preference is None or choice.step.starting
+        ):
+            choice = choice.preferring(choice.step.elicitation.preference)
         names = [each.name for each in cohort.comparators]
         for name in [*names, *(each.name for each in choice.comparators), "everyone", "no one"]:
             if name.casefold() == self.details.current_practice.strip().casefold():
@@ -82,7 +88,7 @@ def request_of(given: Mapping[str, Any]) -> Request:
     given = {key: value for key, value in given.items() if value is not None}
     if isinstance(given.get("choice"), Mapping):
         given = {**given.pop("choice"), **given}
-    known = [*Details.model_fields, *_Chosen.model_fields]
+    known = [*Details.model_fields, *_CHOSEN_KEYS]
     for key in given:
         if key not in known:
             near = get_close_matches(key, known, 1)
@@ -93,7 +99,7 @@ def request_of(given: Mapping[str, Any]) -> Request:
         for key, value in given.items()
         if key in Details.model_fields
     }
-    chosen = {key: value for key, value in given.items() if key in _Chosen.model_fields}
+    chosen = {key: value for key, value in given.items() if key in _CHOSEN_KEYS}
     for key in ("stakeholders", "options", "elicitation"):
         if key in chosen:
             chosen[key] = _spelled_out(chosen[key])

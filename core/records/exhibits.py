@@ -3,19 +3,21 @@
 import math
 
 from cutline.core.caching import cached
+from cutline.core.data.caveat import Caveat
 from cutline.core.decision.comparing.comparison import Competitor
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
 from cutline.core.records.justification import drafted_sentences
-from cutline.core.records.model import Exhibits, Notice, OutcomeCount
 from cutline.core.records.privacy.pictures import Picture, picture_of
 from cutline.core.records.privacy.pooling import POOLED, SMALLEST, is_pooled
+from cutline.core.records.record import Exhibits, OutcomeCount
 from cutline.core.report.figures import candidate_plot, plots
 from cutline.core.report.tables import comparison_tables, cutoff_tables, measure_tables
 from cutline.core.report.tables.candidate_tables import candidate_summary, candidate_tables
 from cutline.core.report.tables.class_tables import class_tables
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import elicitation, numbers, sentences
+from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import (
     Outcome,
     base_of,
@@ -30,13 +32,13 @@ from cutline.core.report.text.warnings import caveats
 from cutline.core.report.text.words import capital
 
 IN_ORDER: tuple[Outcome, ...] = ("tp", "fn", "fp", "tn")
-STARTING_VALUE = Notice(
+STARTING_VALUE = Caveat(
     "starting-preference",
     "Nobody has stated the costs",
     "The cost ratio is only Cutline's starting value, taken from how common the outcome is. "
     "Every net benefit here rests on it.",
 )
-POOLING = Notice(
+POOLING = Caveat(
     "pooled-groups",
     "Small groups are hidden",
     f"Groups of under {SMALLEST} people are counted together as “{POOLED}”, with as many of the "
@@ -48,9 +50,9 @@ POOLING = Notice(
 @cached
 def exhibits_of(decision: Decision) -> Exhibits:
     counts = matrix(decision)
-    warnings = [STARTING_VALUE] * decision.choice.starting
+    warnings = [STARTING_VALUE] * decision.choice.step.starting
     warnings += _unmet_criteria(decision)
-    warnings += [Notice(each.code, each.title, each.message) for each in caveats(decision)]
+    warnings += caveats(decision)
     return Exhibits(
         sentences={key: text for key, text in _sentences(decision).items() if text},
         drafted=drafted_sentences(decision),
@@ -61,7 +63,7 @@ def exhibits_of(decision: Decision) -> Exhibits:
     )
 
 
-def _unmet_criteria(decision: Decision) -> list[Notice]:
+def _unmet_criteria(decision: Decision) -> list[Caveat]:
     """The drafted justification says so too, but an author may have replaced it."""
     base = base_of(decision.analysis)
     texts = [
@@ -70,19 +72,19 @@ def _unmet_criteria(decision: Decision) -> list[Notice]:
         if each.status != "met"
     ]
     title = "Not every acceptance criterion is met"
-    return [Notice("criteria-not-met", title, " ".join(texts))] if texts else []
+    return [Caveat("criteria-not-met", title, " ".join(texts))] if texts else []
 
 
 def _sentences(decision: Decision) -> dict[str, str]:
     analysis, words, choice = decision.analysis, words_of(decision), decision.choice
-    stated, span = choice.preference, choice.plausible
-    recalibrated = decision.cuts[0].rule.key == "recalibrated"
+    stated, span = choice.step.preference, choice.step.plausible
+    recalibrated = decision.cutoff.definition.recalibrates
     return {
         "headline": sentences.headline(decision),
         "exact_rule": sentences.exact_rule(decision),
-        "rule": sentences.rule_title(decision.cuts[0].rule),
+        "rule": sentences.rule_title(decision.cutoff.rule),
         "data": "; ".join(sentences.data_summary(analysis, words)),
-        "follow_up": sentences.follow_up_note(analysis, words),
+        "follow_up": description_of(analysis).note,
         "per": words("{per} {people}", per=per(analysis)),
         "counts": matrix(decision).description,
         "against_practice": _against_practice(decision),
@@ -154,7 +156,7 @@ def _tables(decision: Decision) -> dict[str, Table]:
     if decision.groups:
         tables["groups"] = comparison_tables.groups_table(decision)
     tables["measures"] = measure_tables.measures_table(decision, everything=False)
-    if len(decision.cuts) > 1:
+    if len(decision.cutoffs) > 1:
         tables["models"] = comparison_tables.models_table(decision)
     if decision.comparison is not None:
         tables["policies"] = comparison_tables.policies_table(decision, sweep)
@@ -163,7 +165,7 @@ def _tables(decision: Decision) -> dict[str, Table]:
         tables["elicitation"] = answers
     if choice.stakeholders:
         tables["stakeholders"] = cutoff_tables.stakeholders_table(decision)
-    if choice.options:
+    if choice.pinned:
         tables["options"] = cutoff_tables.options_table(decision)
     tables |= zip(("classes", "confusion", "losses"), class_tables(decision), strict=False)
     tables |= zip(("picks", "candidates"), candidate_tables(decision), strict=False)

@@ -20,11 +20,11 @@ CRITERIA = {
 
 
 def drafted_sentences(decision: Decision) -> dict[str, str]:
-    words, preference = words_of(decision), decision.choice.preference
+    words, preference = words_of(decision), decision.choice.step.preference
     stated = "No cost ratio was stated, so the cut-off was not weighed against other policies."
     if preference is not None:
         stated = sentences.preference_sentence(preference, words)
-    if decision.choice.starting:
+    if decision.choice.step.starting:
         stated += " This is only a starting value: nobody has stated it."
     weighed = decision.comparison is not None
     drafted = {

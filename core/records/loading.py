@@ -12,7 +12,8 @@ from pydantic import ValidationError
 
 from cutline.core.errors import CutlineError
 from cutline.core.records.format.sniff import ALL_FORMATS, ATTACHMENT, FORMAT, is_record
-from cutline.core.records.model import VERSION, Record, faults_of
+from cutline.core.records.format.versions import NewerFormat, faults_of
+from cutline.core.records.record import Record
 
 LARGEST_BYTES = 64 << 20
 _IN_PAGE = re.compile(rb'href="data:application/json;base64,([A-Za-z0-9+/=]+)"')
@@ -54,18 +55,15 @@ def parse_record(content: bytes, name: str) -> Record:
         raise CutlineError(f"{name} is damaged: it is not whole JSON ({error}).") from None
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise CutlineError(f"{name} is not a Cutline record.")
-    found = stored.get("format_version")
-    if isinstance(found, int | float) and found > VERSION:
-        raise CutlineError(
-            f"{name} was made by a newer Cutline: its format is version {found}, and this one "
-            f"reads up to version {VERSION}. Update Cutline to open it."
-        )
     try:
-        return Record.from_stored(stored)
+        record = Record.from_stored(stored, name)
     except ValidationError as error:
         raise CutlineError(f"{name} is damaged. {faults_of(error)}.") from None
     except (ArithmeticError, TypeError) as error:
         raise CutlineError(f"{name} is damaged: it holds an impossible number.") from error
+    if stored["format_version"] > 1 and (unknown := record.unknown_terms):
+        raise NewerFormat(name, f"“{unknown[0]}”")
+    return record
 
 
 def _from_pdf(content: bytes, name: str) -> bytes:

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Callable, Iterator
 
+from cutline.core.data.caveat import Caveat
 from cutline.core.decision.decision import Decision
 from cutline.core.records.details import Details
-from cutline.core.records.model import Notice
 from cutline.core.report.tables.candidate_tables import selection_metric
 from cutline.core.report.text import numbers, sentences
 from cutline.core.report.text.warnings import caveats
 from cutline.core.report.text.words import listed
 
 MANY_LEFT_OUT = 0.1
-OUTDATED_WORDING = Notice(
+OUTDATED_WORDING = Caveat(
     "outdated-wording",
     "The choice has moved since the reasons were written",
     "The drafted sentences follow it, but the author's own words may describe an earlier choice.",
@@ -31,51 +31,51 @@ def _metric(text: str) -> str:
     return next((name for name, others in _SAME_METRIC.items() if key in others), key)
 
 
-def _other_metric(decision: Decision, details: Details) -> Iterator[Notice]:
+def _other_metric(decision: Decision, details: Details) -> Iterator[Caveat]:
     chosen_by, justified_by = details.selection_metric.strip(), details.test_metric.strip()
     if not chosen_by and (metric := selection_metric(decision)) is not None:
         chosen_by = metric.name
     justified_by = justified_by or ("net benefit" if decision.comparison else "")
     title = "Chosen by one metric and justified by another"
     if chosen_by and justified_by and _metric(chosen_by) != _metric(justified_by):
-        yield Notice(
+        yield Caveat(
             "metric-mismatch",
             title,
             f"The model was picked by “{chosen_by}”, but its use rests on “{justified_by}”. "
             "The best by one need not be the best by the other.",
         )
-    elif decision.cuts[0].method.basis == "cost-blind" and decision.comparison:
-        yield Notice(
+    elif decision.cutoff.definition.basis == "cost-blind" and decision.comparison:
+        yield Caveat(
             "metric-mismatch",
             title,
-            f"The cut-off was picked by “{sentences.rule_title(decision.cuts[0].rule)}”, which "
+            f"The cut-off was picked by “{sentences.rule_title(decision.cutoff.rule)}”, which "
             "ignores the costs that its net benefit rests on.",
         )
 
 
-def _same_rows(decision: Decision, details: Details) -> Iterator[Notice]:
+def _same_rows(decision: Decision, details: Details) -> Iterator[Caveat]:
     analysis = decision.analysis
-    chosen = ["the cut-off"] * decision.is_optimistic(decision.cuts[0])
+    chosen = ["the cut-off"] * decision.is_optimistic(decision.cutoff)
     chosen += ["the model"] * (selection_metric(decision) is not None and not analysis.is_split)
     if chosen:
-        yield Notice(
+        yield Caveat(
             "same-rows",
             "Chosen and reported on the same rows",
             f"These rows were used to pick {listed(chosen)}, which may flatter the results.",
         )
 
 
-def _poor_calibration(decision: Decision, details: Details) -> Iterator[Notice]:
+def _poor_calibration(decision: Decision, details: Details) -> Iterator[Caveat]:
     faults = [each.title for each in caveats(decision) if each.code == "miscalibrated"]
-    if faults and decision.cuts[0].rule.key == "risk":
-        yield Notice(
+    if faults and decision.cutoff.definition.trusts_risks:
+        yield Caveat(
             "uncalibrated-risks",
             "Probabilities are used despite poor calibration",
             f"{faults[0]}, yet the cut-off takes its risks at face value.",
         )
 
 
-def _hidden_subgroup(decision: Decision, details: Details) -> Iterator[Notice]:
+def _hidden_subgroup(decision: Decision, details: Details) -> Iterator[Caveat]:
     if not decision.groups:
         return
     worse = [
@@ -84,18 +84,18 @@ def _hidden_subgroup(decision: Decision, details: Details) -> Iterator[Notice]:
         if group.lags(decision.point) or (decision.comparison is not None and group.is_harmed)
     ]
     if worse:
-        yield Notice(
+        yield Caveat(
             "hidden-subgroup",
             "The average hides a subgroup",
             f"The rule does clearly worse in {listed(worse)} than the overall figures suggest.",
         )
 
 
-def _many_left_out(decision: Decision, details: Details) -> Iterator[Notice]:
+def _many_left_out(decision: Decision, details: Details) -> Iterator[Caveat]:
     excluded = decision.analysis.cohort.origin.excluded
     share = excluded / (excluded + decision.analysis.reported.totals.n)
     if share >= MANY_LEFT_OUT:
-        yield Notice(
+        yield Caveat(
             "many-left-out",
             "Many rows were left out",
             f"The results say nothing about {numbers.percent(share)} of those in the file, "
@@ -103,7 +103,7 @@ def _many_left_out(decision: Decision, details: Details) -> Iterator[Notice]:
         )
 
 
-CHECKS: tuple[Callable[[Decision, Details], Iterator[Notice]], ...] = (
+CHECKS: tuple[Callable[[Decision, Details], Iterator[Caveat]], ...] = (
     _other_metric,
     _same_rows,
     _poor_calibration,
@@ -112,5 +112,5 @@ CHECKS: tuple[Callable[[Decision, Details], Iterator[Notice]], ...] = (
 )
 
 
-def red_flags(decision: Decision, details: Details) -> tuple[Notice, ...]:
+def red_flags(decision: Decision, details: Details) -> tuple[Caveat, ...]:
     return tuple(flag for check in CHECKS for flag in check(decision, details))

@@ -10,7 +10,7 @@ from cutline.core.files import refuse_existing, replacing
 from cutline.core.records.document import rendering
 from cutline.core.records.format.sniff import ALL_FORMATS, is_record
 from cutline.core.records.loading import load_record
-from cutline.core.records.model import Record
+from cutline.core.records.record import Record
 
 
 def check_targets(

@@ -1,11 +1,12 @@
 """A record in the making: what has been written so far, and the copy that survives a crash."""
 
 import datetime
+import json
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Self
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import Decision
@@ -14,24 +15,25 @@ from cutline.core.options import DataOptions
 from cutline.core.records.building import build_record
 from cutline.core.records.details import Details, Signatory
 from cutline.core.records.exhibits import exhibits_of
+from cutline.core.records.format.versions import AUTOSAVE
 from cutline.core.records.justification import Justification
-from cutline.core.records.model import Part, Record, StoredChoice
 from cutline.core.records.privacy.pooling import publishable
+from cutline.core.records.record import ONLY_ON_SCREEN, Record
 from cutline.core.records.red_flags import OUTDATED_WORDING
 from cutline.core.report.json_report import number
 
 
 def basis_of(decision: Decision) -> str:
-    """What an author's reasons are reasons for."""
+    """The model, cut-off and preference. When this changes, written reasons may be outdated."""
     threshold = number(decision.printed.threshold)
     return _basis(decision.analysis.primary.name, threshold, decision.choice)
 
 
 def _basis(column: str, threshold: float | None, choice: Choice) -> str:
-    return f"{column} {threshold} {None if choice.starting else choice.preference}"
+    return f"{column} {threshold} {None if choice.step.starting else choice.step.preference}"
 
 
-class Writing(Part):
+class Writing(BaseModel, frozen=True):
     details: Details = Field(default_factory=Details)
     """Its justification is None until the author changes the drafted one."""
     drafted: dict[str, str] = Field(default_factory=dict)
@@ -93,13 +95,20 @@ class Writing(Part):
         return build_record(decision, details, draft=draft, flags=flags)
 
 
-class Autosave(Part):
-    """Cheap to make, and without a single row. Unlike a record, it stays on this computer."""
+class Autosave(BaseModel, frozen=True):
+    """Unsaved work, without any rows. Unlike a record it names a path, as it stays where it is."""
 
     name: str
     path: str | None
     """None for data that were pasted, or came from Python."""
     sha256: str | None
     data_options: DataOptions
-    choice: StoredChoice
+    choice: Choice
     writing: Writing
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Self:
+        return cls.model_validate(AUTOSAVE.read(dict(json.loads(content)), "Some autosaved work"))
+
+    def to_bytes(self) -> bytes:
+        return json.dumps(AUTOSAVE.write(self.model_dump(exclude=ONLY_ON_SCREEN))).encode()

@@ -1,26 +1,29 @@
 """A decision as the strict JSON of `evaluate --json`. Keys may be added, never changed."""
 
+import copy
 import math
 from dataclasses import asdict
 from typing import Any
 
 from cutline.core.data.estimate import Estimate
-from cutline.core.decision.comparing.alternatives import Alternative, every_rule
+from cutline.core.decision.comparing.alternatives import Alternative, Unavailable, every_rule
 from cutline.core.decision.comparing.candidate_cutoffs import rule_for
 from cutline.core.decision.comparing.candidates import Standings, standings_of
 from cutline.core.decision.comparing.comparison import Comparison
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.result import OperatingPoint
+from cutline.core.decision.operating_point import OperatingPoint
+from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.evidence.analysis import Stage
 from cutline.core.evidence.candidates import METRICS, CandidateSet, Ranking
 from cutline.core.evidence.classes import ClassOverview
-from cutline.core.evidence.estimators.survival import CENSORED, COMPETING, FOLLOWED
 from cutline.core.evidence.measures.point_measures import POINT_MEASURES
 from cutline.core.evidence.sample import Sample
 from cutline.core.report.text import sentences
 from cutline.core.report.text.elicitation import expected_cost, stated_costs
-from cutline.core.report.text.people import OUTCOMES, words_of
+from cutline.core.report.text.estimation import description_of
+from cutline.core.report.text.numbers import json_count
+from cutline.core.report.text.people import OUTCOMES
 from cutline.core.report.text.warnings import caveats
 
 Json = dict[str, Any]
@@ -33,12 +36,6 @@ CLIPPED = (
 
 def number(value: float | None) -> float | None:
     return float(value) if value is not None and math.isfinite(value) else None
-
-
-def people(value: float) -> int | float | None:
-    """A count, as an integer where it is one."""
-    whole = math.isfinite(value) and abs(value - round(value)) < 1e-9
-    return round(value) if whole else number(value)
 
 
 def estimate(value: Estimate) -> Json:
@@ -75,44 +72,33 @@ def evaluation(decision: Decision) -> Json:
 
 
 def _size(sample: Sample) -> Json:
-    status, totals = sample.status, sample.totals
     return {
-        "n": people(sample.size),
-        "positives": people(totals.cases if status is None else status.observed_cases),
+        "n": json_count(sample.size),
+        "positives": json_count(sample.observed[0]),
         "prevalence": number(sample.prevalence),
     }
 
 
 def _data(decision: Decision) -> Json:
     analysis = decision.analysis
-    origin, status = analysis.cohort.origin, analysis.reported.status
+    origin = analysis.cohort.origin
     data = _size(analysis.reported) | {
-        "excluded": people(origin.excluded),
+        "excluded": json_count(origin.excluded),
         "exclusions": [
             {"reason": each.reason}
-            | {key: people(getattr(each, key)) for key in ("cases", "controls", "unknown")}
+            | {key: json_count(getattr(each, key)) for key in ("cases", "controls", "unknown")}
             for each in origin.exclusions
         ],
         "outcome": origin.options.outcome,
         "positive": origin.event_label,
     }
-    if analysis.settings.prevalence is not None:
-        data["prevalence"] = analysis.settings.prevalence
     if analysis.is_split:
         data["chosen_on"] = _size(analysis.choosing)
-    if status is not None and analysis.cohort.follow_up is not None:
-        data["follow_up"] = {
-            "horizon": analysis.cohort.follow_up.horizon,
-            "followed": people(status.total(FOLLOWED)),
-            "censored": people(status.total(CENSORED)),
-            "competing": people(status.total(COMPETING)),
-            "note": sentences.follow_up_note(analysis, words_of(decision)),
-        }
-    return data
+    return {**data, **copy.deepcopy(description_of(analysis).data)}
 
 
 def _preference(decision: Decision) -> Json | None:
-    preference, span = decision.choice.preference, decision.choice.plausible
+    preference, span = decision.choice.step.preference, decision.choice.step.plausible
     if preference is None:
         return None
     costs = stated_costs(decision)
@@ -125,16 +111,16 @@ def _preference(decision: Decision) -> Json | None:
     }
 
 
-def cells(point: OperatingPoint | None) -> Json:
-    if point is None:
+def cells(point: OperatingPoint | None, cutoff: Cutoff | None) -> Json:
+    if point is None or cutoff is None:
         return dict.fromkeys(("threshold", *OUTCOMES))
-    counts: Json = {key: people(getattr(point.counts, key)) for key in OUTCOMES}
-    return {"threshold": number(point.cut.threshold), **counts}
+    counts: Json = {key: json_count(getattr(point.counts, key)) for key in OUTCOMES}
+    return {"threshold": number(cutoff.threshold), **counts}
 
 
-def _point(point: OperatingPoint | None) -> Json:
+def _point(point: OperatingPoint | None, cutoff: Cutoff | None) -> Json:
     return {
-        **cells(point),
+        **cells(point, cutoff),
         **{m.key: estimate(point.estimate(m.key) if point else Estimate()) for m in POINT_MEASURES},
         "accuracy_baseline": number(point.baseline_accuracy) if point else None,
         "accuracy_p": number(point.accuracy_p) if point else None,
@@ -144,14 +130,16 @@ def _point(point: OperatingPoint | None) -> Json:
 def _evidence(decision: Decision, sample: Sample, index: int) -> Json:
     assert sample.fits is not None
     measures = {key: estimate(each) for key, each in sample.fits[index].measures.items()}
-    point = decision.point_in(sample, index) if decision.cuts else None
-    return {"measures": measures, "point": _point(point)}
+    if not decision.cutoffs:
+        return {"measures": measures, "point": _point(None, None)}
+    point = decision.point_in(sample, index)
+    return {"measures": measures, "point": _point(point, decision.cutoffs[index])}
 
 
-def _fitting(decision: Decision, index: int, point: OperatingPoint) -> Json:
-    optimism, stability = decision.optimism(index, point.cut), decision.stability(index, point.cut)
+def _fitting(decision: Decision, index: int, point: OperatingPoint, cutoff: Cutoff) -> Json:
+    optimism, stability = decision.optimism(index, cutoff), decision.stability(index, cutoff)
     return {
-        "rule": str(point.cut.rule),
+        "rule": str(cutoff.rule),
         "threshold_interval": None if stability is None else [number(end) for end in stability],
         "optimism": number(optimism),
         "net_benefit_corrected": number(point.value("net_benefit") - optimism),
@@ -174,8 +162,10 @@ def _model(decision: Decision, index: int) -> Json:
             for group in analysis.groups
         },
     }
-    if decision.cuts:
-        result["point"] |= _fitting(decision, index, decision.points[index])
+    if decision.cutoffs:
+        result["point"] |= _fitting(
+            decision, index, decision.points[index], decision.cutoffs[index]
+        )
         result["point"]["observed_at_threshold"] = estimate(sentences.observed_at(decision, index))
     if index == 0 and decision.comparison is not None:
         for group in decision.groups:
@@ -209,12 +199,12 @@ def _classes(overview: ClassOverview) -> Json:
         "multiclass": {
             "log_loss": estimate(overview.log_loss),
             "brier": estimate(overview.brier),
-            "confusion": [list(map(people, row)) for row in overview.confusion.tolist()],
-            "tied": people(overview.tied),
+            "confusion": [list(map(json_count, row)) for row in overview.confusion.tolist()],
+            "tied": json_count(overview.tied),
             "classes": [
                 {
                     "label": each.label,
-                    "n": people(each.people),
+                    "n": json_count(each.people),
                     "auroc": estimate(each.auroc),
                     "average_precision": estimate(each.average_precision),
                 }
@@ -226,7 +216,7 @@ def _classes(overview: ClassOverview) -> Json:
 
 def _candidates(decision: Decision, standings: Standings) -> Json:
     candidates, levels = standings.candidates, standings.levels
-    names, units = candidates.names, candidates.choosing.stack.units
+    names, units = candidates.names, candidates.choosing.scores.units
 
     def measures(candidate_set: CandidateSet, benefit: Ranking | None, index: int) -> Json:
         rankings = filter(None, (*candidate_set.proxies, benefit))
@@ -299,13 +289,13 @@ def _ratio_ranges(decision: Decision) -> list[Json]:
     ]
 
 
-def _alternative(decision: Decision, alternative: Alternative) -> Json:
-    point = alternative.point
-    if point is None:
-        return {"rule": str(alternative.rule), **cells(None), "problem": alternative.problem}
+def _alternative(decision: Decision, alternative: Alternative | Unavailable) -> Json:
+    if isinstance(alternative, Unavailable):
+        return {"rule": str(alternative.rule), **cells(None, None), "problem": alternative.problem}
+    point, cutoff = alternative.point, alternative.cutoff
     return {
-        **_fitting(decision, 0, point),
-        **cells(point),
+        **_fitting(decision, 0, point, cutoff),
+        **cells(point, cutoff),
         "net_benefit": number(point.value("net_benefit")),
         "implied_cost_ratio": number(alternative.implied_ratio),
     }

@@ -10,6 +10,7 @@ from cutline.core.report.tables.class_tables import class_tables
 from cutline.core.report.tables.table import Table
 from cutline.core.report.text import sentences
 from cutline.core.report.text.elicitation import expected_cost_sentence
+from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import four_counts, words_of
 from cutline.core.report.text.warnings import caveats
 
@@ -46,10 +47,10 @@ def plain_table(table: Table, *, first_notes: bool = True) -> str:
 
 
 def _choice(decision: Decision) -> list[str]:
-    words, preference = words_of(decision), decision.choice.preference
-    if not decision.cuts:
+    words, preference = words_of(decision), decision.choice.step.preference
+    if not decision.cutoffs:
         return ["No cut-off was asked for. Give a cost ratio, a threshold or a rule to get one."]
-    rule = f"Rule: {decision.cuts[0].rule} ({sentences.rule_title(decision.cuts[0].rule).lower()})."
+    rule = f"Rule: {decision.cutoff.rule} ({sentences.rule_title(decision.cutoff.rule).lower()})."
     lines = [
         f"{sentences.headline(decision)}. {rule}",
         f"Exactly: {sentences.exact_rule(decision)}",
@@ -82,7 +83,7 @@ def plain_report(decision: Decision) -> str:
     parts = [
         _paragraph(
             f"{analysis.cohort.origin.name}: {'; '.join(sentences.data_summary(analysis, words))}.",
-            sentences.follow_up_note(analysis, words),
+            description_of(analysis).note,
         ),
         _paragraph(candidate_summary(decision)),
         *_choice(decision),

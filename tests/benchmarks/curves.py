@@ -11,7 +11,7 @@ from sklearn.calibration import calibration_curve
 
 from cutline.core.data.cohort import Cohort, Score
 from cutline.core.data.units import Units
-from cutline.core.decision.choice import Choice
+from cutline.core.decision.choice import Choice, Step
 from cutline.core.decision.decision import decide
 from cutline.core.evidence.analysis import analyse
 from cutline.core.evidence.measures import calibration, discrimination
@@ -49,7 +49,7 @@ def theirs(outcome, risk):
 def our_bootstrap(cohort):
     """The whole analysis: more than is asked, as it also resamples every other measure and band."""
     analysis = analyse(cohort, Settings(bootstrap=REPLICATES))
-    return DECISION.figure(decide(analysis, Choice(Preference.of_ratio(9))), frozenset())
+    return DECISION.figure(decide(analysis, Choice((Step(Preference.of_ratio(9)),))), frozenset())
 
 
 def their_replicate(outcome, risk, rng):

@@ -42,15 +42,15 @@ def test_the_optimism_of_min_cost_matches_a_bootstrap_of_the_rows(analysis):
     expected = np.mean(gains.max(axis=1) - np.cumsum(worth)[gains.argmax(axis=1)])
     decision = decision_of(analysis, 4, "min-cost")
     assert decision.comparison.policies[0].optimism == pytest.approx(expected, rel=0.15)
-    low, high = decision.stability(0, decision.cuts[0])
-    assert low < decision.cuts[0].threshold < high
+    low, high = decision.stability(0, decision.cutoff)
+    assert low < decision.cutoff.threshold < high
 
 
 def test_a_cut_off_fixed_in_advance_has_no_optimism_and_without_a_bootstrap_none_is_guessed():
     analysis = analysis_of(*calibrated(1, 200))
     fixed, fitted = decision_of(analysis, 4), decision_of(analysis, 4, "min-cost")
-    assert fixed.optimism(0, fixed.cuts[0]) == 0
-    assert math.isnan(fitted.optimism(0, fitted.cuts[0]))
+    assert fixed.optimism(0, fixed.cutoff) == 0
+    assert math.isnan(fitted.optimism(0, fitted.cutoff))
     assert fitted.comparison.chances is None
 
 

@@ -11,13 +11,13 @@ from cutline.core.decision.choice import Criterion
 from cutline.core.decision.criteria import status_of
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.measures.point_measures import POINT_MEASURES
-from tests.evidence.samples import Sample, analysis_of, calibrated, decision_of
+from tests.evidence.samples import RandomRows, analysis_of, calibrated, decision_of
 
 
 @pytest.mark.parametrize("prevalence", [None, 0.03])
 @pytest.mark.parametrize("seed", range(6))
 def test_every_measure_agrees_with_scikit_learn_or_its_definition(seed, prevalence):
-    sample = Sample.of(seed, 200, 300)
+    sample = RandomRows.of(seed, 200, 300)
     point = decision_of(sample.analysis(prevalence=prevalence), 1.5, harm=0.01).point
     y, p = sample.rows
     share, flagged = prevalence or y.mean(), p >= 0.4

@@ -8,14 +8,21 @@ import pytest
 from scipy.special import expit, logit
 
 from cutline.core.data.units import NO_ONE, Units, exact
-from cutline.core.decision.choice import FIXED
 from cutline.core.decision.comparing.alternatives import Alternative
-from cutline.core.decision.rules.catalogue import find_cutoff, levels_along, parse_rule
+from cutline.core.decision.rules.catalogue import FIXED, parse_rule
+from cutline.core.decision.rules.cutoff import find_cutoff, levels_along
 from cutline.core.decision.rules.printed import printed_cutoff
 from cutline.core.errors import CutlineError
 from cutline.core.policy.preference import Preference
 from tests.evidence import obvious
-from tests.evidence.samples import Sample, analysis_of, calibrated, cohort_of, decision_of, model_of
+from tests.evidence.samples import (
+    RandomRows,
+    analysis_of,
+    calibrated,
+    cohort_of,
+    decision_of,
+    model_of,
+)
 
 F = Fraction
 MERITS = {
@@ -35,7 +42,7 @@ MERITS = {
 @pytest.mark.parametrize("rule", MERITS)
 def test_a_search_finds_the_best_observed_score_and_among_equals_flags_fewest(rule):
     for seed in range(120):
-        sample = Sample.of(seed, largest=30)
+        sample = RandomRows.of(seed, largest=30)
         model, (y, p) = model_of(sample.event, sample.risks, weight=sample.weight), sample.rows
         cutoffs = [NO_ONE] * (rule == "min-cost") + list(np.unique(p)[::-1])
         merits = [MERITS[rule](*obvious.cells(y, p, cutoff)) for cutoff in cutoffs]
@@ -123,7 +130,7 @@ def test_a_printed_cut_off_has_no_more_digits_than_it_needs():
 def test_recalibration_cuts_where_the_refitted_risk_meets_the_preference():
     y, risks = calibrated(1, 800)
     p = expit(0.6 * logit(risks) + 1)
-    cut = decision_of(analysis_of(y, p), 9, "recalibrated").cuts[0]
+    cut = decision_of(analysis_of(y, p), 9, "recalibrated").cutoff
     refitted = obvious.logistic([logit(p)], y).predict_proba([[logit(cut.threshold)]])
     assert refitted[0, 1] == pytest.approx(0.1)
 
@@ -134,16 +141,16 @@ def test_a_cost_blind_rule_implies_the_risk_of_those_at_its_cut_off(rule):
     people = 1e4 * (1 - risks) ** 3
     weight = np.append(people * risks, people * (1 - risks))
     analysis = analysis_of(np.arange(2000) < 1000, np.tile(risks, 2), weight=weight)
-    point = decision_of(analysis, None, rule).point
-    implied = Alternative(point.cut.rule, point).implied_ratio
-    assert 1 / (1 + implied) == pytest.approx(point.cut.threshold, abs=0.002)
+    decision = decision_of(analysis, None, rule)
+    implied = Alternative(decision.cutoff, decision.point).implied_ratio
+    assert 1 / (1 + implied) == pytest.approx(decision.cutoff.threshold, abs=0.002)
 
 
 def test_with_a_split_a_rule_sees_only_the_rows_to_choose_on():
     first, second = calibrated(2, 200), calibrated(3, 200)
     decision = decision_of(analysis_of(*second, choosing=cohort_of(*first)), 4, "min-cost")
-    cut = decision_of(analysis_of(*first), 4, "min-cost").cuts[0]
-    assert decision.cuts[0] == cut
+    cut = decision_of(analysis_of(*first), 4, "min-cost").cutoff
+    assert decision.cutoff == cut
     assert decision.point.counts.tp == obvious.cells(*second, cut.threshold)[0]
     assert decision.optimism(0, cut) == 0
 
@@ -153,7 +160,7 @@ def test_a_cut_off_that_values_at_a_limit_leave_undecided_is_refused_and_never_f
     analysis = analysis_of([1, 0, 0, 1], [under, under, 0.2, 0.6], units=Units(below=0.1))
     with pytest.raises(CutlineError, match=r"known only as <0\.1"):
         decision_of(analysis, 19)
-    assert decision_of(analysis, 19, "min-cost").cuts[0].level == -math.inf
+    assert decision_of(analysis, 19, "min-cost").cutoff.level == -math.inf
 
 
 @pytest.mark.parametrize("text", ["best", "youden:0.5", "min-ppv", "min-ppv:0", "min-ppv:90"])

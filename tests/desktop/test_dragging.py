@@ -26,9 +26,9 @@ def marker_pixel(window, name):
 def test_the_preference_starts_at_the_prevalence_and_says_so(window, frame):
     shown = float(window.text("risk_threshold").rstrip("%")) / 100
     assert shown == pytest.approx(frame.outcome.mean(), abs=0.001)
-    assert window.decision.choice.starting
+    assert window.decision.choice.step.starting
     window.type("cost_ratio", "9")
-    assert not window.decision.choice.starting
+    assert not window.decision.choice.step.starting
 
 
 @pytest.mark.parametrize(
@@ -112,10 +112,10 @@ def test_under_the_risk_rule_any_marker_moves_the_preference(window, frame, name
     target = marker_pixel(window, name)
     window.type("cost_ratio", "3")
     window.drag(name, marker_pixel(window, name), target)
-    assert window.decision.cuts[0].rule.key == "risk"
+    assert window.decision.cutoff.rule.key == "risk"
     assert window.decision.ratio == pytest.approx(9, rel=0.1)
     assert (marker_pixel(window, name) - target).manhattanLength() < 3
-    assert window.counts() == counted(frame, float(window.decision.choice.preference.risk))
+    assert window.counts() == counted(frame, float(window.decision.choice.step.preference.risk))
 
 
 @pytest.mark.parametrize("name", PLOTS[1:])
@@ -123,7 +123,7 @@ def test_under_another_rule_a_marker_fixes_the_cutoff_and_leaves_the_costs(windo
     window.open(ward[0], ONE_MODEL, cost_ratio=4, rule="youden", **QUICK)
     start = marker_pixel(window, name)
     window.drag(name, start, start + QPointF(40, 0))
-    (cut,) = window.decision.cuts
+    (cut,) = window.decision.cutoffs
     assert (cut.rule.key, window.text("cost_ratio")) == ("fixed", "4")
     assert window.counts() == counted(ward[1], cut.threshold)
     counts = window.counts()
@@ -199,7 +199,7 @@ def test_shift_drag_draws_a_plausible_range_whose_ends_can_be_dragged(window, fr
     ratio = window.decision.ratio
     window.drag("cost_slider", at(4), at(8), Qt.KeyboardModifier.ShiftModifier)
     window.drag("cost_slider", at(8), at(60))
-    assert [end.ratio for end in window.decision.choice.plausible] == [4, 60]
+    assert [end.ratio for end in window.decision.choice.step.plausible] == [4, 60]
     assert window.decision.ratio == ratio
     assert window.text("range_verdict").startswith("At cost ratios from 4 to ")
     assert "too close to call" in window.text("range_verdict")

@@ -195,7 +195,7 @@ def test_a_random_walk_always_agrees_with_decide(window, ward, seed, data):
         assert window.text("meaning") == consequences.consequences(expected).meaning
         assert (
             window.text("cost_ratio")
-            == sentences.preference_readings(expected.choice.preference)[0]
+            == sentences.preference_readings(expected.choice.step.preference)[0]
         )
         for view in window.controller.view.page.plots if window.shows("roc_plot") else ():
             (plot,) = [each for each in PLOTS if view.objectName() == f"{each.key}_plot"]

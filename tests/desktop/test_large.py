@@ -1,7 +1,6 @@
 """What would stall the window on large data is done in the background, and ends exact."""
 
 import threading
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -44,7 +43,7 @@ def test_the_window_s_thread_never_reads_censored_rows(large, monkeypatch, tab):
 def test_a_rough_count_is_marked_and_gives_way_to_the_last_choice_s_exact_one(large):
     workspace = large.workspace
     for ratio in (5, 6):
-        choice = replace(large.decision.choice, preference=Preference.of_ratio(ratio))
+        choice = large.decision.choice.preferring(Preference.of_ratio(ratio))
         workspace.choose(choice)
         assert (large.decision.point.is_approximate, workspace.is_complete) == (True, False)
     approximate = large.decision.point.counts

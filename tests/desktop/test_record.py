@@ -147,7 +147,7 @@ def test_from_a_file_through_the_questions_to_a_signed_pdf_and_back(
 
     again = second().open(tmp_path / "decision.pdf")
     assert again.decision.choice == window.decision.choice
-    assert again.counts() == counted(ward[1], float(window.decision.choice.preference.risk))
+    assert again.counts() == counted(ward[1], float(window.decision.choice.step.preference.risk))
     again.command("record")
     assert again.find("record_question").toPlainText() == "Whom do we call back?"
     assert "is signed" in again.text("record_state")

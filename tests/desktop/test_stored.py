@@ -1,6 +1,5 @@
 """What the first release kept on users' computers must open in every later one."""
 
-import json
 import shutil
 from pathlib import Path
 
@@ -13,9 +12,9 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 def test_an_autosave_of_the_first_release_opens_whole():
-    autosave = Autosave.model_validate(json.loads((FIXTURES / "autosave-v1.json").read_bytes()))
+    autosave = Autosave.from_bytes((FIXTURES / "autosave-v1.json").read_bytes())
     assert autosave.data_options.score == ("risk",)
-    assert autosave.choice.preference == Preference.of_risk(0.07)
+    assert autosave.choice.step.preference == Preference.of_risk(0.07)
     assert [each.name for each in autosave.choice.stakeholders] == ["Surgery"]
     assert autosave.writing.details.rationale == "Misses matter most."
 

@@ -284,4 +284,4 @@ def test_a_pinned_cutoff_stays_with_its_model_when_another_leads(window, frame):
     window.type("option_name", "Guideline")
     window.command("models")
     window.click_row("policies_table", "other")
-    assert window.decision.choice.options[0].thresholds == (0.1, 0.3)
+    assert window.decision.choice.pinned[0].thresholds == (0.1, 0.3)

@@ -7,11 +7,12 @@ from scipy.special import expit
 
 from cutline.core.data.cohort import Cohort, FollowUp, Labels, Score
 from cutline.core.data.units import Units
-from cutline.core.decision.choice import Choice
+from cutline.core.decision.choice import Choice, Step
 from cutline.core.decision.decision import decide
 from cutline.core.decision.rules.catalogue import parse_rule
 from cutline.core.evidence.analysis import analyse
 from cutline.core.evidence.model import Model
+from cutline.core.evidence.tables.sorted_scores import ScoreTable
 from cutline.core.options import Settings
 from cutline.core.policy.preference import Preference
 
@@ -32,7 +33,7 @@ def censored(seed, size, rate=0.6):
 
 
 @dataclass(frozen=True)
-class Sample:
+class RandomRows:
     event: np.ndarray
     risks: np.ndarray
     weight: np.ndarray | None
@@ -68,7 +69,7 @@ def cohort_of(event, *scores, units=None, weight=None, group=None, time=None, **
     if time is not None:
         competing = np.asarray(more.pop("competing", np.zeros(len(time))), dtype=bool)
         more["follow_up"] = FollowUp(np.asarray(time, float), competing, more.pop("horizon", 1.0))
-    return Cohort(np.asarray(event, dtype=bool), columns, weight, group, **more)
+    return Cohort(np.asarray(event, dtype=bool), columns, weight, (group,) if group else (), **more)
 
 
 def analysis_of(event, *scores, prevalence=None, bootstrap=0, seed=0, **more):
@@ -77,13 +78,15 @@ def analysis_of(event, *scores, prevalence=None, bootstrap=0, seed=0, **more):
 
 
 def model_of(event, scores, units=None, weight=None):
-    return Model.of(Score("a", scores, units or Units()), event, weight)
+    return Model("a", ScoreTable.of(Score("a", scores, units or Units()), event, weight))
 
 
 def decision_of(analysis, ratio=None, rule=None, **more):
     preference = None if ratio is None else Preference.of_ratio(ratio)
     rule = rule and parse_rule(rule)
-    return decide(analysis, Choice(preference, rule=rule, settings=analysis.settings, **more))
+    of_step = {key: more.pop(key) for key in ("thresholds", "plausible") if key in more}
+    step = Step(preference, rule=rule, **of_step)
+    return decide(analysis, Choice((step,), settings=analysis.settings, **more))
 
 
 def values_of(analysis):

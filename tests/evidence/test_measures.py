@@ -12,12 +12,12 @@ from sklearn.isotonic import IsotonicRegression
 from cutline.core.data.units import Units
 from cutline.core.evidence.measures.model_measures import MODEL_MEASURES
 from tests.evidence import obvious
-from tests.evidence.samples import Sample, analysis_of, calibrated, model_of, values_of
+from tests.evidence.samples import RandomRows, analysis_of, calibrated, model_of, values_of
 
 
 def test_the_table_counts_what_a_comparison_of_each_row_counts():
     for seed in range(60):
-        sample = Sample.of(seed)
+        sample = RandomRows.of(seed)
         model = model_of(sample.event, sample.risks, weight=sample.weight)
         for cutoff in (0, 0.5, 1, *sample.risks, *np.nextafter(sample.risks[:5], 1)):
             counts = model.at(cutoff)
@@ -27,7 +27,7 @@ def test_the_table_counts_what_a_comparison_of_each_row_counts():
 
 @pytest.mark.parametrize("seed", range(18))
 def test_every_measure_agrees_with_its_obvious_version(seed):
-    sample = Sample.of(seed, 120, 420)
+    sample = RandomRows.of(seed, 120, 420)
     y, p = sample.rows
     share, brier, loss = y.mean(), metrics.brier_score_loss(y, p), metrics.log_loss(y, p)
     null = metrics.log_loss(y, np.full(len(y), share))
@@ -68,7 +68,7 @@ def test_every_measure_agrees_with_its_obvious_version(seed):
 def test_delongs_intervals_come_from_the_variance_of_all_pairs():
     z = stats.norm.ppf(0.975)
     for seed in range(24):
-        sample = Sample.of(seed, 20)
+        sample = RandomRows.of(seed, 20)
         other = np.random.default_rng(seed).random(len(sample.event)).round(1)
         analysis = analysis_of(sample.event, sample.risks, other, weight=sample.weight)
         y, p = sample.rows
@@ -77,7 +77,7 @@ def test_delongs_intervals_come_from_the_variance_of_all_pairs():
         found = analysis.primary.auroc(0.95)
         assert (found.low, found.high) == pytest.approx((max(area - half, 0), min(area + half, 1)))
 
-        gaps = pairs - obvious.wins(*Sample(sample.event, other, sample.weight).rows)
+        gaps = pairs - obvious.wins(*RandomRows(sample.event, other, sample.weight).rows)
         error, difference = obvious.delong_variance(gaps) ** 0.5, analysis.auroc_differences[0]
         assert difference.estimate.low == pytest.approx(gaps.mean() - z * error)
         assert difference.p == pytest.approx(2 * stats.norm.sf(abs(gaps.mean()) / error))

@@ -11,7 +11,7 @@ from cutline.core.decision.rules.catalogue import RULES
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.measures.point_measures import POINT_MEASURES
 from tests.evidence import obvious
-from tests.evidence.samples import Sample, analysis_of, censored, decision_of, values_of
+from tests.evidence.samples import RandomRows, analysis_of, censored, decision_of, values_of
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -46,7 +46,7 @@ def test_without_competing_events_the_risk_is_one_minus_kaplan_meier():
 
 @pytest.mark.parametrize("seed", range(12))
 def test_with_no_censoring_the_results_equal_the_binary_ones(seed):
-    sample = Sample.of(seed, 30, 90)
+    sample = RandomRows.of(seed, 30, 90)
     rng = np.random.default_rng(seed)
     # Some end exactly on the horizon, with the event or without; some have it afterwards.
     time = rng.integers(1, 8, len(sample.event)) / 7 + (1 - 1 / 7) * ~sample.event
@@ -58,7 +58,7 @@ def test_with_no_censoring_the_results_equal_the_binary_ones(seed):
     choices = [(3, key) for key, each in RULES.items() if each.basis == "cost-blind"]
     for ratio, rule in [*choices, (3, "min-cost"), (3, "min-sensitivity:1"), (0.5, "risk")]:
         ours, theirs = (decision_of(each, ratio, rule).point for each in (timed, binary))
-        assert ours.cut == theirs.cut
+        assert ours.policy == theirs.policy
         for measure in POINT_MEASURES:
             assert ours.value(measure.key) == pytest.approx(theirs.value(measure.key), nan_ok=True)
 

@@ -142,7 +142,7 @@ def test_arrays_give_named_models_with_weights_and_groups():
     cohort = from_arrays(Y, models, weight=[1, 2, 3, 4], group=["a", "b", "a", None])
     assert [(s.name, s.units.float32) for s in cohort.scores] == [("new", True), ("outcome", False)]
     assert (cohort.size, cohort.origin.excluded) == (7, 3)
-    assert cohort.group.names == ("a", "b", "(not recorded)")
+    assert cohort.factors[0].names == ("a", "b", "(not recorded)")
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ def test_weights_must_be_present_and_not_negative_and_fractions_are_noted():
 
 def test_groups_are_in_natural_order_with_the_unrecorded_last():
     text = text_of(outcome=[*Y, 1], risk=[*RISK, ""], ward=["W10", "", "W2", "w2 ", "W5"])
-    group = read(text, group="ward").group
+    group = read(text, group="ward").factors[0]
     assert (group.names, group.codes.tolist()) == (("W2", "W10", "(not recorded)"), [1, 2, 0, 0])
 
 

@@ -6,7 +6,7 @@ import json
 from pypdf import PdfReader
 
 import cutline
-from cutline.core.records.model import digest_of
+from cutline.core.records.format.versions import digest_of
 
 
 def recorded(frame, data=None, choice=None, **details):

@@ -17,8 +17,9 @@ import pandas as pd
 import pytest
 
 import cutline
-from cutline.core.decision.choice import FIXED, PinnedChoice
+from cutline.core.decision.choice import PinnedChoice
 from cutline.core.decision.decision import decide
+from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.examples import EXAMPLES
 from cutline.core.records.building import build_record
 from cutline.core.records.details import Details
@@ -67,14 +68,16 @@ def test_all_three_files_hold_the_same_record(run, record, tmp_path):
 def test_a_choice_comes_back_exactly_even_if_it_flags_no_one(rows, tmp_path):
     first = cutline.read(rows, outcome="outcome", score="risk").decide(threshold=0.07, bootstrap=0)
     analysis, choice = first._decision.analysis, first._decision.choice
-    pinned = PinnedChoice("All", choice.preference, FIXED, (-math.inf,))
-    choice = replace(choice, rule=FIXED, thresholds=(math.inf,), options=(pinned,), starting=True)
+    pinned = PinnedChoice("All", choice.step.preference, FIXED, (-math.inf,))
+    choice = replace(choice, pinned=(pinned,)).with_step(
+        rule=FIXED, thresholds=(math.inf,), starting=True
+    )
     save_record(
         build_record(decide(analysis, choice), Details(rationale="x")), [tmp_path / "r.json"]
     )
     loaded = load_record(tmp_path / "r.json")
     assert loaded.choice == choice
-    assert loaded.choice.preference.risk == Fraction(7, 100)
+    assert loaded.choice.step.preference.risk == Fraction(7, 100)
     assert (loaded.decision.acts_on, loaded.decision.threshold) == ("no one", None)
     assert "Infinity" not in (tmp_path / "r.json").read_text("utf-8")
     assert "only a starting value" in loaded.justification
@@ -122,7 +125,7 @@ def test_small_groups_cannot_be_recovered_by_subtraction(rows, sizes, shown):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda path: edit(path, "format_version", 2, reseal=True), "newer Cutline"),
+        (lambda path: edit(path, "format_version", 3, reseal=True), "newer Cutline"),
         (lambda path: path.write_bytes(path.read_bytes()[:900]), "damaged"),
         (lambda path: edit(path, "decision", None, reseal=False), "damaged. “decision”"),
         (lambda path: edit(path, "choice.preference.ratio", "1/0", reseal=False), "damaged"),

@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial import KDTree
 
 from cutline.core.decision.decision import decide
-from cutline.core.interaction.gestures import Pointer
+from cutline.core.interaction.gestures import GESTURES, Pointer
 from cutline.core.report.figures import plots
 from cutline.core.report.figures.figure import Axis, Line, thinned
 from tests.evidence.samples import analysis_of, calibrated, decision_of, model_of
@@ -76,9 +76,11 @@ def test_pointing_at_a_marker_on_the_roc_curve_chooses_its_people(rule):
     target = decision_of(analysis, 2)
     spot = plots.ROC.marks(target, PLAIN).point
     pointer = Pointer(spot.x, spot.y, 1 / PIXELS, 1 / PIXELS)
-    choice = plots.ROC.gesture(decision_of(analysis, 9, rule), pointer)
+    choice = GESTURES[plots.ROC].point(decision_of(analysis, 9, rule), pointer)
     assert decide(analysis, choice).point.counts == target.point.counts
-    assert (choice.preference.ratio == 9) == (rule != "risk"), "only `risk` moves the preference"
+    assert (choice.step.preference.ratio == 9) == (rule != "risk"), (
+        "only `risk` moves the preference"
+    )
 
 
 def test_ticks_are_round_and_labelled_as_they_stand():

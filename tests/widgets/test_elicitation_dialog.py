@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QLocale, QPoint, Qt
 from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QSlider, QWidget
 
-from cutline.core.decision.choice import Choice, Costs
+from cutline.core.decision.choice import Choice, Costs, Step
 from cutline.core.nouns import Nouns
 from cutline.core.policy.preference import Preference
 from cutline.widgets.dialogs.elicitation import ElicitationDialog
@@ -15,7 +15,7 @@ from cutline.widgets.dialogs.elicitation import ElicitationDialog
 NOUNS = Nouns(
     "patient", "patients", "cancer", "cancers", "referral", "referrals", "refer", "referred"
 )
-START = Choice(Preference.of_ratio(1), starting=True, nouns=NOUNS)
+START = Choice((Step(Preference.of_ratio(1), starting=True),), nouns=NOUNS)
 
 
 class Clinician:
@@ -67,15 +67,18 @@ def test_the_questions_lead_to_a_preference_read_back_in_three_forms(qtbot):
         assert reading in user.reads("readback")
     user.press(Qt.Key.Key_Return)
     (choice,) = user.decided
-    assert (choice.preference.ratio, choice.starting, choice.nouns) == (9, False, NOUNS)
-    assert [each.answer for each in choice.elicitation.answers] == ["I could go either way", "Yes"]
+    assert (choice.step.preference.ratio, choice.step.starting, choice.nouns) == (9, False, NOUNS)
+    assert [each.answer for each in choice.step.elicitation.answers] == [
+        "I could go either way",
+        "Yes",
+    ]
 
 
 def test_the_questions_can_be_answered_with_the_keyboard_alone(qtbot):
     user = Clinician(qtbot)
     user.press(Qt.Key.Key_Tab, Qt.Key.Key_Tab, Qt.Key.Key_Space)
     user.press(Qt.Key.Key_Backtab, Qt.Key.Key_Backtab, Qt.Key.Key_Return, Qt.Key.Key_Return)
-    assert [each.preference.ratio for each in user.decided] == [9]
+    assert [each.step.preference.ratio for each in user.decided] == [9]
 
 
 def test_a_contradiction_is_pointed_out_and_starting_again_clears_it(qtbot):
@@ -97,15 +100,15 @@ def test_two_ways_that_disagree_offer_their_span_and_the_one_on_screen_is_used(q
     assert "5 to 20" in user.reads("keep_span")
     user.click(*["keep_span"] * (not keep), "way_number")
     choice = user.accepts()
-    assert (choice.preference.ratio, choice.elicitation.method) == (20, "number")
-    assert choice.plausible == (tuple(map(Preference.of_ratio, (5, 20))) if keep else None)
+    assert (choice.step.preference.ratio, choice.step.elicitation.method) == (20, "number")
+    assert choice.step.plausible == (tuple(map(Preference.of_ratio, (5, 20))) if keep else None)
 
 
 def test_a_range_that_was_set_before_is_kept_unless_the_user_says_otherwise(qtbot):
     earlier = Preference.of_ratio(2), Preference.of_ratio(30)
-    user = Clinician(qtbot, replace(START, plausible=earlier))
+    user = Clinician(qtbot, START.with_step(plausible=earlier))
     user.click("answer_unsure", "answer_no")
-    assert user.accepts().plausible == earlier
+    assert user.accepts().step.plausible == earlier
 
 
 def test_costs_are_kept_with_their_unit_and_offered_again(qtbot):
@@ -114,7 +117,7 @@ def test_costs_are_kept_with_their_unit_and_offered_again(qtbot):
     user.type("500", "500", "5,000", "0")
     qtbot.keyClicks(user.find("costs_unit"), "EUR")
     choice = user.accepts()
-    assert (choice.preference.ratio, choice.elicitation.costs) == (
+    assert (choice.step.preference.ratio, choice.step.elicitation.costs) == (
         9,
         Costs(500, 500, 5000, 0, "EUR"),
     )
@@ -129,7 +132,7 @@ def test_utilities_can_be_typed_with_a_decimal_comma(qtbot, request):
     user.click("way_costs")
     user.type("9,000", "9,875", "8,5", "10")
     qtbot.keyClick(user.find("costs_kind"), Qt.Key.Key_Down)
-    assert user.accepts().preference.ratio == Fraction(4)
+    assert user.accepts().step.preference.ratio == Fraction(4)
 
 
 @pytest.mark.parametrize(

@@ -187,7 +187,7 @@ def test_a_split_a_group_and_a_comparator_are_chosen_above_their_columns(opened)
         user.use(column, role)
     user.pick("choose_on", "B")
     assert user["report_on"].currentText().startswith("A")
-    assert (user.cohort.group.names, user.cohort.comparators[0].values.tolist()) == (
+    assert (user.cohort.factors[0].names, user.cohort.comparators[0].values.tolist()) == (
         ("f", "m"),
         [1, 0],
     )
@@ -226,7 +226,7 @@ def test_one_of_five_thousand_columns_is_found_and_used_by_keyboard(opened):
     user.type("search", "4321")
     user.click("preview")
     user.pick_from_open(user.role_menu(f"{'long name ' * 8}4321"), "Group")
-    assert user.cohort.group.names == ("a", "b", "c")
+    assert user.cohort.factors[0].names == ("a", "b", "c")
     assert len(user.screen.findChildren(QComboBox)) < 100
     assert user.screen.width() <= 1280
     assert user.screen.height() <= 680

@@ -42,7 +42,7 @@ class ElicitationDialog(QDialog):
         self._choice, self._words = choice, wording.plain_words(choice)
         self._interview, self._fault = Interview(), ""
         self._span_was_set = False
-        earlier = choice.elicitation.costs if choice.elicitation else None
+        earlier = choice.step.elicitation.costs if choice.step.elicitation else None
         self._ways, self._stack = QButtonGroup(self), QStackedWidget()
         self._found: dict[Way, QLabel] = {}
         ways = self._list_of_ways()
@@ -155,7 +155,7 @@ class ElicitationDialog(QDialog):
         self._keep_span.setVisible(span is not None)
         self._keep_span.setText(wording.span_offer(span) if span else "")
         if not self._span_was_set:
-            self._keep_span.setChecked(bool(said) and self._choice.plausible is None)
+            self._keep_span.setChecked(bool(said) and self._choice.step.plausible is None)
 
     def _show_fault(self) -> None:
         _say(self._problem, self._fault)

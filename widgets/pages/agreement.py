@@ -36,7 +36,7 @@ class AgreementPage(Page):
                 f"range_{name}",
                 f"{name.capitalize()}est plausible cost ratio",
                 partial(self._set_end, end),
-                clear=lambda: self.change(plausible=None),
+                clear=lambda: self._set_range(None),
             )
             for end, name in enumerate(("low", "high"))
         ]
@@ -50,7 +50,7 @@ class AgreementPage(Page):
             None,
         )
 
-        self._views = self._section("stakeholders")
+        self._views = self._section("stakeholders", "stakeholders_table")
         self._views.view.activated.connect(self._adopt_view)
         self._who = entry("stakeholder_name", "Name or role", self._add_view)
         self._ratio = entry("stakeholder_ratio", "Cost ratio", self._add_view, narrow=True)
@@ -58,14 +58,14 @@ class AgreementPage(Page):
         adding = button("Add", self._add_view, name="add_stakeholder")
         views = row((self._who, 2), self._ratio, (self._comment, 4), adding)
 
-        self._criteria = self._section("criteria")
+        self._criteria = self._section("criteria", "criteria_table")
         self._criterion = CriterionForm(
             "criterion", "add_criterion", USUAL_MEASURES, "Must hold over the whole interval"
         )
         self._criterion.submitted.connect(self._add_criterion)
         self._criterion.refused.connect(self.requests.refused)
 
-        self._options = self._section("options")
+        self._options = self._section("pinned", "options_table")
         self._options.view.activated.connect(self._adopt_option)
         self._option = entry("option_name", "A name for the present choice", self._pin)
         options = row((self._option, 1), button("Pin it", self._pin, name="pin_option"))
@@ -77,13 +77,13 @@ class AgreementPage(Page):
         ]
         self.setLayout(column(sheet(column(*(column(*part, gap=4) for part in parts), gap=18))))
 
-    def _section(self, field: str) -> Section:
+    def _section(self, field: str, name: str) -> Section:
         def remove(index: str) -> None:
             kept = list(getattr(self.decision.choice, field))
             del kept[int(index)]
             self.change(**{field: tuple(kept)})
 
-        section = Section(f"{field}_table", self.requests, removable=True)
+        section = Section(name, self.requests, removable=True)
         section.view.removed.connect(remove)
         return section
 
@@ -91,10 +91,10 @@ class AgreementPage(Page):
         decision, sweep, choice = self.decision, self.sweep, self.decision.choice
         for index, field in enumerate(self._ends):
             field.show_value(
-                numbers.ratio(choice.plausible[index].ratio) if choice.plausible else ""
+                numbers.ratio(choice.step.plausible[index].ratio) if choice.step.plausible else ""
             )
         verdict = sentences.range_verdict(decision, sweep) if sweep else numbers.PENDING
-        self._verdict.set_text(verdict if choice.plausible else RANGE_HINT)
+        self._verdict.set_text(verdict if choice.step.plausible else RANGE_HINT)
         hint = "Add each person's own cost ratio, to see what the disagreement comes to."
         note = cutoff_tables.disagreement(decision) if choice.stakeholders else hint
         self._views.show_table(cutoff_tables.stakeholders_table(decision), note)
@@ -103,17 +103,20 @@ class AgreementPage(Page):
         self._criteria.show_table(table, "" if choice.criteria else hint)
         hint = "Set a choice aside, to compare it with others and come back to it."
         self._options.show_table(
-            cutoff_tables.options_table(decision), "" if choice.options else hint
+            cutoff_tables.options_table(decision), "" if choice.pinned else hint
         )
         self._criterion.show_analysis(decision.analysis)
 
     def _set_end(self, end: int, ratio: Fraction) -> None:
         """Until the other end is typed, it is taken to lie a factor of four away."""
-        typed, span = Preference.of_ratio(ratio), self.decision.choice.plausible
+        typed, span = Preference.of_ratio(ratio), self.decision.choice.step.plausible
         other = span[1 - end] if span else None
         if other is None or (other <= typed if end == 0 else other >= typed):
             other = Preference(ratio * 4 if end == 0 else ratio / 4)
-        self.change(plausible=(min(typed, other), max(typed, other)))
+        self._set_range((min(typed, other), max(typed, other)))
+
+    def _set_range(self, span: tuple[Preference, Preference] | None) -> None:
+        self.requests.chosen.emit(self.decision.choice.with_step(plausible=span))
 
     def _add_view(self) -> None:
         try:
@@ -140,12 +143,14 @@ class AgreementPage(Page):
 
     def _pin(self) -> None:
         choice = self.decision.choice
-        assert choice.preference is not None
-        name = self._option.text().strip() or f"Option {len(choice.options) + 1}"
-        option = PinnedChoice(name, choice.preference, choice.rule, choice.thresholds)
-        self.change(options=(*choice.options, option))
+        assert choice.step.preference is not None
+        name = self._option.text().strip() or f"Option {len(choice.pinned) + 1}"
+        option = PinnedChoice(
+            name, choice.step.preference, choice.step.rule, choice.step.thresholds
+        )
+        self.change(pinned=(*choice.pinned, option))
         self._option.clear()
 
     def _adopt_option(self, index: str) -> None:
         choice = self.decision.choice
-        self.requests.chosen.emit(choice.options[int(index)].applied_to(choice))
+        self.requests.chosen.emit(choice.pinned[int(index)].applied_to(choice))

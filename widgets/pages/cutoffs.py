@@ -6,7 +6,6 @@ from functools import partial
 
 from PySide6.QtGui import QGuiApplication
 
-from cutline.core.decision.choice import RuleChoice
 from cutline.core.decision.rules.catalogue import RULES, parse_rule
 from cutline.core.interaction import gestures
 from cutline.core.report.figures.plots import DISTRIBUTION
@@ -18,26 +17,17 @@ from cutline.widgets.pages.page import Page, Section, sheet
 from cutline.widgets.plots.plot_view import PlotView
 from cutline.widgets.theme import line_height
 
-BOUNDS = {
-    "min-sensitivity": "Sensitivity ≥",
-    "min-specificity": "Specificity ≥",
-    "min-ppv": "PPV ≥",
-    "max-flagged": "Capacity ≤",
-}
-
 
 class CutoffsPage(Page):
     def build(self) -> None:
-        self._bounds = {key: RuleChoice(key, RULES[key].usual_bound) for key in BOUNDS}
         self.plots = [PlotView(DISTRIBUTION, self.canvas, self.requests)]
         self._why = LiveText(2)
         self._why.setObjectName("gap_explanation")
         self._fixed = self.field("fixed_cutoff", "Type a cut-off", self._fix, width="00.0000%")
         self._fields = {
-            key: self.field(
-                key, RULES[key].title, partial(self._bound, key), percent=True, width="99.9%"
-            )
-            for key in BOUNDS
+            key: self.field(key, rule.title, partial(self._bound, key), percent=True, width="99.9%")
+            for key, rule in RULES.items()
+            if rule.basis == "bound"
         }
         self._rules = Section(
             "rules_table",
@@ -48,8 +38,8 @@ class CutoffsPage(Page):
         self._rules.view.activated.connect(self._adopt)
         bounds = grid(down=4)
         bounds.addWidget(label("Bounds", "heading"), 0, 0)
-        for index, (key, text) in enumerate(BOUNDS.items()):
-            bounds.addWidget(label(text, "muted"), index // 2, 1 + index % 2 * 2)
+        for index, key in enumerate(self._fields):
+            bounds.addWidget(label(RULES[key].bound_label, "muted"), index // 2, 1 + index % 2 * 2)
             bounds.addWidget(self._fields[key], index // 2, 2 + index % 2 * 2)
         copying = button("Copy all thresholds", self._copy, "link", "copy_thresholds")
         saving = button("Save all thresholds…", self._save, "link", "save_thresholds")
@@ -64,21 +54,16 @@ class CutoffsPage(Page):
 
     def fill(self) -> None:
         decision, is_risk = self.decision, self.decision.analysis.primary.units.is_risk
-        rule, threshold = decision.cuts[0].rule, decision.printed.threshold
-        if rule.key in self._bounds:
-            self._bounds[rule.key] = rule
+        threshold = decision.printed.threshold
         why = cutoff_tables.gap_explanation(decision), sentences.calibration_at_cutoff(decision)
         self._why.set_text(" ".join(why).strip())
-        usual = {RuleChoice(key, RULES[key].usual_bound) for key in BOUNDS}
-        bounds = tuple(sorted(set(self._bounds.values()) - usual, key=str))
-        self.plots[0].set_options(frozenset(map(str, bounds)))
-        self._rules.show_table(cutoff_tables.rules_table(decision, bounds))
+        self._rules.show_table(cutoff_tables.rules_table(decision))
         self._fixed.percent = is_risk
         self._fixed.show_value(
             numbers.threshold(threshold, is_risk) if math.isfinite(threshold) else ""
         )
         for key, field in self._fields.items():
-            field.show_value(numbers.threshold(self._bounds[key].bound or 0, True))
+            field.show_value(numbers.threshold(decision.choice.step.bounded(key).bound or 0, True))
 
     def _adopt(self, rule: str) -> None:
         self.requests.chosen.emit(gestures.by_rule(self.decision, parse_rule(rule)))
@@ -87,10 +72,7 @@ class CutoffsPage(Page):
         self.requests.chosen.emit(gestures.fixed_at(self.decision, float(threshold)))
 
     def _bound(self, key: str, bound: Fraction) -> None:
-        self._bounds[key] = rule = parse_rule(f"{key}:{bound}")
-        if self.decision.cuts[0].rule.key == key:
-            self._adopt(str(rule))
-        self.fill()
+        self.requests.chosen.emit(gestures.with_bound(self.decision, parse_rule(f"{key}:{bound}")))
 
     def _copy(self) -> None:
         rows = cutoff_tables.all_thresholds(self.decision)

@@ -25,8 +25,8 @@ class GroupsPage(Page):
             add_choice(menu, name, index == 0, lead)
 
     def fill(self) -> None:
-        self._models.setVisible(len(self.decision.cuts) > 1)
+        self._models.setVisible(len(self.decision.cutoffs) > 1)
         note = "An average can hide a group that the model fails. No column gives groups yet."
-        if self.decision.analysis.cohort.group is not None:
+        if self.decision.analysis.cohort.factors:
             note = "" if self.decision.groups else "The groups are being analysed…"
         self._groups.show_table(comparison_tables.groups_table(self.decision), note)

@@ -29,7 +29,7 @@ class ModelsPage(Page):
         self.setLayout(column(sheet(self._policies, self._models, self._stated, form)))
 
     def fill(self) -> None:
-        several = len(self.decision.cuts) > 1
+        several = len(self.decision.cutoffs) > 1
         table = comparison_tables.policies_table(self.decision, self.sweep)
         self._policies.show_table(table, "Click a model to decide on that one." * several)
         self._models.show_table(comparison_tables.models_table(self.decision))

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QMenu, QWhatsThis
 
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import Decision
-from cutline.core.interaction.gestures import Pointer
+from cutline.core.interaction.gestures import GESTURES, Gestures, Pointer
 from cutline.core.interaction.zoom import Zoom
 from cutline.core.report.figures.figure import Figure, Key, Marks
 from cutline.core.report.figures.plots import Plot
@@ -57,6 +57,7 @@ class PlotView(Painted):
         self.setObjectName(f"{plot.key}_plot")
         self.setMouseTracking(True)
         self._plot, self._canvas, self._requests = plot, canvas, requests
+        self._gestures = GESTURES.get(plot, Gestures())
         self._decision: Decision | None = None
         self._figure: Figure | None = None
         self._frame: Frame | None = None
@@ -137,7 +138,9 @@ class PlotView(Painted):
             self.update(self.rect() if moved else old.region | self._overlay.region)
 
     def show_preview(self, decision: Decision | None) -> None:
-        self.ghost = Marks() if decision is None else self._plot.preview(decision, self._options)
+        self.ghost = Marks()
+        if decision is not None:
+            self.ghost = self._gestures.preview(decision, self._plot.marks(decision, self._options))
         if self._frame is not None:
             old = self._ghost_overlay
             self._ghost_overlay = Overlay.of(self.ghost, self._frame, self._small, ghost=True)
@@ -203,12 +206,7 @@ class PlotView(Painted):
     def toggle(self, option: str) -> None:
         rivals = self._plot.exclusive - {option} if option in self._plot.exclusive else frozenset()
         self._set_zoom(None)
-        self.set_options((self._options ^ {option}) - rivals)
-
-    def set_options(self, options: frozenset[str]) -> None:
-        if options == self._options:
-            return
-        self._options = options
+        self._options = (self._options ^ {option}) - rivals
         if self._decision is not None:
             self.show_decision(self._decision)
 
@@ -227,7 +225,7 @@ class PlotView(Painted):
         frame = self.frame
         x, y, area = frame.figure.x, frame.figure.y, frame.area
         sizes = (x.high - x.low) / area.width(), (y.high - y.low) / area.height()
-        return self._plot.gesture(self._decision, Pointer(*frame.value(event.position()), *sizes))
+        return self._gestures.point(self._decision, Pointer(*frame.value(event.position()), *sizes))
 
     def _is_over_plot(self, point: QPointF) -> bool:
         return self._figure is not None and self.frame.area.adjusted(-8, -8, 8, 8).contains(point)
@@ -277,7 +275,7 @@ class PlotView(Painted):
         if self._decision is None:
             event.ignore()
         elif key in ARROW_STEPS:
-            self._requests.chosen.emit(self._plot.step(self._decision, ARROW_STEPS[key]))
+            self._requests.chosen.emit(self._gestures.nudge(self._decision, ARROW_STEPS[key]))
         elif key in ZOOM_KEYS:
             centre = self.frame.value(self.frame.area.center())
             self._zoom_by(ZOOM_KEYS[key], (point.x, point.y) if point else centre)

@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QDialog, QWidget
 
+from cutline.core.data.caveat import Caveat
 from cutline.core.decision.decision import Decision
 from cutline.core.records.details import CONCLUSIONS, PARTS, title_of
-from cutline.core.records.model import Notice
 from cutline.core.records.red_flags import OUTDATED_WORDING
 from cutline.core.records.writing import Writing
 from cutline.core.report.text.people import words_of
@@ -150,7 +150,7 @@ class RecordEditor(QDialog):
         self._state.setVisible(bool(state))
         self._revise.setVisible(frozen)
 
-    def show_red_flags(self, flags: Sequence[Notice]) -> None:
+    def show_red_flags(self, flags: Sequence[Caveat]) -> None:
         texts = [f"{x.title}. {x.message}" for x in flags if x.code != OUTDATED_WORDING.code]
         self._flags.setText("\n\n".join(f"Red flag: {text}" for text in texts))
         self._flags.setVisible(bool(texts))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
-from cutline.core.records.model import Notice
+from cutline.core.data.caveat import Caveat
 from cutline.core.report.tables.table import Table
 from cutline.widgets.controls.basic import button, column, label, named, row, scrolling
 from cutline.widgets.controls.table_view import TableView
@@ -50,7 +50,7 @@ class ReviewDialog(QDialog):
         requests: Requests,
         summary: str,
         tables: Sequence[Table],
-        warnings: Sequence[Notice],
+        warnings: Sequence[Caveat],
     ) -> None:
         super().__init__(parent)
         self.setObjectName("record_review_result")

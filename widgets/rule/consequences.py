@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QMenu
 
-from cutline.core.decision.comparing.alternatives import every_rule
+from cutline.core.decision.comparing.alternatives import available, every_rule
 from cutline.core.decision.decision import Decision
 from cutline.core.interaction.gestures import by_rule
 from cutline.core.report.text import consequences, people
@@ -89,10 +89,10 @@ class ConsequencesPanel(Card):
         decision = self._decision
         if decision is None:
             return
-        for each in every_rule(decision):
-            if each.point is not None and each.point.cut.method.basis == "preference":
+        for each in available(every_rule(decision)):
+            if each.cutoff.definition.basis == "preference":
                 choose = partial(self._requests.chosen.emit, by_rule(decision, each.rule))
-                add_choice(menu, rule_title(each.rule), each.rule == decision.cuts[0].rule, choose)
+                add_choice(menu, rule_title(each.rule), each.rule == decision.cutoff.rule, choose)
         menu.addSeparator()
         more = menu.addAction("Type a cut-off, or compare all the rules…")
         more.triggered.connect(lambda: self._requests.commanded.emit("cutoffs"))

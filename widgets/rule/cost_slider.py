@@ -1,7 +1,6 @@
 """The logarithmic slider, with the plausible range on it and the winning policies under it."""
 
 import math
-from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import (
@@ -79,8 +78,8 @@ class CostSlider(QSlider):
             sweep,
             choice.stakeholders,
             choice.nouns,
-            choice.plausible,
-            choice.starting,
+            choice.step.plausible,
+            choice.step.starting,
         )
         with QSignalBlocker(self):
             if source != self._source:
@@ -119,9 +118,9 @@ class CostSlider(QSlider):
 
     def _far_end(self, point: QPointF) -> Preference | None:
         """If the pointer is on one end of the plausible range, the other end."""
-        if self._decision is None or self._decision.choice.plausible is None:
+        if self._decision is None or self._decision.choice.step.plausible is None:
             return None
-        low, high = self._decision.choice.plausible
+        low, high = self._decision.choice.step.plausible
         from_knob = (point - self.position_of(self._decision.ratio)).manhattanLength()
         for end, other in ((low, high), (high, low)):
             if abs(point.x() - self.position_of(float(end.ratio)).x()) <= GRIP < from_knob:
@@ -135,7 +134,7 @@ class CostSlider(QSlider):
             return choice.preferring(here)
         if here == self._anchor:
             return choice
-        return replace(choice, plausible=(min(here, self._anchor), max(here, self._anchor)))
+        return choice.with_step(plausible=(min(here, self._anchor), max(here, self._anchor)))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton or self._decision is None:
@@ -162,7 +161,7 @@ class CostSlider(QSlider):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
-        preference = self._decision.choice.preference if self._decision else None
+        preference = self._decision.choice.step.preference if self._decision else None
         if key in ARROW_STEPS and preference is not None:
             self._choose(preference.stepped(ARROW_STEPS[key]))
         elif key in (Qt.Key.Key_Home, Qt.Key.Key_End):
@@ -226,7 +225,7 @@ class CostSlider(QSlider):
                 taken.append(box)
                 tiny.draw(painter, box, text, role, CENTRE)
 
-        plausible = self._decision.choice.plausible if self._decision else None
+        plausible = self._decision.choice.step.plausible if self._decision else None
         if plausible is not None:
             span = self._between(float(plausible[0].ratio), float(plausible[1].ratio), 1.25, 0.6)
             painter.fillRect(span, colour("accent", 0.35))
@@ -239,7 +238,7 @@ class CostSlider(QSlider):
             wings = [tip + QPointF(side * 0.3 * line, -0.52 * line) for side in (-1, 1)]
             painter.drawPolygon(QPolygonF([tip, *wings]))
             caption(names, tip.x(), "ink")
-        if self._decision is not None and self._decision.choice.starting:
+        if self._decision is not None and self._decision.choice.step.starting:
             caption("starting value: drag me", self.position_of(self._decision.ratio).x(), "accent")
         if plausible is not None:
             caption(

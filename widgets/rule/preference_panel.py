@@ -108,9 +108,9 @@ class PreferencePanel(Card):
 
     def show_decision(self, decision: Decision, sweep: RatioSweep | None) -> None:
         self._decision, choice = decision, decision.choice
-        assert choice.preference is not None
+        assert choice.step.preference is not None
         for field, text in zip(
-            self._fields, sentences.preference_readings(choice.preference), strict=True
+            self._fields, sentences.preference_readings(choice.step.preference), strict=True
         ):
             field.show_value(text)
         if (words := words_of(decision)) is not self._nouns:
@@ -125,4 +125,4 @@ class PreferencePanel(Card):
         self._verdict.set_text(verdict)
         self._criteria.set_text(*comparison_tables.criteria_status(decision))
         for line in (self._verdict, self._criteria):
-            line.setVisible(choice.plausible is not None or bool(choice.criteria))
+            line.setVisible(choice.step.plausible is not None or bool(choice.criteria))

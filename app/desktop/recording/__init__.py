@@ -1,6 +1,5 @@
 """The window's commands for records. What they need is imported behind the first plots."""
 
-import json
 import time
 from importlib import import_module
 from pathlib import Path
@@ -167,7 +166,7 @@ class Recording(QObject):
             writing=session.writing or Writing(),
         )
         try:
-            self._draft.write(json.dumps(autosave.model_dump(mode="json")).encode())
+            self._draft.write(autosave.to_bytes())
         except CutlineError as error:
             if not self._has_warned:
                 self._has_warned = True

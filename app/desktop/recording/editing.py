@@ -8,7 +8,7 @@ from cutline.core.progress import Progress
 from cutline.core.records.building import check_triggers
 from cutline.core.records.document.first_page import spoken_summary
 from cutline.core.records.document.rendering import as_pages
-from cutline.core.records.model import SHORT_DIGEST, Record
+from cutline.core.records.record import SHORT_DIGEST, Record
 from cutline.core.records.writing import Writing
 from cutline.desktop.recording.saving import Saving
 from cutline.desktop.recording.session import RecordSession

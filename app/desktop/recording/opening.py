@@ -13,7 +13,7 @@ from cutline.core.progress import Progress
 from cutline.core.records.document.first_page import CHANGED, spoken_summary
 from cutline.core.records.document.rendering import as_pages
 from cutline.core.records.loading import load_record
-from cutline.core.records.model import Record
+from cutline.core.records.record import Record
 from cutline.core.records.use.matching import is_same_data, read_again
 from cutline.core.records.writing import Writing
 from cutline.desktop.recording.session import RecordSession, work_on

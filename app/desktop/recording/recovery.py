@@ -1,6 +1,5 @@
 """Getting back the work that a crash left in an autosave."""
 
-import json
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from cutline.core import reading
 from cutline.core.decision.choice import Choice
 from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
+from cutline.core.records.format.versions import NewerFormat
 from cutline.core.records.writing import Autosave
 from cutline.desktop.recording.drafts import Draft
 from cutline.desktop.recording.session import RecordSession, work_on
@@ -51,7 +51,10 @@ class Recovery(QObject):
 
     def _read(self, draft: Draft) -> Autosave | None:
         try:
-            return Autosave.model_validate(json.loads(draft.path.read_bytes()))
+            return Autosave.from_bytes(draft.path.read_bytes())
+        except NewerFormat as error:
+            self._warn(error.cause)
+            return None
         except (OSError, ValueError, ArithmeticError, TypeError, RecursionError):
             kept = draft.set_aside()
             self._warn(

@@ -15,7 +15,7 @@ from cutline.core.evidence.analysis import analyse
 from cutline.core.progress import Progress, silent
 from cutline.core.records.building import require_rationale
 from cutline.core.records.format.sniff import ALL_FORMATS
-from cutline.core.records.model import Record
+from cutline.core.records.record import Record
 from cutline.core.records.saving import (
     save_in_all_formats,
     save_record,

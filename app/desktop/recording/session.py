@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QLocale, QObject, Signal
 
 from cutline.core.data.cohort import Cohort
-from cutline.core.decision.choice import Choice
+from cutline.core.decision.choice import Choice, Step
 from cutline.core.examples import EXAMPLES
 from cutline.core.options import DataOptions
 from cutline.core.reading import Source
@@ -19,7 +19,7 @@ from cutline.desktop.workspace import Work, Workspace
 
 if TYPE_CHECKING:
     from cutline.core.records.details import Details
-    from cutline.core.records.model import Record
+    from cutline.core.records.record import Record
     from cutline.core.records.writing import Writing
 
 REMEMBERED_PATHS = 200
@@ -162,13 +162,6 @@ class RecordSession(QObject):
 
 def _typed_part(snapshot: Snapshot) -> Snapshot:
     """Without what the slider, the markers and the switches change."""
-    choice = replace(
-        snapshot.choice,
-        preference=None,
-        starting=False,
-        rule=None,
-        thresholds=(),
-        plausible=None,
-        analyst=False,
-    )
+    steps = tuple(Step(elicitation=each.elicitation) for each in snapshot.choice.steps)
+    choice = replace(snapshot.choice, steps=steps, analyst=False)
     return Snapshot(None, DataOptions(), choice, snapshot.details)

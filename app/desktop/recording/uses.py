@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
+from cutline.core.data.caveat import Caveat
 from cutline.core.errors import CutlineError
 from cutline.core.options import Scale
 from cutline.core.progress import Progress
@@ -18,7 +19,7 @@ from cutline.core.records.document import exporting
 from cutline.core.records.document.first_page import rule_in_words
 from cutline.core.records.format.sniff import ALL_FORMATS
 from cutline.core.records.loading import load_record
-from cutline.core.records.model import Notice, Record
+from cutline.core.records.record import Record
 from cutline.core.records.saving import check_targets, save_in_all_formats
 from cutline.core.records.use import applying, review_report, reviewing, verifying
 from cutline.core.records.writing import Writing
@@ -150,7 +151,7 @@ class Uses(QObject):
         if make is None or data is None:
             return
 
-        def work(scale: Scale | None, progress: Progress) -> tuple[str, list[Table], list[Notice]]:
+        def work(scale: Scale | None, progress: Progress) -> tuple[str, list[Table], list[Caveat]]:
             record = make(progress)
             result = reviewing.review(record, data, reviewing.NewOutcomes(scale=scale), progress)
             summary = (
@@ -158,7 +159,7 @@ class Uses(QObject):
             )
             return summary, review_report.tables(result), result.warnings
 
-        def show(result: tuple[str, list[Table], list[Notice]]) -> None:
+        def show(result: tuple[str, list[Table], list[Caveat]]) -> None:
             ReviewDialog(self._parent, self._session.window.requests, *result).open()
 
         self._start_on_new_data("review", work, show)

@@ -37,7 +37,7 @@ def show(study: "Study") -> "Decision | None":
     _, asked = grouped(study._options)
     controller = _run(lambda each: each.opener.open_cohort(study._cohort, study._source, asked))
     decision = controller.workspace.decision if controller else None
-    if decision is None or (decision.choice.starting and decision.choice.rule is None):
+    if decision is None or (decision.choice.step.starting and decision.choice.step.rule is None):
         return None
     shown = Study(decision.analysis.cohort, study._options)
     return shown._decide(decision.choice)

@@ -1,81 +1,98 @@
-"""The cut-offs that were not chosen: other rules, pinned options and other people's preferences."""
+"""The cut-offs that were not chosen: other rules, pinned choices and other people's preferences."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from cutline.core.caching import cached
-from cutline.core.decision.choice import FIXED, PinnedChoice, RuleChoice
-from cutline.core.decision.decision import Decision, decide
-from cutline.core.decision.result import OperatingPoint
-from cutline.core.decision.rules.catalogue import RULES
+from cutline.core.decision.choice import PinnedChoice
+from cutline.core.decision.decision import Decision, cutoffs_of
+from cutline.core.decision.operating_point import OperatingPoint
+from cutline.core.decision.rules.catalogue import FIXED, RULES, RuleChoice
+from cutline.core.decision.rules.cutoff import Cutoff, find_cutoff
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Stage
+from cutline.core.policy.policy import Policy
 
 
 @dataclass(frozen=True, eq=False)
 class Alternative:
     """Its net benefit is weighted by the decision's preference, wherever its cut-off came from."""
 
-    rule: RuleChoice
-    point: OperatingPoint | None
-    problem: str = ""
-    """Why there is no point."""
+    cutoff: Cutoff
+    point: OperatingPoint
+
+    @property
+    def rule(self) -> RuleChoice:
+        return self.cutoff.rule
 
     @property
     def implied_ratio(self) -> float:
-        implied = RULES[self.rule.key].implied_ratio
-        if implied is None or self.point is None:
-            return math.nan
-        return float(implied(self.point.on_curve))
+        implied = self.rule.definition.implied_ratio
+        return math.nan if implied is None else float(implied(self.point.on_curve))
+
+
+@dataclass(frozen=True)
+class Unavailable:
+    """An alternative for which there is no cut-off."""
+
+    rule: RuleChoice
+    problem: str
+
+
+def available(found: Iterable[Alternative | Unavailable]) -> list[Alternative]:
+    return [each for each in found if isinstance(each, Alternative)]
+
+
+def _at(decision: Decision, cutoff: Cutoff) -> Alternative:
+    return Alternative(cutoff, decision.point_of(Policy.of_cutoffs(0, cutoff.level)))
 
 
 @cached
-def by_rule(decision: Decision, rule: RuleChoice) -> Alternative:
+def by_rule(decision: Decision, rule: RuleChoice) -> Alternative | Unavailable:
+    step, model = decision.choice.step, decision.analysis.choosing.models[0]
+    typed = next(iter(step.thresholds), None)
     try:
-        cut = decision.cut_by(rule)
+        return _at(decision, find_cutoff(model, rule, step.preference, typed))
     except CutlineError as error:
-        return Alternative(rule, None, error.cause)
-    return Alternative(rule, decision.point_in(decision.analysis.reported, 0, cut))
+        return Unavailable(rule, error.cause)
 
 
 @cached
-def every_rule(decision: Decision, bounds: tuple[RuleChoice, ...] = ()) -> tuple[Alternative, ...]:
-    """Each rule that can apply. A bounded one takes its bound from `bounds` or from the choice.
+def every_rule(decision: Decision) -> tuple[Alternative | Unavailable, ...]:
+    """Each rule that can apply.
 
     None while the fits are pending: the first search of a large table belongs in the background.
     """
-    choice = decision.choice
+    step = decision.choice.step
     if decision.analysis.stage < Stage.FITS:
         return ()
-    given = {rule.key: rule for rule in (*bounds, choice.rule) if rule is not None}
-    rules = [given.get(key, RuleChoice(key, method.usual_bound)) for key, method in RULES.items()]
     return tuple(
-        by_rule(decision, rule)
-        for rule in rules
-        if (rule != FIXED or choice.rule == FIXED)
-        and (rule.key != "risk" or decision.analysis.primary.units.is_risk)
-        and (RULES[rule.key].basis != "preference" or choice.preference is not None)
+        by_rule(decision, step.bounded(key))
+        for key, rule in RULES.items()
+        if (rule.basis != "typed" or step.rule == FIXED)
+        and (not rule.trusts_risks or decision.analysis.primary.units.is_risk)
+        and (rule.basis != "preference" or step.preference is not None)
     )
 
 
-def _under(decision: Decision, option: PinnedChoice) -> Alternative:
-    choice = option.applied_to(decision.choice)
+def _under(decision: Decision, pinned: PinnedChoice) -> Alternative | Unavailable:
     try:
-        cut = decide(decision.analysis, choice).cuts[0]
+        return _at(
+            decision, cutoffs_of(decision.analysis, pinned.applied_to(decision.choice).step)[0]
+        )
     except CutlineError as error:
-        return Alternative(choice.rule or FIXED, None, error.cause)
-    return Alternative(cut.rule, decision.point_in(decision.analysis.reported, 0, cut))
+        return Unavailable(pinned.rule or FIXED, error.cause)
 
 
-def for_stakeholders(decision: Decision) -> tuple[Alternative, ...]:
-    """Where each one's preference leads, by a rule that listens to preferences."""
-    rule = decision.choice.rule
-    follows = rule is not None and RULES[rule.key].basis == "preference"
+def for_stakeholders(decision: Decision) -> tuple[Alternative | Unavailable, ...]:
+    """Where each one's preference leads, by a rule that follows preferences."""
+    rule = decision.choice.step.rule_by_costs
     return tuple(
-        _under(decision, PinnedChoice(each.name, each.preference, rule if follows else None))
+        _under(decision, PinnedChoice(each.name, each.preference, rule))
         for each in decision.choice.stakeholders
     )
 
 
-def for_options(decision: Decision) -> tuple[Alternative, ...]:
-    return tuple(_under(decision, option) for option in decision.choice.options)
+def for_pinned(decision: Decision) -> tuple[Alternative | Unavailable, ...]:
+    return tuple(_under(decision, pinned) for pinned in decision.choice.pinned)

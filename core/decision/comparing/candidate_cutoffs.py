@@ -1,110 +1,57 @@
 """One rule applied to every candidate at once."""
 
-import math
-from fractions import Fraction
-
 import numpy as np
 
 from cutline.core.arrays import Floats
-from cutline.core.data.units import exact
-from cutline.core.decision.choice import Choice, RuleChoice
-from cutline.core.decision.rules import catalogue
+from cutline.core.decision.choice import Choice
+from cutline.core.decision.rules.catalogue import RuleChoice, default_rule
+from cutline.core.decision.rules.finders import Finder, Goal
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis
-from cutline.core.evidence.candidates import (
-    NET_BENEFIT,
-    CandidateSet,
-    Ranking,
-)
+from cutline.core.evidence.candidates import NET_BENEFIT, CandidateSet, Ranking
 from cutline.core.policy.counts import Confusion
 from cutline.core.progress import Progress, silent
 
-_LOOK_UPS = ("risk", "fixed", "min-cost")
+
+def rule_for(candidates: CandidateSet, choice: Choice) -> RuleChoice:
+    return choice.step.rule or default_rule(candidates.scores.units[0])
 
 
-def rule_for(candidate_set: CandidateSet, choice: Choice) -> RuleChoice:
-    return choice.rule or catalogue.default_rule(candidate_set.stack.units[0])
+def _finder(candidates: CandidateSet, choice: Choice) -> tuple[Finder, Goal]:
+    rule, step = rule_for(candidates, choice), choice.step
+    return rule.definition.find, rule.goal(step.preference, next(iter(step.thresholds), None))
 
 
-def cutoffs_of(candidate_set: CandidateSet, choice: Choice) -> Floats:
+def candidate_levels(
+    candidates: CandidateSet, choice: Choice, progress: Progress = silent
+) -> Floats:
     """Each candidate's own cut-off by the choice's rule. NaN where the rule finds none."""
-    assert choice.preference is not None
-    stack, rule, preference = (
-        candidate_set.stack,
-        rule_for(candidate_set, choice),
-        choice.preference,
-    )
-    levels: Floats = np.empty(len(stack.names))
-    if rule.key in ("risk", "fixed"):
-        if not stack.units[0].is_risk:
-            raise CutlineError(
-                f"The rule “{rule}” cannot rank these candidates: they are raw scores, "
-                "so one cut-off does not mean the same for each.",
-                "Use {rule:min-cost} or {rule:recalibrated}.",
-            )
-        risk = preference.risk if rule.key == "risk" else _fixed_risk(choice)
-        for units, rows in stack.kinds.items():
-            levels[rows] = risk if isinstance(risk, float) else units.level_of_threshold(risk)
-    elif rule.key == "recalibrated":
-        positions = catalogue.position_of_risk(
-            _searched(candidate_set, rule), float(preference.risk)
-        )
-        for units, rows in stack.kinds.items():
-            levels[rows] = catalogue.level_of_position(units, positions[rows])
-    elif rule.key == "min-cost":
-        best = catalogue.best_column(
-            candidate_set.cheapest, catalogue.RULES[rule.key], float(preference.ratio)
-        )
-        levels = candidate_set.cheapest.levels[np.arange(len(best)), best]
-    else:
-        levels = _searched(candidate_set, rule).copy()
-    for units, rows in stack.kinds.items():
-        if units.below is not None or units.above is not None:
+    finder, goal = _finder(candidates, choice)
+    levels = finder.for_candidates(candidates, goal, progress)
+    for units, rows in candidates.scores.kinds.items():
+        if units.has_limits:
             levels[rows[~units.decides(levels[rows])]] = np.nan
     if np.isnan(levels).all():
-        raise CutlineError(f"The rule “{rule}” finds no cut-off for any of the candidates.")
+        raise CutlineError(f"The rule “{goal.name}” finds no cut-off for any of the candidates.")
     return levels
 
 
-def _fixed_risk(choice: Choice) -> Fraction | float:
-    """A float only if it is infinite, which flags no one or everyone."""
-    if not choice.thresholds:
-        raise CutlineError("The rule “fixed” needs a cut-off.", "Give it with {threshold}.")
-    threshold = choice.thresholds[0]
-    return threshold if math.isinf(threshold) else exact(threshold)
-
-
-def _searched(candidate_set: CandidateSet, rule: RuleChoice, progress: Progress = silent) -> Floats:
-    """Each candidate's recalibration line, or its level by a rule that ignores the preference."""
-    if str(rule) not in candidate_set.searches:
-        found: list[Floats | float] = []
-        for index, model in enumerate(candidate_set.stack.models(candidate_set.weights)):
-            progress("Finding each candidate's cut-off", index / len(candidate_set.stack.names))
-            try:
-                if rule.key == "recalibrated":
-                    found.append(catalogue.recalibration(model))
-                else:
-                    found.append(catalogue.find_cutoff(model, rule, None, None).level)
-            except CutlineError:
-                found.append(np.full(2, np.nan) if rule.key == "recalibrated" else math.nan)
-        candidate_set.searches[str(rule)] = np.array(found)
-    return candidate_set.searches[str(rule)]
-
-
-def needs_search(analysis: Analysis, choice: Choice) -> bool:
+def needs_scan(analysis: Analysis, choice: Choice) -> bool:
     """Whether the choice's rule has yet to read every candidate's table, which takes a while."""
-    if analysis.candidates is None or choice.rule is None or choice.rule.key in _LOOK_UPS:
+    if analysis.candidates is None or choice.step.rule is None:
         return False
-    return str(choice.rule) not in analysis.candidates.choosing.searches
+    finder, goal = _finder(analysis.candidates.choosing, choice)
+    return not finder.is_ready(analysis.candidates.choosing, goal)
 
 
-def search(analysis: Analysis, choice: Choice, progress: Progress) -> None:
+def scan(analysis: Analysis, choice: Choice, progress: Progress) -> None:
     """Do that reading ahead of time, as the window does in the background."""
-    if analysis.candidates is not None and choice.rule and needs_search(analysis, choice):
-        _searched(analysis.candidates.choosing, choice.rule, progress)
+    if analysis.candidates is not None and needs_scan(analysis, choice):
+        finder, goal = _finder(analysis.candidates.choosing, choice)
+        finder.for_candidates(analysis.candidates.choosing, goal, progress)
 
 
-def by_net_benefit(candidate_set: CandidateSet, counts: Confusion, choice: Choice) -> Ranking:
-    assert choice.preference is not None
-    shares = counts.weighted(*candidate_set.weights)
-    return Ranking(NET_BENEFIT, shares.net_benefit(float(choice.preference.ratio)) - choice.harm)
+def by_net_benefit(candidates: CandidateSet, counts: Confusion, choice: Choice) -> Ranking:
+    assert choice.step.preference is not None
+    shares, ratio = counts.weighted(*candidates.estimator.weights), choice.step.preference.ratio
+    return Ranking(NET_BENEFIT, shares.net_benefit(float(ratio)) - choice.harm)

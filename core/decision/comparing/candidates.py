@@ -11,8 +11,8 @@ from cutline.core.data.estimate import Estimate, normal
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.comparing.candidate_cutoffs import (
     by_net_benefit,
-    cutoffs_of,
-    needs_search,
+    candidate_levels,
+    needs_scan,
 )
 from cutline.core.decision.decision import Decision
 from cutline.core.errors import CutlineError
@@ -89,9 +89,9 @@ class Standings:
     @property
     def _worths(self) -> tuple[float, float]:
         """What flagging one case, and one control, adds to the net benefit."""
-        assert self.choice.preference is not None
-        (case, control), n = self.candidates.reported.weights, self._counts.n
-        return case / n, -control / float(self.choice.preference.ratio) / n
+        assert self.choice.step.preference is not None
+        (case, control), n = self.candidates.reported.estimator.weights, self._counts.n
+        return case / n, -control / float(self.choice.step.preference.ratio) / n
 
     @cached
     def _cost(self, index: int | None) -> Estimate:
@@ -110,21 +110,21 @@ class Standings:
         cost = squares = within = 0.0
         outcomes = (counts.tp, counts.cases), (counts.fp, counts.controls)
         for (flagged, total), worth, subsample in zip(
-            outcomes, self._worths, candidate_set.stack.overlaps, strict=True
+            outcomes, self._worths, candidate_set.scores.overlaps, strict=True
         ):
             one, other = (subsample.levels[each] >= self.levels[each] for each in (best, index))
             more = float(flagged[best] - flagged[index])
             cost += worth * more
             squares += worth**2 * (max(float(subsample.squares @ (one != other)), abs(more)) + 1)
             within += (worth * more) ** 2 / total if total else 0.0
-        centre = cost**2 / counts.n if candidate_set.prevalence is None else within
+        centre = within if candidate_set.estimator.fixed_totals else cost**2 / counts.n
         return normal(cost, squares - centre, self.choice.settings.confidence)
 
     @lazy
     def optimism(self) -> float:
-        """How much being picked flatters the best net benefit: its luck, averaged over replicates.
+        """The optimism of the best net benefit: the mean sampling error of whichever is picked.
 
-        The candidates' luck is drawn together, from a normal law with the covariance of their
+        The candidates' errors are drawn from a multivariate normal with the covariance of their
         flags. It takes longer than a frame, so a drag does not ask for it.
         """
         ranking, settings = self.reported, self.choice.settings
@@ -135,7 +135,7 @@ class Standings:
         placed = np.flatnonzero(~np.isnan(self.levels))
         covariance = np.zeros((len(placed), len(placed)))
         for worth, subsample in zip(
-            self._worths, self.candidates.reported.stack.overlaps, strict=True
+            self._worths, self.candidates.reported.scores.overlaps, strict=True
         ):
             flags = (subsample.levels >= self.levels[:, None]).view(np.int8)
             gaps = (flags - flags[ranking.pick])[placed]
@@ -148,31 +148,31 @@ class Standings:
                 covariance += worth**2 * (scaled @ scaled.T - centre)
         if not covariance.any():
             return 0.0
-        # Candidates that flag the same people make it singular; a trace of noise parts them.
+        # Candidates that flag the same people make it singular; a tiny ridge mends that.
         root = np.linalg.cholesky(covariance + 1e-9 * covariance.max() * np.eye(len(placed))).T
         normals = np.random.default_rng(settings.seed).normal(
             size=(min(settings.bootstrap // 2, BATCH), len(placed))
         )
-        luck = normals @ root
-        luck = np.concatenate([luck, -luck])
-        picks = (ranking.values[placed] + luck).argmax(axis=1)
-        return max(float(luck[np.arange(len(luck)), picks].mean()), 0.0)
+        errors = normals @ root
+        errors = np.concatenate([errors, -errors])
+        picks = (ranking.values[placed] + errors).argmax(axis=1)
+        return max(float(errors[np.arange(len(errors)), picks].mean()), 0.0)
 
 
 @cached
 def standings_of(decision: Decision) -> Standings | None:
     """None without candidates, and until the analysis has ranked them."""
     candidates, choice = decision.analysis.candidates, decision.choice
-    if candidates is None or (decision.approximate and needs_search(decision.analysis, choice)):
+    if candidates is None or (decision.approximate and needs_scan(decision.analysis, choice)):
         return None
-    if choice.preference is None:
+    if choice.step.preference is None:
         return Standings(candidates, choice, problem="State a cost ratio to rank by net benefit.")
     try:
-        if choice.thresholds and not decision.analysis.primary.units.is_risk:
+        if choice.step.thresholds and not decision.analysis.primary.units.is_risk:
             raise CutlineError(
                 "The rule “fixed” cannot rank the candidates: a cut-off on a raw score "
                 "does not mean the same for each."
             )
-        return Standings(candidates, choice, cutoffs_of(candidates.choosing, choice))
+        return Standings(candidates, choice, candidate_levels(candidates.choosing, choice))
     except CutlineError as error:
         return Standings(candidates, choice, problem=error.cause)

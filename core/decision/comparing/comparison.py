@@ -9,10 +9,9 @@ import numpy as np
 
 from cutline.core.arrays import Floats
 from cutline.core.caching import lazy
-from cutline.core.data.estimate import Estimate, resampled
+from cutline.core.data.estimate import TIE, Estimate, resampled
 from cutline.core.decision.choice import StatedTest
-from cutline.core.decision.result import OperatingPoint
-from cutline.core.decision.rules.catalogue import TIE
+from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.policy.counts import Confusion
 
 Kind = Literal["model", "comparator", "everyone", "no one"]
@@ -20,6 +19,8 @@ Kind = Literal["model", "comparator", "everyone", "no one"]
 
 @dataclass(frozen=True)
 class Competitor:
+    """A policy under comparison, with its counts and its net benefit."""
+
     name: str
     kind: Kind
     shares: Confusion
@@ -60,7 +61,7 @@ class Comparison:
         first, models = self.points[0], len(self.optimisms)
         scored = [
             Competitor(
-                point.model.name,
+                " and ".join(point.sample.tests[column].name for column in point.policy.columns),
                 "model" if index < models else "comparator",
                 point.shares,
                 point.value("net_benefit"),
@@ -92,24 +93,23 @@ class Comparison:
     @lazy
     def replicates(self) -> Floats | None:
         """Paired net benefits, a row for each policy; NaN for one that is not estimable."""
-        first = self.points[0]
-        draws, ratio = first.sample.draws, first.stakes.ratio
-        known = [index for index, point in enumerate(self.points) if point.is_estimable]
-        if draws is None or not known:
+        first, ratio = self.points[0], self.points[0].stakes.ratio
+        known = {index: point for index, point in enumerate(self.points) if point.is_estimable}
+        if first.sample.resampler is None or not known:
             return None
         if len(known) == 1:
-            drawn = self.points[known[0]].drawn
-            assert drawn is not None
+            drawn = [point.drawn for point in known.values() if point.drawn is not None]
         else:
-            drawn = draws.draw([self.points[index].test for index in known])
-        rows = np.full((len(self.policies), len(drawn.cases)), np.nan)
-        harms = np.array([self.points[index].stakes.harm for index in known])
-        rows[known] = drawn.net_benefit(ratio) - harms[:, None]
-        rows[len(self.points) :] = [each.net_benefit(ratio) for *_, each in self._simple(drawn)]
+            paired = first.sample.resample([x.policy for x in known.values()], first.approximate)
+            drawn = [each.steps[0] for each in paired or ()]
+        rows = np.full((len(self.policies), len(drawn[0].cases)), np.nan)
+        for (index, point), counts in zip(known.items(), drawn, strict=True):
+            rows[index] = counts.net_benefit(ratio) - point.stakes.harm
+        rows[len(self.points) :] = [each.net_benefit(ratio) for *_, each in self._simple(drawn[0])]
         return rows
 
     @lazy
-    def _entrants(self) -> list[int]:
+    def _eligible(self) -> list[int]:
         return [
             index
             for index, policy in enumerate(self.policies)
@@ -120,8 +120,8 @@ class Comparison:
     def _corrected(self) -> Floats | None:
         if self.replicates is None:
             return None
-        optimisms = np.array([self.policies[index].optimism for index in self._entrants])
-        return np.asarray(self.replicates[self._entrants] - optimisms[:, None])
+        optimisms = np.array([self.policies[index].optimism for index in self._eligible])
+        return np.asarray(self.replicates[self._eligible] - optimisms[:, None])
 
     @lazy
     def chances(self) -> tuple[float, ...] | None:
@@ -130,7 +130,7 @@ class Comparison:
             return None
         wins = self._corrected >= self._corrected.max(axis=0) - TIE
         chances = np.zeros(len(self.policies))
-        chances[self._entrants] = (wins / wins.sum(axis=0)).mean(axis=1)
+        chances[self._eligible] = (wins / wins.sum(axis=0)).mean(axis=1)
         chances[[math.isnan(policy.net_benefit) for policy in self.policies]] = np.nan
         return tuple(chances.tolist())
 
@@ -149,16 +149,16 @@ class Comparison:
     @lazy
     def best(self) -> Competitor:
         """The highest corrected net benefit. A tie goes to the simpler policy."""
-        entrants = [self.policies[index] for index in reversed(self._entrants)]
-        top = max(policy.corrected for policy in entrants)
-        return next(policy for policy in entrants if policy.corrected >= top - TIE)
+        eligible = [self.policies[index] for index in reversed(self._eligible)]
+        top = max(policy.corrected for policy in eligible)
+        return next(policy for policy in eligible if policy.corrected >= top - TIE)
 
     @lazy
     def rival(self) -> Competitor | None:
         """The likeliest other winner, if the best is less sure than the confidence level."""
         if not self.chance(self.best) < self.points[0].confidence:
             return None
-        others = [self.policies[i] for i in self._entrants if self.policies[i] is not self.best]
+        others = [self.policies[i] for i in self._eligible if self.policies[i] is not self.best]
         return max(others, key=self.chance)
 
     def net_benefit(self, policy: Competitor) -> Estimate:
@@ -178,7 +178,7 @@ class Comparison:
 
     @lazy
     def best_model(self) -> Competitor | None:
-        """The model that looks best, with the optimism of picking it added to its rule's."""
+        """The model with the best net benefit. Its optimism includes that of having picked it."""
         models = [p for p in self.policies if p.kind == "model" and not math.isnan(p.net_benefit)]
         if len(models) < 2:
             return None
@@ -187,7 +187,7 @@ class Comparison:
             return replace(best, optimism=math.nan)
         corrected = np.array([policy.corrected for policy in models])
         rows = self.replicates[[self.place(policy) for policy in models]]
-        luck = rows - rows.mean(axis=1, keepdims=True)
-        picks = (corrected[:, None] + luck).argmax(axis=0)
-        picking = float(luck[picks, np.arange(len(picks))].mean())
+        errors = rows - rows.mean(axis=1, keepdims=True)
+        picks = (corrected[:, None] + errors).argmax(axis=0)
+        picking = float(errors[picks, np.arange(len(picks))].mean())
         return replace(best, optimism=best.optimism + picking)

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cutline.core.caching import lazy
-from cutline.core.data.estimate import Estimate, z_score
+from cutline.core.data.estimate import TIE, Estimate, z_score
 from cutline.core.decision.comparing.comparison import Comparison, Competitor
-from cutline.core.decision.result import OperatingPoint
-from cutline.core.decision.rules.catalogue import TIE
+from cutline.core.decision.operating_point import OperatingPoint
 
 FEW = 10
 """With fewer people than this of either outcome, a group's results say little."""
@@ -45,7 +44,7 @@ class GroupResult:
         """The estimate is looked at first, which spares most groups a resampling in each frame."""
         benefit, treat_all = map(self.point.value, ("net_benefit", "net_benefit_treat_all"))
         worse = benefit < max(treat_all, 0) - TIE
-        if not worse or self.point.sample.draws is None:
+        if not worse or self.point.sample.resampler is None:
             return worse and not self.is_small
         return self.gain.high < 0
 
@@ -59,12 +58,8 @@ class GroupResult:
 
     @property
     def is_small(self) -> bool:
-        counts, status = self.point.counts, self.point.sample.status
-        if status is None:
-            return bool(min(counts.cases, counts.controls) < FEW)
-        return (
-            not status.reaches_horizon or min(status.observed_cases, status.observed_controls) < FEW
-        )
+        sample = self.point.sample
+        return not sample.models[0].is_estimable or min(sample.observed) < FEW
 
     @property
     def verdict(self) -> Verdict:

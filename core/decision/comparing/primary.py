@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cutline.core.data.cohort import Cohort
 from cutline.core.decision.choice import Choice
-from cutline.core.decision.comparing.candidate_cutoffs import by_net_benefit, cutoffs_of
+from cutline.core.decision.comparing.candidate_cutoffs import by_net_benefit, candidate_levels
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.candidates import (
     METRICS,
@@ -38,9 +38,6 @@ def with_primary(cohort: Cohort, choice: Choice, progress: Progress = silent) ->
     names = [candidate.name for candidate in cohort.candidates]
     if options.picked in names:
         return _picked(cohort, options.select_by, names.index(options.picked))
-    if cohort.follow_up is not None and choice.settings.prevalence is not None:
-        # The analysis refuses this pair, and says why.
-        return _picked(cohort, options.select_by, 0)
     ranking = _selecting(cohort, choice, progress)
     return _picked(cohort, ranking.metric.key, ranking.pick)
 
@@ -67,7 +64,7 @@ def _selecting(cohort: Cohort, choice: Choice, progress: Progress) -> Ranking:
             f"The candidates are raw scores, and {metric.name} needs risks.",
             "Use {select_by:auroc}, average_precision or net_benefit, or correct {scale}.",
         )
-    if metric is NET_BENEFIT and (choice.preference is None or choice.starting):
+    if metric is NET_BENEFIT and (choice.step.preference is None or choice.step.starting):
         raise CutlineError(
             "Selecting by net benefit needs a cost ratio.", "Give it with {cost_ratio}."
         )
@@ -76,7 +73,7 @@ def _selecting(cohort: Cohort, choice: Choice, progress: Progress) -> Ranking:
     )
     if metric is NET_BENEFIT:
         return by_net_benefit(
-            candidate_set, candidate_set.at(cutoffs_of(candidate_set, choice)), choice
+            candidate_set, candidate_set.at(candidate_levels(candidate_set, choice)), choice
         )
     for ranking in candidate_set.proxies:
         if metric in (None, ranking.metric) and ranking.pick is not None:

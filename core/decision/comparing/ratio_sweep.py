@@ -10,12 +10,14 @@ from typing import TypeVar, get_args
 import numpy as np
 
 from cutline.core.caching import cached
-from cutline.core.decision.choice import Choice
+from cutline.core.decision.choice import Choice, Step
 from cutline.core.decision.comparing.comparison import Kind
 from cutline.core.decision.criteria import overall
 from cutline.core.decision.decision import Decision, decide
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis
+from cutline.core.nouns import Nouns
+from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.policy.preference import Preference
 from cutline.core.progress import Progress, silent
 
@@ -23,7 +25,7 @@ Value = TypeVar("Value")
 
 PER_DECADE = 24
 SHORTEST_CLEAR = 7
-"""Grid points, a factor of 2 in the ratio. Net benefit is jagged, so a shorter win is luck."""
+"""Grid points, a factor of 2 in the ratio. Net benefit is jagged, so a shorter win is noise."""
 REACH = (0.01, 1000.0)
 
 
@@ -65,15 +67,19 @@ def suited_ratios(prevalence: float) -> tuple[float, float]:
 
 
 def sweep_key(choice: Choice) -> Choice:
-    """The parts of a choice that its outlook depends on; the preference is not among them."""
-    return Choice(
-        rule=choice.rule,
-        thresholds=choice.thresholds,
-        plausible=choice.plausible if choice.plausible and _is_beyond(choice.plausible) else None,
-        harm=choice.harm,
-        comparators=choice.comparators,
-        settings=choice.settings,
-        criteria=choice.criteria,
+    """The choice without what its sweep does not depend on, such as the preference."""
+    step = choice.step
+    plausible = step.plausible if step.plausible and _is_beyond(step.plausible) else None
+    return replace(
+        choice,
+        steps=(Step(rule=step.rule, thresholds=step.thresholds, plausible=plausible),),
+        actions=YES_OR_NO,
+        selected=0,
+        current_practice=None,
+        nouns=Nouns(),
+        analyst=False,
+        stakeholders=(),
+        pinned=(),
     )
 
 
@@ -88,7 +94,7 @@ def sweep_of(decision: Decision) -> RatioSweep:
 
 def sweep_ratios(analysis: Analysis, choice: Choice, progress: Progress = silent) -> RatioSweep:
     ends = [*REACH, *suited_ratios(analysis.reported.prevalence)]
-    ends += [float(each.ratio) for each in choice.plausible or ()]
+    ends += [float(each.ratio) for each in choice.step.plausible or ()]
     low, high = math.floor(math.log10(min(ends))), math.ceil(math.log10(max(ends)))
     ratios = np.logspace(low, high, (high - low) * PER_DECADE + 1)
     calls: list[tuple[Leader, ...]] = []
@@ -96,7 +102,7 @@ def sweep_ratios(analysis: Analysis, choice: Choice, progress: Progress = silent
     for ratio in ratios:
         progress("Comparing the policies", len(calls) / len(ratios))
         try:
-            at = replace(choice, preference=Preference.of_ratio(ratio))
+            at = choice.preferring(Preference.of_ratio(ratio))
             decision = decide(analysis, at, approximate=True)
         except CutlineError:
             calls.append(())
@@ -111,7 +117,7 @@ def sweep_ratios(analysis: Analysis, choice: Choice, progress: Progress = silent
     edges = [ratios[0], *np.sqrt(ratios[1:] * ratios[:-1]), ratios[-1]]
     ranges = [
         RatioRange(float(edges[start]), float(edges[stop]), call)
-        for start, stop, call in _runs(_calmed(calls))
+        for start, stop, call in _runs(_smoothed(calls))
     ]
     acceptable = [(float(ratios[a]), float(ratios[b - 1])) for a, b, holds in _runs(met) if holds]
     return RatioSweep(tuple(ranges), tuple(acceptable))
@@ -126,25 +132,29 @@ def _runs(values: Sequence[Value]) -> list[tuple[int, int, Value]]:
     return runs
 
 
-def _calmed(calls: list[tuple[Leader, ...]]) -> list[tuple[Leader, ...]]:
-    """Short wins join the doubt beside them, and each doubtful stretch names its leaders."""
+def _smoothed(calls: list[tuple[Leader, ...]]) -> list[tuple[Leader, ...]]:
+    """Each call is one winner, or two policies that are too close to call.
+
+    A short run of wins next to a close call counts as close too. Each close range then names the
+    policies that were in the running for at least a quarter of it.
+    """
     close = [len(call) == 2 for call in calls]
     for start, stop, call in _runs(calls):
         beside_doubt = any(len(each) == 2 for each in calls[max(start - 1, 0) : stop + 1])
         if len(call) == 1 and stop - start < SHORTEST_CLEAR and beside_doubt:
             close[start:stop] = [True] * (stop - start)
-    calmed = list(calls)
+    smoothed = list(calls)
     for start, stop, is_close in _runs(close):
         for first, last in _by_leader(calls, start, stop) if is_close else ():
             named = Counter(each for call in calls[first:last] for each in call)
             usual = [each for each, times in named.most_common() if times >= (last - first) / 4]
             leaders = usual if len(usual) > 1 else [each for each, _ in named.most_common(2)]
-            calmed[first:last] = [tuple(sorted(leaders, key=_in_order))] * (last - first)
-    return calmed
+            smoothed[first:last] = [tuple(sorted(leaders, key=_in_order))] * (last - first)
+    return smoothed
 
 
 def _by_leader(calls: list[tuple[Leader, ...]], start: int, stop: int) -> list[tuple[int, int]]:
-    """A doubtful stretch, parted wherever another policy takes a lasting lead."""
+    """A range that is too close to call, split wherever another policy takes a lasting lead."""
     lasting = [
         (start + first, leader)
         for first, last, leader in _runs([call[:1] for call in calls[start:stop]])

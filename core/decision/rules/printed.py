@@ -7,7 +7,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from functools import cache
 
 from cutline.core.data.units import exact
-from cutline.core.decision.rules.catalogue import Cutoff
+from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.evidence.model import Model
 
 FEWEST_DIGITS = 3
@@ -22,24 +22,25 @@ class Printed:
     """In the file's own units."""
 
 
-def printed_cutoff(model: Model, cut: Cutoff) -> Printed:
+def printed_cutoff(model: Model, cutoff: Cutoff) -> Printed:
     units = model.units
-    if math.isinf(cut.level):
-        return Printed(cut.threshold, units.orient(cut.level))
-    wanted = model.rows_below(cut.level)
-    has_limits = units.below is not None or units.above is not None
+    if math.isinf(cutoff.level):
+        return Printed(cutoff.threshold, units.orient(cutoff.level))
+    wanted = model.rows_below(cutoff.level)
 
     def same_people(level: float) -> bool:
-        return model.rows_below(level) == wanted and not (has_limits and not units.decides(level))
+        return model.rows_below(level) == wanted and not (
+            units.has_limits and not units.decides(level)
+        )
 
-    keep = FEWEST_DIGITS if cut.method.fitted else TYPED_DIGITS
+    keep = FEWEST_DIGITS if cutoff.definition.is_fitted else TYPED_DIGITS
     threshold = _shortest(
-        cut.threshold, keep, lambda value: same_people(units.level_of_threshold(exact(value)))
+        cutoff.threshold, keep, lambda value: same_people(units.level_of_threshold(exact(value)))
     )
     own = units.own_of_threshold(exact(threshold))
     if units.scale == "logit" or not same_people(units.level_of_own(own)):
         # A logit is no decimal shift of its risk, and far enough out the risk rounds to 1.
-        start = own if same_people(units.level_of_own(own)) else units.own_of_level(cut.level)
+        start = own if same_people(units.level_of_own(own)) else units.own_of_level(cutoff.level)
         own = _shortest(start, FEWEST_DIGITS, lambda value: same_people(units.level_of_own(value)))
     return Printed(threshold, own)
 

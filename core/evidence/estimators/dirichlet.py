@@ -1,42 +1,29 @@
-"""Plausible values of the four cells at given cut-offs, fast enough to follow a drag.
+"""Replicates of policies' counts for a yes/no outcome, fast enough to follow a drag.
 
 This is the Bayesian bootstrap of the counts (Rubin 1981): a Dirichlet draw over the cells, with
 Jeffreys' half a person in each so that an empty cell does not pass for certainty. Every cell keeps
 its own random numbers from one call to the next, so results move smoothly and never flicker.
 """
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from itertools import pairwise
-from typing import Protocol
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from cutline.core.arrays import Floats, Integers, Numbers
 from cutline.core.caching import cached, lazy
-from cutline.core.data.cohort import Cohort
-from cutline.core.options import Settings
+from cutline.core.evidence.estimators.estimator import Rows
+from cutline.core.evidence.subsample import draw_subsample
 from cutline.core.policy.counts import Confusion
+from cutline.core.policy.policy import Policy
 
 PRIOR = 0.5
 SUBSAMPLE_PER_OUTCOME = 4000
 NORMAL_FROM = 12
 """From this shape up, the Wilson-Hilferty cube of a normal is as good as an exact gamma."""
-
-
-@dataclass(frozen=True)
-class Test:
-    """One of a population's scores at a cut-off, with the real counts that it gives."""
-
-    index: int
-    level: float
-    counts: Confusion
-
-
-class Draws(Protocol):
-    def draw(self, tests: Sequence[Test]) -> Confusion:
-        """Paired replicates in the population: `tp` and `fp` have a row for each test."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,11 +59,11 @@ class Gammas:
         streams = (np.random.default_rng([self.seed, outcome, step, 1]) for step in range(steps))
         return np.array([stream.permutation(self._normals) for stream in streams])
 
-    def unseen(self, outcome: int, people: Floats) -> Numbers:
-        """The chance variation of the people by whom a panel misses each of several counts.
+    def subsampling_noise(self, outcome: int, people: Floats) -> Numbers:
+        """Normal noise for counts that a subsample has wrong by so many `people` each.
 
-        It is shared as far as it can be. Without it, two nearly equal models that the panel cannot
-        tell apart would differ for certain.
+        Two counts then differ with a variance equal to the gap between their errors. Without it,
+        two nearly equal models that agree on every row of the subsample would differ for certain.
         """
         misses = people.tolist()
         if not max(map(abs, misses)) >= PRIOR:
@@ -99,74 +86,95 @@ class Gammas:
 
 
 @dataclass(frozen=True, eq=False)
-class CellDraws:
+class DirichletResampler:
     gammas: Gammas
     weights: tuple[float, float]
     """Of a case and of a control, in the population."""
     fixed_totals: bool
     """A stated prevalence is not uncertain, so resampling stays within each outcome."""
-    levels: tuple[Floats, Floats] | None
-    """A panel's levels, a row for each score, among cases and among controls."""
-    people: tuple[Floats, Floats] | None
+    rows: Rows
 
-    @classmethod
-    def of(
-        cls, subsample: Cohort | None, settings: Settings, weights: tuple[float, float], fixed: bool
-    ) -> "CellDraws":
-        gammas = Gammas(settings.bootstrap, settings.seed)
-        if subsample is None:
-            return cls(gammas, weights, fixed, None, None)
-        assert subsample.weight is not None
-        scores = (*subsample.scores, *subsample.comparators)
-        levels = np.array([score.units.orient(score.values) for score in scores], dtype=float)
-        case, control = subsample.event, ~subsample.event
-        by_outcome = np.ascontiguousarray(levels[:, case]), np.ascontiguousarray(levels[:, control])
-        return cls(
-            gammas, weights, fixed, by_outcome, (subsample.weight[case], subsample.weight[control])
-        )
+    @lazy
+    def _subsample(self) -> list[tuple[Floats, Floats]]:
+        """For the cases and for the controls: each test's levels, and each row's weight."""
+        rows = draw_subsample(replace(self.rows(), candidates=()), SUBSAMPLE_PER_OUTCOME)
+        assert rows.weight is not None
+        levels = np.array([score.levels for score in rows.tests], dtype=float)
+        return [
+            (np.ascontiguousarray(levels[:, outcome]), rows.weight[outcome])
+            for outcome in (rows.event, ~rows.event)
+        ]
 
-    def draw(self, tests: Sequence[Test]) -> Confusion:
-        first = tests[0].counts
-        tp, cases = self._outcome(0, tests, [test.counts.tp for test in tests], first.cases)
-        fp, controls = self._outcome(1, tests, [test.counts.fp for test in tests], first.controls)
+    def draw(self, policies: Sequence[Policy], counts: Sequence[Confusion]) -> Confusion:
+        real = counts[0]
+        draw = self._alone if len(policies) == 1 else partial(self._together, policies)
+        tp, cases = draw(0, [each.tp for each in counts], real.cases)
+        fp, controls = draw(1, [each.fp for each in counts], real.controls)
         drawn = Confusion(tp, fp, cases, controls)
         case_weight, control_weight = self.weights
         if self.fixed_totals:
             return drawn.weighted(
-                case_weight * first.cases / cases, control_weight * first.controls / controls
+                case_weight * real.cases / cases, control_weight * real.controls / controls
             )
         return drawn if self.weights == (1, 1) else drawn.weighted(case_weight, control_weight)
 
-    def _outcome(
-        self, outcome: int, tests: Sequence[Test], flagged: list[float], total: float
+    def _alone(self, outcome: int, flagged: list[float], total: float) -> tuple[Floats, Floats]:
+        """One outcome's people above each step, and in all, from a cell for each action."""
+        cells = [
+            self.gammas.of(2 * action + outcome, here - higher + PRIOR)
+            for action, (here, higher) in enumerate(pairwise([total, *flagged, 0]))
+        ]
+        *above, everyone = accumulate(reversed(cells))
+        return np.array(above[::-1]), everyone
+
+    def _together(
+        self, policies: Sequence[Policy], outcome: int, flagged: list[float], total: float
     ) -> tuple[Floats, Floats]:
-        """One outcome's people, split into cells by which of the tests flag them."""
-        if len(tests) == 1:
-            spared = self.gammas.of(outcome, total - flagged[0] + PRIOR)
-            found = self.gammas.of(2 + outcome, flagged[0] + PRIOR)
-            return found[None], found + spared
-        assert self.levels is not None
-        assert self.people is not None
-        patterns = np.zeros(len(self.people[outcome]), dtype=np.uint16)
-        for test in reversed(tests):
-            patterns += patterns
-            patterns += self.levels[outcome][test.index] >= test.level
-        seen = np.bincount(patterns, self.people[outcome], minlength=1 << len(tests))
-        shapes = seen + _paired_prior(len(tests))
+        """The same, from a cell for each combination of the policies' actions."""
+        levels, people = self._subsample[outcome]
+        joint = _JointCells.of(tuple(len(policy.actions) for policy in policies))
+        codes = np.zeros(len(people), dtype=np.min_scalar_type(len(joint.prior)))
+        for policy in reversed(policies):
+            codes *= len(policy.actions)
+            for above in policy.flagged(levels):
+                codes += above
+        seen = np.bincount(codes, people, minlength=len(joint.prior))
+        shapes = seen + joint.prior
         cells = np.flatnonzero(shapes)
-        members = ((cells >> np.arange(len(tests))[:, None]) & 1).astype(float)
+        members = joint.above(cells)
         drawn = np.array([self.gammas.of(2 * c + outcome, shapes.item(c)) for c in cells.tolist()])
-        # A sampled panel only has to get the overlaps right: the exact counts are known.
-        missed_by = np.array(flagged) - members @ seen[cells]
-        unseen = self.gammas.unseen(outcome, missed_by)
-        return members @ drawn + missed_by[:, None] + unseen, drawn.sum(axis=0)
+        # The subsample supplies only the overlaps. The counts are moved onto their exact values.
+        errors = np.array(flagged) - members @ seen[cells]
+        noise = self.gammas.subsampling_noise(outcome, errors)
+        return members @ drawn + errors[:, None] + noise, drawn.sum(axis=0)
 
 
-@lru_cache(maxsize=16)
-def _paired_prior(tests: int) -> Floats:
-    """Half of it where the tests agree and half where one stands alone; each margin is PRIOR."""
-    prior = np.zeros(1 << tests)
-    prior[[0, -1]] = PRIOR / 2
-    for bit in range(tests):
-        prior[[1 << bit, len(prior) - 1 - (1 << bit)]] += PRIOR / 2 / tests
-    return prior
+@dataclass(frozen=True, eq=False)
+class _JointCells:
+    """The combinations of several policies' actions. Each policy is a digit of a cell's number."""
+
+    prior: Floats
+    digits: Integers
+    """For each step of each policy: its digit's place value, that digit's base, and the step."""
+
+    @staticmethod
+    @lru_cache(maxsize=16)
+    def of(actions: tuple[int, ...]) -> "_JointCells":
+        """The prior lies where all policies but one give their weakest or their strongest action.
+
+        For policies of two actions that leaves PRIOR in each margin, as when they are drawn alone.
+        """
+        places = [math.prod(actions[:policy]) for policy in range(len(actions))]
+        prior = np.zeros(math.prod(actions))
+        for place, base in zip(places, actions, strict=True):
+            for others in (0, len(prior) - 1 - (base - 1) * place):
+                prior[others + place * np.arange(base)] += PRIOR / 2 / len(actions)
+        digits = [
+            (p, b, step) for p, b in zip(places, actions, strict=True) for step in range(b - 1)
+        ]
+        return _JointCells(prior, np.array(digits).T[:, :, None])
+
+    def above(self, cells: Integers) -> Floats:
+        """1 where a cell's people are above a step: a row for each step, a column for each cell."""
+        place, base, step = self.digits
+        return np.asarray(cells // place % base > step, dtype=float)

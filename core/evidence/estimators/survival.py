@@ -69,12 +69,13 @@ class FollowUpStatus:
         return float(self.people[self.ending == ending].sum())
 
     @property
-    def observed_cases(self) -> float:
-        return self.total(CASE)
+    def observed(self) -> tuple[float, float]:
+        """The cases and the controls whose outcome is known."""
+        return self.total(CASE), self.total(COMPETING) + self.total(FOLLOWED)
 
     @property
-    def observed_controls(self) -> float:
-        return self.total(COMPETING) + self.total(FOLLOWED)
+    def is_large(self) -> bool:
+        return len(self.people) > LIVE_ROWS
 
     @property
     def reaches_horizon(self) -> bool:
@@ -85,6 +86,11 @@ class FollowUpStatus:
     def is_case(self) -> Booleans:
         cases: Booleans = self.ending == CASE
         return cases
+
+    def count(self, flagged: Booleans) -> Confusion:
+        """Estimated from the risk among the flagged."""
+        some, everyone = (self.table(self.bins[x], self.people[x]) for x in (flagged, slice(None)))
+        return _counts(_cases_among(some), some.sum(), _cases_among(everyone), everyone.sum())
 
     def censoring_weights(self) -> Floats:
         uncensored = still_uncensored(self.table(self.bins, self.people))[self.slot]
@@ -125,6 +131,11 @@ def _cases_among(table: Floats) -> float:
     return min(float(incidence(table)), 1.0) * float(table.sum())
 
 
+def _counts(found: Numbers, flagged: Numbers, cases: float, people: float) -> Confusion:
+    controls = remainder(people, cases)
+    return Confusion(found, remainder(flagged, found), cases, controls, flagged / people)
+
+
 @dataclass(frozen=True, eq=False)
 class FlaggedRisk:
     """The cases expected by the horizon among those at or above a cut-off."""
@@ -136,13 +147,9 @@ class FlaggedRisk:
 
     @classmethod
     def of(cls, score: Score, status: FollowUpStatus) -> Self:
-        levels = score.units.orient(score.values).astype(np.float64, copy=False)
+        levels = score.levels.astype(np.float64, copy=False)
         order = np.argsort(levels)
         return cls(SortedScores(levels[order], status.people[order]), status, status.bins[order])
-
-    @property
-    def is_small(self) -> bool:
-        return len(self.bins) <= LIVE_ROWS
 
     def _table(self, start: int) -> Floats:
         assert self.everyone.weights is not None
@@ -171,20 +178,17 @@ class FlaggedRisk:
         return np.append(0, self.everyone.from_place(places[::-1])), np.array(found)
 
     def at(self, level: Numbers, *, approximate: bool = False) -> Confusion:
-        """Exact at one cut-off; from the grid for many, or if `rough` and the cohort is large."""
+        """Exact at one cut-off. From the grid for many, or if `approximate` in a large cohort."""
         place = self.everyone.place(level)
         flagged = self.everyone.from_place(place)
-        if np.ndim(level) or (approximate and not self.is_small):
+        if np.ndim(level) or (approximate and self.status.is_large):
             found: Numbers = np.interp(flagged, *self.grid)
         else:
             found = self._found(int(place))
-        cases = self._found(0)
-        controls = remainder(self.everyone.total, cases)
-        share = flagged / self.everyone.total
-        return Confusion(found, remainder(flagged, found), cases, controls, share)
+        return _counts(found, flagged, self._found(0), self.everyone.total)
 
     @lazy
-    def runs_out_at(self) -> float:
-        """The lowest level above which nobody was followed to the horizon."""
+    def highest_followed(self) -> float:
+        """The highest level of anyone who was followed to the horizon."""
         followed = self.everyone.levels[self.bins // self.status.slots == FOLLOWED]
         return float(followed[-1]) if len(followed) else -math.inf

@@ -1,15 +1,16 @@
 """The bootstrap under censoring: people are resampled, and both estimators are fitted again."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from cutline.core.arrays import Floats, Integers
+from cutline.core.arrays import Booleans, Floats, Integers
 from cutline.core.caching import lazy
 from cutline.core.data.cohort import Cohort
-from cutline.core.evidence.estimators.dirichlet import PRIOR, Gammas, Test
+from cutline.core.evidence.estimators.dirichlet import PRIOR, Gammas
+from cutline.core.evidence.estimators.estimator import Rows
 from cutline.core.evidence.estimators.survival import (
     CASE,
     CENSORED,
@@ -18,22 +19,27 @@ from cutline.core.evidence.estimators.survival import (
     incidence,
     still_uncensored,
 )
+from cutline.core.evidence.measures.bootstrap import in_batches
 from cutline.core.evidence.subsample import draw_subsample
 from cutline.core.evidence.tables.cells import Cells
 from cutline.core.options import Settings
 from cutline.core.policy.counts import Confusion
+from cutline.core.policy.policy import Policy
+from cutline.core.progress import CheckIn
 
 SUBSAMPLE_PER_OUTCOME = 1500
 SLOTS = 24
 CUTOFFS = 96
 """Times and cut-offs are coarsened. Only the replicates' spread is used, never their centre."""
+STREAMS_PER_STEP = 1000
+"""Keeps the random numbers of one step's prior apart from those of the next."""
 
 
 @dataclass(frozen=True, eq=False)
-class Spread:
+class CutoffReplicates:
     """The cases and the controls flagged at descending cut-offs, after a row for no one.
 
-    Column 0 is the panel's own estimate, and the rest how far each replicate lies from it.
+    Column 0 is the subsample's own estimate, and the rest how far each replicate lies from it.
     """
 
     levels: Floats
@@ -41,14 +47,14 @@ class Spread:
 
 
 @dataclass(frozen=True, eq=False)
-class FollowUpResample:
-    """Large, and so kept only until the fits and the spreads have been taken from it."""
+class FollowUpBootstrap:
+    """Resampled people. It is large, so it is dropped once the fits have been taken from it."""
 
     subsample: Cohort
     ending: Integers
     slot: Integers
     people: Floats
-    """A row for each of the panel's rows. Column 0 is the panel itself, the rest replicates."""
+    """A row for each row of the subsample. Column 0 is its own weights, the rest replicates."""
 
     @classmethod
     def of(cls, cohort: Cohort, settings: Settings) -> Self:
@@ -62,9 +68,9 @@ class FollowUpResample:
         people = np.column_stack([status.people, drawn.T])
         return cls(subsample, status.ending, slot, people)
 
-    def _levels(self, index: int) -> Floats:
-        score = (*self.subsample.scores, *self.subsample.comparators)[index]
-        return np.asarray(score.units.orient(score.values), dtype=np.float64)
+    @lazy
+    def levels(self) -> Floats:
+        return np.array([score.levels for score in self.subsample.tests], dtype=np.float64)
 
     def _table(self, rows: Integers) -> Floats:
         """People by fate, replicate and slot."""
@@ -78,26 +84,26 @@ class FollowUpResample:
         known = (self.ending != CENSORED)[:, None] & (uncensored > 0)
         return np.divide(self.people, uncensored, out=np.zeros_like(self.people), where=known)
 
-    def cells(self, index: int, like: Cells) -> tuple[Cells, Cells]:
-        """The panel's censoring-weighted table in the cells of `like`, and its replicates."""
-        cell = (like.levels.searchsorted(self._levels(index), side="right") - 1).clip(0)
+    def cells(self, index: int, like: Cells) -> tuple[Cells, Iterator[Cells]]:
+        """The subsample's censoring-weighted table in the cells of `like`, and its replicates."""
+        cell = (like.levels.searchsorted(self.levels[index], side="right") - 1).clip(0)
         size = len(like.levels)
         sums = _sum_by(cell + size * (self.ending != CASE), self._weighted, 2 * size)
-        # A replicate that drew only the censored has no table. The panel stands in for it.
+        # A replicate that drew only the censored has no table. The subsample stands in for it.
         sums[:, ~sums.any(axis=0)] = sums[:, :1]
         held = (sums[:size, 0] + sums[size:, 0]) > 0
         cases, controls = sums[:size][held].T, sums[size:][held].T
         like = replace(like, levels=like.levels[held], means=like.means[held])
         return (
             replace(like, cases=cases[0], controls=controls[0]),
-            replace(like, cases=cases[1:], controls=controls[1:]),
+            in_batches(replace(like, cases=cases[1:], controls=controls[1:])),
         )
 
-    def spread(self, index: int) -> Spread:
-        levels = self._levels(index)
+    def at_cutoffs(self, index: int) -> CutoffReplicates:
+        levels = self.levels[index]
         cutoffs = np.unique(levels)
         if len(cutoffs) > CUTOFFS:
-            # The panel is denser in its tails; so are these, as far as single rows.
+            # Closer together in both tails, as the subsample's rows are.
             tail = np.geomspace(1 / len(levels), 0.1, CUTOFFS // 8)
             shares = np.concatenate([np.linspace(0, 1, CUTOFFS // 2), tail, 1 - tail])
             parts = [part for part in (levels, levels[self.ending == CASE]) if len(part)]
@@ -109,57 +115,88 @@ class FollowUpResample:
             table = table + self._table(np.flatnonzero(cell == each))
             flagged[row] = table.sum(axis=(0, 2))
             found[row] = incidence(table) * flagged[row]
-        cells = found, flagged - found
-        for counts in cells:
-            counts[:, 1:] -= counts[:, :1]
-        return Spread(cutoffs[::-1], cells)
+        return CutoffReplicates(cutoffs[::-1], _as_deviations(found, flagged))
+
+    def among(self, flagged: Booleans) -> tuple[Floats, Floats]:
+        """The cases and the controls among some of the rows, as in `CutoffReplicates`."""
+        table = self._table(np.flatnonzero(flagged))
+        people = table.sum(axis=(0, 2))
+        return _as_deviations(incidence(table) * people, people)
+
+
+def _as_deviations(found: Floats, flagged: Floats) -> tuple[Floats, Floats]:
+    cells = found, flagged - found
+    for counts in cells:
+        counts[..., 1:] -= counts[..., :1]
+    return cells
 
 
 @dataclass(frozen=True, eq=False)
-class FollowUpDraws:
-    spreads: tuple[Spread, ...]
-    """One for each score."""
+class FollowUpResampler:
+    """Adds the subsample's bootstrap deviations to the exact counts."""
+
+    tests: tuple[CutoffReplicates, ...]
+    rows: Rows
+    settings: Settings
     gammas: Gammas
 
     @classmethod
     def of(
-        cls, resample: FollowUpResample, settings: Settings, check_in: Callable[[], None]
+        cls, replicates: FollowUpBootstrap, rows: Rows, settings: Settings, check_in: CheckIn
     ) -> Self:
-        spreads = []
-        for index in range(len(resample.subsample.scores) + len(resample.subsample.comparators)):
+        tests = []
+        for index in range(len(replicates.levels)):
             check_in()
-            spreads.append(resample.spread(index))
-        return cls(tuple(spreads), Gammas(settings.bootstrap, settings.seed))
+            tests.append(replicates.at_cutoffs(index))
+        return cls(tuple(tests), rows, settings, Gammas(settings.bootstrap, settings.seed))
 
-    def draw(self, tests: Sequence[Test]) -> Confusion:
-        first = tests[0].counts
-        tp, cases = self._outcome(0, tests, [test.counts.tp for test in tests], first.cases)
-        fp, controls = self._outcome(1, tests, [test.counts.fp for test in tests], first.controls)
+    @lazy
+    def _people(self) -> FollowUpBootstrap:
+        """The same replicates again, made only for a policy that is not zones on one score."""
+        return FollowUpBootstrap.of(replace(self.rows(), candidates=()), self.settings)
+
+    def _deviations(self, policy: Policy) -> list[tuple[Floats, Floats]]:
+        if policy.cutoffs is None:
+            return [self._people.among(each) for each in policy.flagged(self._people.levels)]
+        test = self.tests[policy.columns[0]]
+        rows = (np.count_nonzero(test.levels >= each.level) for each in policy.cutoffs)
+        return [(test.cells[0][row], test.cells[1][row]) for row in rows]
+
+    def draw(self, policies: Sequence[Policy], counts: Sequence[Confusion]) -> Confusion:
+        steps = [step for policy in policies for step in self._deviations(policy)]
+        everyone = self.tests[min(policies[0].columns, default=0)].cells
+        real = (
+            [*(each.tp for each in counts), counts[0].cases],
+            [*(each.fp for each in counts), counts[0].controls],
+        )
+        (tp, cases), (fp, controls) = (
+            self._outcome(x, policies, [*(step[x] for step in steps), everyone[x][-1]], real[x])
+            for x in (0, 1)
+        )
         return Confusion(tp, fp, cases, controls)
 
     def _outcome(
-        self, outcome: int, tests: Sequence[Test], flagged: list[float], total: float
+        self, outcome: int, policies: Sequence[Policy], rows: list[Floats], real: list[float]
     ) -> tuple[Floats, Floats]:
-        spreads = [self.spreads[test.index] for test in tests]
-        rows = [
-            spread.cells[outcome][np.count_nonzero(spread.levels >= test.level)]
-            for spread, test in zip(spreads, tests, strict=True)
-        ]
-        subsample, exact = (
-            np.array([*rows, spreads[0].cells[outcome][-1]]),
-            np.array([*flagged, total]),
-        )
-        drawn = (
-            exact[:, None] + subsample[:, 1:] + self.gammas.unseen(outcome, exact - subsample[:, 0])
-        )
+        """The last of the `rows`, and of the `real` counts, is that of everyone."""
+        deviations, exact = np.array(rows), np.array(real)
+        noise = self.gammas.subsampling_noise(outcome, exact - deviations[:, 0])
+        drawn = exact[:, None] + deviations[:, 1:] + noise
         everyone = drawn[-1].clip(0)
-        # Half a person in each cell, on average, as for a yes/no outcome.
-        inside, outside = (
-            np.array([self.gammas.of(4 * test.index + 2 * outcome + side, PRIOR) for test in tests])
-            for side in (0, 1)
-        )
-        shares = (drawn[:-1].clip(0, everyone) + inside) / (everyone + inside + outside)
+        above, below = np.array(
+            [x for each in policies for x in self._priors(outcome, each)]
+        ).swapaxes(0, 1)
+        shares = (drawn[:-1].clip(0, everyone) + above) / (everyone + above + below)
         return shares * (everyone + 2 * PRIOR), everyone + 2 * PRIOR
+
+    def _priors(self, outcome: int, policy: Policy) -> list[tuple[Floats, Floats]]:
+        """The prior's people above and below each step: half a person an action, on average."""
+        first = 4 * min(policy.columns, default=0) + 2 * outcome
+        streams = [first + 1, *(first + STREAMS_PER_STEP * step for step in policy.steps)]
+        people = [self.gammas.of(stream, PRIOR) for stream in streams]
+        return [
+            (np.sum(people[x + 1 :], axis=0), np.sum(people[: x + 1], axis=0)) for x in policy.steps
+        ]
 
 
 def _sum_by(bins: Integers, rows: Floats, size: int) -> Floats:

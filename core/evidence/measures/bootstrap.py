@@ -51,14 +51,12 @@ class Resample:
     def coarse(self) -> Distribution:
         cells = self.base.merged(self._fit_starts)
         return Distribution(
-            self.base.corners(self._held), cells, self.original.counts, self.original
+            self.base.corners(self._held), cells, self.original.table, self.original
         )
 
     def distribution(self, batch: Cells) -> Distribution:
         for_fits = batch.merged(self._fit_starts, like=self.coarse.cells)
-        return Distribution(
-            batch.corners(self._held), for_fits, self.original.counts, self.original
-        )
+        return Distribution(batch.corners(self._held), for_fits, self.original.table, self.original)
 
 
 def in_batches(every: Cells) -> Iterator[Cells]:

@@ -120,13 +120,13 @@ def delong(corners: Corners, confidence: float) -> Estimate:
     return Estimate(area, max(wide.low, 0.0), min(wide.high, 1.0))
 
 
-def placements(counts: ScoreTable, score: Score, event: Booleans) -> Floats:
+def placements(table: ScoreTable, score: Score, event: Booleans) -> Floats:
     """For each row, the share of the other outcome that it is ranked rightly against."""
-    levels = score.units.orient(score.values).astype(np.float64, copy=False)
+    levels = score.levels.astype(np.float64, copy=False)
     result = np.empty(len(levels))
     cases, controls = np.flatnonzero(event), np.flatnonzero(~event)
-    result[cases] = 1 - _shares_above(counts.controls, levels[cases])
-    result[controls] = _shares_above(counts.cases, levels[controls])
+    result[cases] = 1 - _shares_above(table.controls, levels[cases])
+    result[controls] = _shares_above(table.cases, levels[controls])
     return result
 
 

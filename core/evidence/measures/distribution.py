@@ -25,7 +25,7 @@ class Distribution:
 
     corners: Corners
     cells: Cells
-    counts: ScoreTable
+    table: ScoreTable
     """The real table that this is, or is resampled from."""
     original: "Distribution | None" = None
     """For replicates, the tally whose knots and groups they keep."""
@@ -33,10 +33,10 @@ class Distribution:
     """With censoring, all the people, since the censored have no weight in the table."""
 
     @classmethod
-    def of(cls, counts: ScoreTable, cells: Cells, everyone: SortedScores | None = None) -> Self:
-        weights = counts.case_weight, counts.control_weight
-        corners = counts.corners.weighted(*weights)
-        return cls(corners, cells.weighted(*weights), counts, everyone=everyone)
+    def of(cls, table: ScoreTable, cells: Cells, everyone: SortedScores | None = None) -> Self:
+        weights = table.case_weight, table.control_weight
+        corners = table.corners.weighted(*weights)
+        return cls(corners, cells.weighted(*weights), table, everyone=everyone)
 
     @property
     def n(self) -> Numbers:
@@ -48,11 +48,11 @@ class Distribution:
 
     def _means(self, of_cases: Loss, of_controls: Loss) -> tuple[Numbers, Numbers]:
         """A function of the score, averaged within each outcome: over rows where there are any."""
-        units, counts, cells = self.counts.units, self.counts, self.cells
+        units, table, cells = self.table.units, self.table, self.cells
         if self.original is None:
             return (
-                _mean_in_blocks(counts.cases, of_cases, units),
-                _mean_in_blocks(counts.controls, of_controls, units),
+                _mean_in_blocks(table.cases, of_cases, units),
+                _mean_in_blocks(table.controls, of_controls, units),
             )
 
         def mean(people: Floats, loss: Loss) -> Numbers:
@@ -74,7 +74,7 @@ class Distribution:
     @lazy
     def mean_risk(self) -> Numbers:
         if self.everyone is not None:
-            return _mean_in_blocks(self.everyone, Units.risks, self.counts.units)
+            return _mean_in_blocks(self.everyone, Units.risks, self.table.units)
         return self._overall(self.mean_risks)
 
     @lazy
@@ -106,7 +106,7 @@ class Distribution:
     def spline(self) -> Spline:
         if self.original is not None:
             return self.original.spline
-        real = self.counts
+        real = self.table
         return Spline.through(self.cells, min(real.cases.total, real.controls.total))
 
     @lazy

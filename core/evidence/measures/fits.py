@@ -19,6 +19,7 @@ from cutline.core.evidence.measures.model_measures import MODEL_MEASURES, ModelM
 from cutline.core.evidence.model import Model
 from cutline.core.evidence.tables.cells import Cells, positions_of
 from cutline.core.evidence.tables.sorted_scores import CutoffGrid
+from cutline.core.progress import CheckIn
 
 CURVE_POINTS = 240
 
@@ -59,6 +60,12 @@ class Refits:
         """The replicates at the cut-offs that find another case; no search prefers the others."""
         return self.replicates.take(np.flatnonzero(np.diff(self.base.counts.tp, prepend=-1)))
 
+    @lazy
+    def single_precision(self) -> tuple[Floats, Floats]:
+        """The `tp` and `fp` of `searchable`, which are quicker to search."""
+        counts = self.searchable.counts
+        return counts.tp.astype(np.float32), counts.fp.astype(np.float32)
+
 
 @dataclass(frozen=True, eq=False)
 class Fits:
@@ -74,14 +81,14 @@ def fit_model(
     model: Model,
     resample: Resample | None,
     confidence: float,
-    check_in: Callable[[], None],
+    check_in: CheckIn,
     *,
     brief: bool = False,
 ) -> Fits:
     """If `brief`, as for a subgroup, there are no curves, and few measures get intervals."""
     distribution = model.distribution
     measures = [m for m in MODEL_MEASURES if model.units.is_risk or not m.needs_risks]
-    if model.follow_up is not None and not model.follow_up.status.reaches_horizon:
+    if not model.is_estimable:
         return Fits({measure.key: Estimate() for measure in measures})
     values = {}
     for measure in measures:
@@ -91,9 +98,7 @@ def fit_model(
     if resample is not None:
         wanted = [m for m in measures if m.first or not brief]
         fits = _with_replicates(fits, resample, wanted, confidence, check_in, brief)
-    if model.follow_up is None:
-        fits = replace(fits, measures={**fits.measures, "auroc": model.auroc(confidence)})
-    return fits
+    return replace(fits, measures={**fits.measures, **model.closed_form(confidence)})
 
 
 def _with_replicates(
@@ -101,7 +106,7 @@ def _with_replicates(
     resample: Resample,
     measures: list[ModelMeasure],
     confidence: float,
-    check_in: Callable[[], None],
+    check_in: CheckIn,
     brief: bool,
 ) -> Fits:
     coarse, exact, smooth = resample.coarse, resample.original, fits.smooth
@@ -110,7 +115,7 @@ def _with_replicates(
         formulas["roc"] = lambda t: bootstrap.roc_heights(t.corners)
         formulas["precision"] = lambda t: bootstrap.precision_heights(t.corners)
     if smooth is not None:
-        positions = positions_of(exact.counts.units, smooth.levels)
+        positions = positions_of(exact.table.units, smooth.levels)
         formulas["smooth"] = lambda t: t.observed(positions)
     parts: dict[str, list[Floats]] = {key: [] for key in formulas}
     refits = None

@@ -87,7 +87,7 @@ MODEL_MEASURES = (
         family="Discrimination",
         meaning="The area under the interpolated precision-recall curve",
         proper="partly",
-        formula=lambda t: _given_both(t, discrimination.auprc(t.corners, t.counts.case_weight)),
+        formula=lambda t: _given_both(t, discrimination.auprc(t.corners, t.table.case_weight)),
     ),
     ModelMeasure(
         key="partial_auroc",

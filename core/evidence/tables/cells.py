@@ -30,8 +30,8 @@ class Cells:
     controls: Floats
 
     @classmethod
-    def of(cls, counts: ScoreTable) -> Self:
-        sorted_scores = (counts.cases, counts.controls)
+    def of(cls, table: ScoreTable) -> Self:
+        sorted_scores = (table.cases, table.controls)
         firsts = [scores.firsts() for scores in sorted_scores]
         exact = sum(int(np.count_nonzero(each)) for each in firsts) <= EXACT_LIMIT
         if exact:
@@ -39,17 +39,17 @@ class Cells:
                 sorted_scores[0].levels[firsts[0]], sorted_scores[1].levels[firsts[1]]
             )
         else:
-            edges = _bin_edges(counts)
+            edges = _bin_edges(table)
         places = [scores.place(edges) for scores in sorted_scores]
         flagged = map(SortedScores.from_place, sorted_scores, places)
         cases, controls = (-np.diff(each, append=0.0) for each in flagged)
         held = cases + controls > 0
         edges, cases, controls = edges[held], cases[held], controls[held]
         if exact:
-            return cls(counts.units, edges, edges, cases, controls)
+            return cls(table.units, edges, edges, cases, controls)
         sums = np.add(*map(_sums, sorted_scores, places))[held]
-        means = (sums / (cases + controls)).clip(edges, np.append(edges[1:], counts.span[1]))
-        return cls(counts.units, edges, means, cases, controls)
+        means = (sums / (cases + controls)).clip(edges, np.append(edges[1:], table.span[1]))
+        return cls(table.units, edges, means, cases, controls)
 
     @lazy
     def people(self) -> Floats:
@@ -117,16 +117,16 @@ def positions_of(units: Units, levels: Floats) -> Floats:
     return positions.clip(inside.min(initial=logit(CLIP)), inside.max(initial=-logit(CLIP)))
 
 
-def _bin_edges(counts: ScoreTable) -> Floats:
+def _bin_edges(table: ScoreTable) -> Floats:
     """Even steps of the logit bound a fit's error; each outcome's quantiles bound a bin's share."""
-    units, sorted_scores = counts.units, (counts.cases, counts.controls)
+    units, sorted_scores = table.units, (table.cases, table.controls)
     shares = np.arange(BINS // 4 + 1) / (BINS // 4)
     quantiles = [each.quantiles(shares) for each in sorted_scores if len(each.levels)]
     ends = positions_of(units, np.concatenate(quantiles))
     even: Floats = np.linspace(ends.min(), ends.max(), BINS // 2)
     if units.scale in ("probability", "percent"):
         even = units.levels_of_risks(1 / (1 + np.exp(-even)))
-    return np.unique(np.concatenate([*quantiles, even.clip(*counts.span)]))
+    return np.unique(np.concatenate([*quantiles, even.clip(*table.span)]))
 
 
 def _sums(scores: SortedScores, places: Integers) -> Floats:

@@ -82,7 +82,7 @@ class _Assembly:
             follow_up=self._follow_up(labels.rows_of(coding.competing)),
             comparators=tuple(self._comparator(n, coding) for n in self._options.comparator),
             weight=self._weight(),
-            group=self._group(),
+            factors=tuple(filter(None, [self._group()])),
         )
         parts = self._split()
         origin = Origin(

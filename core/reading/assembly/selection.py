@@ -42,7 +42,7 @@ class Rows:
         cohort = everyone if kept.all() else everyone.take(kept)
         cohort = replace(
             cohort,
-            group=cohort.group and _without_empty(cohort.group),
+            factors=tuple(map(_without_empty, cohort.factors)),
             unresolved=unresolved,
             origin=replace(everyone.origin, exclusions=tuple(exclusions)),
         )

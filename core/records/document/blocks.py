@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from cutline.core.records.model import Notice, OutcomeCount
+from cutline.core.data.caveat import Caveat
 from cutline.core.records.privacy.pictures import Picture
+from cutline.core.records.record import OutcomeCount
 from cutline.core.report.tables.table import Table
 
 
@@ -34,7 +35,7 @@ class Tiles:
 
 @dataclass(frozen=True)
 class Notices:
-    items: tuple[Notice, ...]
+    items: tuple[Caveat, ...]
 
 
 @dataclass(frozen=True)

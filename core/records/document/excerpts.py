@@ -7,7 +7,7 @@ from cutline.core.records.document.blocks import (
     Facts,
     Grid,
 )
-from cutline.core.records.model import Record
+from cutline.core.records.record import Record
 from cutline.core.report.text.words import Words, words_for
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from cutline.core.errors import CutlineError
 from cutline.core.records.document.rendering import as_png
-from cutline.core.records.model import Record
 from cutline.core.records.privacy.pictures import Picture
+from cutline.core.records.record import Record
 from cutline.core.records.saving import check_targets, write_together
 from cutline.core.report.render.delimited import csv_bytes
 from cutline.core.report.render.svg import as_svg

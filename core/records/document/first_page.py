@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from textwrap import wrap
 
+from cutline.core.data.caveat import Caveat
 from cutline.core.records.details import CONCLUSIONS, PARTS, title_of
 from cutline.core.records.document.blocks import (
     Block,
@@ -16,9 +17,9 @@ from cutline.core.records.document.blocks import (
     Verdict,
 )
 from cutline.core.records.document.excerpts import day, facts, said, tables, words_in, written
-from cutline.core.records.model import Notice, Record
+from cutline.core.records.record import Record
 
-CHANGED = Notice(
+CHANGED = Caveat(
     "changed",
     "This record was changed after it was saved",
     "Its digest no longer matches its contents. Do not rely on it until it has been verified.",
@@ -100,7 +101,7 @@ def first_page(record: Record) -> Iterator[Block]:
     warnings = list(exhibits.warnings)
     if exhibits.red_flags:
         titles = " ".join(f"{each.title}." for each in exhibits.red_flags)
-        warnings.append(Notice("red-flags", "Red flags", f"{titles} See “From training to use”."))
+        warnings.append(Caveat("red-flags", "Red flags", f"{titles} See “From training to use”."))
     if warnings:
         yield from (Heading("Warnings"), Notices(tuple(warnings)))
     yield Heading("Sign-off")

@@ -15,7 +15,7 @@ from cutline.core.records.document.blocks import (
 )
 from cutline.core.records.document.excerpts import day, facts, said, tables, words_in, written
 from cutline.core.records.document.first_page import IN_FULL, first_page, reasons_in_full
-from cutline.core.records.model import Record
+from cutline.core.records.record import Record
 from cutline.core.report.text import numbers
 from cutline.core.report.text.words import capital, listed
 
@@ -74,7 +74,7 @@ def _costs(record: Record) -> Iterator[Block]:
     practice = record.current_practice
     if practice.strip().casefold() in ("", (choice.current_practice or "").casefold()):
         practice = named if named == choice.current_practice else capital(named)
-    starting = " This is only a starting value." * choice.starting
+    starting = " This is only a starting value." * choice.step.starting
     yield facts(
         *written(record.model_copy(update={"current_practice": practice}), "Question"),
         ("Preference", (said(record, "preference") or "None was stated.") + starting),
@@ -139,7 +139,7 @@ def _settings(record: Record) -> Iterator[tuple[str, str]]:
         return "; ".join(f"{key.replace('_', ' ')}: {spelled(x)}" for key, x in given.items())
 
     choice = record.choice
-    ratio = choice.preference and str(choice.preference.ratio)
+    ratio = choice.step.preference and str(choice.step.preference.ratio)
     stated = tuple(f"{x.name}={x.sensitivity:g},{x.specificity:g}" for x in choice.comparators)
     chosen = {"cost_ratio": ratio, "rule": record.decision.rule, "harm": choice.harm}
     yield "Read as", listing(asdict(record.data_options))

@@ -13,8 +13,9 @@ from typing import Any
 from cutline.core.errors import CutlineError
 from cutline.core.records.document.layout import document_of
 from cutline.core.records.format.sniff import ATTACHMENT
-from cutline.core.records.model import Json, Record
+from cutline.core.records.format.versions import Json
 from cutline.core.records.privacy.pictures import Picture
+from cutline.core.records.record import Record
 from cutline.core.report.render import svg
 from cutline.core.report.render.palette import LIGHT
 

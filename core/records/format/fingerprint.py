@@ -52,8 +52,7 @@ def _models(cohort: Cohort) -> list[Score]:
 def _columns(cohort: Cohort) -> Iterator[NDArray[Any]]:
     yield cohort.event
     yield from map(_comparable, (*_models(cohort), *cohort.comparators))
-    if cohort.group is not None:
-        yield _by_name(cohort.group)
+    yield from map(_by_name, cohort.factors)
     if cohort.follow_up is not None:
         yield from (cohort.follow_up.time, cohort.follow_up.competing)
     if cohort.classes is not None:

@@ -1,19 +1,20 @@
-"""The record's JSON Schema. `python -m cutline.core.records.format.schema` prints it."""
+"""The JSON Schema of a version 1 record. Running this module prints it."""
 
 import json
 
-from cutline.core.records.model import BEYOND, Json, Record
+from cutline.core.records.details import Details
+from cutline.core.records.format import v1
+from cutline.core.records.format.versions import Json
 
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
 
 def schema() -> Json:
-    generated = Record.model_json_schema()
-    for holder in ("Choice", "PinnedChoice"):
-        cutoffs = generated["$defs"][holder]["properties"]["thresholds"]
-        cutoffs["items"] = {"anyOf": [cutoffs["items"], {"enum": list(BEYOND)}]}
-    ratio = {"type": "string", "pattern": "^[0-9]+(/[0-9]+)?$", "description": "An exact fraction."}
-    generated["$defs"]["Preference"]["properties"]["ratio"] = ratio
+    generated = v1.Record.model_json_schema()
+    for name in v1.Details.model_fields:
+        field = Details.model_fields[name]
+        texts = {"title": field.title, "description": field.description}
+        generated["properties"][name] |= {key: text for key, text in texts.items() if text}
     return {"$schema": DIALECT, **generated}
 
 

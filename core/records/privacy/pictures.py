@@ -3,12 +3,12 @@
 import math
 from bisect import bisect_left
 from dataclasses import replace
-from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict
 
 from cutline.core.arrays import Floats
+from cutline.core.records.format.v1 import Series
 from cutline.core.report.figures.figure import (
     Axis,
     Band,
@@ -30,36 +30,9 @@ BAR_HEIGHTS = 12
 SUMMARY_COLOURS = ("muted", "ink")
 """Reference lines, which follow from the totals alone."""
 
-Values = Annotated[tuple[float | None, ...], Field(description="null breaks a line")]
-
-
-class Series(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
-
-    kind: Literal["line", "band", "bars", "dots"]
-    colour: str
-    x: Values
-    """For bars, their edges."""
-    y: Values = ()
-    low: Values = ()
-    high: Values = ()
-    label: str = ""
-    dashed: bool = False
-    width: float = 2.0
-    base: float = 0.0
-
-    @model_validator(mode="after")
-    def _lengths_agree(self) -> Self:
-        size = len(self.x) - (self.kind == "bars")
-        needed = [self.low, self.high] if self.kind == "band" or self.low else []
-        needed += [self.y] * (self.kind != "band")
-        if size < 1 or any(len(each) != size for each in needed):
-            raise ValueError("a series has lists of different lengths")
-        return self
-
 
 class Picture(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True)
 
     title: str
     note: str
@@ -70,12 +43,6 @@ class Picture(BaseModel):
     marks: Marks = Marks()
     reading: str = ""
     """How to read it."""
-
-    @model_validator(mode="after")
-    def _axes_have_length(self) -> Self:
-        if not (self.x.low < self.x.high and self.y.low < self.y.high):
-            raise ValueError("an axis has no length")
-        return self
 
     def figure(self) -> Figure:
         lines, bands, bars, dots = [], [], [], []

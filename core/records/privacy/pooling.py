@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from cutline.core.caching import cached
+from cutline.core.data.cohort import Labels
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.sample import Sample
@@ -26,13 +27,19 @@ def is_pooled(decision: Decision) -> bool:
 
 @cached
 def _pooled(analysis: Analysis) -> Analysis:
-    """The whole less the groups shown is the pool, so it too must hold ten people, and two groups.
+    pairs = zip(analysis.cohort.factors, analysis.strata, strict=False)
+    strata = tuple(_with_pool(analysis, labels, groups) for labels, groups in pairs)
+    return analysis if strata == analysis.strata else replace(analysis, strata=strata)
+
+
+def _with_pool(
+    analysis: Analysis, labels: Labels, groups: tuple[Sample, ...]
+) -> tuple[Sample, ...]:
+    """The pool can be had by subtraction, so it too must hold ten people, from two groups or more.
 
     The next smallest groups join it until it does.
     """
-    cohort, labels = analysis.cohort, analysis.cohort.group
-    if labels is None:
-        return analysis
+    cohort = analysis.cohort
     sizes = np.bincount(labels.codes, cohort.weight)
     if cohort.weight is not None and np.any(cohort.weight != np.round(cohort.weight)):
         # Such weights are not counts, and one row may be one person.
@@ -40,13 +47,11 @@ def _pooled(analysis: Analysis) -> Analysis:
     ascending = sorted(np.flatnonzero(sizes), key=lambda code: (sizes[code], labels.names[code]))
     hidden = [code for code in ascending if sizes[code] < SMALLEST]
     if not hidden:
-        return analysis
+        return groups
     for code in ascending[len(hidden) :]:
         if len(hidden) < 2 or sizes[hidden].sum() < SMALLEST:
             hidden.append(code)
-    rows = replace(cohort, candidates=(), classes=None, comparators=())
-    rows = rows.take(np.isin(labels.codes, hidden))
-    pool = Sample.of(POOLED, rows, lambda: None).reweighted(analysis.reported.weights)
-    pool = pool.fitted(rows, analysis.settings, lambda: None, subgroup=True)
+    members = np.flatnonzero(np.isin(labels.codes, hidden))
     names = {labels.names[code] for code in hidden}
-    return replace(analysis, groups=(*(g for g in analysis.groups if g.name not in names), pool))
+    shown = (group for group in groups if group.name not in names)
+    return (*shown, analysis.reported.group(POOLED, members, lambda: None))

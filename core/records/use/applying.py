@@ -16,8 +16,10 @@ from cutline.core.data.units import EVERYONE, NO_ONE, exact
 from cutline.core.errors import CutlineError
 from cutline.core.files import replacing
 from cutline.core.options import DataOptions, Scale
+from cutline.core.policy.policy import Condition
 from cutline.core.progress import Progress, silent
-from cutline.core.records.model import Cutoff, Record
+from cutline.core.records.format import v1
+from cutline.core.records.record import Record
 from cutline.core.report.text import numbers
 
 COLUMN = "flagged"
@@ -75,7 +77,7 @@ def is_softmax(record: Record) -> bool:
     return bool(record.data_options.classes) and record.data_options.scale[:1] == ("logit",)
 
 
-def usable_cutoff(record: Record) -> Cutoff:
+def usable_cutoff(record: Record) -> v1.Cutoff:
     if not record.is_intact:
         raise CutlineError(
             "This record was changed after it was saved, so its rule is not applied. "
@@ -88,7 +90,7 @@ def usable_cutoff(record: Record) -> Cutoff:
     return record.decision
 
 
-def bound_of(cutoff: Cutoff) -> float:
+def bound_of(cutoff: v1.Cutoff) -> float:
     """The own cut-off; for float32 scores, one that is right however they were widened.
 
     A float32 0.7 may come as 0.7 or as 0.699999988. The bound passes both, and itself rounds to
@@ -126,7 +128,7 @@ def level_for(record: Record, score: Score, *, scale_is_stated: bool) -> float:
     return level
 
 
-def _refuse_other_units(cutoff: Cutoff, score: Score) -> None:
+def _refuse_other_units(cutoff: v1.Cutoff, score: Score) -> None:
     known = score.values[~np.isnan(score.values)]
     is_within = (known >= 0) & (known <= 1)
     if cutoff.scale == "probability" or not known.any():
@@ -155,7 +157,7 @@ def flags_of(record: Record, score: Score, new: NewData) -> Floats:
     level = level_for(record, score, scale_is_stated=new.scale is not None)
     if record.conclusion != "use-model":
         return np.full(len(score.values), float(level < 0))
-    return np.where(np.isnan(score.values), np.nan, score.units.flags(score.values, level))
+    return np.where(np.isnan(score.values), np.nan, Condition(0, level).holds([score.levels]))
 
 
 def apply_to_scores(record: Record, values: Any, new: NewData) -> Floats:

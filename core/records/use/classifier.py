@@ -6,7 +6,7 @@ from cutline.core.data.units import exact
 from cutline.core.errors import CutlineError
 from cutline.core.reading.cells import vocabulary
 from cutline.core.reading.cells.spelling import label_key, listed, spell
-from cutline.core.records.model import Record
+from cutline.core.records.record import Record
 from cutline.core.records.use.applying import bound_of, usable_cutoff
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from cutline.core.records.model import Json
+from cutline.core.records.format.versions import Json
 
 RELATIVE, ABSOLUTE = 1e-5, 1e-6
 """For estimates. Single precision, which some formats impose, moves them by less."""

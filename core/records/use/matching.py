@@ -8,13 +8,11 @@ import numpy as np
 from cutline.core import reading
 from cutline.core.data.cohort import Cohort, Score, softmax
 from cutline.core.decision.comparing.primary import with_primary
-from cutline.core.decision.rules.catalogue import RULES
 from cutline.core.errors import CutlineError
-from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.options import DataOptions, Scale
 from cutline.core.progress import Progress, silent
 from cutline.core.records.format.fingerprint import fingerprint
-from cutline.core.records.model import Record
+from cutline.core.records.record import Record
 
 _OTHER_WAY: dict[Scale, Scale] = {"percent": "probability", "probability": "percent"}
 
@@ -24,14 +22,8 @@ def is_same_data(record: Record, cohort: Cohort) -> bool:
 
 
 def require_known_terms(record: Record) -> None:
-    """A later Cutline may have more rules and measures. Its records can still be read."""
-    choice = record.choice
-    rules = [choice.rule, *(option.rule for option in choice.options)]
-    unknown = [rule.key for rule in rules if rule is not None and rule.key not in RULES]
-    unknown += [
-        x.measure for x in (*choice.criteria, *record.triggers) if x.measure not in MEASURES
-    ]
-    if unknown:
+    """A version 1 record with a later Cutline's rule can be shown, but not recomputed."""
+    if unknown := record.unknown_terms:
         raise CutlineError(f"The record uses “{unknown[0]}”, which this Cutline does not know.")
 
 
@@ -46,7 +38,7 @@ def read_again(record: Record, source: reading.Source, progress: Progress = sile
         except CutlineError as refusal:
             refusals.append(refusal)
             continue
-        if record.decision.single_precision:
+        if record.cutoffs[0].single_precision:
             cohort = _narrowed(cohort)
         for spelt in _spellings(cohort):
             if is_same_data(record, spelt):

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from cutline.core.data.estimate import Estimate
 from cutline.core.evidence.measures.point_measures import MEASURES
-from cutline.core.records.model import Json
+from cutline.core.records.format.versions import Json
 from cutline.core.records.use.reviewing import Review
 from cutline.core.report import json_report
 from cutline.core.report.tables.comparison_tables import STATUS_COLOURS, criterion_text
@@ -90,10 +90,10 @@ def as_json(review: Review) -> Json:
     return {
         "record": review.record.digest,
         "data": {
-            "n": json_report.people(cohort.size),
-            "excluded": json_report.people(cohort.origin.excluded),
+            "n": numbers.json_count(cohort.size),
+            "excluded": numbers.json_count(cohort.origin.excluded),
         },
-        "point": json_report.cells(review.decision.point),
+        "point": json_report.cells(review.decision.point, review.decision.cutoff),
         "measures": {
             key: {
                 "recorded": json_report.estimate(review.recorded(key)),
@@ -102,7 +102,7 @@ def as_json(review: Review) -> Json:
             for key in review.measures
         },
         "outcomes": {
-            name: {key: json_report.people(count) for key, count in asdict(side).items()}
+            name: {key: numbers.json_count(count) for key, count in asdict(side).items()}
             for name, side in sides.items()
         },
         "triggers": [

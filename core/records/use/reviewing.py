@@ -8,17 +8,20 @@ from typing import Any
 import numpy as np
 
 from cutline.core import reading
+from cutline.core.data.caveat import Caveat
 from cutline.core.data.cohort import Cohort, Score
 from cutline.core.data.estimate import Estimate, wilson
-from cutline.core.decision.choice import FIXED, Choice, Criterion
+from cutline.core.decision.choice import Choice, Criterion, Step
 from cutline.core.decision.criteria import Finding, judge, status_of
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.rules.catalogue import Cutoff
+from cutline.core.decision.rules.catalogue import FIXED
+from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.evidence.analysis import analyse
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.options import DataOptions
+from cutline.core.policy.policy import Condition
 from cutline.core.progress import Progress, silent
-from cutline.core.records.model import Notice, Record
+from cutline.core.records.record import Record
 from cutline.core.records.use.applying import NewData, level_for
 from cutline.core.records.use.matching import is_same_data, require_known_terms
 from cutline.core.report.text import numbers
@@ -89,7 +92,7 @@ class Review:
         measure, decision = MEASURES[key], self.decision
         if getattr(measure, "needs_risks", False) and not decision.analysis.primary.units.is_risk:
             return False
-        return decision.choice.preference is not None or not measure.cost_aware
+        return decision.choice.step.preference is not None or not measure.cost_aware
 
     def recorded(self, key: str) -> Estimate:
         return _recorded(self.record, key)
@@ -121,23 +124,23 @@ class Review:
         return [each for each in self.findings if each.status == "not met"]
 
     @property
-    def warnings(self) -> list[Notice]:
+    def warnings(self) -> list[Caveat]:
         usual = [
-            Notice(each.code, each.title, each.message)
+            each
             for each in caveats(self.decision)
             if each.code not in _NOT_ABOUT_THE_DATA and not self.sees_one_side
         ]
         return [*self._own_warnings(), *usual]
 
-    def _own_warnings(self) -> Iterator[Notice]:
+    def _own_warnings(self) -> Iterator[Caveat]:
         words, record = words_of(self.decision), self.record
         if not record.is_intact:
-            yield Notice("changed", "The record was changed after it was saved", "Verify it first.")
+            yield Caveat("changed", "The record was changed after it was saved", "Verify it first.")
         if is_same_data(record, self.decision.analysis.cohort):
-            yield Notice("same-data", "These are the recorded rows", "A review needs new outcomes.")
+            yield Caveat("same-data", "These are the recorded rows", "A review needs new outcomes.")
         shares = self.flagged.missing_share, self.not_flagged.missing_share
         if self._lacks_others:
-            yield Notice(
+            yield Caveat(
                 "verification-bias",
                 words("Everyone in this file is {participle}"),
                 "Either the others were left out or the scores have shifted a long way, so most "
@@ -149,7 +152,7 @@ class Review:
                 follows = "So most measures cannot be estimated. Follow up a sample of both."
             elif abs(shares[0] - shares[1]) >= UNEVEN:
                 follows = "That is uneven: all but PPV, NPV and the share flagged are biased."
-            yield Notice(
+            yield Caveat(
                 "verification-bias",
                 "Outcomes are not known for everyone",
                 words(
@@ -160,7 +163,7 @@ class Review:
                     follows=follows,
                 ),
             )
-        yield Notice(
+        yield Caveat(
             "acting-changes-outcomes",
             "Acting changes outcomes",
             words(
@@ -170,7 +173,7 @@ class Review:
             ),
         )
         if record.choice.settings.prevalence != self.decision.choice.settings.prevalence:
-            yield Notice(
+            yield Caveat(
                 "other-prevalence",
                 "The two are weighted differently",
                 "Only one of them was reweighted to a stated prevalence, or not to the same one.",
@@ -205,14 +208,14 @@ def review(
     score, recorded = cohort.scores[0], record.choice
     level = level_for(record, score, scale_is_stated=new.scale is not None)
     choice = Choice(
-        recorded.preference,
+        (Step(recorded.step.preference),),
         harm=recorded.harm if math.isfinite(level) else 0,
         settings=replace(recorded.settings, prevalence=new.prevalence),
         nouns=recorded.nouns,
         analyst=recorded.analyst,
     )
-    cut = Cutoff(FIXED, level, score.units.threshold_of_level(level))
-    decision = Decision(analyse(cohort, choice.settings, progress), choice, (cut,))
+    cutoff = Cutoff(FIXED, level, score.units.threshold_of_level(level))
+    decision = Decision(analyse(cohort, choice.settings, progress), choice, ((cutoff,),))
     return Review(record, decision, *_followed(cohort, score, level))
 
 
@@ -241,7 +244,7 @@ def _options(
 
 def _followed(cohort: Cohort, score: Score, level: float) -> tuple[Followed, Followed]:
     def by_flag(values: Any, weight: Any) -> list[float]:
-        flags = score.units.flags(values, level)
+        flags = Condition(0, level).holds([score.units.orient(values)])
         return [float(each) for each in np.bincount(~flags, weight, minlength=2)]
 
     known, unresolved = by_flag(score.values, cohort.weight), cohort.unresolved

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 from cutline.core import reading
 from cutline.core.data.cohort import Cohort
-from cutline.core.decision.decision import Decision, decide
+from cutline.core.decision.decision import decide
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import analyse
 from cutline.core.progress import Progress, silent
-from cutline.core.records.building import cutoff_of, require_cutoff
+from cutline.core.records.building import require_cutoff, stored_cutoffs
+from cutline.core.records.format import v1
 from cutline.core.records.format.fingerprint import column_fingerprints
-from cutline.core.records.model import Record
 from cutline.core.records.privacy.pooling import publishable
+from cutline.core.records.record import Record
 from cutline.core.records.use.differences import Difference, differences
 from cutline.core.records.use.matching import is_same_data, read_again
 from cutline.core.report.json_report import Json, evaluation
@@ -50,7 +51,8 @@ def verify(record: Record, source: reading.Source, progress: Progress = silent) 
         return _verdict(record, found, cohort)
     progress("Comparing with the record", None)
     now = evaluation(publishable(decision))
-    found += map(str, _cutoff_differences(record, decision))
+    for pair in zip(record.cutoffs, stored_cutoffs(decision, record.conclusion), strict=True):
+        found += map(str, _cutoff_differences(record, *pair))
     found += map(str, differences(record.evaluation, now))
     return _verdict(record, found, cohort, _in_short(record.evaluation, now))
 
@@ -86,8 +88,9 @@ def data_difference(record: Record, cohort: Cohort) -> str:
     return f"fingerprint: these are not the rows that were recorded. {what}"
 
 
-def _cutoff_differences(record: Record, decision: Decision) -> Iterator[Difference]:
-    recorded, found = record.decision, cutoff_of(decision, record.conclusion)
+def _cutoff_differences(
+    record: Record, recorded: v1.Cutoff, found: v1.Cutoff
+) -> Iterator[Difference]:
     keys = ["acts_on", "threshold", "comparison", "own_comparison", "rule"]
     if {recorded.scale, found.scale} != {"percent", "probability"}:
         keys += ["scale", "own_threshold"]

@@ -8,9 +8,8 @@ from cutline.core.arrays import Floats, Numbers
 from cutline.core.caching import cached
 from cutline.core.data.estimate import weighted_quantile, wilson
 from cutline.core.data.units import Units, expit
-from cutline.core.decision.comparing.alternatives import every_rule
+from cutline.core.decision.comparing.alternatives import available, every_rule
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.rules.catalogue import parse_rule
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.measures.calibration import group_starts
 from cutline.core.evidence.model import Model
@@ -31,6 +30,7 @@ from cutline.core.report.figures.figure import (
 from cutline.core.report.figures.legend import estimator_note, legend
 from cutline.core.report.render.palette import BASIS_COLOURS, model_colour
 from cutline.core.report.text import numbers, sentences
+from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import Words
 
@@ -57,7 +57,7 @@ def usual_range(model: Model) -> tuple[float, float]:
     low, high = sorted(along_axis(model.units, levels).tolist())
     if model.units.is_risk:
         return 0.0, risk_reach(0, max(high, 1e-6))
-    least, most = sorted(model.units.orient(np.array(model.counts.span)).tolist())
+    least, most = sorted(model.units.orient(np.array(model.table.span)).tolist())
     room = (high - low) / 4 or most - least
     low, high = max(least, low - room), min(most, high + room)
     margin = (high - low) * 0.03 or max(abs(low), 1) / 2
@@ -97,7 +97,7 @@ def _grouped(analysis: Analysis) -> Dots:
     people = sums(distribution.cells.people)
     x = sums(along_axis(model.units, real.means) * distribution.cells.people) / people
     dots = Dots(x, sums(distribution.cells.cases) / people, model_colour(0))
-    if not analysis.reported.is_plain:
+    if not analysis.reported.estimator.is_binomial():
         return dots
     counts = zip(sums(real.cases), sums(real.people), strict=True)
     intervals = [wilson(cases, size, analysis.settings.confidence) for cases, size in counts]
@@ -142,7 +142,7 @@ def _figure(
         note = "Smooth curve not estimable"
     return Figure(
         "Calibration" if is_risk else "Outcome by score",
-        estimator_note(analysis) or note,
+        estimator_note(description_of(analysis).curves_by) or note,
         x_axis,
         Axis("Observed share", -STRIP * top, 1.04 * top, percent=True, floor=0),
         tuple(reversed(lines)),
@@ -154,18 +154,18 @@ def _figure(
 
 
 def figure(decision: Decision, options: frozenset[str]) -> Figure:
-    model, cut = decision.analysis.primary, decision.cuts[0]
+    model, cut = decision.analysis.primary, decision.cutoff
     span = usual_range(model)
     if model.units.is_risk:
         usual = min(span[1] / 2, 0.2) if "low" in options else 1 if "all" in options else span[1]
         span = 0, risk_reach(cut.threshold if math.isfinite(cut.threshold) else 0, usual)
-    if cut.rule.key == "recalibrated":
+    if cut.definition.recalibrates:
         options |= {"recalibrated"}
     return _figure(decision.analysis, words_of(decision), span, options)
 
 
 def marks(decision: Decision, options: frozenset[str]) -> Marks:
-    units, cut = decision.analysis.primary.units, decision.cuts[0]
+    units, cut = decision.analysis.primary.units, decision.cutoff
     if math.isinf(cut.threshold):
         return Marks(summary=sentences.headline(decision))
     observed = sentences.observed_at(decision, 0).value
@@ -194,12 +194,11 @@ def distribution_figure(decision: Decision, options: frozenset[str]) -> Figure:
 
 
 def distribution_marks(decision: Decision, options: frozenset[str]) -> Marks:
-    """The chosen cut-off, among those of the other rules. The options are the bounded rules."""
-    units, cut = decision.analysis.primary.units, decision.cuts[0]
-    bounds = tuple(sorted(map(parse_rule, options), key=str))
-    cuts = [each.point.cut for each in every_rule(decision, bounds) if each.point is not None]
+    """The chosen cut-off, among those of the other rules."""
+    units, cut = decision.analysis.primary.units, decision.cutoff
+    cuts = [each.cutoff for each in available(every_rule(decision))]
     others = tuple(
-        Spot(each.threshold, 0, BASIS_COLOURS[each.method.basis])
+        Spot(each.threshold, 0, BASIS_COLOURS[each.definition.basis])
         for each in cuts
         if math.isfinite(each.threshold) and each.rule != cut.rule
     )

@@ -6,12 +6,10 @@ import numpy as np
 
 from cutline.core.arrays import Floats
 from cutline.core.caching import cached
-from cutline.core.decision.choice import Choice
 from cutline.core.decision.comparing.candidates import standings_of
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.candidates import PROXIES, Ranking
-from cutline.core.interaction.gestures import Pointer
 from cutline.core.report.figures.figure import Axis, Figure, Key, Line, Marks, Spot
 from cutline.core.report.figures.plots import Plot, PlotOptions
 from cutline.core.report.render.palette import model_colour
@@ -85,15 +83,10 @@ def marks(decision: Decision, options: PlotOptions) -> Marks:
     )
 
 
-def _unchanged(decision: Decision, pointer: Pointer) -> Choice:
-    return decision.choice
-
-
 CANDIDATES = Plot(
     "candidates",
     figure,
     marks,
-    _unchanged,
     "Both lines are scaled so that the best candidate is at the top and the worst tenth lie on "
     "the floor, so compare their shapes, not their heights. Where they part, improving the metric "
     "no longer improves the decision. The scaling makes small differences look large: the table "

@@ -8,16 +8,19 @@ import numpy as np
 from cutline.core.arrays import Floats, Numbers
 from cutline.core.caching import cached
 from cutline.core.data.estimate import percentiles
-from cutline.core.decision.choice import RuleChoice, StatedTest
+from cutline.core.decision.choice import StatedTest
 from cutline.core.decision.decision import YES, Decision
-from cutline.core.decision.rules.catalogue import RULES, default_rule, levels_along
+from cutline.core.decision.rules.catalogue import RuleChoice, default_rule
+from cutline.core.decision.rules.cutoff import levels_along
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.policy.counts import Confusion
+from cutline.core.policy.policy import Policy
 from cutline.core.report.figures.figure import Axis, Band, Figure, Line, Marks, Spot, round_up
 from cutline.core.report.figures.legend import estimator_note, legend, model_label
 from cutline.core.report.render.palette import model_colour
 from cutline.core.report.text import numbers, sentences
+from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import base_of, per, words_of
 from cutline.core.report.text.words import Words
 
@@ -54,14 +57,13 @@ def risk_reach(wanted: float, usual: float) -> float:
 @cached
 def _spec(decision: Decision, options: frozenset[str]) -> _Spec:
     choice, current = decision.choice, decision.current_practice
-    assert choice.preference is not None
-    follows = choice.rule is not None and RULES[choice.rule.key].basis == "preference"
+    assert choice.step.preference is not None
     prevalence = decision.analysis.reported.prevalence
     return _Spec(
         words_of(decision),
         next((scale for scale in SCALES if scale in options), "net"),
-        risk_reach(float(choice.preference.risk), min(8 * prevalence, 0.4)),
-        choice.rule if follows else None,
+        risk_reach(float(choice.step.preference.risk), min(8 * prevalence, 0.4)),
+        choice.step.rule_by_costs,
         choice.harm,
         choice.comparators,
         current.name if current else "everyone",
@@ -75,7 +77,7 @@ def _simple_policies(
     rates = {test.name: (test.sensitivity, test.specificity) for test in stated}
     rates |= {"everyone": (1.0, 0.0), "no one": (0.0, 1.0)}
     columns = analysis.reported.comparators
-    return {each.name: each.counts.in_population(each.at(YES.level)) for each in columns} | {
+    return {each.name: each.table.in_population(each.at(YES)) for each in columns} | {
         name: totals.with_rates(*pair) for name, pair in rates.items()
     }
 
@@ -83,7 +85,7 @@ def _simple_policies(
 @cached
 def _references(analysis: Analysis, stated: tuple[StatedTest, ...]) -> dict[str, Confusion]:
     sample = analysis.reported
-    return _simple_policies(analysis, stated, sample.totals.weighted(*sample.weights))
+    return _simple_policies(analysis, stated, sample.in_population(sample.totals))
 
 
 def _scaled(
@@ -104,45 +106,47 @@ def _benefits(analysis: Analysis, index: int, rule: RuleChoice | None) -> tuple[
     """Risks, with one on either side of each jump where the scores are few, and net benefits."""
     model, chooser = analysis.reported.models[index], analysis.choosing.models[index]
     rule, risks = rule or default_rule(model.units), GRID
-    if rule.key == "risk" and len(model.cells.levels) <= len(GRID):
+    if rule.definition.trusts_risks and len(model.cells.levels) <= len(GRID):
         jumps = model.cells.risks[(model.cells.risks > GRID[0]) & (model.cells.risks < GRID[-1])]
         risks = np.unique(np.concatenate([GRID, jumps * (1 - 1e-6), jumps * (1 + 1e-6)]))
     try:
         levels = levels_along(chooser, rule, risks)
     except CutlineError:
         return risks, np.full(len(risks), np.nan)
-    benefits = model.counts.in_population(model.at(levels)).net_benefit(1 / risks - 1)
+    benefits = model.table.in_population(model.at(levels)).net_benefit(1 / risks - 1)
     return risks, np.where(model.units.decides(levels), benefits, np.nan)
 
 
 def _band(analysis: Analysis, spec: _Spec, curve: Line) -> tuple[Band, ...]:
     """Pointwise, for the primary model, and paired with whatever the scale subtracts."""
     sample, model = analysis.reported, analysis.primary
-    if sample.draws is None:
+    if sample.resampler is None:
         return ()
     risks = np.linspace(0, min(spec.reach * 1.02, GRID[-1]), BAND_POINTS + 1)[1:]
     risks = np.concatenate([[risks[0] / 8], risks, GRID[risks[-1] < GRID][::200]])
     levels = levels_along(
         analysis.choosing.models[0], spec.rule or default_rule(model.units), risks
     )
-    names = [each.name for each in sample.comparators]
-    paired = spec.scale == "current" and spec.current in names
-    column = len(sample.models) + names.index(spec.current) if paired else None
+    current = [
+        Policy.of_cutoffs(column, YES)
+        for column, each in enumerate(sample.comparators, start=len(sample.models))
+        if spec.scale == "current" and each.name == spec.current
+    ]
     references, spreads = _references(analysis, spec.stated), []
     for risk, level in zip(risks, levels, strict=True):
-        tests, ratio = [sample.test(0, float(level), approximate=True)], 1 / risk - 1
-        if math.isnan(tests[0].counts.tp):
+        policy, ratio = Policy.of_cutoffs(0, float(level)), 1 / risk - 1
+        (counts,) = sample.count(policy, True).steps
+        if math.isnan(counts.tp):
             spreads.append(np.full(analysis.settings.bootstrap, np.nan))
             continue
-        if column is not None:
-            tests.append(sample.test(column, YES.level))
-        drawn = sample.draws.draw(tests)
+        drawn, *of_current = (
+            each.steps[0] for each in sample.resample([policy, *current], True) or ()
+        )
         others = _simple_policies(analysis, spec.stated, drawn)
-        if column is not None:
-            others[spec.current] = Confusion(drawn.tp[1], drawn.fp[1], drawn.cases, drawn.controls)
-        exact = model.counts.in_population(tests[0].counts).net_benefit(ratio) - spec.harm
+        others |= dict(zip([spec.current], of_current, strict=False))
+        exact = sample.in_population(counts).net_benefit(ratio) - spec.harm
         spreads.append(
-            _scaled(analysis, spec, drawn.net_benefit(ratio)[0] - spec.harm, ratio, others)
+            _scaled(analysis, spec, drawn.net_benefit(ratio) - spec.harm, ratio, others)
             - _scaled(analysis, spec, exact, ratio, references)
         )
     low, high = percentiles(np.array(spreads).T, analysis.settings.confidence)
@@ -188,7 +192,7 @@ def _figure(analysis: Analysis, spec: _Spec) -> Figure:
         note = f"Against: {words.policy(spec.current, spec.current)}"
     return Figure(
         "Decision curve",
-        estimator_note(analysis, among_flagged=True) or note,
+        estimator_note(description_of(analysis).net_benefit_by) or note,
         Axis(
             words.either("Risk at which you would {verb}", "Threshold probability"),
             0,
@@ -208,8 +212,8 @@ def figure(decision: Decision, options: frozenset[str]) -> Figure:
 
 def marks(decision: Decision, options: frozenset[str]) -> Marks:
     analysis, choice, spec = decision.analysis, decision.choice, _spec(decision, options)
-    assert choice.preference is not None
-    risk, references = float(choice.preference.risk), _references(analysis, spec.stated)
+    assert choice.step.preference is not None
+    risk, references = float(choice.step.preference.risk), _references(analysis, spec.stated)
 
     def height(shares: Confusion, ratio: Numbers) -> Numbers:
         return _scaled(analysis, spec, shares.net_benefit(ratio) - spec.harm, ratio, references)
@@ -220,12 +224,15 @@ def marks(decision: Decision, options: frozenset[str]) -> Marks:
     ]
     guide: tuple[tuple[float, float], ...] = ()
     label = ""
-    if decision.cuts[0].method.basis != "preference":
+    if decision.cutoff.definition.basis != "preference":
         risks = np.linspace(0, min(spec.reach, 0.99), 41)[1:]
         heights = height(decision.point.shares, 1 / risks - 1)
         guide = tuple(zip(risks.tolist(), heights.tolist(), strict=True))
-        label = f"cut-off {sentences.cutoff_text(analysis.primary.units, decision.cuts[0])}"
-    span = choice.plausible and (float(choice.plausible[1].risk), float(choice.plausible[0].risk))
+        label = f"cut-off {sentences.cutoff_text(analysis.primary.units, decision.cutoff)}"
+    span = choice.step.plausible and (
+        float(choice.step.plausible[1].risk),
+        float(choice.step.plausible[0].risk),
+    )
     benefit = numbers.amount(decision.point.value("net_benefit") * base_of(analysis))
     return Marks(
         Spot(risk, spots[0].y, label=label),

@@ -1,7 +1,6 @@
 """How plots name their models and their estimator."""
 
 from cutline.core.evidence.analysis import Analysis
-from cutline.core.evidence.estimators.survival import COMPETING
 from cutline.core.report.figures.figure import Key
 from cutline.core.report.render.palette import model_colour
 
@@ -17,11 +16,6 @@ def legend(analysis: Analysis) -> tuple[Key, ...]:
     return keys if len(keys) > 1 else ()
 
 
-def estimator_note(analysis: Analysis, *, among_flagged: bool = False) -> str:
+def estimator_note(estimator: str) -> str:
     """Under censoring the plots use two estimators, so each says which. Otherwise empty."""
-    status = analysis.reported.status
-    if status is None:
-        return ""
-    if not among_flagged:
-        return "By censoring weights"
-    return "By Aalen-Johansen" if status.total(COMPETING) else "By Kaplan-Meier"
+    return f"By {estimator}" if estimator else ""

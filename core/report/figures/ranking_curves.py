@@ -25,9 +25,10 @@ from cutline.core.report.figures.figure import (
     round_up,
     straight,
 )
-from cutline.core.report.figures.legend import estimator_note, legend
+from cutline.core.report.figures.legend import legend
 from cutline.core.report.render.palette import model_colour
 from cutline.core.report.text import numbers
+from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import Words
 
@@ -46,8 +47,8 @@ def _comparators(
     analysis: Analysis, stated: tuple[StatedTest, ...], place: Place
 ) -> tuple[Dots, ...]:
     sample = analysis.reported
-    totals = sample.totals.weighted(*sample.weights)
-    points = [(c.name, c.counts.in_population(c.counts.at(YES.level))) for c in sample.comparators]
+    totals = sample.in_population(sample.totals)
+    points = [(c.name, c.table.in_population(c.table.at(YES))) for c in sample.comparators]
     points += [
         (test.name, totals.with_rates(test.sensitivity, test.specificity)) for test in stated
     ]
@@ -65,8 +66,8 @@ def _bands(band: bootstrap.ConfidenceBand | None) -> tuple[Band, ...]:
 
 
 def _across(analysis: Analysis, label: str) -> Axis:
-    estimator = estimator_note(analysis).lower()
-    return Axis(f"{label}, {estimator}" if estimator else label, 0, 1, percent=True)
+    estimator = description_of(analysis).curves_by
+    return Axis(f"{label}, by {estimator}" if estimator else label, 0, 1, percent=True)
 
 
 def _note(name: str, estimate: Estimate) -> str:

@@ -12,6 +12,7 @@ from cutline.core.decision.decision import Decision
 from cutline.core.evidence.candidates import METRICS, NET_BENEFIT, CandidateSet, Metric, Ranking
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers
+from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import base_of, per, words_of
 from cutline.core.report.text.words import capital
 
@@ -167,14 +168,14 @@ def _fixed_cells(candidate_set: CandidateSet) -> list[tuple[Cell, ...]]:
         _cells(each, [numbers.fixed(value, 4) for value in each.values.tolist()])
         for each in candidate_set.proxies
     ]
-    return list(zip(map(Cell, candidate_set.stack.names), *columns, strict=True))
+    return list(zip(map(Cell, candidate_set.scores.names), *columns, strict=True))
 
 
 def _ranking_notes(decision: Decision, standings: Standings) -> str:
     candidate_set, analysis = standings.candidates.choosing, decision.analysis
     notes = [f"Measured{_chosen_on(decision)}, unless the heading says otherwise."]
     notes *= analysis.is_split
-    if candidate_set.stack.units[0].is_risk:
+    if candidate_set.scores.units[0].is_risk:
         notes.append("Accuracy and F1 flag at a risk of 50% or more, as training loops do.")
     else:
         notes.append("Log loss, Brier score, accuracy and F1 need risks, and these are raw scores.")
@@ -183,11 +184,7 @@ def _ranking_notes(decision: Decision, standings: Standings) -> str:
         notes.append(f"Net benefit is {per(analysis)}, each at its own cut-off by the rule {rule}.")
         if lacking := int(np.isnan(standings.levels).sum()):
             notes.append(f"That rule finds no cut-off for {lacking} of them.")
-    if analysis.cohort.follow_up is not None:
-        notes.append(
-            "All use censoring weights, so net benefit differs a little from the decision curve's."
-        )
-    return " ".join(notes)
+    return " ".join(filter(None, [*notes, description_of(analysis).candidates_note]))
 
 
 def _ranking_table(decision: Decision, standings: Standings) -> Table:

@@ -5,6 +5,7 @@ from cutline.core.evidence.classes import ClassOverview, OneClass
 from cutline.core.report.tables.measure_tables import estimate_cell, interval_name
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers
+from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import listed
 
@@ -25,17 +26,6 @@ def _row(decision: Decision, index: int, cells: tuple[Cell, ...]) -> Row:
     return Row((Cell(one.label), *cells), "chosen" if label == options.positive else "plain", key)
 
 
-def _reweighting(decision: Decision) -> str:
-    prevalence = decision.analysis.settings.prevalence
-    if prevalence is None:
-        return ""
-    return (
-        f"The measures are reweighted so that “{decision.analysis.cohort.origin.event_label}” "
-        f"makes up {numbers.threshold(prevalence, True)} and the other classes keep their "
-        "proportions. Counts are the file's own."
-    )
-
-
 def _each(decision: Decision, overview: ClassOverview) -> Table:
     def measures(of: OneClass | ClassOverview) -> tuple[Cell, ...]:
         return tuple(estimate_cell(x, "number", 1) for x in (of.auroc, of.average_precision))
@@ -50,7 +40,7 @@ def _each(decision: Decision, overview: ClassOverview) -> Table:
         f"Each with its {interval_name(decision)}. Every class counts alike in the means; "
         "that of average precision is the mAP.",
         f"The means leave out {listed(absent)}, not found in these rows." if absent else "",
-        _reweighting(decision),
+        description_of(decision.analysis).classes_note,
     )
     columns = (
         Column("Class", 2),

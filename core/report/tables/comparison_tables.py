@@ -51,7 +51,7 @@ def _policy_row(
     note, colour = "", "ink"
     if policy.kind == "model":
         point, colour = decision.points[index], model_colour(index)
-        note = f"cut-off {sentences.cutoff_text(point.model.units, point.cut)}"
+        note = f"cut-off {sentences.cutoff_text(point.model.units, decision.cutoffs[index])}"
     elif policy is decision.current_practice:
         note = "current practice"
     name = words_of(decision).policy(policy.name, policy.kind)
@@ -125,8 +125,10 @@ def _unfair(decision: Decision) -> str:
     sample = decision.analysis.reported
     names = [
         model.name
-        for model, fits, cut in zip(sample.models, sample.fits or (), decision.cuts, strict=False)
-        if cut.rule.key == "risk"
+        for model, fits, cut in zip(
+            sample.models, sample.fits or (), decision.cutoffs, strict=False
+        )
+        if cut.definition.trusts_risks
         and (
             fits.measures["oe_ratio"].high < FAR_OFF or fits.measures["oe_ratio"].low > 1 / FAR_OFF
         )
@@ -243,7 +245,7 @@ def groups_table(decision: Decision, groups: Sequence[GroupResult] | None = None
         f"the {interval_name(decision)}. The verdict compares the model with the better of acting "
         "on everyone and on no one in that group."
     )
-    several = len(decision.cuts) > 1
+    several = len(decision.cutoffs) > 1
     title = f"Groups at the shared cut-off{f' of {decision.analysis.primary.name}' * several}"
     return Table(title, tuple(columns), tuple(rows), note, stacked=True)
 

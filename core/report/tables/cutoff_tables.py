@@ -6,12 +6,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from cutline.core.data.estimate import Estimate
-from cutline.core.decision.choice import RuleChoice
 from cutline.core.decision.comparing import alternatives
-from cutline.core.decision.comparing.alternatives import Alternative
+from cutline.core.decision.comparing.alternatives import Alternative, Unavailable
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.result import OperatingPoint
-from cutline.core.decision.rules.catalogue import RULES
 from cutline.core.policy.counts import Confusion
 from cutline.core.report.render.palette import BASIS_COLOURS
 from cutline.core.report.tables.measure_tables import interval_name
@@ -38,8 +35,7 @@ DIFFERS = 1.3
 
 
 def _stability(decision: Decision, alternative: Alternative) -> str:
-    assert alternative.point is not None
-    cut, units = alternative.point.cut, decision.analysis.primary.units
+    cut, units = alternative.cutoff, decision.analysis.primary.units
     ends = decision.stability(0, cut)
     if ends is None:
         return ""
@@ -50,27 +46,30 @@ def _stability(decision: Decision, alternative: Alternative) -> str:
     return f"{low} to {high}"
 
 
-def _row(decision: Decision, name: Cell, alternative: Alternative, key: str, chosen: bool) -> Row:
-    point, base = alternative.point, base_of(decision.analysis)
-    if point is None:
+def _row(
+    decision: Decision, name: Cell, alternative: Alternative | Unavailable, key: str, chosen: bool
+) -> Row:
+    if isinstance(alternative, Unavailable):
         unmet = "cannot be met" if alternative.rule.bound else "not available"
         return Row((name, Cell(unmet, alternative.problem, "muted")))
+    point, base = alternative.point, base_of(decision.analysis)
     counts, benefit = cell_texts(point.shares, base), point.value("net_benefit")
-    optimism = decision.optimism(0, point.cut)
+    optimism = decision.optimism(0, alternative.cutoff)
     corrected = (
         f"{numbers.amount((benefit - optimism) * base)} corrected"
         if optimism == optimism != 0
         else ""
     )
     change, second = "", ""
-    if decision.cuts:
+    if decision.cutoffs:
         change = difference_in_people(point.shares, decision.point.shares, base, words_of(decision))
         change, found, second = change.partition(" found ")
         change += found.rstrip()
     cells = (
         name,
         Cell(
-            sentences.cutoff_text(point.model.units, point.cut), _stability(decision, alternative)
+            sentences.cutoff_text(point.model.units, alternative.cutoff),
+            _stability(decision, alternative),
         ),
         Cell(counts["tp"], f"{counts['fn']} missed"),
         Cell(counts["fp"]),
@@ -92,22 +91,22 @@ def _columns(decision: Decision, first: str) -> tuple[Column, ...]:
     )
 
 
-def rules_table(decision: Decision, bounds: tuple[RuleChoice, ...] = ()) -> Table:
+def rules_table(decision: Decision) -> Table:
     """A row's key is its rule, as the command line spells it."""
     rows: list[Row] = []
-    every = alternatives.every_rule(decision, bounds)
+    every = alternatives.every_rule(decision)
     for basis, title in HEADINGS.items():
-        members = [each for each in every if RULES[each.rule.key].basis == basis]
+        members = [each for each in every if each.rule.definition.basis == basis]
         rows += [heading(title)] * bool(members)
         for each in members:
-            implied = each.implied_ratio
+            implied = each.implied_ratio if isinstance(each, Alternative) else math.nan
             note = f"as if the cost ratio were {numbers.short(implied, 2)}" if implied > 0 else ""
             name = Cell(
                 sentences.rule_title(each.rule),
-                note or words_of(decision)(RULES[each.rule.key].hint),
+                note or words_of(decision)(each.rule.definition.hint),
                 BASIS_COLOURS[basis],
             )
-            chosen = bool(decision.cuts) and each.rule == decision.cuts[0].rule
+            chosen = bool(decision.cutoffs) and each.rule == decision.cutoff.rule
             rows.append(_row(decision, name, each, str(each.rule), chosen))
     honesty = "“Corrected” takes off the optimism of fitting the cut-off to this sample."
     if decision.analysis.is_split:
@@ -123,11 +122,11 @@ def rules_table(decision: Decision, bounds: tuple[RuleChoice, ...] = ()) -> Tabl
     return Table("Cut-offs by rule", _columns(decision, "Rule"), tuple(rows), note, stacked=True)
 
 
-def _dissent(decision: Decision, recalibrated: OperatingPoint) -> str:
+def _dissent(decision: Decision, recalibrated: Alternative) -> str:
     """Recalibration is a straight line in log odds, and the flexible curve may not bear it out."""
     fits = decision.analysis.reported.fits
     smooth = fits[0].smooth if fits else None
-    observed = smooth.at(recalibrated.cut.level) if smooth else Estimate()
+    observed = smooth.at(recalibrated.cutoff.level) if smooth else Estimate()
     if not (observed.high < 1 / (1 + decision.ratio) or observed.low > 1 / (1 + decision.ratio)):
         return ""
     return (
@@ -138,28 +137,32 @@ def _dissent(decision: Decision, recalibrated: OperatingPoint) -> str:
 
 def gap_explanation(decision: Decision) -> str:
     """Why the rules that follow the same costs give different cut-offs."""
-    preference, words = decision.choice.preference, words_of(decision)
+    preference, words = decision.choice.step.preference, words_of(decision)
     analysis, units = decision.analysis, decision.analysis.primary.units
-    points = {each.rule.key: each.point for each in alternatives.every_rule(decision)}
-    texts = {key: sentences.cutoff_text(units, each.cut) for key, each in points.items() if each}
-    if not points:
+    found = {
+        each.rule.key: each for each in alternatives.available(alternatives.every_rule(decision))
+    }
+    texts = {key: sentences.cutoff_text(units, each.cutoff) for key, each in found.items()}
+    if not alternatives.every_rule(decision):
         return "The other rules are being worked out…"
     if preference is None or "min-cost" not in texts:
         return ""
     lowest = f"The lowest cost in this sample is at {texts['min-cost']}, partly by luck."
-    risk, recalibrated = points.get("risk"), points["recalibrated"]
+    risk, recalibrated = found.get("risk"), found.get("recalibrated")
     if risk is None or recalibrated is None:
         fitted = (
             f" A logistic fit puts your costs at {texts['recalibrated']}." if recalibrated else ""
         )
         return lowest + fitted
-    stated, moved = risk.cut.threshold, recalibrated.cut.threshold
+    stated, moved = risk.cutoff.threshold, recalibrated.cutoff.threshold
     opening = words("Your costs say: {verb} at a true risk of {risk}.", risk=texts["risk"])
     if 1 / DIFFERS < moved * (1 - stated) / max(stated * (1 - moved), 1e-300) < DIFFERS:
         return f"{opening} Recalibration barely moves that ({texts['recalibrated']}). {lowest}"
-    ends = decision.stability(0, recalibrated.cut)
+    ends = decision.stability(0, recalibrated.cutoff)
     seems = "may be" if ends is None or ends[0] <= stated <= ends[1] else "are"
-    change = difference_in_people(recalibrated.shares, risk.shares, base_of(analysis), words)
+    change = difference_in_people(
+        recalibrated.point.shares, risk.point.shares, base_of(analysis), words
+    )
     return (
         f"{opening} But the model's risks {seems} too {'low' if moved < stated else 'high'} there: "
         f"recalibrated, a score of {texts['recalibrated']} means {texts['risk']}. "
@@ -168,7 +171,11 @@ def gap_explanation(decision: Decision) -> str:
 
 
 def _views_table(
-    decision: Decision, title: str, first: str, names: Sequence[Cell], found: Sequence[Alternative]
+    decision: Decision,
+    title: str,
+    first: str,
+    names: Sequence[Cell],
+    found: Sequence[Alternative | Unavailable],
 ) -> Table:
     rows = tuple(
         _row(decision, name, each, str(index), chosen=False)
@@ -192,7 +199,7 @@ def stakeholders_table(decision: Decision) -> Table:
 def disagreement(decision: Decision) -> str:
     """What the two stakeholders furthest apart differ by, in people."""
     views = zip(decision.choice.stakeholders, alternatives.for_stakeholders(decision), strict=True)
-    known = [(who, each.point) for who, each in views if each.point is not None]
+    known = [(who, each.point) for who, each in views if isinstance(each, Alternative)]
     if len(known) < 2:
         return ""
     known.sort(key=lambda pair: pair[0].preference)
@@ -208,10 +215,10 @@ def disagreement(decision: Decision) -> str:
 
 def options_table(decision: Decision) -> Table:
     """A row's key is the option's index."""
-    found = alternatives.for_options(decision)
+    found = alternatives.for_pinned(decision)
     names = [
         Cell(option.name, f"cost ratio {numbers.ratio(option.preference.ratio)}, {each.rule}")
-        for option, each in zip(decision.choice.options, found, strict=True)
+        for option, each in zip(decision.choice.pinned, found, strict=True)
     ]
     return _views_table(decision, "Pinned options", "Option", names, found)
 
@@ -222,7 +229,7 @@ def all_thresholds(decision: Decision) -> Iterator[Sequence[object]]:
     units = model.units
     levels = model.cells.levels[units.decides(model.cells.levels)][::-1]
     counts: Confusion = model.at(levels)
-    shares = model.counts.in_population(counts)
+    shares = model.table.in_population(counts)
     columns = {
         "tp": counts.tp,
         "fp": counts.fp,

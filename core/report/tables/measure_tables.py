@@ -15,6 +15,7 @@ from cutline.core.evidence.measures.point_measures import POINT_MEASURES
 from cutline.core.report.json_report import CLIPPED, RAW_SCORE
 from cutline.core.report.tables.table import Cell, Column, Row, Table, heading
 from cutline.core.report.text import numbers
+from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import base_of, per, words_of
 
 FAMILIES: tuple[Family, ...] = (
@@ -45,8 +46,10 @@ def _value(decision: Decision, measure: Measure) -> Cell:
         return Cell(numbers.PENDING, colour="muted")
     else:
         estimate = fits[0].measures[measure.key]
-    if math.isnan(estimate.value) and (measure.family == "Calibration" or analysis.reported.status):
-        return Cell(numbers.NOT_ESTIMABLE, colour="muted")
+    if math.isnan(estimate.value):
+        is_fit = measure.family == "Calibration"
+        text = numbers.NOT_ESTIMABLE if is_fit else description_of(analysis).undefined
+        return Cell(text, colour="muted")
     return estimate_cell(estimate, measure.form, base_of(analysis))
 
 
@@ -77,7 +80,7 @@ def measures_table(decision: Decision, *, everything: bool) -> Table:
     available: list[Measure] = [
         m for m in MODEL_MEASURES if model.units.is_risk or not m.needs_risks
     ]
-    if decision.cuts:
+    if decision.cutoffs:
         available += [m for m in POINT_MEASURES if decision.comparison or not m.cost_aware]
     rows = []
     for family in FAMILIES:

@@ -7,6 +7,7 @@ from cutline.core.evidence.analysis import Stage
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.report.text import numbers, sentences
 from cutline.core.report.text.elicitation import expected_cost_sentence
+from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import DOTS, base_of, per, words_of
 
 RATES = {"sensitivity": "Recall", "specificity": "Specificity", "ppv": "Precision", "npv": "NPV"}
@@ -38,7 +39,7 @@ class Consequences:
 def _calm(decision: Decision) -> tuple[str, str]:
     if decision.analysis.stage < Stage.COMPLETE:
         return "Still checking…", "Bands, fits and some warnings are not ready yet."
-    if decision.choice.starting:
+    if decision.choice.step.starting:
         return STARTING
     parts = sentences.calibration_at_cutoff(decision), sentences.value_of_more_data(decision)
     return "No warnings", " ".join(filter(None, parts))
@@ -59,9 +60,8 @@ def consequences(decision: Decision, *, in_file: bool = False) -> Consequences:
 
     defaults = [f"{words.policy(p.name, p.kind)}: {benefit(p.net_benefit)}" for p in others]
     dot = [f"Each dot is {words.counted(base // DOTS, 'person')}"] * (base > DOTS)
-    if analysis.reported.status is not None:
-        kind = "Approximate" if point.is_approximate else "Estimated"
-        dot += [f"{kind} at {sentences.horizon(analysis.cohort)}"]
+    described = description_of(analysis)
+    dot.append(described.approximate_caption if point.is_approximate else described.counts_caption)
     unit = "" if as_fraction else f" {per(analysis)}"
     meaning = [
         sentences.meaning(decision),
@@ -78,8 +78,8 @@ def consequences(decision: Decision, *, in_file: bool = False) -> Consequences:
     )
     return Consequences(
         sentences.headline(decision),
-        sentences.rule_title(point.cut.rule),
-        " · ".join(dot),
+        sentences.rule_title(decision.cutoff.rule),
+        " · ".join(filter(None, dot)),
         f"Net benefit {benefit(point.value('net_benefit'))}{unit}",
         "  ·  ".join(defaults),
         " ".join(filter(None, meaning)),

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 
 from cutline.core.decision.choice import Answer, Choice, Costs, Elicitation
@@ -179,16 +178,15 @@ def elicited_choice(choice: Choice, interview: Interview, way: Way, *, keep_span
         answers += [Answer(each, "What this comes to", brief(found[each])) for each in found]
     if said := disagreements(interview, words):
         answers.append(Answer("disagreement", "Answers that disagree", " ".join(said)))
-    return replace(
-        choice.preferring(found[way]),
+    return choice.preferring(found[way]).with_step(
         elicitation=Elicitation(way, found[way], tuple(answers), interview.costs),
-        plausible=interview.span if keep_span and interview.span else choice.plausible,
+        plausible=interview.span if keep_span and interview.span else choice.step.plausible,
     )
 
 
 def elicitation_sentences(choice: Choice) -> tuple[str, ...]:
     """How the preference was found, and whether it was moved afterwards. Empty if it was typed."""
-    found, words = choice.elicitation, plain_words(choice)
+    found, words = choice.step.elicitation, plain_words(choice)
     if found is None:
         return ()
     ratio = numbers.ratio(found.preference.ratio)
@@ -202,8 +200,8 @@ def elicitation_sentences(choice: Choice) -> tuple[str, ...]:
         for each in found.answers
         if each.method == "disagreement"
     ]
-    if choice.preference is not None and choice.preference != found.preference:
-        now = numbers.ratio(choice.preference.ratio)
+    if choice.step.preference is not None and choice.step.preference != found.preference:
+        now = numbers.ratio(choice.step.preference.ratio)
         said.append(
             f"It was moved afterwards, to {now}." if now != ratio else "It was then rounded."
         )
@@ -212,7 +210,7 @@ def elicitation_sentences(choice: Choice) -> tuple[str, ...]:
 
 def elicitation_table(choice: Choice) -> Table | None:
     """Every question with its answer. None if there are none."""
-    found = choice.elicitation
+    found = choice.step.elicitation
     if found is None:
         return None
     answers = [each for each in found.answers if each.method != "disagreement"]
@@ -227,7 +225,7 @@ def elicitation_table(choice: Choice) -> Table | None:
 
 
 def stated_costs(decision: Decision) -> Costs | None:
-    found = decision.choice.elicitation
+    found = decision.choice.step.elicitation
     return None if found is None else found.costs
 
 
@@ -268,6 +266,6 @@ def expected_cost_sentence(decision: Decision) -> str:
         implied = preference_of_costs(costs)
     except CutlineError as error:
         return f"{text} {error.cause}"
-    if implied != decision.choice.preference:
+    if implied != decision.choice.step.preference:
         text += f" These values imply a cost ratio of {numbers.ratio(implied.ratio)}."
     return text

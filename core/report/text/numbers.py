@@ -66,6 +66,13 @@ def count(value: float) -> str:
     return fixed(value, 0 if abs(value - round(value)) < 1e-6 or abs(value) >= 100 else 1)
 
 
+def json_count(value: float) -> int | float | None:
+    """A count for the JSON: an integer where it is one, and null where it is not defined."""
+    if not math.isfinite(value):
+        return None
+    return round(value) if abs(value - round(value)) < 1e-9 else float(value)
+
+
 def amount(value: float) -> str:
     """People per base, such as a net benefit."""
     size = abs(value)

@@ -11,6 +11,7 @@ from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.policy.counts import Confusion
 from cutline.core.report.text import numbers
+from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.words import Words, words_for
 
 Outcome = Literal["tp", "fp", "fn", "tn"]
@@ -119,11 +120,12 @@ def matrix(decision: Decision, *, in_file: bool = False) -> Matrix:
     counts = cell_texts(point.shares, base_of(decision.analysis))
     if in_file:
         counts = {key: numbers.count(getattr(point.counts, key)) for key in OUTCOMES}
-    estimated = "Estimated in" if point.model.follow_up else "In"
     return Matrix(
         (words("{Case}"), words("No {case}")),
         (words("{Participle}"), words("Not {participle}")),
         counts,
         outcome_names(words),
-        f"{estimated} the file: {four_counts(point.counts, words)}.",
+        description_of(decision.analysis).four_counts.format(
+            counts=four_counts(point.counts, words)
+        ),
     )

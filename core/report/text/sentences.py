@@ -1,23 +1,21 @@
 """What a decision means, in plain sentences. The window, the CLI and the record share them."""
 
 import math
-import re
 from dataclasses import replace
 
 from cutline.core.caching import cached
-from cutline.core.data.cohort import Cohort
-from cutline.core.data.estimate import Estimate
+from cutline.core.data.estimate import TIE, Estimate
 from cutline.core.data.units import Units
-from cutline.core.decision.choice import RuleChoice
 from cutline.core.decision.comparing.comparison import Competitor
 from cutline.core.decision.comparing.ratio_sweep import RatioRange, RatioSweep
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.rules.catalogue import RULES, TIE, Cutoff
+from cutline.core.decision.rules.catalogue import RuleChoice
+from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.evidence.analysis import Analysis
-from cutline.core.evidence.estimators.survival import CENSORED, FOLLOWED
 from cutline.core.evidence.model import Model
 from cutline.core.policy.preference import Preference
 from cutline.core.report.text import numbers
+from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import base_of, cell_texts, per, words_of
 from cutline.core.report.text.words import Words, capital, listed
 
@@ -27,7 +25,6 @@ SCALE_NAMES = {
     "logit": "a logit",
     "raw": "a raw score",
 }
-_TIME_UNIT = re.compile(r"(?<![a-z])(year|month|week|day|hour)s(?![a-z])")
 FEW_SCORES = 4
 """With no more distinct scores than this, the curve between them describes nobody."""
 SIGNS = {">=": "≥", "<=": "≤"}
@@ -35,22 +32,10 @@ SIGNS = {">=": "≥", "<=": "≤"}
 
 def data_summary(analysis: Analysis, words: Words) -> list[str]:
     """The facts to check before trusting anything else."""
-    cohort, totals = analysis.cohort, analysis.reported.totals
-    origin, options, status = cohort.origin, cohort.origin.options, analysis.reported.status
-    event = origin.event_label
-    if not any(letter.isalpha() for letter in event) or event.lower() in ("yes", "true"):
-        event = f"with {options.outcome or 'outcome'} = {event}"
-    people = words.counted(totals.n, "person")
-    facts = [f"{people} in “{options.report_on}”" if analysis.is_split else people]
-    if status is None:
-        facts += [
-            f"{numbers.count(totals.cases)} {event} ({numbers.percent(totals.prevalence, 1)})"
-        ]
-    else:
-        event = event if event.startswith("with ") else f"with {event}"
-        facts += [f"{numbers.count(status.observed_cases)} {event} by {horizon(cohort)}"]
-    if analysis.settings.prevalence is not None:
-        facts += [f"reweighted to {numbers.threshold(analysis.settings.prevalence, True)}"]
+    cohort, origin = analysis.cohort, analysis.cohort.origin
+    people = words.counted(analysis.reported.totals.n, "person")
+    facts = [f"{people} in “{origin.options.report_on}”" if analysis.is_split else people]
+    facts += description_of(analysis).facts
     facts += [f"{numbers.count(origin.excluded) if origin.excluded else 'none'} excluded"]
     units, others = analysis.primary.units, len(cohort.scores) - 1
     score = f"score: {analysis.primary.name}, {SCALE_NAMES[units.scale]}"
@@ -58,30 +43,6 @@ def data_summary(analysis: Analysis, words: Words) -> list[str]:
         score + ", lower is worse" * units.lower_is_positive + f" (+{others} more)" * (others > 0)
     ]
     return facts
-
-
-def horizon(cohort: Cohort) -> str:
-    assert cohort.follow_up is not None
-    time, column = numbers.in_full(cohort.follow_up.horizon), cohort.origin.options.time or ""
-    unit = _TIME_UNIT.search(column.lower())
-    return f"{time} {unit[1]}{'s' * (time != '1')}" if unit else f"time {time}"
-
-
-def follow_up_note(analysis: Analysis, words: Words) -> str:
-    """Empty without censored follow-up."""
-    status, flagged = analysis.reported.status, analysis.primary.follow_up
-    if status is None or flagged is None:
-        return ""
-    note = (
-        f"Counts are estimates at {horizon(analysis.cohort)}: "
-        f"{numbers.count(status.total(FOLLOWED))} are still followed then, "
-        f"and {numbers.count(status.total(CENSORED))} were censored earlier."
-    )
-    if -math.inf < flagged.runs_out_at < flagged.everyone.levels[-1]:
-        units = analysis.primary.units
-        last = numbers.rough_threshold(units.threshold_of_level(flagged.runs_out_at), units.is_risk)
-        note += f" Beyond a cut-off of {last}, nobody is followed that long."
-    return note
 
 
 def preference_readings(preference: Preference) -> tuple[str, str, str]:
@@ -114,7 +75,7 @@ def preference_sentence(preference: Preference, words: Words) -> str:
 
 
 def rule_title(rule: RuleChoice) -> str:
-    title = RULES[rule.key].title
+    title = rule.definition.title
     return title if rule.bound is None else f"{title} {numbers.threshold(rule.bound, True)}"
 
 
@@ -128,7 +89,7 @@ def cutoff_text(units: Units, cut: Cutoff, threshold: float | None = None) -> st
 
 
 def headline(decision: Decision) -> str:
-    words, units, cut = words_of(decision), decision.analysis.primary.units, decision.cuts[0]
+    words, units, cut = words_of(decision), decision.analysis.primary.units, decision.cutoff
     cutoff = cutoff_text(units, cut, decision.printed.threshold)
     if math.isinf(cut.level):
         return words("{Verb} {whom}", whom=cutoff)
@@ -149,23 +110,21 @@ def exact_rule(decision: Decision) -> str:
 
 def origin_of_cutoff(decision: Decision) -> str:
     """Why the cut-off is where it is, above all when that is not the preference's own risk."""
-    cut, preference = decision.cuts[0], decision.choice.preference
-    rule = f"The cut-off comes from the rule “{rule_title(cut.rule)}”"
-    if preference is None or cut.rule.key == "risk":
-        return f"{rule}."
-    score, risk = (
-        cutoff_text(decision.analysis.primary.units, cut),
-        preference_readings(preference)[1],
-    )
-    if cut.rule.key == "recalibrated":
-        return f"{rule}: by a fit to these data, a score of {score} means a true risk of {risk}."
-    if cut.rule.key == "min-cost":
-        return f"{rule}: at these costs, no other cut-off did better on the rows it saw."
-    return f"{rule}, not from these costs, which only weigh its results."
+    cutoff, preference = decision.cutoff, decision.choice.step.preference
+    rule, title = cutoff.definition, rule_title(cutoff.rule)
+    if preference is not None and rule.basis != "preference":
+        return (
+            f"The cut-off comes from the rule “{title}”, not from these costs, "
+            "which only weigh its results."
+        )
+    if preference is None or not rule.reason:
+        return f"The cut-off comes from the rule “{title}”."
+    score = cutoff_text(decision.analysis.primary.units, cutoff)
+    return rule.reason.format(title=title, score=score, risk=preference_readings(preference)[1])
 
 
 def policy_name(decision: Decision, policy: Competitor) -> str:
-    if policy.kind == "model" and len(decision.cuts) == 1:
+    if policy.kind == "model" and len(decision.cutoffs) == 1:
         return "the model"
     return words_of(decision).policy(policy.name, policy.kind)
 
@@ -233,7 +192,7 @@ def observed_at(decision: Decision, index: int = 0) -> Estimate:
     fits = decision.analysis.reported.fits
     smooth = fits[index].smooth if fits else None
     level, scores = (
-        decision.cuts[index].level,
+        decision.cutoffs[index].level,
         decision.analysis.reported.models[index].cells.levels,
     )
     if smooth is None or (len(scores) <= FEW_SCORES and level not in scores):
@@ -248,7 +207,7 @@ def calibration_at_cutoff(decision: Decision) -> str:
         return ""
     return words_of(decision)(
         "Of {people} scored {cutoff}, about {share} have {a_case}.",
-        cutoff=cutoff_text(model.units, decision.cuts[0]),
+        cutoff=cutoff_text(model.units, decision.cutoff),
         share=numbers.estimate_of(observed, "share"),
     )
 
@@ -292,16 +251,16 @@ def range_captions(span: RatioRange, words: Words, single_model: bool) -> list[s
 
 def range_verdict(decision: Decision, sweep: RatioSweep) -> str:
     """What holds over the whole plausible range. Empty if none was given."""
-    if decision.choice.plausible is None:
+    if decision.choice.step.plausible is None:
         return ""
-    low, high = (float(each.ratio) for each in decision.choice.plausible)
+    low, high = (float(each.ratio) for each in decision.choice.step.plausible)
     ranges, words = sweep.within(low, high), words_of(decision)
 
     def edge(ratio: float) -> str:
         return numbers.ratio(ratio) if ratio in (low, high) else numbers.rough_ratio(ratio)
 
     def verdict(span: RatioRange) -> str:
-        caption = range_captions(span, words, len(decision.cuts) == 1)[0]
+        caption = range_captions(span, words, len(decision.cutoffs) == 1)[0]
         if not span.leaders:
             return f"there is {caption}"
         return caption if caption.endswith("is the best policy") else f"it is {caption}"

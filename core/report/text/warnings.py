@@ -7,10 +7,10 @@ import numpy as np
 
 from cutline.core.caching import cached
 from cutline.core.data.caveat import Caveat
+from cutline.core.data.estimate import TIE
 from cutline.core.data.units import logit
 from cutline.core.decision.comparing.alternatives import Alternative
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.rules.catalogue import TIE
 from cutline.core.report.tables.candidate_tables import optimism_sentence, selection_metric
 from cutline.core.report.text import numbers, sentences
 from cutline.core.report.text.people import base_of, per, words_of
@@ -38,7 +38,7 @@ def _reversed(decision: Decision) -> Iterator[Caveat]:
 
 
 def _not_estimable(decision: Decision) -> Iterator[Caveat]:
-    if decision.cuts and math.isnan(decision.point.counts.fn + decision.point.counts.tn):
+    if decision.cutoffs and math.isnan(decision.point.counts.fn + decision.point.counts.tn):
         yield Caveat(
             "not-estimable",
             "Some counts cannot be estimated at this cut-off",
@@ -97,8 +97,8 @@ def _miscalibrated(decision: Decision) -> Iterator[Caveat]:
     if fits is None or not model.units.is_risk:
         return
     words, smooth = words_of(decision), fits[0].smooth
-    trusts_risks = not decision.cuts or not decision.cuts[0].method.fitted
-    if decision.cuts and smooth is not None and 0 < (cut := decision.cuts[0]).threshold < 1:
+    trusts_risks = not decision.cutoffs or not decision.cutoff.definition.is_fitted
+    if decision.cutoffs and smooth is not None and 0 < (cut := decision.cutoff).threshold < 1:
         observed = sentences.observed_at(decision, 0).value
         gap = float(logit(observed) - logit(cut.threshold))
         error = np.interp(cut.level, smooth.levels, smooth.error)
@@ -108,7 +108,7 @@ def _miscalibrated(decision: Decision) -> Iterator[Caveat]:
                     ", so {more} {people} are {participle} than your costs call for.",
                     more="fewer" if gap > 0 else "more",
                 )
-                if cut.rule.key == "risk"
+                if cut.definition.trusts_risks
                 else ", so do not quote its scores as risks."
             )
             yield Caveat(
@@ -120,7 +120,7 @@ def _miscalibrated(decision: Decision) -> Iterator[Caveat]:
                     share=numbers.percent(observed),
                     follows=follows,
                 )
-                + " Recalibration corrects for it." * (cut.rule.key == "risk"),
+                + " Recalibration corrects for it." * (cut.definition.trusts_risks),
                 "cutoffs" * trusts_risks,
             )
             return
@@ -168,9 +168,9 @@ def _missing(decision: Decision) -> Iterator[Caveat]:
 
 
 def _optimistic(decision: Decision) -> Iterator[Caveat]:
-    if not decision.cuts or not decision.is_optimistic(decision.cuts[0]):
+    if not decision.cutoffs or not decision.is_optimistic(decision.cutoff):
         return
-    optimism = decision.optimism(0, decision.cuts[0]) * base_of(decision.analysis)
+    optimism = decision.optimism(0, decision.cutoff) * base_of(decision.analysis)
     size = "Expect it to do worse on new people."
     if not math.isnan(optimism):
         drop = "under 0.1" if optimism < 0.1 else f"about {numbers.amount(optimism)}"
@@ -197,9 +197,9 @@ def _optimistic_pick(decision: Decision) -> Iterator[Caveat]:
 
 
 def _cost_blind(decision: Decision) -> Iterator[Caveat]:
-    if not decision.cuts or decision.cuts[0].method.basis != "cost-blind":
+    if not decision.cutoffs or decision.cutoff.definition.basis != "cost-blind":
         return
-    implied = Alternative(decision.cuts[0].rule, decision.point).implied_ratio
+    implied = Alternative(decision.cutoff, decision.point).implied_ratio
     acts = "It weighs the two errors in a way that nobody chose."
     if implied > 0:
         acts = words_of(decision)(
@@ -215,10 +215,7 @@ def _cost_blind(decision: Decision) -> Iterator[Caveat]:
 
 
 def _few_events(decision: Decision) -> Iterator[Caveat]:
-    sample, words = decision.analysis.reported, words_of(decision)
-    cases, controls = sample.totals.cases, sample.totals.controls
-    if sample.status is not None:
-        cases, controls = sample.status.observed_cases, sample.status.observed_controls
+    (cases, controls), words = decision.analysis.reported.observed, words_of(decision)
     if min(cases, controls) < ENOUGH_EVENTS:
         few = words.counted(cases, "case")
         if controls < cases:

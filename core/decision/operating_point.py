@@ -1,17 +1,16 @@
-"""One score at one cut-off, on one set of rows."""
+"""What one step of a policy does to one sample, weighed by one preference."""
 
 import math
 from dataclasses import dataclass
 
 from cutline.core.arrays import Floats
 from cutline.core.caching import cached, lazy
-from cutline.core.data.estimate import Estimate, resampled, wilson
-from cutline.core.decision.rules.catalogue import Cutoff
-from cutline.core.evidence.estimators.dirichlet import Test
+from cutline.core.data.estimate import Estimate
 from cutline.core.evidence.measures.point_measures import MEASURES, PointMeasure, Stakes
 from cutline.core.evidence.model import Model
 from cutline.core.evidence.sample import Sample
 from cutline.core.policy.counts import Confusion
+from cutline.core.policy.policy import Policy
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,43 +18,42 @@ class OperatingPoint:
     """Each result is computed when first asked for, so a drag pays only for what is on screen."""
 
     sample: Sample
-    index: int
-    cut: Cutoff
+    policy: Policy
+    """Of two actions. `Policy.step` gives one for each step of a longer policy."""
     stakes: Stakes
     """Its ratio is NaN without a preference, and so is every measure that needs one."""
-    confidence: float
     approximate: bool = False
 
     @property
     def model(self) -> Model:
-        return self.sample.scores[self.index]
-
-    @lazy
-    def test(self) -> Test:
-        return self.sample.test(self.index, self.cut.level, approximate=self.approximate)
+        """The score of a policy that uses only one."""
+        (column,) = self.policy.columns
+        return self.sample.tests[column]
 
     @property
+    def confidence(self) -> float:
+        return self.sample.settings.confidence
+
+    @lazy
     def counts(self) -> Confusion:
         """The file's own."""
-        return self.test.counts
+        (counts,) = self.sample.count(self.policy, self.approximate).steps
+        return counts
 
     @lazy
     def shares(self) -> Confusion:
         """Weighted to the stated prevalence, if there is one."""
-        return self.model.counts.in_population(self.counts)
+        return self.sample.in_population(self.counts)
 
     @lazy
     def on_curve(self) -> Confusion:
-        """As the ROC and precision-recall curves count; it differs only under censoring."""
-        table = self.model.counts
-        if self.model.follow_up is None:
-            return self.shares
-        return table.in_population(table.at(self.cut.level))
+        """As the model's ROC curve counts it, which under censoring is by censoring weights."""
+        assert self.policy.cutoffs is not None
+        return self.sample.in_population(self.model.table.at(self.policy.cutoffs[0].level))
 
     @property
     def is_approximate(self) -> bool:
-        follow_up = self.model.follow_up
-        return self.approximate and follow_up is not None and not follow_up.is_small
+        return self.approximate and self.sample.estimator.approximates
 
     @property
     def is_estimable(self) -> bool:
@@ -63,14 +61,15 @@ class OperatingPoint:
 
     @lazy
     def drawn(self) -> Confusion | None:
-        draws = self.sample.draws
-        if draws is None or not self.is_estimable:
+        """The replicates of its counts."""
+        drawn = self.is_estimable and self.sample.resample([self.policy], self.approximate)
+        if not drawn:
             return None
-        drawn = draws.draw([self.test])
-        if math.isinf(self.cut.level):
+        (counts,), cutoffs = drawn[0].steps, self.policy.cutoffs
+        if cutoffs is not None and math.isinf(cutoffs[0].level):
             # "No one" and "everyone" flag the same share of any sample.
-            return drawn.everyone() if self.cut.level < 0 else drawn.with_rates(0, 1)
-        return Confusion(drawn.tp[0], drawn.fp[0], drawn.cases, drawn.controls)
+            return counts.everyone() if cutoffs[0].level < 0 else counts.with_rates(0, 1)
+        return counts
 
     def value(self, key: str) -> float:
         measure = MEASURES[key]
@@ -85,19 +84,15 @@ class OperatingPoint:
     @cached
     def estimate(self, key: str) -> Estimate:
         """Any measure by its key, whether of this point or of its whole model."""
-        measure, sample = MEASURES[key], self.sample
+        measure, fits, columns = MEASURES[key], self.sample.fits, self.policy.columns
         if not isinstance(measure, PointMeasure):
-            fits = sample.fits
-            return fits[self.index].measures.get(key, Estimate()) if fits else Estimate()
-        value = self.value(key)
-        if math.isnan(value):
+            known = fits[columns[0]].measures if fits and len(columns) == 1 else {}
+            return known.get(key, Estimate())
+        if math.isnan(value := self.value(key)):
             return Estimate()
-        counted = sample.is_plain or (measure.within_outcome and sample.status is None)
-        if measure.trials is not None and counted:
-            trials = float(measure.trials(self.counts))
-            interval = wilson(value * trials, trials, self.confidence)
-            return Estimate(value, interval.low, interval.high)
-        return resampled(value, self.replicates(key), self.confidence)
+        return self.sample.estimator.interval(
+            measure, value, self.counts, lambda: self.replicates(key), self.confidence
+        )
 
     @property
     def baseline_accuracy(self) -> float:
@@ -110,7 +105,7 @@ class OperatingPoint:
         """The exact one-sided binomial test of accuracy against that baseline."""
         from scipy.special import betainc
 
-        if not self.sample.is_plain:
+        if not self.sample.estimator.is_binomial():
             return math.nan
         right, n = self.counts.tp + self.counts.tn, self.counts.n
         return float(betainc(right, n - right + 1, self.baseline_accuracy)) if right else 1.0

@@ -1,0 +1,280 @@
+"""The ways in which a rule can find its cut-off. Each rule in the catalogue is built on one.
+
+A finder answers for one model, along the decision curve, for every candidate and, if it is fitted
+to the data, in each bootstrap replicate. So those four cannot follow different rules.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, Literal
+
+import numpy as np
+
+from cutline.core.arrays import Floats, Integers, Numbers
+from cutline.core.data.estimate import TIE
+from cutline.core.data.units import NO_ONE, Units, exact, expit, logit
+from cutline.core.errors import CutlineError
+from cutline.core.evidence.candidates import CandidateSet
+from cutline.core.evidence.measures.fits import Refits
+from cutline.core.evidence.model import Model
+from cutline.core.evidence.tables.sorted_scores import CutoffGrid
+from cutline.core.policy.counts import Confusion
+from cutline.core.progress import Progress
+
+Basis = Literal["preference", "bound", "cost-blind", "typed"]
+Found = tuple[float, float]
+"""A cut-off's level, and its threshold."""
+
+
+@dataclass(frozen=True)
+class Goal:
+    """What a rule has to go by. It holds only what the rule's `basis` calls for."""
+
+    name: str
+    basis: Basis
+    ratio: Numbers = None
+    """The cost ratio; along the decision curve, an array of them."""
+    risk: Any = None
+    """The same preference as a risk: an exact `Fraction` for one cut-off, and otherwise floats."""
+    bound: float | None = None
+    threshold: Any = None
+
+
+class Finder(ABC):
+    @abstractmethod
+    def cutoff(self, model: Model, goal: Goal) -> Found:
+        """Raises `CutlineError` if there is none."""
+
+    @abstractmethod
+    def along(self, model: Model, goal: Goal) -> Floats:
+        """A level for each of the goal's many preferences."""
+
+    @abstractmethod
+    def for_candidates(self, candidates: CandidateSet, goal: Goal, progress: Progress) -> Floats:
+        """A level for each candidate, or NaN."""
+
+    def is_ready(self, candidates: CandidateSet, goal: Goal) -> bool:
+        """Whether `for_candidates` is quick, or must first go through their tables one by one."""
+        return True
+
+
+class FittedFinder(Finder):
+    """One that looks at the outcomes, so that its cut-off has optimism to correct."""
+
+    @abstractmethod
+    def in_replicates(self, refits: Refits, units: Units, goal: Goal) -> Floats:
+        """The level that each bootstrap replicate would choose, or NaN."""
+
+
+@dataclass(frozen=True)
+class AtThreshold(Finder):
+    """Where the score, as it stands, reaches a value."""
+
+    threshold: Callable[[Goal], Any]
+
+    def cutoff(self, model: Model, goal: Goal) -> Found:
+        if goal.basis == "preference" and not model.units.is_risk:
+            raise CutlineError(
+                f"“{model.name}” is a raw score, not a risk, "
+                f"so the rule “{goal.name}” cannot apply.",
+                "Use {rule:min-cost} or {rule:recalibrated}, or correct {scale}.",
+            )
+        return _at_threshold(model, self.threshold(goal))
+
+    def along(self, model: Model, goal: Goal) -> Floats:
+        return model.units.levels_of_risks(self.threshold(goal))
+
+    def for_candidates(self, candidates: CandidateSet, goal: Goal, progress: Progress) -> Floats:
+        if not candidates.scores.units[0].is_risk:
+            raise CutlineError(
+                f"The rule “{goal.name}” cannot rank these candidates: they are raw scores, "
+                "so one cut-off does not mean the same for each.",
+                "Use {rule:min-cost} or {rule:recalibrated}.",
+            )
+        levels = np.empty(len(candidates.scores.names))
+        for units, rows in candidates.scores.kinds.items():
+            levels[rows] = _level_of(units, self.threshold(goal))
+        return levels
+
+
+@dataclass(frozen=True)
+class AtTrueRisk(FittedFinder):
+    """Where the risk reaches a value after logistic recalibration."""
+
+    risk: Callable[[Goal], Any]
+
+    def cutoff(self, model: Model, goal: Goal) -> Found:
+        position = float(_position(recalibration(model), float(self.risk(goal))))
+        units = model.units
+        return _at_threshold(model, expit(position) if units.is_risk else units.orient(position))
+
+    def along(self, model: Model, goal: Goal) -> Floats:
+        return _levels(model.units, _position(recalibration(model), self.risk(goal)))
+
+    def in_replicates(self, refits: Refits, units: Units, goal: Goal) -> Floats:
+        risk = self.risk(replace(goal, risk=1 / (1 + goal.ratio)))
+        with np.errstate(invalid="ignore", divide="ignore"):
+            levels = _levels(units, _position(refits.lines, risk))
+        return np.where(refits.lines[:, 1] > 0, levels, np.nan)
+
+    def for_candidates(self, candidates: CandidateSet, goal: Goal, progress: Progress) -> Floats:
+        lines = _scan(candidates, recalibration, recalibration, np.full(2, np.nan), progress)
+        positions, levels = _position(lines, float(self.risk(goal))), np.empty(len(lines))
+        for units, rows in candidates.scores.kinds.items():
+            levels[rows] = _levels(units, positions[rows])
+        return levels
+
+    def is_ready(self, candidates: CandidateSet, goal: Goal) -> bool:
+        return recalibration in candidates.scans
+
+
+@dataclass(frozen=True)
+class LowestCost(FittedFinder):
+    """Where net benefit is highest at a cost ratio. Only the ROC convex hull need be searched."""
+
+    ratio: Callable[[Goal], Numbers]
+
+    def cutoff(self, model: Model, goal: Goal) -> Found:
+        level = float(model.hull_grid.levels[self._best(model.hull_grid, goal)])
+        return level, model.units.threshold_of_level(level)
+
+    def along(self, model: Model, goal: Goal) -> Floats:
+        grid = model.hull_grid
+        return _in_blocks(grid, self.ratio(goal), lambda x: grid.counts.net_benefit(x).argmax(-1))
+
+    def in_replicates(self, refits: Refits, units: Units, goal: Goal) -> Floats:
+        # This runs in every frame of a drag, so it uses single precision and no tolerance for ties.
+        tp, fp = refits.single_precision
+        benefits = tp - fp * np.float32(1 / self.ratio(goal))
+        return np.asarray(refits.searchable.levels[benefits.argmax(axis=-1)])
+
+    def for_candidates(self, candidates: CandidateSet, goal: Goal, progress: Progress) -> Floats:
+        best = self._best(candidates.hull_grid, goal)
+        return candidates.hull_grid.levels[np.arange(len(best)), best]
+
+    def _best(self, grid: CutoffGrid, goal: Goal) -> Integers:
+        return np.asarray(_optimal(grid.counts.net_benefit(self.ratio(goal))).argmax(axis=-1))
+
+
+@dataclass(frozen=True)
+class Highest(FittedFinder):
+    """Where any measure is highest, among all cut-offs. A tie goes to the one that flags fewest."""
+
+    merit: Callable[[Confusion, Numbers], Numbers]
+    """Of the counts and the goal's bound or cost ratio. NaN where a bound is not met."""
+    most_found: bool = False
+    """A tie goes first to the cut-off that finds most cases."""
+    zero_is_worthless: bool = False
+    """If the best merit is 0, every cut-off ties, even those above the highest case."""
+
+    def cutoff(self, model: Model, goal: Goal) -> Found:
+        level = float(self._levels(model.grid, goal))
+        if level == NO_ONE and goal.basis == "bound":
+            raise CutlineError(
+                f"The bound of {goal.name} cannot be met: no cut-off on “{model.name}” "
+                "meets it and still finds a case."
+            )
+        if self.zero_is_worthless and self.merit(model.table.at(level), goal.bound) == 0:
+            level = model.table.span[1] if model.units.decides(model.table.span[1]) else level
+        return level, model.units.threshold_of_level(level)
+
+    def along(self, model: Model, goal: Goal) -> Floats:
+        return _in_blocks(model.grid, goal.ratio, lambda x: self._best(model.grid, goal, x))
+
+    def in_replicates(self, refits: Refits, units: Units, goal: Goal) -> Floats:
+        return self._levels(refits.searchable, goal)
+
+    def for_candidates(self, candidates: CandidateSet, goal: Goal, progress: Progress) -> Floats:
+        levels = _scan(candidates, goal, lambda x: self.cutoff(x, goal)[0], math.nan, progress)
+        return levels.copy()
+
+    def is_ready(self, candidates: CandidateSet, goal: Goal) -> bool:
+        return goal in candidates.scans
+
+    def _levels(self, grid: CutoffGrid, goal: Goal) -> Floats:
+        return grid.levels[self._best(grid, goal, goal.ratio or goal.bound)]
+
+    def _best(self, grid: CutoffGrid, goal: Goal, parameter: Numbers) -> Integers:
+        merit = self.merit(grid.counts, parameter)
+        if goal.basis == "cost-blind":
+            # These rules name an observed score, even where flagging no one would tie with it.
+            merit[..., 0] = np.nan
+        winners = _optimal(merit)
+        ranks = np.where(winners, grid.counts.tp, -1) if self.most_found else winners
+        return np.asarray(ranks.argmax(axis=-1))
+
+
+def recalibration(model: Model) -> Floats:
+    """The intercept and slope that turn a score's position into a calibrated logit."""
+    line = model.distribution.line
+    if np.isnan(line[1]) and len(model.cells.levels) > 1:
+        raise CutlineError(
+            f"“{model.name}” cannot be recalibrated: its scores do not overlap between the "
+            "outcomes, so the slope is not estimable."
+        )
+    if not line[1] > 0:
+        raise CutlineError(f"“{model.name}” cannot be recalibrated: risk does not rise with it.")
+    return line
+
+
+def _position(line: Floats, risk: Numbers) -> Numbers:
+    return (logit(risk) - line[..., 0]) / line[..., 1]
+
+
+def _levels(units: Units, positions: Floats) -> Floats:
+    return positions if units.scale in ("logit", "raw") else units.levels_of_risks(expit(positions))
+
+
+def _level_of(units: Units, threshold: Fraction | float) -> float:
+    if isinstance(threshold, Fraction):
+        return units.level_of_threshold(threshold)
+    if math.isinf(threshold):
+        return threshold if units.is_risk else float(units.orient(threshold))
+    return units.level_of_threshold(exact(threshold))
+
+
+def _at_threshold(model: Model, threshold: Fraction | float) -> Found:
+    units = model.units
+    level = _level_of(units, threshold)
+    if units.has_limits and not units.decides(level):
+        own = units.own_of_level(level)
+        low = units.below is not None and own < units.below
+        limit = f"<{units.below:g}" if low else f">{units.above:g}"
+        raise CutlineError(
+            f"A cut-off of {own:g} cannot be applied to “{model.name}”: some values are known only "
+            f"as {limit}, and could lie on either side of it."
+        )
+    return level, float(threshold)
+
+
+def _optimal(merit: Floats) -> Numbers:
+    return merit >= np.fmax.reduce(merit, axis=-1, keepdims=True) - TIE
+
+
+def _in_blocks(grid: CutoffGrid, ratios: Floats, best: Callable[[Floats], Integers]) -> Floats:
+    """The best level at each ratio, for so many ratios at a time as bound the memory."""
+    blocks = np.array_split(ratios, max(1, len(ratios) * len(grid.levels) // 10**6))
+    return np.take(grid.levels, np.concatenate([best(block[:, None]) for block in blocks]))
+
+
+def _scan(
+    candidates: CandidateSet,
+    key: Hashable,
+    find: Callable[[Model], Numbers],
+    refused: Numbers,
+    progress: Progress,
+) -> Floats:
+    """`find` on each candidate in turn. The result is kept under `key`."""
+    if key not in candidates.scans:
+        found = []
+        for index, model in enumerate(candidates.scores.models(candidates.estimator.weights)):
+            progress("Finding each candidate's cut-off", index / len(candidates.scores.names))
+            try:
+                found.append(find(model))
+            except CutlineError:
+                found.append(refused)
+        candidates.scans[key] = np.array(found)
+    return candidates.scans[key]

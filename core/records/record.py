@@ -1,0 +1,117 @@
+"""A record as the program uses it, whichever version of the format it is stored in."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, model_validator
+
+from cutline.core.data.caveat import Caveat
+from cutline.core.decision.choice import Choice
+from cutline.core.decision.rules.catalogue import RULES
+from cutline.core.errors import CutlineError
+from cutline.core.evidence.measures.point_measures import MEASURES
+from cutline.core.options import DataOptions
+from cutline.core.records.details import Details
+from cutline.core.records.format import v1
+from cutline.core.records.format.sniff import FORMAT
+from cutline.core.records.format.versions import RECORD, Json, digest_of
+from cutline.core.records.privacy.pictures import Picture
+from cutline.core.report.tables.table import Table
+
+SHORT_DIGEST = 12
+ONLY_ON_SCREEN: Json = {
+    "choice": {"selected"},
+    "exhibits": {key: {"__all__": {"view"}} for key in ("warnings", "red_flags")},
+}
+"""The fields of live classes that are not stored."""
+
+
+@dataclass(frozen=True)
+class OutcomeCount:
+    """One of the four outcomes, ready to print."""
+
+    outcome: str
+    count: str
+    name: str
+
+
+class Exhibits(BaseModel):
+    """The evidence as it was worded and drawn, so that documents need no data."""
+
+    model_config = ConfigDict(frozen=True)
+
+    sentences: dict[str, str]
+    drafted: dict[str, str] = Field(default_factory=dict)
+    """The sentences that were offered as the justification."""
+    tallies: tuple[OutcomeCount, ...] = ()
+    warnings: tuple[Caveat, ...] = ()
+    red_flags: tuple[Caveat, ...] = ()
+    tables: dict[str, Table] = Field(default_factory=dict)
+    figures: dict[str, Picture] = Field(default_factory=dict)
+
+
+class Record(Details):
+    model_config = ConfigDict(extra="ignore")
+
+    status: v1.Status
+    digest: str = ""
+    cutoffs: tuple[v1.Cutoff, ...]
+    """One for each step."""
+    data_options: DataOptions
+    choice: Choice
+    provenance: v1.Provenance
+    evaluation: Json
+    exhibits: Exhibits
+    _stored: Json = PrivateAttr(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _has_every_step(self) -> Self:
+        if len(self.cutoffs) != len(self.choice.steps):
+            raise ValueError("it needs one cut-off for each step")
+        return self
+
+    @classmethod
+    def from_stored(cls, stored: Json, name: str = "The record") -> Self:
+        record = cls.model_validate(RECORD.read(stored, name))
+        record._stored = stored
+        return record
+
+    def sealed(self) -> Self:
+        """With its digest, and exactly as it will be when read back."""
+        stored = RECORD.write(self.model_dump(exclude=ONLY_ON_SCREEN) | {"format": FORMAT})
+        return self.from_stored(stored | {"digest": digest_of(stored)})
+
+    @property
+    def decision(self) -> v1.Cutoff:
+        """The cut-off, for uses that can follow only one."""
+        if len(self.cutoffs) > 1:
+            raise CutlineError(
+                f"This record's rule has {len(self.choice.actions)} actions. This Cutline can "
+                "verify such a rule, but can show and apply only a rule with one cut-off."
+            )
+        return self.cutoffs[0]
+
+    @property
+    def unknown_terms(self) -> list[str]:
+        """The rules and measures that it names, and that only a later Cutline has."""
+        choice = self.choice
+        rules = [x for step in choice.steps for x in (step.rule, *step.bounds)]
+        rules += [pinned.rule for pinned in choice.pinned]
+        measures = [each.measure for each in (*choice.criteria, *self.triggers)]
+        return [
+            *(rule.key for rule in rules if rule and rule.key not in RULES),
+            *(key for key in measures if key not in MEASURES),
+        ]
+
+    @property
+    def stored(self) -> Json:
+        """The JSON as it was read, with any keys that were passed over. The digest is of this."""
+        return self._stored
+
+    @property
+    def is_intact(self) -> bool:
+        return digest_of(self._stored) == self.digest
+
+    @property
+    def short_digest(self) -> str:
+        return self.digest[:SHORT_DIGEST]

@@ -1,0 +1,114 @@
+"""What there is to say about how the counts were estimated: one description for each estimator."""
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from cutline.core.caching import cached
+from cutline.core.evidence.analysis import Analysis
+from cutline.core.evidence.estimators.binary import Binary, Reweighted
+from cutline.core.evidence.estimators.censored import Censored, CensoredModel
+from cutline.core.evidence.estimators.survival import CENSORED, COMPETING, FOLLOWED
+from cutline.core.report.text import numbers
+
+_TIME_UNIT = re.compile(r"(?<![a-z])(year|month|week|day|hour)s(?![a-z])")
+
+
+class Description:
+    """Of plain counts, which need no explaining. An empty text is left out wherever it would go."""
+
+    four_counts = "In the file: {counts}."
+    undefined = numbers.UNDEFINED
+    curves_by = ""
+    """The estimator of the ROC, precision-recall and calibration curves."""
+    net_benefit_by = ""
+    note = ""
+    """Shown above the plots, and under the summary of the data."""
+    counts_caption = approximate_caption = ""
+    classes_note = candidates_note = ""
+
+    def __init__(self, analysis: Analysis) -> None:
+        origin, totals = analysis.cohort.origin, analysis.reported.totals
+        self._cases, label = numbers.count(analysis.reported.observed[0]), origin.event_label
+        is_word = any(map(str.isalpha, label)) and label.lower() not in ("yes", "true")
+        self._event = label if is_word else f"{origin.options.outcome or 'outcome'} = {label}"
+        share = numbers.percent(totals.prevalence, 1)
+        self.facts = [
+            f"{self._cases} {label} ({share})"
+            if is_word
+            else f"{self._cases} with {self._event} ({share})"
+        ]
+        """For the summary of the data."""
+        self.data: Mapping[str, Any] = {}
+        """For `data` in the JSON."""
+
+
+class _ReweightedDescription(Description):
+    def __init__(self, analysis: Analysis) -> None:
+        super().__init__(analysis)
+        estimator = analysis.reported.estimator
+        assert isinstance(estimator, Reweighted)
+        share = numbers.threshold(estimator.prevalence, True)
+        self.facts.append(f"reweighted to {share}")
+        self.classes_note = (
+            f"The measures are reweighted so that “{analysis.cohort.origin.event_label}” makes up "
+            f"{share} and the other classes keep their proportions. Counts are the file's own."
+        )
+        self.data = {"prevalence": estimator.prevalence}
+
+
+class _CensoredDescription(Description):
+    four_counts = "Estimated in the file: {counts}."
+    undefined = numbers.NOT_ESTIMABLE
+    curves_by = "censoring weights"
+    candidates_note = (
+        "All use censoring weights, so net benefit differs a little from the decision curve's."
+    )
+
+    def __init__(self, analysis: Analysis) -> None:
+        super().__init__(analysis)
+        model, follow_up = analysis.primary, analysis.cohort.follow_up
+        assert isinstance(model, CensoredModel)
+        assert follow_up is not None
+        status = model.flagged_risk.status
+        horizon = _horizon(follow_up.horizon, analysis.cohort.origin.options.time or "")
+        self.facts = [f"{self._cases} with {self._event} by {horizon}"]
+        self.net_benefit_by = "Aalen-Johansen" if status.total(COMPETING) else "Kaplan-Meier"
+        self.counts_caption = f"Estimated at {horizon}"
+        self.approximate_caption = f"Approximate at {horizon}"
+        self.note = (
+            f"Counts are estimates at {horizon}: {numbers.count(status.total(FOLLOWED))} are still "
+            f"followed then, and {numbers.count(status.total(CENSORED))} were censored earlier. "
+            f"{_where_follow_up_ends(model)}"
+        ).strip()
+        endings = {"followed": FOLLOWED, "censored": CENSORED, "competing": COMPETING}
+        people = {key: numbers.json_count(status.total(each)) for key, each in endings.items()}
+        self.data = {"follow_up": {"horizon": follow_up.horizon, **people, "note": self.note}}
+
+
+def _horizon(horizon: float, column: str) -> str:
+    time, unit = numbers.in_full(horizon), _TIME_UNIT.search(column.lower())
+    if unit is None:
+        return f"time {time}"
+    return f"1 {unit[1]}" if horizon == 1 else f"{time} {unit[0]}"
+
+
+def _where_follow_up_ends(model: CensoredModel) -> str:
+    level, units = model.flagged_risk.highest_followed, model.units
+    if not -math.inf < level < model.flagged_risk.everyone.levels[-1]:
+        return ""
+    last = numbers.rough_threshold(units.threshold_of_level(level), units.is_risk)
+    return f"Beyond a cut-off of {last}, nobody is followed that long."
+
+
+DESCRIPTIONS: dict[type, Callable[[Analysis], Description]] = {
+    Binary: Description,
+    Reweighted: _ReweightedDescription,
+    Censored: _CensoredDescription,
+}
+
+
+@cached
+def description_of(analysis: Analysis) -> Description:
+    return DESCRIPTIONS[type(analysis.reported.estimator)](analysis)
