@@ -2,7 +2,10 @@
 
 import csv
 import html
+import os
 import re
+import subprocess
+import sys
 import unicodedata
 from xml.etree import ElementTree
 
@@ -11,11 +14,12 @@ import pytest
 import typst
 from pypdf import PdfReader
 
-from cutline import CutlineError, read
+from cutline import CutlineError, load_record, read
 from cutline.core.examples import EXAMPLES
 from cutline.core.records.details import PARTS
 from cutline.core.records.document import rendering
 from cutline.core.records.justification import Justification
+from cutline.core.report.render import svg
 from tests.desktop.ward import counted
 from tests.records.making import pages_of, recorded
 
@@ -123,6 +127,40 @@ def test_the_web_page_loads_nothing_from_outside(rows, tmp_path):
     page = (tmp_path / "r.html").read_text("utf-8")
     assert page.count('<svg xmlns="http://www.w3.org/2000/svg"') == 4
     assert not re.search(r'<script|<link|src=|@import|url\((?!#)|href="(?!data:)', page)
+
+
+def test_the_figures_of_a_web_page_share_no_id_and_no_style(rows, tmp_path):
+    recorded(rows).save(tmp_path / "r.html")
+    page = (tmp_path / "r.html").read_text("utf-8")
+    ids = re.findall(r' id="(.*?)"', page)
+    assert len(ids) == len(set(ids))
+    assert set(re.findall(r"url\(#(.*?)\)", page)) == set(ids)
+    assert page.count("<style") == 1
+
+
+def test_a_new_process_without_a_home_quietly_writes_the_same_bytes(saved, tmp_path):
+    load_record(saved).save(tmp_path / "a.pdf", tmp_path / "a.html")
+    program = (
+        "import sys, cutline, cutline.core.records.document.exporting\n"
+        "record = cutline.load_record('r.json')\n"
+        "assert 'matplotlib' not in sys.modules\n"
+        "record.save('b.pdf', 'b.html')\n"
+        "assert {'matplotlib.pyplot', 'PySide6'}.isdisjoint(sys.modules)"
+    )
+    (tmp_path / "matplotlibrc").write_text("font.size: 30\nno.such.key: 1\n", "utf-8")
+    environment = os.environ | {"MPLCONFIGDIR": str(saved / "not a folder")}
+    done = subprocess.run(
+        [sys.executable, "-c", program], cwd=tmp_path, env=environment, capture_output=True
+    )
+    assert (done.returncode, done.stderr) == (0, b"")
+    for suffix in ("pdf", "html"):
+        assert (tmp_path / f"a.{suffix}").read_bytes() == (tmp_path / f"b.{suffix}").read_bytes()
+
+
+def test_new_words_do_not_redraw_the_figures(rows, tmp_path, monkeypatch):
+    recorded(rows, rationale="Agr").save(tmp_path / "a.pdf")
+    monkeypatch.delattr(svg, "as_svg")
+    recorded(rows, rationale="Agreed.").save(tmp_path / "b.pdf")
 
 
 def test_a_stored_curve_passes_through_its_marker(rows):

@@ -1,5 +1,10 @@
 """What is drawn agrees with the numbers, and pointing at it chooses what it shows."""
 
+from concurrent.futures import ThreadPoolExecutor
+from xml.etree import ElementTree
+
+import matplotlib.figure
+import matplotlib.style
 import numpy as np
 import pytest
 from scipy.spatial import KDTree
@@ -7,7 +12,18 @@ from scipy.spatial import KDTree
 from cutline.core.decision.decision import decide
 from cutline.core.interaction.gestures import GESTURES, Pointer
 from cutline.core.report.figures import plots
-from cutline.core.report.figures.figure import Axis, Line, thinned
+from cutline.core.report.figures.figure import (
+    Axis,
+    Figure,
+    Key,
+    Line,
+    Marks,
+    Spot,
+    straight,
+    thinned,
+)
+from cutline.core.report.render.axes import draw
+from cutline.core.report.render.svg import as_svg
 from tests.evidence.samples import analysis_of, calibrated, decision_of, model_of
 
 PIXELS = 500
@@ -87,3 +103,77 @@ def test_ticks_are_round_and_labelled_as_they_stand():
     ticks = Axis("", 0, 0.004, percent=True).ticks(4)
     assert [place for place, _ in ticks] == pytest.approx([0, 0.001, 0.002, 0.003, 0.004])
     assert [label for _, label in ticks] == ["0.0%", "0.1%", "0.2%", "0.3%", "0.4%"]
+
+
+SVG = "{http://www.w3.org/2000/svg}"
+UNIT = Axis("", 0, 1)
+
+
+def svg_of(marks=None, **parts):
+    figure = Figure(**({"title": "Title", "note": "", "x": UNIT, "y": UNIT} | parts))
+    return as_svg(figure, marks or Marks(), ("Libertinus Serif",))
+
+
+def texts_of(svg):
+    return [each.text for each in ElementTree.fromstring(svg).iter(f"{SVG}text")]
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        *((each, each) for each in ("PSA<4", "$5 and $6", r"\$ \alpha", "\"a\" & 'b'", "_x")),
+        *((each, each) for each in ("</defs> -->", "癌症", "מודל", "نموذج")),
+        ("bell\x07 and\ttwo\nlines", "bell and two lines"),
+    ],
+)
+def test_a_name_is_real_text_wherever_it_is_drawn(name, shown):
+    svg = svg_of(
+        Marks(Spot(0.5, 0.2, label=name), summary="Said aloud"),
+        title=name,
+        note=name,
+        x=Axis(name, 0, 1),
+        y=Axis(name, 0, 1),
+        lines=(Line(np.array([0.0, 1]), np.array([0.8, 0.8]), "ink", name),),
+        legend=(Key(name, "model0"),),
+    )
+    assert texts_of(svg).count(shown) == 5 + 2 * 2, "the two labels in the plot have a halo"
+    root = ElementTree.fromstring(svg)
+    assert root.get("role") == "img"
+    assert root.findtext(f"{SVG}title").split() == f"{shown}. Said aloud".split()
+
+
+@pytest.mark.parametrize(("letter", "kept"), [("a", 43), ("癌", 22)])
+def test_a_long_name_is_cut_to_a_width(letter, kept):
+    assert f"{letter * kept}…" in texts_of(svg_of(legend=(Key(letter * 300, "model0"),)))
+
+
+def test_the_diagonal_keeps_its_slope_and_its_label_when_risks_are_small():
+    view = Axis("", 0, 0.01)
+    ax = matplotlib.figure.Figure().add_subplot()
+    draw(ax, Figure("", "", view, view, (straight((0, 1), (0, 1), "perfect"),)), Marks())
+    (line,), (label,) = ax.lines, ax.texts
+    assert line.get_ydata() == pytest.approx(line.get_xdata())
+    assert abs(np.subtract(*label.get_position())) < 0.15
+
+
+def test_labels_keep_clear_of_the_cut_off_s_line():
+    figure = Figure("", "", UNIT, UNIT, (straight((0, 1), (0.5, 0.5), "flag no one"),))
+
+    def place(marks):
+        ax = matplotlib.figure.Figure().add_subplot()
+        draw(ax, figure, marks)
+        return ax.texts[0].get_position()[0]
+
+    usual = place(Marks())
+    assert abs(place(Marks(vertical=usual)) - usual) > 0.08
+
+
+def test_the_user_s_matplotlib_settings_are_neither_used_nor_changed():
+    parts = {"lines": (straight((0, 1), (0, 1), "chance"),), "legend": (Key("a", "model0"),)}
+    usual = svg_of(**parts)
+    theirs = {"text.usetex": True, "font.size": 30, "path.sketch": (1, 100, 2), "svg.id": "mine"}
+    with matplotlib.style.context(["dark_background", theirs | {"figure.autolayout": True}]):
+        before = dict(matplotlib.rcParams.copy())
+        with ThreadPoolExecutor(4) as threads:
+            assert set(threads.map(lambda _: svg_of(**parts), range(8))) == {usual}
+        assert dict(matplotlib.rcParams.copy()) == before

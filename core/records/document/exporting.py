@@ -6,12 +6,11 @@ from functools import partial
 from pathlib import Path
 
 from cutline.core.errors import CutlineError
-from cutline.core.records.document.rendering import as_png
+from cutline.core.records.document.rendering import as_png, as_svg
 from cutline.core.records.privacy.pictures import Picture
 from cutline.core.records.record import Record
 from cutline.core.records.saving import check_targets, write_together
 from cutline.core.report.render.delimited import csv_bytes
-from cutline.core.report.render.svg import as_svg
 
 
 def check_folder(folder: Path) -> None:
@@ -45,4 +44,4 @@ def export(
 
 
 def _svg(picture: Picture) -> bytes:
-    return as_svg(picture.figure(), picture.marks).encode()
+    return as_svg(picture).encode()

@@ -6,7 +6,7 @@ import re
 import threading
 import unicodedata
 from dataclasses import fields, is_dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -16,12 +16,13 @@ from cutline.core.records.format.sniff import ATTACHMENT
 from cutline.core.records.format.versions import Json
 from cutline.core.records.privacy.pictures import Picture
 from cutline.core.records.record import Record
-from cutline.core.report.render import svg
+from cutline.core.report.render.characters import printable
 from cutline.core.report.render.palette import LIGHT
 
 PAPERS = {"a4": "a4", "letter": "us-letter"}
-SERIF = "Libertinus Serif"
+SERIF = ("Libertinus Serif",)
 """Built into typst, so it is there on any machine. Other scripts fall back on system fonts."""
+SANS = ("Segoe UI", "Helvetica", "Arial", "sans-serif")
 LINE_LENGTH = 100
 
 _MISSING_GLYPH = re.compile(r'the text `"(.*?)"` could not be displayed')
@@ -51,25 +52,31 @@ def _template(name: str) -> str:
     return (files("cutline.resources") / "report" / name).read_text("utf-8")
 
 
-def _plain(value: Any, font: str) -> Any:
+@lru_cache(maxsize=32)
+def as_svg(picture: Picture, fonts: tuple[str, ...] = SANS) -> str:
+    """Cached, because the preview is set again as the user types, with the same figures."""
+    from cutline.core.report.render import svg
+
+    return svg.as_svg(picture.figure(), picture.marks, fonts)
+
+
+def _plain(value: Any, fonts: tuple[str, ...]) -> Any:
     """A document as lists and dictionaries, each block with its kind and each plot drawn."""
     if isinstance(value, Picture):
-        name = "plot-" + re.sub(r"[^a-z]+", "-", value.title.lower())
         texts = {"alt": f"{value.title}. {value.marks.summary}", "reading": value.reading}
-        drawn = svg.as_svg(value.figure(), value.marks, font=font, name=name)
-        return {"svg": drawn} | {key: svg.printable(text) for key, text in texts.items()}
+        return {"svg": as_svg(value, fonts)} | {key: printable(text) for key, text in texts.items()}
     if is_dataclass(value):
-        content = {each.name: _plain(getattr(value, each.name), font) for each in fields(value)}
+        content = {each.name: _plain(getattr(value, each.name), fonts) for each in fields(value)}
         return {"block": type(value).__name__.lower(), **content}
     if isinstance(value, tuple):
-        return [_plain(each, font) for each in value]
-    return svg.printable(value) if isinstance(value, str) else value
+        return [_plain(each, fonts) for each in value]
+    return printable(value) if isinstance(value, str) else value
 
 
-def _content(record: Record, paper: str, font: str) -> Json:
+def _content(record: Record, paper: str, fonts: tuple[str, ...]) -> Json:
     if paper not in PAPERS:
         raise CutlineError(f"There is no paper size “{paper}”. They are: {', '.join(PAPERS)}.")
-    content: Json = _plain(document_of(record), font)
+    content: Json = _plain(document_of(record), fonts)
     return content | {"colours": dict(LIGHT), "paper": paper, "attachment": ATTACHMENT}
 
 
@@ -80,7 +87,7 @@ def as_html(record: Record, paper: str = "a4") -> bytes:
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     page = environment.from_string(_template("record.html")).render(
-        _content(record, paper, svg.SANS), attached=base64.b64encode(as_json(record)).decode()
+        _content(record, paper, SANS), attached=base64.b64encode(as_json(record)).decode()
     )
     return page.encode()
 
@@ -138,6 +145,6 @@ def as_pages(record: Record, paper: str, dots_per_inch: float) -> list[bytes]:
 
 
 def as_png(picture: Picture) -> bytes:
-    inputs = {"svg": _plain(picture, SERIF)["svg"]}
+    inputs = {"svg": as_svg(picture, SERIF)}
     _typeset("figure.typ", inputs, pdf_standards=["a-3b"], timestamp=0)  # Finds missing glyphs.
     return _typeset("figure.typ", inputs, format="png", ppi=300)[0]

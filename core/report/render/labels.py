@@ -42,13 +42,17 @@ class Room:
         width: float,
         height: float,
         size_of: Callable[[str], tuple[float, float]],
+        vertical: float | None = None,
     ) -> None:
+        """`vertical` is the x of an upright line to keep clear of, where that line cannot move."""
         self._figure, self._width, self._height, self._size_of = figure, width, height, size_of
         self._ink = np.zeros((int(height) // GRAIN + 1, int(width) // GRAIN + 1))
         self._sums: Floats | None = None
         if figure.y.floor is not None:
             self._ink[max(int(self.pixels(0, figure.y.floor)[1]) // GRAIN, 0) :] = 0.5
         traces = [self._trace(*thinned(line, figure.x, int(width) // 4)) for line in figure.lines]
+        if vertical is not None:
+            self._trace(np.full(2, vertical), np.array([figure.y.low, figure.y.high]))
         for band in figure.bands:
             self._trace(band.x, band.low, 0.25)
             self._trace(band.x, band.high, 0.25)
