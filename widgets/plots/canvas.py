@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter, QPen, QPixmap, QPolygonF
 from PySide6.QtWidgets import QGraphicsPolygonItem, QWidget
 
 from cutline.core.report.figures.figure import Axis, Figure, defined_runs, thinned
-from cutline.core.report.render.labels import Room
+from cutline.core.report.render.labels import LabelPlacer
 from cutline.widgets.painting import CENTRE, SMALL, Type, blank_pixmap, smooth_painter
 from cutline.widgets.theme import colour
 
@@ -26,7 +26,7 @@ class Frame:
     pixmap: QPixmap
     area: QRectF
     """Inside the axes."""
-    room: Room
+    placer: LabelPlacer
 
     def place(self, x: float, y: float) -> QPointF:
         across, down, area = self.figure.x, self.figure.y, self.area
@@ -83,7 +83,7 @@ class Canvas:
 
         self._pixel_ratio = pixel_ratio
         pixmap = blank_pixmap(size, pixel_ratio, "card")
-        room = Room(figure, area.width(), area.height(), small.size)
+        placer = LabelPlacer(figure, area.width(), area.height(), small.size)
         with smooth_painter(pixmap) as painter:
             self._arrange(figure, area, small, x_ticks, y_ticks)
             self._fill(figure, int(area.width() * pixel_ratio * 1.1), x_ticks, y_ticks)
@@ -91,12 +91,12 @@ class Canvas:
             self._widget.scene().render(painter, whole, whole)
             self._box.clear()
             _draw_titles(painter, figure, box, area, small)
-            for each in room.labels:
+            for each in placer.labels:
                 place = QRectF(each.left, each.top, each.width + 1, each.height)
                 small.draw(painter, place.translated(area.topLeft()), each.text, each.colour)
         self._spent += time.perf_counter() - start
         QTimer.singleShot(0, self._widget, self._rest)
-        return Frame(figure, pixmap, area, room)
+        return Frame(figure, pixmap, area, placer)
 
     def _arrange(self, figure: Figure, area: QRectF, small: Type, *ticks: Any) -> None:
         self._box.setGeometry(area)

@@ -70,7 +70,7 @@ class Overlay:
         self.dots.append((centre, radius, role))
         self._cover(QRectF(centre, centre), radius + 2)
         if spot.label:
-            found = frame.room.beside(spot.x, spot.y, spot.label, role, radius + 4, self._markers)
+            found = frame.placer.beside(spot.x, spot.y, spot.label, role, radius + 4, self._markers)
             box = QRectF(found.left - 2, found.top, found.width + 4, found.height)
             box = box.translated(area.topLeft()) & area
             self.labels.append((box, spot.label, "ink" if self.ghost else role))

@@ -9,7 +9,7 @@ from matplotlib.transforms import Bbox, TransformedBbox
 
 from cutline.core.report.figures.figure import Axis, Figure, Line, Marks, thinned
 from cutline.core.report.render.characters import one_line, width_in_ems
-from cutline.core.report.render.labels import Room
+from cutline.core.report.render.labels import LabelPlacer
 from cutline.core.report.render.palette import LIGHT
 
 LABEL = "label"  # The `gid` of text inside the plot, which may have to be read over a curve.
@@ -67,21 +67,21 @@ def _markers(ax: Axes, figure: Figure, marks: Marks, width: int, height: int) ->
 
     def mark(x: float, y: float, role: str, size: float) -> bool:
         """Draw a marker whole, even on the plot's edge, unless it is out of view."""
-        across, down = room.pixels(x, y)
+        across, down = placer.pixels(x, y)
         if in_view := bool(-1 <= across <= width + 1 and -1 <= down <= height + 1):
             ax.plot(x, y, "o", c=colour_of(role), ms=size, mec="w", mew=1.2, clip_on=False)
         return in_view
 
-    room = Room(figure, width, height, size_of, marks.vertical)
+    placer = LabelPlacer(figure, width, height, size_of, marks.vertical)
     for dots in figure.dots:
         if dots.low is not None and dots.high is not None:
             ax.vlines(dots.x, dots.low, dots.high, color=colour_of(dots.colour), lw=1, zorder=1.5)
         for x, y in zip(dots.x, dots.y, strict=True):
             mark(x, y, dots.colour, 7.2)
-    labels = list(room.labels)
+    labels = list(placer.labels)
     for spot, size, gap in [*((spot, 8.4, 8) for spot in marks.others), (marks.point, 11, 9)]:
         if spot and mark(spot.x, spot.y, spot.colour, size) and spot.label:
-            labels.append(room.beside(spot.x, spot.y, spot.label, spot.colour, gap))
+            labels.append(placer.beside(spot.x, spot.y, spot.label, spot.colour, gap))
     for label in labels:
         x, y = (label.left + label.width / 2) / width, 1 - (label.top + em) / height
         text = ax.text(x, y, one_line(label.text), transform=ax.transAxes, parse_math=False)

@@ -11,10 +11,12 @@ from cutline.core.arrays import Floats, Numbers
 from cutline.core.report.figures.figure import Figure, thinned
 
 GRAIN = 3
+"""The side, in pixels, of a cell in the grid of what is drawn."""
 GAP = 4
 ALONG = (0.86, 0.74, 0.62, 0.5, 0.38, 0.26, 0.14, 0.05)
+"""Where to try a line's label, as shares of its visible length, in order of preference."""
 CROWDING = 0.2
-"""The cost of another line near a line's label, which could be taken for its owner."""
+"""The cost of each point of another line near a label, which might seem to name that line."""
 AWAY = 7
 """The cost of a label in a corner, far from what it names."""
 COVERING = 12
@@ -30,11 +32,14 @@ class Label(NamedTuple):
     top: float
     width: float
     height: float
-    adrift: bool = False
+    in_corner: bool = False
 
 
-class Room:
-    """The plot area, origin at its top left, with a map of what is already drawn there."""
+class LabelPlacer:
+    """Tries each label in several places, and takes the one that covers least.
+
+    Pixels count from the plot area's top left. `labels` holds those of the lines and dots.
+    """
 
     def __init__(
         self,
@@ -76,7 +81,7 @@ class Room:
     def beside(
         self, x: float, y: float, text: str, colour: str, gap: float, markers: Sequence[Pixel] = ()
     ) -> Label:
-        """The emptiest of the places around a point. `markers` are in the figure's own units."""
+        """The best place for a point's label. The point and the `markers` are in data units."""
         (across, down), (width, height) = self.pixels(x, y), self._size_of(text)
         taken = [self.pixels(*marker) for marker in markers]
         lefts = (across + gap, across - gap - width)
@@ -92,13 +97,13 @@ class Room:
         return self._best(chain(places, [further], self._corners(text, colour)), covering)
 
     def _corners(self, text: str, colour: str) -> Iterator[Label]:
-        """For a label that finds no room beside what it names."""
+        """Places in the plot's corners, for a label that does not fit beside what it names."""
         width, height = self._size_of(text)
         floor = self._figure.y.floor
         bottom = self._height if floor is None else min(self.pixels(0, floor)[1], self._height)
         for top in (bottom - height - GAP, GAP, bottom - 2 * height - 2 * GAP):
             for left in (self._width - width - GAP, 2 * GAP):
-                yield Label(text, colour, left, top, width, height, adrift=True)
+                yield Label(text, colour, left, top, width, height, in_corner=True)
 
     def pixels(self, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
         across, down = self._figure.x, self._figure.y
@@ -111,7 +116,7 @@ class Room:
         return (across >= 0) & (across <= self._width) & (down >= 0) & (down <= self._height)
 
     def _trace(self, x: Floats, y: Floats, weight: float = 1.0) -> Floats:
-        """Ink a line, and return its visible points at even spacing, as two rows."""
+        """Mark a line's cells as taken. Returns its visible pixels, evenly spaced, as (2, n)."""
         across, down = self.pixels(x, y)
         known = np.isfinite(down)
         across, down = across[known], down[known].clip(-3 * self._height, 4 * self._height)
@@ -125,12 +130,14 @@ class Room:
         self._ink[cells] = np.maximum(self._ink[cells], weight)
         return points
 
-    def _along(self, trace: Floats, text: str, colour: str, shun: Floats | None) -> Iterator[Label]:
-        """Not where the line runs together with those to `shun`: it could name any of them."""
+    def _along(
+        self, trace: Floats, text: str, colour: str, avoid: Floats | None
+    ) -> Iterator[Label]:
+        """Places beside a line, except where it runs so close to `avoid` as to be ambiguous."""
         width, height = self._size_of(text)
         for share in ALONG:
             x, y = trace[:, int(share * (trace.shape[1] - 1))].tolist()
-            if shun is not None and (np.hypot(shun[0] - x, shun[1] - y) < 2 * GAP).any():
+            if avoid is not None and (np.hypot(avoid[0] - x, avoid[1] - y) < 2 * GAP).any():
                 continue
             for top in (y - GAP - height, y + GAP, y - 3 * GAP - height, y + 3 * GAP):
                 for left in (x - width / 2, x + GAP, x - GAP - width):
@@ -147,7 +154,7 @@ class Room:
         )
 
     def _ink_under(self, label: Label) -> float:
-        """From a summed-area table, since a marker's label is placed again in every frame."""
+        """How much a label would cover. A summed-area table makes this quick during a drag."""
         if self._sums is None:
             self._sums = np.pad(self._ink.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
         (top, bottom, left, right), at = self._cells(label), self._sums.item
@@ -156,7 +163,7 @@ class Room:
     def _best(self, places: Iterator[Label], penalty: Callable[[Label], float]) -> Label:
         best: tuple[float, Label] | None = None
         for place in places:
-            if place.adrift and best is not None and best[0] <= AWAY:
+            if place.in_corner and best is not None and best[0] <= AWAY:
                 break
             left = min(max(place.left, 2), self._width - place.width - 2)
             top = min(max(place.top, 0), self._height - place.height)
@@ -164,7 +171,7 @@ class Room:
             if (left, top) != (place.left, place.top):
                 inside = place._replace(left=left, top=top)
             cost = self._ink_under(inside) + (abs(left - place.left) + abs(top - place.top)) / 4
-            cost += AWAY * place.adrift
+            cost += AWAY * place.in_corner
             if best is None or cost < best[0]:
                 cost += penalty(inside)
             if best is None or cost < best[0]:
