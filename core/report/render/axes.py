@@ -48,6 +48,8 @@ def _curves(ax: Axes, figure: Figure, marks: Marks, width: int) -> None:
     for bars in figure.bars:  # As one collection, parted by NaN: `ax.bar` is slow.
         gaps = np.array([0.5, -0.5, np.nan]) * (figure.x.high - figure.x.low) / width
         x = np.column_stack([bars.edges[:-1], bars.edges[1:], bars.edges[1:]]) + gaps
+        # Stored tops are rounded, so an empty bar would otherwise show as a hairline.
+        x[abs(bars.tops - bars.base) < (figure.y.high - figure.y.low) / 1000] = np.nan
         ax.fill_between(x.ravel(), bars.tops.repeat(3), bars.base, fc=colour_of(bars.colour), lw=0)
     padded = TransformedBbox(Bbox.unit().padded(1 / width), ax.transAxes)  # For lines on an edge.
     for line in figure.lines:
