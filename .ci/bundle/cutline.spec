@@ -6,14 +6,17 @@ from pathlib import Path
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 (icon,) = sys.argv[1:]
+# Cutline imports much of itself late, and the others import parts of themselves from C.
+whole = ("cutline", "chardet", "pyreadstat")
 
 analysis = Analysis(
     [str(Path(SPECPATH, "launch.py"))],
-    # Cutline imports much of itself late, and these two import parts of themselves from C.
-    hiddenimports=collect_submodules("cutline") + collect_submodules("pyreadstat") + ["typst"],
+    hiddenimports=[name for package in whole for name in collect_submodules(package)] + ["typst"],
     datas=collect_data_files("cutline") + copy_metadata("cutline", recursive=True),
+    # Figures are only written as SVG, so no backend for a window is needed.
+    hooksconfig={"matplotlib": {"backends": ["svg"]}},
     # Nothing here is used, and readline is under the GPL.
-    excludes=["PIL", "pyqtgraph.examples", "pyqtgraph.opengl", "readline", "setuptools", "tkinter"],
+    excludes=["pyqtgraph.examples", "pyqtgraph.opengl", "readline", "setuptools", "tkinter"],
 )
 # A system's graphics drivers need its own C++ runtime, which is at least as new as the builder's.
 runtime = ("libstdc++.so.6", "libgcc_s.so.1")
