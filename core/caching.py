@@ -1,4 +1,4 @@
-"""Caches that live and die with the value they describe.
+"""Caches that are kept on the object that they describe, and freed with it.
 
 `functools.lru_cache` would keep every closed file's arrays alive through its keys.
 """

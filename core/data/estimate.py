@@ -24,7 +24,7 @@ class Estimate:
         return math.isfinite(self.low) and math.isfinite(self.high)
 
     def unless_flat(self) -> "Estimate":
-        """Replicates that all agree, as under perfect separation, do not show certainty."""
+        """Without its interval if that has no width, as under perfect separation."""
         return Estimate(self.value) if self.high - self.low < 1e-12 else self
 
 
@@ -61,7 +61,7 @@ def normal(value: float, variance: float, confidence: float) -> Estimate:
 
 
 DEFINED_SHARE = 0.9
-"""An interval from fewer defined replicates than this would describe only the lucky ones."""
+"""With a smaller share of the replicates defined, their percentiles would be biased."""
 
 
 def percentiles(replicates: Floats, confidence: float) -> tuple[Floats, Floats]:

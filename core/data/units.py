@@ -1,4 +1,4 @@
-"""A score's units, and the exact passage between its three forms.
+"""A score's units, and exact conversions between its three forms.
 
 own        as written in the file: 5.6 for a percentage, -2.82 for a logit
 level      the own value, negated if lower is positive, so that higher always means "flag"
@@ -123,7 +123,7 @@ class Units:
         return levels.astype(np.float32).astype(np.float64) if self.float32 else levels
 
     def decides(self, levels: Numbers) -> Numbers:
-        """Whether cut-offs settle everyone, although some values are known only by a limit."""
+        """Whether each cut-off lies outside the ranges that values such as "<0.01" stand for."""
         own = self.orient(np.asarray(levels, dtype=np.float64))
         low = -math.inf if self.below is None else self.orient(self.level_of_own(self.below))
         high = math.inf if self.above is None else self.orient(self.level_of_own(self.above))

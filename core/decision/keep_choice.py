@@ -1,4 +1,4 @@
-"""What of a choice still holds when the same file is read in another way."""
+"""The part of a choice that still holds when the same file is read in another way."""
 
 from dataclasses import replace
 from itertools import cycle

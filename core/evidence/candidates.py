@@ -66,14 +66,14 @@ METRICS = {metric.key: metric for metric in (*PROXIES, NET_BENEFIT)}
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """The candidates under one metric. One whose value is not defined has no place."""
+    """The candidates under one metric. One whose value is not defined has no rank."""
 
     metric: Metric
     values: Floats
 
     @lazy
     def places(self) -> Floats:
-        """1 is the best, and ties share the higher place."""
+        """1 is the best, and ties share the better rank."""
         losses = -self.metric.sign * self.values
         ahead = np.sort(losses).searchsorted(losses - TIE)
         return np.where(np.isnan(losses), np.nan, ahead + 1)
@@ -95,7 +95,7 @@ class Ranking:
         return float(self._pairs @ self._pairs)
 
     def agreement(self, other: "Ranking") -> float:
-        """Kendall's tau-b, among the candidates that `other` places."""
+        """Kendall's tau-b, among the candidates that `other` ranks."""
         placed = ~np.isnan(other.values)
         ours = self if placed.all() else replace(self, values=np.where(placed, self.values, np.nan))
         scale = math.sqrt(ours._untied * other._untied)
@@ -108,7 +108,7 @@ class StackedScores:
 
     levels: Floats
     tails: Floats | None
-    """With weights: the people from each place up, and a last column of none."""
+    """With weights: the total weight from each position up, and a last column of zeros."""
 
     @classmethod
     def empty(cls, scores: tuple[Score, ...], people: int, *, weighted: bool) -> Self:
@@ -151,7 +151,7 @@ class Overlaps:
     levels: Floats
     """A row for each candidate."""
     squares: Floats
-    """What each column adds to a variance: its people, times any censoring weight squared."""
+    """Each person's squared weight, summed over those for whom a column stands."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -220,7 +220,7 @@ class CandidateSet:
     estimator: Estimator
     proxies: tuple[Ranking, ...]
     hull_grid: CutoffGrid
-    """Each one's cut-offs that can have the lowest cost; short rows repeat their last."""
+    """Each one's ROC convex hull, padded to one length by repeating its last cut-off."""
     scans: dict[Hashable, Floats] = field(default_factory=dict)
     """A cache of what rules have found by going through the candidates' tables one by one."""
 

@@ -79,7 +79,7 @@ def class_overview(
         resampled(float(value), None if replicates is None else replicates[i], settings.confidence)
         for i, value in enumerate(exact)
     ]
-    # Resampling cannot move a perfect result, which does not make that result certain.
+    # Every replicate of a perfect result is perfect too. That is no interval, so give none.
     estimates = [Estimate(x.value) if x.high - x.low < 1e-9 else x for x in estimates]
     likeliest = classes.probabilities.argmax(axis=1)
     cells = truth.astype(np.int64) * size + likeliest
@@ -121,9 +121,9 @@ def _summary(ranking: Floats, losses: Floats, present: Booleans | None = None) -
 
 
 def _crowded_level(counts: ScoreTable) -> float:
-    """For a rare class, the level that three others reach for each member; otherwise none.
+    """The level above which non-members outnumber a rare class three to one; else infinity.
 
-    The few others above it decide the class's average precision.
+    Those few non-members decide the class's average precision.
     """
     cases, controls = counts.cases, counts.controls
     if not 0 < cases.total < RARE * controls.total:

@@ -1,4 +1,4 @@
-"""A bounded set of rows that stands in for a cohort where several scores are needed together."""
+"""A weighted subsample of a cohort, for resampling that needs several columns of each row."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -50,7 +50,7 @@ def draw_subsample(cohort: Cohort, per_outcome: int) -> Cohort:
 
 
 def _emphasis(columns: Iterable[Floats], size: int) -> Floats:
-    """Twice as much for each halving of a tail, so that a cut-off flagging few still finds rows."""
+    """Relative sampling rates, doubled in each halving of a tail, for cut-offs that flag few."""
     emphasis = np.ones(size, dtype=np.float32)
     for values in columns:
         sort_in_place(ordered := values.copy())

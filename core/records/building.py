@@ -98,7 +98,7 @@ def check_triggers(decision: Decision, triggers: tuple[Criterion, ...]) -> None:
 
 
 def _refuse_unmeasurable(decision: Decision, key: str) -> None:
-    """A trigger that could never be judged would pass for one that never fires."""
+    """Refuse a trigger that can never be judged, as it would look like one that never fires."""
     measure, model = MEASURES[key], decision.analysis.primary
     if measure.cost_aware and decision.comparison is None:
         raise CutlineError(f"The trigger on {key} needs a cost ratio.", "Give {cost_ratio}.")

@@ -133,7 +133,7 @@ def _spelled_out(entry: Any) -> Any:
 
 
 def _require_both_forms(nouns: object) -> None:
-    """Otherwise a record would speak of one cancer and two cases."""
+    """Refuse a singular without its plural, or a record would say one cancer and two cases."""
     if not isinstance(nouns, Mapping):
         return
     for one, other in (*_PAIRS, *(pair[::-1] for pair in _PAIRS)):

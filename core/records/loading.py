@@ -25,7 +25,7 @@ def load_record(path: Path) -> Record:
         is_plausible = path.stat().st_size <= LARGEST_BYTES and path.is_file()
         content = path.read_bytes() if is_plausible else b""
     except FileNotFoundError:
-        raise CutlineError(f"There is no file “{path}”.{_twin_of(path)}") from None
+        raise CutlineError(f"There is no file “{path}”.{_other_format(path)}") from None
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise CutlineError(f"{name} could not be opened: {reason}.") from None
@@ -38,10 +38,10 @@ def load_record(path: Path) -> Record:
     return parse_record(content, name)
 
 
-def _twin_of(path: Path) -> str:
+def _other_format(path: Path) -> str:
     """Each of a record's formats holds all of it, so the one that was saved will do."""
-    twins = [path.with_suffix(each) for each in ALL_FORMATS if path.name]
-    found = next(filter(is_record, twins), None)
+    others = [path.with_suffix(each) for each in ALL_FORMATS if path.name]
+    found = next(filter(is_record, others), None)
     return "" if found is None else f" If “{found.name}” beside it is the record, use that."
 
 

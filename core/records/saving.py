@@ -89,7 +89,7 @@ def save_in_all_formats(record: Record, paths: Sequence[Path], paper: str) -> st
         contents[pdf] = rendering.as_pdf(record, paper)
     except CutlineError as error:
         if pdf.exists():
-            raise  # An old PDF beside the new files would pass for their twin.
+            raise  # An old PDF beside the new files would be taken for the same record.
         problem = f"The PDF was not made. {error.cause}"
     check_targets(list(contents), force=True)
     write_together(contents)

@@ -5,7 +5,7 @@ import pytest
 from scipy.optimize import isotonic_regression
 
 from cutline.core.evidence.measures.discrimination import isotonic_brier
-from cutline.core.evidence.tables.hull import SIFTINGS
+from cutline.core.evidence.tables.hull import PASSES
 from cutline.core.evidence.tables.sorted_scores import Corners
 
 
@@ -31,7 +31,7 @@ def test_each_replicate_has_its_own_hull_even_with_empty_steps_or_no_cases(size)
 
 
 def test_a_long_smooth_dent_is_bridged():
-    added = np.tile(np.arange(1, 10 * SIFTINGS), (3, 1))
+    added = np.tile(np.arange(1, 10 * PASSES), (3, 1))
     found = np.ones_like(added)
     found[:, -5] = 2000, 1, 500
     expected = list(map(scipys_brier, found, added))

@@ -27,7 +27,7 @@ from cutline.core.policy.counts import Confusion
 
 @dataclass(frozen=True)
 class Pick:
-    """What comes of selecting by one metric."""
+    """The candidate that one metric picks, and what that pick costs."""
 
     metric: Metric
     index: int | None
@@ -87,7 +87,7 @@ class Standings:
         return tuple(picks)
 
     @property
-    def _worths(self) -> tuple[float, float]:
+    def _gains_per_flag(self) -> tuple[float, float]:
         """What flagging one case, and one control, adds to the net benefit."""
         assert self.choice.step.preference is not None
         (case, control), n = self.candidates.reported.estimator.weights, self._counts.n
@@ -95,7 +95,7 @@ class Standings:
 
     @cached
     def _cost(self, index: int | None) -> Estimate:
-        """Only the people on whom two candidates disagree make their difference uncertain.
+        """The paired difference in net benefit from the net-benefit pick.
 
         The interval is Wald's, with half a person added to each kind of disagreement so that
         seeing none does not pass for certainty (after Agresti and Min, Stat Med 2005).
@@ -110,7 +110,7 @@ class Standings:
         cost = squares = within = 0.0
         outcomes = (counts.tp, counts.cases), (counts.fp, counts.controls)
         for (flagged, total), worth, subsample in zip(
-            outcomes, self._worths, candidate_set.scores.overlaps, strict=True
+            outcomes, self._gains_per_flag, candidate_set.scores.overlaps, strict=True
         ):
             one, other = (subsample.levels[each] >= self.levels[each] for each in (best, index))
             more = float(flagged[best] - flagged[index])
@@ -135,7 +135,7 @@ class Standings:
         placed = np.flatnonzero(~np.isnan(self.levels))
         covariance = np.zeros((len(placed), len(placed)))
         for worth, subsample in zip(
-            self._worths, self.candidates.reported.scores.overlaps, strict=True
+            self._gains_per_flag, self.candidates.reported.scores.overlaps, strict=True
         ):
             flags = (subsample.levels >= self.levels[:, None]).view(np.int8)
             gaps = (flags - flags[ranking.pick])[placed]

@@ -1,4 +1,4 @@
-"""Which policy is best at a preference, how sure that is, and what certainty would be worth."""
+"""Policies compared by net benefit: the chance that each is best, and the value of more data."""
 
 import math
 from collections.abc import Sequence

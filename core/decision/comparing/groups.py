@@ -13,7 +13,7 @@ FEW = 10
 
 LAG = 0.1
 SURE = 3.0
-"""Standard errors, so that one group among twenty seldom seems to lag by chance."""
+"""Standard errors: enough that one group among twenty seldom seems to lag by chance."""
 
 Verdict = Literal["helped", "harmed", "no difference", "unclear", "too small"]
 
@@ -41,7 +41,7 @@ class GroupResult:
 
     @property
     def is_harmed(self) -> bool:
-        """The estimate is looked at first, which spares most groups a resampling in each frame."""
+        """Whether the gain's whole interval is below 0. Only a negative estimate is resampled."""
         benefit, treat_all = map(self.point.value, ("net_benefit", "net_benefit_treat_all"))
         worse = benefit < max(treat_all, 0) - TIE
         if not worse or self.point.sample.resampler is None:

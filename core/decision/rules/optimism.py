@@ -1,4 +1,4 @@
-"""What choosing a rule again in each bootstrap replicate shows: its stability and its optimism."""
+"""A fitted rule applied to each bootstrap replicate: its cut-off's interval, and its optimism."""
 
 from dataclasses import dataclass
 

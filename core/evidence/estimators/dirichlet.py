@@ -28,7 +28,7 @@ NORMAL_FROM = 12
 
 @dataclass(frozen=True, eq=False)
 class Gammas:
-    """Gamma variates as fixed quantiles, shuffled in a fixed way for each cell."""
+    """Gamma variates by common random numbers: evenly spaced quantiles, shuffled once a cell."""
 
     replicates: int
     seed: int

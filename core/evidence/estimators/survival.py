@@ -19,7 +19,7 @@ from cutline.core.policy.counts import Confusion, remainder
 
 CASE, COMPETING, CENSORED, FOLLOWED = range(4)
 GRID = 256
-"""Curves are exact at this many cut-offs, or at all of them up to four times as many."""
+"""Curves are interpolated between this many exact cut-offs, unless there are under 4 × GRID."""
 LIVE_ROWS = 20_000
 """Up to this many people, even a drag is exact at every cut-off."""
 
@@ -30,9 +30,9 @@ class FollowUpStatus:
 
     ending: Integers
     slot: Integers
-    """How many distinct times of events it reached. Those followed to the horizon come last.
+    """The number of distinct event times up to its end. Those followed to the horizon come last.
 
-    Neither estimator can tell apart two censorings with no event between them.
+    Censoring times with no event between them share a slot, which changes neither estimator.
     """
     people: Floats
 
@@ -61,7 +61,7 @@ class FollowUpStatus:
         return bins
 
     def table(self, bins: Integers, people: Floats) -> Floats:
-        """People by fate and slot."""
+        """People by ending and slot."""
         return np.asarray(np.bincount(bins, people, 4 * self.slots), dtype=float).reshape(4, -1)
 
     @cached
@@ -79,7 +79,7 @@ class FollowUpStatus:
 
     @property
     def reaches_horizon(self) -> bool:
-        """Without this, no risk at the horizon is estimable."""
+        """Whether anyone was followed to it, or nobody censored. Else the risk is not estimable."""
         return bool(self.total(FOLLOWED) or not self.total(CENSORED))
 
     @property
@@ -124,7 +124,7 @@ def incidence(table: Floats) -> Numbers:
 def _cases_among(table: Floats) -> float:
     """Not estimable if some of these people are censored and none is followed to the horizon.
 
-    Were the last of them a case, Kaplan-Meier would give a risk of 100% on one person's word.
+    If the last one at risk were a case, Kaplan-Meier would jump to a risk of 100%.
     """
     if table[CENSORED].any() and not table[FOLLOWED].any():
         return math.nan

@@ -73,7 +73,7 @@ class FollowUpBootstrap:
         return np.array([score.levels for score in self.subsample.tests], dtype=np.float64)
 
     def _table(self, rows: Integers) -> Floats:
-        """People by fate, replicate and slot."""
+        """People by ending, replicate and slot."""
         bins = self.ending[rows].astype(int) * (SLOTS + 1) + self.slot[rows]
         table = _sum_by(bins, self.people[rows], 4 * (SLOTS + 1))
         return table.reshape(4, SLOTS + 1, -1).transpose(0, 2, 1)

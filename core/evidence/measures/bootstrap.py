@@ -37,7 +37,7 @@ class Resample:
     original: Distribution
     base: Cells
     batches: Iterator[Cells]
-    """They can be read once, and may still be being drawn."""
+    """An iterator, fed by a second thread."""
 
     @lazy
     def _held(self) -> Integers:
@@ -113,7 +113,7 @@ def precision_heights(corners: Corners) -> Floats:
 
 
 def _first_past(corners: Corners, rising: Floats, marks: Floats) -> list[Floats]:
-    """`found`, `tp`, `fp` and `fp_above` at the first step past each mark, or else at the last."""
+    """`found`, `tp`, `fp` and `fp_above` at the first corner past each mark, or else the last."""
     rows = zip(np.atleast_2d(rising), marks, strict=True)
     places = np.array([row[:-1].searchsorted(own, side="right") for row, own in rows])
     columns = corners.found, corners.tp, corners.fp, corners.fp_above

@@ -36,7 +36,7 @@ class Spline:
         return cls(knots, float(knots.mean()), width)
 
     def design(self, positions: Floats) -> Floats:
-        """Columns: one, the scaled position, and a bend for each knot but the last two."""
+        """Columns: 1, the scaled position, and a cubic term for each knot but the last two."""
         x, knots = (positions - self.centre) / self.width, (self.knots - self.centre) / self.width
         # Past the last knot the cubic and square terms cancel. Leaving them out keeps an outlier's
         # rounding error from swamping the straight tail.
@@ -71,14 +71,14 @@ def fit_intercept(cells: Cells) -> Numbers:
 
 
 def residual_variance(cells: Cells, risks: Floats, stand_for: tuple[float, float]) -> Floats:
-    """Of each cell's cases minus those expected, if a case and a control stand for so many."""
+    """The variance of each cell's observed minus expected cases, given each outcome's weight."""
     return cells.people * risks * (1 - risks) * (stand_for[0] * (1 - risks) + stand_for[1] * risks)
 
 
 def score_tests(cells: Cells, stand_for: tuple[float, float]) -> tuple[float, float]:
-    """By how many standard errors the intercept lies above 0, and the slope above 1.
+    """The z statistics of score tests that the intercept is 0 and that the slope is 1.
 
-    Score tests need no fitted slope, so they also work where the outcomes are separated.
+    They need no fitted slope, so they also work where the outcomes are separated.
     """
 
     def z(direction: Numbers, risks: Floats) -> float:
@@ -102,7 +102,7 @@ def _unless_separated(design: Floats, cells: Cells) -> Floats:
 
 
 def deciles(cells: Cells) -> Floats:
-    """The levels that part ten groups of equal size."""
+    """The nine levels between ten groups of equal size."""
     return np.array([weighted_quantile(cells.means, cells.people, q / 10) for q in range(1, 10)])
 
 

@@ -26,7 +26,7 @@ def auroc(corners: Corners) -> Numbers:
 def _sum_over(
     corners: Corners, term: Callable[[Floats, Floats, Floats, Floats], Floats]
 ) -> Numbers:
-    """Of a term in `found`, `tp`, `fp` and `fp_above`, a cacheful of steps at a time."""
+    """The sum of `term(found, tp, fp, fp_above)`, in blocks that fit the processor's cache."""
     columns = corners.found, corners.tp, corners.fp, corners.fp_above
     width = max(BLOCK // np.size(corners.cases), 1)
     total = np.zeros(np.shape(corners.cases))
@@ -112,8 +112,8 @@ def delong(corners: Corners, confidence: float) -> Estimate:
         of_controls += dot(tied, ((corners.tp - corners.found / 2) / cases - area) ** 2)
     variance = of_cases / (cases - 1) / cases + of_controls / (controls - 1) / controls
     if variance < NO_VARIANCE:
-        # Every pair is ranked alike. So are min(cases, controls) independent pairs, and that bounds
-        # the share of such pairs in the population, as a run of successes bounds a proportion.
+        # DeLong's variance is 0 when all pairs rank alike. Use the Clopper-Pearson bound for
+        # min(cases, controls) independent pairs that all agree.
         alike = ((1 - confidence) / 2) ** (1 / min(cases, controls))
         return Estimate(area, area * alike, 1 - (1 - area) * alike)
     wide = normal(area, float(variance), confidence)
@@ -121,7 +121,7 @@ def delong(corners: Corners, confidence: float) -> Estimate:
 
 
 def placements(table: ScoreTable, score: Score, event: Booleans) -> Floats:
-    """For each row, the share of the other outcome that it is ranked rightly against."""
+    """DeLong's placement values: the share of the other outcome ranked rightly against a row."""
     levels = score.levels.astype(np.float64, copy=False)
     result = np.empty(len(levels))
     cases, controls = np.flatnonzero(event), np.flatnonzero(~event)
@@ -131,7 +131,7 @@ def placements(table: ScoreTable, score: Score, event: Booleans) -> Floats:
 
 
 def _shares_above(scores: SortedScores, levels: Floats) -> Floats:
-    """Of the ladder's people, a tie counting one half."""
+    """The share of the people who score above each level, a tie counting one half."""
 
     def of_block(block: Floats) -> Floats:
         # Searching in sorted order is several times faster than at random, sort included.

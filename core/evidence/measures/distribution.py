@@ -28,7 +28,7 @@ class Distribution:
     table: ScoreTable
     """The real table that this is, or is resampled from."""
     original: "Distribution | None" = None
-    """For replicates, the tally whose knots and groups they keep."""
+    """For replicates, the real distribution, whose spline knots and deciles they keep."""
     everyone: SortedScores | None = None
     """With censoring, all the people, since the censored have no weight in the table."""
 
@@ -47,7 +47,7 @@ class Distribution:
         return self.corners.cases / self.n
 
     def _means(self, of_cases: Loss, of_controls: Loss) -> tuple[Numbers, Numbers]:
-        """A function of the score, averaged within each outcome: over rows where there are any."""
+        """Each outcome's mean loss: exact over the rows, or for replicates over the cells."""
         units, table, cells = self.table.units, self.table, self.cells
         if self.original is None:
             return (
@@ -89,7 +89,7 @@ class Distribution:
 
     @lazy
     def null_log_loss(self) -> Numbers:
-        """Of giving everyone the prevalence."""
+        """The log loss of giving everyone the prevalence."""
         p = np.asarray(self.prevalence)
         with np.errstate(divide="ignore", invalid="ignore"):
             return -(p * np.log(p) + (1 - p) * np.log1p(-p))

@@ -12,9 +12,9 @@ from cutline.core.evidence.measures.matmul import dot, times
 ITERATIONS = 80
 TOLERANCE = 1e-11
 LONGEST_STEP = 4.0
-"""In logits, as a root mean square by information, so that a far outlier holds nothing back.
+"""The most that one Newton step may change the logits; longer steps overshoot from a poor start.
 
-Longer steps overshoot from a poor start.
+It is a root mean square weighted by information, so that one outlier does not shorten every step.
 """
 
 

@@ -13,6 +13,7 @@ from cutline.core.evidence.measures import calibration, discrimination
 from cutline.core.evidence.measures.distribution import Distribution
 
 Family = Literal["Discrimination", "Calibration", "Overall", "Classification", "Clinical utility"]
+Proper = Literal["yes", "partly", "no"]
 Form = Literal["number", "share", "per base"]
 
 
@@ -25,7 +26,7 @@ class Measure:
     family: Family
     meaning: str
     """One line. It may name {case}, {people} and the other nouns."""
-    proper: Literal["yes", "partly", "no"]
+    proper: Proper
     """Whether the true risks score best ("yes"), or at least no worse than any ("partly").
 
     The classes follow Van Calster et al., Lancet Digital Health 2025.

@@ -7,7 +7,7 @@ import numpy as np
 
 from cutline.core.arrays import Numbers
 from cutline.core.data.estimate import divide
-from cutline.core.evidence.measures.model_measures import MODEL_MEASURES, Measure
+from cutline.core.evidence.measures.model_measures import MODEL_MEASURES, Family, Measure, Proper
 from cutline.core.policy.counts import Confusion
 
 
@@ -20,6 +20,8 @@ class Stakes:
 @dataclass(frozen=True, kw_only=True)
 class PointMeasure(Measure):
     formula: Callable[[Confusion, Stakes], Numbers]
+    family: Family = "Classification"
+    proper: Proper = "no"
     trials: Callable[[Confusion], float] | None = None
     """For a plain proportion, how many people it is a share of; it then gets Wilson's interval."""
     within_outcome: bool = False
@@ -48,9 +50,7 @@ POINT_MEASURES = (
     PointMeasure(
         key="sensitivity",
         name="Sensitivity",
-        family="Classification",
         meaning="The share of {cases} that are found (recall)",
-        proper="no",
         first=True,
         form="share",
         formula=lambda c, _: c.sensitivity,
@@ -60,9 +60,7 @@ POINT_MEASURES = (
     PointMeasure(
         key="specificity",
         name="Specificity",
-        family="Classification",
         meaning="The share of {people} without {a_case} who are spared",
-        proper="no",
         first=True,
         form="share",
         formula=lambda c, _: c.specificity,
@@ -72,9 +70,7 @@ POINT_MEASURES = (
     PointMeasure(
         key="ppv",
         name="PPV",
-        family="Classification",
         meaning="The share of those {participle} who have {a_case} (precision)",
-        proper="no",
         first=True,
         form="share",
         formula=lambda c, _: c.ppv,
@@ -83,9 +79,7 @@ POINT_MEASURES = (
     PointMeasure(
         key="npv",
         name="NPV",
-        family="Classification",
         meaning="The share of those not {participle} who have no {case}",
-        proper="no",
         first=True,
         form="share",
         formula=lambda c, _: c.npv,
@@ -94,9 +88,7 @@ POINT_MEASURES = (
     PointMeasure(
         key="flagged",
         name="Share flagged",
-        family="Classification",
         meaning="The share of all {people} who are {participle}: the workload",
-        proper="no",
         form="share",
         formula=lambda c, _: c.flagged,
         trials=lambda c: c.n,
@@ -104,9 +96,7 @@ POINT_MEASURES = (
     PointMeasure(
         key="accuracy",
         name="Accuracy",
-        family="Classification",
         meaning="The share of right answers; it counts both errors alike",
-        proper="no",
         form="share",
         formula=lambda c, _: (c.tp + c.tn) / c.n,
         trials=lambda c: c.n,
@@ -114,74 +104,56 @@ POINT_MEASURES = (
     PointMeasure(
         key="balanced_accuracy",
         name="Balanced accuracy",
-        family="Classification",
         meaning="The mean of sensitivity and specificity",
-        proper="no",
         form="share",
         formula=lambda c, _: (c.sensitivity + c.specificity) / 2,
     ),
     PointMeasure(
         key="youden",
         name="Youden index",
-        family="Classification",
         meaning="Sensitivity plus specificity, less one; 0 is chance",
-        proper="no",
         formula=lambda c, _: c.sensitivity + c.specificity - 1,
     ),
     PointMeasure(
         key="g_mean",
         name="G-mean",
-        family="Classification",
         meaning="The geometric mean of sensitivity and specificity",
-        proper="no",
         formula=lambda c, _: np.sqrt(c.sensitivity * c.specificity),
     ),
     PointMeasure(
         key="f1",
         name="F1",
-        family="Classification",
         meaning="The harmonic mean of PPV and sensitivity; it ignores those rightly spared",
-        proper="no",
         formula=lambda c, _: c.f1,
     ),
     PointMeasure(
         key="mcc",
         name="Matthews correlation",
-        family="Classification",
         meaning="The correlation between being {participle} and the outcome",
-        proper="no",
         formula=_mcc,
     ),
     PointMeasure(
         key="kappa",
         name="Cohen's kappa",
-        family="Classification",
         meaning="Agreement with the outcome beyond what chance would give",
-        proper="no",
         formula=_kappa,
     ),
     PointMeasure(
         key="lr_positive",
         name="Likelihood ratio +",
-        family="Classification",
         meaning="Being {participle} multiplies the odds of {a_case} by this",
-        proper="no",
         formula=lambda c, _: divide(c.sensitivity * c.controls, c.fp),
     ),
     PointMeasure(
         key="lr_negative",
         name="Likelihood ratio −",
-        family="Classification",
         meaning="Not being {participle} multiplies the odds of {a_case} by this",
-        proper="no",
         formula=lambda c, _: divide(1 - c.sensitivity, c.specificity),
     ),
     PointMeasure(
         key="diagnostic_odds_ratio",
         name="Diagnostic odds ratio",
-        family="Classification",
         meaning="The first likelihood ratio over the second",
-        proper="no",
         formula=lambda c, _: divide(c.tp * c.tn, c.fp * c.fn),
     ),
     PointMeasure(
@@ -200,7 +172,6 @@ POINT_MEASURES = (
         name="Net benefit of acting on all",
         family="Clinical utility",
         meaning="The same if you {verb} everyone; to {verb} no one scores 0",
-        proper="no",
         cost_aware=True,
         first=True,
         form="per base",
@@ -243,7 +214,6 @@ PREVALENCE = PointMeasure(
     name="Prevalence",
     family="Overall",
     meaning="The share of {people} who have {a_case}",
-    proper="no",
     form="share",
     formula=lambda c, _: c.prevalence,
     trials=lambda c: c.n,

@@ -75,7 +75,7 @@ class Cells:
     def starts(self, size: int) -> Integers:
         """Where to merge these into at most `size` cells.
 
-        Half are spent where the cases are, so that a rare outcome keeps its detail.
+        Half of the edges are quantiles of the cases, so that a rare outcome keeps its detail.
         """
         if len(self.levels) <= size:
             return np.arange(len(self.levels))
@@ -118,7 +118,7 @@ def positions_of(units: Units, levels: Floats) -> Floats:
 
 
 def _bin_edges(table: ScoreTable) -> Floats:
-    """Even steps of the logit bound a fit's error; each outcome's quantiles bound a bin's share."""
+    """Evenly spaced logits, to keep fits accurate, and quantiles, so that no bin holds many."""
     units, sorted_scores = table.units, (table.cases, table.controls)
     shares = np.arange(BINS // 4 + 1) / (BINS // 4)
     quantiles = [each.quantiles(shares) for each in sorted_scores if len(each.levels)]

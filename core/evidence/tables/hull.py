@@ -8,14 +8,14 @@ import numpy as np
 
 from cutline.core.arrays import Booleans, Floats, Integers
 
-SIFTINGS = 64
-"""Each about halves the points of a jagged curve. Only a long, smooth dent outlasts them all."""
+PASSES = 64
+"""Vectorised passes that drop concave points. Each about halves a jagged curve's points."""
 
 
 def upper_hull(x: Floats, y: Floats, ends: Booleans) -> Integers:
-    """The corners among distinct points of curves laid end to end, whose `ends` are all kept."""
+    """The indices of the hull's points, for several concatenated curves with marked `ends`."""
     kept: Integers = np.arange(len(x))
-    for _ in range(SIFTINGS):
+    for _ in range(PASSES):
         run, rise = np.diff(x), np.diff(y)
         bulges = ends.copy()
         bulges[1:-1] |= rise[:-1] * run[1:] > rise[1:] * run[:-1]

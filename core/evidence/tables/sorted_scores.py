@@ -1,4 +1,4 @@
-"""The one table of counts: each outcome's scores, sorted once. Everything else is a look-up."""
+"""A score's table: each outcome's scores, sorted once, so that a count is a binary search."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -19,7 +19,7 @@ BLOCK = 1 << 15
 
 @dataclass(frozen=True, eq=False)
 class SortedScores:
-    """Some people's levels in ascending order, with their weights if they have any."""
+    """Some people's levels in ascending order, with any weights."""
 
     levels: Floats
     weights: Floats | None = None
@@ -73,7 +73,7 @@ class SortedScores:
         return float(self.from_place(0))
 
     def quantiles(self, shares: Floats) -> Floats:
-        """Levels that people hold: the same for weighted rows as for repeated ones."""
+        """Observed levels, so that weighted rows give the same as repeated ones."""
         ranks = shares * self.total
         if self.weights is None:
             places = ranks.astype(int)
@@ -90,9 +90,9 @@ class SortedScores:
 
 @dataclass(frozen=True, eq=False)
 class Corners:
-    """The counts at each level that a case holds, highest first.
+    """The corners of the ROC curve: the counts at each distinct level of a case, highest first.
 
-    Between them only false alarms are added, so these are all the corners of every curve and all
+    Between them only false alarms are added, so they are all the corners of every curve and all
     the cut-offs that a rule could prefer. Counts may have a leading axis of replicates.
     """
 
@@ -111,9 +111,9 @@ class Corners:
 
     @lazy
     def hull(self) -> tuple[Integers, Integers]:
-        """The replicate and the step of each corner of the ROC curve's convex hull.
+        """The replicate and the index of each corner that lies on the ROC convex hull.
 
-        No other step can have the lowest cost.
+        No other corner can have the lowest cost.
         """
         x, y = (np.insert(np.atleast_2d(each), 0, 0, axis=1) for each in (self.fp, self.tp))
         width = x.shape[1]

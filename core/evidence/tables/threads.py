@@ -1,4 +1,4 @@
-"""Work on a second core. NumPy lets go of the interpreter while it sorts, searches and draws.
+"""Work on a second core. NumPy releases the GIL while it sorts, searches and draws.
 
 No task shares anything that changes, so results cannot depend on the timing. Progress is reported
 by the caller alone.
@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 
 LEAD = 4
 WORTH_SHARING = 1 << 18
-"""Fewer values than this are sorted before a thread would have started."""
+"""With fewer values than this, starting a thread takes longer than the sort."""
 
 
 def on_both(work: Callable[[Item], Result], first: Item, second: Item) -> tuple[Result, Result]:
@@ -49,7 +49,7 @@ def in_blocks(
 
 @contextmanager
 def ahead(items: Iterator[Item]) -> Iterator[Iterator[Item]]:
-    """The same items, made a few in advance beside the block. None may be None."""
+    """The same items, computed a few ahead on a second thread. No item may be None."""
     pool = ThreadPoolExecutor(1)
     coming = deque(pool.submit(next, items, None) for _ in range(LEAD))
 

@@ -25,7 +25,7 @@ def fingerprint(cohort: Cohort) -> str:
 
 @cached
 def column_fingerprints(cohort: Cohort) -> dict[str, str]:
-    """Each column alone, to say which one differs. The groups' would betray the small ones."""
+    """Each column alone, to say which one differs. Not the groups, since small ones are hidden."""
     sums: dict[str, list[bytes]] = {}
     for part in _parts(cohort):
         options = part.origin.options

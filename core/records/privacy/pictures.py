@@ -129,7 +129,7 @@ def _rounded(values: Floats, axis: Axis) -> list[float | None]:
 
 
 def _grid(x: Floats, axis: Axis, people: int | None) -> Floats:
-    """Places fixed by the axis rather than by anyone's score, closer where curves are steep."""
+    """Values of x that depend on the axis and on nobody's score, closer together near its start."""
     points = MOST_POINTS if people is None else people // PEOPLE_PER_POINT
     shares = np.linspace(0, 1, min(max(points, FEWEST_POINTS), MOST_POINTS)) ** 1.5
     return np.unique((axis.low + shares * (axis.high - axis.low)).clip(x[0], x[-1]))
@@ -158,7 +158,7 @@ def _sampled(
 
 
 def _merged(bars: Bars, people: int) -> tuple[Floats, Floats]:
-    """Fewer bars of few heights, so that a lone person shows as none or as several."""
+    """A histogram with merged bars and rounded heights, so that no bar shows a single person."""
     count = len(bars.tops)
     most = min(max(people // (3 * PEOPLE_PER_POINT), 5), 25)
     starts = np.arange(0, count, math.ceil(count / most))

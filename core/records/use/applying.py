@@ -24,7 +24,7 @@ from cutline.core.report.text import numbers
 
 COLUMN = "flagged"
 ENOUGH_TO_TELL = 10
-"""With this many scores all between 0 and 1, they are no chance sample of logits or raw scores."""
+"""So many logits or raw scores would not all fall between 0 and 1 by chance."""
 
 
 class OtherUnits(CutlineError):
@@ -91,10 +91,10 @@ def usable_cutoff(record: Record) -> v1.Cutoff:
 
 
 def bound_of(cutoff: v1.Cutoff) -> float:
-    """The own cut-off; for float32 scores, one that is right however they were widened.
+    """The cut-off in the column's own units, adjusted for float32 scores.
 
-    A float32 0.7 may come as 0.7 or as 0.699999988. The bound passes both, and itself rounds to
-    that float32, so it passes neither form of the next one down.
+    A float32 0.7 may be read as 0.7 or as 0.699999988. This value flags both, and neither form of
+    the next float32 below.
     """
     assert cutoff.own_threshold is not None
     sign = -1 if cutoff.own_comparison == "<=" else 1
@@ -217,7 +217,7 @@ def sql_condition(record: Record) -> str:
 
 
 def _codes_for_unknown(record: Record) -> list[float]:
-    """A database takes 999 for a high score, where `apply` takes it for none."""
+    """The numbers that mean unknown, such as 999, which a database would take for scores."""
     from cutline.core.reading.cells.numbers import numeric_codes
     from cutline.core.reading.cohorts import array_table
     from cutline.core.reading.columns.missing import codes_for

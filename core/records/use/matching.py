@@ -60,7 +60,7 @@ def _readings(recorded: DataOptions) -> Iterator[DataOptions]:
 
 
 def _spellings(cohort: Cohort) -> Iterator[Cohort]:
-    """A float32 is saved exactly or as its shortest decimal, and a softmax tells the two apart."""
+    """The cohort, then with its class logits in each of the two ways that a float32 is saved."""
     yield cohort
     if cohort.classes is not None and cohort.classes.logits is not None:
         yield from (_respelt(cohort, way) for way in (np.float32, str))

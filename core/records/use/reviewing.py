@@ -181,7 +181,7 @@ class Review:
 
 
 def _recorded(record: Record, key: str) -> Estimate:
-    """Undefined under a conclusion other than the model's, whose point is not the policy's."""
+    """The recorded estimate. Those at the cut-off are undefined if the model was not adopted."""
     try:
         model = record.evaluation["models"][0]
         point = model["point"] if record.conclusion in ("use-model", "gather-more-data") else {}
