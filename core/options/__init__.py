@@ -43,7 +43,9 @@ class DataOptions:
     """What the user said about a table's columns. Whatever is left empty is inferred."""
 
     outcome: str | None = option("COL", "the column that says what happened", control="Outcome")
-    positive: str | None = option("LABEL", "the label of the event; all others are the rest")
+    positive: str | None = option(
+        "LABEL", "the label of the event; all others are the rest", control="Event"
+    )
     score: tuple[str, ...] = option(
         "COL",
         "a model's scores; repeats, and the first is the primary model",

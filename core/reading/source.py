@@ -24,7 +24,7 @@ class SeveralSheets(CutlineError):
 
     def __init__(self, name: str, sheets: Sequence[str]) -> None:
         super().__init__(
-            f"{name} has data on the sheets {listed(sheets)}.", "Choose one with --sheet."
+            f"{name} has data on the sheets {listed(sheets)}.", "Choose one with {sheet}."
         )
         self.sheets = tuple(sheets)
 

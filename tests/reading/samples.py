@@ -5,6 +5,7 @@ import pytest
 
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
+from cutline.core.options.spelling import as_flag
 from cutline.core.reading import Pasted, read_cohort
 
 
@@ -31,7 +32,7 @@ def read(source, **options):
 def refusal(source, **options):
     with pytest.raises(CutlineError) as raised:
         read(source, **options)
-    return str(raised.value)
+    return raised.value.spelled(as_flag)
 
 
 def scores(cohort):

@@ -55,7 +55,7 @@ def test_roles_are_found_where_one_reading_is_clearly_right(columns, outcome, sc
         (text_of(outcome=Y, risk_pct=RISK), "--scale"),
         (text_of(outcome=Y, risk=["90%", "10%", 0.7, "40%"]), "--scale"),
         (text_of(outcome=Y, risk=[0.9, 0.1, -99, 0.4]), "--missing=-99"),
-        (text_of(outcome=Y, crp=[12, 3, 999, 4]), "--missing=999"),
+        (text_of(outcome=Y, crp=[12, 3, 999, 4]), "--missing 999"),
     ],
 )
 def test_an_open_question_is_refused_naming_the_flag_that_settles_it(text, flag):

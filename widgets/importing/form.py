@@ -1,6 +1,6 @@
 """The import screen's questions. Each appears only when the columns' roles make it matter."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -23,6 +23,7 @@ _SCALES: dict[Scale, str] = {
     "raw": "Raw score",
 }
 _DIRECTIONS = [("A higher score", False), ("A lower score", True)]
+_MORE_OPTIONS = frozenset({"missing", "candidates", "at_limit", "encoding"})
 _LABEL_CHARACTERS = 21
 
 
@@ -105,8 +106,10 @@ class ImportForm(QWidget):
         ):
             self._form.setRowVisible(widget, shown)
 
-    def reveal_more(self) -> None:
-        self._more.setChecked(True)
+    def reveal(self, options: Iterable[str]) -> None:
+        """Opens "More options" if it holds the control of any of these options."""
+        if not _MORE_OPTIONS.isdisjoint(options):
+            self._more.setChecked(True)
 
     def _show_labels(self, options: DataOptions, attempt: ReadingAttempt | None) -> None:
         used = attempt and (attempt.cohort.origin.options if attempt.cohort else attempt.options)
@@ -137,8 +140,10 @@ class ImportForm(QWidget):
     def _show_scales(self, options: DataOptions) -> None:
         self._resize(self._scales, max(1, len(options.score)), "scale", self._set_scale)
         for position, menu in enumerate(self._scales):
-            several = len(options.score) > 1
-            self._relabel(menu, f"Scale of {options.score[position]}" if several else "Scale")
+            if len(options.score) > 1:
+                self._relabel(menu, f"Scale of {options.score[position]}")
+            else:
+                self._relabel(menu, "Scale", "Sc&ale")
             found = self._inferred[position : position + 1]
             automatic = f"{_SCALES[found[0]]} (detected)" if found else "Detect"
             stated = options.scale[position:] or options.scale or (None,)
@@ -153,8 +158,7 @@ class ImportForm(QWidget):
         if (self._candidates.text().strip() or None) != options.candidates:
             self._candidates.setText(options.candidates or "")
         self._at_limit.setChecked(options.at_limit)
-        if options.missing or options.candidates or options.at_limit:
-            self.reveal_more()
+        self.reveal(name for name in _MORE_OPTIONS if getattr(options, name))
 
     def _show_more(self, shown: bool) -> None:
         self._more.setArrowType(Qt.ArrowType.DownArrow if shown else Qt.ArrowType.RightArrow)
@@ -193,12 +197,12 @@ class ImportForm(QWidget):
             menu.show()
             menus.append(menu)
 
-    def _relabel(self, menu: DropDown, text: str) -> None:
+    def _relabel(self, menu: DropDown, text: str, with_mnemonic: str = "") -> None:
         menu.setAccessibleName(text)
         if isinstance(title := self._form.labelForField(menu), QLabel):
             width = self.fontMetrics().averageCharWidth() * _LABEL_CHARACTERS
             shown = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, width)
-            title.setText("Sc&ale" if text == "Scale" else plain_caption(shown))
+            title.setText(with_mnemonic or plain_caption(shown))
 
     def _set(self, option: str, value: Any) -> None:
         self.edited.emit(replace(self._options, **{option: value}))

@@ -89,8 +89,7 @@ class ImportScreen(QDialog):
             self._show(attempt.summary, "", attempt.caveats)
         else:
             self._show(attempt.refusal, "error", ())
-            if attempt.needs_more_options:
-                self._form.reveal_more()
+            self._form.reveal(attempt.advised)
         if QAccessible.isActive():
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, self._status.text()))
 

@@ -17,9 +17,10 @@ from cutline.core.reading.assembly.selection import Gap, Rows
 from cutline.core.reading.cells import vocabulary
 from cutline.core.reading.cells.categories import Categories, Category, names_of, read_categories
 from cutline.core.reading.cells.numbers import read_numbers
-from cutline.core.reading.cells.spelling import UNKNOWN, listed, quoted, read_number
+from cutline.core.reading.cells.spelling import UNKNOWN, listed, quoted, read_number, spell
 from cutline.core.reading.cells.table import SourceColumn, SourceTable
 from cutline.core.reading.columns import missing, outcomes
+from cutline.core.reading.columns.contradictions import SAME_CLASS
 from cutline.core.reading.columns.plan import make_plan
 from cutline.core.reading.columns.profiles import named_columns
 
@@ -123,7 +124,7 @@ class _Assembly:
         options, column = self._options, self._plan.outcome
         if options.classes and options.positive is None:
             first = options.classes[0][0]
-            outcomes.require_label(first, labels.items, column, "--class")
+            outcomes.require_label(first, labels.items, column, "classes")
             options = replace(options, positive=first)
             message = f"No class was chosen to act on, so the first was: {quoted(first)}."
             self._notes.append(Caveat("first-class", "Acting on the first class", message))
@@ -145,7 +146,7 @@ class _Assembly:
                 raise CutlineError(
                     "More than one column could be the outcome, and they disagree: "
                     f"{listed([self._plan.outcome, name])}.",
-                    "Choose with --outcome.",
+                    "Choose one with {outcome}.",
                 )
 
     def _scores(
@@ -163,7 +164,7 @@ class _Assembly:
 
         column = self._plan.outcome
         members = [
-            outcomes.require_label(label, coding.known, column, "--class")
+            outcomes.require_label(label, coding.known, column, "classes")
             for label, _ in self._options.classes
         ]
         codes = {item: position for position, items in enumerate(members) for item in items}
@@ -171,10 +172,10 @@ class _Assembly:
             raise CutlineError(
                 f"Column {quoted(column)} also holds {listed(names_of(unscored))}. Every class "
                 "needs a score column.",
-                "Add a --class for each, or --missing for a value that means unknown.",
+                "Give each one a column with {classes}, or list it in {missing} if it is no class.",
             )
         if len(set(codes.values())) < len(members):
-            raise CutlineError("Two score columns are given for the same class.", "Check --class.")
+            raise CutlineError(SAME_CLASS, "Check {classes}.")
         probabilities = models.classes.probabilities
         self._gaps.append(Gap("no score for every class", np.isnan(probabilities.sum(axis=1))))
         truth = Labels(tuple(items[0].name for items in members), labels.recoded(codes, 0))
@@ -191,7 +192,8 @@ class _Assembly:
         if (negative := measured.values < 0).any():
             raise CutlineError(
                 f"The follow-up time {measured.first(negative)} is negative.",
-                "If it is a code for unknown, give it to --missing.",
+                "If it is a code for unknown, add {missing:{code}}.",
+                code=spell(measured.value_at(negative)),
             )
         time = measured.values.astype(np.float64, copy=False)
         if measured.values.dtype == np.float32:
@@ -240,12 +242,12 @@ class _Assembly:
         named = [part for part in (options.choose_on, options.report_on) if part is not None]
         known = outcomes.known_labels(labels.items, self._codes(options.split), named)
         choose_on, report_on = _parts(options, known)
-        choosing = outcomes.require_label(choose_on, known, options.split, "--choose-on")
-        reporting = outcomes.require_label(report_on, known, options.split, "--report-on")
+        choosing = outcomes.require_label(choose_on, known, options.split, "choose_on")
+        reporting = outcomes.require_label(report_on, known, options.split, "report_on")
         if choosing == reporting:
             raise CutlineError(
                 f"The rows to choose on and to report on are the same, {quoted(choose_on)}.",
-                "Give --choose-on and --report-on different values, or leave out --split.",
+                "Give {choose_on} and {report_on} different values, or do without {split}.",
             )
         self._options = replace(options, choose_on=choose_on, report_on=report_on)
         if unused := int(np.count_nonzero(~labels.rows_of(choosing + reporting))):
@@ -272,6 +274,6 @@ def _parts(options: DataOptions, known: Sequence[Category]) -> tuple[str, str]:
         raise CutlineError(
             f"Column {quoted(options.split or '')} holds {listed(names_of(known)) or 'no values'}."
             " Say which rows to choose the threshold on, and which to report on.",
-            "Use --choose-on and --report-on.",
+            "Use {choose_on} and {report_on}.",
         )
     return choose_on, report_on

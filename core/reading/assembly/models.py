@@ -81,7 +81,7 @@ def read_models(
     if len(examples) > 1:
         raise CutlineError(
             f"The candidates {listed(list(examples.values()))} seem to be on different scales.",
-            "Narrow --candidates, or state their scale with --scale.",
+            "Narrow the pattern in {candidates}, or state their scale with {scale}.",
         )
     if unstated_raw:
         notes.append(scales.raw_note(unstated_raw))

@@ -25,23 +25,23 @@ def settle_scale(measured: Measured, stated: Scale | None, stores_fractions: boo
         raise CutlineError(
             f"The number in {measured.column.place(measured.bare_row)} has no percent sign, "
             "although others do. Say whether such numbers are percentages or probabilities.",
-            "Use --scale percent or --scale probability.",
+            "Use {scale:percent} or {scale:probability}.",
         )
     if measured.percent_signs and stated == "logit":
         raise CutlineError(
             f"Column {quoted(measured.name)} has percent signs, so it does not hold logits.",
-            "Check --scale.",
+            "Check {scale}.",
         )
     scale = stated or _inferred(measured, stores_fractions)
     if scale in _WHOLE:
         low, high = measured.span
         if low < 0 or high > _WHOLE[scale]:
-            outside = (measured.values < 0) | (measured.values > _WHOLE[scale])
-            kind = "a percentage from 0 to 100" if scale == "percent" else "a probability"
+            value = measured.first((measured.values < 0) | (measured.values > _WHOLE[scale]))
             raise CutlineError(
-                f"The value {measured.first(outside)} is not {kind}. Correct it, count it as "
-                "missing, or choose another scale.",
-                "See --missing and --scale.",
+                f"The value {value} is not a percentage from 0 to 100."
+                if scale == "percent"
+                else f"The value {value} is not a probability.",
+                "Correct it, list it in {missing}, or choose another scale with {scale}.",
             )
     return scale
 
@@ -61,7 +61,7 @@ def _inferred(measured: Measured, stores_fractions: bool) -> Scale:
         raise CutlineError(
             f"The heading of column {quoted(measured.name)} says percent, but no value is above "
             "1. So 0.5 could mean 0.5% or 50%.",
-            "Use --scale percent for 0.5%, or --scale probability for 50%.",
+            "Use {scale:percent} for 0.5%, or {scale:probability} for 50%.",
         )
     return "probability"
 
@@ -83,9 +83,9 @@ def _refuse_likely_code(measured: Measured, whole: int) -> None:
     if risks or far_below or far_above:
         code = low if low in codes and (risks or far_below) else high
         raise CutlineError(
-            f"The value {measured.first(values == code)} looks like a code for a missing value. "
-            "Count it as missing, or choose the raw scale if it is a real score.",
-            f"Add --missing={spell(code)} or --scale raw.",
+            f"The value {measured.first(values == code)} looks like a code for a missing value.",
+            "If it is one, add {missing:{code}}. If it is a real score, set {scale} to raw.",
+            code=spell(code),
         )
 
 
@@ -115,11 +115,14 @@ def shown_note(name: str) -> Caveat:
 
 
 def raw_note(names: Sequence[str]) -> Caveat:
-    message = (
-        f"{listed(names, 3)} {'has' if len(names) == 1 else 'have'} values outside 0 to 1, so "
-        "they were read as raw scores and not as risks. If they are percentages or logits, "
-        "choose that scale."
+    columns = listed(names, 3)
+    finding = (
+        f"{columns} has values outside 0 to 1, so they were read as raw scores and not as risks."
+        if len(names) == 1
+        else f"{columns} have values outside 0 to 1, so they were read as raw scores and not as "
+        "risks."
     )
+    message = f"{finding} If they are percentages or logits, choose that scale."
     return Caveat("not-probability", "The score is not a probability", message)
 
 
@@ -157,7 +160,7 @@ def class_scores(columns: Sequence[Measured], stated: Scale | None) -> ClassScor
     if stated == "raw":
         raise CutlineError(
             "Class scores must be probabilities, percentages or logits, not raw scores.",
-            "Check --scale.",
+            "Check {scale}.",
         )
     matrix = np.column_stack([column.values for column in columns]).astype(np.float64, copy=False)
     totals = matrix.sum(axis=1)
@@ -176,7 +179,7 @@ def class_scores(columns: Sequence[Measured], stated: Scale | None) -> ClassScor
         raise CutlineError(
             f"The class scores add up to {totals[row]:.4g}, not {whole}, starting at "
             f"{columns[0].column.place(row)}. Is a class missing, or are they logits?",
-            "Give --class for every class, or add --scale logit.",
+            "Give every class a column with {classes}, or set {scale} to logit.",
         )
     return ClassScores(scale, matrix / whole, tuple(score_of(c, scale, False) for c in columns))
 

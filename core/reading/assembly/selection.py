@@ -9,6 +9,7 @@ from cutline.core.arrays import Booleans
 from cutline.core.data.cohort import Cohort, Exclusion, Labels, Unresolved
 from cutline.core.errors import CutlineError
 from cutline.core.reading.cells.spelling import quoted, spell
+from cutline.core.reading.columns.outcomes import NEED_BOTH
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,7 @@ class Rows:
             unresolved=unresolved,
             origin=replace(everyone.origin, exclusions=tuple(exclusions)),
         )
-        _refuse_unusable(cohort, "" if part_name is None else f" in the part {quoted(part_name)}")
+        _refuse_unusable(cohort, f"the part {quoted(part_name)}" if part_name else "these data")
         return cohort
 
     def _exclusion(self, reason: str, lost: Booleans) -> Exclusion:
@@ -74,31 +75,32 @@ def _without_empty(groups: Labels) -> Labels:
     return Labels(names, (np.cumsum(present) - 1).astype(np.int32)[groups.codes])
 
 
-def _refuse_unusable(cohort: Cohort, where: str) -> None:
-    origin, follow_up = cohort.origin, cohort.follow_up
-    lost = "; ".join(f"{each.people:,.10g} with {each.reason}" for each in origin.exclusions)
-    left_out = f" Left out: {lost}." if lost else ""
-    if not len(cohort.event):
-        raise CutlineError(f"{origin.name} has no rows that can be used{where}.{left_out}")
-    cases = cohort.event
+def _refuse_unusable(cohort: Cohort, rows: str) -> None:
+    """Refuses a cohort without both cases and controls. `rows` is what to call its rows."""
+    origin, follow_up, cases = cohort.origin, cohort.follow_up, cohort.event
     if follow_up is not None and cases.any():
         horizon, longest = spell(follow_up.horizon), float(follow_up.time.max())
         if follow_up.horizon > longest:
             raise CutlineError(
-                f"The horizon, {horizon}, is beyond all follow-up{where}: the longest is "
+                f"The horizon, {horizon}, is beyond all follow-up in {rows}: the longest is "
                 f"{longest:.6g}. It must be in the same unit as the times.",
-                "Check --horizon.",
+                "Check {horizon}.",
             )
         cases = cases & (follow_up.time <= follow_up.horizon)
         if not cases.any():
             raise CutlineError(
-                f"There are no events{where} by the horizon, {horizon}. The first is at "
+                f"There are no events by the horizon, {horizon}, in {rows}. The first is at "
                 f"{follow_up.time[cohort.event].min():.6g}.",
-                "Check --horizon.",
+                "Check {horizon}.",
             )
-    if cases.all() or not cases.any():
-        raise CutlineError(
-            f"Column {quoted(origin.options.outcome or '')} has only one outcome{where}: "
-            f"{'everyone' if cases.any() else 'no one'} has {quoted(origin.event_label)}. "
-            f"A threshold needs people with the event and people without it.{left_out}"
-        )
+    column, event = quoted(origin.options.outcome or ""), quoted(origin.event_label)
+    if not len(cases):
+        cause = f"There are no rows that can be used in {rows}."
+    elif cases.all():
+        cause = f"Column {column} has only one outcome in {rows}: everyone has {event}. {NEED_BOTH}"
+    elif not cases.any():
+        cause = f"Column {column} has only one outcome in {rows}: no one has {event}. {NEED_BOTH}"
+    else:
+        return
+    lost = "; ".join(f"{each.people:,.10g} with {each.reason}" for each in origin.exclusions)
+    raise CutlineError(f"{cause} Left out: {lost}." if lost else cause)

@@ -83,7 +83,7 @@ def in_order(items: Iterable[Category]) -> tuple[Category, ...]:
 
 
 def read_categories(column: SourceColumn) -> Categories:
-    subject = f"Column {quoted(column.name)}"
+    subject, a_cell = f"Column {quoted(column.name)}", f"A cell in column {quoted(column.name)}"
     spellings: Counter[str] = Counter()
     pieces = []
     for chunk in column.chunks:
@@ -96,7 +96,7 @@ def read_categories(column: SourceColumn) -> Categories:
             raise limits.past(limits.LABELS, subject, "different labels")
         cells = cells_of(texts)
         for cell, count in zip(cells, counts.tolist(), strict=True):
-            limits.enforce(len(cell), limits.CELL_CHARACTERS, f"A cell in {subject}", "characters")
+            limits.enforce(len(cell), limits.CELL_CHARACTERS, a_cell, "characters")
             if count:
                 spellings[cell] += count
         pieces.append((cells, indices))

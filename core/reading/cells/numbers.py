@@ -13,7 +13,14 @@ from cutline.core.caching import lazy
 from cutline.core.errors import CutlineError
 from cutline.core.reading import limits
 from cutline.core.reading.cells.buffers import as_text, cells_of, mask_array, mask_of, values_of
-from cutline.core.reading.cells.spelling import label_key, lacks_number, quoted, read_number, spell
+from cutline.core.reading.cells.spelling import (
+    label_key,
+    lacks_number,
+    quoted,
+    read_number,
+    spell,
+    tidy,
+)
 from cutline.core.reading.cells.table import SourceColumn
 
 _PLAIN = r"^-?(\d+(MARK\d*)?|MARK\d+)([eE][+-]?\d+)?$"
@@ -40,10 +47,13 @@ class Measured:
         """The lowest and highest value; NaN if there are none."""
         return float(np.fmin.reduce(self.values)), float(np.fmax.reduce(self.values))
 
+    def value_at(self, rows: Booleans) -> float:
+        """The value in the first of `rows`. By way of text, so that a float32 0.1 stays 0.1."""
+        return float(str(self.values[np.argmax(rows)]))
+
     def first(self, rows: Booleans) -> str:
-        """The first of some cells, for a message: '1.2 in line 5 of column "risk"'."""
-        row = int(np.argmax(rows))
-        return f"{spell(float(str(self.values[row])))} in {self.column.place(row)}"
+        """The first of `rows`, for a message: '1.2 in line 5 of column "risk"'."""
+        return f"{spell(self.value_at(rows))} in {self.column.place(int(np.argmax(rows)))}"
 
 
 def numeric_codes(missing: Iterable[str]) -> list[float]:
@@ -79,7 +89,8 @@ def read_numbers(
         raise CutlineError(
             f"The value {Measured(column, values).first(infinite)} is not a finite number. "
             "Correct it, or count it as missing.",
-            f"To leave such rows out, add --missing={values[infinite][0]}.",
+            "To leave such rows out, add {missing:{code}}.",
+            code=str(values[infinite][0]),
         )
     bare = None if percent is None else ~percent & (np.abs(values) > 0)
     return Measured(
@@ -152,7 +163,8 @@ class _Parser:
             raise CutlineError(
                 f"{quoted(cell)} in {place(row)} is not a number. Correct it, or count it as "
                 "missing.",
-                f"If it means unknown, add --missing {quoted(cell)}.",
+                "If it means unknown, add {missing:{code}}.",
+                code=tidy(cell[:60]),
             )
         if number.doubtful:
             raise CutlineError(
@@ -167,7 +179,7 @@ class _Parser:
                 raise CutlineError(
                     f"{quoted(cell)} in {place(row)} is a limit, not a value. Leaving such rows "
                     "out would bias the results, but they can be read as just beyond the limit.",
-                    "To do that, add --at-limit.",
+                    "To do that, use {at_limit:True}.",
                 )
             self.bounds[number.bound].add(value)
             value = float(np.nextafter(value, number.bound * np.inf))

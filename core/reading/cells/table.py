@@ -19,6 +19,11 @@ from cutline.core.reading.cells.spelling import Mark, label_key, listed, proven_
 READING = "Reading the data"
 
 
+def naming(option: str, advice: str) -> str:
+    """An advice template whose blank `{option}` stands for the given option."""
+    return advice.replace("{option}", f"{{{option}}}")
+
+
 def sample_size(columns: int) -> int:
     """How many rows the guesses rest on. Whatever is guessed is then checked on every row."""
     return min(2000, max(40, 200_000 // max(columns, 1)))
@@ -124,20 +129,18 @@ class SourceTable(ABC):
                 return found
         return []
 
-    def find(self, wanted: str, flag: str) -> str:
+    def find(self, wanted: str, option: str) -> str:
+        """The one column that `wanted` names. A refusal points to `option`."""
         found = self.matches(wanted)
-        if len(found) > 1:
-            raise CutlineError(
-                f"{self.name} has duplicate columns named {quoted(wanted)}: {listed(found)}.",
-                f"Give one of those names to {flag}.",
-            )
-        if not found:
-            close = difflib.get_close_matches(wanted, self.names, n=3)
-            hint = f"The closest: {listed(close)}." if close else f"It has {listed(self.names)}."
-            raise CutlineError(
-                f"{self.name} has no column {quoted(wanted)}. {hint}", f"Check {flag}."
-            )
-        return found[0]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            cause = f"{self.name} has duplicate columns named {quoted(wanted)}: {listed(found)}."
+            raise CutlineError(cause, naming(option, "Choose one of them with {option}."))
+        close = difflib.get_close_matches(wanted, self.names, n=3)
+        hint = f"The closest: {listed(close)}." if close else f"It has {listed(self.names)}."
+        cause = f"{self.name} has no column {quoted(wanted)}. {hint}"
+        raise CutlineError(cause, naming(option, "Check {option}."))
 
     def mark(self, name: str) -> Mark | None:
         """A column's decimal mark, by its own numbers or else by its neighbours'."""

@@ -1,6 +1,7 @@
 """Options that cannot be used together, whatever the table holds."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 from cutline.core.errors import CutlineError
@@ -9,79 +10,54 @@ from cutline.core.reading import limits
 from cutline.core.reading.cells.spelling import label_key, listed
 from cutline.core.reading.columns.profiles import named_columns
 
+SAME_CLASS = "Two score columns are given for the same class."
+
 
 def refuse_contradictions(options: DataOptions) -> None:
+    for cause, advice in _contradictions(options):
+        raise CutlineError(cause, advice, most=limits.CANDIDATES)
+
+
+def _contradictions(options: DataOptions) -> Iterator[tuple[str, str]]:
+    """The cause and the advice of each."""
     timed, classes, horizon = options.time is not None, options.classes, options.horizon
-    parts = (options.choose_on, options.report_on)
-    # A score or a comparator may also define the groups; nothing else can do two jobs.
+    # A score or a comparator may also define the groups; no other column can have two roles.
     columns = named_columns(replace(options, group=None, comparator=()))
     twice = [name for name in columns if columns.count(name) > 1]
     twice += [n for n in (options.group, *options.comparator) if n and n == options.outcome]
     twice += [name for name in options.comparator if options.comparator.count(name) > 1]
-    faults: list[tuple[object, str, str]] = [
-        (
-            set(options.scale) - set(SCALES),
-            f"A scale must be one of {listed(SCALES)}.",
-            "Check --scale.",
-        ),
-        (
-            twice,
-            f"Column {listed(twice[:1])} is given twice.",
-            "Name each column for one option only, and once.",
-        ),
-        (
-            len(options.score) > limits.SCORES,
-            f"At most {limits.SCORES} scores can be compared side by side.",
-            f"To rank up to {limits.CANDIDATES}, choose them by a pattern with --candidates.",
-        ),
-        (
-            classes and (timed or horizon is not None),
-            "Several classes cannot be combined with follow-up time.",
-            "Leave out --class, or --time and --horizon.",
-        ),
-        (timed and horizon is None, "Follow-up time needs a horizon.", "Add --horizon."),
-        (
-            horizon is not None and not timed,
-            "A horizon needs a column of follow-up time.",
-            "Add --time.",
-        ),
-        (
-            options.competing is not None and not timed,
-            "A competing event needs follow-up time and a horizon.",
-            "Add --time and --horizon.",
-        ),
-        (
-            horizon is not None and not 0 < horizon < math.inf,
-            "The horizon must be a time above zero.",
-            "Check --horizon.",
-        ),
-        (
-            options.split is None and parts != (None, None),
-            "Choosing on some rows and reporting on others needs a column that splits them.",
-            "Add --split.",
-        ),
-        (
-            classes and (options.score or options.candidates),
-            "Class scores cannot be combined with other scores or with candidates.",
-            "Leave out --class, or --score and --candidates.",
-        ),
-        (
-            classes and options.lower_is_positive,
-            "With several classes, a higher score always means a likelier class.",
-            "Leave out --class or --lower-is-positive.",
-        ),
-        (
-            unlabelled := [column for label, column in classes if not label.strip()],
-            f"Say which class {listed(unlabelled[:1])} is the score for.",
-            "Write --class LABEL=COLUMN.",
-        ),
-        (len(classes) == 1, "Each class needs its own score column.", "Repeat --class for each."),
-        (
-            len({label_key(label) for label, _ in classes}) < len(classes),
-            "Two score columns are given for the same class.",
-            "Give --class once for each label.",
-        ),
-    ]
-    for fault, cause, flags in faults:
-        if fault:
-            raise CutlineError(cause, flags)
+    if set(options.scale) - set(SCALES):
+        yield f"A scale must be one of {listed(SCALES)}.", "Check {scale}."
+    if twice:
+        yield f"Column {listed(twice[:1])} is given twice.", "Give each column one role, once."
+    if len(options.score) > limits.SCORES:
+        cause = f"At most {limits.SCORES} scores can be compared side by side."
+        yield cause, "To rank up to {most}, choose them by a pattern with {candidates}."
+    if classes and (timed or horizon is not None):
+        cause = "Several classes cannot be combined with follow-up time."
+        yield cause, "Do without {classes}, or without {time} and {horizon}."
+    if timed and horizon is None:
+        yield "Follow-up time needs a horizon.", "Give one with {horizon}."
+    if horizon is not None and not timed:
+        yield "A horizon needs a column of follow-up time.", "Choose one with {time}."
+    if options.competing is not None and not timed:
+        cause = "A competing event needs follow-up time and a horizon."
+        yield cause, "Give them with {time} and {horizon}."
+    if horizon is not None and not 0 < horizon < math.inf:
+        yield "The horizon must be a time above zero.", "Check {horizon}."
+    if options.split is None and (options.choose_on, options.report_on) != (None, None):
+        cause = "Choosing on some rows and reporting on others needs a column that splits them."
+        yield cause, "Choose one with {split}."
+    if classes and (options.score or options.candidates):
+        cause = "Class scores cannot be combined with other scores or with candidates."
+        yield cause, "Do without {classes}, or without {score} and {candidates}."
+    if classes and options.lower_is_positive:
+        cause = "With several classes, a higher score always means a likelier class."
+        yield cause, "Do without {classes}, or without {lower_is_positive}."
+    if unlabelled := [column for label, column in classes if not label.strip()]:
+        cause = f"Say which class {listed(unlabelled[:1])} is the score for."
+        yield cause, "Each column given with {classes} needs a label."
+    if len(classes) == 1:
+        yield "Each class needs its own score column.", "Add the others with {classes}."
+    if len({label_key(label) for label, _ in classes}) < len(classes):
+        yield SAME_CLASS, "Check {classes}."

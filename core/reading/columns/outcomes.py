@@ -16,6 +16,9 @@ from cutline.core.reading.cells.spelling import (
     quoted,
     read_number,
 )
+from cutline.core.reading.cells.table import naming
+
+NEED_BOTH = "A threshold needs people with the event and people without it."
 
 
 @dataclass(frozen=True)
@@ -103,14 +106,15 @@ def labels_meant(label: str, items: Sequence[Category]) -> tuple[Category, ...]:
 
 
 def require_label(
-    label: str, items: Sequence[Category], column: str, flag: str
+    label: str, items: Sequence[Category], column: str, option: str
 ) -> tuple[Category, ...]:
+    """Like `labels_meant`, but refuses a label that no row has, and points to `option`."""
     if found := labels_meant(label, items):
         return found
     raise CutlineError(
         f"No row of column {quoted(column)} has the value {quoted(label)}. "
         f"It holds {listed(names_of(items)) or 'no values'}.",
-        f"Check {flag}.",
+        naming(option, "Check {option}."),
     )
 
 
@@ -123,15 +127,15 @@ def code_outcome(
         raise CutlineError(f"Column {quoted(column)} has no outcomes: every value is missing.")
     competing: tuple[Category, ...] = ()
     if options.competing is not None:
-        competing = require_label(options.competing, known, column, "--competing")
+        competing = require_label(options.competing, known, column, "competing")
         if options.positive is not None and labels_meant(options.positive, known) == competing:
             raise CutlineError(
                 f"{quoted(options.competing)} cannot be both the event and the competing event.",
-                "Check --positive and --competing.",
+                "Check {positive} and {competing}.",
             )
     rest = [item for item in known if item not in competing]
     if options.positive is not None and (len(known) > 1 or labels_meant(options.positive, rest)):
-        events = require_label(options.positive, rest, column, "--positive")
+        events = require_label(options.positive, rest, column, "positive")
     elif options.positive is None and (inferred := events_among(rest)):
         events = inferred
     else:
@@ -140,23 +144,20 @@ def code_outcome(
 
 
 def _unclear(column: str, items: Sequence[Category]) -> CutlineError:
-    names = listed(names_of(items))
+    names = listed(names_of(items)) or "the competing one"
     if len(items) < 2 or events_among(items) == ():
-        return CutlineError(
-            f"Column {quoted(column)} has only one outcome, {names or 'the competing one'}. "
-            "A threshold needs people with the event and people without it."
-        )
+        return CutlineError(f"Column {quoted(column)} has only one outcome, {names}. {NEED_BOTH}")
     if len(items) == 2:
         return CutlineError(
             f"Column {quoted(column)} holds {names}, and either could be the event.",
-            "Say which with --positive.",
+            "Say which with {positive}.",
         )
     # The odd ones out come first, so that they are named however many labels there are.
     odd_first = sorted(items, key=lambda item: vocabulary.answer(item.key) is not None)
     return CutlineError(
         f"Column {quoted(column)} has {len(items):,} values, not two: "
         f"{listed(names_of(odd_first))}. Say which is the event, and whether any means unknown.",
-        "Use --positive for the event (the others then count as no event), and --missing for a "
+        "Use {positive} for the event (the others then count as no event), and {missing} for a "
         "value that means unknown.",
     )
 
@@ -187,7 +188,7 @@ def flagged_labels(column: str, known: Sequence[Category], outcome: Coding) -> t
     if flagged is None:
         raise CutlineError(
             f"Column {quoted(column)} is not a yes/no column: it holds {listed(names_of(known))}.",
-            "Give --comparator a column of yes and no, or of 1 and 0; --missing marks a value "
-            "that means unknown.",
+            "{comparator} needs a column of yes and no, or of 1 and 0. If a value means unknown, "
+            "list it in {missing}.",
         )
     return flagged

@@ -11,7 +11,7 @@ from cutline.core.options import DataOptions
 from cutline.core.reading import limits
 from cutline.core.reading.cells import vocabulary
 from cutline.core.reading.cells.spelling import listed, quoted
-from cutline.core.reading.cells.table import SourceTable
+from cutline.core.reading.cells.table import SourceTable, naming
 from cutline.core.reading.columns import doubts, guessing
 from cutline.core.reading.columns.contradictions import refuse_contradictions
 from cutline.core.reading.columns.outcomes import labels_meant
@@ -45,15 +45,11 @@ def make_plan(table: SourceTable, options: DataOptions) -> Plan:
     guess.weight()
     options = guess.options
     guess.raise_doubts()
-    if len(options.scale) not in (
-        0,
-        1,
-        len(options.score),
-        len(options.score) + bool(options.candidates),
-    ):
+    scores = len(options.score)
+    if len(options.scale) not in (0, 1, scores, scores + bool(options.candidates)):
         raise CutlineError(
-            f"There are {len(options.scale)} scales for {len(options.score)} named scores.",
-            "Give --scale once for all scores, or once for each --score.",
+            f"There are {len(options.scale)} scales for {scores} named scores.",
+            "{scale} takes one scale for all the scores, or one for each.",
         )
     outcome = options.outcome or ""
     return Plan(options, outcome, guess.candidates(), guess.twins, tuple(guess.notes))
@@ -103,27 +99,27 @@ def _with_pattern(table: SourceTable, options: DataOptions) -> DataOptions:
         return options
     if len({*patterns, options.candidates or patterns[0]}) > 1:
         raise CutlineError(
-            "Only one pattern can choose the candidates.", "Give one, to --candidates."
+            "Only one pattern can choose the candidates.", "Keep one, in {candidates}."
         )
     score = tuple(name for name in options.score if name not in patterns)
     return replace(options, score=score, candidates=patterns[0])
 
 
 def with_table_names(table: SourceTable, options: DataOptions) -> DataOptions:
-    def find(name: str | None, flag: str) -> str | None:
-        return table.find(name, flag) if name else None
+    def find(name: str | None, option: str) -> str | None:
+        return table.find(name, option) if name else None
 
     options = _with_pattern(table, options)
     return replace(
         options,
-        outcome=find(options.outcome, "--outcome"),
-        score=tuple(table.find(name, "--score") for name in options.score),
-        weight=options.weight and table.find(options.weight, "--weight"),
-        group=find(options.group, "--group"),
-        split=find(options.split, "--split"),
-        time=find(options.time, "--time"),
-        comparator=tuple(table.find(name, "--comparator") for name in options.comparator),
-        classes=tuple((label, table.find(name, "--class")) for label, name in options.classes),
+        outcome=find(options.outcome, "outcome"),
+        score=tuple(table.find(name, "score") for name in options.score),
+        weight=options.weight and table.find(options.weight, "weight"),
+        group=find(options.group, "group"),
+        split=find(options.split, "split"),
+        time=find(options.time, "time"),
+        comparator=tuple(table.find(name, "comparator") for name in options.comparator),
+        classes=tuple((label, table.find(name, "classes")) for label, name in options.classes),
         candidates=options.candidates or None,
         sheet=table.sheet if table.sheet_was_chosen else None,
     )
@@ -157,7 +153,7 @@ class _Guess:
             raise CutlineError(
                 f"The pattern {quoted(self.options.candidates)} matches {len(found):,} of the "
                 f"columns. It must match from 2 to {limits.CANDIDATES}.",
-                "Check --candidates.",
+                "Check {candidates}.",
             )
         return found
 
@@ -170,7 +166,7 @@ class _Guess:
             scores = guessing.likely_scores([each for each in spare if each not in found], whole)
             found = guessing.likely_outcomes(found, self.options, _names(scores[:20]), whole)
         if not found or (len(found) > 1 and not guessing.agree(found)):
-            raise self._unclear("outcome", found)
+            raise self._unclear("outcome", found, "Choose one with {outcome}.")
         chosen = found[0]
         if self.options.positive is None:
             chosen = guessing.in_words(chosen, spare)
@@ -196,7 +192,8 @@ class _Guess:
                 found = []
         risks = several and len(found) <= limits.SCORES and all(p.looks_like_risk for p in found)
         if not found or (len(found) > 1 and not risks):
-            raise self._unclear("score", found)
+            advice = "Choose with {score}. If you choose several, the first is the primary one."
+            raise self._unclear("score", found, advice)
         self.options = replace(options, score=tuple(_names(found)))
 
     def raise_doubts(self) -> None:
@@ -213,21 +210,17 @@ class _Guess:
                 raise CutlineError(
                     f"In a column named {quoted(outcome.name)}, a yes or 1 may mean the event or "
                     "that there was none.",
-                    "Say which value is the event with --positive.",
+                    "Say which value is the event with {positive}.",
                 )
 
-    def _unclear(self, role: str, found: Sequence[Profile]) -> CutlineError:
-        if not found:
-            return CutlineError(
-                f"No column of {self._table.name} is clearly the {role}. "
-                f"It has {listed(self._table.names)}.",
-                f"Name it with --{role}.",
-            )
-        advice = " Repeat it to compare several; the first is the primary one." * (role == "score")
-        return CutlineError(
-            f"More than one column could be the {role}: {listed(_names(found))}.",
-            f"Choose with --{role}.{advice}",
-        )
+    def _unclear(self, role: str, found: Sequence[Profile], advice: str) -> CutlineError:
+        """`advice` is for choosing among several columns that were `found`."""
+        if found:
+            cause = f"More than one column could be the {role}: {listed(_names(found))}."
+            return CutlineError(cause, advice)
+        table = self._table
+        cause = f"No column of {table.name} is clearly the {role}. It has {listed(table.names)}."
+        return CutlineError(cause, naming(role, "Choose it with {option}."))
 
     def weight(self) -> None:
         if self.options.weight:
@@ -243,7 +236,8 @@ class _Guess:
             raise CutlineError(
                 f"Column {quoted(counted.name)} may say how many people each row stands for. "
                 "Use it as the weight, or say that each row is one person.",
-                f'Add --weight {quoted(counted.name)}, or --weight "" for no weights.',
+                'Add {weight:{column}}, or for no weights {weight} "" (an empty name).',
+                column=counted.name,
             )
         elif counted and (counted.certain or not declined):
             message = (

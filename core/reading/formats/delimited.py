@@ -227,14 +227,13 @@ class DelimitedTable(SourceTable):
             if len(cells) < self._layout.least_cells or "".join(cells[width:]).strip():
                 if cells[0].startswith("# "):
                     continue
-                advice = (
-                    "It is incomplete: mend or remove it."
-                    if len(cells) < width
-                    else "Put quotes round any cell that holds the separator."
-                )
+                place, count = f"Line {row.number} of {self.name}", len(cells)
                 raise CutlineError(
-                    f"Line {row.number} of {self.name} has {len(cells)} "
-                    f"cell{'s' * (len(cells) > 1)} where the table has {width} columns. {advice}"
+                    f"{place} has only {count} of the table's {width} columns. It is incomplete: "
+                    "mend or remove it."
+                    if count < width
+                    else f"{place} has {count} cells, but the table has only {width}. Put quotes "
+                    "round any cell that holds the separator."
                 )
             kept.append(row)
         return kept

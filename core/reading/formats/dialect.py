@@ -35,8 +35,10 @@ class Dialect:
             try:
                 cells = next(reader)
             except csv.Error:
-                subject = f"A cell on line {number} of {name} lacks its closing quote, or"
-                raise limits.past(limits.CELL_CHARACTERS, subject, "characters") from None
+                raise CutlineError(
+                    f"A cell on line {number} of {name} lacks its closing quote, or has more than "
+                    f"{limits.CELL_CHARACTERS:,} characters, which is Cutline's limit."
+                ) from None
             if reader.line_num > start + 1:
                 self._check_quotes(name, lines[start : reader.line_num], number)
             start = reader.line_num

@@ -64,7 +64,7 @@ def sheet_table(
         tried = tried or [sheet for sheet in sheets if label_key(sheet) == label_key(wanted)]
         if not tried:
             raise CutlineError(
-                f"{name} has no sheet {quoted(wanted)}. It has {listed(sheets)}.", "Check --sheet."
+                f"{name} has no sheet {quoted(wanted)}. It has {listed(sheets)}.", "Check {sheet}."
             )
     best, highest = None, -1
     rivals: list[str] = []
@@ -77,7 +77,9 @@ def sheet_table(
             if worth == highest:
                 rivals.append(sheet)
     if best is None:
-        raise CutlineError(f"{f'Sheet {quoted(wanted)} of ' if wanted else ''}{name} is empty.")
+        raise CutlineError(
+            f"Sheet {quoted(wanted)} of {name} is empty." if wanted else f"{name} is empty."
+        )
     if len(rivals) > 1:
         raise SeveralSheets(name, rivals)
     best.sheets, best.sheet_was_chosen = tuple(sheets), wanted is not None and len(sheets) > 1

@@ -8,6 +8,7 @@ from decimal import Decimal
 from cutline.core.data.cohort import Cohort, Exclusion, Origin
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
+from cutline.core.options.spelling import in_window
 from cutline.core.progress import Progress, silent
 from cutline.core.reading.assembly.cohort import read_weights
 from cutline.core.reading.cells.categories import read_categories
@@ -30,6 +31,14 @@ from cutline.core.reading.source import SeveralSheets, Source
 
 _PREVIEW_ROWS = 30
 _PREVIEW_CHARACTERS = 100
+_COUNTS = {
+    (False, False): "{people} people, of whom {events} have the event {event}.",
+    (False, True): "{people} people, of whom {events} have the event {event} at some time.",
+    (True, False): "The results describe {people} people, of whom {events} have the event {event}.",
+    (True, True): "The results describe {people} people, of whom {events} have the event {event} "
+    "at some time.",
+}
+"""By whether the rows are split, and whether they have follow-up time."""
 
 
 def preview_of(source: Source, options: DataOptions, progress: Progress = silent) -> Preview:
@@ -52,14 +61,14 @@ def try_options(
     try:
         table = open_table(source, options, progress)
     except CutlineError as refusal:
-        return ReadingAttempt(options, refusal=refusal.cause)
+        return ReadingAttempt(options, refusal=in_window(refusal), advised=refusal.options)
     preview = _preview(table, options)
     try:
         cohort = cohort_of(table, source, options, progress)
     except CutlineError as refusal:
-        flags = str(refusal).removeprefix(refusal.cause)
-        more = "--missing" in flags or "--at-limit" in flags
-        attempt = ReadingAttempt(options, preview, refusal=refusal.cause, needs_more_options=more)
+        attempt = ReadingAttempt(
+            options, preview, refusal=in_window(refusal), advised=refusal.options
+        )
         used = preview.guess
     else:
         used = cohort.origin.options
@@ -150,38 +159,33 @@ def _counts(
 
 def _summary(cohort: Cohort) -> str:
     origin, options = cohort.origin, cohort.origin.options
-    summary = (
-        f"{cohort.size:,.10g} people, of whom {cohort.events:,.10g} have the event "
-        f"{quoted(origin.event_label)}"
-    )
-    if cohort.follow_up is not None:
-        summary += " at some time"
+    counts = _COUNTS[cohort.choosing is not None, cohort.follow_up is not None]
+    people, events = f"{cohort.size:,.10g}", f"{cohort.events:,.10g}"
+    sentences = [counts.format(people=people, events=events, event=quoted(origin.event_label))]
     if cohort.choosing is not None:
-        summary = (
-            f"The threshold is chosen on {cohort.choosing.size:,.10g} people in "
-            f"{quoted(options.choose_on or '')}. The results describe {summary}"
-        )
+        people, part = f"{cohort.choosing.size:,.10g}", quoted(options.choose_on or "")
+        sentences.insert(0, f"The threshold is chosen on {people} people in {part}.")
     if cohort.candidates:
-        summary += f". There are {len(cohort.candidates)} candidates"
-    return summary + ("." if origin.exclusions else ". No one is left out.")
+        sentences.append(f"There are {len(cohort.candidates)} candidates.")
+    if not origin.exclusions:
+        sentences.append("No one is left out.")
+    return " ".join(sentences)
 
 
 def _caveats(cohort: Cohort) -> tuple[str, ...]:
     origin = cohort.origin
-    left_out = [f"Left out: {_who(each, origin)}" for each in origin.exclusions]
-    if cohort.choosing is not None:
-        left_out += [
-            f"Left out when choosing: {_who(each, origin)}"
-            for each in cohort.choosing.origin.exclusions
-        ]
-    return (*left_out, *(note.message for note in origin.notes))
+    choosing = cohort.choosing.origin.exclusions if cohort.choosing else ()
+    return (
+        *(f"Left out: {_who(each, origin)}." for each in origin.exclusions),
+        *(f"Left out when choosing: {_who(each, origin)}." for each in choosing),
+        *(note.message for note in origin.notes),
+    )
 
 
 def _who(exclusion: Exclusion, origin: Origin) -> str:
-    who = f"{exclusion.people:,.10g} with {exclusion.reason}"
     if exclusion.unknown == exclusion.people:
-        return f"{who}."
+        return f"{exclusion.people:,.10g} with {exclusion.reason}"
     return (
-        f"{who} ({exclusion.cases:,.10g} with the event {quoted(origin.event_label)}, "
-        f"{exclusion.controls:,.10g} without)."
+        f"{exclusion.people:,.10g} with {exclusion.reason} ({exclusion.cases:,.10g} with the "
+        f"event {quoted(origin.event_label)}, {exclusion.controls:,.10g} without)"
     )

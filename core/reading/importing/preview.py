@@ -37,7 +37,9 @@ class LabelCount:
 
     @property
     def caption(self) -> str:
-        return f"{self.label}  ({self.people:,.10g} {'person' if self.people == 1 else 'people'})"
+        if self.people == 1:
+            return f"{self.label}  (1 person)"
+        return f"{self.label}  ({self.people:,.10g} people)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,5 +57,5 @@ class ReadingAttempt:
     caveats: tuple[str, ...] = ()
     """Who is left out and why, and the cohort's notes."""
     refusal: str | None = None
-    needs_more_options: bool = False
-    """Whether the refusal is settled by a missing-value code or by reading limits."""
+    advised: frozenset[str] = frozenset()
+    """The options that the refusal's advice names."""
