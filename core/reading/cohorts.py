@@ -1,4 +1,4 @@
-"""The ways in: a cohort from a file or a DataFrame, or from arrays."""
+"""Reading a cohort from a file, a pasted table, a DataFrame or arrays."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -17,7 +17,8 @@ from cutline.core.reading.cells.table import SourceTable
 from cutline.core.reading.columns import outcomes
 from cutline.core.reading.columns.missing import codes_for
 from cutline.core.reading.formats.columnar import MemoryTable
-from cutline.core.reading.opening import hashing, open_table
+from cutline.core.reading.hashing import hashing
+from cutline.core.reading.opening import open_table
 from cutline.core.reading.source import Source
 
 _ROLES = ("weight", "group", "time", "split")
@@ -27,24 +28,23 @@ ARRAYS = "arrays"
 def read_cohort(
     source: Source, options: DataOptions, progress: Progress = silent, *, hashed: bool = True
 ) -> Cohort:
-    """Only a record needs the source `hashed`, which means reading it a second time."""
+    """`hashed` adds the source's SHA-256, which only a record needs. It reads the file twice."""
     table = open_table(source, options, progress)
-    if not hashed:
-        return assemble(table, options, progress)
-    return cohort_of(table, source, options, progress)
+    return cohort_of(table, source if hashed else None, options, progress)
 
 
 def cohort_of(
-    table: SourceTable, source: Source, options: DataOptions, progress: Progress
+    table: SourceTable, source: Source | None, options: DataOptions, progress: Progress
 ) -> Cohort:
+    """The table's cohort, with the hash of its `source`."""
     with hashing(source) as digest:
         cohort = assemble(table, options, progress)
         sha256 = digest()
 
-    def signed(part: Cohort) -> Cohort:
+    def with_hash(part: Cohort) -> Cohort:
         return replace(part, origin=replace(part.origin, sha256=sha256))
 
-    return replace(signed(cohort), choosing=cohort.choosing and signed(cohort.choosing))
+    return replace(with_hash(cohort), choosing=cohort.choosing and with_hash(cohort.choosing))
 
 
 def cohort_from_arrays(y_true: Any, y_score: Any, options: DataOptions, **columns: Any) -> Cohort:

@@ -20,6 +20,7 @@ from cutline.core.progress import Progress, silent
 from cutline.core.reading.cells.buffers import as_text, cells_of, is_text, mask_of, number_array
 from cutline.core.reading.cells.spelling import label_key, listed, quoted, spell
 from cutline.core.reading.cells.table import SourceTable
+from cutline.core.reading.new_scores import primary_only
 from cutline.core.reading.opening import open_table
 from cutline.core.reading.source import Source
 
@@ -45,8 +46,7 @@ def write_with_column(
             f"Rows cannot be saved as {quoted(suffix)}. The name must end in one of "
             f"{listed(SUFFIXES)}."
         )
-    scored = DataOptions(score=options.score[:1], classes=options.classes, sheet=options.sheet)
-    table = open_table(source, scored, progress)
+    table = open_table(source, primary_only(options), progress)
     if any(label_key(field.heading) == label_key(name) for field in table.fields):
         raise CutlineError(f"{table.name} already has a column {quoted(name)}. Rename it first.")
     added = number_array(np.asarray(flags, np.float64), nan_is_null=True).cast(pa.int8())

@@ -29,13 +29,13 @@ class NewScores:
 
 
 def read_scores(source: Source, options: DataOptions, progress: Progress = silent) -> NewScores:
-    options = _primary_only(options)
+    options = primary_only(options)
     return _scores_of(open_table(source, options, progress), options, progress)
 
 
 def scores_from_array(values: Any, options: DataOptions) -> Score:
     """One score for each person, a `predict_proba` matrix, or named columns such as a DataFrame."""
-    options = _primary_only(options)
+    options = primary_only(options)
     names = [column for _, column in options.classes]
     if isinstance(values, Mapping) or hasattr(values, "columns"):
         arrays = {spell(name): vector(spell(name), each) for name, each in values.items()}
@@ -64,7 +64,8 @@ def _second_column(matrix: Any, options: DataOptions) -> Any:
     return matrix[:, 1]
 
 
-def _primary_only(options: DataOptions) -> DataOptions:
+def primary_only(options: DataOptions) -> DataOptions:
+    """The options that it takes to read the primary score, and no others."""
     return DataOptions(
         positive=options.positive,
         score=options.score[:1],
@@ -73,6 +74,7 @@ def _primary_only(options: DataOptions) -> DataOptions:
         missing=options.missing,
         at_limit=options.at_limit,
         sheet=options.sheet,
+        encoding=options.encoding,
         classes=options.classes,
     )
 

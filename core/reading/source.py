@@ -18,6 +18,10 @@ class Pasted:
 
     text: str
 
+    @property
+    def data(self) -> bytes:
+        return self.text.encode(errors="replace")
+
 
 class SeveralSheets(CutlineError):
     """More than one sheet could be meant."""

@@ -152,3 +152,7 @@ def test_an_event_that_is_good_news_and_repeated_people_are_noted():
     assert codes(read(text_of(survived=Y, risk=RISK))) == ["good-news-event"]
     assert codes(read(text_of(survived=Y, probability=RISK))) == []
     assert codes(read(text_of(patient_id="aabc", outcome=Y, risk=RISK))) == ["repeated-people"]
+
+
+def test_braces_in_a_cell_reach_the_advice_as_they_are():
+    assert "add --missing '{x}'." in refusal(text_of(outcome=Y, risk=[0.9, "{x}", 0.7, 0.4]))

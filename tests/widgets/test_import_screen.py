@@ -241,3 +241,40 @@ def test_users_text_stays_text_and_every_control_has_a_name(opened):
     }
     for kind in (QComboBox, QLineEdit):
         assert all(control.accessibleName() for control in user.screen.findChildren(kind))
+
+
+def test_advice_names_the_screens_own_controls(opened):
+    user = opened("outcome,risk\n1,0.9\n0,low\n0,0.2\n")
+    assert "add “low” under “Means unknown”" in user["status"].text()
+    assert user["missing"].isVisible()
+
+
+def test_a_guessed_encoding_is_shown_and_another_renames_the_columns(opened, tmp_path):
+    text = text_of(outcome=[1, 0] * 20, риск=[0.9, 0.1] * 20, город=["Москва", "Казань"] * 20)
+    (path := tmp_path / "sites.csv").write_bytes(text.encode("cp1251"))
+    user = opened(path)
+    assert user["encoding"].currentText() == "Cyrillic (detected)"
+    assert "cp1251" in user["cautions"].text()
+    user.pick("encoding", "Unicode (utf-8)")
+    assert "“Encoding”" in user["status"].text()
+    user.pick("encoding", "Western European (cp1252)")
+    assert (user.cohort.origin.options.encoding, user["score"].currentText()) == ("cp1252", "ðèñê")
+    assert user["preview"].model().index(2, 2).data() == "Ìîñêâà"
+
+
+def test_a_wrong_stated_encoding_can_be_corrected(opened):
+    user = opened(Path("semicolon_cp1252.csv"), encoding="klingon")
+    assert (user["encoding"].currentText(), user["ok"].isEnabled()) == ("klingon", False)
+    user.pick("encoding", "Detect")
+    assert user.cohort.origin.options.encoding == "cp1252"
+
+
+@pytest.mark.parametrize(
+    ("source", "offered"),
+    [(Path("covariates.csv"), True), (Path("spss.sav"), False), ("y,p\n1,.9\n0,.1\n", False)],
+)
+def test_the_encoding_is_among_more_options_for_text_files_only(opened, source, offered):
+    user = opened(source)
+    assert not user["encoding"].isVisible()
+    user.click("more")
+    assert user["encoding"].isVisible() == offered

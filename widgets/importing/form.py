@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QToolBu
 
 from cutline.core.options import DataOptions, Scale
 from cutline.core.reading.cells.spelling import read_number, spell
+from cutline.core.reading.formats.encodings import CODE_PAGES
 from cutline.core.reading.importing import roles
 from cutline.core.reading.importing.preview import LabelCount, Preview, ReadingAttempt
 from cutline.widgets.controls.basic import label, named
@@ -23,6 +24,13 @@ _SCALES: dict[Scale, str] = {
     "raw": "Raw score",
 }
 _DIRECTIONS = [("A higher score", False), ("A lower score", True)]
+_ENCODINGS = {
+    "utf-8": "Unicode",
+    "utf-16": "Unicode",
+    **CODE_PAGES,
+    "mac-roman": "Western European, Mac",
+    "cp850": "Western European, DOS",
+}
 _MORE_OPTIONS = frozenset({"missing", "candidates", "at_limit", "encoding"})
 _LABEL_CHARACTERS = 21
 
@@ -34,6 +42,7 @@ class ImportForm(QWidget):
         super().__init__(parent)
         self._options = DataOptions()
         self._inferred: tuple[Scale, ...] = ()
+        self._is_text_file = False
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 8, 0)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -64,6 +73,7 @@ class ImportForm(QWidget):
         self._at_limit.setObjectName("import_at_limit")
         self._at_limit.setAccessibleName("Read values such as <0.01 as just beyond the limit")
         self._form.addRow(self._at_limit)
+        self._encoding = self._drop_down("Encodin&g", "encoding")
 
         self._horizon.textEdited.connect(self._set_horizon)
         self._missing.textEdited.connect(self._set_missing)
@@ -75,7 +85,7 @@ class ImportForm(QWidget):
     def show_options(
         self, options: DataOptions, preview: Preview, attempt: ReadingAttempt | None
     ) -> None:
-        """`trial` is the latest, and may be for slightly older options."""
+        """`attempt` is the latest, and may be for slightly older options."""
         self._options = options
         current = attempt is not None and attempt.cohort is not None and not attempt.options.scale
         settled = attempt.cohort.origin.options if attempt and attempt.cohort and current else None
@@ -92,6 +102,7 @@ class ImportForm(QWidget):
         self._show_labels(options, attempt)
         self._show_scales(options)
         self._show_typed(options)
+        self._show_encoding(options, preview, attempt)
 
         timed, split = options.time is not None, options.split is not None
         for widget, shown in (
@@ -160,10 +171,24 @@ class ImportForm(QWidget):
         self._at_limit.setChecked(options.at_limit)
         self.reveal(name for name in _MORE_OPTIONS if getattr(options, name))
 
+    def _show_encoding(
+        self, options: DataOptions, preview: Preview, attempt: ReadingAttempt | None
+    ) -> None:
+        detected = attempt.detected_encoding if attempt else None
+        automatic = f"{CODE_PAGES[detected]} (detected)" if detected else "Detect"
+        entries = [(automatic, None), *((f"{v} ({k})", k) for k, v in _ENCODINGS.items())]
+        if options.encoding and options.encoding not in _ENCODINGS:
+            entries.append((options.encoding, options.encoding))
+        self._encoding.offer(entries, options.encoding)
+        self._is_text_file = preview.is_text_file
+        self.reveal(["encoding"] if detected else [])
+        self._show_more(self._more.isChecked())
+
     def _show_more(self, shown: bool) -> None:
         self._more.setArrowType(Qt.ArrowType.DownArrow if shown else Qt.ArrowType.RightArrow)
         for widget in (self._missing, self._candidates, self._at_limit):
             self._form.setRowVisible(widget, shown)
+        self._form.setRowVisible(self._encoding, shown and self._is_text_file)
 
     def _drop_down(
         self, title: str, option: str, choose: Callable[[Any], None] | None = None

@@ -24,7 +24,7 @@ _MANY_COLUMNS = 8
 
 
 class ImportScreen(QDialog):
-    """Answer `options` at first, and then each `options_changed`, with `show_trial`."""
+    """Answer `options` at first, and then each `options_changed`, with `show_attempt`."""
 
     options_changed = Signal(DataOptions)
 
@@ -79,11 +79,13 @@ class ImportScreen(QDialog):
         if attempt.options != self._options:
             return
         self._attempt, self._answered = attempt, True
-        if attempt.preview is not None and attempt.preview.sheet != self._preview.sheet:
-            self._preview = attempt.preview
-            self._table.show_columns(attempt.preview.columns)
-            if attempt.preview.guess != self._options:
-                self._edit(attempt.preview.guess)
+        preview = attempt.preview
+        # Another sheet or another encoding may change the columns' names.
+        if preview and _contents(preview) != _contents(self._preview):
+            self._preview = preview
+            self._table.show_columns(preview.columns)
+            if preview.guess != self._options:
+                self._edit(preview.guess)
                 return
         if attempt.refusal is None:
             self._show(attempt.summary, "", attempt.caveats)
@@ -145,6 +147,11 @@ class ImportScreen(QDialog):
             self.options_changed.emit(options)
         else:
             self._table.show_roles(self._shown_options())
+
+
+def _contents(preview: Preview) -> object:
+    """What the file holds, whichever roles and missing codes are chosen."""
+    return preview.sheet, [(column.name, column.cells) for column in preview.columns]
 
 
 def _selectable(text: str, role: str, name: str) -> QLabel:

@@ -85,10 +85,10 @@ class _Assembly:
             weight=self._weight(),
             factors=tuple(filter(None, [self._group()])),
         )
-        parts = self._split()
+        parts, text = self._split(), self._table.text
         origin = Origin(
             name=self._table.name,
-            options=self._options,
+            options=replace(self._options, encoding=text.encoding if text else None),
             event_label=coding.event_label,
             other_label=coding.other_label,
             notes=tuple(self._notes),

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
@@ -15,6 +16,9 @@ from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
 from cutline.core.reading import limits
 from cutline.core.reading.cells.spelling import Mark, label_key, listed, proven_marks, quoted, tidy
+
+if TYPE_CHECKING:
+    from cutline.core.reading.formats.streams import TextStream
 
 READING = "Reading the data"
 
@@ -89,6 +93,8 @@ class SourceTable(ABC):
     shows_percentages = False
     """Whether some cell of the workbook is known to be shown that way."""
     separator: str | None = None
+    text: "TextStream | None" = None
+    """The text that the table was parsed from, if any."""
     needs_byte_order_mark = False
     """Whether a text copy needs one, for Excel to show its accents as it shows the original's."""
 
@@ -107,14 +113,18 @@ class SourceTable(ABC):
         self._loaded: dict[str, SourceColumn] = {}
 
     @abstractmethod
-    def batches(
+    def batches(self, positions: Sequence[int], progress: Progress) -> Iterator[Batch]:
+        """All rows of the columns at `positions`."""
+
+    def typed_batches(
         self, positions: Sequence[int], numeric: Collection[int], progress: Progress
     ) -> Iterator[Batch]:
-        """All rows of some columns. Those in `numeric` may be parsed on the way."""
+        """Like `batches`, but a text format may save time by parsing the `numeric` columns."""
+        return self.batches(positions, progress)
 
     def verbatim(self, progress: Progress) -> Iterator[Batch]:
         """All rows of all columns, as they are in the file."""
-        return self.batches(range(len(self.fields)), (), progress)
+        return self.batches(range(len(self.fields)), progress)
 
     def field(self, name: str) -> Field:
         return self.fields[self._positions[name]]
@@ -168,7 +178,8 @@ class SourceTable(ABC):
         if wanted := [name for name in dict.fromkeys(names) if name not in self._loaded]:
             positions = [self._positions[name] for name in wanted]
             batches, rows = [], 0
-            for batch in self.batches(positions, {self._positions[n] for n in numeric}, progress):
+            parsed = {self._positions[name] for name in numeric}
+            for batch in self.typed_batches(positions, parsed, progress):
                 rows += len(batch.numbers)
                 limits.enforce(rows, limits.ROWS, self.name, "rows")
                 limits.enforce(rows * len(wanted), limits.USED_CELLS, self.name, "cells in use")
@@ -176,10 +187,11 @@ class SourceTable(ABC):
             numbers = [batch.numbers for batch in batches]
             for index, name in enumerate(wanted):
                 chunks = [batch.arrays[index] for batch in batches]
-                column = SourceColumn(
+                self._loaded[name] = SourceColumn(
                     self.field(name), chunks, numbers, self.row_word, self.mark(name)
                 )
-                self._loaded[name] = column
+            # The first accent, and so the encoding, may come only with the last row.
+            self.notes += [n for n in self.text.notes if n not in self.notes] if self.text else []
         return {name: self._loaded[name] for name in names}
 
     def require_rows(self) -> None:

@@ -147,7 +147,7 @@ def named_columns(options: DataOptions) -> list[str]:
     return [name for name in (*single, *options.score, *options.comparator, *classes) if name]
 
 
-def sheet_merit(table: SourceTable, options: DataOptions) -> int:
+def sheet_rank(table: SourceTable, options: DataOptions) -> int:
     """How much a sheet looks like the data rather than notes about them."""
     profiles: Sequence[Profile] = profiles_of(table, options)
     rows = len(profiles[0].cells) if profiles else 0

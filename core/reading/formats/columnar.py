@@ -1,6 +1,7 @@
 """Tables whose columns have types: Parquet, Feather, DataFrames and arrays."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -34,10 +35,6 @@ def array_of(values: Any) -> pa.Array:
     return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
 
 
-def _sample(arrays: Iterable[pa.Array], size: int) -> list[list[str]]:
-    return [cells_of(array[:size]) for array in arrays]
-
-
 class MemoryTable(SourceTable):
     """Columns that are already in memory. Each is converted only when it is wanted."""
 
@@ -46,12 +43,10 @@ class MemoryTable(SourceTable):
         self._rows = len(columns[0]) if columns else 0
         limits.enforce(self._rows, limits.ROWS, name, "rows")
         size = sample_size(len(columns))
-        sample = _sample((array_of(column[:size]) for column in columns), size)
+        sample = [cells_of(array_of(column[:size])) for column in columns]
         super().__init__(name, [Field(heading) for heading in headings], sample, self._rows <= size)
 
-    def batches(
-        self, positions: Sequence[int], numeric: Collection[int], progress: Progress
-    ) -> Iterator[Batch]:
+    def batches(self, positions: Sequence[int], progress: Progress) -> Iterator[Batch]:
         arrays = [array_of(self._columns[position]) for position in positions]
         for start in range(0, self._rows, _BATCH_ROWS):
             progress(READING, start / self._rows)
@@ -94,15 +89,15 @@ class _ArrowFileTable(SourceTable):
         fields = [Field("" if h.startswith("__index_level_") else h) for h in self._headings]
         super().__init__(path.name, fields, sample, self._rows <= size)
 
+    @abstractmethod
     def _describe(self, file: Any) -> tuple[list[str], int]:
-        raise NotImplementedError
+        """The headings, and the number of rows."""
 
+    @abstractmethod
     def _read(self, file: Any, positions: Sequence[int], rows: int) -> Iterator[list[pa.Array]]:
-        raise NotImplementedError
+        """Some columns, in batches of `rows` if the format allows."""
 
-    def batches(
-        self, positions: Sequence[int], numeric: Collection[int], progress: Progress
-    ) -> Iterator[Batch]:
+    def batches(self, positions: Sequence[int], progress: Progress) -> Iterator[Batch]:
         done = 0
         with refusing_damage(self.name, self.kind), self._path.open("rb") as file:
             for arrays in self._read(file, positions, _BATCH_ROWS):

@@ -22,7 +22,7 @@ from cutline.core.reading.cells.buffers import is_text, mask_array, mask_of
 from cutline.core.reading.cells.table import READING, Batch, SourceTable, sample_size
 from cutline.core.reading.formats.dialect import sniff, without_declaration
 from cutline.core.reading.formats.layout import Layout, SourceRow, batch_of, cells_at
-from cutline.core.reading.formats.streams import TextStream, decoded
+from cutline.core.reading.formats.streams import TextStream
 
 _START_STEP = 1 << 18
 _TAIL_BYTES = 1 << 14
@@ -43,14 +43,14 @@ class DelimitedTable(SourceTable):
     stores_numbers = False
 
     def __init__(self, stream: TextStream) -> None:
-        self._stream = stream
+        self.text = self._stream = stream
         name = stream.name
         start, ended = _start_of(stream)
-        text = decoded(start)
+        text = start.decode(errors="replace")
         self._dialect = sniff(text[: 1 << 21])
         self.separator = self._dialect.separator
         if not ended:
-            text = decoded(start[: self._dialect.last_row_end(start, len(start))])
+            text = stream.decoded(start[: self._dialect.last_row_end(start, len(start))])
         first_line = re.match(r"[^\r\n]*", text)
         columns = first_line[0].count(self.separator) if first_line else 0
         if not self._dialect.aligned and '"' not in text[:columns]:
@@ -79,7 +79,10 @@ class DelimitedTable(SourceTable):
         self._cells = max(len(fields), lengths[len(lengths) // 2])
         self._bytes_per_line = len(start) / max(1, start.count(b"\n"))
 
-    def batches(
+    def batches(self, positions: Sequence[int], progress: Progress) -> Iterator[Batch]:
+        return self.typed_batches(positions, (), progress)
+
+    def typed_batches(
         self, positions: Sequence[int], numeric: Collection[int], progress: Progress
     ) -> Iterator[Batch]:
         self._refuse_too_many_rows(progress)
@@ -93,7 +96,7 @@ class DelimitedTable(SourceTable):
             first = line
             if (parsed := parsing.result()) is None:
                 line += len(piece.data.splitlines())
-                rows = list(self._dialect.rows(self.name, decoded(piece.data), first))
+                rows = list(self._dialect.rows(self.name, self._stream.decoded(piece.data), first))
                 return batch_of(self._checked(rows), positions)
             arrays, lines, blanks = parsed
             line += lines
@@ -116,7 +119,7 @@ class DelimitedTable(SourceTable):
             while waiting:
                 yield finish(*waiting.popleft())
         progress(READING, 1.0)
-        yield batch_of(self._last_rows(decoded(tail), line, positions), positions)
+        yield batch_of(self._last_rows(self._stream.decoded(tail), line, positions), positions)
 
     def _refuse_too_many_rows(self, progress: Progress) -> None:
         """Counting lines first takes no memory, where reading up to the limit would take a lot."""

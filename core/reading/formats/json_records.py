@@ -1,7 +1,8 @@
 """JSON Lines, and JSON that holds a list of records or a list for each column."""
 
 import json
-from collections.abc import Collection, Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -12,21 +13,23 @@ from cutline.core.progress import Progress
 from cutline.core.reading import limits
 from cutline.core.reading.cells.buffers import cells_of, text_array
 from cutline.core.reading.cells.table import READING, Batch, Field, SourceTable, sample_size
-from cutline.core.reading.formats.streams import TextStream, decoded
+from cutline.core.reading.formats.streams import TextStream
 
 _BATCH_ROWS = 20_000
 _DOCUMENT_BYTES = limits.WHOLE_FILE_BYTES // 10
 
 
 def _as_written(number: str) -> str:
-    """It is parsed later, with all the others.
-
-    Unlike `str`, a function in Python lets the window's thread run during a long document.
-    """
+    """Keeps a number as text. Unlike `str`, Python code lets other threads run meanwhile."""
     return number
 
 
 _DECODER = json.JSONDecoder(parse_float=_as_written, parse_int=_as_written, parse_constant=str)
+
+
+def is_json(stream: TextStream) -> bool:
+    start = next((piece.data[:4096] for piece in stream.pieces()), b"")
+    return bool(re.match(rb'\s*((//|```).*\s*)*(\[\s*)?\{\s*["}]|\s*\[\s*[\[\]]', start))
 
 
 class JsonTable(SourceTable):
@@ -35,6 +38,7 @@ class JsonTable(SourceTable):
     row_word = "record"
 
     def __init__(self, stream: TextStream, progress: Progress) -> None:
+        self.text = stream
         self._chunks: list[tuple[dict[str, pa.Array], range]] = []
         keys: dict[str, None] = {}
         records, done = _records(stream, progress), 0
@@ -49,22 +53,18 @@ class JsonTable(SourceTable):
         if not keys:
             raise CutlineError(f"{stream.name} has no records.")
         self._keys, size = list(keys), sample_size(len(keys))
-        first = next(self._batches(range(len(keys))))
+        first = next(self.batches(range(len(keys)), progress))
         sample = [cells_of(array[:size]) for array in first.arrays]
         super().__init__(stream.name, [Field(key) for key in keys], sample, done <= size)
 
-    def batches(
-        self, positions: Sequence[int], numeric: Collection[int], progress: Progress
-    ) -> Iterator[Batch]:
-        return self._batches(positions)
-
-    def _batches(self, positions: Sequence[int]) -> Iterator[Batch]:
+    def batches(self, positions: Sequence[int], progress: Progress) -> Iterator[Batch]:
         for arrays, numbers in self._chunks:
             absent = pa.nulls(len(numbers), pa.large_string())
             yield Batch([arrays.get(self._keys[at], absent) for at in positions], numbers)
 
 
 def _flattened(record: dict[str, Any], prefix: str = "", depth: int = 0) -> dict[str, str]:
+    """A record's cells as text. Nested keys are joined, as in model.risk."""
     cells = {}
     for key, value in record.items():
         if isinstance(value, str):
@@ -84,8 +84,8 @@ def _lines(stream: TextStream, progress: Progress) -> Iterator[str]:
         limits.enforce(total, limits.WHOLE_FILE_BYTES, stream.name, "bytes of JSON")
         *lines, rest = (rest + data).splitlines(keepends=True) or [b""]
         limits.enforce(len(rest), _DOCUMENT_BYTES, f"A line of {stream.name}", "bytes")
-        yield from map(decoded, lines)
-    yield decoded(rest)
+        yield from map(stream.decoded, lines)
+    yield stream.decoded(rest)
 
 
 def _records(stream: TextStream, progress: Progress) -> Iterator[dict[str, Any]]:
@@ -100,7 +100,7 @@ def _records(stream: TextStream, progress: Progress) -> Iterator[dict[str, Any]]
                 raise _invalid(stream.name, number) from None
             values = [_document(stream.name, number, line, (line for _, line in lines))]
         if first:
-            values, first = _unfolded(values[0]), False
+            values, first = _records_in(values[0]), False
         for value in values:
             if not isinstance(value, dict):
                 raise CutlineError(
@@ -110,6 +110,7 @@ def _records(stream: TextStream, progress: Progress) -> Iterator[dict[str, Any]]
 
 
 def _document(name: str, number: int, first: str, others: Iterator[str]) -> Any:
+    """One JSON value that starts on line `number` and takes up the rest of the file."""
     lines, size = [first], len(first)
     for line in others:
         size += len(line)
@@ -121,7 +122,7 @@ def _document(name: str, number: int, first: str, others: Iterator[str]) -> Any:
         raise _invalid(name, number + getattr(error, "lineno", 1) - 1) from None
 
 
-def _unfolded(value: Any) -> list[Any]:
+def _records_in(value: Any) -> list[Any]:
     """The records in a whole document, in the shapes that pandas and R write."""
     if isinstance(value, list):
         return value

@@ -1,13 +1,12 @@
 """SPSS, Stata and SAS files, with their value labels and missing codes."""
 
 import warnings
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyreadstat
 
 from cutline.core.arrays import Floats
 from cutline.core.errors import CutlineError
@@ -31,7 +30,8 @@ _XPORT_RECORD = 80
 
 
 class StatisticalTable(SourceTable):
-    def __init__(self, path: Path, package: str) -> None:
+    def __init__(self, package: str, path: Path, *_unused: object) -> None:
+        """`package` is pyreadstat's name for the format."""
         self._path, self._package = path, package
         if package == "xport" and path.stat().st_size % _XPORT_RECORD:
             raise CutlineError(f"{path.name} is cut off. Copy or export the file again.")
@@ -49,6 +49,8 @@ class StatisticalTable(SourceTable):
         super().__init__(path.name, fields, sample, all(len(cells) < size for cells in sample))
 
     def _read(self, **options: Any) -> tuple[dict[str, Any], Any]:
+        import pyreadstat
+
         read = getattr(pyreadstat, f"read_{self._package}")
         with (
             refusing_damage(self._path.name, _KINDS[self._package]),
@@ -83,9 +85,7 @@ class StatisticalTable(SourceTable):
             numbers = restore_shortened(numbers, width, hexadecimal=self._package == "xport")
         return number_array(numbers, nan_is_null=True)
 
-    def batches(
-        self, positions: Sequence[int], numeric: Collection[int], progress: Progress
-    ) -> Iterator[Batch]:
+    def batches(self, positions: Sequence[int], progress: Progress) -> Iterator[Batch]:
         return self._batches([self._headings[position] for position in positions], progress)
 
     def verbatim(self, progress: Progress) -> Iterator[Batch]:

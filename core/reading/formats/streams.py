@@ -8,71 +8,89 @@ import lzma
 import re
 import zipfile
 from collections.abc import Iterator
-from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, NamedTuple, cast
 
+from cutline.core.data.caveat import Caveat
 from cutline.core.errors import CutlineError
 from cutline.core.reading import limits
-from cutline.core.reading.cells import vocabulary
+from cutline.core.reading.formats import encodings
 from cutline.core.reading.formats.damage import refusing_damage
 
 PIECE_BYTES = 4 << 20
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_LEGACY = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "mac_roman", "cp850")
-_CONTROLS = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1e]")
 
 
 class Piece(NamedTuple):
     data: bytes
     share: float
-    """Of the file, read so far."""
+    """How much of the file has been read, from 0 to 1."""
 
 
-@dataclass(frozen=True)
 class TextStream:
-    name: str
-    content: Path | bytes
+    """A file, or pasted text as UTF-8. It can be read many times, and is never held whole."""
+
+    def __init__(self, name: str, content: Path | bytes, encoding: str | None = None) -> None:
+        self.name, self._content, self._stated = name, content, encoding
+        self.is_file = isinstance(content, Path)
+        self.size = content.stat().st_size if isinstance(content, Path) else len(content)
+        self.notes: list[Caveat] = []
+        self._encoding = encoding if self.is_file else "utf-8"
+        """None while only ASCII has been read, which is the same in every code page."""
+        self._has_utf8_mark = False
 
     @property
-    def size(self) -> int:
-        return len(self.content) if isinstance(self.content, bytes) else self.content.stat().st_size
-
-    def pieces(self) -> Iterator[Piece]:
-        """The text from its start, without a byte-order mark. Pieces end anywhere."""
-        decoder = None
-        with refusing_damage(self.name, "text"):
-            for count, (data, share) in enumerate(self._unpacked()):
-                if count == 0:
-                    encoding = self._encoding(data[: 1 << 20])
-                    data = data.removeprefix(codecs.BOM_UTF8)
-                    if encoding != "utf-8":
-                        errors = "strict" if encoding.startswith("utf") else "replace"
-                        decoder = codecs.getincrementaldecoder(encoding)(errors)
-                yield Piece(decoder.decode(data).encode() if decoder else data, share)
-            if decoder:
-                decoder.decode(b"", final=True)
+    def encoding(self) -> str | None:
+        """What to state to read the same text again: None for detected Unicode or ASCII."""
+        return self._stated or (None if encodings.is_unicode(self._encoding) else self._encoding)
 
     @property
     def is_plain_utf8(self) -> bool:
         """Without a byte-order mark, which is how programs other than Excel write it."""
+        codec = codecs.lookup(self._encoding or "ascii")
+        return codec.name in ("utf-8", "ascii") and not self._has_utf8_mark
+
+    def pieces(self) -> Iterator[Piece]:
+        """The text from its start, without a byte-order mark. Pieces end anywhere."""
+        decoder = encodings.decoder(self._stated) if self._stated else None
         with refusing_damage(self.name, "text"):
-            start = next((piece.data[: 1 << 20] for piece in self._unpacked()), b"")
-        return not start.startswith(codecs.BOM_UTF8) and _encoding_of(start) == "utf-8"
+            try:
+                for count, (data, share) in enumerate(self._unpacked()):
+                    if count == 0 and data.startswith(codecs.BOM_UTF8):
+                        data, self._has_utf8_mark = data.removeprefix(codecs.BOM_UTF8), True
+                    # UTF-16 without a mark passes for ASCII, but for its zero bytes.
+                    has_zeros = count == 0 and b"\0" in data[:4096]
+                    if not self._encoding and (has_zeros or not data.isascii()):
+                        self._encoding = encodings.detect(self.name, data)
+                        self.notes += encodings.notes_on(self._encoding)
+                    if not decoder and self._encoding and self._encoding not in ("utf-8", "ascii"):
+                        decoder = encodings.decoder(self._encoding)
+                    if decoder:
+                        data = decoder.decode(data).removeprefix("\ufeff").encode()
+                    yield Piece(data, share)
+                if decoder:
+                    decoder.decode(b"", final=True)
+            except UnicodeError:
+                raise CutlineError(
+                    f"Not all of {self.name} can be read as {self._encoding} text. It may have "
+                    "another encoding, or be cut off.",
+                    "Name the right one with {encoding}, or export the file again.",
+                ) from None
+
+    def decoded(self, data: bytes | bytearray) -> str:
+        """Whole lines of `pieces`. Detected UTF-8 is checked only here, to keep reading fast."""
+        try:
+            return data.decode()
+        except UnicodeDecodeError:
+            self.notes = [encodings.MIXED]
+            return data.decode(errors="replace")
 
     def _unpacked(self) -> Iterator[Piece]:
-        size, total = self.size, 0
-        with ExitStack() as stack:
-            content = self.content
-            raw = io.BytesIO(content) if isinstance(content, bytes) else content.open("rb")
-            stream = self._unpacker(stack.enter_context(raw), stack)
+        content, total = self._content, 0
+        raw = io.BytesIO(content) if isinstance(content, bytes) else content.open("rb")
+        with raw, _unpacking(self.name, raw) as stream:
             while data := stream.read(PIECE_BYTES):
+                if data[-1] > 127:  # The first accent must not be cut in half.
+                    data += stream.read(4)
                 total += len(data)
                 limits.enforce(total, limits.UNPACKED_BYTES, self.name, "bytes when unpacked")
                 if total > max(limits.PACKING_ALLOWANCE, limits.PACKING_RATIO * raw.tell()):
@@ -80,67 +98,22 @@ class TextStream:
                         f"{self.name} unpacks to more than {limits.PACKING_RATIO} times its size, "
                         "which is Cutline's limit. If it is a real table, unpack it first."
                     )
-                yield Piece(data, min(1.0, raw.tell() / max(size, 1)))
+                yield Piece(data, min(1.0, raw.tell() / max(self.size, 1)))
 
-    def _unpacker(self, raw: IO[bytes], stack: ExitStack) -> IO[bytes]:
-        start = raw.read(10)
-        raw.seek(0)
-        if start.startswith(b"\x1f\x8b"):
-            return cast(IO[bytes], stack.enter_context(gzip.open(raw)))
-        if start.startswith(b"BZh") and start[4:] == b"1AY&SY":
-            return stack.enter_context(bz2.open(raw))
-        if start.startswith(b"\xfd7zXZ"):
-            return stack.enter_context(lzma.open(raw))
-        if start.startswith(b"PK\x03\x04"):
-            archive = stack.enter_context(zipfile.ZipFile(raw))
-            files = [n for n in archive.namelist() if not re.search(r"/$|^__MACOSX|(^|/)\.", n)]
-            if len(files) != 1:
-                raise CutlineError(
-                    f"{self.name} is an archive of {len(files)} files. Unpack it and open one."
-                )
-            return stack.enter_context(archive.open(files[0]))
+
+def _unpacking(name: str, raw: IO[bytes]) -> IO[bytes]:
+    """The standard library's stream for the compression that the first bytes show, if any."""
+    start = raw.read(10)
+    raw.seek(0)
+    for signature, module in ((rb"\x1f\x8b", gzip), (rb"BZh.1AY&SY", bz2), (rb"\xfd7zXZ", lzma)):
+        if re.match(signature, start):
+            return cast(IO[bytes], module.open(raw))
+    if not start.startswith(b"PK\x03\x04"):
         return raw
-
-    def _encoding(self, start: bytes) -> str:
-        encoding = _encoding_of(start)
-        text = start[:4096].decode(encoding, "replace")
-        if len(_CONTROLS.findall(text)) * 100 > len(text) or text.count("\0") * 2 > len(text):
+    with zipfile.ZipFile(raw) as archive:
+        files = [n for n in archive.namelist() if not re.search(r"/$|^__MACOSX|(^|/)\.", n)]
+        if len(files) != 1:
             raise CutlineError(
-                f"{self.name} is not a table in a format that Cutline reads. Save it as CSV, "
-                "xlsx or Parquet. Only text files may be compressed."
+                f"{name} is an archive of {len(files)} files. Unpack it and open one."
             )
-        return encoding
-
-
-def _encoding_of(start: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    even, odd = start[:4096:2].count(0), start[1:4096:2].count(0)
-    if abs(even - odd) * 4 > len(start[:4096]):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(start)
-    except UnicodeDecodeError:
-        if not start.startswith(codecs.BOM_UTF8):
-            return _legacy_encoding(start)
-    return "utf-8"
-
-
-def _legacy_encoding(start: bytes) -> str:
-    """Old code pages carry no mark. Take the one that spells most known words, else Western."""
-    accented = set(re.findall(rb"[A-Za-z]*+[\x80-\xff][A-Za-z\x80-\xff]*", start[:65536]))
-
-    def known(encoding: str) -> int:
-        words = (vocabulary.fold(word.decode(encoding, "replace")) for word in accented)
-        return sum(len(word) > 1 and word in vocabulary.KNOWN for word in words)
-
-    return max(_LEGACY, key=known)
-
-
-def decoded(data: bytes | bytearray) -> str:
-    """A file can look like UTF-8 for a long way before its first Western accent."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+        return archive.open(files[0])

@@ -1,15 +1,16 @@
 """Spreadsheets: xlsx, xls and ods."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from typing import Any
 
 from cutline.core.errors import CutlineError
+from cutline.core.options import DataOptions
 from cutline.core.progress import Progress
 from cutline.core.reading import limits
 from cutline.core.reading.cells.spelling import label_key, listed, quoted, spell
 from cutline.core.reading.cells.table import READING, Batch, SourceTable, sample_size
+from cutline.core.reading.columns.profiles import sheet_rank
 from cutline.core.reading.formats import archives
 from cutline.core.reading.formats.damage import refusing_damage
 from cutline.core.reading.formats.layout import Layout, SourceRow, batch_of, cells_at
@@ -34,26 +35,23 @@ class SheetTable(SourceTable):
         self.sheet = sheet
         self.notes += layout.notes + notes
 
-    def batches(
-        self, positions: Sequence[int], numeric: Collection[int], progress: Progress
-    ) -> Iterator[Batch]:
+    def batches(self, positions: Sequence[int], progress: Progress) -> Iterator[Batch]:
         for start in range(0, len(self._rows), _BATCH_ROWS):
             progress(READING, start / len(self._rows))
             yield batch_of(self._rows[start : start + _BATCH_ROWS], positions)
 
 
-def sheet_table(
-    path: Path, wanted: str | None, merit: Callable[[SourceTable], int], progress: Progress
-) -> SourceTable:
-    """The wanted sheet, or else the only one of the highest `merit`."""
-    name = path.name
+def sheet_table(path: Path, options: DataOptions, progress: Progress) -> SourceTable:
+    """The sheet that the options name, or else the one that looks most like the data."""
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    name, wanted = path.name, options.sheet
     with refusing_damage(name, _KIND):
         with path.open("rb") as file:
-            zipped = file.read(2) == b"PK"
-        if zipped:
-            archives.refuse_oversize(path, progress)
-        shows_percentages = zipped and archives.shows_percentages(path)
-        with path.open("rb") as file:
+            if zipped := file.read(2) == b"PK":
+                archives.refuse_oversize(path, progress)
+            shows_percentages = zipped and archives.shows_percentages(path)
+            file.seek(0)
             book = CalamineWorkbook.from_filelike(file)
         about = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     sheets = [each.name for each in about]
@@ -67,27 +65,27 @@ def sheet_table(
                 f"{name} has no sheet {quoted(wanted)}. It has {listed(sheets)}.", "Check {sheet}."
             )
     best, highest = None, -1
-    rivals: list[str] = []
+    tied: list[str] = []
     for sheet in tried:
         if rows := _rows_of(book, name, sheet, progress):
             table = SheetTable(name, sheet, rows)
-            worth = merit(table) if len(tried) > 1 else 0
-            if worth > highest:
-                best, rivals, highest = table, [], worth
-            if worth == highest:
-                rivals.append(sheet)
+            rank = sheet_rank(table, options) if len(tried) > 1 else 0
+            if rank > highest:
+                best, tied, highest = table, [], rank
+            if rank == highest:
+                tied.append(sheet)
     if best is None:
         raise CutlineError(
             f"Sheet {quoted(wanted)} of {name} is empty." if wanted else f"{name} is empty."
         )
-    if len(rivals) > 1:
-        raise SeveralSheets(name, rivals)
+    if len(tied) > 1:
+        raise SeveralSheets(name, tied)
     best.sheets, best.sheet_was_chosen = tuple(sheets), wanted is not None and len(sheets) > 1
     best.shows_percentages = shows_percentages
     return best
 
 
-def _rows_of(book: CalamineWorkbook, name: str, sheet: str, progress: Progress) -> list[SourceRow]:
+def _rows_of(book: Any, name: str, sheet: str, progress: Progress) -> list[SourceRow]:
     """From the first row that is not blank, numbered as the spreadsheet numbers them."""
     progress(READING, None)
     rows: list[SourceRow] = []

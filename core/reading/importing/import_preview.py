@@ -80,18 +80,20 @@ def try_options(
         attempt,
         outcomes=_counts(table, used, used.outcome, used.positive, used.competing, progress),
         parts=_counts(table, used, used.split, used.choose_on, used.report_on, progress),
+        detected_encoding=table.text.encoding if table.text and not options.encoding else None,
     )
 
 
 def _any_table(source: Source, options: DataOptions, progress: Progress) -> SourceTable:
+    """The source's table, even if the sheet is unclear or the stated sheet or encoding is wrong."""
     try:
         return open_table(source, options, progress)
     except SeveralSheets as several:
         return open_table(source, replace(options, sheet=several.sheets[0]), progress)
     except CutlineError:
-        if options.sheet is None:
+        if options.sheet is None and options.encoding is None:
             raise
-        return _any_table(source, replace(options, sheet=None), progress)
+        return _any_table(source, replace(options, sheet=None, encoding=None), progress)
 
 
 def _preview(table: SourceTable, options: DataOptions) -> Preview:
@@ -113,6 +115,7 @@ def _preview(table: SourceTable, options: DataOptions) -> Preview:
         table.sheets,
         table.sheet,
         counted.name if counted else None,
+        table.text is not None and table.text.is_file,
     )
 
 

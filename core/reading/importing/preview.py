@@ -24,6 +24,7 @@ class Preview:
     sheet: str | None = None
     possible_weight: str | None = None
     """A column that may say how many people each row stands for."""
+    is_text_file: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ class ReadingAttempt:
     summary: str = ""
     caveats: tuple[str, ...] = ()
     """Who is left out and why, and the cohort's notes."""
+    detected_encoding: str | None = None
+    """The code page of a text file whose encoding was not stated, and is not Unicode."""
     refusal: str | None = None
     advised: frozenset[str] = frozenset()
     """The options that the refusal's advice names."""
