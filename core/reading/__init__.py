@@ -1,8 +1,8 @@
 """Reading: from a file, a pasted table, a DataFrame or arrays to a `Cohort`.
 
-A source is opened as a `Table` (`opening`, `formats`). A sample of its rows suggests each
-column's role (`profiles`, `guessing`, `plan`). Only those columns are then loaded, and every value
-is checked (`numbers`, `categories`, `assembly`). The parsers are imported on first use.
+A source is opened as a `SourceTable` (`opening`, `formats`). A sample of its rows suggests each
+column's role (`columns`). Only those columns are then loaded, and every value is checked (`cells`,
+`assembly`). The parsers are imported on first use, so that the window starts quickly.
 """
 
 from importlib import import_module
@@ -33,16 +33,10 @@ __all__ = [
     "write_with_column",
 ]
 
-_HOMES = {
-    "new_scores": ("NewScores", "read_scores", "scores_from_array"),
-    "cohorts": ("cohort_from_arrays", "read_cohort"),
-    "copying": ("write_with_column",),
-    "importing.import_preview": ("columns_key", "preview_of", "try_options"),
-}
-
 
 def __getattr__(name: str) -> Any:
-    for module, names in _HOMES.items():
-        if name in names:
-            return getattr(import_module(f"{__name__}.{module}"), name)
+    if name in __all__:
+        for home in ("cohorts", "new_scores", "copying", "importing.import_preview"):
+            if hasattr(module := import_module(f"{__name__}.{home}"), name):
+                return getattr(module, name)
     raise AttributeError(name)

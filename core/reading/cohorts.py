@@ -13,7 +13,7 @@ from cutline.core.progress import Progress, silent
 from cutline.core.reading.assembly.cohort import assemble
 from cutline.core.reading.cells.categories import read_categories
 from cutline.core.reading.cells.spelling import listed, quoted, spell
-from cutline.core.reading.cells.table import SourceTable
+from cutline.core.reading.cells.table import Field, SourceTable
 from cutline.core.reading.columns import outcomes
 from cutline.core.reading.columns.missing import codes_for
 from cutline.core.reading.formats.columnar import MemoryTable
@@ -91,7 +91,7 @@ def cohort_from_arrays(y_true: Any, y_score: Any, options: DataOptions, **column
 
 
 def array_table(arrays: Mapping[str, Any]) -> SourceTable:
-    table = MemoryTable(ARRAYS, list(arrays), list(arrays.values()))
+    table = MemoryTable(ARRAYS, list(map(Field, arrays)), list(arrays.values()))
     if not any(table.sample.values()):
         raise CutlineError("The arrays are empty.")
     return table
@@ -103,7 +103,7 @@ def _name_of(values: Any, otherwise: str) -> str:
 
 
 def _is_frame_of_models(values: Any) -> bool:
-    """Rather than `predict_proba` put into a DataFrame, whose two columns add up to 1."""
+    """Whether it is a DataFrame of models, and not the two columns of `predict_proba`."""
     if not hasattr(values, "columns"):
         return False
     matrix = np.asarray(values)
@@ -130,7 +130,7 @@ def _is_matrix(values: Any) -> bool:
 
 
 def vector(name: str, values: Any) -> Any:
-    """Anything array-like, as one dimension that is sliced by position."""
+    """Any array-like as a one-dimensional array that is indexed by position."""
     shape = _shape(name, values)
     if shape[1:] not in ((), (1,)):
         raise CutlineError(f"{quoted(name)} has the shape {shape}, not one value for each person.")

@@ -74,12 +74,12 @@ def write_with_column(
 def _write_text(
     headings: Sequence[str], batches: _Batches, separator: str, marked: bool, file: IO[bytes]
 ) -> None:
-    def carefully(rows: Any) -> bytes:
+    def with_quotes(rows: Any) -> bytes:
         text = io.StringIO()
         csv.writer(text, delimiter=separator, lineterminator="\r\n").writerows(rows)
         return text.getvalue().encode(errors="replace")
 
-    file.write(codecs.BOM_UTF8 * marked + carefully([headings]))
+    file.write(codecs.BOM_UTF8 * marked + with_quotes([headings]))
     unquoted = arrow_csv.WriteOptions(
         include_header=False, delimiter=separator, eol="\r\n", quoting_style="none"
     )
@@ -89,7 +89,7 @@ def _write_text(
         try:
             arrow_csv.write_csv(pa.table(texts, names=list(headings)), block, unquoted)
         except pa.ArrowInvalid:  # Some cell needs quotes, and Arrow would put them round all.
-            file.write(carefully(zip(*map(cells_of, texts), strict=True)))
+            file.write(with_quotes(zip(*map(cells_of, texts), strict=True)))
         else:
             file.write(block.getvalue())
 
@@ -120,7 +120,7 @@ def _kinds_for(array: pa.Array) -> list[pa.DataType]:
 
 
 def _converted(array: pa.Array, kind: pa.DataType) -> pa.Array | None:
-    """None if that would change anything: 007 is not 7, nor 1.10 the same code as 1.1."""
+    """The array as `kind`, or None if a cell would lose its spelling, as 007 or 1.10 would."""
     if pa.types.is_dictionary(array.type):
         array = array.dictionary_decode()
     if array.type == kind:
@@ -156,7 +156,7 @@ def _write_workbook(
         if len(text) > _SHEET_CHARACTERS:
             raise too_big
         written = WriteOnlyCell(sheet, _NOT_XML.sub("\ufffd", text))
-        # Saying the type keeps "=1+1" from becoming a formula, and every digit of a number.
+        # With an explicit type, "=1+1" is not made a formula and a number keeps every digit.
         written.data_type = "n" if _SHEET_NUMBER.fullmatch(text) else "s"
         decimals = text.partition(".")[2]
         if written.data_type == "n" and "e" not in text and decimals and spell(float(text)) != text:

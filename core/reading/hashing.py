@@ -16,9 +16,8 @@ from cutline.core.reading.source import Pasted, Source
 def hashing(source: Source | None) -> Iterator[Callable[[], str | None]]:
     """Gives a function that waits for the hash, which is None for a DataFrame."""
     if not isinstance(source, str | os.PathLike):
-        yield (
-            lambda: hashlib.sha256(source.data).hexdigest() if isinstance(source, Pasted) else None
-        )
+        pasted = hashlib.sha256(source.data).hexdigest() if isinstance(source, Pasted) else None
+        yield lambda: pasted
         return
     path, abandoned = Path(source), threading.Event()
 

@@ -5,7 +5,7 @@ from cutline.core.errors import CutlineError
 FILE_BYTES = 50 * 10**9
 UNPACKED_BYTES = 50 * 10**9
 PACKING_RATIO = 200
-"""Real tables shrink tenfold or so. Enforced only once `PACKING_ALLOWANCE` has been unpacked."""
+"""Unpacked size over packed size; about 10 in real tables. Enforced past `PACKING_ALLOWANCE`."""
 PACKING_ALLOWANCE = 200 * 10**6
 WHOLE_FILE_BYTES = 2 * 10**9
 """For formats that must be held in memory whole: workbooks, unpacked, and JSON."""
@@ -22,8 +22,4 @@ CANDIDATES = 200
 
 def enforce(amount: int, limit: int, subject: str, unit: str) -> None:
     if amount > limit:
-        raise past(limit, subject, unit)
-
-
-def past(limit: int, subject: str, unit: str) -> CutlineError:
-    return CutlineError(f"{subject} has more than {limit:,} {unit}, which is Cutline's limit.")
+        raise CutlineError(f"{subject} has more than {limit:,} {unit}, which is Cutline's limit.")

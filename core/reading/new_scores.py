@@ -47,7 +47,7 @@ def scores_from_array(values: Any, options: DataOptions) -> Score:
         if len(shape) == 2 and shape[1] > 1:
             values = _second_column(np.asarray(values), options)
         name = options.score[0] if options.score else "score"
-        # One logit says nothing without the other classes', so it must be the probability.
+        # A class's logit means nothing without the others, so a lone column is a probability.
         scale = ("probability",) if names and options.scale == ("logit",) else options.scale
         options = replace(options, score=(name,), classes=(), scale=scale)
         arrays = {name: vector(name, values if shape else [values])}
@@ -87,10 +87,10 @@ def _scores_of(table: SourceTable, options: DataOptions, progress: Progress) -> 
     notes = (*table.notes, *models.notes)
     if models.classes is None:
         return NewScores(models.scores[0], notes)
-    return NewScores(models.classes.scores[_acted_on(options)], notes)
+    return NewScores(models.classes.scores[_event_class(options)], notes)
 
 
-def _acted_on(options: DataOptions) -> int:
+def _event_class(options: DataOptions) -> int:
     if options.positive is None:
         return 0
     wanted, keys = label_key(options.positive), [label_key(label) for label, _ in options.classes]

@@ -161,7 +161,7 @@ class ImportForm(QWidget):
             menu.offer([(automatic, None), *((v, k) for k, v in _SCALES.items())], stated[0])
 
     def _show_typed(self, options: DataOptions) -> None:
-        """Text that already means the right thing stays as it was typed."""
+        """Updates the text boxes, but leaves text that already parses to the option's value."""
         if _horizon_in(self._horizon.text()) != options.horizon:
             self._horizon.setText(spell(options.horizon))
         if _codes_in(self._missing.text()) != options.missing:
@@ -264,7 +264,7 @@ def _label_for(buddy: QWidget, text: str) -> QLabel:
 
 
 def _horizon_in(text: str) -> float | None:
-    """None also for 1,825, which may be five years in days or under two years."""
+    """None unless it is one clear number: 1,825 could be 1825 or 1.825."""
     number = read_number(text)
     usable = number and not (number.doubtful or number.percent or number.bound)
     return number.value if number and usable else None

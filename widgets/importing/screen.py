@@ -24,7 +24,7 @@ _MANY_COLUMNS = 8
 
 
 class ImportScreen(QDialog):
-    """Answer `options` at first, and then each `options_changed`, with `show_attempt`."""
+    """Its owner tries `options` at first and on `options_changed`, and calls `show_attempt`."""
 
     options_changed = Signal(DataOptions)
 
@@ -67,7 +67,7 @@ class ImportScreen(QDialog):
 
     @property
     def attempt(self) -> ReadingAttempt | None:
-        """The answer for the options as they now stand, once it has come."""
+        """The attempt with the current options, or None while it is awaited."""
         return self._attempt if self._answered else None
 
     def show_checking(self) -> None:
@@ -75,7 +75,7 @@ class ImportScreen(QDialog):
         self._show("Checking…", "muted", ())
 
     def show_attempt(self, attempt: ReadingAttempt) -> None:
-        """One for options that have since been changed is ignored."""
+        """Shows the result of reading, unless the options have been changed since."""
         if attempt.options != self._options:
             return
         self._attempt, self._answered = attempt, True
@@ -114,7 +114,7 @@ class ImportScreen(QDialog):
         self.resize(1120, 620)
 
     def _shown_options(self) -> DataOptions:
-        """The user's, with any role that they left open as the reader filled it."""
+        """The user's options, with the roles that they left open filled in as inferred."""
         options, attempt = self._options, self.attempt
         if attempt is None or attempt.cohort is None:
             return options

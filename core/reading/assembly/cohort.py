@@ -13,7 +13,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.progress import Progress
 from cutline.core.reading.assembly.models import CHECKING, Models, read_models
-from cutline.core.reading.assembly.selection import Gap, Rows
+from cutline.core.reading.assembly.selection import Incomplete, Rows
 from cutline.core.reading.cells import vocabulary
 from cutline.core.reading.cells.categories import Categories, Category, names_of, read_categories
 from cutline.core.reading.cells.numbers import read_numbers
@@ -45,7 +45,7 @@ def read_weights(column: SourceColumn, missing_codes: Sequence[str] = ()) -> Flo
 
 
 class _Assembly:
-    """Reads one role after another, and gathers what they settle and what they lack."""
+    """Reads each role's column, collecting the inferred options, notes and incomplete rows."""
 
     def __init__(self, table: SourceTable, options: DataOptions, progress: Progress) -> None:
         self._table = table
@@ -54,20 +54,20 @@ class _Assembly:
         self._options = options = plan.options
         labelled = {plan.outcome, options.group, options.split, *options.comparator}
         numeric = {*plan.measured, options.time, options.weight} - labelled
-        wanted = [*named_columns(options), *plan.candidates, *plan.twins]
+        wanted = [*named_columns(options), *plan.candidates, *plan.outcome_copies]
         self._columns = table.load(wanted, [name for name in numeric if name], progress)
         self._notes = [*table.notes, *plan.notes]
-        self._gaps: list[Gap] = []
+        self._incomplete: list[Incomplete] = []
 
     def cohort(self) -> Cohort:
         self._progress(CHECKING, None)
         labels = read_categories(self._columns[self._plan.outcome])
-        self._narrow_codes(labels)
+        self._scope_missing_codes(labels)
         coding = self._coding(labels)
         event = labels.rows_of(coding.events)
         known = labels.rows_of(coding.known)
-        self._check_twins(event, known)
-        self._gaps.append(Gap("no outcome", ~known))
+        self._check_outcome_copies(event, known)
+        self._leave_out("no outcome", ~known)
 
         models = read_models(
             self._table, self._columns, self._options, self._plan.candidates, self._progress
@@ -95,18 +95,21 @@ class _Assembly:
             columns=self._table.names,
         )
         self._progress(CHECKING, None)
-        rows = Rows(replace(everyone, origin=origin), known, self._gaps)
+        rows = Rows(replace(everyone, origin=origin), known, self._incomplete)
         if parts is None:
             return rows.complete()
         reported = rows.complete(parts[1], self._options.report_on)
         return replace(reported, choosing=rows.complete(parts[0], self._options.choose_on))
 
+    def _leave_out(self, reason: str, rows: Booleans) -> None:
+        self._incomplete.append(Incomplete(reason, rows))
+
     def _codes(self, column: str) -> list[str]:
         return missing.codes_for(column, self._table, self._options)
 
-    def _narrow_codes(self, labels: Categories) -> None:
-        options = self._options
-        if not (shared := missing.shared_codes(options.missing, labels.items)):
+    def _scope_missing_codes(self, labels: Categories) -> None:
+        options, outcome = self._options, self._plan.outcome
+        if not (shared := missing.outcome_codes(options.missing, labels.items)):
             return
         names = [*self._plan.measured, *filter(None, [options.time])]
         measured = [
@@ -116,8 +119,7 @@ class _Assembly:
         ]
         codes: list[str] = []
         for code in options.missing:
-            is_shared = code in shared
-            codes += missing.narrowed(code, self._plan.outcome, measured) if is_shared else [code]
+            codes += missing.scoped_code(code, outcome, measured) if code in shared else [code]
         self._options = replace(options, missing=tuple(codes))
 
     def _coding(self, labels: Categories) -> outcomes.Coding:
@@ -130,12 +132,12 @@ class _Assembly:
             self._notes.append(Caveat("first-class", "Acting on the first class", message))
         coding = outcomes.code_outcome(column, labels.items, options, self._codes(column))
         if not options.classes:
-            self._notes += outcomes.doubts_about(coding, column)
+            self._notes += outcomes.caveats_about(coding, column)
         self._options = replace(options, positive=coding.positive)
         return coding
 
-    def _check_twins(self, event: Booleans, known: Booleans) -> None:
-        for name in self._plan.twins:
+    def _check_outcome_copies(self, event: Booleans, known: Booleans) -> None:
+        for name in self._plan.outcome_copies:
             labels = read_categories(self._columns[name])
             present = outcomes.known_labels(labels.items, self._codes(name))
             events = outcomes.events_among(present) or ()
@@ -153,12 +155,12 @@ class _Assembly:
         self, models: Models, labels: Categories, coding: outcomes.Coding
     ) -> tuple[tuple[Score, ...], Classes | None]:
         for score in models.scores:
-            self._gaps.append(Gap(f"no value for {score.name}", np.isnan(score.values)))
+            self._leave_out(f"no value for {score.name}", np.isnan(score.values))
         if models.candidates:
             absent = np.zeros(len(labels.codes), bool)
             for candidate in models.candidates:
                 absent |= np.isnan(candidate.values)
-            self._gaps.append(Gap("no score from every candidate", absent))
+            self._leave_out("no score from every candidate", absent)
         if models.classes is None:
             return models.scores, None
 
@@ -177,7 +179,7 @@ class _Assembly:
         if len(set(codes.values())) < len(members):
             raise CutlineError(SAME_CLASS, "Check {classes}.")
         probabilities = models.classes.probabilities
-        self._gaps.append(Gap("no score for every class", np.isnan(probabilities.sum(axis=1))))
+        self._leave_out("no score for every class", np.isnan(probabilities.sum(axis=1)))
         truth = Labels(tuple(items[0].name for items in members), labels.recoded(codes, 0))
         acted_on = codes[coding.events[0]]
         self._options = replace(self._options, positive=self._options.classes[acted_on][0])
@@ -200,14 +202,14 @@ class _Assembly:
             # A stored 0.1 widens to just past a horizon of 0.1, but ended on it.
             with np.errstate(over="ignore"):
                 time[measured.values == np.float32(horizon)] = horizon
-        self._gaps.append(Gap("no follow-up time", np.isnan(time)))
+        self._leave_out("no follow-up time", np.isnan(time))
         return FollowUp(time, competing, float(horizon))
 
     def _comparator(self, name: str, coding: outcomes.Coding) -> Score:
         labels = read_categories(self._columns[name])
         known = outcomes.known_labels(labels.items, self._codes(name))
         flagged = outcomes.flagged_labels(name, known, coding) if known else ()
-        self._gaps.append(Gap(f"no value for {name}", ~labels.rows_of(known)))
+        self._leave_out(f"no value for {name}", ~labels.rows_of(known))
         return Score(name, labels.rows_of(flagged).astype(np.float64), Units("raw"))
 
     def _weight(self) -> Floats | None:
@@ -266,9 +268,9 @@ def _parts(options: DataOptions, known: Sequence[Category]) -> tuple[str, str]:
             usual = first.key in vocabulary.TRAINING and second.key in vocabulary.TESTING
             if choose_on is None and report_on is None and usual:
                 return first.name, second.name
-            if report_on is None and choose_on is not None and first.answers_to([choose_on]):
+            if report_on is None and choose_on is not None and first.is_one_of([choose_on]):
                 return choose_on, second.name
-            if choose_on is None and report_on is not None and second.answers_to([report_on]):
+            if choose_on is None and report_on is not None and second.is_one_of([report_on]):
                 return first.name, report_on
     if choose_on is None or report_on is None:
         raise CutlineError(

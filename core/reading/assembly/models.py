@@ -12,7 +12,7 @@ from cutline.core.options import DataOptions, Scale
 from cutline.core.progress import Progress
 from cutline.core.reading.assembly import scales
 from cutline.core.reading.cells.categories import read_categories
-from cutline.core.reading.cells.numbers import Measured, read_numbers
+from cutline.core.reading.cells.numbers import NumericColumn, read_numbers
 from cutline.core.reading.cells.spelling import label_key, lacks_number, listed, quoted
 from cutline.core.reading.cells.table import SourceColumn, SourceTable
 from cutline.core.reading.cells.vocabulary import answer
@@ -48,7 +48,7 @@ def read_models(
     notes: list[Caveat] = []
     unstated_raw: list[str] = []
 
-    def measure(name: str, scale: Scale | None) -> Measured:
+    def measure(name: str, scale: Scale | None) -> NumericColumn:
         progress(CHECKING, None)
         if _holds_answers(table.sample[name]):
             return _answers(columns[name], codes_for(name, table, options))
@@ -64,8 +64,8 @@ def read_models(
         if scale == "percent" and table.shows_percentages and scales.may_be_fractions(measured):
             measured = scales.as_shown(measured)
             notes.append(scales.shown_note(name))
-        settled = scales.settle_scale(measured, scale, table.stores_fractions)
-        notes.extend(scales.doubts_about(measured, settled))
+        settled = scales.checked_scale(measured, scale, table.stores_fractions)
+        notes.extend(scales.caveats_about(measured, settled))
         if settled == "raw" and scale is None and name not in unstated_raw:
             unstated_raw.append(name)
         return scales.score_of(measured, settled, options.lower_is_positive)
@@ -98,11 +98,11 @@ def _holds_answers(cells: Sequence[str]) -> bool:
     return bool(words) and all(word.isalpha() and answer(word) is not None for word in words)
 
 
-def _answers(column: SourceColumn, missing: Sequence[str]) -> Measured:
+def _answers(column: SourceColumn, missing: Sequence[str]) -> NumericColumn:
     """A column of TRUE and FALSE, or yes and no, is a score of 1 and 0."""
     labels = read_categories(column)
     sides = {item: answer(item.key) for item in known_labels(labels.items, missing)}
     if odd := [item.name for item, side in sides.items() if side is None]:
         raise CutlineError(f"Column {quoted(column.name)} has {listed(odd)} among yes and no.")
     codes = labels.recoded({item: int(bool(side)) for item, side in sides.items()}, -1)
-    return Measured(column, np.where(codes < 0, np.nan, codes))
+    return NumericColumn(column, np.where(codes < 0, np.nan, codes))

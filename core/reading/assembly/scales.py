@@ -12,7 +12,7 @@ from cutline.core.data.cohort import Score, softmax
 from cutline.core.data.units import Units
 from cutline.core.errors import CutlineError
 from cutline.core.options import Scale
-from cutline.core.reading.cells.numbers import Measured
+from cutline.core.reading.cells.numbers import NumericColumn
 from cutline.core.reading.cells.spelling import listed, quoted, spell
 from cutline.core.reading.columns.profiles import says_logit, says_percent
 
@@ -20,7 +20,7 @@ _WHOLE: dict[Scale, int] = {"probability": 1, "percent": 100}
 _USUAL_CODES = {sign * nines for sign in (1, -1) for nines in (9, 99, 999, 9999, 99999)} | {-1}
 
 
-def settle_scale(measured: Measured, stated: Scale | None, stores_fractions: bool) -> Scale:
+def checked_scale(measured: NumericColumn, stated: Scale | None, stores_fractions: bool) -> Scale:
     if measured.bare_row is not None and stated != "percent":
         raise CutlineError(
             f"The number in {measured.column.place(measured.bare_row)} has no percent sign, "
@@ -46,7 +46,7 @@ def settle_scale(measured: Measured, stated: Scale | None, stores_fractions: boo
     return scale
 
 
-def _inferred(measured: Measured, stores_fractions: bool) -> Scale:
+def _inferred(measured: NumericColumn, stores_fractions: bool) -> Scale:
     field = measured.column.field
     low, high = measured.span
     if says_logit(field) and not measured.percent_signs and (low < 0 or high > 1):
@@ -66,8 +66,8 @@ def _inferred(measured: Measured, stores_fractions: bool) -> Scale:
     return "probability"
 
 
-def _refuse_likely_code(measured: Measured, whole: int) -> None:
-    """A -99 for "unknown" would turn a column of risks into a raw score, and rank as one."""
+def _refuse_likely_code(measured: NumericColumn, whole: int) -> None:
+    """Refuses a likely missing code, such as -99, which would turn risks into a raw score."""
     values = measured.values
     low, high = measured.span
     codes = [end for end in (low, high) if end in _USUAL_CODES and not 0 <= end <= whole]
@@ -89,17 +89,17 @@ def _refuse_likely_code(measured: Measured, whole: int) -> None:
         )
 
 
-def score_of(measured: Measured, scale: Scale, lower_is_positive: bool) -> Score:
+def score_of(measured: NumericColumn, scale: Scale, lower_is_positive: bool) -> Score:
     single = measured.values.dtype == np.float32
     units = Units(scale, lower_is_positive, single, measured.below, measured.above)
     return Score(measured.name, measured.values, units)
 
 
-def may_be_fractions(measured: Measured) -> bool:
+def may_be_fractions(measured: NumericColumn) -> bool:
     return not measured.percent_signs and measured.span[1] <= 1
 
 
-def as_shown(measured: Measured) -> Measured:
+def as_shown(measured: NumericColumn) -> NumericColumn:
     """A spreadsheet's 0.056 as the 5.6 that it shows. Multiplying would give 5.6000000000000005."""
     stored, positions = np.unique(measured.values, return_inverse=True)
     shown = np.array([float(Decimal(repr(value)).scaleb(2)) for value in stored.tolist()])
@@ -126,7 +126,7 @@ def raw_note(names: Sequence[str]) -> Caveat:
     return Caveat("not-probability", "The score is not a probability", message)
 
 
-def doubts_about(measured: Measured, scale: Scale) -> list[Caveat]:
+def caveats_about(measured: NumericColumn, scale: Scale) -> list[Caveat]:
     notes = []
     name, values = quoted(measured.name), measured.values
     if scale == "percent" and may_be_fractions(measured):
@@ -156,7 +156,7 @@ class ClassScores:
     logits: Floats | None = None
 
 
-def class_scores(columns: Sequence[Measured], stated: Scale | None) -> ClassScores:
+def class_scores(columns: Sequence[NumericColumn], stated: Scale | None) -> ClassScores:
     if stated == "raw":
         raise CutlineError(
             "Class scores must be probabilities, percentages or logits, not raw scores.",
@@ -168,7 +168,7 @@ def class_scores(columns: Sequence[Measured], stated: Scale | None) -> ClassScor
     slack = min(0.1, 0.005 * (len(columns) + 1))
     scale = stated or _class_scale(columns, totals[~np.isnan(totals)], slack)
     for column in columns:
-        settle_scale(column, scale, stores_fractions=False)
+        checked_scale(column, scale, stores_fractions=False)
     if scale == "logit":
         shares = softmax(matrix)
         scores = (Score(c.name, shares[:, at].copy(), Units()) for at, c in enumerate(columns))
@@ -184,8 +184,8 @@ def class_scores(columns: Sequence[Measured], stated: Scale | None) -> ClassScor
     return ClassScores(scale, matrix / whole, tuple(score_of(c, scale, False) for c in columns))
 
 
-def _class_scale(columns: Sequence[Measured], totals: Floats, slack: float) -> Scale:
-    """By most rows, so that one faulty row is refused rather than taken for proof of logits."""
+def _class_scale(columns: Sequence[NumericColumn], totals: Floats, slack: float) -> Scale:
+    """The scale that most rows fit, so that one faulty row does not make them all logits."""
     for scale, whole in _WHOLE.items():
         if np.count_nonzero(np.abs(totals / whole - 1) <= slack) * 2 >= len(totals):
             return scale

@@ -13,8 +13,8 @@ from cutline.core.reading.columns.outcomes import NEED_BOTH
 
 
 @dataclass(frozen=True, eq=False)
-class Gap:
-    """The rows that lack something."""
+class Incomplete:
+    """The rows that lack one value, such as the outcome or a score."""
 
     reason: str
     rows: Booleans
@@ -27,7 +27,7 @@ class Rows:
     everyone: Cohort
     known: Booleans
     """Whose outcome is known."""
-    gaps: Sequence[Gap]
+    incomplete: Sequence[Incomplete]
 
     def complete(self, part: Booleans | None = None, part_name: str | None = None) -> Cohort:
         everyone = self.everyone
@@ -36,9 +36,9 @@ class Rows:
             kept &= everyone.weight > 0
         unresolved = self._unresolved(kept)
         exclusions = []
-        for gap in self.gaps:
-            if gap.rows.any() and (lost := kept & gap.rows).any():
-                exclusions.append(self._exclusion(gap.reason, lost))
+        for each in self.incomplete:
+            if each.rows.any() and (lost := kept & each.rows).any():
+                exclusions.append(self._exclusion(each.reason, lost))
                 kept &= ~lost
         cohort = everyone if kept.all() else everyone.take(kept)
         cohort = replace(

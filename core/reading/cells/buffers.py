@@ -1,4 +1,7 @@
-"""Between Arrow and NumPy by their buffers. Arrow's own conversions import pandas, slowly."""
+"""Conversions between Arrow arrays and NumPy or Python values.
+
+`pa.array` and `to_numpy` import pandas, which would add a quarter of a second to every start.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress

@@ -16,8 +16,9 @@ from cutline.core.reading.cells.table import Field, SourceColumn
 
 BLANK = -1
 _FEW = 8
-"""Comparing every row with this many values is quicker than one look-up or tally."""
-_SPELLINGS = 10 * limits.LABELS
+"""Up to this many labels, one comparison for each is faster than indexing or `bincount`."""
+_SPELLINGS = 10
+"""For each label, on average. Past that, a column is refused before they are merged."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Category:
     def key(self) -> str:
         return label_key(self.name)
 
-    def answers_to(self, labels: Iterable[str]) -> bool:
+    def is_one_of(self, labels: Iterable[str]) -> bool:
         return any(label_key(label) in (self.key, self.code) for label in labels)
 
 
@@ -92,8 +93,8 @@ def read_categories(column: SourceColumn) -> Categories:
             counts = np.bincount(indices, minlength=len(texts) + 1)[:-1]
         else:
             counts = np.array([np.count_nonzero(indices == at) for at in range(len(texts))])
-        if np.count_nonzero(counts) > _SPELLINGS or len(spellings) > _SPELLINGS:
-            raise limits.past(limits.LABELS, subject, "different labels")
+        distinct = max(int(np.count_nonzero(counts)), len(spellings))
+        limits.enforce(distinct // _SPELLINGS, limits.LABELS, subject, "different labels")
         cells = cells_of(texts)
         for cell, count in zip(cells, counts.tolist(), strict=True):
             limits.enforce(len(cell), limits.CELL_CHARACTERS, a_cell, "characters")

@@ -1,7 +1,7 @@
 """A column as numbers, correctly rounded and in its own precision."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 import numpy as np
@@ -27,14 +27,14 @@ _PLAIN = r"^-?(\d+(MARK\d*)?|MARK\d+)([eE][+-]?\d+)?$"
 
 
 @dataclass(frozen=True, eq=False)
-class Measured:
+class NumericColumn:
     """A column's finite numbers, with NaN where there is none."""
 
     column: SourceColumn
     values: Floats
     percent_signs: bool = False
     bare_row: int | None = None
-    """Among percent signs, a row whose number has none and is not zero."""
+    """In a column with percent signs, the first row whose number has none and is not zero."""
     below: float | None = None
     above: float | None = None
 
@@ -67,16 +67,19 @@ def read_numbers(
     *,
     at_limit: bool | None = None,
     as_fractions: bool = False,
-) -> Measured:
-    """`at_limit` is None where "<5" can never be read. `as_fractions` makes 12.5% into 0.125."""
-    parser = _Parser(column, missing, at_limit, as_fractions)
+) -> NumericColumn:
+    """`at_limit` reads "<5" as just under 5, and is None for a column that allows no limits.
+
+    `as_fractions` reads 12.5% as 0.125.
+    """
+    parser = _Parser(column, set(map(label_key, missing)), at_limit, as_fractions)
     single = all(chunk.type in (pa.float32(), pa.float16()) for chunk in column.chunks)
     values: Floats = np.empty(len(column), np.float32 if single else np.float64)
     percent = None
     start = 0
     for chunk in column.chunks:
         stop = start + len(chunk)
-        with np.errstate(invalid="ignore"):  # Some kinds of NaN complain when they are narrowed.
+        with np.errstate(invalid="ignore"):  # A signalling NaN warns when it is cast to float32.
             values[start:stop], signs = parser.parse(chunk, start)
         if signs is not None and signs.any():
             percent = np.zeros(len(values), bool) if percent is None else percent
@@ -87,13 +90,13 @@ def read_numbers(
             values[values == values.dtype.type(code)] = np.nan
     if (infinite := np.isinf(values)).any():
         raise CutlineError(
-            f"The value {Measured(column, values).first(infinite)} is not a finite number. "
+            f"The value {NumericColumn(column, values).first(infinite)} is not a finite number. "
             "Correct it, or count it as missing.",
             "To leave such rows out, add {missing:{code}}.",
             code=str(values[infinite][0]),
         )
     bare = None if percent is None else ~percent & (np.abs(values) > 0)
-    return Measured(
+    return NumericColumn(
         column,
         values,
         percent_signs=percent is not None,
@@ -103,19 +106,15 @@ def read_numbers(
     )
 
 
+@dataclass
 class _Parser:
-    def __init__(
-        self,
-        column: SourceColumn,
-        missing: Collection[str],
-        at_limit: bool | None,
-        as_fractions: bool,
-    ) -> None:
-        self._column = column
-        self._missing = {label_key(code) for code in missing}
-        self._at_limit = at_limit
-        self._as_fractions = as_fractions
-        self.bounds: dict[int, set[float]] = {-1: set(), 1: set()}
+    _column: SourceColumn
+    _missing: Collection[str]
+    """The `label_key` of each code."""
+    _at_limit: bool | None
+    _as_fractions: bool
+    bounds: dict[int, set[float]] = field(default_factory=lambda: {-1: set(), 1: set()})
+    """The limits met so far, by `Number.bound`."""
 
     def parse(self, chunk: pa.Array, start: int) -> tuple[Floats, Booleans | None]:
         """A chunk's values, and which of them had a percent sign."""
@@ -155,7 +154,8 @@ class _Parser:
     def _parse_cell(self, cell: str, row: int) -> tuple[float, bool]:
         place = self._column.place
         if len(cell) > limits.CELL_CHARACTERS:
-            raise limits.past(limits.CELL_CHARACTERS, f"The cell in {place(row)}", "characters")
+            subject = f"The cell in {place(row)}"
+            limits.enforce(len(cell), limits.CELL_CHARACTERS, subject, "characters")
         if lacks_number(cell) or label_key(cell) in self._missing:
             return np.nan, False
         number = read_number(cell, self._column.mark)

@@ -44,7 +44,7 @@ UNKNOWN = frozenset(
     {"unknown", "unk", "missing", "not recorded", "not available", "not known", "pending"}
     | {"unbekannt", "fehlend", "k.a.", "inconnu", "manquant", "desconocido", "onbekend"}
 )
-"""What people write for one. In a column of labels, these may also be meant as labels."""
+"""What people write for a missing value. In a column of labels, these may also be labels."""
 
 
 class Number(NamedTuple):

@@ -29,7 +29,7 @@ def naming(option: str, advice: str) -> str:
 
 
 def sample_size(columns: int) -> int:
-    """How many rows the guesses rest on. Whatever is guessed is then checked on every row."""
+    """How many rows are sampled to guess the columns' roles. Every row is checked later."""
     return min(2000, max(40, 200_000 // max(columns, 1)))
 
 
@@ -48,7 +48,7 @@ class Field:
 
 @dataclass(frozen=True)
 class Batch:
-    """Some rows of some columns, with the number that the user's own program gives each row."""
+    """Some rows of some columns, with each row's line or row number in the file."""
 
     arrays: Sequence[pa.Array]
     numbers: Sequence[int]
@@ -85,23 +85,23 @@ class SourceTable(ABC):
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     sheet_was_chosen = False
-    """Whether another sheet could have been meant."""
+    """Whether the options named one of several sheets."""
     stores_fractions = False
     """Whether a cell shown as 12.5% arrives as 0.125."""
     stores_numbers = True
-    """Whether a point can only be a decimal point, since a program wrote it."""
+    """Whether numbers are stored as numbers, so that a point is always a decimal point."""
     shows_percentages = False
-    """Whether some cell of the workbook is known to be shown that way."""
+    """Whether some cell of the workbook has a percentage format."""
     separator: str | None = None
     text: "TextStream | None" = None
     """The text that the table was parsed from, if any."""
     needs_byte_order_mark = False
-    """Whether a text copy needs one, for Excel to show its accents as it shows the original's."""
+    """Whether a UTF-8 copy needs a byte-order mark for Excel to show its accents."""
 
     def __init__(
         self, name: str, fields: Sequence[Field], sample: Sequence[Sequence[str]], whole: bool
     ) -> None:
-        """`sample` has the first cells of each column, and `whole` says that they are all."""
+        """`sample` has the first cells of each column; `whole` is true if there are no more."""
         limits.enforce(len(fields), limits.COLUMNS, name, "columns")
         self.name = name
         self.fields = _named(fields)
@@ -153,7 +153,7 @@ class SourceTable(ABC):
         raise CutlineError(cause, naming(option, "Check {option}."))
 
     def mark(self, name: str) -> Mark | None:
-        """A column's decimal mark, by its own numbers or else by its neighbours'."""
+        """A column's decimal mark, as shown by its own numbers or else by other columns'."""
         cells = self.sample[name]
         own = proven_marks(cells)
         if self.stores_numbers and any("." in cell for cell in cells):
@@ -200,7 +200,7 @@ class SourceTable(ABC):
 
 
 def _letters(name: str) -> str:
-    """R writes "Predicted risk" as Predicted.risk, and SPSS as Predicted_risk."""
+    """A name without separators: R writes Predicted.risk, and SPSS Predicted_risk."""
     return re.sub(r"[\s._-]+", "", label_key(name))
 
 

@@ -1,4 +1,4 @@
-"""The words that give away what a label or a column means. All are folded: see `fold`."""
+"""Words that show what a label or a column name means, all in lower case without accents."""
 
 import re
 import unicodedata
@@ -90,7 +90,7 @@ CONDITION = _words("""
     readmission relapse recurrence complication sepsis stroke infection bleed bleeding default
     fraud churn verstorben tod décès muerte
 """)
-GOOD_NEWS = _words("survived survival alive free healthy benign überlebt")
+GOOD_OUTCOME = _words("survived survival alive free healthy benign überlebt")
 COMORBIDITY = _words("diabetes diabetic dm hypertension htn copd ckd obesity obese asthma")
 HISTORY = _words("history famhistory family prior previous baseline")
 BACKGROUND = HISTORY | _words("""

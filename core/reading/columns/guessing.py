@@ -18,60 +18,60 @@ class _Rank(IntEnum):
 
     NEVER = 0
     PAIR = 1
-    """Two labels, and nothing more to go by."""
+    """It has two labels, and no other sign of being the outcome."""
     YES_OR_NO = 2
     NAMED = 3
 
 
 def _outcome_rank(profile: Profile, whole: bool) -> _Rank:
     count = len(profile.labels)
-    if profile.says(words.PREDICTION | words.IDENTIFIER):
+    if profile.mentions(words.PREDICTION | words.IDENTIFIER):
         return _Rank.NEVER
-    if profile.says(words.FOLLOW_UP) and profile.is_measurement:
+    if profile.mentions(words.FOLLOW_UP) and profile.is_measurement:
         return _Rank.NEVER
-    named = profile.says(words.OUTCOME) or profile.is_called(words.OUTCOME_ALONE)
+    named = profile.mentions(words.OUTCOME) or profile.is_called(words.OUTCOME_ALONE)
     named = named or profile.words == ("y", "test")
     named = named and {"name", "date", "type"}.isdisjoint(profile.words)
     if named and (count or (not whole and profile.is_empty)):
         return _Rank.NAMED
     if not count or not (words.HISTORY | words.RISK).isdisjoint(profile.words):
         return _Rank.NEVER
-    if not words.BACKGROUND.isdisjoint(profile.words) and not profile.says(words.CONDITION):
+    if not words.BACKGROUND.isdisjoint(profile.words) and not profile.mentions(words.CONDITION):
         # "sex" is no outcome, but "low birth weight" may be.
         only = profile.is_called(words.BACKGROUND | words.FILLER)
         return _Rank.PAIR if count == 2 and not only else _Rank.NEVER
     # In a long file sorted by outcome, the first rows all have the same one.
     if profile.events is not None and (count > 1 or not whole):
         return _Rank.YES_OR_NO
-    if _says_condition(profile):
+    if _names_condition(profile):
         return _Rank.YES_OR_NO if count <= 3 else _Rank.PAIR
     return _Rank.PAIR if count == 2 or profile.events is not None else _Rank.NEVER
 
 
-def _says_condition(profile: Profile) -> bool:
-    return profile.says(words.CONDITION) or profile.says(words.FINDING)
+def _names_condition(profile: Profile) -> bool:
+    return profile.mentions(words.CONDITION) or profile.mentions(words.FINDING)
 
 
 def likely_outcomes(
     profiles: Sequence[Profile], options: DataOptions, others: Sequence[str], whole: bool
 ) -> list[Profile]:
-    """The equally likely outcome columns. `others` are names of scores, which may name one."""
+    """The likeliest outcome columns. `others` are score names: aki_risk points to aki."""
     ranks = {profile: _outcome_rank(profile, whole) for profile in profiles}
     labels = [options.positive, options.competing, *(label for label, _ in options.classes)]
     if wanted := [label for label in labels if label is not None]:
         holders = [
             profile
             for profile in profiles
-            if not profile.says(words.PREDICTION)
+            if not profile.mentions(words.PREDICTION)
             and any(labels_meant(label, profile.labels) for label in wanted)
         ]
-        # Any yes/no column holds a "1", but few hold a word of the user's.
+        # A stated label such as "Poor" points to its column, but "1" or "yes" could be in any.
         if holders and any(words.answer(label) is None and not label.isdigit() for label in wanted):
             ranks = {profile: max(ranks[profile], _Rank.PAIR) for profile in holders}
     best = max(ranks.values(), default=_Rank.NEVER)
     found = [profile for profile, rank in ranks.items() if rank == best > _Rank.NEVER]
-    telling = any(_says_condition(each) or _is_wordy(each) for each in found)
-    if best == _Rank.YES_OR_NO and not telling:
+    is_evident = any(_names_condition(each) or _has_word_labels(each) for each in found)
+    if best == _Rank.YES_OR_NO and not is_evident:
         # Being coded 0 and 1 does not make a column likelier than one coded 1 and 2.
         found = [each for each in ranks if each in found or (ranks[each] and len(each.labels) == 2)]
     scores = ["".join(words.words_in(name)) for name in others]
@@ -83,61 +83,60 @@ def likely_outcomes(
     if len(named) == 1:
         return named
     endpoints = [each for each in found if not each.is_called(words.COMORBIDITY | words.FILLER)]
-    settled = others and len(endpoints) == 1 and _says_condition(endpoints[0])
+    settled = others and len(endpoints) == 1 and _names_condition(endpoints[0])
     return endpoints if settled else found
 
 
-def _is_wordy(profile: Profile) -> bool:
-    """Like Malignant and Benign, rather than yes and no."""
+def _has_word_labels(profile: Profile) -> bool:
+    """Whether its labels are words like Malignant and Benign, rather than yes and no."""
     pair = len(profile.labels) == 2 and profile.events is not None
     return pair and words.answer(profile.labels[0].key) is None
 
 
 def agree(profiles: Sequence[Profile]) -> bool:
-    """Whether the columns say the same of every sampled row, each in its own words."""
+    """Whether the columns mark the same sampled rows as events, whatever their labels."""
     first, *others = profiles
     return all(each.events is not None for each in profiles) and all(
         each.answers == first.answers for each in others
     )
 
 
-def in_words(outcome: Profile, profiles: Sequence[Profile]) -> Profile:
-    """A twin that says Malignant and Benign is better to read than one that says 1 and 0."""
-
-    twins = (
+def most_readable(outcome: Profile, profiles: Sequence[Profile]) -> Profile:
+    """Prefers a copy of the outcome that says Malignant and Benign to one that says 1 and 0."""
+    copies = (
         each
         for each in (outcome, *profiles)
-        if _is_wordy(each) and not each.says(words.PREDICTION) and agree([outcome, each])
+        if _has_word_labels(each) and not each.mentions(words.PREDICTION) and agree([outcome, each])
     )
-    return next(twins, outcome)
+    return next(copies, outcome)
 
 
-def _says_score(profile: Profile) -> bool:
+def _names_score(profile: Profile) -> bool:
     joined = "".join(profile.words)
     if profile.words[:2] == ("p", "value"):
         return False
-    return profile.says(words.RISK) or any(stem in joined for stem in words.RISK_STEMS)
+    return profile.mentions(words.RISK) or any(stem in joined for stem in words.RISK_STEMS)
 
 
 def likely_scores(profiles: Sequence[Profile], whole: bool) -> list[Profile]:
     """The equally likely score columns, among those without another role."""
-    named = [each for each in profiles if _says_score(each) and not each.is_identifier]
+    named = [each for each in profiles if _names_score(each) and not each.is_identifier]
     # A long file sorted by score may begin with nothing but zeros, or blanks.
     unseen = [
         each
         for each in named
         if not whole and (each.is_empty or (each.is_numeric and not each.numbers.any()))
-        if not each.says(words.PREDICTION)
+        if not each.mentions(words.PREDICTION)
     ]
     if risks := [each for each in named if each.looks_like_risk or each in unseen]:
-        return [each for each in risks if not each.says(words.ABOUT_RISK)] or risks
+        return [each for each in risks if not each.mentions(words.ABOUT_RISK)] or risks
     plain = [
         each
         for each in profiles
         if each.is_measurement
         and not each.is_identifier
-        and (each in named or not each.says(words.BACKGROUND | words.FOLLOW_UP))
-        and not _says_count(each)
+        and (each in named or not each.mentions(words.BACKGROUND | words.FOLLOW_UP))
+        and not _names_count(each)
     ]
     likely = [each for each in plain if each in named or each.looks_like_risk]
     return likely or plain or [each for each in named if each.is_numeric or each.is_empty]
@@ -155,7 +154,7 @@ def _endings(profiles: Sequence[Profile]) -> list[tuple[str, ...]]:
 def class_column(
     profiles: Sequence[Profile], labels: Sequence[Category], events: Sequence[Category]
 ) -> Profile | None:
-    """Among columns that share out a probability between classes, the event's own."""
+    """The event's column, among class probabilities that add up to 1 or 100."""
     totals = np.sum([each.values for each in profiles], axis=0)
     totals = totals[np.isfinite(totals)]
     if not events or not any(np.allclose(totals, whole, rtol=0.02) for whole in (1, 100)):
@@ -181,7 +180,7 @@ def class_column(
 def is_for_other_class(
     profile: Profile, labels: Sequence[Category], events: Sequence[Category]
 ) -> bool:
-    """Whether a name such as p0 or prob_benign says that it predicts no event."""
+    """Whether a name such as p0 or prob_benign is for a class other than the event."""
     ending = tuple(word for word in profile.words if word not in words.RISK | {"of", "class", "y"})
     others = (item for item in labels if events and item not in events)
     return ending not in ((), profile.words) and any(
@@ -189,9 +188,9 @@ def is_for_other_class(
     )
 
 
-def _says_count(profile: Profile) -> bool:
+def _names_count(profile: Profile) -> bool:
     return profile.is_called(words.COUNT | words.COUNTED) and (
-        profile.says(words.COUNT) or profile.says(frozenset({"num", "number"}))
+        profile.mentions(words.COUNT) or profile.mentions(frozenset({"num", "number"}))
     )
 
 
@@ -206,22 +205,24 @@ class CountColumn:
 
 def find_count_column(profiles: Sequence[Profile], used: Sequence[str]) -> CountColumn | None:
     for profile in profiles:
-        counted = _says_count(profile)
-        weighted = profile.is_called(words.WEIGHT | words.SAMPLING) and profile.says(words.WEIGHT)
+        counted = _names_count(profile)
+        weighted = profile.is_called(words.WEIGHT | words.SAMPLING) and profile.mentions(
+            words.WEIGHT
+        )
         if profile.name in used or not (counted or weighted) or not profile.is_numeric:
             continue
         if np.all(profile.numbers == 1) or (counted and _numbers_the_rows(profile)):
             continue
         others = [each for each in profiles if each is not profile and each.field.heading.strip()]
-        spare = [each for each in others if each.name not in used and not each.is_empty]
+        unused = [each for each in others if each.name not in used and not each.is_empty]
         rows = list(zip(*(each.cells for each in others), strict=True))
-        grouped = all(each.labels and not each.is_identifier for each in spare)
+        grouped = all(each.labels and not each.is_identifier for each in unused)
         distinct = grouped and len(set(rows)) == len(rows)
         certain = counted and distinct and profile.is_whole
         # Beside an identifier or an age, a "weight" of 70 is in kilograms.
-        bodily = weighted and len(profile.words) == 1 and np.median(profile.numbers) > 20
-        likely = distinct or (grouped and not bodily) or (weighted and len(profile.words) > 1)
-        if likely or not bodily:
+        body_weight = weighted and len(profile.words) == 1 and np.median(profile.numbers) > 20
+        likely = distinct or (grouped and not body_weight) or (weighted and len(profile.words) > 1)
+        if likely or not body_weight:
             return CountColumn(profile.name, certain, likely)
     return None
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from cutline.core.options import DataOptions
 from cutline.core.reading.cells.categories import Category
-from cutline.core.reading.cells.numbers import Measured, numeric_codes
+from cutline.core.reading.cells.numbers import NumericColumn, numeric_codes
 from cutline.core.reading.cells.table import SourceTable
 
 
@@ -24,19 +24,20 @@ def codes_for(
     return [value for columns, value in scoped if column in columns or not (columns or only)]
 
 
-def shared_codes(missing: Sequence[str], outcomes: Sequence[Category]) -> list[str]:
-    """The outcome's numeric codes, which other columns may hold as ordinary values."""
+def outcome_codes(missing: Sequence[str], outcomes: Sequence[Category]) -> list[str]:
+    """The numeric missing codes that occur in the outcome column."""
     return [
         code
         for code in missing
-        if numeric_codes([code]) and any(item.answers_to([code]) for item in outcomes)
+        if numeric_codes([code]) and any(item.is_one_of([code]) for item in outcomes)
     ]
 
 
-def narrowed(code: str, outcome: str, columns: Sequence[Measured]) -> list[str]:
-    """An outcome of 9 may mean unknown while 9 points, or 9 months, are just that.
+def scoped_code(code: str, outcome: str, columns: Sequence[NumericColumn]) -> list[str]:
+    """Limits an outcome's missing code to the columns in which it is not a real value.
 
-    No one picks a code that lies among a column's real values, so there it is a real value.
+    An outcome of 9 may mean unknown, while a score of 9 points is real. The code counts as real in
+    a column that has values on both sides of it.
     """
     (value,) = numeric_codes([code])
     coded, ordinary = [outcome], False

@@ -23,7 +23,7 @@ NEED_BOTH = "A threshold needs people with the event and people without it."
 
 @dataclass(frozen=True)
 class Coding:
-    """Labels in none of these are unknown outcomes."""
+    """The outcome's labels by meaning. Any other label is an unknown outcome."""
 
     events: tuple[Category, ...]
     others: tuple[Category, ...]
@@ -45,7 +45,7 @@ class Coding:
 
     @property
     def positive(self) -> str:
-        """The spelling most likely to find the event again in a copy with codes or labels."""
+        """The event as it is recorded: "1" if that also finds it in a copy without value labels."""
         event = self.events[0]
         by_code = event.code == "1" and events_among(self.events + self.others) == self.events
         return event.code if by_code and len(self.events) == 1 else self.event_label
@@ -60,9 +60,9 @@ def _all_answers(items: Sequence[Category]) -> bool:
 def known_labels(
     items: Sequence[Category], missing: Collection[str], named: Collection[str] = ()
 ) -> tuple[Category, ...]:
-    """Those that do not mean "unknown". A label that the user `named` never does."""
-    items = [item for item in items if not item.answers_to(missing)]
-    known = [item for item in items if item.key not in NO_VALUE or item.answers_to(named)]
+    """The labels that do not mean "unknown". One that the user `named` is always kept."""
+    items = [item for item in items if not item.is_one_of(missing)]
+    known = [item for item in items if item.key not in NO_VALUE or item.is_one_of(named)]
     if len(known) == 1 and len(items) == 2:
         # Beside a single word that has no natural opposite, "NA" is the other label.
         (other,) = {item.key for item in items} - {known[0].key} or {""}
@@ -72,7 +72,7 @@ def known_labels(
         ):
             return tuple(items)
     # Python writes None for a missing True or False; elsewhere it is a label like any other.
-    others = [item for item in known if item.key != "none" or item.answers_to(named)]
+    others = [item for item in known if item.key != "none" or item.is_one_of(named)]
     return tuple(others if len(others) > 1 and _all_answers(others) else known)
 
 
@@ -152,17 +152,17 @@ def _unclear(column: str, items: Sequence[Category]) -> CutlineError:
             f"Column {quoted(column)} holds {names}, and either could be the event.",
             "Say which with {positive}.",
         )
-    # The odd ones out come first, so that they are named however many labels there are.
+    # Labels other than yes and no come first, so that a shortened list still names them.
     odd_first = sorted(items, key=lambda item: vocabulary.answer(item.key) is not None)
     return CutlineError(
         f"Column {quoted(column)} has {len(items):,} values, not two: "
         f"{listed(names_of(odd_first))}. Say which is the event, and whether any means unknown.",
-        "Use {positive} for the event (the others then count as no event), and {missing} for a "
-        "value that means unknown.",
+        "Name the event with {positive}, and the others count as no event. List any that is not an "
+        "outcome in {missing}.",
     )
 
 
-def doubts_about(coding: Coding, column: str) -> list[Caveat]:
+def caveats_about(coding: Coding, column: str) -> list[Caveat]:
     """Labels that were counted as "no event" although they may mean something else."""
     others = coding.others
     doubtful = [item for item in others if item.key in UNKNOWN or item.key == "na"]
@@ -183,7 +183,7 @@ def flagged_labels(column: str, known: Sequence[Category], outcome: Coding) -> t
     """The labels of a comparator that mean "flagged": yes, or the outcome's own word for it."""
     outcomes = {item.key for item in outcome.known}
     if not _all_answers(known) and all(item.key in outcomes for item in known):
-        return tuple(item for item in known if item.answers_to(names_of(outcome.events)))
+        return tuple(item for item in known if item.is_one_of(names_of(outcome.events)))
     flagged = events_among(known)
     if flagged is None:
         raise CutlineError(

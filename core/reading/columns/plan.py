@@ -1,4 +1,4 @@
-"""Settling which column does what, from the user's options and the guesses."""
+"""Giving each column its role, from the user's options and the guesses."""
 
 import fnmatch
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from cutline.core.reading import limits
 from cutline.core.reading.cells import vocabulary
 from cutline.core.reading.cells.spelling import listed, quoted
 from cutline.core.reading.cells.table import SourceTable, naming
-from cutline.core.reading.columns import doubts, guessing
+from cutline.core.reading.columns import caveats, guessing
 from cutline.core.reading.columns.contradictions import refuse_contradictions
 from cutline.core.reading.columns.outcomes import labels_meant
 from cutline.core.reading.columns.profiles import Profile, named_columns, profiles_of
@@ -24,7 +24,7 @@ class Plan:
     """With every column under its name in the table."""
     outcome: str
     candidates: tuple[str, ...]
-    twins: tuple[str, ...]
+    outcome_copies: tuple[str, ...]
     """Columns that agreed with the outcome in the sample, and must do so throughout."""
     notes: tuple[Caveat, ...]
 
@@ -44,7 +44,7 @@ def make_plan(table: SourceTable, options: DataOptions) -> Plan:
     guess.score()
     guess.weight()
     options = guess.options
-    guess.raise_doubts()
+    guess.check_for_misreading()
     scores = len(options.score)
     if len(options.scale) not in (0, 1, scores, scores + bool(options.candidates)):
         raise CutlineError(
@@ -52,18 +52,18 @@ def make_plan(table: SourceTable, options: DataOptions) -> Plan:
             "{scale} takes one scale for all the scores, or one for each.",
         )
     outcome = options.outcome or ""
-    return Plan(options, outcome, guess.candidates(), guess.twins, tuple(guess.notes))
+    return Plan(options, outcome, guess.candidates(), guess.outcome_copies, tuple(guess.notes))
 
 
 def with_primary_score(table: SourceTable, options: DataOptions) -> DataOptions:
-    """For a table that needs no outcome."""
+    """The options with the score column found, for a table that needs no outcome."""
     guess = _Guess(table, with_table_names(table, options))
     guess.score()
     return guess.options
 
 
 def best_guess(table: SourceTable, options: DataOptions) -> DataOptions:
-    """As much as can be filled in for the user to look over. Names that do not fit are dropped."""
+    """The options with every clear role filled in, less names not in the table. Never refuses."""
 
     def known(name: str | None) -> str | None:
         found = table.matches(name) if name else []
@@ -130,13 +130,13 @@ class _Guess:
 
     def __init__(self, table: SourceTable, options: DataOptions) -> None:
         self.options = options
-        self.twins: tuple[str, ...] = ()
+        self.outcome_copies: tuple[str, ...] = ()
         self.notes: list[Caveat] = []
         self._table = table
         self._profiles = {profile.name: profile for profile in profiles_of(table, options)}
 
-    def spare(self) -> list[Profile]:
-        taken = {*named_columns(self.options), *self.twins, *self._matching()}
+    def unused(self) -> list[Profile]:
+        taken = {*named_columns(self.options), *self.outcome_copies, *self._matching()}
         return [profile for name, profile in self._profiles.items() if name not in taken]
 
     def _matching(self) -> tuple[str, ...]:
@@ -160,24 +160,24 @@ class _Guess:
     def outcome(self) -> None:
         if self.options.outcome is not None:
             return
-        spare, whole = self.spare(), self._table.whole
-        found = guessing.likely_outcomes(spare, self.options, self.options.score, whole)
+        unused, whole = self.unused(), self._table.whole
+        found = guessing.likely_outcomes(unused, self.options, self.options.score, whole)
         if len(found) > 1 and not self.options.score:
-            scores = guessing.likely_scores([each for each in spare if each not in found], whole)
+            scores = guessing.likely_scores([each for each in unused if each not in found], whole)
             found = guessing.likely_outcomes(found, self.options, _names(scores[:20]), whole)
         if not found or (len(found) > 1 and not guessing.agree(found)):
             raise self._unclear("outcome", found, "Choose one with {outcome}.")
         chosen = found[0]
         if self.options.positive is None:
-            chosen = guessing.in_words(chosen, spare)
-        self.twins = tuple(each.name for each in found if each is not chosen)
+            chosen = guessing.most_readable(chosen, unused)
+        self.outcome_copies = tuple(each.name for each in found if each is not chosen)
         self.options = replace(self.options, outcome=chosen.name)
 
     def score(self, *, several: bool = False) -> None:
         options = self.options
         if options.score or options.classes or options.candidates:
             return
-        found = guessing.likely_scores(self.spare(), self._table.whole)
+        found = guessing.likely_scores(self.unused(), self._table.whole)
         if found and options.outcome is not None:
             outcome = self._profiles[options.outcome]
             events = outcome.events or ()
@@ -196,17 +196,17 @@ class _Guess:
             raise self._unclear("score", found, advice)
         self.options = replace(options, score=tuple(_names(found)))
 
-    def raise_doubts(self) -> None:
+    def check_for_misreading(self) -> None:
         options = self.options
         outcome = self._profiles[options.outcome or ""]
-        self.notes += doubts.repeat_notes(self.spare())
+        self.notes += caveats.repeat_notes(self.unused())
         if options.time is None:
-            self.notes += doubts.follow_up_notes(self.spare())
+            self.notes += caveats.follow_up_notes(self.unused())
         if options.positive is None:
             scores = [self._profiles[name] for name in options.score]
-            self.notes += doubts.good_news_notes(outcome, scores)
+            self.notes += caveats.good_outcome_notes(outcome, scores)
             answers = all(vocabulary.answer(label.key) is not None for label in outcome.labels)
-            if answers and outcome.says(vocabulary.CENSORED):
+            if answers and outcome.mentions(vocabulary.CENSORED):
                 raise CutlineError(
                     f"In a column named {quoted(outcome.name)}, a yes or 1 may mean the event or "
                     "that there was none.",
@@ -225,7 +225,7 @@ class _Guess:
     def weight(self) -> None:
         if self.options.weight:
             return
-        used = [*named_columns(self.options), *self.twins, *self._matching()]
+        used = [*named_columns(self.options), *self.outcome_copies, *self._matching()]
         counted = guessing.find_count_column(list(self._profiles.values()), used)
         weight, declined = "", self.options.weight == ""
         if counted and counted.certain and not declined:
@@ -236,7 +236,7 @@ class _Guess:
             raise CutlineError(
                 f"Column {quoted(counted.name)} may say how many people each row stands for. "
                 "Use it as the weight, or say that each row is one person.",
-                'Add {weight:{column}}, or for no weights {weight} "" (an empty name).',
+                'Add {weight:{column}}, or give {weight} "" (an empty name) for no weights.',
                 column=counted.name,
             )
         elif counted and (counted.certain or not declined):

@@ -31,7 +31,7 @@ def says_logit(field: Field) -> bool:
 
 
 class Profile:
-    """Each finding is worked out only when asked for, since a table may have many columns."""
+    """One column's name and sampled cells. Properties are lazy, as there may be thousands."""
 
     def __init__(self, table: SourceTable, name: str, missing: Collection[str]) -> None:
         self.name = name
@@ -48,11 +48,12 @@ class Profile:
     def all_words(self) -> frozenset[str]:
         return frozenset(self.words + vocabulary.words_in(self.field.description))
 
-    def says(self, words: frozenset[str]) -> bool:
+    def mentions(self, words: frozenset[str]) -> bool:
         """Whether the heading, or the variable label under it, has one of the words."""
         return not words.isdisjoint(self.all_words)
 
     def is_called(self, words: frozenset[str]) -> bool:
+        """Whether the heading consists of these words alone."""
         return bool(self.words) and words.issuperset(self.words)
 
     @lazy
@@ -103,7 +104,7 @@ class Profile:
 
     @property
     def is_numeric(self) -> bool:
-        """A few faulty cells do not count: they are refused by name later."""
+        """Whether most cells are numbers. The others are refused later, by their line."""
         return len(self.numbers) > self._parsed[1]
 
     @property
@@ -116,7 +117,7 @@ class Profile:
 
     @property
     def is_measurement(self) -> bool:
-        """Numbers that are more than a yes or a no."""
+        """Whether it is numeric, and not just two whole numbers such as 0 and 1."""
         return self.is_numeric and not (self.is_whole and len(set(self.numbers.tolist())) <= 2)
 
     @lazy
@@ -129,9 +130,9 @@ class Profile:
 
     @lazy
     def is_identifier(self) -> bool:
-        if self.says(vocabulary.IDENTIFIER) or self.is_called(vocabulary.IDENTIFIER_ALONE):
+        if self.mentions(vocabulary.IDENTIFIER) or self.is_called(vocabulary.IDENTIFIER_ALONE):
             return True
-        if len(self.spellings) < len(self.cells) or self.says(vocabulary.RISK):
+        if len(self.spellings) < len(self.cells) or self.mentions(vocabulary.RISK):
             return False
         counts_up = self.is_whole and len(self.cells) > 2 and np.all(np.diff(self.numbers) == 1)
         return bool(counts_up) or (not self.field.heading.strip() and self.is_whole)

@@ -1,1 +1,1 @@
-"""One module for each family of file formats. Each turns a file into a `Table`."""
+"""One module for each family of file formats. Each turns a file into a `SourceTable`."""

@@ -1,4 +1,4 @@
-"""What the parser does not tell about a zipped workbook: its true size, and its cell formats."""
+"""What calamine does not report about an xlsx or ods file: its size, and its cell formats."""
 
 import re
 import zipfile
@@ -16,7 +16,7 @@ _REPEATS = re.compile(rb'number-(?:rows|columns)-repeated="(\d+)"')
 
 
 def refuse_oversize(path: Path, progress: Progress) -> None:
-    """The parser sets aside memory for a sheet's whole rectangle, however few cells are filled."""
+    """Checked first, since calamine allocates a sheet's rows × columns however few are filled."""
     with zipfile.ZipFile(path) as archive:
         parts = archive.infolist()
         unpacked = sum(part.file_size for part in parts)
@@ -33,6 +33,7 @@ def refuse_oversize(path: Path, progress: Progress) -> None:
 
 
 def _whole_tags(stream: IO[bytes], progress: Progress) -> Iterator[bytes]:
+    """XML in pieces that each end with a complete tag."""
     rest = b""
     while data := stream.read(1 << 20):
         progress(READING, None)
@@ -71,7 +72,7 @@ def _column_number(letters: bytes) -> int:
 
 
 def shows_percentages(path: Path) -> bool:
-    """The parser gives no cell formats, but the workbook's own list shows if one is in use."""
+    """Whether any cell has a percentage format, judged by the workbook's list of styles."""
     with zipfile.ZipFile(path) as archive:
         part = "xl/styles.xml" if "xl/styles.xml" in archive.namelist() else "content.xml"
         if part not in archive.namelist():

@@ -1,4 +1,4 @@
-"""Tables whose columns have types: Parquet, Feather, DataFrames and arrays."""
+"""Tables that are stored by column: in memory, and in Parquet and Feather files."""
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,11 @@ _BATCH_ROWS = 1 << 19
 
 
 def array_of(values: Any) -> pa.Array:
-    """A NumPy array, a pandas Series or a list, of one dimension. Mixed types become text."""
+    """A column of NumPy, pandas or Arrow, or a list of text. Mixed types become text."""
+    if isinstance(values, list):
+        return text_array(values)
+    if isinstance(values, pa.ChunkedArray):
+        return values.combine_chunks()
     if isinstance(values, np.ndarray) and not np.ma.isMaskedArray(values):
         if values.dtype.kind == "b":
             return mask_array(values)
@@ -38,20 +42,23 @@ def array_of(values: Any) -> pa.Array:
 class MemoryTable(SourceTable):
     """Columns that are already in memory. Each is converted only when it is wanted."""
 
-    def __init__(self, name: str, headings: Sequence[str], columns: Sequence[Any]) -> None:
+    def __init__(
+        self, name: str, fields: Sequence[Field], columns: Sequence[Any], lines: Sequence[int] = ()
+    ) -> None:
+        """`lines` are the rows' numbers in the file, if they are not simply 1, 2, 3…"""
         self._columns = columns
-        self._rows = len(columns[0]) if columns else 0
-        limits.enforce(self._rows, limits.ROWS, name, "rows")
+        self._numbers = lines or range(1, len(columns[0]) + 1 if columns else 0)
+        limits.enforce(len(self._numbers), limits.ROWS, name, "rows")
         size = sample_size(len(columns))
         sample = [cells_of(array_of(column[:size])) for column in columns]
-        super().__init__(name, [Field(heading) for heading in headings], sample, self._rows <= size)
+        super().__init__(name, fields, sample, len(self._numbers) <= size)
 
     def batches(self, positions: Sequence[int], progress: Progress) -> Iterator[Batch]:
         arrays = [array_of(self._columns[position]) for position in positions]
-        for start in range(0, self._rows, _BATCH_ROWS):
-            progress(READING, start / self._rows)
-            stop = min(self._rows, start + _BATCH_ROWS)
-            yield Batch([array[start:stop] for array in arrays], range(start + 1, stop + 1))
+        for start in range(0, len(self._numbers), _BATCH_ROWS):
+            progress(READING, start / len(self._numbers))
+            rows = slice(start, start + _BATCH_ROWS)
+            yield Batch([array[rows] for array in arrays], self._numbers[rows])
 
 
 def frame_table(frame: "pd.DataFrame") -> SourceTable:
@@ -67,7 +74,7 @@ def frame_table(frame: "pd.DataFrame") -> SourceTable:
         parts = heading if isinstance(heading, tuple) else (heading,)
         headings.append(" ".join(map(spell, parts)))
         columns.append(series.to_numpy() if isinstance(series.dtype, np.dtype) else series.array)
-    return MemoryTable(name, headings, columns)
+    return MemoryTable(name, list(map(Field, headings)), columns)
 
 
 class _ArrowFileTable(SourceTable):

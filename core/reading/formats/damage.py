@@ -10,7 +10,7 @@ from cutline.core.reading.cells.spelling import tidy
 
 @contextmanager
 def refusing_damage(name: str, kind: str) -> Iterator[None]:
-    """Parsers raise nearly anything on bad bytes, and Rust's panics are not even `Exception`s."""
+    """Catches `BaseException`, because that is what a panic in calamine's Rust code raises."""
     try:
         yield
     except (CutlineError, Cancelled, KeyboardInterrupt, SystemExit, GeneratorExit):

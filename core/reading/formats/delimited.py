@@ -1,4 +1,8 @@
-"""Delimited text, read in blocks. Arrow parses the regular ones; odd ones go row by row."""
+"""Delimited text, read in blocks.
+
+Arrow parses a block of equally long rows. It cannot keep rows of other lengths, nor split on runs
+of spaces, so such a block goes through Python's `csv` (see `Dialect.rows`).
+"""
 
 import os
 import re
@@ -7,7 +11,6 @@ from collections.abc import Collection, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -27,15 +30,10 @@ from cutline.core.reading.formats.streams import TextStream
 _START_STEP = 1 << 18
 _TAIL_BYTES = 1 << 14
 _SMALL_CODES = frozenset({"", "NA", "-1", "0", "1", "2"})
+"""A column of only these, as most outcomes are, is parsed fastest as int8."""
 _WORKERS = min(4, os.cpu_count() or 1)
 _Parsed = tuple[list[pa.Array], int, Sequence[int]]
 """A block's columns, how many lines it had, and which of them were blank."""
-
-
-class _Block(NamedTuple):
-    data: bytearray
-    """Unlike bytes, it can be cut at its last row's end without being copied."""
-    share: float
 
 
 class DelimitedTable(SourceTable):
@@ -51,8 +49,7 @@ class DelimitedTable(SourceTable):
         self.separator = self._dialect.separator
         if not ended:
             text = stream.decoded(start[: self._dialect.last_row_end(start, len(start))])
-        first_line = re.match(r"[^\r\n]*", text)
-        columns = first_line[0].count(self.separator) if first_line else 0
+        columns = re.split(r"[\r\n]", text, maxsplit=1)[0].count(self.separator)
         if not self._dialect.aligned and '"' not in text[:columns]:
             limits.enforce(columns, limits.COLUMNS, name, "columns")
 
@@ -88,15 +85,15 @@ class DelimitedTable(SourceTable):
         self._refuse_too_many_rows(progress)
         conversions = self._conversions(positions, numeric)
         line = self._layout.first_row
-        waiting: deque[tuple[_Block, Future[_Parsed | None]]] = deque()
+        waiting: deque[tuple[bytearray, float, Future[_Parsed | None]]] = deque()
 
-        def finish(piece: _Block, parsing: Future[_Parsed | None]) -> Batch:
+        def finish(block: bytearray, share: float, parsing: Future[_Parsed | None]) -> Batch:
             nonlocal line
-            progress(READING, piece.share)
+            progress(READING, share)
             first = line
             if (parsed := parsing.result()) is None:
-                line += len(piece.data.splitlines())
-                rows = list(self._dialect.rows(self.name, self._stream.decoded(piece.data), first))
+                line += len(block.splitlines())
+                rows = list(self._dialect.rows(self.name, self._stream.decoded(block), first))
                 return batch_of(self._checked(rows), positions)
             arrays, lines, blanks = parsed
             line += lines
@@ -107,13 +104,10 @@ class DelimitedTable(SourceTable):
             numbers = (np.flatnonzero(kept) + first).data
             return Batch([array.filter(mask_array(kept)) for array in arrays], numbers)
 
-        with ThreadPoolExecutor(_WORKERS) as pool, closing(self._blocks()) as blocks:
-            tail = bytearray()
-            for piece, last in blocks:
-                if last:
-                    tail = piece.data
-                    break
-                waiting.append((piece, pool.submit(self._parse, piece.data, conversions)))
+        tail = bytearray()
+        with ThreadPoolExecutor(_WORKERS) as pool, closing(self._blocks(tail)) as blocks:
+            for block, share in blocks:
+                waiting.append((block, share, pool.submit(self._parse, block, conversions)))
                 if len(waiting) > _WORKERS:
                     yield finish(*waiting.popleft())
             while waiting:
@@ -122,7 +116,7 @@ class DelimitedTable(SourceTable):
         yield batch_of(self._last_rows(self._stream.decoded(tail), line, positions), positions)
 
     def _refuse_too_many_rows(self, progress: Progress) -> None:
-        """Counting lines first takes no memory, where reading up to the limit would take a lot."""
+        """Counts the lines of a very large file first, which takes far less memory than loading."""
         if self._stream.size / self._bytes_per_line > limits.ROWS:
             lines = -self._layout.first_row
             for data, share in self._stream.pieces():
@@ -130,8 +124,11 @@ class DelimitedTable(SourceTable):
                 lines += data.count(b"\n")
                 limits.enforce(lines, limits.ROWS, self.name, "rows")
 
-    def _blocks(self) -> Generator[tuple[_Block, bool], None, None]:
-        """Whole rows from the first row of data on. The last block is short, for footnotes."""
+    def _blocks(self, last_rows: bytearray) -> Generator[tuple[bytearray, float], None, None]:
+        """Blocks of whole rows of data, with the share of the file that has been read.
+
+        The file's last rows, which may be footnotes, are put in `last_rows` instead.
+        """
         rest, skip = bytearray(), self._layout.first_row - 1
         tail = max(_TAIL_BYTES, int(4 * self._bytes_per_line))
         for data, share in self._stream.pieces():
@@ -143,9 +140,9 @@ class DelimitedTable(SourceTable):
             if not skip and (end := self._dialect.last_row_end(rest, max(0, len(rest) - tail))):
                 block, rest = rest, rest[end:]
                 del block[end:]
-                yield _Block(block, share), False
+                yield block, share
             limits.enforce(len(rest) - tail, limits.LINE_BYTES, f"A row of {self.name}", "bytes")
-        yield _Block(bytearray() if skip else rest, 1.0), True
+        last_rows += b"" if skip else rest
 
     def _conversions(
         self, positions: Sequence[int], numeric: Collection[int]
@@ -173,7 +170,7 @@ class DelimitedTable(SourceTable):
         return pa.int8() if small else pa.dictionary(pa.int32(), pa.string())
 
     def _parse(self, block: bytearray, conversions: Sequence[csv.ConvertOptions]) -> _Parsed | None:
-        """None unless every line is one row with the usual number of cells."""
+        """Parses with Arrow. None unless each line is one row with the usual number of cells."""
         quotes = b'"' in block
         if self._dialect.aligned or (quotes and self.separator != " " and b' "' in block):
             return None
@@ -205,7 +202,7 @@ class DelimitedTable(SourceTable):
         return block.count(spare + b"\n") + block.count(spare + b"\r\n") == block.count(b"\n")
 
     def _blank_lines(self, block: bytearray, arrays: Sequence[pa.Array]) -> list[int]:
-        """A row without any wanted cell is a person all the same, unless its line is empty."""
+        """The lines with nothing on them. A row that is empty only in `arrays` is not blank."""
         if any(pa.types.is_primitive(array.type) and not array.null_count for array in arrays):
             return []
         empty = np.ones(len(arrays[0]), bool)
@@ -221,7 +218,7 @@ class DelimitedTable(SourceTable):
         return [at for at in np.flatnonzero(empty).tolist() if not lines[at].strip(nothing)]
 
     def _checked(self, rows: Sequence[SourceRow]) -> list[SourceRow]:
-        """The rows that hold data. One with too few or too many cells may be out of step."""
+        """Drops blank rows and comments, and refuses a row with too few or too many cells."""
         width, kept = len(self.fields), []
         for row in rows:
             if row.is_blank:
@@ -245,14 +242,12 @@ class DelimitedTable(SourceTable):
         rows = list(self._dialect.rows(self.name, text, line))
         body, notes = self._layout.without_footer(rows)
         if body and len(body) == len(rows) and not text.endswith(("\n", "\r")):
-            notes += self._doubts_about_ending(body, positions)
+            notes += self._check_ending(body, positions)
         self.notes += [note for note in notes if note not in self.notes]
         return self._checked(body)
 
-    def _doubts_about_ending(
-        self, rows: Sequence[SourceRow], positions: Sequence[int]
-    ) -> list[Caveat]:
-        """A file without a final line end may have been cut off in its last row."""
+    def _check_ending(self, rows: Sequence[SourceRow], positions: Sequence[int]) -> list[Caveat]:
+        """For a file without a final line end: refuses or notes a last row that looks cut off."""
         *earlier, (number, cells) = rows
         before = [row.cells for row in earlier[-50:] if not row.is_blank]
         short = len(cells) < min(map(len, before), default=len(self.fields))
@@ -277,8 +272,8 @@ def _start_of(stream: TextStream) -> tuple[bytes, bool]:
     for data, _ in stream.pieces():
         for at in range(0, len(data), _START_STEP):
             lines = max(start.count(b"\n"), start.count(b"\r"))
-            if len(start) > limits.LINE_BYTES and not lines:
-                raise limits.past(limits.LINE_BYTES, f"A row of {stream.name}", "bytes")
+            if not lines:
+                limits.enforce(len(start), limits.LINE_BYTES, f"A row of {stream.name}", "bytes")
             if len(start) > limits.LINE_BYTES or lines > (200 if len(start) > 1 << 21 else 5000):
                 return start, False
             start += data[at : at + _START_STEP]

@@ -1,4 +1,7 @@
-"""How a text file separates its cells, and the careful, slow way to split it into rows."""
+"""How a text file separates its cells, and splitting it into rows that know their line.
+
+Not `csv.Sniffer`, which titles, decimal commas and free text mislead.
+"""
 
 import csv
 import io
@@ -16,7 +19,7 @@ from cutline.core.reading.formats.layout import SourceRow
 
 _DECLARATION = re.compile(r'"?sep=([^\w"\r\n])"?[^\w\r\n]*[\r\n]', re.IGNORECASE)
 _END = "\ud800"
-"""A line that no decoded file can hold. A quoted cell that swallows it was never closed."""
+"""Added as a last line, which no decoded file can hold. An unclosed quote runs on into it."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ class Dialect:
         return csv.reader(lines, delimiter=self.separator, skipinitialspace=skip, strict=strict)
 
     def _check_quotes(self, name: str, lines: list[str], number: int) -> None:
-        """A stray quote would otherwise swallow every row up to the next one."""
+        """Checks a row of several lines, which a stray quote makes of all rows up to the next."""
         try:
             list(self._reader(lines, strict=True))
         except csv.Error:
@@ -87,13 +90,13 @@ def sniff(text: str) -> Dialect:
     lines = lines[: max(10, 400_000 // max(map(len, lines), default=1))]
     if _is_one_column(lines):
         return Dialect(";")
-    usual = {Dialect(separator): _evidence(Dialect(separator), lines) for separator in "\t;|,"}
-    # Where numbers tie, a comma is the likeliest to be inside one.
+    usual = {Dialect(separator): _regularity(Dialect(separator), lines) for separator in "\t;|,"}
+    # The comma comes last, and so loses a tie: it may be a decimal comma.
     best = max(usual, key=lambda each: (usual[each][0], usual[each][0] or usual[each][1]))
     numbers, rows = usual[best]
-    spaced = {each: _evidence(each, lines) for each in (Dialect(" "), Dialect(" ", aligned=True))}
+    spaced = {each: _regularity(each, lines) for each in (Dialect(" "), Dialect(" ", aligned=True))}
     other = max(spaced, key=lambda each: spaced[each][::-1])
-    # Free text has spaces and numbers too, so spaces must also explain the header.
+    # Free text has spaces and numbers too, so spaces win only if they also split the header.
     more_numbers, more_rows = spaced[other][0] - numbers, spaced[other][1] - rows
     if more_rows > 0 and more_numbers >= (numbers == 0):
         return other
@@ -102,7 +105,7 @@ def sniff(text: str) -> Dialect:
 
 
 def without_declaration(text: str) -> str:
-    """Excel's first line "sep=;" as a blank one, so that lines keep their numbers."""
+    """Blanks Excel's first line "sep=;", so that the other lines keep their numbers."""
     declared = _DECLARATION.match(text)
     return text[declared.end() - 1 :] if declared else text
 
@@ -116,7 +119,7 @@ def _is_one_column(lines: list[str]) -> bool:
     )
 
 
-def _evidence(dialect: Dialect, lines: list[str]) -> tuple[int, int]:
+def _regularity(dialect: Dialect, lines: list[str]) -> tuple[int, int]:
     """How many numbers are in the rows of the commonest length, and how many such rows."""
     rows: list[list[str]] = []
     try:

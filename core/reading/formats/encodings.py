@@ -40,8 +40,7 @@ def detect(name: str, data: bytes) -> str:
     if found["encoding"] is None:
         raise CutlineError(
             f"{name} is not a table in a format that Cutline reads. Save it as CSV, xlsx or "
-            "Parquet. Only text files may be compressed.",
-            "If it is text, name its encoding with {encoding}.",
+            "Parquet. Only text files may be compressed."
         )
     return found["encoding"]
 

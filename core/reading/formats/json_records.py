@@ -1,8 +1,12 @@
-"""JSON Lines, and JSON that holds a list of records or a list for each column."""
+"""JSON Lines, and JSON that holds a list of records or a list for each column.
+
+Not `pyarrow.json`, which reads no arrays of records, nor pandas, which changes how numbers are
+spelled.
+"""
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
@@ -11,8 +15,9 @@ import pyarrow as pa
 from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
 from cutline.core.reading import limits
-from cutline.core.reading.cells.buffers import cells_of, text_array
-from cutline.core.reading.cells.table import READING, Batch, Field, SourceTable, sample_size
+from cutline.core.reading.cells.buffers import text_array
+from cutline.core.reading.cells.table import READING, Field, SourceTable
+from cutline.core.reading.formats.columnar import MemoryTable
 from cutline.core.reading.formats.streams import TextStream
 
 _BATCH_ROWS = 20_000
@@ -32,35 +37,24 @@ def is_json(stream: TextStream) -> bool:
     return bool(re.match(rb'\s*((//|```).*\s*)*(\[\s*)?\{\s*["}]|\s*\[\s*[\[\]]', start))
 
 
-class JsonTable(SourceTable):
+def json_table(stream: TextStream, progress: Progress) -> SourceTable:
     """Read whole, since a key may first appear in the last record."""
-
-    row_word = "record"
-
-    def __init__(self, stream: TextStream, progress: Progress) -> None:
-        self.text = stream
-        self._chunks: list[tuple[dict[str, pa.Array], range]] = []
-        keys: dict[str, None] = {}
-        records, done = _records(stream, progress), 0
-        while batch := [_flattened(record) for record in islice(records, _BATCH_ROWS)]:
-            present = dict.fromkeys(key for record in batch for key in record)
-            keys |= present
-            limits.enforce(len(keys), limits.COLUMNS, stream.name, "columns")
-            limits.enforce(done + len(batch), limits.ROWS, stream.name, "rows")
-            arrays = {key: text_array([each.get(key, "") for each in batch]) for key in present}
-            self._chunks.append((arrays, range(done + 1, done + len(batch) + 1)))
-            done += len(batch)
-        if not keys:
-            raise CutlineError(f"{stream.name} has no records.")
-        self._keys, size = list(keys), sample_size(len(keys))
-        first = next(self.batches(range(len(keys)), progress))
-        sample = [cells_of(array[:size]) for array in first.arrays]
-        super().__init__(stream.name, [Field(key) for key in keys], sample, done <= size)
-
-    def batches(self, positions: Sequence[int], progress: Progress) -> Iterator[Batch]:
-        for arrays, numbers in self._chunks:
-            absent = pa.nulls(len(numbers), pa.large_string())
-            yield Batch([arrays.get(self._keys[at], absent) for at in positions], numbers)
+    chunks: list[tuple[dict[str, pa.Array], pa.Array]] = []
+    keys: dict[str, None] = {}
+    records, done = _records(stream, progress), 0
+    while batch := [_flattened(record) for record in islice(records, _BATCH_ROWS)]:
+        present = dict.fromkeys(key for record in batch for key in record)
+        keys, done = keys | present, done + len(batch)
+        limits.enforce(len(keys), limits.COLUMNS, stream.name, "columns")
+        limits.enforce(done, limits.ROWS, stream.name, "rows")
+        arrays = {key: text_array([each.get(key, "") for each in batch]) for key in present}
+        chunks.append((arrays, pa.nulls(len(batch), pa.large_string())))
+    if not keys:
+        raise CutlineError(f"{stream.name} has no records.")
+    columns = [pa.chunked_array([each.get(key, absent) for each, absent in chunks]) for key in keys]
+    table = MemoryTable(stream.name, list(map(Field, keys)), columns)
+    table.row_word, table.text = "record", stream
+    return table
 
 
 def _flattened(record: dict[str, Any], prefix: str = "", depth: int = 0) -> dict[str, str]:

@@ -16,7 +16,7 @@ from cutline.core.reading.cells.table import Batch, Field
 
 _RULE = re.compile(r"[-=+|:` ]*(?:---|===|```)[-=+|:` ]*")
 _PROFILED_CELLS = 20_000
-_TELLING_CELLS = 200
+_EXAMINED_CELLS = 200
 
 
 class SourceRow(NamedTuple):
@@ -33,10 +33,10 @@ class SourceRow(NamedTuple):
     def filled(self) -> list[tuple[int, str]]:
         """The first cells that hold something, with their positions."""
         cells = ((at, cell.strip()) for at, cell in enumerate(self.cells) if cell.strip())
-        return list(islice(cells, _TELLING_CELLS))
+        return list(islice(cells, _EXAMINED_CELLS))
 
     @property
-    def reach(self) -> int:
+    def used_width(self) -> int:
         """How many cells there are up to the last that holds something."""
         return next((at for at in range(len(self.cells), 0, -1) if self.cells[at - 1].strip()), 0)
 
@@ -47,13 +47,13 @@ def _is_number(cell: str) -> bool:
 
 
 def _shape(cell: str) -> str:
-    """P0001 and P0240 have the same shape."""
+    """A cell with "a" for each run of letters and "9" for digits: P0001 and P0240 are a9."""
     return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", cell[:80]))
 
 
 @dataclass(frozen=True)
-class _Habit:
-    """What a column's cells are usually like."""
+class _Pattern:
+    """What a column's cells are usually like: numbers, repeated words, or IDs of one shape."""
 
     numeric: bool
     repeated: frozenset[str]
@@ -86,10 +86,10 @@ class Layout:
         """With `ragged`, rows have only the cells that were written, as in a text file."""
         rows = [row for row in rows if not row.is_blank]
         rows = rows[: max(40, min(400, _PROFILED_CELLS // max(len(row.cells) for row in rows)))]
-        broad = [row for row in rows if len(row.filled) > 1]
-        self._single = len(broad) * 4 < len(rows) and len(broad) < 2
-        self._body = rows if self._single else broad
-        self._habits: dict[int, _Habit] = {}
+        several_cells = [row for row in rows if len(row.filled) > 1]
+        self._one_column = len(several_cells) * 4 < len(rows) and len(several_cells) < 2
+        self._body = rows if self._one_column else several_cells
+        self._patterns: dict[int, _Pattern] = {}
 
         first = next((at for at, row in enumerate(rows) if self._is_data(row)), len(rows))
         header = self._header(rows, first)
@@ -102,46 +102,47 @@ class Layout:
         self.first_row = below[0].number if below else rows[-1].number + 1
         self.has_header = header is not None
         data = [row for row in below if self._is_data(row)]
-        reach = max((row.reach for row in data), default=0)
+        used_width = max((row.used_width for row in data), default=0)
         named = max((at + 1 for at, heading in enumerate(headings) if heading.strip()), default=0)
         # In a text file, cells beyond the header are a fault: perhaps a comma that was not quoted.
-        width = max(named, min(reach, len(headings)) if ragged and headings else reach)
+        width = max(named, min(used_width, len(headings)) if ragged and headings else used_width)
         pairs = zip_longest(range(width), headings[:width], units[:width], fillvalue="")
         self.fields = [Field(heading, unit) for _, heading, unit in pairs]
-        lengths = sorted(row.reach for row in data)
+        lengths = sorted(row.used_width for row in data)
         self.least_cells = min(width, lengths[len(lengths) // 2]) if lengths else width
-        """Some programs leave out empty cells at a row's end. A row shorter than this lost some."""
+        """The fewest cells that a complete row has. Some programs omit empty cells at the end."""
 
-    def _habit(self, position: int) -> _Habit:
-        if position not in self._habits:
-            self._habits[position] = _Habit.of(cells_at(self._body, position))
-        return self._habits[position]
+    def _pattern(self, position: int) -> _Pattern:
+        if position not in self._patterns:
+            self._patterns[position] = _Pattern.of(cells_at(self._body, position))
+        return self._patterns[position]
 
     def _misfits(self, row: SourceRow) -> list[tuple[int, str]]:
-        return [(at, cell) for at, cell in row.filled if not self._habit(at).fits(cell)]
+        """The cells that are unlike the rest of their column, as headings are."""
+        return [(at, cell) for at, cell in row.filled if not self._pattern(at).fits(cell)]
 
     def _is_data(self, row: SourceRow) -> bool:
         filled, misfits = row.filled, self._misfits(row)
-        if any(self._habit(at).numeric for at, _ in misfits):
+        if any(self._pattern(at).numeric for at, _ in misfits):
             return False
-        numbers = any(self._habit(at).numeric and _is_number(cell) for at, cell in filled)
+        numbers = any(self._pattern(at).numeric and _is_number(cell) for at, cell in filled)
         fitting = len(filled) - len(misfits)
-        return (fitting > 1 or (self._single and fitting == 1)) and (numbers or not misfits)
+        return (fitting > 1 or (self._one_column and fitting == 1)) and (numbers or not misfits)
 
     def _header(self, rows: Sequence[SourceRow], first_data: int) -> int | None:
-        def merit(at: int) -> tuple[int, bool, int, int]:
+        def header_rank(at: int) -> tuple[int, bool, int, int]:
             names = {cell for _, cell in self._misfits(rows[at])}
             known = any(vocabulary.KNOWN.intersection(vocabulary.words_in(name)) for name in names)
             return len(names), known, len(rows[at].filled), at
 
         if first_data == len(rows):
             return max(range(len(rows)), key=lambda at: (len(rows[at].filled), -at))
-        least = 1 if self._single else max(2, len(rows[first_data].filled) // 2)
+        least = 1 if self._one_column else max(2, len(rows[first_data].filled) // 2)
         above = [at for at in range(first_data) if len(rows[at].filled) >= least]
         # An index column has no heading, so a row of one name can still be the header.
         above = above or [at for at in range(first_data) if self._names_after_index(rows, at)]
         if above := [at for at in above if self._misfits(rows[at])]:
-            return max(above, key=merit)
+            return max(above, key=header_rank)
         # pandas numbers the columns that have no names.
         counted = [cell for _, cell in rows[first_data].filled]
         return first_data if counted == [str(n) for n in range(len(counted))] else None
@@ -154,11 +155,11 @@ class Layout:
         if {cell for _, cell in row.filled} == {"-"}:
             return True
         cells = [(at, cell) for at, cell in row.filled if not lacks_number(cell)]
-        fitting = any(self._habit(at).fits(cell) for at, cell in cells)
-        units = [cell for at, cell in cells if self._habit(at).numeric]
+        fitting = any(self._pattern(at).fits(cell) for at, cell in cells)
+        units = [cell for at, cell in cells if self._pattern(at).numeric]
         if fitting or not units or any(re.search(r"\d[.,]\d", unit) for unit in units):
             return False
-        # One stray word is as likely a faulty value, which must not vanish.
+        # A single word may be a faulty value, to be refused later rather than skipped here.
         return len(cells) > 1 or bool(re.search(r"[%(\[/]", units[0]))
 
     def _headings(self, header: SourceRow, below: Sequence[SourceRow], ragged: bool) -> list[str]:
@@ -193,24 +194,24 @@ class Layout:
         at, cell = next((each for each in row.filled if not _is_number(each[1])), row.filled[0])
         words = vocabulary.words_in(cell)
         is_sum = len(words) <= 3 and not vocabulary.TOTALS.isdisjoint(words)
-        return is_sum and cell.casefold() not in self._habit(at).repeated
+        return is_sum and cell.casefold() not in self._pattern(at).repeated
 
     def _is_footnote(self, row: SourceRow, before: Sequence[SourceRow]) -> bool:
         (at, cell), *others = row.filled
-        habit = self._habit(at)
-        if habit.fits(cell) or not re.search(r"[^\W\d]", cell):
+        pattern = self._pattern(at)
+        if pattern.fits(cell) or not re.search(r"[^\W\d]", cell):
             return False
-        if not habit.numeric and _shape(cell) in habit.shapes:
+        if not pattern.numeric and _shape(cell) in pattern.shapes:
             return False
-        # A blank row sets apart the whole run of notes under it.
+        # Notes are often separated from the table by one blank row above the first of them.
         above = (each for each in reversed(before) if each.is_blank or self._is_data(each))
         set_apart = next((each.is_blank for each in above), False)
-        if self._single or (not others and at > 0 and habit.numeric):
-            # A lone word under numbers may be a faulty value, which must not vanish.
+        if self._one_column or (not others and at > 0 and pattern.numeric):
+            # A lone word under numbers may be a faulty value, to be refused rather than skipped.
             return set_apart or len(cell.split()) > 2
         if set_apart and len(row.filled) < self.least_cells:
             return True
-        return not any(self._habit(at).fits(cell) for at, cell in others)
+        return not any(self._pattern(at).fits(cell) for at, cell in others)
 
     @property
     def notes(self) -> list[Caveat]:

@@ -24,12 +24,12 @@ def check_dictionary(file: IO[bytes]) -> None:
 
     # Each entry stands for 8 bytes of a row, so a longer string is followed by continuations.
     widths: list[int] = []
-    owed = 0
+    continuations = 0
     while (record := integers(1)[0]) == _VARIABLE:
         width, labelled, missing_values, _, _ = integers(5)
-        if (width == _CONTINUATION) != (owed > 0) or not -1 <= width <= 255:
+        if (width == _CONTINUATION) != (continuations > 0) or not -1 <= width <= 255:
             raise ValueError("a variable of impossible width")
-        owed = owed - 1 if owed else max(0, width - 1) // 8
+        continuations = continuations - 1 if continuations else max(0, width - 1) // 8
         widths.append(width)
         skip(8)
         if labelled:
@@ -37,7 +37,7 @@ def check_dictionary(file: IO[bytes]) -> None:
         if abs(missing_values) > 3:
             raise ValueError("too many missing codes")
         skip(8 * abs(missing_values))
-    while record == _LABELS and not owed:
+    while record == _LABELS and not continuations:
         for _ in range(integers(1)[0]):
             skip(8)
             skip(file.read(1)[0] // 8 * 8 + 7)
@@ -47,5 +47,5 @@ def check_dictionary(file: IO[bytes]) -> None:
         if any(not 0 < n <= len(widths) or widths[n - 1] < 0 for n in integers(count)):
             raise ValueError("value labels for a variable that does not exist")
         record = integers(1)[0]
-    if owed or not widths:
+    if continuations or not widths:
         raise ValueError("an incomplete list of variables")

@@ -1,6 +1,6 @@
 """Spreadsheets: xlsx, xls and ods."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,36 +9,29 @@ from cutline.core.options import DataOptions
 from cutline.core.progress import Progress
 from cutline.core.reading import limits
 from cutline.core.reading.cells.spelling import label_key, listed, quoted, spell
-from cutline.core.reading.cells.table import READING, Batch, SourceTable, sample_size
+from cutline.core.reading.cells.table import READING, SourceTable, sample_size
 from cutline.core.reading.columns.profiles import sheet_rank
 from cutline.core.reading.formats import archives
+from cutline.core.reading.formats.columnar import MemoryTable
 from cutline.core.reading.formats.damage import refusing_damage
-from cutline.core.reading.formats.layout import Layout, SourceRow, batch_of, cells_at
+from cutline.core.reading.formats.layout import Layout, SourceRow, cells_at
 from cutline.core.reading.source import SeveralSheets
 
 _KIND = "a spreadsheet"
-_BATCH_ROWS = 20_000
 
 
-class SheetTable(SourceTable):
+class SheetTable(MemoryTable):
     stores_fractions = True
     needs_byte_order_mark = True
 
     def __init__(self, name: str, sheet: str, rows: Sequence[SourceRow]) -> None:
         layout = Layout(rows[: sample_size(len(rows[0].cells)) + 50], ragged=False)
         body, notes = layout.without_footer([row for row in rows if row.number >= layout.first_row])
-        self._rows = [row for row in body if not row.is_blank]
-        size = sample_size(len(layout.fields))
-        first = self._rows[:size]
-        sample = [cells_at(first, position) for position in range(len(layout.fields))]
-        super().__init__(name, layout.fields, sample, len(self._rows) <= size)
+        body = [row for row in body if not row.is_blank]
+        columns = [cells_at(body, position) for position in range(len(layout.fields))]
+        super().__init__(name, layout.fields, columns, [row.number for row in body])
         self.sheet = sheet
         self.notes += layout.notes + notes
-
-    def batches(self, positions: Sequence[int], progress: Progress) -> Iterator[Batch]:
-        for start in range(0, len(self._rows), _BATCH_ROWS):
-            progress(READING, start / len(self._rows))
-            yield batch_of(self._rows[start : start + _BATCH_ROWS], positions)
 
 
 def sheet_table(path: Path, options: DataOptions, progress: Progress) -> SourceTable:
@@ -86,7 +79,7 @@ def sheet_table(path: Path, options: DataOptions, progress: Progress) -> SourceT
 
 
 def _rows_of(book: Any, name: str, sheet: str, progress: Progress) -> list[SourceRow]:
-    """From the first row that is not blank, numbered as the spreadsheet numbers them."""
+    """A sheet's rows from the first that is not blank, numbered as the spreadsheet shows them."""
     progress(READING, None)
     rows: list[SourceRow] = []
     with refusing_damage(name, _KIND):

@@ -49,7 +49,7 @@ def preview_of(source: Source, options: DataOptions, progress: Progress = silent
 
 
 def columns_key(source: Source, progress: Progress = silent) -> str:
-    """The same for all tables with the same columns, in whatever order and format."""
+    """A hash of a table's column names, whatever their order and the file's format."""
     names = sorted(label_key(name) for name in _any_table(source, DataOptions(), progress).names)
     return hashlib.sha256("\n".join(names).encode(errors="replace")).hexdigest()[:32]
 
@@ -57,7 +57,7 @@ def columns_key(source: Source, progress: Progress = silent) -> str:
 def try_options(
     source: Source, options: DataOptions, progress: Progress = silent
 ) -> ReadingAttempt:
-    """Like `read_cohort`, but a refusal is an answer, and comes with what is needed to mend it."""
+    """Like `read_cohort`, but returns a refusal, with a preview and the labels to choose from."""
     try:
         table = open_table(source, options, progress)
     except CutlineError as refusal:

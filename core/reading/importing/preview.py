@@ -1,4 +1,4 @@
-"""What the import screen shows: a glimpse of a table, and how one way of reading it turned out."""
+"""What the import screen shows: a table's first rows, and the result of trying to read it."""
 
 from dataclasses import dataclass
 
@@ -48,7 +48,7 @@ class ReadingAttempt:
     """Either a cohort with its summary, or a refusal."""
 
     options: DataOptions
-    """As they were given, so that a late answer to an old question can be told apart."""
+    """As they were given, so that the screen can ignore a result for options since changed."""
     preview: Preview | None = None
     outcomes: tuple[LabelCount, ...] = ()
     parts: tuple[LabelCount, ...] = ()

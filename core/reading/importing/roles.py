@@ -28,7 +28,7 @@ _SINGLE: dict[Role, tuple[str, tuple[str, ...]]] = {
     Role.TIME: ("time", ()),
     Role.GROUP: ("group", ()),
 }
-"""The roles that one column holds: their option, and those that name that column's values."""
+"""Roles that only one column can have: the option, and the options that name its values."""
 
 
 def role_of(options: DataOptions, column: str) -> Role:
@@ -45,7 +45,7 @@ def role_of(options: DataOptions, column: str) -> Role:
 def with_role(
     options: DataOptions, column: str, role: Role, outcomes: Sequence[str] = ()
 ) -> DataOptions:
-    """`outcomes` are the outcome's labels, among which a new class score finds its class."""
+    """Gives a column a role. A class score is matched by its name to one of `outcomes`."""
     if role is role_of(options, column):
         return options
     while (held := role_of(options, column)) is not Role.UNUSED:
@@ -84,7 +84,7 @@ def with_primary(options: DataOptions, column: str | None) -> DataOptions:
 def with_scale(
     options: DataOptions, position: int, scale: Scale | None, inferred: Sequence[Scale]
 ) -> DataOptions:
-    """States one score's scale. The others keep theirs, since it is all of them or none."""
+    """States one score's scale, and so the others' too: options hold every scale or none."""
     if scale is None:
         return replace(options, scale=())
     count = max(1, len(options.score))
@@ -120,7 +120,7 @@ def _with_single(options: DataOptions, role: Role, column: str | None) -> DataOp
 
 
 def _class_named_by(column: str, outcomes: Sequence[str]) -> str:
-    """Empty unless the name says it, as p_gentoo does. "No event" wins over "event"."""
+    """The longest label that a name such as p_gentoo contains, or an empty string."""
     words = set(words_in(column))
     named = [label for label in outcomes if words_in(label) and words >= set(words_in(label))]
     return max(named, key=len, default="")

@@ -1,4 +1,4 @@
-"""Notes on columns that suggest the table means something other than how it is being read."""
+"""Notes on columns that suggest that the table is being misread."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ _PERSON = frozenset({"id", "patient", "subject", "person", "participant", "recor
 
 def follow_up_notes(profiles: Sequence[Profile]) -> list[Caveat]:
     for profile in profiles:
-        timed = profile.says(words.FOLLOW_UP) or re.match(
+        timed = profile.mentions(words.FOLLOW_UP) or re.match(
             r"tt[a-z]|(days|months|years) (to|until)\b", " ".join(profile.words)
         )
         if timed and profile.is_measurement and not profile.looks_like_risk:
@@ -28,7 +28,7 @@ def follow_up_notes(profiles: Sequence[Profile]) -> list[Caveat]:
 
 def repeat_notes(profiles: Sequence[Profile]) -> list[Caveat]:
     for profile in profiles:
-        if profile.is_called(_PERSON) and profile.says(words.IDENTIFIER):
+        if profile.is_called(_PERSON) and profile.mentions(words.IDENTIFIER):
             counts = profile.spellings.items()
             if any(count > 1 and not lacks_number(cell) for cell, count in counts):
                 message = (
@@ -40,11 +40,11 @@ def repeat_notes(profiles: Sequence[Profile]) -> list[Caveat]:
     return []
 
 
-def good_news_notes(outcome: Profile, scores: Sequence[Profile]) -> list[Caveat]:
-    """For an inferred event: in a column "survived", 1 may be just what the risk is not of."""
-    risks = any(each.says(words.CONDITION - words.GOOD_NEWS | {"risk"}) for each in scores)
+def good_outcome_notes(outcome: Profile, scores: Sequence[Profile]) -> list[Caveat]:
+    """Notes that 1 in a column like "survived" was taken as the event, beside a risk score."""
+    risks = any(each.mentions(words.CONDITION - words.GOOD_OUTCOME | {"risk"}) for each in scores)
     answers = all(words.answer(label.key) is not None for label in outcome.labels)
-    if not (risks and answers and not words.GOOD_NEWS.isdisjoint(outcome.words)):
+    if not (risks and answers and not words.GOOD_OUTCOME.isdisjoint(outcome.words)):
         return []
     message = (
         f"A yes or 1 in column {quoted(outcome.name)} was taken as the event. If the score "
