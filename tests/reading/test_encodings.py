@@ -28,7 +28,7 @@ def save(tmp_path):
 
 
 def sites_in(path, **options):
-    return set(read(path, group="site", **options).group.names)
+    return set(read(path, group="site", **options).factors[0].names)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def sites_in(path, **options):
 def test_a_code_page_is_detected_noted_and_recorded(encoding, sites, save):
     path = save(table(sites).encode(encoding))
     cohort = read(path, group="site")
-    assert set(cohort.group.names) == set(sites)
+    assert set(cohort.factors[0].names) == set(sites)
     assert (codes(cohort), cohort.origin.options.encoding) == (["encoding"], encoding)
     assert encoding in cohort.origin.notes[0].message
     again = read(path, **vars(cohort.origin.options))
@@ -62,7 +62,7 @@ def test_one_western_accent_is_read_as_western(site, save):
 @pytest.mark.parametrize("site", ["Bern", "Łódź"])
 def test_unicode_is_neither_noted_nor_recorded(encoding, site, save):
     cohort = read(save(table([site]).encode(encoding)), group="site")
-    assert cohort.group.names == (site,)
+    assert cohort.factors[0].names == (site,)
     assert (codes(cohort), cohort.origin.options.encoding) == ([], None)
 
 
@@ -73,7 +73,7 @@ def test_accents_far_down_a_file_are_found_with_one_call(pack, save, monkeypatch
     monkeypatch.setattr(chardet, "detect", lambda *a, **k: calls.append(1) or detect(*a, **k))
     text = table(["Bern"], 40_000) + "Москва,1,0.5\n" * 50
     cohort = read(save(pack(text.encode("cp1251"))), group="site")
-    assert cohort.group.names == ("Bern", "Москва")
+    assert cohort.factors[0].names == ("Bern", "Москва")
     assert (codes(cohort), cohort.origin.options.encoding, calls) == (["encoding"], "cp1251", [1])
 
 
@@ -86,7 +86,7 @@ def test_a_first_accent_at_the_end_of_a_piece_is_still_utf8(save, monkeypatch):
 def test_utf8_that_goes_on_in_another_encoding_is_noted(save, monkeypatch):
     monkeypatch.setattr(streams, "PIECE_BYTES", 400)
     cohort = read(save(table(["Köln"]).encode() + b"K\xf6ln,1,0.5\n"), group="site")
-    assert (set(cohort.group.names), codes(cohort)) == ({"Köln", "K\ufffdln"}, ["encoding"])
+    assert (set(cohort.factors[0].names), codes(cohort)) == ({"Köln", "K\ufffdln"}, ["encoding"])
 
 
 def test_padding_at_the_end_does_not_make_text_binary(save):
@@ -123,7 +123,7 @@ def test_an_unknown_encoding_is_refused(name, save):
 
 def test_pasted_text_has_no_encoding_to_state():
     cohort = read(table(["Łódź"]), group="site", encoding="cp1252")
-    assert (cohort.group.names, cohort.origin.options.encoding) == (("Łódź",), None)
+    assert (cohort.factors[0].names, cohort.origin.options.encoding) == (("Łódź",), None)
 
 
 def test_binary_data_are_refused(save):

@@ -108,3 +108,32 @@ def test_an_autosave_of_several_actions_is_one_that_version_1_cannot_misread():
     assert Autosave.from_bytes(autosave.to_bytes()) == autosave
     with pytest.raises(ValidationError):
         v1.Autosave.model_validate_json(autosave.to_bytes())
+
+
+@pytest.fixture
+def russian(rows, tmp_path):
+    rows = rows.assign(site=["Москва", "Казань"] * (len(rows) // 2)).rename(
+        columns={"risk": "риск"}
+    )
+    rows.to_csv(tmp_path / "ru.csv", index=False, encoding="cp1251")
+    rows.to_csv(tmp_path / "unicode.csv", index=False)
+    return tmp_path / "ru.csv"
+
+
+def test_a_record_stores_its_encoding_and_verifies_against_a_copy_in_another(russian, run):
+    flags = "--outcome outcome --score риск --group site --cost-ratio 4 --bootstrap 0"
+    assert run(f"record ru.csv {flags} --rationale x --out ru.json")[0] == 0
+    content = stored(russian.with_suffix(".json"))
+    assert (content["data_options"]["encoding"], content["provenance"]["methods"]) == ("cp1251", 1)
+    assert [run(f"verify ru.json {name}.csv")[0] for name in ("ru", "unicode")] == [0, 0]
+
+
+def test_a_record_whose_text_the_first_release_garbled_is_read_as_that_read_it(russian, run):
+    garbled, path = "риск".encode("cp1251").decode("cp1252"), russian.with_suffix(".json")
+    study = cutline.read(russian, outcome="outcome", score=garbled, group="site", encoding="cp1252")
+    decision = study.decide(cost_ratio=4, bootstrap=0)
+    decision.record("As it was.").save(path)
+    edit(path, "data_options.encoding", None, reseal=True)
+    edit(path, "provenance.methods", 0, reseal=True)
+    assert run("verify ru.json ru.csv")[0] == run("review ru.json ru.csv")[0] == 0
+    assert cutline.load_record(path).apply(russian).sum() == decision.tp + decision.fp

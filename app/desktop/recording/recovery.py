@@ -1,6 +1,7 @@
 """Getting back the work that a crash left in an autosave."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -10,6 +11,7 @@ from cutline.core.decision.choice import Choice
 from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
 from cutline.core.records.format.versions import NewerFormat
+from cutline.core.records.use.code_pages import read_as_stored
 from cutline.core.records.writing import Autosave
 from cutline.desktop.recording.drafts import Draft
 from cutline.desktop.recording.session import RecordSession, work_on
@@ -105,7 +107,8 @@ class Recovery(QObject):
         workspace = self._session.workspace
 
         def read(progress: Progress) -> tuple[Work, Choice]:
-            cohort = reading.read_cohort(source, autosave.data_options, progress)
+            read_with = partial(reading.read_cohort, source, progress=progress)
+            cohort = read_as_stored(read_with, autosave.data_options, None)
             return work_on(cohort, source), autosave.choice
 
         def restored() -> None:

@@ -20,6 +20,7 @@ from cutline.core.policy.policy import Condition
 from cutline.core.progress import Progress, silent
 from cutline.core.records.format import v1
 from cutline.core.records.record import Record
+from cutline.core.records.use.code_pages import read_as_stored
 from cutline.core.report.text import numbers
 
 COLUMN = "flagged"
@@ -134,21 +135,20 @@ def _refuse_other_units(cutoff: v1.Cutoff, score: Score) -> None:
     if cutoff.scale == "probability" or not known.any():
         return
     if cutoff.within_0_and_1:
-        differs, new, old = (
-            bool(np.mean(known > 1.5) > 0.5),
-            "mostly above 1",
-            "all between 0 and 1",
+        differs = bool(np.mean(known > 1.5) > 0.5)
+        cause = (
+            f"The values of “{score.name}” are mostly above 1, and the recorded ones were all "
+            f"between 0 and 1 (scale: {cutoff.scale}). They may be in other units."
         )
     else:
         fractions = bool(is_within.all() and np.any(known != np.round(known)))
         differs = fractions and (cutoff.scale == "percent" or len(known) >= ENOUGH_TO_TELL)
-        new, old = "all between 0 and 1", "not"
-    if differs:
-        raise OtherUnits(
-            f"The values of “{score.name}” are {new}, and the recorded ones were {old} "
-            f"(scale: {cutoff.scale}). They may be in other units.",
-            cutoff.scale,
+        cause = (
+            f"The values of “{score.name}” are all between 0 and 1, and the recorded ones were "
+            f"not (scale: {cutoff.scale}). They may be in other units."
         )
+    if differs:
+        raise OtherUnits(cause, cutoff.scale)
 
 
 def flags_of(record: Record, score: Score, new: NewData) -> Floats:
@@ -168,28 +168,34 @@ def apply_to_scores(record: Record, values: Any, new: NewData) -> Floats:
 class Applied:
     flags: Floats
     notes: tuple[Caveat, ...]
+    options: DataOptions
+    """How the scores were read."""
 
     def __str__(self) -> str:
         unscored = int(np.isnan(self.flags).sum())
-        text = f"{int(np.nansum(self.flags)):,} of {len(self.flags):,} rows are flagged."
-        return text + f" {unscored:,} without a score are left empty." * bool(unscored)
+        flagged = f"{int(np.nansum(self.flags)):,} of {len(self.flags):,} rows are flagged."
+        return f"{flagged} {unscored:,} without a score are left empty." if unscored else flagged
 
 
 def apply_to_source(
     record: Record, source: reading.Source, new: NewData, progress: Progress = silent
 ) -> Applied:
     usable_cutoff(record)
-    scores = reading.read_scores(source, new.options(record), progress)
-    return Applied(flags_of(record, scores.score, new), scores.notes)
+    scores, options = read_as_stored(
+        lambda each: (reading.read_scores(source, each, progress), each),
+        new.options(record),
+        record.data_options.encoding,
+    )
+    return Applied(flags_of(record, scores.score, new), scores.notes, options)
 
 
 def write_flagged(
     record: Record, source: Path, target: Path, new: NewData, progress: Progress = silent
 ) -> Applied:
-    applied, options = apply_to_source(record, source, new, progress), new.options(record)
+    applied = apply_to_source(record, source, new, progress)
     with replacing(target) as stream:
         reading.write_with_column(
-            source, options, COLUMN, applied.flags, target.suffix, stream, progress
+            source, applied.options, COLUMN, applied.flags, target.suffix, stream, progress
         )
     return applied
 

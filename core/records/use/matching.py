@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from cutline.core.options import DataOptions, Scale
 from cutline.core.progress import Progress, silent
 from cutline.core.records.format.fingerprint import fingerprint
 from cutline.core.records.record import Record
+from cutline.core.records.use.code_pages import FIRST_RELEASE
 
 _OTHER_WAY: dict[Scale, Scale] = {"percent": "probability", "probability": "percent"}
 
@@ -32,7 +34,9 @@ def read_again(record: Record, source: reading.Source, progress: Progress = sile
     require_known_terms(record)
     first: Cohort | None = None
     refusals = []
-    for options in dict.fromkeys(_readings(record.data_options)):
+    for options in dict.fromkeys(_readings(record)):
+        if first and options.encoding and first.origin.options.encoding is None:
+            continue  # The file is Unicode, or not text.
         try:
             cohort = reading.read_cohort(source, options, progress)
         except CutlineError as refusal:
@@ -49,14 +53,18 @@ def read_again(record: Record, source: reading.Source, progress: Progress = sile
     return with_primary(first, record.choice, progress)
 
 
-def _readings(recorded: DataOptions) -> Iterator[DataOptions]:
-    """Saving in another format can rename a sheet, drop value labels, and turn 12.5% into 0.125."""
-    scales = recorded.scale
+def _readings(record: Record) -> Iterator[DataOptions]:
+    """Saving again can change the encoding, drop value labels, rename a sheet, and drop a %."""
+    recorded = record.data_options
+    scales, guessed = recorded.scale, FIRST_RELEASE if record.provenance.methods == 0 else ()
     swapped = [tuple(new if x == old else x for x in scales) for old, new in _OTHER_WAY.items()]
-    for positive in (recorded.positive, recorded.positive if recorded.classes else None):
-        for sheet in (recorded.sheet, None):
-            for scale in (scales, *swapped):
-                yield replace(recorded, positive=positive, sheet=sheet, scale=scale)
+    for encoding, positive, sheet, scale in product(
+        (recorded.encoding, None, *guessed),
+        (recorded.positive, recorded.positive if recorded.classes else None),
+        (recorded.sheet, None),
+        (scales, *swapped),
+    ):
+        yield replace(recorded, encoding=encoding, positive=positive, sheet=sheet, scale=scale)
 
 
 def _spellings(cohort: Cohort) -> Iterator[Cohort]:

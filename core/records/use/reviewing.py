@@ -23,6 +23,7 @@ from cutline.core.policy.policy import Condition
 from cutline.core.progress import Progress, silent
 from cutline.core.records.record import Record
 from cutline.core.records.use.applying import NewData, level_for
+from cutline.core.records.use.code_pages import read_as_stored
 from cutline.core.records.use.matching import is_same_data, require_known_terms
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
@@ -204,7 +205,13 @@ def review(
     record: Record, source: reading.Source, new: NewOutcomes, progress: Progress = silent
 ) -> Review:
     require_known_terms(record)
-    cohort = reading.read_cohort(source, _options(record, source, new, progress), progress)
+    cohort = read_as_stored(
+        lambda each: reading.read_cohort(
+            source, _options(record, source, each, new, progress), progress
+        ),
+        new.options(record),
+        record.data_options.encoding,
+    )
     score, recorded = cohort.scores[0], record.choice
     level = level_for(record, score, scale_is_stated=new.scale is not None)
     choice = Choice(
@@ -220,14 +227,16 @@ def review(
 
 
 def _options(
-    record: Record, source: reading.Source, new: NewOutcomes, progress: Progress
+    record: Record,
+    source: reading.Source,
+    options: DataOptions,
+    new: NewOutcomes,
+    progress: Progress,
 ) -> DataOptions:
     """The primary score on every row. New data need not have weights or groups."""
     from cutline.core.reading.opening import open_table
 
-    options = replace(
-        new.options(record), split=None, choose_on=None, report_on=None, comparator=()
-    )
+    options = replace(options, split=None, choose_on=None, report_on=None, comparator=())
     if new.outcome is not None:
         options = replace(options, outcome=new.outcome, positive=None)
     options = replace(options, positive=new.positive or options.positive)
