@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from cutline.core.arrays import Booleans
 from cutline.core.reading.cells.spelling import spell
@@ -35,17 +35,19 @@ def number_array(numbers: NDArray[Any], *, nan_is_null: bool = False) -> pa.Arra
     return pa.Array.from_buffers(kind, len(numbers), [valid, pa.py_buffer(numbers)])
 
 
-def values_of(array: pa.Array, dtype: DTypeLike, null: float) -> NDArray[Any]:
-    """A numeric array of the given type, with `null` where it has no value."""
-    if array.null_count == len(array):
-        return np.full(len(array), null, dtype)
-    values = np.frombuffer(array.buffers()[1], dtype, array.offset + len(array))[array.offset :]
-    return np.where(mask_of(array.is_null()), null, values) if array.null_count else values
+def values_of(array: pa.Array, null: float) -> NDArray[Any]:
+    """A numeric array, with `null` where it has no value. It may be read-only."""
+    if not array.null_count:
+        return np.from_dlpack(array)
+    present = np.from_dlpack(array.drop_null())
+    values = np.full(len(array), null, present.dtype)
+    values[mask_of(array.is_valid())] = present
+    return values
 
 
 def mask_of(array: pa.Array) -> Booleans:
     """A boolean array, with False where it has no value."""
-    return values_of(array.cast(pa.uint8()), np.uint8, 0).astype(bool)
+    return values_of(array.cast(pa.uint8()), 0).astype(bool)
 
 
 def is_text(array: pa.Array) -> bool:

@@ -10,13 +10,11 @@ import pyarrow as pa
 
 from cutline.core.arrays import Booleans, Floats, Integers
 from cutline.core.reading import limits
-from cutline.core.reading.cells.buffers import as_text, cells_of, number_array, values_of
+from cutline.core.reading.cells.buffers import as_text, cells_of, values_of
 from cutline.core.reading.cells.spelling import label_key, quoted, tidy
 from cutline.core.reading.cells.table import Field, SourceColumn
 
 BLANK = -1
-_FEW = 8
-"""Up to this many labels, one comparison for each is faster than indexing or `bincount`."""
 _SPELLINGS = 10
 """For each label, on average. Past that, a column is refused before they are merged."""
 
@@ -45,13 +43,7 @@ class Categories:
 
     def rows_of(self, chosen: Iterable[Category]) -> Booleans:
         members = set(chosen)
-        lookup = np.array([*(item in members for item in self.items), False])
-        if len(lookup) > _FEW:
-            return lookup[self.codes]
-        rows = np.zeros(len(self.codes), bool)
-        for code in np.flatnonzero(lookup).tolist():
-            rows |= self.codes == code
-        return rows
+        return np.array([*(item in members for item in self.items), False])[self.codes]
 
     def recoded(self, codes: Mapping[Category, int], otherwise: int) -> Integers:
         lookup = np.array([*(codes.get(item, otherwise) for item in self.items), otherwise])
@@ -89,10 +81,7 @@ def read_categories(column: SourceColumn) -> Categories:
     pieces = []
     for chunk in column.chunks:
         texts, indices = _encoded(chunk)
-        if len(texts) > _FEW:
-            counts = np.bincount(indices, minlength=len(texts) + 1)[:-1]
-        else:
-            counts = np.array([np.count_nonzero(indices == at) for at in range(len(texts))])
+        counts = np.bincount(indices, minlength=len(texts) + 1)[:-1]
         distinct = max(int(np.count_nonzero(counts)), len(spellings))
         limits.enforce(distinct // _SPELLINGS, limits.LABELS, subject, "different labels")
         cells = cells_of(texts)
@@ -106,27 +95,19 @@ def read_categories(column: SourceColumn) -> Categories:
     limits.enforce(len(items), limits.LABELS, subject, "different labels")
     positions = {item: position for position, item in enumerate(items)}
     code_of = {spelling: positions[item] for spelling, item in found.items()}
-    codes = []
-    for cells, indices in pieces:
-        lookup = [code_of.get(cell, BLANK) for cell in cells]
-        in_order_already = lookup == list(range(len(cells))) and not np.any(indices == len(cells))
-        codes.append(
-            indices if in_order_already else np.array([*lookup, BLANK], np.int16).take(indices)
-        )
-    return Categories(items, np.concatenate(codes, dtype=np.int16, casting="unsafe"))
+    codes = [
+        np.array([*(code_of.get(cell, BLANK) for cell in cells), BLANK], np.int16).take(indices)
+        for cells, indices in pieces
+    ]
+    return Categories(items, np.concatenate(codes))
 
 
 def _encoded(chunk: pa.Array) -> tuple[pa.Array, Integers]:
     """The distinct values, and each row's index among them. A null's index is one past the end."""
-    if chunk.type == pa.int8() and len(chunk) and not chunk.null_count:
-        values = values_of(chunk, np.int8, 0)
-        low, high = int(values.min()), int(values.max())
-        return number_array(np.arange(low, high + 1)), values.astype(np.int16) - low
     if not pa.types.is_dictionary(chunk.type):
         simple = pa.types.is_integer(chunk.type) or chunk.type in (pa.float64(), pa.bool_())
         chunk = (chunk if simple else as_text(chunk)).dictionary_encode()
-    indices = values_of(chunk.indices.cast(pa.int32()), np.int32, len(chunk.dictionary))
-    return chunk.dictionary, indices
+    return chunk.dictionary, values_of(chunk.indices.cast(pa.int32()), len(chunk.dictionary))
 
 
 def names_of(items: Sequence[Category]) -> list[str]:

@@ -142,7 +142,7 @@ class _Parser:
         others = ~plain & mask_of(text.is_valid())
         rows = np.flatnonzero(others)
         encoded = text.filter(mask_array(others)).dictionary_encode()
-        indices = values_of(encoded.indices, np.int32, 0)
+        indices = values_of(encoded.indices, 0)
         firsts = rows[np.unique(indices, return_index=True)[1]] + start
         cells = zip(cells_of(encoded.dictionary), firsts.tolist(), strict=True)
         if parsed := [self._parse_cell(cell, row) for cell, row in cells]:
@@ -187,4 +187,4 @@ class _Parser:
 
 
 def _doubles(array: pa.Array) -> Floats:
-    return values_of(array.cast(pa.float64(), safe=False), np.float64, np.nan)
+    return values_of(array.cast(pa.float64(), safe=False), np.nan)
