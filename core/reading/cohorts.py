@@ -17,7 +17,6 @@ from cutline.core.reading.cells.table import Field, SourceTable
 from cutline.core.reading.columns import outcomes
 from cutline.core.reading.columns.missing import codes_for
 from cutline.core.reading.formats.columnar import MemoryTable
-from cutline.core.reading.hashing import hashing
 from cutline.core.reading.opening import open_table
 from cutline.core.reading.source import Source
 
@@ -30,21 +29,7 @@ def read_cohort(
 ) -> Cohort:
     """`hashed` adds the source's SHA-256, which only a record needs. It reads the file twice."""
     table = open_table(source, options, progress)
-    return cohort_of(table, source if hashed else None, options, progress)
-
-
-def cohort_of(
-    table: SourceTable, source: Source | None, options: DataOptions, progress: Progress
-) -> Cohort:
-    """The table's cohort, with the hash of its `source`."""
-    with hashing(source) as digest:
-        cohort = assemble(table, options, progress)
-        sha256 = digest()
-
-    def with_hash(part: Cohort) -> Cohort:
-        return replace(part, origin=replace(part.origin, sha256=sha256))
-
-    return replace(with_hash(cohort), choosing=cohort.choosing and with_hash(cohort.choosing))
+    return assemble(table, options, progress, source if hashed else None)
 
 
 def cohort_from_arrays(y_true: Any, y_score: Any, options: DataOptions, **columns: Any) -> Cohort:

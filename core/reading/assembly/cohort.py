@@ -1,6 +1,6 @@
 """From loaded columns to a cohort: every value checked, and every row kept or accounted for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.progress import Progress
 from cutline.core.reading.assembly.models import CHECKING, Models, read_models
-from cutline.core.reading.assembly.selection import Incomplete, Rows
+from cutline.core.reading.assembly.selection import Rows
 from cutline.core.reading.cells import vocabulary
 from cutline.core.reading.cells.categories import Categories, Category, names_of, read_categories
 from cutline.core.reading.cells.numbers import read_numbers
@@ -23,12 +23,18 @@ from cutline.core.reading.columns import missing, outcomes
 from cutline.core.reading.columns.contradictions import SAME_CLASS
 from cutline.core.reading.columns.plan import make_plan
 from cutline.core.reading.columns.profiles import named_columns
+from cutline.core.reading.hashing import hashing
+from cutline.core.reading.source import Source
 
 NOT_RECORDED = "(not recorded)"
 
 
-def assemble(table: SourceTable, options: DataOptions, progress: Progress) -> Cohort:
-    return _Assembly(table, options, progress).cohort()
+def assemble(
+    table: SourceTable, options: DataOptions, progress: Progress, source: Source | None = None
+) -> Cohort:
+    """The table's cohort, with the SHA-256 of its `source` if that is given."""
+    with hashing(source) as digest:
+        return _Assembly(table, options, progress).cohort(digest)
 
 
 def read_weights(column: SourceColumn, missing_codes: Sequence[str] = ()) -> Floats:
@@ -57,9 +63,9 @@ class _Assembly:
         wanted = [*named_columns(options), *plan.candidates, *plan.outcome_copies]
         self._columns = table.load(wanted, [name for name in numeric if name], progress)
         self._notes = [*table.notes, *plan.notes]
-        self._incomplete: list[Incomplete] = []
+        self._incomplete: list[tuple[str, Booleans]] = []
 
-    def cohort(self) -> Cohort:
+    def cohort(self, digest: Callable[[], str | None]) -> Cohort:
         self._progress(CHECKING, None)
         labels = read_categories(self._columns[self._plan.outcome])
         self._scope_missing_codes(labels)
@@ -88,6 +94,7 @@ class _Assembly:
         parts, text = self._split(), self._table.text
         origin = Origin(
             name=self._table.name,
+            sha256=digest(),
             options=replace(self._options, encoding=text.encoding if text else None),
             event_label=coding.event_label,
             other_label=coding.other_label,
@@ -102,10 +109,17 @@ class _Assembly:
         return replace(reported, choosing=rows.complete(parts[0], self._options.choose_on))
 
     def _leave_out(self, reason: str, rows: Booleans) -> None:
-        self._incomplete.append(Incomplete(reason, rows))
+        self._incomplete.append((reason, rows))
 
     def _codes(self, column: str) -> list[str]:
         return missing.codes_for(column, self._table, self._options)
+
+    def _labels(
+        self, column: str, named: Sequence[str] = ()
+    ) -> tuple[Categories, tuple[Category, ...]]:
+        """A column as labels, and those of them that do not mean "unknown"."""
+        labels = read_categories(self._columns[column])
+        return labels, outcomes.known_labels(labels.items, self._codes(column), named)
 
     def _scope_missing_codes(self, labels: Categories) -> None:
         options, outcome = self._options, self._plan.outcome
@@ -138,8 +152,7 @@ class _Assembly:
 
     def _check_outcome_copies(self, event: Booleans, known: Booleans) -> None:
         for name in self._plan.outcome_copies:
-            labels = read_categories(self._columns[name])
-            present = outcomes.known_labels(labels.items, self._codes(name))
+            labels, present = self._labels(name)
             events = outcomes.events_among(present) or ()
             stated = self._plan.options.positive is not None
             same = np.array_equal(labels.rows_of(events), event)
@@ -206,8 +219,7 @@ class _Assembly:
         return FollowUp(time, competing, float(horizon))
 
     def _comparator(self, name: str, coding: outcomes.Coding) -> Score:
-        labels = read_categories(self._columns[name])
-        known = outcomes.known_labels(labels.items, self._codes(name))
+        labels, known = self._labels(name)
         flagged = outcomes.flagged_labels(name, known, coding) if known else ()
         self._leave_out(f"no value for {name}", ~labels.rows_of(known))
         return Score(name, labels.rows_of(flagged).astype(np.float64), Units("raw"))
@@ -228,8 +240,7 @@ class _Assembly:
     def _group(self) -> Labels | None:
         if (name := self._options.group) is None:
             return None
-        labels = read_categories(self._columns[name])
-        known = outcomes.known_labels(labels.items, self._codes(name))
+        labels, known = self._labels(name)
         # Two codes can carry the same value label.
         names = [*dict.fromkeys([*names_of(known), NOT_RECORDED])]
         codes = {item: names.index(item.name) for item in known}
@@ -240,9 +251,8 @@ class _Assembly:
         options = self._options
         if options.split is None:
             return None
-        labels = read_categories(self._columns[options.split])
         named = [part for part in (options.choose_on, options.report_on) if part is not None]
-        known = outcomes.known_labels(labels.items, self._codes(options.split), named)
+        labels, known = self._labels(options.split, named)
         choose_on, report_on = _parts(options, known)
         choosing = outcomes.require_label(choose_on, known, options.split, "choose_on")
         reporting = outcomes.require_label(report_on, known, options.split, "report_on")

@@ -13,21 +13,14 @@ from cutline.core.reading.columns.outcomes import NEED_BOTH
 
 
 @dataclass(frozen=True, eq=False)
-class Incomplete:
-    """The rows that lack one value, such as the outcome or a score."""
-
-    reason: str
-    rows: Booleans
-
-
-@dataclass(frozen=True, eq=False)
 class Rows:
     """Every row of a file, complete or not."""
 
     everyone: Cohort
     known: Booleans
     """Whose outcome is known."""
-    incomplete: Sequence[Incomplete]
+    incomplete: Sequence[tuple[str, Booleans]]
+    """Each reason to leave rows out, such as "no outcome", with the rows that it applies to."""
 
     def complete(self, part: Booleans | None = None, part_name: str | None = None) -> Cohort:
         everyone = self.everyone
@@ -36,9 +29,9 @@ class Rows:
             kept &= everyone.weight > 0
         unresolved = self._unresolved(kept)
         exclusions = []
-        for each in self.incomplete:
-            if each.rows.any() and (lost := kept & each.rows).any():
-                exclusions.append(self._exclusion(each.reason, lost))
+        for reason, rows in self.incomplete:
+            if (lost := kept & rows).any():
+                exclusions.append(self._exclusion(reason, lost))
                 kept &= ~lost
         cohort = everyone if kept.all() else everyone.take(kept)
         cohort = replace(

@@ -10,11 +10,10 @@ from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.options.spelling import in_window
 from cutline.core.progress import Progress, silent
-from cutline.core.reading.assembly.cohort import read_weights
+from cutline.core.reading.assembly.cohort import assemble, read_weights
 from cutline.core.reading.cells.categories import read_categories
 from cutline.core.reading.cells.spelling import label_key, quoted, tidy
 from cutline.core.reading.cells.table import SourceTable
-from cutline.core.reading.cohorts import cohort_of
 from cutline.core.reading.columns.guessing import find_count_column
 from cutline.core.reading.columns.missing import codes_for
 from cutline.core.reading.columns.outcomes import known_labels, labels_meant
@@ -31,14 +30,6 @@ from cutline.core.reading.source import SeveralSheets, Source
 
 _PREVIEW_ROWS = 30
 _PREVIEW_CHARACTERS = 100
-_COUNTS = {
-    (False, False): "{people} people, of whom {events} have the event {event}.",
-    (False, True): "{people} people, of whom {events} have the event {event} at some time.",
-    (True, False): "The results describe {people} people, of whom {events} have the event {event}.",
-    (True, True): "The results describe {people} people, of whom {events} have the event {event} "
-    "at some time.",
-}
-"""By whether the rows are split, and whether they have follow-up time."""
 
 
 def preview_of(source: Source, options: DataOptions, progress: Progress = silent) -> Preview:
@@ -64,20 +55,18 @@ def try_options(
         return ReadingAttempt(options, refusal=in_window(refusal), advised=refusal.options)
     preview = _preview(table, options)
     try:
-        cohort = cohort_of(table, source, options, progress)
+        cohort = assemble(table, options, progress, source)
     except CutlineError as refusal:
-        attempt = ReadingAttempt(
-            options, preview, refusal=in_window(refusal), advised=refusal.options
-        )
         used = preview.guess
+        attempt = ReadingAttempt(options, refusal=in_window(refusal), advised=refusal.options)
     else:
         used = cohort.origin.options
-        caveats = _caveats(cohort)
         attempt = ReadingAttempt(
-            options, preview, cohort=cohort, summary=_summary(cohort), caveats=caveats
+            options, cohort=cohort, summary=_summary(cohort), caveats=_caveats(cohort)
         )
     return replace(
         attempt,
+        preview=preview,
         outcomes=_counts(table, used, used.outcome, used.positive, used.competing, progress),
         parts=_counts(table, used, used.split, used.choose_on, used.report_on, progress),
         detected_encoding=table.text.encoding if table.text and not options.encoding else None,
@@ -150,24 +139,27 @@ def _counts(
     known = known_labels(labels.items, codes_for(name, table, options), named)
     first, other = (labels_meant(each, known) if each else () for each in (chosen, second))
     people = dict(zip(labels.items, labels.counts(weight), strict=True))
-    counts = [LabelCount(e.name, people[e], e in first, e in other) for e in known]
     # Yes, Y and TRUE are one answer, and are offered as one.
     merged: dict[str, LabelCount] = {}
-    for item, count in zip(known, counts, strict=True):
+    for item in known:
         label = max((each.name for each in labels_meant(item.name, known) or (item,)), key=len)
         earlier = merged[label].people if label in merged else 0
-        merged[label] = replace(count, label=label, people=earlier + count.people)
+        merged[label] = LabelCount(label, earlier + people[item], item in first, item in other)
     return tuple(merged.values())
 
 
 def _summary(cohort: Cohort) -> str:
-    origin, options = cohort.origin, cohort.origin.options
-    counts = _COUNTS[cohort.choosing is not None, cohort.follow_up is not None]
-    people, events = f"{cohort.size:,.10g}", f"{cohort.events:,.10g}"
-    sentences = [counts.format(people=people, events=events, event=quoted(origin.event_label))]
+    origin = cohort.origin
+    when = "" if cohort.follow_up is None else " at some time"
+    counts = (
+        f"{cohort.size:,.10g} people, of whom {cohort.events:,.10g} have the event "
+        f"{quoted(origin.event_label)}{when}."
+    )
+    sentences = [counts]
     if cohort.choosing is not None:
-        people, part = f"{cohort.choosing.size:,.10g}", quoted(options.choose_on or "")
-        sentences.insert(0, f"The threshold is chosen on {people} people in {part}.")
+        people, part = f"{cohort.choosing.size:,.10g}", quoted(origin.options.choose_on or "")
+        chosen = f"The threshold is chosen on {people} people in {part}."
+        sentences = [chosen, f"The results describe {counts}"]
     if cohort.candidates:
         sentences.append(f"There are {len(cohort.candidates)} candidates.")
     if not origin.exclusions:
