@@ -84,8 +84,6 @@ class SourceTable(ABC):
     row_word = "row"
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
-    sheet_was_chosen = False
-    """Whether the options named one of several sheets."""
     stores_fractions = False
     """Whether a cell shown as 12.5% arrives as 0.125."""
     stores_numbers = True

@@ -1,6 +1,6 @@
 """Finding the outcome, the score and the weights, where one reading is clearly right."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -203,7 +203,7 @@ class CountColumn:
     likely: bool
 
 
-def find_count_column(profiles: Sequence[Profile], used: Sequence[str]) -> CountColumn | None:
+def find_count_column(profiles: Sequence[Profile], used: Collection[str]) -> CountColumn | None:
     for profile in profiles:
         counted = _names_count(profile)
         weighted = profile.is_called(words.WEIGHT | words.SAMPLING) and profile.mentions(

@@ -1,7 +1,7 @@
 """Giving each column its role, from the user's options and the guesses."""
 
 import fnmatch
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -37,7 +37,7 @@ class Plan:
 
 def make_plan(table: SourceTable, options: DataOptions) -> Plan:
     table.require_rows()
-    options = with_table_names(table, options)
+    options = _with_table_names(table, options)
     refuse_contradictions(options)
     guess = _Guess(table, options)
     guess.outcome()
@@ -57,7 +57,7 @@ def make_plan(table: SourceTable, options: DataOptions) -> Plan:
 
 def with_primary_score(table: SourceTable, options: DataOptions) -> DataOptions:
     """The options with the score column found, for a table that needs no outcome."""
-    guess = _Guess(table, with_table_names(table, options))
+    guess = _Guess(table, _with_table_names(table, options))
     guess.score()
     return guess.options
 
@@ -65,25 +65,17 @@ def with_primary_score(table: SourceTable, options: DataOptions) -> DataOptions:
 def best_guess(table: SourceTable, options: DataOptions) -> DataOptions:
     """The options with every clear role filled in, less names not in the table. Never refuses."""
 
-    def known(name: str | None) -> str | None:
+    def known(name: str, _option: str) -> str | None:
         found = table.matches(name) if name else []
         return found[0] if len(found) == 1 else None
 
     with suppress(CutlineError):
         options = _with_pattern(table, options)
-    outcome, score = known(options.outcome), tuple(filter(None, map(known, options.score)))
+    found = _renamed(options, known)
     options = replace(
-        options,
-        outcome=outcome,
-        positive=options.positive if outcome or not options.outcome else None,
-        score=score,
-        scale=options.scale if len(score) == len(options.score) else (),
-        weight=options.weight and known(options.weight),
-        group=known(options.group),
-        split=known(options.split),
-        time=known(options.time),
-        comparator=tuple(filter(None, map(known, options.comparator))),
-        classes=tuple((label, name) for label, c in options.classes if (name := known(c))),
+        found,
+        positive=options.positive if found.outcome or not options.outcome else None,
+        scale=options.scale if len(found.score) == len(options.score) else (),
         sheet=table.sheet if len(table.sheets) > 1 else None,
     )
     guess = _Guess(table, options)
@@ -105,23 +97,29 @@ def _with_pattern(table: SourceTable, options: DataOptions) -> DataOptions:
     return replace(options, score=score, candidates=patterns[0])
 
 
-def with_table_names(table: SourceTable, options: DataOptions) -> DataOptions:
-    def find(name: str | None, option: str) -> str | None:
-        return table.find(name, option) if name else None
+def _with_table_names(table: SourceTable, options: DataOptions) -> DataOptions:
+    options = _renamed(_with_pattern(table, options), table.find)
+    was_chosen = options.sheet is not None and len(table.sheets) > 1
+    sheet = table.sheet if was_chosen else None
+    return replace(options, candidates=options.candidates or None, sheet=sheet)
 
-    options = _with_pattern(table, options)
+
+def _renamed(options: DataOptions, find: Callable[[str, str], str | None]) -> DataOptions:
+    """Each column under the name that `find` gives for it and its option. None drops it."""
+
+    def one(name: str | None, option: str) -> str | None:
+        return find(name, option) if name else None
+
     return replace(
         options,
-        outcome=find(options.outcome, "outcome"),
-        score=tuple(table.find(name, "score") for name in options.score),
-        weight=options.weight and table.find(options.weight, "weight"),
-        group=find(options.group, "group"),
-        split=find(options.split, "split"),
-        time=find(options.time, "time"),
-        comparator=tuple(table.find(name, "comparator") for name in options.comparator),
-        classes=tuple((label, table.find(name, "classes")) for label, name in options.classes),
-        candidates=options.candidates or None,
-        sheet=table.sheet if table.sheet_was_chosen else None,
+        outcome=one(options.outcome, "outcome"),
+        score=tuple(filter(None, (find(name, "score") for name in options.score))),
+        weight=options.weight and find(options.weight, "weight"),
+        group=one(options.group, "group"),
+        split=one(options.split, "split"),
+        time=one(options.time, "time"),
+        comparator=tuple(filter(None, (find(name, "comparator") for name in options.comparator))),
+        classes=tuple((label, n) for label, c in options.classes if (n := find(c, "classes"))),
     )
 
 
@@ -135,8 +133,11 @@ class _Guess:
         self._table = table
         self._profiles = {profile.name: profile for profile in profiles_of(table, options)}
 
+    def _taken(self) -> set[str]:
+        return {*named_columns(self.options), *self.outcome_copies, *self._matching()}
+
     def unused(self) -> list[Profile]:
-        taken = {*named_columns(self.options), *self.outcome_copies, *self._matching()}
+        taken = self._taken()
         return [profile for name, profile in self._profiles.items() if name not in taken]
 
     def _matching(self) -> tuple[str, ...]:
@@ -225,8 +226,7 @@ class _Guess:
     def weight(self) -> None:
         if self.options.weight:
             return
-        used = [*named_columns(self.options), *self.outcome_copies, *self._matching()]
-        counted = guessing.find_count_column(list(self._profiles.values()), used)
+        counted = guessing.find_count_column(list(self._profiles.values()), self._taken())
         weight, declined = "", self.options.weight == ""
         if counted and counted.certain and not declined:
             weight = counted.name

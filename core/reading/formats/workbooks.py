@@ -73,8 +73,7 @@ def sheet_table(path: Path, options: DataOptions, progress: Progress) -> SourceT
         )
     if len(tied) > 1:
         raise SeveralSheets(name, tied)
-    best.sheets, best.sheet_was_chosen = tuple(sheets), wanted is not None and len(sheets) > 1
-    best.shows_percentages = shows_percentages
+    best.sheets, best.shows_percentages = tuple(sheets), shows_percentages
     return best
 
 
