@@ -17,11 +17,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from cutline.core.arrays import Booleans
 from cutline.core.data.caveat import Caveat
 from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
 from cutline.core.reading import limits
-from cutline.core.reading.cells.buffers import is_text, mask_array, mask_of
+from cutline.core.reading.cells.buffers import as_text, mask_array, mask_of
 from cutline.core.reading.cells.table import READING, Batch, SourceTable, sample_size
 from cutline.core.reading.formats.dialect import sniff, without_declaration
 from cutline.core.reading.formats.layout import Layout, SourceRow, batch_of, cells_at
@@ -32,8 +33,8 @@ _TAIL_BYTES = 1 << 14
 _SMALL_CODES = frozenset({"", "NA", "-1", "0", "1", "2"})
 """A column of only these, as most outcomes are, is parsed fastest as int8."""
 _WORKERS = min(4, os.cpu_count() or 1)
-_Parsed = tuple[list[pa.Array], int, Sequence[int]]
-"""A block's columns, how many lines it had, and which of them were blank."""
+_Parsed = tuple[list[pa.Array], Booleans]
+"""A block's columns, and whether each of its lines is blank."""
 
 
 class DelimitedTable(SourceTable):
@@ -64,9 +65,8 @@ class DelimitedTable(SourceTable):
         if not filled:
             raise CutlineError(f"{name} is empty.")
         self._layout = Layout(rows, ragged=True)
-        rows = [row for row in rows if row.number >= self._layout.first_row]
         # The last rows may be footnotes, even where the file goes on a little.
-        rows = [row for row in self._layout.without_footer(rows)[0] if not row.is_blank]
+        rows, _ = self._layout.data_in(rows)
         fields = self._layout.fields
         sample = [cells_at(rows, position) for position in range(len(fields))]
         super().__init__(name, fields, sample, ended)
@@ -95,14 +95,12 @@ class DelimitedTable(SourceTable):
                 line += len(block.splitlines())
                 rows = list(self._dialect.rows(self.name, self._stream.decoded(block), first))
                 return batch_of(self._checked(rows), positions)
-            arrays, lines, blanks = parsed
-            line += lines
-            if not blanks:
+            arrays, blank = parsed
+            line += len(blank)
+            if not blank.any():
                 return Batch(arrays, range(first, line))
-            kept = np.ones(lines, bool)
-            kept[blanks] = False
-            numbers = (np.flatnonzero(kept) + first).data
-            return Batch([array.filter(mask_array(kept)) for array in arrays], numbers)
+            numbers = (np.flatnonzero(~blank) + first).data
+            return Batch([array.filter(mask_array(~blank)) for array in arrays], numbers)
 
         tail = bytearray()
         with ThreadPoolExecutor(_WORKERS) as pool, closing(self._blocks(tail)) as blocks:
@@ -194,28 +192,24 @@ class DelimitedTable(SourceTable):
             arrays = [
                 c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in table.columns
             ]
-            return arrays, table.num_rows, self._blank_lines(block, arrays)
+            return arrays, self._blank_lines(block, arrays)
         return None
 
     def _ends_rows_with_separator(self, block: bytearray) -> bool:
         spare = self._dialect.separator.encode() * (self._cells - len(self.fields))
         return block.count(spare + b"\n") + block.count(spare + b"\r\n") == block.count(b"\n")
 
-    def _blank_lines(self, block: bytearray, arrays: Sequence[pa.Array]) -> list[int]:
+    def _blank_lines(self, block: bytearray, arrays: Sequence[pa.Array]) -> Booleans:
         """The lines with nothing on them. A row that is empty only in `arrays` is not blank."""
-        if any(pa.types.is_primitive(array.type) and not array.null_count for array in arrays):
-            return []
-        empty = np.ones(len(arrays[0]), bool)
-        for array in arrays:
-            if pa.types.is_primitive(array.type):
-                empty &= mask_of(array.is_null())
-            else:
-                text = array if is_text(array) else array.dictionary_decode()
-                empty &= ~mask_of(pc.binary_length(pc.utf8_trim_whitespace(text)).cast(pa.bool_()))
-            if not empty.any():
-                return []
+        blank = np.ones(len(arrays[0]), bool)
+        # Numbers first, since they are the quickest to check.
+        for array in sorted(arrays, key=lambda each: not pa.types.is_primitive(each.type)):
+            blank &= _is_empty(array)
+            if not blank.any():
+                return blank
         lines, nothing = block.splitlines(), b' \t"' + self._dialect.separator.encode()
-        return [at for at in np.flatnonzero(empty).tolist() if not lines[at].strip(nothing)]
+        blank[blank] = [not lines[at].strip(nothing) for at in np.flatnonzero(blank).tolist()]
+        return blank
 
     def _checked(self, rows: Sequence[SourceRow]) -> list[SourceRow]:
         """Drops blank rows and comments, and refuses a row with too few or too many cells."""
@@ -240,9 +234,9 @@ class DelimitedTable(SourceTable):
 
     def _last_rows(self, text: str, line: int, positions: Sequence[int]) -> list[SourceRow]:
         rows = list(self._dialect.rows(self.name, text, line))
-        body, notes = self._layout.without_footer(rows)
-        if body and len(body) == len(rows) and not text.endswith(("\n", "\r")):
-            notes += self._check_ending(body, positions)
+        body, notes = self._layout.data_in(rows)
+        if body and body[-1] is rows[-1] and not text.endswith(("\n", "\r")):
+            notes += self._check_ending(rows, positions)
         self.notes += [note for note in notes if note not in self.notes]
         return self._checked(body)
 
@@ -264,6 +258,12 @@ class DelimitedTable(SourceTable):
             )
             return [Caveat("abrupt-end", "The file may be cut off", message)]
         return []
+
+
+def _is_empty(array: pa.Array) -> Booleans:
+    if pa.types.is_primitive(array.type):
+        return mask_of(array.is_null())
+    return ~mask_of(pc.binary_length(pc.utf8_trim_whitespace(as_text(array))).cast(pa.bool_()))
 
 
 def _start_of(stream: TextStream) -> tuple[bytes, bool]:

@@ -17,6 +17,11 @@ from cutline.core.reading.cells.table import Batch, Field
 _RULE = re.compile(r"[-=+|:` ]*(?:---|===|```)[-=+|:` ]*")
 _PROFILED_CELLS = 20_000
 _EXAMINED_CELLS = 200
+_NO_HEADER = Caveat(
+    "no-header",
+    "No column names",
+    "The file has no row of column names, so its first row was read as data.",
+)
 
 
 class SourceRow(NamedTuple):
@@ -100,7 +105,7 @@ class Layout:
         headings = [] if header is None else self._headings(rows[header], below, ragged)
 
         self.first_row = below[0].number if below else rows[-1].number + 1
-        self.has_header = header is not None
+        self.notes = [_NO_HEADER] if header is None else []
         data = [row for row in below if self._is_data(row)]
         used_width = max((row.used_width for row in data), default=0)
         named = max((at + 1 for at, heading in enumerate(headings) if heading.strip()), default=0)
@@ -177,8 +182,9 @@ class Layout:
             headings.insert(0, "")
         return headings
 
-    def without_footer(self, rows: Sequence[SourceRow]) -> tuple[Sequence[SourceRow], list[Caveat]]:
-        """The last rows of a file, less the notes and totals under the table."""
+    def data_in(self, rows: Sequence[SourceRow]) -> tuple[list[SourceRow], list[Caveat]]:
+        """Drops what is above the table, blank rows, and the notes and totals that end `rows`."""
+        rows = [row for row in rows if row.number >= self.first_row]
         end, notes = len(rows), []
         while end:
             row = rows[end - 1]
@@ -188,7 +194,7 @@ class Layout:
                 elif not self._is_footnote(row, rows[max(0, end - 20) : end - 1]):
                     break
             end -= 1
-        return rows[:end], notes
+        return [row for row in rows[:end] if not row.is_blank], notes
 
     def _is_total(self, row: SourceRow) -> bool:
         at, cell = next((each for each in row.filled if not _is_number(each[1])), row.filled[0])
@@ -212,13 +218,6 @@ class Layout:
         if set_apart and len(row.filled) < self.least_cells:
             return True
         return not any(self._pattern(at).fits(cell) for at, cell in others)
-
-    @property
-    def notes(self) -> list[Caveat]:
-        if self.has_header:
-            return []
-        message = "The file has no row of column names, so its first row was read as data."
-        return [Caveat("no-header", "No column names", message)]
 
 
 def _total_note(row: SourceRow) -> Caveat:

@@ -26,8 +26,7 @@ class SheetTable(MemoryTable):
 
     def __init__(self, name: str, sheet: str, rows: Sequence[SourceRow]) -> None:
         layout = Layout(rows[: sample_size(len(rows[0].cells)) + 50], ragged=False)
-        body, notes = layout.without_footer([row for row in rows if row.number >= layout.first_row])
-        body = [row for row in body if not row.is_blank]
+        body, notes = layout.data_in(rows)
         columns = [cells_at(body, position) for position in range(len(layout.fields))]
         super().__init__(name, layout.fields, columns, [row.number for row in body])
         self.sheet = sheet
