@@ -115,14 +115,11 @@ def shown_note(name: str) -> Caveat:
 
 
 def raw_note(names: Sequence[str]) -> Caveat:
-    columns = listed(names, 3)
-    finding = (
-        f"{columns} has values outside 0 to 1, so they were read as raw scores and not as risks."
-        if len(names) == 1
-        else f"{columns} have values outside 0 to 1, so they were read as raw scores and not as "
-        "risks."
+    message = (
+        f"{listed(names, 3)} {'has' if len(names) == 1 else 'have'} values outside 0 to 1, so "
+        "they were read as raw scores and not as risks. If they are percentages or logits, choose "
+        "that scale."
     )
-    message = f"{finding} If they are percentages or logits, choose that scale."
     return Caveat("not-probability", "The score is not a probability", message)
 
 

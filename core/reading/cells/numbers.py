@@ -75,15 +75,12 @@ def read_numbers(
     parser = _Parser(column, set(map(label_key, missing)), at_limit, as_fractions)
     single = all(chunk.type in (pa.float32(), pa.float16()) for chunk in column.chunks)
     values: Floats = np.empty(len(column), np.float32 if single else np.float64)
-    percent = None
+    percent = np.zeros(len(column), bool)
     start = 0
     for chunk in column.chunks:
         stop = start + len(chunk)
         with np.errstate(invalid="ignore"):  # A signalling NaN warns when it is cast to float32.
-            values[start:stop], signs = parser.parse(chunk, start)
-        if signs is not None and signs.any():
-            percent = np.zeros(len(values), bool) if percent is None else percent
-            percent[start:stop] = signs
+            values[start:stop], percent[start:stop] = parser.parse(chunk, start)
         start = stop
     for code in numeric_codes(missing):
         with np.errstate(over="ignore"):
@@ -95,12 +92,12 @@ def read_numbers(
             "To leave such rows out, add {missing:{code}}.",
             code=str(values[infinite][0]),
         )
-    bare = None if percent is None else ~percent & (np.abs(values) > 0)
+    bare = np.flatnonzero(~percent & (np.abs(values) > 0)) if percent.any() else ()
     return NumericColumn(
         column,
         values,
-        percent_signs=percent is not None,
-        bare_row=int(np.argmax(bare)) if bare is not None and bare.any() else None,
+        percent_signs=bool(percent.any()),
+        bare_row=int(bare[0]) if len(bare) else None,
         below=max(parser.bounds[-1], default=None),
         above=min(parser.bounds[1], default=None),
     )
@@ -116,13 +113,13 @@ class _Parser:
     bounds: dict[int, set[float]] = field(default_factory=lambda: {-1: set(), 1: set()})
     """The limits met so far, by `Number.bound`."""
 
-    def parse(self, chunk: pa.Array, start: int) -> tuple[Floats, Booleans | None]:
+    def parse(self, chunk: pa.Array, start: int) -> tuple[Floats, Booleans]:
         """A chunk's values, and which of them had a percent sign."""
         if pa.types.is_dictionary(chunk.type):
             chunk = chunk.dictionary_decode()
         kind = chunk.type
         if pa.types.is_floating(kind) or pa.types.is_integer(kind) or pa.types.is_boolean(kind):
-            return _doubles(chunk), None
+            return _doubles(chunk), np.zeros(len(chunk), bool)
         return self._parse_text(as_text(chunk), start)
 
     def _parse_text(self, text: pa.Array, start: int) -> tuple[Floats, Booleans]:

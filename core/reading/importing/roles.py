@@ -68,17 +68,13 @@ def with_primary(options: DataOptions, column: str | None) -> DataOptions:
     """Puts a compared score first; any other column takes the primary score's place."""
     if column is None:
         return replace(options, score=(), scale=())
+    if column not in options.score:
+        return replace(with_role(options, column, Role.SCORE), score=(column, *options.score[1:]))
+    score = (column, *(name for name in options.score if name != column))
+    if len(options.scale) != len(score):
+        return replace(options, score=score)
     scales = dict(zip(options.score, options.scale, strict=False))
-    if column in options.score:
-        score = (column, *(name for name in options.score if name != column))
-        each = len(options.scale) == len(score)
-        return replace(
-            options,
-            score=score,
-            scale=tuple(map(scales.__getitem__, score)) if each else options.scale,
-        )
-    others = options.score[1:]
-    return replace(with_role(options, column, Role.SCORE), score=(column, *others))
+    return replace(options, score=score, scale=tuple(scales[name] for name in score))
 
 
 def with_scale(
