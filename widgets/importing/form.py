@@ -75,9 +75,6 @@ class ImportForm(QWidget):
         self._form.addRow(self._at_limit)
         self._encoding = self._drop_down("Encodin&g", "encoding")
 
-        self._horizon.textEdited.connect(self._set_horizon)
-        self._missing.textEdited.connect(self._set_missing)
-        self._candidates.textEdited.connect(self._set_candidates)
         self._at_limit.clicked.connect(self._set_at_limit)
         self._more.toggled.connect(self._show_more)
         self._show_more(False)
@@ -162,12 +159,13 @@ class ImportForm(QWidget):
 
     def _show_typed(self, options: DataOptions) -> None:
         """Updates the text boxes, but leaves text that already parses to the option's value."""
-        if _horizon_in(self._horizon.text()) != options.horizon:
-            self._horizon.setText(spell(options.horizon))
-        if _codes_in(self._missing.text()) != options.missing:
-            self._missing.setText("; ".join(options.missing))
-        if (self._candidates.text().strip() or None) != options.candidates:
-            self._candidates.setText(options.candidates or "")
+        for line, option, text in (
+            (self._horizon, "horizon", spell(options.horizon)),
+            (self._missing, "missing", "; ".join(options.missing)),
+            (self._candidates, "candidates", options.candidates or ""),
+        ):
+            if _typed(option, line.text()) != getattr(options, option):
+                line.setText(text)
         self._at_limit.setChecked(options.at_limit)
         self.reveal(name for name in _MORE_OPTIONS if getattr(options, name))
 
@@ -200,6 +198,7 @@ class ImportForm(QWidget):
 
     def _line(self, title: str, option: str, hint: str) -> QLineEdit:
         line = named(QLineEdit(placeholderText=hint), f"import_{option}", title.replace("&", ""))
+        line.textEdited.connect(partial(self._set_typed, option))
         self._form.addRow(_label_for(line, title), line)
         return line
 
@@ -244,14 +243,8 @@ class ImportForm(QWidget):
     def _set_class(self, position: int, given: str) -> None:
         self.edited.emit(roles.with_class_label(self._options, position, given))
 
-    def _set_horizon(self, text: str) -> None:
-        self._set("horizon", _horizon_in(text))
-
-    def _set_missing(self, text: str) -> None:
-        self._set("missing", _codes_in(text))
-
-    def _set_candidates(self, text: str) -> None:
-        self._set("candidates", text.strip() or None)
+    def _set_typed(self, option: str, text: str) -> None:
+        self._set(option, _typed(option, text))
 
     def _set_at_limit(self, checked: bool) -> None:
         self._set("at_limit", checked)
@@ -263,12 +256,13 @@ def _label_for(buddy: QWidget, text: str) -> QLabel:
     return made
 
 
-def _horizon_in(text: str) -> float | None:
-    """None unless it is one clear number: 1,825 could be 1825 or 1.825."""
-    number = read_number(text)
-    usable = number and not (number.doubtful or number.percent or number.bound)
-    return number.value if number and usable else None
-
-
-def _codes_in(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, text.split(";"))))
+def _typed(option: str, text: str) -> object:
+    """The value that the text in an option's box stands for."""
+    if option == "missing":
+        return tuple(filter(None, map(str.strip, text.split(";"))))
+    if option == "horizon":
+        # Only a clear number will do: 1,825 could be 1825 or 1.825.
+        number = read_number(text)
+        usable = number and not (number.doubtful or number.percent or number.bound)
+        return number.value if number and usable else None
+    return text.strip() or None
