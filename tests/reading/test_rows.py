@@ -50,7 +50,7 @@ def test_a_group_by_file_counts_the_same_people_without_a_flag():
 
 def test_a_possible_weight_is_asked_about_but_a_body_weight_is_not():
     text = text_of(outcome=Y, risk=RISK, weight=[3, 40, 2, 25])
-    assert '--weight ""' in refusal(text)
+    assert 'set --weight to ""' in refusal(text)
     assert (read(text, weight="").size, read(text, weight="weight").size) == (4, 70)
     bodies = read(text_of(id="abcd", outcome=Y, risk=RISK, weight=[71, 80, 62, 95]))
     assert (bodies.size, codes(bodies)) == (4, [])

@@ -236,7 +236,7 @@ class _Guess:
             raise CutlineError(
                 f"Column {quoted(counted.name)} may say how many people each row stands for. "
                 "Use it as the weight, or say that each row is one person.",
-                'Add {weight:{column}}, or give {weight} "" (an empty name) for no weights.',
+                'Add {weight:{column}}, or set {weight} to "" for no weights.',
                 column=counted.name,
             )
         elif counted and (counted.certain or not declined):
