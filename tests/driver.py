@@ -3,7 +3,8 @@
 import re
 import time
 
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -144,3 +145,10 @@ class Driver:
         for step in (1, 2, 3):
             self.move(name, start + (end - start) * (step / 3))
         self.release(name, end)
+
+    def wheel(self, name, point, notches):
+        turn, held = QPoint(0, 120 * notches), Qt.MouseButton.NoButton
+        phase = Qt.ScrollPhase.NoScrollPhase
+        event = QWheelEvent(point, point, QPoint(), turn, held, PLAIN, phase, False)
+        self.app.sendEvent(self.find(name), event)
+        self.settle()

@@ -10,8 +10,8 @@ from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPen, QPixmap, QPolygonF
 from PySide6.QtWidgets import QGraphicsPolygonItem, QWidget
 
-from cutline.core.report.figures.figure import Axis, Figure, defined_runs, thinned
-from cutline.core.report.render.labels import LabelPlacer
+from cutline.core.report.figures.figure import Axis, Figure, defined_runs
+from cutline.core.report.render.labels import LabelPlacer, in_view
 from cutline.widgets.painting import CENTRE, SMALL, Type, blank_pixmap, smooth_painter
 from cutline.widgets.theme import colour
 
@@ -144,7 +144,7 @@ class Canvas:
             style = {"brush": colour(bars.colour), "pen": pg.mkPen(None)}
             items.append(pg.BarGraphItem(**sides, y0=bars.base, y1=bars.tops, **style))
         for each in figure.lines:
-            xs, ys = thinned(each, x, columns if not each.dashed else columns // 8)
+            xs, ys = in_view(each, x, columns if not each.dashed else columns // 8)
             pen = self._pen(each.colour, each.width, dashed=each.dashed)
             curve = pg.PlotCurveItem(xs, _near(ys, y), pen=pen, connect="finite", antialias=True)
             # Qt strokes one long jagged path many times slower than the same separate segments.

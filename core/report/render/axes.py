@@ -1,15 +1,13 @@
 """A figure's plot on matplotlib's `Axes`. The window draws the same figures with Qt."""
 
-from dataclasses import replace
-
 import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox, TransformedBbox
 
-from cutline.core.report.figures.figure import Axis, Figure, Line, Marks, thinned
+from cutline.core.report.figures.figure import Figure, Marks
 from cutline.core.report.render.characters import one_line, width_in_ems
-from cutline.core.report.render.labels import LabelPlacer
+from cutline.core.report.render.labels import LabelPlacer, in_view
 from cutline.core.report.render.palette import LIGHT
 
 LABEL = "label"  # The `gid` of text inside the plot, which may have to be read over a curve.
@@ -27,17 +25,8 @@ def draw(ax: Axes, figure: Figure, marks: Marks) -> None:
         axis.set_ticks(list(ticks), list(ticks.values()))
         axis.set_label_text(one_line(ours.label, ems), parse_math=False)
     ax.set(xlim=(figure.x.low, figure.x.high), ylim=(figure.y.low, figure.y.high))
-    figure = replace(figure, lines=tuple(_in_view(line, figure.x) for line in figure.lines))
     _curves(ax, figure, marks, width)
     _markers(ax, figure, marks, width, height)
-
-
-def _in_view(line: Line, view: Axis) -> Line:
-    """Label placement misjudges the slope of a straight line that ends far outside the plot."""
-    if len(line.x) != 2 or not line.x[0] < view.high < line.x[1]:
-        return line
-    x = line.x.clip(view.low, view.high)
-    return replace(line, x=x, y=np.interp(x, line.x, line.y))
 
 
 def _curves(ax: Axes, figure: Figure, marks: Marks, width: int) -> None:
@@ -53,7 +42,7 @@ def _curves(ax: Axes, figure: Figure, marks: Marks, width: int) -> None:
         ax.fill_between(x.ravel(), bars.tops.repeat(3), bars.base, fc=colour_of(bars.colour), lw=0)
     padded = TransformedBbox(Bbox.unit().padded(1 / width), ax.transAxes)  # For lines on an edge.
     for line in figure.lines:
-        (drawn,) = ax.plot(*thinned(line, figure.x, width), color=colour_of(line.colour))
+        (drawn,) = ax.plot(*in_view(line, figure.x, width), color=colour_of(line.colour))
         drawn.set(lw=0.9 * line.width, ls=(0, (5, 3.5)) if line.dashed else "-", clip_box=padded)
     if marks.guide:
         ax.plot(*np.transpose(marks.guide), color=LIGHT["accent"], lw=0.9)
@@ -70,9 +59,9 @@ def _markers(ax: Axes, figure: Figure, marks: Marks, width: int, height: int) ->
     def mark(x: float, y: float, role: str, size: float) -> bool:
         """Draw a marker whole, even on the plot's edge, unless it is out of view."""
         across, down = placer.pixels(x, y)
-        if in_view := bool(-1 <= across <= width + 1 and -1 <= down <= height + 1):
+        if is_visible := bool(-1 <= across <= width + 1 and -1 <= down <= height + 1):
             ax.plot(x, y, "o", c=colour_of(role), ms=size, mec="w", mew=1.2, clip_on=False)
-        return in_view
+        return is_visible
 
     placer = LabelPlacer(figure, width, height, size_of, marks.vertical)
     for dots in figure.dots:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cutline.core.arrays import Floats, Numbers
-from cutline.core.report.figures.figure import Figure, thinned
+from cutline.core.report.figures.figure import Axis, Figure, Line, thinned
 
 GRAIN = 3
 """The side, in pixels, of a cell in the grid of what is drawn."""
@@ -21,8 +21,23 @@ AWAY = 7
 """The cost of a label in a corner, far from what it names."""
 COVERING = 12
 """The cost of hiding a marker."""
+MARGIN = 3
+"""How far a line may run past the plot's sides, in widths of the plot."""
 
 Pixel = tuple[float, float]
+
+
+def in_view(line: Line, view: Axis, columns: int) -> tuple[Floats, Floats]:
+    """The points of a line to draw, with distant ends moved along it towards the plot.
+
+    Clipping the y of a distant end would otherwise change the slope of the part in view.
+    """
+    x, y = thinned(line, view, columns)
+    margin = MARGIN * (view.high - view.low)
+    near = x.clip(view.low - margin, view.high + margin)
+    if (moved := near != x).any():
+        y[moved] = np.interp(near[moved], x, y)
+    return near, y
 
 
 class Label(NamedTuple):
@@ -55,7 +70,7 @@ class LabelPlacer:
         self._sums: Floats | None = None
         if figure.y.floor is not None:
             self._ink[max(int(self.pixels(0, figure.y.floor)[1]) // GRAIN, 0) :] = 0.5
-        traces = [self._trace(*thinned(line, figure.x, int(width) // 4)) for line in figure.lines]
+        traces = [self._trace(*in_view(line, figure.x, int(width) // 4)) for line in figure.lines]
         if vertical is not None:
             self._trace(np.full(2, vertical), np.array([figure.y.low, figure.y.high]))
         for band in figure.bands:
