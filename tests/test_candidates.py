@@ -25,7 +25,7 @@ from cutline.core.policy.preference import Preference
 from cutline.core.report.figures.candidate_plot import CANDIDATES
 from cutline.core.report.tables.candidate_tables import candidate_summary, candidate_tables
 from cutline.desktop.jobs import Jobs
-from cutline.desktop.workspace import Work, Workspace
+from cutline.desktop.workspace import Dataset, Workspace
 
 CHECKPOINTS = next(each for each in EXAMPLES if each.key == "checkpoints")
 NAMES = [f"run_{index}" for index in range(5)]
@@ -286,9 +286,11 @@ def test_the_command_line_selects_and_reports(tmp_path, capsys):
 def test_the_workspace_applies_a_searching_rule_to_the_candidates_in_the_background(qtbot):
     workspace = Workspace(jobs := Jobs())
     cohort = reading.read_cohort(CHECKPOINTS.path, CHECKPOINTS.options)
-    workspace.load(lambda progress: (Work(cohort), preferring(9)))
+    workspace.load(lambda progress: (Dataset(cohort), preferring(9)))
     qtbot.waitUntil(lambda: workspace.is_complete, timeout=30_000)
-    assert workspace.work.cohort.origin.options.picked == workspace.decision.analysis.primary.name
+    assert (
+        workspace.dataset.cohort.origin.options.picked == workspace.decision.analysis.primary.name
+    )
     workspace.choose(workspace.decision.choice.with_step(rule=RuleChoice("youden")))
     assert (candidate_tables(workspace.decision), workspace.is_complete) == ((), False)
     qtbot.waitUntil(lambda: workspace.is_complete, timeout=30_000)

@@ -2,9 +2,10 @@
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QProgressBar, QWidget
 
-from cutline.widgets.controls.basic import OneLine, button, label, named, row
+from cutline.widgets.controls.basic import button, label, named, row
+from cutline.widgets.controls.painted import OneLine
 from cutline.widgets.painting import SMALL, plain_tip
 from cutline.widgets.requests import Requests
 from cutline.widgets.theme import colour
@@ -13,22 +14,20 @@ from cutline.widgets.theme import colour
 class Header(QWidget):
     def __init__(self, requests: Requests) -> None:
         super().__init__()
-
-        def command(text: str, key: str, role: str, name: str) -> QPushButton:
-            return button(text, lambda: requests.commanded.emit(key), role, name)
-
-        self._name, self._facts = OneLine(scale=1.08, bold=True), OneLine("muted")
-        self._name.insists_on = 19
-        self._facts.setObjectName("data_summary")
+        self._name = OneLine(scale=1.08, bold=True)
+        self._name.min_width = 19
+        self._facts = named(OneLine("muted"), "data_summary")
         self._badge = label("Example", "badge")
-        self._change = command("Change…", "import", "link", "change_columns")
+        self._change = button("Change…", requests.command("import"), "link", "change_columns")
         self._step = OneLine("muted", SMALL)
         self._bar = named(QProgressBar(textVisible=False), "progress", "Progress")
         self._bar.setFixedWidth(70)
-        self._cancel = command("Cancel", "cancel", "link", "cancel")
-        self._resume = command("Finish the analysis", "resume", "link", "resume")
-        self._record = command("Record decision…", "record", "primary", "record_decision")
-        opening = command("Open…", "open", "", "open_file")
+        self._cancel = button("Cancel", requests.command("cancel"), "link", "cancel")
+        self._resume = button("Finish the analysis", requests.command("resume"), "link", "resume")
+        self._record = button(
+            "Record decision…", requests.command("record"), "primary", "record_decision"
+        )
+        opening = button("Open…", requests.command("open"), "", "open_file")
         data = (self._badge, self._name, self._facts, self._change)
         work = (self._step, self._bar, self._cancel, self._resume)
         layout = row(opening, *data, None, *work, self._record, gap=10)

@@ -11,7 +11,8 @@ from cutline.core.data.cohort import Cohort
 from cutline.core.decision.comparing.ratio_sweep import RatioSweep
 from cutline.core.decision.decision import Decision
 from cutline.core.report.text.estimation import description_of
-from cutline.widgets.controls.basic import GAP, LiveText, Painted, button, column, named, row
+from cutline.widgets.controls.basic import GAP, button, column, named, row
+from cutline.widgets.controls.painted import LiveText, Painted
 from cutline.widgets.pages.agreement import AgreementPage
 from cutline.widgets.pages.curves import CurvesPage
 from cutline.widgets.pages.cutoffs import CutoffsPage
@@ -62,13 +63,9 @@ class MainView(Painted):
         set_role(self._tabs, "views")
         for tab in TABS.values():
             self._tabs.addTab(tab.title)
-        self._tabs.currentChanged.connect(self._turn_page)
-        assumptions = button(
-            "Assumptions…", lambda: requests.commanded.emit("assumptions"), "link", "assumptions"
-        )
-        naming = button(
-            "Name the decision…", lambda: requests.commanded.emit("name"), "link", "name_decision"
-        )
+        self._tabs.currentChanged.connect(self._show_page)
+        assumptions = button("Assumptions…", requests.command("assumptions"), "link", "assumptions")
+        naming = button("Name the decision…", requests.command("name"), "link", "name_decision")
         left = column(
             row((self._tabs, 1), naming, assumptions, gap=2), self._note, (self._stack, 1), gap=3
         )
@@ -114,11 +111,11 @@ class MainView(Painted):
             self._note.setVisible(bool(self._note.text()))
         self._preference.show_decision(decision, sweep)
         self._consequences.show_decision(decision)
-        self._turn_page()
+        self._show_page()
 
-    def show_preview(self, decision: Decision | None) -> None:
+    def show_hover(self, decision: Decision | None) -> None:
         for plot in self.page.plots:
-            plot.show_preview(decision)
+            plot.show_hover(decision)
 
     def reset_zoom(self) -> None:
         for plot in self.page.plots:
@@ -140,7 +137,7 @@ class MainView(Painted):
                 self._pages.pop(key).deleteLater()
                 self._stack.removeWidget(page)
 
-    def _turn_page(self) -> None:
+    def _show_page(self) -> None:
         if self._shown is not None:
             (page := self.page).show_decision(*self._shown)
             self._stack.setCurrentWidget(page)

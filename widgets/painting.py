@@ -2,7 +2,7 @@
 
 import html
 import math
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPixmap, QStaticText
@@ -20,7 +20,7 @@ RADIUS = 6.0
 SMALL = 0.92
 
 
-class Type:
+class TextStyle:
     """A font with its measurements, and the lines already laid out in it."""
 
     def __init__(self, chosen: QFont) -> None:
@@ -29,11 +29,8 @@ class Type:
         self._laid_out = lru_cache(maxsize=2048)(self._lay_out)
 
     @staticmethod
-    def of(scale: float = 1.0, *, bold: bool = False) -> "Type":
-        chosen = font(scale, bold=bold)
-        if (key := chosen.key()) not in _TYPES:
-            _TYPES[key] = Type(chosen)
-        return _TYPES[key]
+    def of(scale: float = 1.0, *, bold: bool = False) -> "TextStyle":
+        return _style_of_font(font(scale, bold=bold))
 
     def _lay_out(self, text: str) -> tuple[QStaticText, float]:
         line = QStaticText(" ".join(text.splitlines()))
@@ -70,7 +67,7 @@ class Type:
         painter.drawText(box, align.value | Qt.TextFlag.TextWordWrap.value, text)
 
 
-_TYPES: dict[str, Type] = {}
+_style_of_font = cache(TextStyle)
 
 
 def smooth_painter(device: QWidget | QPixmap) -> QPainter:
@@ -94,22 +91,22 @@ def draw_card(painter: QPainter, box: QRectF, fill: str = "card", border: str = 
 
 
 def draw_knob(painter: QPainter, centre: QPointF, radius: float, role: str = "accent") -> None:
-    """From a stamp: smoothing a circle afresh costs ten times as much."""
+    """From a cached pixmap: antialiasing a circle afresh costs ten times as much."""
     ratio, half = painter.device().devicePixelRatioF(), math.ceil(radius) + 2
-    stamp = _stamp(radius, half, colour(role).rgb(), colour("card").rgb(), ratio)
-    painter.drawPixmap(QPointF(centre.x() - half, centre.y() - half), stamp)
+    pixmap = _knob_pixmap(radius, half, colour(role).rgb(), colour("card").rgb(), ratio)
+    painter.drawPixmap(QPointF(centre.x() - half, centre.y() - half), pixmap)
 
 
 @lru_cache(maxsize=128)
-def _stamp(radius: float, half: int, fill: int, rim: int, ratio: float) -> QPixmap:
-    stamp = QPixmap(QSize(2 * half, 2 * half) * ratio)
-    stamp.setDevicePixelRatio(ratio)
-    stamp.fill(Qt.GlobalColor.transparent)
-    with smooth_painter(stamp) as painter:
+def _knob_pixmap(radius: float, half: int, fill: int, rim: int, ratio: float) -> QPixmap:
+    pixmap = QPixmap(QSize(2 * half, 2 * half) * ratio)
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with smooth_painter(pixmap) as painter:
         painter.setPen(QPen(QColor(rim), min(radius / 3, 2)))
         painter.setBrush(QColor(fill))
         painter.drawEllipse(QPointF(half, half), radius, radius)
-    return stamp
+    return pixmap
 
 
 def plain_tip(text: str) -> str:

@@ -1,5 +1,7 @@
 """What the user wants, as every view reports it. Views never talk to each other."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QObject, Signal
 
 
@@ -19,3 +21,7 @@ class Requests(QObject):
     """A suggested name, and rows to save as CSV."""
     refused = Signal(object)
     """A `CutlineError` about something typed."""
+
+    def command(self, name: str) -> Callable[[], None]:
+        """What a button or a menu item calls to ask for that command."""
+        return lambda: self.commanded.emit(name)

@@ -63,10 +63,7 @@ def font(scale: float = 1.0, *, bold: bool = False) -> QFont:
 @cache
 def _font(key: str, scale: float, bold: bool) -> QFont:
     scaled = QApplication.font()
-    if scaled.pointSizeF() > 0:
-        scaled.setPointSizeF(scaled.pointSizeF() * scale)
-    else:
-        scaled.setPixelSize(round(scaled.pixelSize() * scale))
+    scaled.setPointSizeF(scaled.pointSizeF() * scale)
     scaled.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     return scaled
 

@@ -18,7 +18,7 @@ Tables: the arrow keys and Enter pick a row, Delete removes one of your own, and
 Ctrl+L goes to the cost ratio. Ctrl+1 to Ctrl+8 change the view. Ctrl+Z undoes a step."""
 
 
-def _tell(parent: QWidget, title: str, text: str) -> None:
+def _show(parent: QWidget, title: str, text: str) -> None:
     box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -26,7 +26,7 @@ def _tell(parent: QWidget, title: str, text: str) -> None:
 
 
 def show_keys(parent: QWidget) -> None:
-    _tell(parent, "Mouse and keyboard", KEYS)
+    _show(parent, "Mouse and keyboard", KEYS)
 
 
 def show_about(parent: QWidget) -> None:
@@ -34,5 +34,6 @@ def show_about(parent: QWidget) -> None:
     text = (
         f"Cutline {version('cutline')} helps the people who bear the costs of a model's errors to "
         "choose its threshold, and to record why. It works offline: nothing leaves this computer."
+        f"\n\nThe example data\n\n{credits}"
     )
-    _tell(parent, "About Cutline", f"{text}\n\nThe example data\n\n{credits}")
+    _show(parent, "About Cutline", text)

@@ -1,15 +1,12 @@
-"""The wiring: requests go to the workspace, and its one decision goes to the views."""
+"""Connects the views' requests to the workspace, and the workspace's decision to the views."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialog, QFileDialog
+from PySide6.QtWidgets import QFileDialog
 
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import decide
@@ -25,12 +22,11 @@ from cutline.core.records.format.sniff import is_record
 from cutline.core.report.render.delimited import csv_bytes
 from cutline.core.report.text import sentences
 from cutline.core.report.text.people import words_of
-from cutline.desktop import about
 from cutline.desktop.faults import watch_for_faults
 from cutline.desktop.jobs import Jobs
 from cutline.desktop.menus import build_menus
-from cutline.desktop.opening import Opener
-from cutline.desktop.recording import Recording
+from cutline.desktop.opening import DataOpener
+from cutline.desktop.recording.controller import RecordController
 from cutline.desktop.settings.recent import RecentFiles
 from cutline.desktop.settings.storage import home
 from cutline.desktop.shell import Shell
@@ -40,19 +36,9 @@ from cutline.widgets.dialogs.naming import NamingDialog
 from cutline.widgets.main_view import TABS, MainView
 
 NOTHING_OPEN = "Open a file of outcomes and scores, or drop one here."
-WITHOUT_DATA = (
-    "open",
-    "paste",
-    "quit",
-    "keys",
-    "about",
-    "verify",
-    "apply",
-    "review",
-    "sql",
-    "example",
-)
-"""The commands that make sense while nothing is open."""
+WITHOUT_DATA = {"open", "paste", "quit", "keys", "about", "cancel"}
+WITHOUT_DATA |= {"verify", "apply", "review", "sql", *(f"example:{x.key}" for x in EXAMPLES)}
+"""The commands that are enabled while nothing is open."""
 
 
 class Controller(QObject):
@@ -60,36 +46,35 @@ class Controller(QObject):
         super().__init__(shell)
         self.shell, self.jobs = shell, jobs
         self.workspace = workspace = Workspace(jobs, self)
-        self._recent = RecentFiles(shell.settings)
-        self.opener = Opener(shell, workspace, jobs, self._recent)
-        self.recording = Recording(shell, workspace, jobs, shell.settings)
+        self.recent = RecentFiles(shell.settings)
+        self.opener = DataOpener(shell, workspace, jobs, self.recent)
+        self.recording = RecordController(shell, workspace, jobs)
         self.view = MainView(shell.requests)
         self._assumptions: AssumptionsDialog | None = None
         self._described: object = None
-        self._commands = self._name_commands()
-        self.actions = build_menus(shell, self._recent, self.open_path)
+        self.actions = build_menus(self)
 
         requests = shell.requests
         requests.dragged.connect(workspace.drag)
         requests.released.connect(workspace.commit)
         requests.chosen.connect(workspace.choose)
-        requests.hovered.connect(self._preview)
+        requests.hovered.connect(self._show_hover)
         requests.reread.connect(self.opener.reread)
-        requests.commanded.connect(self._command)
+        requests.commanded.connect(lambda name: self.actions[name].trigger())
         requests.saved.connect(self._save_rows)
-        for source in (requests, workspace, jobs, self.opener):
+        for source in (requests, workspace, jobs):
             source.refused.connect(self._refuse)
         workspace.changed.connect(self._show)
-        workspace.committed.connect(self._settle)
-        workspace.opened.connect(self._welcome)
-        for teller in (self.opener, self.recording.session):
-            teller.noted.connect(partial(shell.notice.tell, problem=False))
+        workspace.committed.connect(self._on_committed)
+        workspace.opened.connect(self._on_committed)
+        workspace.opened.connect(self.view.slider.setFocus)
+        self.opener.rereading.connect(self.recording.session.note_activity)
         jobs.progressed.connect(self._show_progress)
         shell.dropped.connect(self.open_path)
         shell.may_close = self.recording.confirm_discard
-        shell.closed.connect(watch_for_faults(self._fault))
+        shell.closed.connect(watch_for_faults(self._show_fault))
         shell.closed.connect(self.recording.shut_down)
-        self._enable()
+        self._enable_actions()
 
     def start(self, path: Path | None, data: DataOptions, asked: ChoiceOptions) -> None:
         if path is not None:
@@ -102,82 +87,43 @@ class Controller(QObject):
             self._open(path, DataOptions(), ChoiceOptions())
 
     def _open(self, path: Path, data: DataOptions, asked: ChoiceOptions) -> None:
-        self._recent.keep_recent(path)
+        self.recent.keep_recent(path)
         if is_record(path):
             self.recording.open_record(path)
         else:
             self.opener.open_source(path, data, asked)
 
-    def _name_commands(self) -> dict[str, Callable[[], object]]:
-        workspace, recording = self.workspace, self.recording
-        return {
-            "open": self._browse,
-            "paste": self._paste,
-            "import": self.opener.change_columns,
-            "record": recording.edit,
-            "draft": recording.save_draft,
-            "figures": recording.export_figures,
-            "verify": recording.verify,
-            "apply": recording.apply,
-            "review": recording.review,
-            "sql": recording.copy_sql,
-            "quit": self.shell.close,
-            "undo": workspace.undo,
-            "redo": workspace.redo,
-            "cancel": self.jobs.cancel_visible,
-            "resume": workspace.resume,
-            "recover": workspace.recover,
-            "ratio": self.view.type_ratio,
-            "elicit": self._elicit,
-            "name": self._name,
-            "assumptions": self._assume,
-            "zoom": self.view.reset_zoom,
-            "analyst": lambda: self._change(analyst=self.actions["analyst"].isChecked()),
-            "keys": partial(about.show_keys, self.shell),
-            "about": partial(about.show_about, self.shell),
-            **{key: partial(self.view.show_tab, key) for key in TABS},
-            **{f"example:{each.key}": partial(self._open_example, each) for each in EXAMPLES},
-        }
-
-    def _command(self, name: str) -> None:
-        self._commands[name]()
-
     def _show(self) -> None:
-        decision, work = self.workspace.decision, self.workspace.work
-        assert decision is not None
-        assert work is not None
+        decision, dataset = self.workspace.shown, self.workspace.dataset
+        assert dataset is not None
         self.view.show_decision(decision, self.workspace.sweep)
         self.shell.show_content(self.view)
         if self._assumptions is not None:
             self._assumptions.show_decision(decision)
         if self._described != (described := (decision.analysis, decision.choice.nouns)):
-            self._described, example = described, work.example
-            name = example.title if example else work.cohort.origin.name
+            self._described, example = described, dataset.example
+            name = example.title if example else dataset.cohort.origin.name
             facts = sentences.data_summary(decision.analysis, words_of(decision))
             credit = f"{example.summary}\n\n{example.credit}" if example else ""
-            self.shell.header.show_data(name, facts, credit, can_change=work.source is not None)
+            self.shell.header.show_data(name, facts, credit, can_change=dataset.source is not None)
             self.shell.setWindowTitle(f"{name} – Cutline")
 
-    def _preview(self, choice: Choice | None) -> None:
-        shown, ghost = self.workspace.decision, None
-        if shown is not None and choice is not None:
+    def _show_hover(self, choice: Choice | None) -> None:
+        hovered = None
+        if choice is not None:
             with contextlib.suppress(CutlineError):
-                ghost = decide(shown.analysis, choice, approximate=True)
-        self.view.show_preview(ghost)
+                hovered = decide(self.workspace.shown.analysis, choice, approximate=True)
+        self.view.show_hover(hovered)
 
-    def _welcome(self) -> None:
-        self._settle()
-        self.view.slider.setFocus()
+    def _on_committed(self) -> None:
+        self.shell.message_bar.hide()
+        self._enable_actions()
 
-    def _settle(self) -> None:
-        self.shell.notice.hide()
-        self._enable()
-
-    def _enable(self) -> None:
+    def _enable_actions(self) -> None:
         decision = self.workspace.decision
         for key, action in self.actions.items():
             applies = key not in TABS or (decision and TABS[key].applies(decision.analysis.cohort))
-            action.setEnabled(bool(decision and applies) or key.startswith(WITHOUT_DATA))
+            action.setEnabled(bool(decision and applies) or key in WITHOUT_DATA)
         self.actions["undo"].setEnabled(self.workspace.can_undo)
         self.actions["redo"].setEnabled(self.workspace.can_redo)
         self.actions["analyst"].setChecked(decision is not None and decision.choice.analyst)
@@ -187,69 +133,61 @@ class Controller(QObject):
         unfinished = decision is not None and decision.analysis.stage < Stage.COMPLETE
         self.shell.header.show_progress(step, share, unfinished=unfinished)
         if decision is None:
-            self.shell.cover(f"{step}…" if step else NOTHING_OPEN)
+            self.shell.show_placeholder(f"{step}…" if step else NOTHING_OPEN)
 
     def _refuse(self, error: CutlineError) -> None:
-        self.shell.notice.tell(in_window(error))
-        if self._assumptions is not None:
-            self._assumptions.forget_unanswered()
+        self.shell.message_bar.warn(in_window(error))
 
-    def _fault(self, error: BaseException) -> None:
-        self.shell.cover(
+    def _show_fault(self, error: BaseException) -> None:
+        self.shell.show_placeholder(
             f"Something went wrong inside Cutline ({type(error).__name__}), so the numbers are "
             "hidden in case they are out of date. Your files and what you wrote are safe.\n\n"
             f"Where it happened is noted in {home() / 'faults.log'}, without your data.",
             can_retry=self.workspace.decision is not None,
         )
 
-    def _change(self, **changes: Any) -> None:
-        assert self.workspace.decision is not None
-        self.workspace.choose(replace(self.workspace.decision.choice, **changes))
+    def set_vocabulary(self) -> None:
+        self.workspace.change(analyst=self.actions["analyst"].isChecked())
 
-    def _present(self, dialog: QDialog) -> None:
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.open()
-
-    def _browse(self) -> None:
-        recent = self._recent.recent
+    def browse(self) -> None:
+        recent = self.recent.paths
         folder = str(recent[0].parent) if recent else ""
         path, _ = QFileDialog.getOpenFileName(self.shell, "Open data or a record", folder)
         if path:
             self.open_path(Path(path))
 
-    def _paste(self) -> None:
+    def paste(self) -> None:
         text = QGuiApplication.clipboard().text()
         if not text.strip():
-            self.shell.notice.tell(
+            self.shell.message_bar.warn(
                 "There is nothing to paste. Copy a table with its headings first."
             )
         elif self.recording.confirm_discard():
             self.opener.open_source(Pasted(text), DataOptions(), ChoiceOptions())
 
-    def _open_example(self, example: Example) -> None:
+    def open_example(self, example: Example) -> None:
         if self.recording.confirm_discard():
             self.opener.open_example(example, ChoiceOptions())
 
-    def _elicit(self) -> None:
+    def elicit(self) -> None:
         from cutline.widgets.dialogs.elicitation import ElicitationDialog
 
-        assert self.workspace.decision is not None
-        dialog = ElicitationDialog(self.workspace.decision.choice, self.shell)
+        dialog = ElicitationDialog(self.workspace.shown.choice, self.shell)
         dialog.decided.connect(self.workspace.choose)
-        self._present(dialog)
+        dialog.open()
 
-    def _name(self) -> None:
-        assert self.workspace.decision is not None
-        dialog = NamingDialog(self.workspace.decision, self.shell)
+    def name_decision(self) -> None:
+        dialog = NamingDialog(self.workspace.shown, self.shell)
         dialog.decided.connect(
-            lambda named: self._change(nouns=named[0], current_practice=named[1])
+            lambda nouns, practice: self.workspace.change(nouns=nouns, current_practice=practice)
         )
-        self._present(dialog)
+        dialog.open()
 
-    def _assume(self) -> None:
-        assert self.workspace.decision is not None
-        self._assumptions = self._assumptions or AssumptionsDialog(self.shell.requests, self.shell)
-        self._assumptions.show_decision(self.workspace.decision)
+    def show_assumptions(self) -> None:
+        self._assumptions = self._assumptions or AssumptionsDialog(
+            self.shell, self.shell.requests, lambda: self.workspace.latest_settings
+        )
+        self._assumptions.show_decision(self.workspace.shown)
         self._assumptions.show()
         self._assumptions.activateWindow()
 
@@ -266,4 +204,4 @@ class Controller(QObject):
             write_atomically(Path(path), csv_bytes(rows))
 
         if path:
-            self.jobs.start(f"save {path}", save, lambda _: None)
+            self.jobs.start(f"save {path}", save)

@@ -1,4 +1,4 @@
-"""An unexpected exception. Qt would only print it, and leave the old numbers on screen."""
+"""Catching unexpected exceptions. Qt would only print them, and leave old numbers on screen."""
 
 import contextlib
 import datetime
@@ -14,7 +14,7 @@ LOG_BYTES = 200_000
 
 
 def log_fault(error: BaseException) -> None:
-    """Its kind and place. Its message could quote a patient's row, and is left out."""
+    """Log the type and traceback. The message could quote a patient's row, and is left out."""
     frames = traceback.extract_tb(error.__traceback__)
     places = [f"  {Path(each.filename).name}:{each.lineno} in {each.name}" for each in frames]
     now = datetime.datetime.now().astimezone().isoformat(timespec="seconds")

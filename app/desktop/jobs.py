@@ -3,7 +3,7 @@
 import gc
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -22,7 +22,7 @@ COLLECT_EVERY_MS = 500
 class _Job:
     key: str
     deliver: Callable[[Any], None]
-    refused: Callable[[CutlineError], None] | None
+    refused: Callable[[CutlineError], None]
     quiet: bool
     step: tuple[str, float | None] = ("Working", None)
     cancelled: threading.Event = field(default_factory=threading.Event)
@@ -48,31 +48,19 @@ class Jobs(QObject):
     def start(
         self,
         key: str,
-        work: Callable[[Progress], Result],
-        deliver: Callable[[Result], None],
+        work: Callable[[Progress], Generator[Result] | Result],
+        deliver: Callable[[Result], None] = lambda _: None,
         refused: Callable[[CutlineError], None] | None = None,
         *,
         quiet: bool = False,
     ) -> None:
-        """A `quiet` job shows no progress, and the Cancel button leaves it alone."""
+        """Deliver what `work` returns, or each result that it yields.
 
-        def one_stage(progress: Progress) -> Iterator[Result]:
-            yield work(progress)
-
-        self.start_stages(key, one_stage, deliver, refused, quiet=quiet)
-
-    def start_stages(
-        self,
-        key: str,
-        work: Callable[[Progress], Iterator[Result]],
-        deliver: Callable[[Result], None],
-        refused: Callable[[CutlineError], None] | None = None,
-        *,
-        quiet: bool = False,
-    ) -> None:
+        A `quiet` job shows no progress, and the Cancel button leaves it alone.
+        """
         self.cancel(key)
-        job = self._current[key] = _Job(key, deliver, refused, quiet)
-        # A collection on a worker's thread would destroy Qt objects there, so ours does them all.
+        job = self._current[key] = _Job(key, deliver, refused or self.refused.emit, quiet)
+        # Garbage collection on a worker would destroy Qt objects there, so a timer runs it here.
         gc.disable()
         self._collector.start()
         # A daemon, so that closing never waits for a sort that cannot be interrupted.
@@ -93,16 +81,16 @@ class Jobs(QObject):
         for job in [each for each in self._current.values() if not each.quiet]:
             self.cancel(job.key)
 
-    def shut_down(self, patience: float = 2.0) -> None:
+    def shut_down(self, timeout: float = 2.0) -> None:
         for key in list(self._current):
             self.cancel(key)
-        deadline = time.monotonic() + patience
+        deadline = time.monotonic() + timeout
         for thread in self._threads:
             thread.join(max(deadline - time.monotonic(), 0))
         self._collector.stop()
         gc.enable()
 
-    def _work(self, job: _Job, work: Callable[[Progress], Iterator[Any]]) -> None:
+    def _work(self, job: _Job, work: Callable[[Progress], Any]) -> None:
         reported = 0.0
 
         def post(action: Callable[..., None], *values: Any) -> None:
@@ -118,7 +106,8 @@ class Jobs(QObject):
                 post(self._report)
 
         try:
-            for result in work(progress):
+            made = work(progress)
+            for result in made if isinstance(made, Generator) else [made]:
                 post(job.deliver, result)
         except Cancelled:
             pass
@@ -137,7 +126,7 @@ class Jobs(QObject):
             error = CutlineError("There is not enough memory for this.")
         if not isinstance(error, CutlineError):
             raise error
-        (job.refused or self.refused.emit)(error)
+        job.refused(error)
 
     def _report(self) -> None:
         steps = [job.step for job in self._current.values() if not job.quiet]

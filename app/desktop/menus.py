@@ -1,105 +1,106 @@
-"""The menu bar. Each item only names a command; the controller carries it out."""
+"""Every command of the window: its name, its menu item, its keys and what it does."""
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from cutline.core.examples import EXAMPLES
-from cutline.desktop.settings.appearance import TEXT_SIZES, THEMES
-from cutline.desktop.settings.recent import RecentFiles
-from cutline.desktop.shell import Shell
+from cutline.desktop import about
+from cutline.desktop.settings.appearance import TEXT_SIZES, THEMES, Appearance
 from cutline.widgets.controls.basic import add_choice, refilled
 from cutline.widgets.main_view import TABS
 from cutline.widgets.painting import plain_caption
 
+if TYPE_CHECKING:
+    from cutline.desktop.controller import Controller
+
 Keys = QKeySequence.StandardKey
-Item = tuple[str, str, str | Keys] | None
-
-FILE: tuple[Item, ...] = (
-    ("paste", "Open &pasted table", "Ctrl+Shift+V"),
-    ("import", "&Change columns…", "Ctrl+I"),
-    None,
-    ("record", "&Record decision…", "Ctrl+R"),
-    ("draft", "&Save draft…", Keys.Save),
-    ("figures", "&Export figures and tables…", "Ctrl+E"),
-    None,
-    ("quit", "&Quit", "Ctrl+Q"),
-)
-MENUS: dict[str, tuple[Item, ...]] = {
-    "&Edit": (("undo", "&Undo", Keys.Undo), ("redo", "&Redo", "Ctrl+Shift+Z; Ctrl+Y")),
-    "&Decision": (
-        ("ratio", "&Type the cost ratio", "Ctrl+L"),
-        ("elicit", "&Help me decide…", "Ctrl+D"),
-        ("name", "&Name the decision…", "Ctrl+Shift+N"),
-        ("assumptions", "&Assumptions…", "Ctrl+,"),
-    ),
-    "&Record": (
-        ("verify", "&Verify against data…", ""),
-        ("apply", "&Apply to new scores…", ""),
-        ("review", "&Review with new outcomes…", ""),
-        ("sql", "Copy the &SQL condition", ""),
-    ),
-    "&View": (
-        *((key, tab.title, f"Ctrl+{place}") for place, (key, tab) in enumerate(TABS.items(), 1)),
-        None,
-        ("zoom", "Reset &zoom", "Ctrl+0"),
-        ("analyst", "&Analysts' vocabulary", ""),
-        None,
-    ),
-    "&Help": (("keys", "&Mouse and keyboard", ""), ("about", "&About Cutline", "")),
-}
 
 
-def build_menus(
-    shell: Shell, recent: RecentFiles, open_recent: Callable[..., None]
-) -> dict[str, QAction]:
+def build_menus(controller: "Controller") -> dict[str, QAction]:
+    """The actions, under the names by which views ask for them."""
+    shell, workspace, view = controller.shell, controller.workspace, controller.view
+    recording = controller.recording
     actions: dict[str, QAction] = {}
 
-    def add(menu: QMenu, *items: Item) -> None:
-        for item in items:
-            if item is None:
-                menu.addSeparator()
-                continue
-            key, text, keys = item
-            action = actions[key] = menu.addAction(text)
-            action.setObjectName(f"{key}_action")
-            action.setShortcuts(
-                QKeySequence.keyBindings(keys)
-                if isinstance(keys, Keys)
-                else QKeySequence.listFromString(keys)
-            )
-            action.triggered.connect(lambda _=False, key=key: shell.requests.commanded.emit(key))
+    def add(name: str, text: str, run: Callable[[], object], keys: str | Keys = "") -> QAction:
+        """To the menu that is being filled."""
+        action = actions[name] = menu.addAction(text)
+        action.setObjectName(f"{name}_action")
+        if isinstance(keys, Keys):
+            action.setShortcuts(keys)
+        else:
+            action.setShortcuts(QKeySequence.listFromString(keys))
+        action.triggered.connect(lambda: run())
+        return action
 
-    def fill_recent(menu: QMenu) -> None:
-        for path in recent.recent:
-            menu.addAction(plain_caption(str(path)), partial(open_recent, path))
-        menu.addSeparator()
-        menu.addAction("Forget files and column choices", recent.forget)
+    menu = shell.file_menu
+    add("open", "&Open…", controller.browse, Keys.Open)
+    refilled(menu.addMenu("Open recen&t"), partial(_fill_recent, controller))
+    menu = menu.addMenu("Open e&xample")
+    for example in EXAMPLES:
+        add(f"example:{example.key}", example.title, partial(controller.open_example, example))
+    menu = shell.file_menu
+    add("paste", "Open &pasted table", controller.paste, "Ctrl+Shift+V")
+    add("import", "&Change columns…", controller.opener.change_columns, "Ctrl+I")
+    menu.addSeparator()
+    add("record", "&Record decision…", recording.edit, "Ctrl+R")
+    add("draft", "&Save draft…", recording.save_draft, Keys.Save)
+    add("figures", "&Export figures and tables…", lambda: recording.tools.export(), "Ctrl+E")
+    menu.addSeparator()
+    add("quit", "&Quit", shell.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
-    def fill_appearance(menu: QMenu) -> None:
-        looks = shell.appearance
-        for theme, text in THEMES.items():
-            add_choice(menu, text, theme == looks.theme, partial(looks.choose, "theme", theme))
-        menu.addSeparator()
-        for size, text in TEXT_SIZES.items():
-            add_choice(
-                menu, text, size == looks.text_size, partial(looks.choose, "text_size", size)
-            )
+    menu = shell.menuBar().addMenu("&Edit")
+    add("undo", "&Undo", workspace.undo, Keys.Undo)
+    add("redo", "&Redo", workspace.redo, "Ctrl+Shift+Z; Ctrl+Y")
 
-    add(shell.file_menu, ("open", "&Open…", Keys.Open))
-    refilled(shell.file_menu.addMenu("Open recen&t"), fill_recent)
-    add(
-        shell.file_menu.addMenu("Open e&xample"),
-        *((f"example:{e.key}", e.title, "") for e in EXAMPLES),
-    )
-    add(shell.file_menu, *FILE)
-    for title, items in MENUS.items():
-        add(menu := shell.menuBar().addMenu(title), *items)
-        if title == "&View":
-            refilled(menu.addMenu("A&ppearance"), fill_appearance)
-    actions["analyst"].setCheckable(True)
-    actions["quit"].setMenuRole(QAction.MenuRole.QuitRole)
+    menu = shell.menuBar().addMenu("&Decision")
+    add("ratio", "&Type the cost ratio", view.type_ratio, "Ctrl+L")
+    add("elicit", "&Help me decide…", controller.elicit, "Ctrl+D")
+    add("name", "&Name the decision…", controller.name_decision, "Ctrl+Shift+N")
+    add("assumptions", "&Assumptions…", controller.show_assumptions, "Ctrl+,")
+
+    # The lambdas put off importing the tools until one is used.
+    menu = shell.menuBar().addMenu("&Record")
+    add("verify", "&Verify against data…", lambda: recording.tools.verify())
+    add("apply", "&Apply to new scores…", lambda: recording.tools.apply())
+    add("review", "&Review with new outcomes…", lambda: recording.tools.review())
+    add("sql", "Copy the &SQL condition", lambda: recording.tools.copy_sql())
+
+    menu = shell.menuBar().addMenu("&View")
+    for number, (name, tab) in enumerate(TABS.items(), 1):
+        add(name, tab.title, partial(view.show_tab, name), f"Ctrl+{number}")
+    menu.addSeparator()
+    add("zoom", "Reset &zoom", view.reset_zoom, "Ctrl+0")
+    add("analyst", "&Analysts' vocabulary", controller.set_vocabulary).setCheckable(True)
+    menu.addSeparator()
+    refilled(menu.addMenu("A&ppearance"), partial(_fill_appearance, shell.appearance))
+
+    menu = shell.menuBar().addMenu("&Help")
+    add("keys", "&Mouse and keyboard", partial(about.show_keys, shell))
+    add("about", "&About Cutline", partial(about.show_about, shell))
     actions["about"].setMenuRole(QAction.MenuRole.AboutRole)
+
+    menu = QMenu(shell)  # Never shown: only buttons give these commands.
+    add("cancel", "", controller.jobs.cancel_visible)
+    add("resume", "", workspace.resume)
+    add("recover", "", workspace.recover)
     return actions
+
+
+def _fill_recent(controller: "Controller", menu: QMenu) -> None:
+    for path in controller.recent.paths:
+        menu.addAction(plain_caption(str(path)), partial(controller.open_path, path))
+    menu.addSeparator()
+    menu.addAction("Forget files and column choices", controller.recent.forget)
+
+
+def _fill_appearance(looks: Appearance, menu: QMenu) -> None:
+    for theme, text in THEMES.items():
+        add_choice(menu, text, theme == looks.theme, partial(looks.choose, "theme", theme))
+    menu.addSeparator()
+    for size, text in TEXT_SIZES.items():
+        add_choice(menu, text, size == looks.text_size, partial(looks.choose, "text_size", size))

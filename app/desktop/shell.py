@@ -18,13 +18,13 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from cutline.desktop.settings.appearance import Appearance
 from cutline.desktop.settings.storage import SettingsFile
-from cutline.widgets.controls.basic import button, column, label, row
+from cutline.widgets.controls.basic import button, column, label, named, row
 from cutline.widgets.controls.message_bar import MessageBar
 from cutline.widgets.header import Header
 from cutline.widgets.requests import Requests
 
 USUAL_SIZE = (1440, 900)
-PATIENCE_MS = 200
+PAINT_TIMEOUT_MS = 200
 
 
 class Shell(QMainWindow):
@@ -43,24 +43,20 @@ class Shell(QMainWindow):
         self.settings, self.requests = settings, Requests(self)
         self.may_close: Callable[[], bool] = lambda: True
         self.header = Header(self.requests)
-        self._message = label("Starting…", "muted", wrap=True)
+        self._message = named(label("Starting…", "muted", wrap=True), "cover")
         self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._message.setObjectName("cover")
-        self._retry = button(
-            "Show the last finished step",
-            lambda: self.requests.commanded.emit("recover"),
-            name="recover",
-        )
+        retry = self.requests.command("recover")
+        self._retry = button("Show the last finished step", retry, name="recover")
         self._retry.hide()
-        self._cover = QWidget()
-        self._cover.setLayout(
+        self._placeholder = QWidget()
+        self._placeholder.setLayout(
             column(None, self._message, row(None, self._retry, None), None, margin=40)
         )
         self._stack = QStackedWidget()
-        self._stack.addWidget(self._cover)
+        self._stack.addWidget(self._placeholder)
         self.setCentralWidget(centre := QWidget())
         centre.setLayout(column(self.header, (self._stack, 1), gap=0))
-        self.notice = MessageBar(self)
+        self.message_bar = MessageBar(self)
         self.file_menu = self.menuBar().addMenu("&File")
         stored = QByteArray.fromBase64(settings.get("geometry", "").encode(errors="ignore"))
         if not self.restoreGeometry(stored):
@@ -72,18 +68,18 @@ class Shell(QMainWindow):
             self._stack.addWidget(content)
         self._stack.setCurrentWidget(content)
 
-    def cover(self, message: str, *, can_retry: bool = False) -> None:
+    def show_placeholder(self, message: str, *, can_retry: bool = False) -> None:
         """Show this in place of any numbers."""
         self._message.setText(message)
         self._retry.setVisible(can_retry)
-        self._stack.setCurrentWidget(self._cover)
+        self._stack.setCurrentWidget(self._placeholder)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self._appear()
 
     def showEvent(self, event: QShowEvent) -> None:
         # A window that starts minimised or covered is never painted, but must still load.
-        QTimer.singleShot(PATIENCE_MS, self, self._appear)
+        QTimer.singleShot(PAINT_TIMEOUT_MS, self, self._appear)
 
     def _appear(self) -> None:
         if not self._has_appeared:
@@ -91,7 +87,7 @@ class Shell(QMainWindow):
             self.appeared.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.notice.place()
+        self.message_bar.place()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -102,7 +98,7 @@ class Shell(QMainWindow):
         if len(paths) == 1:
             self.dropped.emit(Path(paths[0]))
         elif paths:
-            self.notice.tell("Drop one file at a time.")
+            self.message_bar.warn("Drop one file at a time.")
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.may_close():

@@ -1,9 +1,11 @@
-"""The one mutable state: what is open, what has been chosen, and the way back."""
+"""The one mutable state: what is open, what has been chosen, and the undo history."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -14,8 +16,9 @@ from cutline.core.decision.comparing.ratio_sweep import RatioSweep, sweep_key, s
 from cutline.core.decision.decision import Decision, decide
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis, Stage, analyse_in_stages
-from cutline.core.examples import Example
+from cutline.core.examples import EXAMPLES, Example
 from cutline.core.interaction.prefetch import compute_ahead, prepare, takes_long
+from cutline.core.options import Settings
 from cutline.core.policy.preference import Preference
 from cutline.core.progress import Progress
 from cutline.core.reading import Source
@@ -23,21 +26,27 @@ from cutline.desktop.jobs import Jobs
 
 HISTORY = 500
 HEAD_START_SECONDS = 0.1
-"""For drawing the plots, before the fits take up the processor."""
+"""How long background work waits, so that the first plots are drawn before it."""
 
 
 @dataclass(frozen=True, eq=False)
-class Work:
+class Dataset:
     """A cohort with where it came from. The source is None if it was handed over from Python."""
 
     cohort: Cohort
     source: Source | None = None
     example: Example | None = None
 
+    @classmethod
+    def reopened(cls, cohort: Cohort, source: Source) -> "Dataset":
+        """For a record or an autosave. An example's file is still shown as that example."""
+        path = source if isinstance(source, Path) else None
+        return cls(cohort, source, next((each for each in EXAMPLES if each.path == path), None))
+
 
 class Workspace(QObject):
     changed = Signal()
-    """There is a new `decision` or `outlook`. During a drag this comes with every move."""
+    """There is a new `decision` or `sweep`. During a drag this comes with every move."""
     committed = Signal()
     """The user finished a change to the choice, or undid one."""
     opened = Signal()
@@ -48,26 +57,38 @@ class Workspace(QObject):
     def __init__(self, jobs: Jobs, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._jobs = jobs
-        self.work: Work | None = None
+        self.dataset: Dataset | None = None
         self.decision: Decision | None = None
         self.sweep: RatioSweep | None = None
         """None while it is being worked out."""
         self._history: list[Choice] = []
         self._place = 0
         self._dragging = False
+        self._pending_settings = Settings()
         self._swept: tuple[Analysis, Choice] | None = None
+
+    @property
+    def shown(self) -> Decision:
+        """`decision`, for code that runs only while data are open."""
+        assert self.decision is not None
+        return self.decision
+
+    @property
+    def latest_settings(self) -> Settings:
+        """Those last chosen, even if their analysis is still under way."""
+        is_pending = self._jobs.is_running("reanalyse")
+        return self._pending_settings if is_pending else self.shown.choice.settings
 
     @property
     def is_complete(self) -> bool:
         """Whether the decision holds no pending or approximate value, and so may be recorded."""
-        decision = self.decision
-        if (
-            decision is None
-            or decision.approximate
-            or decision.choice != self._history[self._place]
-        ):
+        if self.decision is None or self.decision.approximate or not self._is_committed:
             return False
-        return decision.analysis.stage == Stage.COMPLETE
+        return self.decision.analysis.stage == Stage.COMPLETE
+
+    @property
+    def _is_committed(self) -> bool:
+        return self.shown.choice == self._history[self._place]
 
     @property
     def can_undo(self) -> bool:
@@ -79,103 +100,99 @@ class Workspace(QObject):
 
     def load(
         self,
-        read: Callable[[Progress], tuple[Work, Choice]],
+        read: Callable[[Progress], tuple[Dataset, Choice]],
         then: Callable[[], None] | None = None,
         refused: Callable[[CutlineError], None] | None = None,
     ) -> None:
         """Read in the background. What is open stays as it is until there are plots to show."""
 
-        def first_decision(progress: Progress) -> tuple[Work, Decision]:
-            work, choice = read(progress)
-            work = replace(work, cohort=with_primary(work.cohort, choice, progress))
-            analysis = next(analyse_in_stages(work.cohort, choice.settings, progress))
-            return work, prepare(decide(analysis, _with_preference(choice, analysis)), progress)
+        def first_decision(progress: Progress) -> tuple[Dataset, Decision]:
+            dataset, choice = read(progress)
+            dataset = replace(dataset, cohort=with_primary(dataset.cohort, choice, progress))
+            analysis = next(analyse_in_stages(dataset.cohort, choice.settings, progress))
+            return dataset, prepare(decide(analysis, _with_preference(choice, analysis)), progress)
 
-        def replace_work(result: tuple[Work, Decision]) -> None:
-            self.work, decision = result
-            self._jobs.cancel("reweigh")
+        def show_first(result: tuple[Dataset, Decision]) -> None:
+            self.dataset, decision = result
+            self._jobs.cancel("reanalyse")
             self._history, self._place = [decision.choice], 0
             self._show(decision)
-            self._analyse(decision.analysis, decision.choice)
+            self._finish_analysis(decision)
             self.opened.emit()
             if then is not None:
                 then()
 
-        self._jobs.start("load", first_decision, replace_work, refused)
+        self._jobs.start("load", first_decision, show_first, refused)
 
     def drag(self, choice: Choice) -> None:
-        """Show a choice without making it a step to undo."""
-        if self.decision is not None and choice != self.decision.choice:
+        """Show a choice without adding it to the undo history."""
+        if choice != self.shown.choice:
             self._go_to(choice, None)
 
     def commit(self) -> None:
         """End a drag."""
-        if self.decision is not None:
-            self.choose(self.decision.choice)
+        self.choose(self.shown.choice)
 
     def choose(self, choice: Choice) -> None:
-        def add_step() -> None:
-            assert self.decision is not None
-            if (made := self.decision.choice) != self._history[self._place]:
-                self._history = [*self._history[: self._place + 1], made][-HISTORY:]
+        def add_to_history() -> None:
+            if not self._is_committed:
+                self._history = [*self._history[: self._place + 1], self.shown.choice][-HISTORY:]
                 self._place = len(self._history) - 1
                 self.committed.emit()
 
-        if self.decision is not None:
-            self._go_to(choice, add_step)
+        self._go_to(choice, add_to_history)
+
+    def change(self, **changes: Any) -> None:
+        self.choose(replace(self.shown.choice, **changes))
 
     def undo(self) -> None:
-        self._travel(-1)
+        self._return_to(self._place - 1)
 
     def redo(self) -> None:
-        self._travel(1)
+        self._return_to(self._place + 1)
 
     def recover(self) -> None:
-        """After a fault: show the last finished step again, or else the one before it."""
-        is_unfinished = self.decision and self.decision.choice != self._history[self._place]
-        self._travel(0 if is_unfinished or not self.can_undo else -1)
+        """After a fault: abandon the change under way, or else undo the last one."""
+        self._return_to(self._place - 1 if self._is_committed and self.can_undo else self._place)
         self.resume()
 
     def resume(self) -> None:
         """Finish an analysis that was cancelled."""
-        if self.decision and not self.is_complete and not self._jobs.is_running("analyse"):
-            self._analyse(self.decision.analysis, self.decision.choice)
+        if not self.is_complete and not self._jobs.is_running("analyse"):
+            self._finish_analysis(self.shown)
 
-    def _travel(self, steps: int) -> None:
-        place = self._place + steps
-
-        def arrive() -> None:
+    def _return_to(self, place: int) -> None:
+        def finish() -> None:
             self._place = place
             self.committed.emit()
 
         if 0 <= place < len(self._history):
-            self._jobs.cancel("reweigh")
-            self._go_to(self._history[place], arrive)
+            self._jobs.cancel("reanalyse")
+            self._go_to(self._history[place], finish)
 
     def _go_to(self, choice: Choice, finish: Callable[[], None] | None) -> None:
         """Without a `finish` this is the middle of a drag. A refused choice changes nothing."""
-        assert self.decision is not None
-        analysis, before = self.decision.analysis, self.decision.choice
+        analysis, before = self.shown.analysis, self.shown.choice
 
-        def reweigh(progress: Progress) -> Decision:
+        def reanalyse(progress: Progress) -> Decision:
             stages = analyse_in_stages(analysis.cohort, choice.settings, progress, analysis)
             return prepare(decide(next(stages), choice), progress)
 
-        def reweighed(decision: Decision) -> None:
-            assert self.decision is not None
-            if (meanwhile := self.decision.choice) != before:
+        def reanalysed(decision: Decision) -> None:
+            if (meanwhile := self.shown.choice) != before:
                 decision = decide(decision.analysis, replace(meanwhile, settings=choice.settings))
-            self._analyse(decision.analysis, decision.choice)
+            self._finish_analysis(decision)
             arrive(decision)
 
         def arrive(decision: Decision) -> None:
             self._show(decision)
             if finish is not None:
                 finish()
-                self._catch_up()
+                self._start_sweep()
 
         if choice.settings != analysis.settings:
-            self._jobs.start("reweigh", reweigh, reweighed, self.refused.emit)
+            self._pending_settings = choice.settings
+            self._jobs.start("reanalyse", reanalyse, reanalysed)
             return
         try:
             decision = decide(analysis, choice, approximate=finish is None)
@@ -186,40 +203,41 @@ class Workspace(QObject):
 
     def _show(self, decision: Decision) -> None:
         """If its exact results take long, an approximate decision is shown meanwhile."""
-        self._jobs.cancel("work out")
+        self._jobs.cancel("exact results")
         self._dragging = decision.approximate
         if decision.approximate or not takes_long(decision):
-            self._display(decision)
+            self._set_decision(decision)
             return
         work = partial(compute_ahead, decision)
-        self._jobs.start("work out", work, lambda _: self._display(decision), quiet=True)
-        self._display(replace(decision, approximate=True))
+        self._jobs.start("exact results", work, lambda _: self._set_decision(decision), quiet=True)
+        self._set_decision(replace(decision, approximate=True))
 
-    def _display(self, decision: Decision) -> None:
+    def _set_decision(self, decision: Decision) -> None:
         self.decision = decision
         if self._swept != (decision.analysis, sweep_key(decision.choice)):
             self.sweep = self._swept = None
             self._jobs.cancel("sweep")
         self.changed.emit()
 
-    def _analyse(self, analysis: Analysis, choice: Choice) -> None:
-        def later_stages(progress: Progress) -> Iterator[Analysis]:
+    def _finish_analysis(self, decision: Decision) -> None:
+        """Compute its remaining stages in the background, and show each as it arrives."""
+        analysis, choice = decision.analysis, decision.choice
+
+        def later_stages(progress: Progress) -> Generator[Analysis]:
             time.sleep(HEAD_START_SECONDS)
             for stage in analyse_in_stages(analysis.cohort, choice.settings, progress, analysis):
                 if stage.stage > analysis.stage:
                     yield prepare(decide(stage, choice), progress).analysis
 
         def advance(stage: Analysis) -> None:
-            assert self.decision is not None
-            self._show(decide(stage, self.decision.choice, approximate=self._dragging))
-            self._catch_up()
+            self._show(decide(stage, self.shown.choice, approximate=self._dragging))
+            self._start_sweep()
 
-        self._jobs.start_stages("analyse", later_stages, advance)
+        self._jobs.start("analyse", later_stages, advance)
 
-    def _catch_up(self) -> None:
-        """Work out the outlook, unless it is known or under way."""
-        assert self.decision is not None
-        analysis, choice = self.decision.analysis, sweep_key(self.decision.choice)
+    def _start_sweep(self) -> None:
+        """Compare the policies over all cost ratios, unless that is done or under way."""
+        analysis, choice = self.shown.analysis, sweep_key(self.shown.choice)
         if self._swept is not None or analysis.stage < Stage.FITS:
             return
         self._swept = analysis, choice
@@ -228,13 +246,11 @@ class Workspace(QObject):
             self.sweep = sweep
             self.changed.emit()
 
-        self._jobs.start(
-            "sweep", lambda report: sweep_ratios(analysis, choice, report), deliver, quiet=True
-        )
+        self._jobs.start("sweep", partial(sweep_ratios, analysis, choice), deliver, quiet=True)
 
 
 def _with_preference(choice: Choice, analysis: Analysis) -> Choice:
-    """Until someone states one, it stands at the prevalence, which favours neither default."""
+    """Start at a risk equal to the prevalence, where acting on everyone and on no one tie."""
     if choice.step.preference is not None:
         return choice
     preference = Preference.near_risk(analysis.reported.prevalence)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, Context, Decimal
+from functools import partial
 
 import numpy as np
 
@@ -25,12 +26,14 @@ from cutline.core.report.text.sentences import cutoff_text
 
 STOPS = 1500
 """The most cut-offs that a marker can stop at along a curve."""
-UNSEEN = 0.001
-"""The share of either outcome that tidying a dragged cut-off may move; less than a pixel."""
+ROUNDING_SLACK = 0.001
+"""The share of cases, or of controls, that rounding a dragged cut-off may reclassify."""
 
 
 @dataclass(frozen=True)
 class Pointer:
+    """Where the mouse is, in the units of a plot's axes."""
+
     x: float
     y: float
     x_per_pixel: float
@@ -51,16 +54,8 @@ def on_score_axis(decision: Decision, pointer: Pointer) -> Choice:
     return at_threshold(decision, round(x, -math.floor(math.log10(pointer.x_per_pixel))))
 
 
-def on_roc(decision: Decision, pointer: Pointer) -> Choice:
-    return _nearest(decision, pointer, ranking_curves.on_roc)
-
-
-def on_precision_recall(decision: Decision, pointer: Pointer) -> Choice:
-    return _nearest(decision, pointer, ranking_curves.on_precision_recall)
-
-
 def at_threshold(decision: Decision, threshold: float) -> Choice:
-    """Under `risk` the cut-off is the preference, so that moves. Otherwise it becomes fixed."""
+    """Under the rule `risk` this changes the preference. Under any other it fixes the cut-off."""
     if decision.cutoff.rule == RISK:
         return decision.choice.preferring(Preference.of_risk(min(max(threshold, 1e-9), 0.9999)))
     return fixed_at(decision, threshold)
@@ -75,7 +70,7 @@ def fixed_at(decision: Decision, threshold: float) -> Choice:
 
 
 def by_rule(decision: Decision, rule: RuleChoice) -> Choice:
-    """A score's default rule is left unnamed, so that scores of other kinds keep theirs."""
+    """The primary score's default rule is stored as None, so that other scores keep theirs."""
     if rule == FIXED:
         return decision.choice
     is_default = rule == default_rule(decision.analysis.primary.units)
@@ -99,7 +94,9 @@ def nudge_flagged(decision: Decision, presses: int) -> Choice:
     model, level = decision.analysis.primary, decision.cutoff.level
     levels = _stops(model)[0]
     place = int(levels.searchsorted(level)) - presses
-    return at_threshold(decision, _tidy(model, levels[min(max(place, 0), len(levels) - 1)], 0))
+    return at_threshold(
+        decision, _short_threshold(model, levels[min(max(place, 0), len(levels) - 1)], 0)
+    )
 
 
 def nudge_score(decision: Decision, presses: int) -> Choice:
@@ -109,7 +106,7 @@ def nudge_score(decision: Decision, presses: int) -> Choice:
     return nudge_flagged(decision, -presses if units.is_risk else units.orient(-presses))
 
 
-def stay(decision: Decision, gesture: object) -> Choice:
+def unchanged(decision: Decision, gesture: object) -> Choice:
     return decision.choice
 
 
@@ -121,18 +118,21 @@ def _stops(model: Model) -> tuple[Floats, Confusion]:
     return levels, model.table.in_population(model.table.at(levels))
 
 
-def _nearest(decision: Decision, pointer: Pointer, place: ranking_curves.Place) -> Choice:
+def on_curve(place: ranking_curves.Place, decision: Decision, pointer: Pointer) -> Choice:
+    """The cut-off whose point is nearest the pointer, in pixels."""
     model = decision.analysis.primary
     levels, counts = _stops(model)
     x, y = place(counts)
     distances = np.hypot(
         (x - pointer.x) / pointer.x_per_pixel, (y - pointer.y) / pointer.y_per_pixel
     )
-    return at_threshold(decision, _tidy(model, levels[np.nanargmin(distances)], UNSEEN))
+    return at_threshold(
+        decision, _short_threshold(model, levels[np.nanargmin(distances)], ROUNDING_SLACK)
+    )
 
 
-def _tidy(model: Model, level: float, slack: float) -> float:
-    """A short threshold for a level. It is rounded towards flagging, to keep a tie on the level."""
+def _short_threshold(model: Model, level: float, slack: float) -> float:
+    """Three digits if `slack` allows, rounded so that scores exactly on the level stay flagged."""
     units, counts = model.units, model.table
     threshold = units.threshold_of_level(float(level))
     sign = 1 if units.is_risk else units.orient(1)
@@ -149,13 +149,13 @@ def _tidy(model: Model, level: float, slack: float) -> float:
 class Gestures:
     """What the mouse and the arrow keys choose on one plot. By default, nothing."""
 
-    point: Callable[[Decision, Pointer], Choice] = stay
-    nudge: Callable[[Decision, int], Choice] = stay
+    point: Callable[[Decision, Pointer], Choice] = unchanged
+    nudge: Callable[[Decision, int], Choice] = unchanged
     """A positive number of presses is to the right."""
     hides_cutoff: bool = False
     """No axis shows the cut-off, so the label under the mouse names it."""
 
-    def preview(self, decision: Decision, marks: Marks) -> Marks:
+    def hover_marks(self, decision: Decision, marks: Marks) -> Marks:
         if marks.point is None or not self.hides_cutoff:
             return marks
         cutoff = cutoff_text(decision.analysis.primary.units, decision.cutoff)
@@ -165,7 +165,9 @@ class Gestures:
 GESTURES = {
     plots.DECISION: Gestures(on_decision_curve, nudge_risk),
     plots.CALIBRATION: Gestures(on_score_axis, nudge_score),
-    plots.ROC: Gestures(on_roc, nudge_flagged, hides_cutoff=True),
-    plots.PRECISION: Gestures(on_precision_recall, nudge_flagged, hides_cutoff=True),
+    plots.ROC: Gestures(partial(on_curve, ranking_curves.on_roc), nudge_flagged, hides_cutoff=True),
+    plots.PRECISION: Gestures(
+        partial(on_curve, ranking_curves.on_precision_recall), nudge_flagged, hides_cutoff=True
+    ),
     plots.DISTRIBUTION: Gestures(on_score_axis, nudge_score),
 }

@@ -14,7 +14,7 @@ QUICK_ROWS = 200_000
 
 
 def prepare(decision: Decision, progress: Progress) -> Decision:
-    """What a new analysis needs once, whatever is then chosen."""
+    """Cache the figures and tables that a new analysis needs, whatever is then chosen."""
     analysis = decision.analysis
     for model in (*analysis.reported.tests, *(group.models[0] for group in analysis.groups)):
         progress("Drawing the curves", None)

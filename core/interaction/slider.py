@@ -13,6 +13,8 @@ from cutline.core.report.text.people import words_of
 
 @dataclass(frozen=True)
 class Segment:
+    """A range of cost ratios under the slider, coloured by the policy that is best there."""
+
     low: float
     high: float
     captions: tuple[str, ...]
@@ -23,7 +25,7 @@ class Segment:
 
 @dataclass(frozen=True)
 class SliderScale:
-    """The part that stays still during a drag."""
+    """Everything on the slider that stays still during a drag."""
 
     low: float
     high: float
@@ -63,7 +65,7 @@ def _segment(decision: Decision, span: RatioRange) -> Segment:
 
 
 def slider_range(decision: Decision) -> tuple[float, float]:
-    """The part that suits the data, widened by whole decades to what people have asked for."""
+    """The cost ratios that suit the prevalence, widened by powers of ten to hold any stated."""
     choice = decision.choice
     low, high = suited_ratios(decision.analysis.reported.prevalence)
     asked = [decision.ratio, *(float(each.preference.ratio) for each in choice.stakeholders)]

@@ -146,9 +146,10 @@ def test_hovering_shows_the_same_point_on_every_plot_and_chooses_nothing(window,
     before = window.decision
     window.move("decision_plot", window.place("decision_plot", 0.3, 100))
     window.move("decision_plot", window.place("decision_plot", 0.1, 100))
-    risk = window.find("decision_plot").ghost.point.x
+    risk = window.find("decision_plot").hover_marks.point.x
     tp, fp, fn, tn = counted(frame, risk)
-    on_roc, on_precision = window.find("roc_plot").ghost.point, window.find("pr_plot").ghost.point
+    on_roc = window.find("roc_plot").hover_marks.point
+    on_precision = window.find("pr_plot").hover_marks.point
     assert (on_roc.x, on_roc.y) == pytest.approx((fp / (fp + tn), tp / (tp + fn)))
     assert on_precision.y == pytest.approx(tp / (tp + fp))
     assert window.decision is before

@@ -249,6 +249,20 @@ def test_nothing_done_during_a_reweighting_is_dropped(window, ward, monkeypatch)
     assert (settings.prevalence, settings.seed, window.decision.ratio) == (0.2, 7, 9)
 
 
+def test_a_cancelled_assumption_does_not_come_back_with_the_next(window, ward, monkeypatch):
+    window.open(ward[0], ONE_MODEL, cost_ratio=4, **QUICK)
+    window.click("assumptions")
+    gate = Gate(monkeypatch, workspace, "prepare")
+    window.type("prevalence", "20", enter=False)
+    QTest.keyClick(window.find("prevalence"), Qt.Key.Key_Return)
+    window.wait(gate.reached.is_set)
+    window.click("cancel")
+    gate.let_through()
+    window.type("seed", "7")
+    settings = window.decision.analysis.settings
+    assert (settings.prevalence, settings.seed) == (None, 7)
+
+
 def test_a_closed_files_arrays_do_not_wait_for_the_garbage_collector(window, ward):
     """It seldom runs while jobs do, so a cycle among them would grow with every reload."""
     window.open(ward[0], EVERYTHING, rule="min-cost", cost_ratio=9, **QUICK)

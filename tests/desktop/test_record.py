@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 import cutline
 from cutline.core.examples import EXAMPLES
-from cutline.desktop import recording
+from cutline.desktop.recording import drafts
 from cutline.desktop.recording.drafts import abandoned_drafts
 from cutline.widgets.record.pages import Pages
 from tests.desktop.ward import ONE_MODEL, counted, simulated_ward
@@ -48,7 +48,7 @@ class Person:
 @pytest.fixture
 def person(qapp, monkeypatch):
     monkeypatch.setattr(Pages, "dots_per_inch", 10)
-    monkeypatch.setattr(recording, "AUTOSAVE_MS", 0)
+    monkeypatch.setattr(drafts, "AUTOSAVE_MS", 0)
     person = Person(monkeypatch)
     yield person
     person.timer.stop()
@@ -101,7 +101,7 @@ def crash(window, home):
     window.wait(lambda: any("Agreed" in each for each in autosaves(home)))
     (path,) = (home / "drafts").glob("*.json")
     left = path.read_bytes()
-    window.controller.recording.session.is_given_up = True
+    window.controller.recording.session.may_discard = True
     window.shell.may_close = lambda: True
     window.shell.close()
     path.write_bytes(left)
@@ -432,7 +432,7 @@ def test_two_windows_keep_their_drafts_apart(editing, person, second, home, ward
 
 
 def test_the_window_starts_without_the_libraries_that_records_need():
-    program = "import sys, cutline.desktop.recording; print(*sys.modules)"
+    program = "import sys, cutline.desktop.recording.controller; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "cutline.desktop.recording.drafts" in loaded
     assert {"pydantic", "typst", "jinja2", "pypdf"}.isdisjoint(loaded)
@@ -441,7 +441,7 @@ def test_the_window_starts_without_the_libraries_that_records_need():
 def test_opening_data_imports_the_record_s_code_off_the_window_s_thread(window, ward, monkeypatch):
     threads = {}
     monkeypatch.setattr(
-        "cutline.desktop.recording.import_module",
+        "cutline.desktop.recording.controller.import_module",
         lambda name: threads.update({name: threading.current_thread()}),
     )
     window.open(ward[0], ONE_MODEL, bootstrap=20)

@@ -23,6 +23,6 @@ def test_settings_of_the_first_release_are_still_read(home):
     home.mkdir()
     shutil.copy(FIXTURES / "settings-v1.json", home / "settings.json")
     recent = RecentFiles(SettingsFile())
-    assert recent.recent == [Path("ward.csv")]
+    assert recent.paths == [Path("ward.csv")]
     assert recent.choices_for("columns of the ward").positive == "2"
     assert SettingsFile().get("theme", "system") == "dark"

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from cutline.core.decision.choice import Criterion
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.report.text.people import base_of, per
-from cutline.widgets.controls.basic import button, column, entry, label, named, row
+from cutline.widgets.controls.basic import button, column, combo, entry, label, named, row
 from cutline.widgets.controls.number_field import typed_number
 
 
@@ -25,16 +25,12 @@ class CriterionForm(QWidget):
         """`name` begins its parts' object names. The `usual` measures are listed first."""
         super().__init__()
         self._base, self._per = 1, ""
-        self._measure = named(QComboBox(), f"{name}_measure", "Measure")
-        for key in dict.fromkeys((*usual, *MEASURES)):
-            self._measure.addItem(MEASURES[key].name, key)
-        self._measure.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
+        measures = {key: MEASURES[key].name for key in (*usual, *MEASURES)}
+        self._measure = combo(f"{name}_measure", "Measure", measures, shrinks=True)
         self._measure.setMinimumContentsLength(5)
         self._measure.currentIndexChanged.connect(self._show_unit)
-        self._side = named(QComboBox(), f"{name}_side", "At least or at most")
-        self._side.addItems(["at least", "at most"])
+        sides = {"at_least": "at least", "at_most": "at most"}
+        self._side = combo(f"{name}_side", "At least or at most", sides)
         self._bound = entry(f"{name}_bound", "Bound", self.submit, narrow=True)
         self._unit = label("")
         adding = button("Add", self.submit, name=add_name)
@@ -68,7 +64,8 @@ class CriterionForm(QWidget):
         self._unit.setText(units[MEASURES[self._measure.currentData()].form])
 
     def _typed(self) -> Criterion:
-        measure, is_ceiling = MEASURES[self._measure.currentData()], self._side.currentIndex()
+        measure = MEASURES[self._measure.currentData()]
+        is_ceiling = self._side.currentData() == "at_most"
         if self.is_empty:
             raise CutlineError(f"Type the bound for “{measure.name}” first.")
         bound = typed_number(self._bound.text(), percent=measure.form == "share")

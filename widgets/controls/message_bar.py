@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QWidget
 
-from cutline.widgets.controls.basic import Card, button, label, row
+from cutline.widgets.controls.basic import button, label, row
+from cutline.widgets.controls.painted import Card
 from cutline.widgets.theme import line_height
 
 
@@ -23,8 +24,14 @@ class MessageBar(Card):
     def text(self) -> str:
         return self._text.text() if self.isVisible() else ""
 
-    def tell(self, text: str, *, problem: bool = True) -> None:
-        self.set_roles(*(("caution_fill", "bad") if problem else ("accent_soft", "accent")))
+    def inform(self, text: str) -> None:
+        self._show(text, "accent_soft", "accent")
+
+    def warn(self, text: str) -> None:
+        self._show(text, "caution_fill", "bad")
+
+    def _show(self, text: str, fill: str, border: str) -> None:
+        self.set_roles(fill, border)
         self._text.setText(text)
         self.place()
         self.show()

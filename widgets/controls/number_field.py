@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from PySide6.QtCore import QEvent, QLocale, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QLocale, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from cutline.core.errors import CutlineError
 from cutline.core.typed_numbers import parse_number, parse_plain
+from cutline.widgets.controls.basic import named
 
 
 def typed_number(text: str, *, percent: bool = False) -> Fraction:
@@ -21,12 +22,12 @@ def typed_number(text: str, *, percent: bool = False) -> Fraction:
 class NumberField(QLineEdit):
     """Enter, or leaving the box, commits what was typed. Escape puts the shown value back."""
 
-    refused = Signal(object)
-
     def __init__(
         self,
         name: str,
+        spoken: str,
         commit: Callable[[Fraction], None],
+        refuse: Callable[[CutlineError], None],
         *,
         percent: bool = False,
         clear: Callable[[], None] | None = None,
@@ -34,8 +35,8 @@ class NumberField(QLineEdit):
     ) -> None:
         super().__init__()
         self._commit, self._clear, self.percent, self._widest = commit, clear, percent, width
-        self._shown = ""
-        self.setAccessibleName(name)
+        self._refuse, self._shown = refuse, ""
+        named(self, name, spoken)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.editingFinished.connect(self._finish)
@@ -88,6 +89,6 @@ class NumberField(QLineEdit):
             elif self._clear is not None:
                 self._clear()
         except CutlineError as error:
-            self.refused.emit(error)
+            self._refuse(error)
         # The box never goes on showing a number that is not the one in use.
         self._restore()

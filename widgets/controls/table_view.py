@@ -20,10 +20,10 @@ from PySide6.QtWidgets import QMenu, QScrollArea, QSizePolicy, QToolTip
 
 from cutline.core.report.render.delimited import delimited
 from cutline.core.report.tables.table import Cell, Row, Table
-from cutline.widgets.controls.basic import Painted
+from cutline.widgets.controls.painted import Painted
 from cutline.widgets.painting import (
     BOTTOM_LEFT,
-    Type,
+    TextStyle,
     draw_focus,
     draw_knob,
     plain_tip,
@@ -35,7 +35,7 @@ from cutline.widgets.theme import colour
 PAD = 6
 WHISKER = 10
 WRAP_SLACK = 1.15
-"""Lines broken between words are not full."""
+"""Wrapped text needs this much more width, since its lines break early, between words."""
 
 
 class TableView(Painted):
@@ -59,7 +59,11 @@ class TableView(Painted):
         self.restyle()
 
     def restyle(self) -> None:
-        self._text, self._bold, self._small = Type.of(0.96), Type.of(0.96, bold=True), Type.of(0.86)
+        self._text, self._bold, self._small = (
+            TextStyle.of(0.96),
+            TextStyle.of(0.96, bold=True),
+            TextStyle.of(0.86),
+        )
         self._measure()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -89,9 +93,7 @@ class TableView(Painted):
         """A row's last cell takes up the columns that it has none for."""
         is_last = place == len(self.table.rows[index].cells) - 1
         left, right = self._lefts[place], self._lefts[-1 if is_last else place + 1]
-        return QRectF(
-            left, self._tops[index], right - left, self._tops[index + 1] - self._tops[index]
-        )
+        return QRectF(QPointF(left, self._tops[index]), QPointF(right, self._tops[index + 1]))
 
     def _extra_lines(self) -> list[int]:
         """For each row, how many more lines the note of its last cell wraps onto."""
@@ -106,9 +108,9 @@ class TableView(Painted):
         room = self.width() - 2 * line * self._removable
         total = sum(column.width for column in table.columns) or 1
         self._lefts = [0.0, *accumulate(column.width / total * room for column in table.columns)]
-        widths = [column.width / total * room - 2 * PAD for column in table.columns]
         wraps = any(
-            self._small.width(c.title) > w for c, w in zip(table.columns, widths, strict=True)
+            self._small.width(column.title) > column.width / total * room - 2 * PAD
+            for column in table.columns
         )
         body = line + self._small.height * table.stacked + 8
         body += WHISKER * any(cell.whisker for row in table.rows for cell in row.cells)
@@ -131,17 +133,15 @@ class TableView(Painted):
                     box = QRectF(left + PAD, 0, right - left - PAD, self._tops[0] - 3)
                     self._small.wrap(painter, box, column.title, "muted", BOTTOM_LEFT)
             first = max(bisect_right(self._tops, dirty.top()) - 1, 0)
-            for index in range(
-                first, min(bisect_right(self._tops, dirty.bottom()), len(self.table.rows))
-            ):
-                row = self.table.rows[index]
-                self._draw_ground(painter, index, row)
+            stop = bisect_right(self._tops, dirty.bottom())
+            for index, row in enumerate(self.table.rows[first:stop], first):
+                self._draw_row_background(painter, index, row)
                 for place, cell in enumerate(row.cells):
                     box = self._cell_box(index, place)
                     if region.intersects(box.toRect()):
                         self._draw_cell(painter, box.adjusted(PAD, 4, -2, -4), cell, row, place)
 
-    def _draw_ground(self, painter: QPainter, index: int, row: Row) -> None:
+    def _draw_row_background(self, painter: QPainter, index: int, row: Row) -> None:
         box = self.row_box(index)
         if row.kind == "chosen" or (index == self._current and row.key):
             painter.fillRect(box, colour("accent_soft" if row.kind == "chosen" else "window"))
@@ -191,41 +191,40 @@ class TableView(Painted):
         index = bisect_right(self._tops, y) - 1
         return index if 0 <= index < len(self.table.rows) else None
 
-    def _point_at(self, index: int | None) -> None:
+    def _key_of(self, index: int | None) -> str:
+        """Empty for a row that cannot be chosen."""
+        return "" if index is None else self.table.rows[index].key
+
+    def _set_current(self, index: int | None) -> None:
         for each in {self._current, index} if index != self._current else ():
             if each is not None:
                 self.update(self.row_box(each).toAlignedRect())
         self._current = index
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._point_at(index := self._row_at(event.position().y()))
-        clickable = index is not None and self.table.rows[index].key
+        self._set_current(index := self._row_at(event.position().y()))
         self.setCursor(
-            Qt.CursorShape.PointingHandCursor if clickable else Qt.CursorShape.ArrowCursor
+            Qt.CursorShape.PointingHandCursor if self._key_of(index) else Qt.CursorShape.ArrowCursor
         )
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._point_at(None)
+        self._set_current(None)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        index = self._row_at(event.position().y())
-        if (
-            event.button() == Qt.MouseButton.LeftButton
-            and index is not None
-            and self.table.rows[index].key
-        ):
+        key = self._key_of(self._row_at(event.position().y()))
+        if key and event.button() == Qt.MouseButton.LeftButton:
             on_cross = self._removable and event.position().x() > self._lefts[-1]
-            (self.removed if on_cross else self.activated).emit(self.table.rows[index].key)
+            (self.removed if on_cross else self.activated).emit(key)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        self._step(0)
+        self._move_current(0)
 
-    def _step(self, steps: int) -> None:
+    def _move_current(self, steps: int) -> None:
         """Move the keyboard's row, scroll to it, and tell screen readers what it holds."""
         if not self.table.rows:
             return
         index = min(max((self._current or 0) + steps, 0), len(self.table.rows) - 1)
-        self._point_at(index)
+        self._set_current(index)
         header, *rows = self.table.as_text()
         self.setAccessibleDescription(
             "; ".join(map(": ".join, zip(header, rows[index], strict=False)))
@@ -237,12 +236,11 @@ class TableView(Painted):
             area.ensureVisible(0, self.mapTo(content, self.row_box(index).center().toPoint()).y())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key = event.key()
-        row_key = "" if self._current is None else self.table.rows[self._current].key
+        key, row_key = event.key(), self._key_of(self._current)
         if event.matches(QKeySequence.StandardKey.Copy):
             self._copy()
         elif key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            self._step(1 if key == Qt.Key.Key_Down else -1)
+            self._move_current(1 if key == Qt.Key.Key_Down else -1)
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and row_key:
             self.activated.emit(row_key)
         elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and row_key and self._removable:
@@ -267,11 +265,8 @@ class TableView(Painted):
             return super().event(event)
         index = self._row_at(event.pos().y())
         cells = () if index is None else self.table.rows[index].cells
-        cell = (
-            cells[min(bisect_right(self._lefts, event.pos().x()), len(cells)) - 1]
-            if cells
-            else Cell()
-        )
+        place = min(bisect_right(self._lefts, event.pos().x()), len(cells)) - 1
+        cell = cells[place] if cells else Cell()
         QToolTip.showText(event.globalPos(), plain_tip(f"{cell.text}\n{cell.note}".strip()), self)
         return True
 

@@ -5,14 +5,16 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from PySide6.QtWidgets import QDialog, QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from cutline.core.decision.decision import Decision
 from cutline.core.errors import CutlineError
 from cutline.core.options import Settings
+from cutline.core.options.spelling import in_window
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.widgets.controls.basic import button, column, grid, label, row
+from cutline.widgets.controls.dialog import Dialog
 from cutline.widgets.controls.number_field import NumberField
 from cutline.widgets.requests import Requests
 from cutline.widgets.theme import line_height
@@ -24,13 +26,11 @@ def _whole(value: Fraction) -> int:
     return int(value)
 
 
-class AssumptionsDialog(QDialog):
-    def __init__(self, requests: Requests, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setObjectName("assumptions_dialog")
-        self.setWindowTitle("Assumptions")
-        self._requests, self._grid = requests, grid(12, 2)
-        self._in_force = self._asked = Settings()
+class AssumptionsDialog(Dialog):
+    def __init__(self, parent: QWidget, requests: Requests, latest: Callable[[], Settings]) -> None:
+        """`latest` gives the settings last chosen, which the decision shown may not have yet."""
+        super().__init__(parent, "assumptions_dialog", "Assumptions", kept=True)
+        self._requests, self._latest, self._grid = requests, latest, grid(12, 2)
         self._problem = label("", "error", wrap=True)
         self._fields: dict[str, NumberField] = {}
         self._hints: dict[str, QLabel] = {}
@@ -41,12 +41,7 @@ class AssumptionsDialog(QDialog):
             percent=True,
             clear=lambda: self._set(prevalence=None),
         )
-        self._add(
-            "harm",
-            "Harm of the test itself",
-            self._set_harm,
-            clear=lambda: self._set_harm(Fraction(0)),
-        )
+        self._add("harm", "Harm of the test itself", self._set_harm, clear=self._set_harm)
         self._add(
             "confidence", "Confidence level", lambda x: self._set(confidence=float(x)), percent=True
         )
@@ -59,9 +54,8 @@ class AssumptionsDialog(QDialog):
         self.setMinimumWidth(28 * line_height())
 
     def _add(self, key: str, title: str, commit: Callable[[Fraction], None], **more: Any) -> None:
-        field = self._fields[key] = NumberField(title, commit, width="0.000000%", **more)
-        field.setObjectName(key)
-        field.refused.connect(lambda error: self._problem.setText(error.cause))
+        field = NumberField(key, title, commit, self._refuse, width="0.000000%", **more)
+        self._fields[key] = field
         hint = self._hints[key] = label("", "muted", wrap=True)
         hint.setContentsMargins(0, 0, 0, 10)
         line = self._grid.rowCount()
@@ -71,8 +65,6 @@ class AssumptionsDialog(QDialog):
 
     def show_decision(self, decision: Decision) -> None:
         self._choice = choice = decision.choice
-        if choice.settings != self._in_force:
-            self._in_force = self._asked = choice.settings
         settings, words = choice.settings, words_of(decision)
         stated = "" if settings.prevalence is None else numbers.threshold(settings.prevalence, True)
         seen = numbers.percent(decision.analysis.reported.totals.prevalence, 1)
@@ -93,15 +85,14 @@ class AssumptionsDialog(QDialog):
             self._fields[key].show_value(value)
             self._hints[key].setText(hint)
 
-    def forget_unanswered(self) -> None:
-        self._asked = self._in_force
+    def _refuse(self, error: CutlineError) -> None:
+        self._problem.setText(in_window(error))
 
     def _set(self, **changes: Any) -> None:
         self._problem.clear()
-        # The last change may still be under way in the background.
-        self._asked = settings = replace(self._asked, **changes)
+        settings = replace(self._latest(), **changes)
         self._requests.chosen.emit(replace(self._choice, settings=settings))
 
-    def _set_harm(self, harm: Fraction) -> None:
+    def _set_harm(self, harm: Fraction = Fraction(0)) -> None:
         self._problem.clear()
         self._requests.chosen.emit(replace(self._choice, harm=float(harm)))

@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
-    QDialog,
     QDialogButtonBox,
     QLabel,
     QRadioButton,
@@ -15,9 +14,12 @@ from PySide6.QtWidgets import (
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.elicitation import WAYS, Interview, Way
 from cutline.core.errors import CutlineError
+from cutline.core.options.spelling import in_window
 from cutline.core.report.text import elicitation as wording
 from cutline.core.report.text.sentences import preference_sentence
-from cutline.widgets.controls.basic import Card, column, label, named, row, scrolling
+from cutline.widgets.controls.basic import column, label, named, row, scrolling, show_if_any
+from cutline.widgets.controls.dialog import Dialog
+from cutline.widgets.controls.painted import Card
 from cutline.widgets.dialogs.elicitation_pages import (
     CostsPage,
     NumberPage,
@@ -28,19 +30,17 @@ from cutline.widgets.dialogs.elicitation_pages import (
 from cutline.widgets.theme import line_height, set_role
 
 PAUSE_MS = 700
-"""Before a refusal shows, so that the 1 on the way to 10 is not scolded."""
+"""Before a refusal shows, so that typing 10 does not first refuse the 1."""
 
 
-class ElicitationDialog(QDialog):
+class ElicitationDialog(Dialog):
     decided = Signal(object)
     """The `Choice`, with the preference found and how it was found."""
 
     def __init__(self, choice: Choice, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
-        self.setObjectName("elicitation_dialog")
-        self.setWindowTitle("Help me decide")
+        super().__init__(parent, "elicitation_dialog", "Help me decide")
         self._choice, self._words = choice, wording.plain_words(choice)
-        self._interview, self._fault = Interview(), ""
+        self._interview, self._refusal = Interview(), ""
         self._span_was_set = False
         earlier = choice.step.elicitation.costs if choice.step.elicitation else None
         self._ways, self._stack = QButtonGroup(self), QStackedWidget()
@@ -57,13 +57,13 @@ class ElicitationDialog(QDialog):
             self._stack.addWidget(self._pages[way])
             self._pages[way].changed.connect(self._refresh)
 
-        self._readback = self._line("readback", "heading")
-        self._problem = self._line("problem", "error")
-        self._disagreement = self._line("disagreement", "warning")
+        self._readback = named(label("", "heading", wrap=True), "readback")
+        self._problem = named(label("", "error", wrap=True), "problem")
+        self._disagreement = named(label("", "warning", wrap=True), "disagreement")
         self._keep_span = named(QCheckBox(), "keep_span")
         self._keep_span.clicked.connect(self._note_span_was_set)
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
-        self._pause.timeout.connect(self._show_fault)
+        self._pause.timeout.connect(lambda: show_if_any(self._problem, self._refusal))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self._use = buttons.addButton("&Use this answer", QDialogButtonBox.ButtonRole.AcceptRole)
         self._use.setObjectName("use_answer")
@@ -77,9 +77,6 @@ class ElicitationDialog(QDialog):
         self._ways.idToggled.connect(self._refresh)
         self._ways.button(WAYS.index("costs") if earlier else 0).setChecked(True)
         self._pages[self._way].setFocus()
-
-    def _line(self, name: str, role: str) -> QLabel:
-        return named(label("", role, wrap=True), name)
 
     def _list_of_ways(self) -> QWidget:
         layout = column(label("Any one way is enough", "muted"), gap=2)
@@ -125,7 +122,7 @@ class ElicitationDialog(QDialog):
         return WAYS[self._ways.checkedId()]
 
     def _enter_page(self) -> None:
-        """After a click. The arrow keys stay in the list, so that they can move on."""
+        """A click moves the focus to the page. The arrow keys leave it in the list of ways."""
         if not isinstance(self.focusWidget(), QRadioButton):
             self._pages[self._way].setFocus()
 
@@ -133,32 +130,29 @@ class ElicitationDialog(QDialog):
         self._span_was_set = True
 
     def _refresh(self) -> None:
-        interview, faults = Interview(), {}
+        interview, refusals = Interview(), {}
         for way, page in self._pages.items():
             try:
                 interview = page.added_to(interview)
             except CutlineError as error:
-                faults[way] = error.cause
-        self._interview, self._fault = interview, faults.get(self._way, "")
+                refusals[way] = in_window(error)
+        self._interview, self._refusal = interview, refusals.get(self._way, "")
         found, span = interview.findings(), interview.span
         for way, shown in self._found.items():
-            otherwise = "cannot be used" if way in faults and way != self._way else ""
+            otherwise = "cannot be used" if way in refusals and way != self._way else ""
             shown.setText(wording.brief(found[way]) if way in found else otherwise)
         self._stack.setCurrentWidget(self._pages[self._way])
 
         answer, said = found.get(self._way), wording.disagreements(interview, self._words)
         self._use.setEnabled(answer is not None)
-        _say(self._readback, preference_sentence(answer, self._words) if answer else "")
-        _say(self._disagreement, " ".join(["Your answers disagree.", *said]) if said else "")
-        _say(self._problem, "")
+        show_if_any(self._readback, preference_sentence(answer, self._words) if answer else "")
+        show_if_any(self._disagreement, " ".join(["Your answers disagree.", *said]) if said else "")
+        show_if_any(self._problem, "")
         self._pause.start()
         self._keep_span.setVisible(span is not None)
         self._keep_span.setText(wording.span_offer(span) if span else "")
         if not self._span_was_set:
             self._keep_span.setChecked(bool(said) and self._choice.step.plausible is None)
-
-    def _show_fault(self) -> None:
-        _say(self._problem, self._fault)
 
     def accept(self) -> None:
         if self._way in self._interview.findings():
@@ -168,8 +162,3 @@ class ElicitationDialog(QDialog):
             )
             self.decided.emit(chosen)
             super().accept()
-
-
-def _say(target: QLabel, text: str) -> None:
-    target.setText(text)
-    target.setVisible(bool(text))

@@ -5,7 +5,6 @@ from dataclasses import replace
 from PySide6.QtCore import QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import (
-    QComboBox,
     QGridLayout,
     QLabel,
     QLineEdit,
@@ -19,7 +18,7 @@ from cutline.core.decision.choice import Costs
 from cutline.core.decision.elicitation import MOST_REGRET, Interview, Question, Reply, Series
 from cutline.core.report.text import elicitation as wording
 from cutline.core.report.text.words import Words
-from cutline.widgets.controls.basic import column, label, named, row
+from cutline.widgets.controls.basic import column, combo, label, named, row
 from cutline.widgets.controls.number_field import typed_number
 from cutline.widgets.painting import smooth_painter
 from cutline.widgets.theme import colour, font, line_height
@@ -114,11 +113,8 @@ class RisksPage(QuestionPage):
     def _show(self) -> None:
         series, words, question = self._series, self._words, self._series.question
         if question is None:
-            step, asked, stakes = (
-                "That was the last one.",
-                wording.series_outcome(series, words),
-                "",
-            )
+            step, stakes = "That was the last one.", ""
+            asked = wording.series_outcome(series, words)
         else:
             step = f"Question {len(series.replies) + 1} of about six"
             step = "A last question, put the other way round" if question.turned else step
@@ -187,8 +183,8 @@ class RegretPage(QuestionPage):
 class CostsPage(QuestionPage):
     def __init__(self, words: Words, earlier: Costs | None) -> None:
         super().__init__()
-        self._kind = named(QComboBox(), "costs_kind", "Kind of values")
-        self._kind.addItems(["costs (more is worse)", "utilities (more is better)"])
+        kinds = {False: "costs (more is worse)", True: "utilities (more is better)"}
+        self._kind = combo("costs_kind", "Kind of values", kinds)
         self._unit = _entry(self, "costs_unit", "Unit")
         self._unit.setPlaceholderText("€, days, QALYs")
         grid, self._values = QGridLayout(), {}
@@ -223,5 +219,5 @@ class CostsPage(QuestionPage):
         if not all(texts):
             return interview
         tp, fp, fn, tn = values
-        costs = Costs(tp, fp, fn, tn, self._unit.text().strip(), bool(self._kind.currentIndex()))
+        costs = Costs(tp, fp, fn, tn, self._unit.text().strip(), self._kind.currentData())
         return replace(interview, costs=costs)

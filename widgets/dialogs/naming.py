@@ -4,13 +4,14 @@ from dataclasses import asdict
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QWidget
 
 from cutline.core.decision.decision import Decision
 from cutline.core.nouns import Nouns
 from cutline.core.report.text import naming
 from cutline.core.report.text.words import capital, words_for
-from cutline.widgets.controls.basic import column, grid, label, named
+from cutline.widgets.controls.basic import column, combo, grid, label
+from cutline.widgets.controls.dialog import Dialog
 from cutline.widgets.theme import line_height, set_role
 
 ROWS = (
@@ -21,14 +22,12 @@ ROWS = (
 )
 
 
-class NamingDialog(QDialog):
-    decided = Signal(object)
+class NamingDialog(Dialog):
+    decided = Signal(object, object)
     """The nouns, and the name of current practice or None."""
 
     def __init__(self, decision: Decision, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setObjectName("naming_dialog")
-        self.setWindowTitle("Name the decision")
+        super().__init__(parent, "naming_dialog", "Name the decision")
         self._fields: dict[str, QLineEdit] = {}
         form, usual = grid(10), asdict(Nouns())
         for key, text in asdict(decision.choice.nouns).items():
@@ -44,8 +43,8 @@ class NamingDialog(QDialog):
             self._fields[first].setPlaceholderText(f"such as “{example}”")
             self._fields[first].textEdited.connect(partial(self._suggest, first, second))
         self._practices = [None, *naming.practices(decision)]
-        self._practice = named(QComboBox(), "current_practice", "Current practice")
-        self._practice.addItems([""] * len(self._practices))
+        uncaptioned = dict.fromkeys(self._practices, "")
+        self._practice = combo("current_practice", "Current practice", uncaptioned)
         self._practice.setCurrentIndex(self._practices.index(decision.choice.current_practice))
         form.addWidget(label("Current practice", "heading"), len(ROWS), 0)
         form.addWidget(self._practice, len(ROWS), 2, 1, 3)
@@ -64,7 +63,7 @@ class NamingDialog(QDialog):
         self._preview()
 
     def accept(self) -> None:
-        self.decided.emit((self._nouns(), self._practices[self._practice.currentIndex()]))
+        self.decided.emit(self._nouns(), self._practice.currentData())
         super().accept()
 
     def _nouns(self) -> Nouns:
@@ -81,5 +80,7 @@ class NamingDialog(QDialog):
         words = words_for(self._nouns())
         self._sample.setText(naming.sample(words))
         for index, name in enumerate(self._practices):
-            text = "Not stated" if name is None else words.policy(name, name)
-            self._practice.setItemText(index, text if text == name else capital(text))
+            text = "Not stated" if name is None else name
+            if name in ("everyone", "no one"):
+                text = capital(words.policy(name, name))
+            self._practice.setItemText(index, text)

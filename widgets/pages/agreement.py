@@ -1,4 +1,4 @@
-"""What a group needs in order to agree: a range, each one's view, criteria, and options."""
+"""What a group needs in order to agree: a range, stakeholders, criteria and pinned choices."""
 
 from fractions import Fraction
 from functools import partial
@@ -8,22 +8,18 @@ from cutline.core.errors import CutlineError
 from cutline.core.policy.preference import Preference
 from cutline.core.report.tables import comparison_tables, cutoff_tables
 from cutline.core.report.text import numbers, sentences
-from cutline.widgets.controls.basic import (
-    Item,
-    LiveText,
-    OneLine,
-    button,
-    column,
-    entry,
-    label,
-    row,
-)
+from cutline.widgets.controls.basic import Item, button, column, entry, label, row
 from cutline.widgets.controls.criterion_form import CriterionForm
-from cutline.widgets.controls.number_field import typed_number
-from cutline.widgets.pages.page import Page, Section, sheet
+from cutline.widgets.controls.number_field import NumberField, typed_number
+from cutline.widgets.controls.painted import LiveText, OneLine
+from cutline.widgets.pages.page import Page, Section, scrolling_card
 from cutline.widgets.painting import SMALL
 
 USUAL_MEASURES = ("sensitivity", "specificity", "ppv", "npv", "flagged", "net_benefit")
+RANGE_ENDS = {
+    "range_low": "Lowest plausible cost ratio",
+    "range_high": "Highest plausible cost ratio",
+}
 RANGE_HINT = "Type the lowest and highest ratios you could defend, or Shift-drag the slider."
 
 
@@ -31,32 +27,22 @@ class AgreementPage(Page):
     def build(self) -> None:
         title = OneLine(scale=1.08, bold=True)
         title.set_text("Plausible range")
+        clear = partial(self._set_range, None)
         self._ends = [
-            self.field(
-                f"range_{name}",
-                f"{name.capitalize()}est plausible cost ratio",
-                partial(self._set_end, end),
-                clear=lambda: self._set_range(None),
-            )
-            for end, name in enumerate(("low", "high"))
+            NumberField(name, spoken, partial(self._set_end, end), self.refuse, clear=clear)
+            for end, (name, spoken) in enumerate(RANGE_ENDS.items())
         ]
         self._verdict = LiveText(1, "muted", SMALL)
-        span = row(
-            title,
-            label("cost ratios from", "muted"),
-            self._ends[0],
-            label("to", "muted"),
-            self._ends[1],
-            None,
-        )
+        low, high = self._ends
+        span = row(title, label("cost ratios from", "muted"), low, label("to", "muted"), high, None)
 
-        self._views = self._section("stakeholders", "stakeholders_table")
-        self._views.view.activated.connect(self._adopt_view)
-        self._who = entry("stakeholder_name", "Name or role", self._add_view)
-        self._ratio = entry("stakeholder_ratio", "Cost ratio", self._add_view, narrow=True)
-        self._comment = entry("stakeholder_comment", "Comment", self._add_view)
-        adding = button("Add", self._add_view, name="add_stakeholder")
-        views = row((self._who, 2), self._ratio, (self._comment, 4), adding)
+        self._stakeholders = self._section("stakeholders", "stakeholders_table")
+        self._stakeholders.view.activated.connect(self._adopt_stakeholder)
+        self._who = entry("stakeholder_name", "Name or role", self._add_stakeholder)
+        self._ratio = entry("stakeholder_ratio", "Cost ratio", self._add_stakeholder, narrow=True)
+        self._comment = entry("stakeholder_comment", "Comment", self._add_stakeholder)
+        adding = button("Add", self._add_stakeholder, name="add_stakeholder")
+        stakeholder_form = row((self._who, 2), self._ratio, (self._comment, 4), adding)
 
         self._criteria = self._section("criteria", "criteria_table")
         self._criterion = CriterionForm(
@@ -65,17 +51,19 @@ class AgreementPage(Page):
         self._criterion.submitted.connect(self._add_criterion)
         self._criterion.refused.connect(self.requests.refused)
 
-        self._options = self._section("pinned", "options_table")
-        self._options.view.activated.connect(self._adopt_option)
-        self._option = entry("option_name", "A name for the present choice", self._pin)
-        options = row((self._option, 1), button("Pin it", self._pin, name="pin_option"))
+        self._pinned = self._section("pinned", "options_table")
+        self._pinned.view.activated.connect(self._adopt_pinned)
+        self._pin_name = entry("option_name", "A name for the present choice", self._pin)
+        pin_form = row((self._pin_name, 1), button("Pin it", self._pin, name="pin_option"))
         parts: list[tuple[Item, Item]] = [
             (span, self._verdict),
-            (self._views, views),
+            (self._stakeholders, stakeholder_form),
             (self._criteria, self._criterion),
-            (self._options, options),
+            (self._pinned, pin_form),
         ]
-        self.setLayout(column(sheet(column(*(column(*part, gap=4) for part in parts), gap=18))))
+        self.setLayout(
+            column(scrolling_card(column(*(column(*part, gap=4) for part in parts), gap=18)))
+        )
 
     def _section(self, field: str, name: str) -> Section:
         def remove(index: str) -> None:
@@ -89,20 +77,19 @@ class AgreementPage(Page):
 
     def fill(self) -> None:
         decision, sweep, choice = self.decision, self.sweep, self.decision.choice
+        plausible = choice.step.plausible
         for index, field in enumerate(self._ends):
-            field.show_value(
-                numbers.ratio(choice.step.plausible[index].ratio) if choice.step.plausible else ""
-            )
+            field.show_value(numbers.ratio(plausible[index].ratio) if plausible else "")
         verdict = sentences.range_verdict(decision, sweep) if sweep else numbers.PENDING
-        self._verdict.set_text(verdict if choice.step.plausible else RANGE_HINT)
+        self._verdict.set_text(verdict if plausible else RANGE_HINT)
         hint = "Add each person's own cost ratio, to see what the disagreement comes to."
         note = cutoff_tables.disagreement(decision) if choice.stakeholders else hint
-        self._views.show_table(cutoff_tables.stakeholders_table(decision), note)
+        self._stakeholders.show_table(cutoff_tables.stakeholders_table(decision), note)
         hint = "Say what must hold before you would accept a cut-off. Cutline sets no pass marks."
         table = comparison_tables.criteria_table(decision, sweep)
         self._criteria.show_table(table, "" if choice.criteria else hint)
         hint = "Set a choice aside, to compare it with others and come back to it."
-        self._options.show_table(
+        self._pinned.show_table(
             cutoff_tables.options_table(decision), "" if choice.pinned else hint
         )
         self._criterion.show_analysis(decision.analysis)
@@ -118,21 +105,21 @@ class AgreementPage(Page):
     def _set_range(self, span: tuple[Preference, Preference] | None) -> None:
         self.requests.chosen.emit(self.decision.choice.with_step(plausible=span))
 
-    def _add_view(self) -> None:
+    def _add_stakeholder(self) -> None:
         try:
             if not (name := self._who.text().strip()) or not self._ratio.text().strip():
                 raise CutlineError("Give the stakeholder's name or role, and their cost ratio.")
             preference = Preference.of_ratio(typed_number(self._ratio.text()))
         except CutlineError as error:
-            self.requests.refused.emit(error)
+            self.refuse(error)
             return
-        view = Stakeholder(name, preference, self._comment.text().strip())
-        self.change(stakeholders=(*self.decision.choice.stakeholders, view))
+        stakeholder = Stakeholder(name, preference, self._comment.text().strip())
+        self.change(stakeholders=(*self.decision.choice.stakeholders, stakeholder))
         for each in (self._who, self._ratio, self._comment):
             each.clear()
         self._who.setFocus()
 
-    def _adopt_view(self, index: str) -> None:
+    def _adopt_stakeholder(self, index: str) -> None:
         choice = self.decision.choice
         self.requests.chosen.emit(choice.preferring(choice.stakeholders[int(index)].preference))
 
@@ -142,15 +129,13 @@ class AgreementPage(Page):
             self._criterion.clear()
 
     def _pin(self) -> None:
-        choice = self.decision.choice
-        assert choice.step.preference is not None
-        name = self._option.text().strip() or f"Option {len(choice.pinned) + 1}"
-        option = PinnedChoice(
-            name, choice.step.preference, choice.step.rule, choice.step.thresholds
-        )
+        choice, step = self.decision.choice, self.decision.choice.step
+        assert step.preference is not None
+        name = self._pin_name.text().strip() or f"Option {len(choice.pinned) + 1}"
+        option = PinnedChoice(name, step.preference, step.rule, step.thresholds)
         self.change(pinned=(*choice.pinned, option))
-        self._option.clear()
+        self._pin_name.clear()
 
-    def _adopt_option(self, index: str) -> None:
+    def _adopt_pinned(self, index: str) -> None:
         choice = self.decision.choice
         self.requests.chosen.emit(choice.pinned[int(index)].applied_to(choice))

@@ -12,8 +12,10 @@ from cutline.core.report.figures.plots import DISTRIBUTION
 from cutline.core.report.render.delimited import delimited
 from cutline.core.report.tables import cutoff_tables
 from cutline.core.report.text import numbers, sentences
-from cutline.widgets.controls.basic import LiveText, button, column, grid, label, row
-from cutline.widgets.pages.page import Page, Section, sheet
+from cutline.widgets.controls.basic import button, column, grid, label, named, row
+from cutline.widgets.controls.number_field import NumberField
+from cutline.widgets.controls.painted import LiveText
+from cutline.widgets.pages.page import Page, Section, scrolling_card
 from cutline.widgets.plots.plot_view import PlotView
 from cutline.widgets.theme import line_height
 
@@ -21,11 +23,14 @@ from cutline.widgets.theme import line_height
 class CutoffsPage(Page):
     def build(self) -> None:
         self.plots = [PlotView(DISTRIBUTION, self.canvas, self.requests)]
-        self._why = LiveText(2)
-        self._why.setObjectName("gap_explanation")
-        self._fixed = self.field("fixed_cutoff", "Type a cut-off", self._fix, width="00.0000%")
+        self._why = named(LiveText(2), "gap_explanation")
+        self._fixed = NumberField(
+            "fixed_cutoff", "Type a cut-off", self._fix, self.refuse, width="00.0000%"
+        )
         self._fields = {
-            key: self.field(key, rule.title, partial(self._bound, key), percent=True, width="99.9%")
+            key: NumberField(
+                key, rule.title, partial(self._bound, key), self.refuse, percent=True, width="99.9%"
+            )
             for key, rule in RULES.items()
             if rule.basis == "bound"
         }
@@ -44,7 +49,7 @@ class CutoffsPage(Page):
         copying = button("Copy all thresholds", self._copy, "link", "copy_thresholds")
         saving = button("Save all thresholds…", self._save, "link", "save_thresholds")
         self.plots[0].setMinimumHeight(9 * line_height())
-        table = sheet(
+        table = scrolling_card(
             self._why,
             self._rules,
             row(bounds, None),

@@ -6,22 +6,19 @@ from PySide6.QtWidgets import QMenu
 
 from cutline.core.report.tables import comparison_tables
 from cutline.widgets.controls.basic import add_choice, button, column, menu_link
-from cutline.widgets.pages.page import Page, Section, sheet
+from cutline.widgets.pages.page import Page, Section, scrolling_card
 
 
 class GroupsPage(Page):
     def build(self) -> None:
-        choosing = button(
-            "Choose the column of groups…", lambda: self.requests.commanded.emit("import"), "link"
-        )
+        choosing = button("Choose the column of groups…", self.requests.command("import"), "link")
         self._models = menu_link("Model", self._fill_models, "groups_model")
         self._groups = Section("groups_table", self.requests, self._models, choosing)
-        self.setLayout(column(sheet(self._groups)))
+        self.setLayout(column(scrolling_card(self._groups)))
 
     def _fill_models(self, menu: QMenu) -> None:
-        options = self.decision.analysis.cohort.origin.options
-        for index, name in enumerate(options.score):
-            lead = partial(self.requests.reread.emit, options.leading_with(name))
+        for index, name in enumerate(self.data_options.score):
+            lead = partial(self.requests.reread.emit, self.data_options.leading_with(name))
             add_choice(menu, name, index == 0, lead)
 
     def fill(self) -> None:

@@ -1,8 +1,9 @@
 """The measures: the few that matter, and the rest on request."""
 
 from cutline.core.report.tables import measure_tables
-from cutline.widgets.controls.basic import LiveText, button, column, set_caption
-from cutline.widgets.pages.page import Page, Section, sheet
+from cutline.widgets.controls.basic import button, column, set_caption
+from cutline.widgets.controls.painted import LiveText
+from cutline.widgets.pages.page import Page, Section, scrolling_card
 
 
 class MeasuresPage(Page):
@@ -11,7 +12,7 @@ class MeasuresPage(Page):
         self._guide = LiveText(2)
         self._more = button("", self._toggle, "link", "all_measures")
         self._measures = Section("measures_table", self.requests, self._more)
-        self.setLayout(column(sheet(self._guide, self._measures)))
+        self.setLayout(column(scrolling_card(self._guide, self._measures)))
 
     def fill(self) -> None:
         self._guide.set_text(measure_tables.guide(self.decision))

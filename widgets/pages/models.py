@@ -5,48 +5,42 @@ from cutline.core.errors import CutlineError
 from cutline.core.report.tables import comparison_tables
 from cutline.widgets.controls.basic import button, column, entry, row
 from cutline.widgets.controls.number_field import typed_number
-from cutline.widgets.pages.page import Page, Section, sheet
+from cutline.widgets.pages.page import Page, Section, scrolling_card
 
 
 class ModelsPage(Page):
     def build(self) -> None:
-        adding = button(
-            "Add a score or a yes/no column…",
-            lambda: self.requests.commanded.emit("import"),
-            "link",
-        )
+        adding = button("Add a score or a yes/no column…", self.requests.command("import"), "link")
         self._policies = Section("policies_table", self.requests, adding)
         self._models = Section("models_table", self.requests)
         self._stated = Section("comparators_table", self.requests, removable=True)
         self._policies.view.activated.connect(self._lead_with)
         self._stated.view.removed.connect(self._remove)
         self._name = entry("comparator_name", "Name, such as “Radiologists”", self._add)
-        self._rates = [
-            entry(f"comparator_{name.lower()}", f"{name} %", self._add, narrow=True)
-            for name in ("Sensitivity", "Specificity")
-        ]
+        self._rates = (
+            entry("comparator_sensitivity", "Sensitivity %", self._add, narrow=True),
+            entry("comparator_specificity", "Specificity %", self._add, narrow=True),
+        )
         form = row((self._name, 1), *self._rates, button("Add", self._add, name="add_comparator"))
-        self.setLayout(column(sheet(self._policies, self._models, self._stated, form)))
+        self.setLayout(column(scrolling_card(self._policies, self._models, self._stated, form)))
 
     def fill(self) -> None:
-        several = len(self.decision.cutoffs) > 1
+        hint = "Click a model to decide on that one." if len(self.decision.cutoffs) > 1 else ""
         table = comparison_tables.policies_table(self.decision, self.sweep)
-        self._policies.show_table(table, "Click a model to decide on that one." * several)
+        self._policies.show_table(table, hint)
         self._models.show_table(comparison_tables.models_table(self.decision))
         self._stated.show_table(comparison_tables.stated_tests_table(self.decision))
 
     def _lead_with(self, name: str) -> None:
         if name != self.decision.analysis.primary.name:
-            self.requests.reread.emit(
-                self.decision.analysis.cohort.origin.options.leading_with(name)
-            )
+            self.requests.reread.emit(self.data_options.leading_with(name))
 
     def _add(self) -> None:
         try:
             rates = (float(typed_number(each.text(), percent=True)) for each in self._rates)
             test = StatedTest(self._name.text().strip(), *rates)
         except CutlineError as error:
-            self.requests.refused.emit(error)
+            self.refuse(error)
             return
         self.change(comparators=(*self.decision.choice.comparators, test))
         if test in self.decision.choice.comparators:

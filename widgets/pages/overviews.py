@@ -6,8 +6,9 @@ from cutline.core.report.figures.candidate_plot import CANDIDATES
 from cutline.core.report.tables import candidate_tables
 from cutline.core.report.tables.class_tables import class_tables
 from cutline.core.report.tables.table import Table
-from cutline.widgets.controls.basic import LiveText, column
-from cutline.widgets.pages.page import Page, Section, sheet
+from cutline.widgets.controls.basic import column
+from cutline.widgets.controls.painted import LiveText
+from cutline.widgets.pages.page import Page, Section, scrolling_card
 from cutline.widgets.plots.legend import Legend
 from cutline.widgets.plots.plot_view import PlotView
 from cutline.widgets.theme import line_height
@@ -26,7 +27,7 @@ class ClassesPage(Page):
         self._sections = [Section(f"classes_table_{index}", self.requests) for index in range(3)]
         for section in self._sections:
             section.view.activated.connect(self._act_on)
-        self.setLayout(column(sheet(self._hint, *self._sections)))
+        self.setLayout(column(scrolling_card(self._hint, *self._sections)))
 
     def fill(self) -> None:
         tables = class_tables(self.decision)
@@ -35,9 +36,8 @@ class ClassesPage(Page):
         _show(self._sections, tables)
 
     def _act_on(self, label: str) -> None:
-        options = self.decision.analysis.cohort.origin.options
-        if label != options.positive:
-            self.requests.reread.emit(replace(options, positive=label))
+        if label != self.data_options.positive:
+            self.requests.reread.emit(replace(self.data_options, positive=label))
 
 
 class CandidatesPage(Page):
@@ -49,7 +49,12 @@ class CandidatesPage(Page):
         for section in self._sections:
             section.view.activated.connect(self._use)
         self.setLayout(
-            column(self._legend, self.plots[0], (sheet(self._summary, *self._sections), 1), gap=4)
+            column(
+                self._legend,
+                self.plots[0],
+                (scrolling_card(self._summary, *self._sections), 1),
+                gap=4,
+            )
         )
 
     def fill(self) -> None:
@@ -59,5 +64,4 @@ class CandidatesPage(Page):
 
     def _use(self, name: str) -> None:
         if name != self.decision.analysis.primary.name:
-            options = self.decision.analysis.cohort.origin.options
-            self.requests.reread.emit(replace(options, score=(name,), select_by=None))
+            self.requests.reread.emit(replace(self.data_options, score=(name,), select_by=None))

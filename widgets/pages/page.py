@@ -1,17 +1,17 @@
 """What every tab's view has in common."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from cutline.core.decision.comparing.ratio_sweep import RatioSweep
 from cutline.core.decision.decision import Decision
+from cutline.core.errors import CutlineError
+from cutline.core.options import DataOptions
 from cutline.core.report.tables.table import Table
-from cutline.widgets.controls.basic import Card, Item, LiveText, OneLine, column, row, scrolling
-from cutline.widgets.controls.number_field import NumberField
+from cutline.widgets.controls.basic import Item, column, row, scrolling
+from cutline.widgets.controls.painted import Card, LiveText, OneLine
 from cutline.widgets.controls.table_view import TableView
 from cutline.widgets.painting import SMALL
 from cutline.widgets.plots.canvas import Canvas
@@ -30,7 +30,7 @@ class Page(QWidget):
         raise NotImplementedError
 
     def fill(self) -> None:
-        """Show `decision` and `outlook` in everything but the plots."""
+        """Show `decision` and `sweep` in everything but the plots."""
 
     def show_decision(self, decision: Decision, sweep: RatioSweep | None) -> None:
         self.decision, self.sweep = decision, sweep
@@ -41,17 +41,15 @@ class Page(QWidget):
     def change(self, **changes: Any) -> None:
         self.requests.chosen.emit(replace(self.decision.choice, **changes))
 
-    def field(
-        self, key: str, name: str, commit: Callable[[Fraction], None], **more: Any
-    ) -> NumberField:
-        made = NumberField(name, commit, **more)
-        made.setObjectName(key)
-        made.refused.connect(self.requests.refused)
-        return made
+    def refuse(self, error: CutlineError) -> None:
+        self.requests.refused.emit(error)
+
+    @property
+    def data_options(self) -> DataOptions:
+        return self.decision.analysis.cohort.origin.options
 
 
-def sheet(*items: Item) -> Card:
-    """A card whose contents scroll."""
+def scrolling_card(*items: Item) -> Card:
     card, content = Card(), column(*items, None, gap=10)
     content.setContentsMargins(11, 8, 11, 8)
     card.setLayout(column(scrolling(content, on_card=True), margin=3))

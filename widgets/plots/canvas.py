@@ -12,16 +12,19 @@ from PySide6.QtWidgets import QGraphicsPolygonItem, QWidget
 
 from cutline.core.report.figures.figure import Axis, Figure, defined_runs
 from cutline.core.report.render.labels import LabelPlacer, in_view
-from cutline.widgets.painting import CENTRE, SMALL, Type, blank_pixmap, smooth_painter
+from cutline.widgets.painting import CENTRE, SMALL, TextStyle, blank_pixmap, smooth_painter
 from cutline.widgets.theme import colour
 
-TURN_SECONDS = 0.02
-FAR = 50
-"""Heights of the plot. Acting on everyone falls without limit, and Qt draws that slowly."""
+BUDGET_SECONDS = 0.02
+"""How long to spend drawing figures in one turn of the event loop."""
+CLIP_HEIGHTS = 50
+"""Curves are clipped this far from the plot: Qt is slow to draw a line to a distant point."""
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
+    """A figure as drawn, with the mapping between its values and its pixels."""
+
     figure: Figure
     pixmap: QPixmap
     area: QRectF
@@ -29,11 +32,7 @@ class Frame:
     placer: LabelPlacer
 
     def place(self, x: float, y: float) -> QPointF:
-        across, down, area = self.figure.x, self.figure.y, self.area
-        return QPointF(
-            area.left() + (x - across.low) / (across.high - across.low) * area.width(),
-            area.bottom() - (y - down.low) / (down.high - down.low) * area.height(),
-        )
+        return self.area.topLeft() + QPointF(*self.placer.pixels(x, y))
 
     def value(self, point: QPointF) -> tuple[float, float]:
         across, down, area = self.figure.x, self.figure.y, self.area
@@ -56,16 +55,15 @@ class Canvas:
         self._spent, self._pixel_ratio = 0.0, 1.0
 
     @property
-    def is_tired(self) -> bool:
-        """Whether it has drawn enough for one turn of the event loop."""
-        return self._spent > TURN_SECONDS
+    def is_over_budget(self) -> bool:
+        return self._spent > BUDGET_SECONDS
 
-    def _rest(self) -> None:
+    def _renew_budget(self) -> None:
         self._spent = 0.0
 
     def draw(self, figure: Figure, size: QSize, box: QRectF, pixel_ratio: float) -> Frame:
         """The axes and their titles fill `box`, on a pixmap of `size`."""
-        start, small = time.perf_counter(), Type.of(SMALL)
+        start, small = time.perf_counter(), TextStyle.of(SMALL)
         line = small.height
         y_ticks = figure.y.ticks(min(int((box.height() - 2.6 * line) / (line * 1.75)), 6))
         left = max((small.width(text) for _, text in y_ticks), default=0) + 9
@@ -95,10 +93,10 @@ class Canvas:
                 place = QRectF(each.left, each.top, each.width + 1, each.height)
                 small.draw(painter, place.translated(area.topLeft()), each.text, each.colour)
         self._spent += time.perf_counter() - start
-        QTimer.singleShot(0, self._widget, self._rest)
+        QTimer.singleShot(0, self._widget, self._renew_budget)
         return Frame(figure, pixmap, area, placer)
 
-    def _arrange(self, figure: Figure, area: QRectF, small: Type, *ticks: Any) -> None:
+    def _arrange(self, figure: Figure, area: QRectF, small: TextStyle, *ticks: Any) -> None:
         self._box.setGeometry(area)
         depth = 2 * small.height
         places = (
@@ -131,7 +129,7 @@ class Canvas:
         for band in figure.bands:
             for run in defined_runs(band.low, band.high):
                 xs = np.concatenate([band.x[run], band.x[run][::-1]])
-                ys = _near(np.concatenate([band.low[run], band.high[run][::-1]]), y)
+                ys = _clipped(np.concatenate([band.low[run], band.high[run][::-1]]), y)
                 shape = QGraphicsPolygonItem(
                     QPolygonF(list(map(QPointF, xs.tolist(), ys.tolist())))
                 )
@@ -146,7 +144,7 @@ class Canvas:
         for each in figure.lines:
             xs, ys = in_view(each, x, columns if not each.dashed else columns // 8)
             pen = self._pen(each.colour, each.width, dashed=each.dashed)
-            curve = pg.PlotCurveItem(xs, _near(ys, y), pen=pen, connect="finite", antialias=True)
+            curve = pg.PlotCurveItem(xs, _clipped(ys, y), pen=pen, connect="finite", antialias=True)
             # Qt strokes one long jagged path many times slower than the same separate segments.
             curve.setSegmentedLineMode("on" if len(xs) > 300 and not each.dashed else "off")
             items.append(curve)
@@ -171,12 +169,14 @@ class Canvas:
         return pen
 
 
-def _near(values: Any, axis: Axis) -> Any:
-    reach = FAR * (axis.high - axis.low)
+def _clipped(values: Any, axis: Axis) -> Any:
+    reach = CLIP_HEIGHTS * (axis.high - axis.low)
     return values.clip(axis.low - reach, axis.high + reach)
 
 
-def _draw_titles(painter: QPainter, figure: Figure, box: QRectF, area: QRectF, small: Type) -> None:
+def _draw_titles(
+    painter: QPainter, figure: Figure, box: QRectF, area: QRectF, small: TextStyle
+) -> None:
     """Painted here because pyqtgraph's own titles parse HTML and cannot be shortened."""
     line = small.height
     wide = small.width(figure.x.label) > area.width()

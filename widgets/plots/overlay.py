@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPolygonF, QRegion
 
 from cutline.core.report.figures.figure import Marks, Spot
-from cutline.widgets.painting import CENTRE, Type, draw_knob
+from cutline.widgets.painting import CENTRE, TextStyle, draw_knob
 from cutline.widgets.plots.canvas import Frame
 from cutline.widgets.theme import colour
 
@@ -18,22 +18,24 @@ DOT = 4.5
 @dataclass
 class Overlay:
     area: QRectF = field(default_factory=QRectF)
-    ghost: bool = False
+    is_hover: bool = False
     span: QRectF | None = None
     vertical: QLineF | None = None
     guide: QPolygonF | None = None
     dots: list[tuple[QPointF, float, str]] = field(default_factory=list)
     labels: list[tuple[QRectF, str, str]] = field(default_factory=list)
     region: QRegion = field(default_factory=QRegion)
-    """All of it but the span, which seldom moves."""
+    """What to repaint when it moves. The span, which seldom does, is left out."""
     _markers: list[tuple[float, float]] = field(default_factory=list)
 
     @classmethod
-    def of(cls, marks: Marks, frame: Frame, small: Type, *, ghost: bool = False) -> "Overlay":
-        """A `ghost` is the preview under the mouse: the point and its label alone."""
-        area, made = frame.area, cls(frame.area, ghost)
+    def of(
+        cls, marks: Marks, frame: Frame, small: TextStyle, *, is_hover: bool = False
+    ) -> "Overlay":
+        """For what a click would choose, `is_hover` shows only the point and its label."""
+        area, made = frame.area, cls(frame.area, is_hover)
         made._markers = [(spot.x, spot.y) for spot in (marks.point, *marks.others) if spot]
-        if not ghost:
+        if not is_hover:
             made._add_lines(marks, frame)
             for spot in marks.others:
                 made._add_spot(spot, DOT, frame, small)
@@ -42,7 +44,7 @@ class Overlay:
         made.region &= area.adjusted(-KNOB - 2, -KNOB - 2, KNOB + 2, KNOB + 2).toAlignedRect()
         return made
 
-    def _cover(self, box: QRectF, margin: float) -> None:
+    def _add_to_region(self, box: QRectF, margin: float) -> None:
         self.region |= box.adjusted(-margin, -margin, margin, margin).toAlignedRect()
 
     def _add_lines(self, marks: Marks, frame: Frame) -> None:
@@ -54,30 +56,30 @@ class Overlay:
             x = frame.place(marks.vertical, 0).x()
             if area.left() <= x <= area.right():
                 self.vertical = QLineF(x, area.top(), x, area.bottom())
-                self._cover(QRectF(x, area.top(), 0, area.height()), 2)
+                self._add_to_region(QRectF(x, area.top(), 0, area.height()), 2)
         points = [frame.place(x, y) for x, y in marks.guide if math.isfinite(y)]
         if points:
             self.guide = QPolygonF(points)
-            self._cover(self.guide.boundingRect().adjusted(-1, -1, 1, 1) & area, 2)
+            self._add_to_region(self.guide.boundingRect().adjusted(-1, -1, 1, 1) & area, 2)
 
-    def _add_spot(self, spot: Spot, radius: float, frame: Frame, small: Type) -> None:
+    def _add_spot(self, spot: Spot, radius: float, frame: Frame, small: TextStyle) -> None:
         if not math.isfinite(spot.x + spot.y):
             return
         centre, area = frame.place(spot.x, spot.y), frame.area
         if not area.adjusted(-1, -1, 1, 1).contains(centre):
             return
-        role = "muted" if self.ghost else spot.colour
+        role = "muted" if self.is_hover else spot.colour
         self.dots.append((centre, radius, role))
-        self._cover(QRectF(centre, centre), radius + 2)
+        self._add_to_region(QRectF(centre, centre), radius + 2)
         if spot.label:
             found = frame.placer.beside(spot.x, spot.y, spot.label, role, radius + 4, self._markers)
             box = QRectF(found.left - 2, found.top, found.width + 4, found.height)
             box = box.translated(area.topLeft()) & area
-            self.labels.append((box, spot.label, "ink" if self.ghost else role))
-            self._cover(box, 1)
+            self.labels.append((box, spot.label, "ink" if self.is_hover else role))
+            self._add_to_region(box, 1)
 
-    def paint(self, painter: QPainter, small: Type, under: "Overlay | None" = None) -> None:
-        """A label gives way to those of an overlay that it lies `under`."""
+    def paint(self, painter: QPainter, small: TextStyle, under: "Overlay | None" = None) -> None:
+        """Labels that would overlap those of the overlay that this lies `under` are left out."""
         if self.span is not None:
             painter.fillRect(self.span, colour("accent", 0.1))
         if self.vertical is not None:
@@ -92,11 +94,11 @@ class Overlay:
             if under is not None and any(box.intersects(other) for other, *_ in under.labels):
                 continue
             painter.fillRect(
-                box, colour("window" if self.ghost else "card", 0.95 if self.ghost else 0.8)
+                box, colour("window" if self.is_hover else "card", 0.95 if self.is_hover else 0.8)
             )
             small.draw(painter, box, text, role, CENTRE)
         for centre, radius, role in self.dots:
-            if self.ghost:
+            if self.is_hover:
                 painter.setPen(QPen(colour("ink"), 1.5))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawEllipse(centre, DOT, DOT)

@@ -22,20 +22,13 @@ from cutline.core.interaction.zoom import Zoom
 from cutline.core.report.figures.figure import Figure, Key, Marks
 from cutline.core.report.figures.plots import Plot
 from cutline.core.report.text.people import words_of
-from cutline.widgets.controls.basic import (
-    ARROW_STEPS,
-    Painted,
-    add_choice,
-    button,
-    column,
-    menu_link,
-    row,
-)
+from cutline.widgets.controls.basic import ARROW_STEPS, add_choice, button, column, menu_link, row
+from cutline.widgets.controls.painted import Painted
 from cutline.widgets.painting import (
     RADIUS,
     RIGHT,
     SMALL,
-    Type,
+    TextStyle,
     draw_focus,
     plain_tip,
     smooth_painter,
@@ -52,24 +45,25 @@ PAD = 12
 class PlotView(Painted):
     """Drag moves the marker, the wheel zooms, and a drag with another button pans."""
 
+    _decision: Decision
+
     def __init__(self, plot: Plot, canvas: Canvas, requests: Requests) -> None:
         super().__init__()
         self.setObjectName(f"{plot.key}_plot")
         self.setMouseTracking(True)
         self._plot, self._canvas, self._requests = plot, canvas, requests
         self._gestures = GESTURES.get(plot, Gestures())
-        self._decision: Decision | None = None
         self._figure: Figure | None = None
         self._frame: Frame | None = None
         self._last_pixmap = QPixmap()
         self.marks = Marks()
-        self.ghost = Marks()
-        self._overlay, self._ghost_overlay = Overlay(), Overlay()
+        self.hover_marks = Marks()
+        self._overlay, self._hover_overlay = Overlay(), Overlay()
         self._options: frozenset[str] = frozenset()
         self._zoom: Zoom | None = None
         self._dragging = False
         self._panning_from: QPointF | None = None
-        self._small = Type.of(SMALL)
+        self._small = TextStyle.of(SMALL)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -111,24 +105,23 @@ class PlotView(Painted):
                 self._draw_card(painter, figure)
             self._last_pixmap = frame.pixmap
             self._overlay = Overlay.of(self.marks, frame, self._small)
-            self._ghost_overlay = Overlay()
+            self._hover_overlay = Overlay()
         return self._frame
 
     def show_decision(self, decision: Decision) -> None:
-        if (
-            self._decision is not None
-            and self._decision.analysis.cohort is not decision.analysis.cohort
-        ):
+        if self._figure and self._decision.analysis.cohort is not decision.analysis.cohort:
             self._set_zoom(None)
         self._decision = decision
         figure = self._plot.figure(decision, self._options)
         self.marks = self._plot.marks(decision, self._options)
         self.setAccessibleDescription(self.marks.summary)
-        held = self._figure
+        drawn = self._figure
         # The axes must not slide away under the pointer that is dragging along them.
-        if figure is not held and not (self._dragging and held is not None and figure.x != held.x):
+        if figure is not drawn and not (
+            self._dragging and drawn is not None and figure.x != drawn.x
+        ):
             self._figure = figure
-            if held is not None and (figure.x, figure.y) != (held.x, held.y):
+            if drawn is not None and (figure.x, figure.y) != (drawn.x, drawn.y):
                 self._set_zoom(None)
             self.setAccessibleName(f"{figure.title} plot. {figure.note}")
             self.restyle()
@@ -137,35 +130,36 @@ class PlotView(Painted):
             moved = old.span != self._overlay.span
             self.update(self.rect() if moved else old.region | self._overlay.region)
 
-    def show_preview(self, decision: Decision | None) -> None:
-        self.ghost = Marks()
+    def show_hover(self, decision: Decision | None) -> None:
+        self.hover_marks = Marks()
         if decision is not None:
-            self.ghost = self._gestures.preview(decision, self._plot.marks(decision, self._options))
+            self.hover_marks = self._gestures.hover_marks(
+                decision, self._plot.marks(decision, self._options)
+            )
         if self._frame is not None:
-            old = self._ghost_overlay
-            self._ghost_overlay = Overlay.of(self.ghost, self._frame, self._small, ghost=True)
-            self.update(old.region | self._ghost_overlay.region | self._overlay.region)
+            old = self._hover_overlay
+            self._hover_overlay = Overlay.of(
+                self.hover_marks, self._frame, self._small, is_hover=True
+            )
+            self.update(old.region | self._hover_overlay.region | self._overlay.region)
 
     def reset_zoom(self) -> None:
         self._set_zoom(None)
 
     def explain(self) -> None:
-        if self._decision is not None:
-            text = words_of(self._decision)(self._plot.reading)
-            QWhatsThis.showText(
-                self.mapToGlobal(QPoint(self.width() // 2, PAD * 2)), plain_tip(text), self
-            )
+        text = plain_tip(words_of(self._decision)(self._plot.reading))
+        QWhatsThis.showText(self.mapToGlobal(QPoint(self.width() // 2, PAD * 2)), text, self)
 
     def restyle(self) -> None:
-        self._frame, self._small = None, Type.of(SMALL)
+        self._frame, self._small = None, TextStyle.of(SMALL)
         self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._frame = None
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._figure is None or (self._frame is None and self._canvas.is_tired):
-            # Plots take turns, so that redrawing all four does not hold up the window.
+        if self._figure is None or (self._frame is None and self._canvas.is_over_budget):
+            # Show the old picture for now, so that redrawing all four does not hold up the window.
             with smooth_painter(self) as painter:
                 painter.fillRect(self.rect(), colour("window"))
                 painter.drawPixmap(0, 0, self._last_pixmap)
@@ -175,8 +169,8 @@ class PlotView(Painted):
         pixmap = self.frame.pixmap
         with smooth_painter(self) as painter:
             painter.drawPixmap(0, 0, pixmap)
-            self._overlay.paint(painter, self._small, under=self._ghost_overlay)
-            self._ghost_overlay.paint(painter, self._small)
+            self._overlay.paint(painter, self._small, under=self._hover_overlay)
+            self._hover_overlay.paint(painter, self._small)
             if self.hasFocus() and self.window().testAttribute(
                 Qt.WidgetAttribute.WA_KeyboardFocusChange
             ):
@@ -190,7 +184,7 @@ class PlotView(Painted):
         corners.addPath(card)
         painter.fillPath(corners, colour("window"))
         painter.strokePath(card, colour("border"))
-        title, tools = Type.of(1.08, bold=True), self._tools.sizeHint()
+        title, tools = TextStyle.of(1.08, bold=True), self._tools.sizeHint()
         box = QRectF(PAD, 6, whole.width() - PAD - tools.width() - 12, tools.height())
         title.draw(painter, box, figure.title, "ink")
         box.setLeft(box.left() + title.width(figure.title) + PAD)
@@ -207,8 +201,7 @@ class PlotView(Painted):
         rivals = self._plot.exclusive - {option} if option in self._plot.exclusive else frozenset()
         self._set_zoom(None)
         self._options = (self._options ^ {option}) - rivals
-        if self._decision is not None:
-            self.show_decision(self._decision)
+        self.show_decision(self._decision)
 
     def _set_zoom(self, zoom: Zoom | None) -> None:
         if zoom != self._zoom:
@@ -221,7 +214,6 @@ class PlotView(Painted):
         self._set_zoom(Zoom.of(self.frame.figure).scaled(factor, about, Zoom.of(self._figure)))
 
     def _pointed(self, event: QMouseEvent) -> Choice:
-        assert self._decision is not None
         frame = self.frame
         x, y, area = frame.figure.x, frame.figure.y, frame.area
         sizes = (x.high - x.low) / area.width(), (y.high - y.low) / area.height()
@@ -272,9 +264,7 @@ class PlotView(Painted):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, point = Qt.Key(event.key()), self.marks.point
-        if self._decision is None:
-            event.ignore()
-        elif key in ARROW_STEPS:
+        if key in ARROW_STEPS:
             self._requests.chosen.emit(self._gestures.nudge(self._decision, ARROW_STEPS[key]))
         elif key in ZOOM_KEYS:
             centre = self.frame.value(self.frame.area.center())

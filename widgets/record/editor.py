@@ -1,37 +1,57 @@
-"""The "Record decision" dialog: four questions at first sight, beside the pages that they fill."""
+"""The "Record decision" dialog: the record's fields, beside a preview of its pages."""
 
 from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QDialog, QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.decision.decision import Decision
+from cutline.core.errors import CutlineError
+from cutline.core.options.spelling import in_window
 from cutline.core.records.details import CONCLUSIONS, PARTS, title_of
 from cutline.core.records.red_flags import OUTDATED_WORDING
 from cutline.core.records.writing import Writing
 from cutline.core.report.text.people import words_of
-from cutline.widgets.controls.basic import button, column, label, named, row, scrolling
+from cutline.widgets.controls.basic import (
+    Item,
+    button,
+    column,
+    combo,
+    label,
+    named,
+    row,
+    scrolling,
+    show_if_any,
+)
+from cutline.widgets.controls.dialog import Dialog
+from cutline.widgets.controls.messages import tell
 from cutline.widgets.record.fields import Fold, Signatories, TextField, Triggers
-from cutline.widgets.record.pages import Pages, fit_on_screen
+from cutline.widgets.record.pages import Pages
 from cutline.widgets.theme import set_role
 
-PART_TITLES = {"Question": "Who, where and how", "Sign-off": "Sign-off and review"}
+FOLDS = {
+    "Question": ("who,", "Who, where and how"),
+    "Alternatives": ("alternatives", "Alternatives"),
+    "From training to use": ("from", "From training to use"),
+    "Provenance": ("provenance", "Provenance"),
+    "Sign-off": ("sign-off", "Sign-off and review"),
+}
+"""For each of the record's PARTS: the end of its fold's object name, and its title."""
 SAVING = ("draft", "sign", "save")
 PAPERS = {"a4": "A4", "letter": "Letter"}
 
 
-class RecordEditor(QDialog):
+class RecordEditor(Dialog):
     edited = Signal(str, object)
     """The name of a field of the record, and its new value."""
     commanded = Signal(str)
     """confirm, revise, draft, sign, save or paper."""
 
     def __init__(self, parent: QWidget, paper: str) -> None:
-        super().__init__(parent)
-        self.setObjectName("record_editor")
-        self.setWindowTitle("Record decision")
+        super().__init__(parent, "record_editor", "Record decision", kept=True)
+        self._window = parent
         self._fields: dict[str, TextField] = {}
         self.pages = Pages()
         self._state = named(label("", "warning", wrap=True), "record_state")
@@ -39,9 +59,7 @@ class RecordEditor(QDialog):
         self._form = QWidget()
         self._form.setLayout(self._lay_out_form())
         self._status = named(label("", "muted", wrap=True), "record_status")
-        self._paper = named(QComboBox(), "record_paper", "Paper size")
-        for key, name in PAPERS.items():
-            self._paper.addItem(name, key)
+        self._paper = combo("record_paper", "Paper size", PAPERS)
         self._paper.setCurrentIndex(max(self._paper.findData(paper), 0))
         self._paper.activated.connect(lambda: self.commanded.emit("paper"))
         self._unsigned = [self._button("Save draft…", "draft"), self._button("Sign…", "sign")]
@@ -55,7 +73,7 @@ class RecordEditor(QDialog):
         left = column(row((self._state, 1), self._revise), (scrolling(column(self._form)), 1))
         self.setLayout(column((row((left, 4), (self.pages, 5), gap=12), 1), buttons, margin=12))
         self._fields["question"].setFocus()
-        fit_on_screen(self, 74, 48)
+        self.fit_on_screen(74, 48)
 
     def _button(self, text: str, command: str, role: str = "") -> QWidget:
         def act() -> None:
@@ -69,18 +87,14 @@ class RecordEditor(QDialog):
     def _field(self, name: str, lines: int = 2, *beside: QWidget) -> QBoxLayout:
         field = self._fields[name] = TextField(name, lines)
         field.typed.connect(self.edited)
-        title = label(title_of(name) + " (required)" * (name == "rationale"), "heading")
+        template = "{title} (required)" if name == "rationale" else "{title}"
+        title = label(template.format(title=title_of(name)), "heading")
         title.setBuddy(field)
         return column(row(title, None, *beside), field, gap=2)
 
     def _lay_out_form(self) -> QBoxLayout:
         first = [self._field("question"), self._field("rationale", 5), self._field("decided_by", 1)]
-        self._conclusion = named(QComboBox(), "record_conclusion", "Conclusion")
-        for key in CONCLUSIONS:
-            self._conclusion.addItem("", key)
-        self._conclusion.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
+        self._conclusion = combo("record_conclusion", "Conclusion", CONCLUSIONS, shrinks=True)
         self._conclusion.currentIndexChanged.connect(
             lambda: self.edited.emit("conclusion", self._conclusion.currentData())
         )
@@ -106,12 +120,13 @@ class RecordEditor(QDialog):
         self._signatories.changed.connect(partial(self.edited.emit, "signatories"))
         self._triggers.changed.connect(partial(self.edited.emit, "triggers"))
         for each in (self._signatories, self._triggers):
-            each.refused.connect(lambda error: self.say(error.cause, problem=True))
-        folds = [Fold("The drafted justification", drafted)]
+            each.refused.connect(self.refuse)
+        folds = [Fold("the", "The drafted justification", drafted)]
         for part, names in PARTS.items():
-            lists = [self._signatories, self._triggers] * (part == "Sign-off")
-            content = column(*lists[:1], *map(self._field, names), *lists[1:])
-            folds.append(Fold(PART_TITLES.get(part, part), content))
+            items: list[Item] = [self._field(name) for name in names]
+            if "review_date" in names:
+                items = [self._signatories, *items, self._triggers]
+            folds.append(Fold(*FOLDS[part], column(*items)))
         layout = column(
             *first,
             column(label("Conclusion", "heading"), self._conclusion, gap=2),
@@ -129,13 +144,13 @@ class RecordEditor(QDialog):
         return str(self._paper.currentData())
 
     def show_writing(
-        self, writing: Writing, decision: Decision, state: str, *, frozen: bool
+        self, writing: Writing, decision: Decision, state: str, *, read_only: bool
     ) -> None:
         details, words = writing.details, words_of(decision)
         for name, field in self._fields.items():
             is_drafted = name == "justification"
             field.show_text(writing.justification.text if is_drafted else getattr(details, name))
-            field.setReadOnly(frozen)
+            field.setReadOnly(read_only)
         with QSignalBlocker(self._conclusion):
             for index, text in enumerate(CONCLUSIONS.values()):
                 self._conclusion.setItemText(index, words(text))
@@ -143,23 +158,26 @@ class RecordEditor(QDialog):
         self._signatories.show_signatories(details.signatories)
         self._triggers.show_triggers(details.triggers, decision.analysis)
         for each in (self._conclusion, self._signatories, self._triggers, *self._unsigned):
-            each.setEnabled(not frozen)
-        self._redraft.setVisible(details.justification is not None and not frozen)
-        self._outdated.setVisible(not frozen and writing.is_outdated_by(decision))
-        self._state.setText(state)
-        self._state.setVisible(bool(state))
-        self._revise.setVisible(frozen)
+            each.setEnabled(not read_only)
+        self._redraft.setVisible(details.justification is not None and not read_only)
+        self._outdated.setVisible(not read_only and writing.is_outdated_by(decision))
+        show_if_any(self._state, state)
+        self._revise.setVisible(read_only)
 
     def show_red_flags(self, flags: Sequence[Caveat]) -> None:
-        texts = [f"{x.title}. {x.message}" for x in flags if x.code != OUTDATED_WORDING.code]
-        self._flags.setText("\n\n".join(f"Red flag: {text}" for text in texts))
-        self._flags.setVisible(bool(texts))
+        shown = (each for each in flags if each.code != OUTDATED_WORDING.code)
+        show_if_any(self._flags, "\n\n".join(f"Red flag: {x.title}. {x.message}" for x in shown))
 
     def say(self, text: str, *, problem: bool = False) -> None:
         self._status.setText(text)
         set_role(self._status, "error" if problem else "muted")
         self._status.style().polish(self._status)
+        if problem and not self.isVisible():
+            tell(self._window, text, problem=True)
 
-    def ask_for(self, name: str, reason: str) -> None:
-        self.say(reason, problem=True)
+    def refuse(self, error: CutlineError) -> None:
+        self.say(in_window(error), problem=True)
+
+    def ask_for(self, name: str, error: CutlineError) -> None:
+        self.refuse(error)
         self._fields[name].setFocus()

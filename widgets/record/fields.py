@@ -49,21 +49,21 @@ class TextField(QPlainTextEdit):
 class Fold(QWidget):
     """A part of the form that shows only on request."""
 
-    def __init__(self, title: str, content: QBoxLayout) -> None:
+    def __init__(self, name: str, title: str, content: QBoxLayout) -> None:
         super().__init__()
         self._title, self._body = title, QWidget()
         self._body.setLayout(content)
-        self._switch = button("", self._toggle, "link", f"record_part_{title.split()[0].lower()}")
+        self._switch = button(
+            "", lambda: self._set_open(self._body.isHidden()), "link", f"record_part_{name}"
+        )
         self.setLayout(column(row(self._switch, None), self._body, gap=2))
-        self.set_open(False)
+        self._set_open(False)
 
-    def _toggle(self) -> None:
-        self.set_open(self._body.isHidden())
-
-    def set_open(self, is_open: bool) -> None:
+    def _set_open(self, is_open: bool) -> None:
+        title = self._title
         self._body.setVisible(is_open)
-        set_caption(self._switch, f"{'▾' if is_open else '▸'} {self._title}")
-        self._switch.setAccessibleName(f"{self._title}, {'open' if is_open else 'closed'}")
+        set_caption(self._switch, f"▾ {title}" if is_open else f"▸ {title}")
+        self._switch.setAccessibleName(f"{title}, open" if is_open else f"{title}, closed")
 
 
 class _Entries(QWidget):
@@ -128,10 +128,7 @@ class Triggers(_Entries):
     def __init__(self) -> None:
         super().__init__("triggers", "Review triggers: what new outcomes must keep to")
         self._form = CriterionForm(
-            "record_trigger",
-            "record_add_trigger",
-            USUAL_TRIGGERS,
-            "Only if clearly broken",
+            "record_trigger", "record_add_trigger", USUAL_TRIGGERS, "Only if clearly broken"
         )
         self._form.setToolTip("A bound is clearly broken when the whole interval is beyond it.")
         self._form.submitted.connect(self._add)

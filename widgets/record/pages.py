@@ -2,24 +2,18 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QDialog, QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from cutline.widgets.painting import smooth_painter
-from cutline.widgets.theme import colour, line_height
+from cutline.widgets.theme import colour
 
 MARGIN = 10
 PAGE_INCHES = 8.3
 
 
-def fit_on_screen(dialog: QDialog, lines_across: int, lines_down: int) -> None:
-    """Sized in lines of text, so that it grows with the font, but never beyond the screen."""
-    room = dialog.screen().availableSize() - QSize(40, 70)
-    dialog.resize((QSize(lines_across, lines_down) * line_height()).boundedTo(room))
-
-
-class _Sheets(QWidget):
+class _PageImages(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.pages: Sequence[QImage] = ()
@@ -60,13 +54,13 @@ class Pages(QScrollArea):
         self.setAccessibleName("The record's pages")
         self.setFrameShape(QScrollArea.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self._sheets = _Sheets()
-        self.setWidget(self._sheets)
+        self._images = _PageImages()
+        self.setWidget(self._images)
 
     @property
     def count(self) -> int:
-        """Of the pages that are up to date."""
-        return len(self._sheets.pages) if self._sheets.isEnabled() else 0
+        """How many pages are shown; 0 while they are out of date."""
+        return len(self._images.pages) if self._images.isEnabled() else 0
 
     @property
     def dots_per_inch(self) -> float:
@@ -74,12 +68,12 @@ class Pages(QScrollArea):
         return max(self.width(), 600) * self.devicePixelRatioF() * 1.4 / PAGE_INCHES
 
     def show_pages(self, pages: Sequence[bytes], spoken: str) -> None:
-        self._sheets.pages = [QImage.fromData(each) for each in pages]
-        self._sheets.setEnabled(True)
-        self._sheets.fit()
+        self._images.pages = [QImage.fromData(each) for each in pages]
+        self._images.setEnabled(True)
+        self._images.fit()
         self.setAccessibleDescription(spoken)
 
-    def veil(self) -> None:
-        """The numbers on these pages are no longer the decision's."""
-        self._sheets.setEnabled(False)
+    def mark_outdated(self) -> None:
+        """Dim the pages, whose numbers are no longer the decision's."""
+        self._images.setEnabled(False)
         self.setAccessibleDescription("")

@@ -1,7 +1,8 @@
 """One warning at a time, the most serious first, in a place of its own that never moves."""
 
 from cutline.core.data.caveat import Caveat
-from cutline.widgets.controls.basic import Card, LiveText, button, column, row, set_caption
+from cutline.widgets.controls.basic import button, column, row, set_caption
+from cutline.widgets.controls.painted import Card, LiveText
 from cutline.widgets.requests import Requests
 
 LINKS = {
@@ -17,11 +18,11 @@ class CaveatCard(Card):
         self.setObjectName("warnings")
         self._requests = requests
         self._caveats: tuple[Caveat, ...] = ()
-        self._calm = ("", "")
+        self._all_clear = ("", "")
         self._place = 0
         self._title, self._message = LiveText(bold=True, scale=0.96), LiveText(3, scale=0.96)
-        self._link = button("", self._follow, "link", "warning_link")
-        self._next = button("", self._turn, "link", "next_warning")
+        self._link = button("", self._open_link, "link", "warning_link")
+        self._next = button("", self._show_next, "link", "next_warning")
         for link in (self._link, self._next):
             policy = link.sizePolicy()
             policy.setRetainSizeWhenHidden(True)
@@ -30,25 +31,25 @@ class CaveatCard(Card):
         layout.setContentsMargins(10, 7, 8, 4)
         self.setLayout(layout)
 
-    def show_caveats(self, caveats: tuple[Caveat, ...], calm: tuple[str, str]) -> None:
-        """`calm` is the title and text for when there is nothing to warn of."""
+    def show_caveats(self, caveats: tuple[Caveat, ...], all_clear: tuple[str, str]) -> None:
+        """`all_clear` is the title and text for when there is nothing to warn of."""
         if [each.code for each in caveats] != [each.code for each in self._caveats]:
             self._place = 0
-        self._caveats, self._calm = caveats, calm
+        self._caveats, self._all_clear = caveats, all_clear
         self._refresh()
 
-    def _turn(self) -> None:
+    def _show_next(self) -> None:
         self._place = (self._place + 1) % len(self._caveats)
         self._refresh()
 
-    def _follow(self) -> None:
+    def _open_link(self) -> None:
         self._requests.commanded.emit(self._caveats[self._place].view)
 
     def _refresh(self) -> None:
         shown = self._caveats[self._place] if self._caveats else None
         self.set_roles(*(("caution_fill", "caution_border") if shown else ("window", "window")))
-        self._title.set_text(f"⚠ {shown.title}" if shown else self._calm[0])
-        self._message.set_text(shown.message if shown else self._calm[1])
+        self._title.set_text(f"⚠ {shown.title}" if shown else self._all_clear[0])
+        self._message.set_text(shown.message if shown else self._all_clear[1])
         link = LINKS.get(shown.view, "") if shown else ""
         set_caption(self._link, link)
         set_caption(self._next, f"{self._place + 1} of {len(self._caveats)}  ›")

@@ -12,9 +12,6 @@ from cutline.core.report.text import consequences, people
 from cutline.core.report.text.sentences import rule_title
 from cutline.core.report.text.warnings import caveats
 from cutline.widgets.controls.basic import (
-    Card,
-    LiveText,
-    OneLine,
     add_choice,
     column,
     menu_link,
@@ -23,6 +20,7 @@ from cutline.widgets.controls.basic import (
     scrolling,
     set_caption,
 )
+from cutline.widgets.controls.painted import Card, LiveText, OneLine
 from cutline.widgets.painting import RIGHT, SMALL
 from cutline.widgets.requests import Requests
 from cutline.widgets.rule.caveat_card import CaveatCard
@@ -31,10 +29,11 @@ from cutline.widgets.theme import line_height
 
 
 class ConsequencesPanel(Card):
+    _decision: Decision
+
     def __init__(self, requests: Requests) -> None:
         super().__init__()
         self._requests = requests
-        self._decision: Decision | None = None
         self._in_file = False
         self._headline = named(LiveText(scale=1.25, bold=True), "headline")
         self._rule = menu_link("", self._fill_rules, "rule_menu")
@@ -72,10 +71,11 @@ class ConsequencesPanel(Card):
         self._decision, shown = decision, consequences.consequences(decision, in_file=self._in_file)
         self._headline.set_text(shown.headline)
         set_caption(self._rule, f"{shown.rule} ▾")
-        set_caption(
-            self._base, f"{'in the file' if self._in_file else people.per(decision.analysis)} ▾"
-        )
-        self._matrix.show_matrix(people.matrix(decision, in_file=self._in_file))
+        base = people.base_of(decision.analysis)
+        set_caption(self._base, "in the file ▾" if self._in_file else f"per {base:,} ▾")
+        point = decision.point
+        counts = point.counts if self._in_file else people.whole_people(point.shares, base)
+        self._matrix.show_matrix(people.matrix(decision, in_file=self._in_file), counts)
         self._icons.show_crowd(people.crowd(decision))
         self._dot.set_text(shown.dot)
         self._dot.setVisible(bool(shown.dot))
@@ -87,27 +87,19 @@ class ConsequencesPanel(Card):
 
     def _fill_rules(self, menu: QMenu) -> None:
         decision = self._decision
-        if decision is None:
-            return
         for each in available(every_rule(decision)):
             if each.cutoff.definition.basis == "preference":
                 choose = partial(self._requests.chosen.emit, by_rule(decision, each.rule))
                 add_choice(menu, rule_title(each.rule), each.rule == decision.cutoff.rule, choose)
         menu.addSeparator()
         more = menu.addAction("Type a cut-off, or compare all the rules…")
-        more.triggered.connect(lambda: self._requests.commanded.emit("cutoffs"))
+        more.triggered.connect(self._requests.command("cutoffs"))
 
     def _fill_bases(self, menu: QMenu) -> None:
-        if self._decision is not None:
-            per = people.per(self._decision.analysis)
-            add_choice(
-                menu, f"Counts {per}", not self._in_file, partial(self._count_in_file, False)
-            )
-            add_choice(
-                menu, "The file's own counts", self._in_file, partial(self._count_in_file, True)
-            )
+        base = people.base_of(self._decision.analysis)
+        for in_file, text in ((False, f"Counts per {base:,}"), (True, "The file's own counts")):
+            add_choice(menu, text, in_file == self._in_file, partial(self._count_in_file, in_file))
 
     def _count_in_file(self, in_file: bool) -> None:
-        assert self._decision is not None
         self._in_file = in_file
         self.show_decision(self._decision)

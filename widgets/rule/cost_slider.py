@@ -21,11 +21,12 @@ from cutline.core.decision.comparing.ratio_sweep import RatioSweep
 from cutline.core.decision.decision import Decision
 from cutline.core.interaction.slider import SliderScale, slider_range, slider_scale
 from cutline.core.policy.preference import Preference
-from cutline.widgets.controls.basic import ARROW_STEPS, RESTYLING
+from cutline.widgets.controls.basic import ARROW_STEPS, named
+from cutline.widgets.controls.painted import RESTYLING
 from cutline.widgets.painting import (
     CENTRE,
     SMALL,
-    Type,
+    TextStyle,
     blank_pixmap,
     draw_knob,
     plain_tip,
@@ -35,25 +36,27 @@ from cutline.widgets.requests import Requests
 from cutline.widgets.theme import colour, line_height
 
 PER_DECADE = 100
-"""Of the integer value that screen readers and Qt see."""
+"""Steps of the slider's integer value, which screen readers use, in a factor of ten."""
 GRIP = 7
+"""How near, in pixels, the pointer must be to take hold of an end of the range."""
 
 
 class CostSlider(QSlider):
     """Dragging with Shift held draws a plausible range; its ends can then be dragged."""
 
+    _decision: Decision
+
     def __init__(self, requests: Requests) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        self.setObjectName("cost_slider")
+        named(self, "cost_slider", "Cost ratio")
         self._requests = requests
-        self._decision: Decision | None = None
-        self._source: tuple[object, ...] = ()
+        self._knob_ratio = 1.0
+        self._drawn_from: tuple[object, ...] = ()
         self.scale = SliderScale(0.1, 100, (), (), ())
         self._backdrop: QPixmap | None = None
-        self._held = False
+        self._dragging = False
         self._anchor: Preference | None = None
         self._line = line_height()
-        self.setAccessibleName("Cost ratio")
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -70,27 +73,21 @@ class CostSlider(QSlider):
         return self.sizeHint()
 
     def show_decision(self, decision: Decision, sweep: RatioSweep | None) -> None:
-        before, self._decision, choice = self._decision, decision, decision.choice
+        self._decision, choice, step = decision, decision.choice, decision.choice.step
         # The scale must not stretch under the pointer that is dragging along it.
-        ends = (self.scale.low, self.scale.high) if self._held else slider_range(decision)
-        source = (
-            ends,
-            sweep,
-            choice.stakeholders,
-            choice.nouns,
-            choice.step.plausible,
-            choice.step.starting,
-        )
+        ends = (self.scale.low, self.scale.high) if self._dragging else slider_range(decision)
+        drawn_from = ends, sweep, choice.stakeholders, choice.nouns, step.plausible, step.starting
         with QSignalBlocker(self):
-            if source != self._source:
-                self._source, self._backdrop = source, None
+            if drawn_from != self._drawn_from:
+                self._drawn_from, self._backdrop = drawn_from, None
                 self.scale = slider_scale(decision, sweep, *ends)
                 self.setRange(*(round(math.log10(end) * PER_DECADE) for end in ends))
                 self.setAccessibleDescription(self.scale.description)
                 self.update()
             self.setValue(round(math.log10(decision.ratio) * PER_DECADE))
-        for shown in filter(None, (before, decision)):
-            self.update(self._knob_box(shown.ratio))
+        for ratio in (self._knob_ratio, decision.ratio):
+            self.update(self._knob_box(ratio))
+        self._knob_ratio = decision.ratio
 
     def sliderChange(self, change: QSlider.SliderChange) -> None:
         """Qt would repaint the whole slider; `show_decision` repaints just the knob."""
@@ -113,12 +110,11 @@ class CostSlider(QSlider):
         self._choose(Preference.near_ratio(10 ** (value / PER_DECADE)))
 
     def _choose(self, preference: Preference) -> None:
-        if self._decision is not None:
-            self._requests.chosen.emit(self._decision.choice.preferring(preference))
+        self._requests.chosen.emit(self._decision.choice.preferring(preference))
 
     def _far_end(self, point: QPointF) -> Preference | None:
         """If the pointer is on one end of the plausible range, the other end."""
-        if self._decision is None or self._decision.choice.step.plausible is None:
+        if self._decision.choice.step.plausible is None:
             return None
         low, high = self._decision.choice.step.plausible
         from_knob = (point - self.position_of(self._decision.ratio)).manhattanLength()
@@ -128,7 +124,6 @@ class CostSlider(QSlider):
         return None
 
     def _dragged_to(self, x: float) -> Choice:
-        assert self._decision is not None
         choice, here = self._decision.choice, self._preference_at(x)
         if self._anchor is None:
             return choice.preferring(here)
@@ -137,16 +132,16 @@ class CostSlider(QSlider):
         return choice.with_step(plausible=(min(here, self._anchor), max(here, self._anchor)))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() != Qt.MouseButton.LeftButton or self._decision is None:
+        if event.button() != Qt.MouseButton.LeftButton:
             return
         self._anchor = self._far_end(event.position())
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._anchor = self._preference_at(event.position().x())
-        self._held = True
+        self._dragging = True
         self._requests.dragged.emit(self._dragged_to(event.position().x()))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._held:
+        if self._dragging:
             self._requests.dragged.emit(self._dragged_to(event.position().x()))
         else:
             on_end = self._far_end(event.position()) is not None
@@ -155,13 +150,13 @@ class CostSlider(QSlider):
             )
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._held and event.button() == Qt.MouseButton.LeftButton:
-            self._held = False
+        if self._dragging and event.button() == Qt.MouseButton.LeftButton:
+            self._dragging = False
             self._requests.released.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
-        preference = self._decision.choice.step.preference if self._decision else None
+        preference = self._decision.choice.step.preference
         if key in ARROW_STEPS and preference is not None:
             self._choose(preference.stepped(ARROW_STEPS[key]))
         elif key in (Qt.Key.Key_Home, Qt.Key.Key_End):
@@ -176,11 +171,9 @@ class CostSlider(QSlider):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             ratio = float(self._preference_at(event.pos().x()).ratio)
-            under = [
-                each.captions[0] for each in self.scale.segments if each.low <= ratio <= each.high
-            ]
-            holds = any(low <= ratio <= high for low, high in self.scale.acceptable)
-            lines = under[:1] + ["green line: all your criteria are met"] * holds
+            lines = [x.captions[0] for x in self.scale.segments if x.low <= ratio <= x.high][:1]
+            if any(low <= ratio <= high for low, high in self.scale.acceptable):
+                lines.append("green line: all your criteria are met")
             QToolTip.showText(event.globalPos(), plain_tip("\n".join(lines)), self)
             return True
         if event.type() in (*RESTYLING, QEvent.Type.Resize):
@@ -196,8 +189,6 @@ class CostSlider(QSlider):
                 self._draw_strip(painter)
         with smooth_painter(self) as painter:
             painter.drawPixmap(0, 0, self._backdrop)
-            if self._decision is None:
-                return
             centre, radius = self.position_of(self._decision.ratio), self._line * 0.62
             if self.hasFocus():
                 painter.setPen(Qt.PenStyle.NoPen)
@@ -210,7 +201,7 @@ class CostSlider(QSlider):
         return QRectF(left, round(top * self._line), right - left, round(height * self._line))
 
     def _draw_track(self, painter: QPainter) -> None:
-        scale, tiny, line = self.scale, Type.of(0.85), self._line
+        scale, tiny, line = self.scale, TextStyle.of(0.85), self._line
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour("border"))
         painter.drawRoundedRect(self._between(scale.low, scale.high, 1.37, 0.36), 3, 3)
@@ -225,7 +216,7 @@ class CostSlider(QSlider):
                 taken.append(box)
                 tiny.draw(painter, box, text, role, CENTRE)
 
-        plausible = self._decision.choice.step.plausible if self._decision else None
+        plausible = self._decision.choice.step.plausible
         if plausible is not None:
             span = self._between(float(plausible[0].ratio), float(plausible[1].ratio), 1.25, 0.6)
             painter.fillRect(span, colour("accent", 0.35))
@@ -238,7 +229,7 @@ class CostSlider(QSlider):
             wings = [tip + QPointF(side * 0.3 * line, -0.52 * line) for side in (-1, 1)]
             painter.drawPolygon(QPolygonF([tip, *wings]))
             caption(names, tip.x(), "ink")
-        if self._decision is not None and self._decision.choice.step.starting:
+        if self._decision.choice.step.starting:
             caption("starting value: drag me", self.position_of(self._decision.ratio).x(), "accent")
         if plausible is not None:
             caption(
@@ -246,7 +237,7 @@ class CostSlider(QSlider):
             )
 
     def _draw_strip(self, painter: QPainter) -> None:
-        small, bold = Type.of(SMALL), Type.of(SMALL, bold=True)
+        small, bold = TextStyle.of(SMALL), TextStyle.of(SMALL, bold=True)
         for segment in self.scale.segments:
             box = self._between(segment.low, segment.high, 2.3, 1.15)
             painter.fillRect(box.adjusted(0, 0, -1, 0), colour(segment.fill))

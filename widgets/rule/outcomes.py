@@ -1,4 +1,4 @@
-"""The four outcomes as a matrix of counts and as a crowd of dots."""
+"""The four outcomes as a matrix of counts and as an icon array."""
 
 from itertools import accumulate
 
@@ -6,47 +6,47 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
+from cutline.core.policy.counts import Confusion
 from cutline.core.report.text.consequences import Rate
 from cutline.core.report.text.people import DOTS, OUTCOMES, Crowd, Matrix, Outcome
-from cutline.widgets.controls.basic import Painted, named
-from cutline.widgets.painting import CENTRE, RIGHT, SMALL, Type, blank_pixmap, smooth_painter
+from cutline.widgets.controls.basic import named
+from cutline.widgets.controls.painted import Painted
+from cutline.widgets.painting import CENTRE, RIGHT, SMALL, TextStyle, blank_pixmap, smooth_painter
 from cutline.widgets.theme import colour, line_height
 
 
 class MatrixView(Painted):
+    matrix: Matrix
+    _counts: Confusion
+
     def __init__(self) -> None:
         super().__init__()
         named(self, "confusion_matrix", "Confusion matrix")
-        self.matrix: Matrix | None = None
+        self._headings: object = None
         self._backdrop: QPixmap | None = None
         self._boxes: dict[Outcome, QRectF] = {}
-        self._large = Type.of(1.6, bold=True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.restyle()
 
     def restyle(self) -> None:
-        self._backdrop, self._large = None, Type.of(1.6, bold=True)
+        self._backdrop, self._large = None, TextStyle.of(1.6, bold=True)
         self.setMinimumHeight(round(7.1 * line_height()))
         self.setMaximumHeight(round(9.2 * line_height()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._backdrop = None
 
-    def show_matrix(self, matrix: Matrix) -> None:
-        old, self.matrix = self.matrix, matrix
-        self.setAccessibleDescription(matrix.description)
-        if old is None or (old.columns, old.rows, old.names) != (
-            matrix.columns,
-            matrix.rows,
-            matrix.names,
-        ):
-            self._backdrop = None
+    def show_matrix(self, matrix: Matrix, counts: Confusion) -> None:
+        """`counts` are the numbers that the matrix puts into words."""
+        if (headings := (matrix.columns, matrix.rows, matrix.names)) != self._headings:
+            self._headings, self._backdrop = headings, None
             self.update()
-            return
         for outcome, box in self._boxes.items():
-            if old.counts[outcome] != matrix.counts[outcome]:
+            if self.matrix.counts[outcome] != matrix.counts[outcome]:
                 self.update(box.toAlignedRect())
+        self.matrix, self._counts = matrix, counts
+        self.setAccessibleDescription(matrix.description)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         ratio = self.devicePixelRatioF()
@@ -56,28 +56,21 @@ class MatrixView(Painted):
                 self._draw_backdrop(painter)
         with smooth_painter(self) as painter:
             painter.drawPixmap(0, 0, self._backdrop)
-            for outcome, box in self._boxes.items() if self.matrix else ():
-                assert self.matrix is not None
-                text = self.matrix.counts[outcome]
-                style = self._large if text[0].isdigit() or text[0] == "<" else Type.of(bold=True)
-                style.draw(painter, box, text, f"on_{outcome}", CENTRE)
+            for outcome, box in self._boxes.items():
+                is_count = getattr(self._counts, outcome) >= 0  # NaN is "not estimable".
+                style = self._large if is_count else TextStyle.of(bold=True)
+                style.draw(painter, box, self.matrix.counts[outcome], f"on_{outcome}", CENTRE)
 
     def _draw_backdrop(self, painter: QPainter) -> None:
-        if self.matrix is None:
-            return
-        small, matrix = Type.of(SMALL), self.matrix
+        small, matrix = TextStyle.of(SMALL), self.matrix
         longest = max(small.width(word) for text in matrix.rows for word in text.split() or [""])
         left, top = min(longest + 8, self.width() * 0.26), small.height + 3
         width, height = (self.width() - left) / 2, (self.height() - top) / 2
         for index in range(2):
             above = QRectF(left + index * width, 0, width, small.height)
             small.draw(painter, above, matrix.columns[index], "muted", CENTRE)
-            small.wrap(
-                painter,
-                QRectF(0, top + index * height, left - 2, height),
-                matrix.rows[index],
-                "muted",
-            )
+            beside = QRectF(0, top + index * height, left - 2, height)
+            small.wrap(painter, beside, matrix.rows[index], "muted")
         for index, outcome in enumerate(OUTCOMES):
             cell = QRectF(left + index % 2 * width, top + index // 2 * height, width, height)
             cell.adjust(1.5, 1.5, -1.5, -1.5)
@@ -104,7 +97,7 @@ class Rates(Painted):
         self.restyle()
 
     def restyle(self) -> None:
-        self._small = Type.of(SMALL)
+        self._small = TextStyle.of(SMALL)
         self.setFixedHeight(round(2.5 * self._small.height))
 
     def show_rates(self, rates: tuple[Rate, ...]) -> None:
@@ -132,32 +125,31 @@ class Rates(Painted):
 
 
 class IconArray(Painted):
-    """Copied from four sheets of dots, one in each colour, so no dot is drawn during a drag."""
+    """Copied from four pixmaps of dots, one in each colour, so no dot is drawn during a drag."""
 
     def __init__(self) -> None:
         super().__init__()
         named(self, "icon_array", "The same people as dots")
         self.crowd: Crowd = ()
-        self._sheets: dict[Outcome, QPixmap] = {}
+        self._pixmaps: dict[Outcome, QPixmap] = {}
         self._rows, self._pitch = 20, (1.0, 1.0)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.restyle()
 
     def minimumSizeHint(self) -> QSize:
         return QSize(200, 36)
 
     def restyle(self) -> None:
-        self._sheets = {}
+        self._pixmaps = {}
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._sheets = {}
+        self._pixmaps = {}
         self.setMaximumHeight(round(self.width() * 0.63))
 
     def show_crowd(self, crowd: Crowd) -> None:
         """Only the columns that a border between two colours has crossed are repainted."""
         old, self.crowd = self.crowd, crowd
-        if len(old) != len(crowd) or not self._sheets:
+        if len(old) != len(crowd) or not self._pixmaps:
             self.update()
             return
         borders = (accumulate(dots for _, dots in each) for each in (old, crowd))
@@ -168,8 +160,8 @@ class IconArray(Painted):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         ratio = self.devicePixelRatioF()
-        if not self._sheets or self._sheets["tp"].devicePixelRatio() != ratio:
-            self._draw_sheets(ratio)
+        if not self._pixmaps or self._pixmaps["tp"].devicePixelRatio() != ratio:
+            self._draw_pixmaps(ratio)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), colour("card"))
             start, dirty = 0, event.region()
@@ -177,7 +169,7 @@ class IconArray(Painted):
                 for box in self._boxes(start, start + dots):
                     if dirty.intersects(box.toAlignedRect()):
                         painter.setClipRect(box)
-                        painter.drawPixmap(0, 0, self._sheets[outcome])
+                        painter.drawPixmap(0, 0, self._pixmaps[outcome])
                 start += dots
 
     def _boxes(self, start: int, stop: int) -> list[QRectF]:
@@ -191,7 +183,7 @@ class IconArray(Painted):
             start += wide * tall
         return boxes
 
-    def _draw_sheets(self, ratio: float) -> None:
+    def _draw_pixmaps(self, ratio: float) -> None:
         width, height = self.width(), self.height()
         self._rows = max(
             (10, 20, 25), key=lambda rows: min(height / rows, width * rows / DOTS) * rows**0.4
@@ -200,8 +192,8 @@ class IconArray(Painted):
         self._pitch = across, down = across, min(height / self._rows, across * 1.1)
         radius = min(across, down) * 0.41
         for outcome in OUTCOMES:
-            self._sheets[outcome] = blank_pixmap(self.size(), ratio, "card")
-            with smooth_painter(self._sheets[outcome]) as painter:
+            self._pixmaps[outcome] = blank_pixmap(self.size(), ratio, "card")
+            with smooth_painter(self._pixmaps[outcome]) as painter:
                 painter.setPen(QPen(colour(outcome), 2 * radius, c=Qt.PenCapStyle.RoundCap))
                 places = (divmod(dot, self._rows) for dot in range(DOTS))
                 painter.drawPoints(

@@ -1,4 +1,4 @@
-"""The preference as a sentence with three typeable readings, over the slider."""
+"""The preference as a sentence, over the slider. It can be typed in three equivalent ways."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -14,8 +14,9 @@ from cutline.core.report.tables import comparison_tables
 from cutline.core.report.text import sentences
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import Words
-from cutline.widgets.controls.basic import Card, OneLine, button, column, row
+from cutline.widgets.controls.basic import button, column, named, row
 from cutline.widgets.controls.number_field import NumberField
+from cutline.widgets.controls.painted import Card, OneLine
 from cutline.widgets.painting import RIGHT
 from cutline.widgets.requests import Requests
 from cutline.widgets.rule.cost_slider import CostSlider
@@ -25,11 +26,12 @@ LARGE = 1.14
 
 
 class PreferencePanel(Card):
+    _decision: Decision
+
     def __init__(self, requests: Requests) -> None:
         super().__init__()
         self._requests = requests
-        self._decision: Decision | None = None
-        self._nouns: Words | None = None
+        self._words_shown: Words | None = None
         self._fields = (
             self._field("cost_ratio", "Cost ratio", Preference.of_ratio),
             self._field("risk_threshold", "Risk at which to act", Preference.of_risk, percent=True),
@@ -37,7 +39,7 @@ class PreferencePanel(Card):
                 "actions_per_case", "Most people to act on for one case", Preference.of_actions
             ),
         )
-        self._words = (
+        self._phrases = (
             OneLine(scale=LARGE),
             OneLine(scale=LARGE),
             OneLine("muted"),
@@ -46,14 +48,10 @@ class PreferencePanel(Card):
         up_to = OneLine("muted")
         up_to.set_text("  =  up to")
         self.slider = CostSlider(requests)
-        self._verdict = OneLine("muted").live()
-        self._criteria = OneLine(align=RIGHT).live()
-        self._verdict.setObjectName("range_verdict")
-        self._criteria.setObjectName("criteria_status")
-        helping = button(
-            "Help me decide…", lambda: requests.commanded.emit("elicit"), "link", "help_me_decide"
-        )
-        missing, as_bad, at_risk, to_find = self._words
+        self._verdict = named(OneLine("muted").live(), "range_verdict")
+        self._criteria = named(OneLine(align=RIGHT).live(), "criteria_status")
+        helping = button("Help me decide…", requests.command("elicit"), "link", "help_me_decide")
+        missing, as_bad, at_risk, to_find = self._phrases
         ratio, risk, actions = self._fields
         self.ratio = ratio
         self._first = row(missing, ratio, as_bad, gap=6)
@@ -75,14 +73,10 @@ class PreferencePanel(Card):
         percent: bool = False,
     ) -> NumberField:
         def commit(value: Fraction) -> None:
-            if self._decision is not None:
-                self._requests.chosen.emit(self._decision.choice.preferring(read(value)))
+            self._requests.chosen.emit(self._decision.choice.preferring(read(value)))
 
-        field = NumberField(
-            description, commit, percent=percent, width="0.999%" if percent else "1/19.9"
-        )
-        field.setObjectName(name)
-        field.refused.connect(self._requests.refused)
+        refuse, width = self._requests.refused.emit, "0.999%" if percent else "1/19.9"
+        field = NumberField(name, description, commit, refuse, percent=percent, width=width)
         set_role(field, "reading")
         field.setFont(font(1.08, bold=True))
         return field
@@ -91,9 +85,9 @@ class PreferencePanel(Card):
         self._wrap()
 
     def restyle(self) -> None:
-        QTimer.singleShot(0, self, self._refont)
+        QTimer.singleShot(0, self, self._apply_font)
 
-    def _refont(self) -> None:
+    def _apply_font(self) -> None:
         for field in self._fields:
             field.setFont(font(1.08, bold=True))
         self._wrap()
@@ -109,15 +103,14 @@ class PreferencePanel(Card):
     def show_decision(self, decision: Decision, sweep: RatioSweep | None) -> None:
         self._decision, choice = decision, decision.choice
         assert choice.step.preference is not None
-        for field, text in zip(
-            self._fields, sentences.preference_readings(choice.step.preference), strict=True
-        ):
+        readings = sentences.preference_readings(choice.step.preference)
+        for field, text in zip(self._fields, readings, strict=True):
             field.show_value(text)
-        if (words := words_of(decision)) is not self._nouns:
-            self._nouns = words
+        if (words := words_of(decision)) is not self._words_shown:
+            self._words_shown = words
             missing, as_bad, at_risk, to_find = sentences.preference_frame(words)
             texts = (missing, as_bad, f"  =  {at_risk}", to_find)
-            for part, text in zip(self._words, texts, strict=True):
+            for part, text in zip(self._phrases, texts, strict=True):
                 part.set_text(text)
             self._wrap()
         self.slider.show_decision(decision, sweep)

@@ -5,11 +5,15 @@ import secrets
 from collections.abc import Iterator
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile
+from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from cutline.core.errors import CutlineError
 from cutline.core.files import write_atomically
+from cutline.core.options.spelling import in_window
+from cutline.desktop.recording.session import RecordSession
 from cutline.desktop.settings.storage import home
+
+AUTOSAVE_MS = 1000
 
 
 def _folder() -> Path:
@@ -17,6 +21,8 @@ def _folder() -> Path:
 
 
 class Draft:
+    """An autosave's file, and its lock."""
+
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or _folder() / f"{secrets.token_hex(8)}.json"
         self._lock = QLockFile(str(self.path.with_suffix(".lock")))
@@ -35,11 +41,11 @@ class Draft:
         write_atomically(self.path, content)
 
     def release(self) -> None:
-        """Leave it to be offered again."""
+        """Unlock the file, so that the next window to start offers to restore it."""
         self._lock.unlock()
 
     def set_aside(self) -> Path:
-        """A damaged draft is offered no more, but a person may still find their words in it."""
+        """Rename a damaged file: it is no longer offered, but its text can still be rescued."""
         kept = self.path.with_suffix(".damaged")
         with contextlib.suppress(OSError):
             self.path.replace(kept)
@@ -61,3 +67,56 @@ def abandoned_drafts() -> Iterator[Draft]:
     for _, path in sorted(dated, reverse=True):
         if (draft := Draft(path)).claim():
             yield draft
+
+
+class Autosaver(QObject):
+    """Keeps this window's draft up to date for as long as there is unsaved work."""
+
+    def __init__(self, session: RecordSession) -> None:
+        super().__init__(session)
+        self._session, self._draft = session, Draft()
+        self._has_warned = False
+        self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_MS)
+        self._timer.timeout.connect(self._save)
+        session.changed.connect(self._schedule)
+
+    def take_over(self, draft: Draft) -> None:
+        """Go on in a restored draft's file, so that there is no moment without one."""
+        self._draft.discard()
+        self._draft = draft
+
+    def shut_down(self) -> None:
+        self._timer.stop()
+        if self._session.may_discard:
+            self._draft.discard()
+        else:
+            self._save()
+        self._draft.release()
+
+    def _schedule(self) -> None:
+        # Not restarted, so that someone who never stops typing is still saved.
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _save(self) -> None:
+        session = self._session
+        if not session.has_unsaved_work:
+            self._draft.discard()
+            return
+        from cutline.core.records.writing import Autosave
+
+        origin = session.workspace.shown.analysis.cohort.origin
+        autosave = Autosave(
+            name=origin.name,
+            path=None if session.data_path is None else str(session.data_path.resolve()),
+            sha256=origin.sha256,
+            data_options=origin.options,
+            choice=session.workspace.shown.choice,
+            writing=session.writing_or_blank,
+        )
+        try:
+            self._draft.write(autosave.to_bytes())
+        except CutlineError as error:
+            if not self._has_warned:
+                self._has_warned = True
+                session.warn(f"Your work is not being autosaved. {in_window(error)}")

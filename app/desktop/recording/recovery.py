@@ -14,42 +14,41 @@ from cutline.core.records.format.versions import NewerFormat
 from cutline.core.records.use.code_pages import read_as_stored
 from cutline.core.records.writing import Autosave
 from cutline.desktop.recording.drafts import Draft
-from cutline.desktop.recording.session import RecordSession, work_on
-from cutline.desktop.workspace import Work
-from cutline.widgets.record.messages import ask, tell
-
-RESTORE, DISCARD = "Restore", "Discard"
+from cutline.desktop.recording.session import RecordSession
+from cutline.desktop.workspace import Dataset
+from cutline.widgets.controls.messages import ask
 
 
 class Recovery(QObject):
     """A draft is handed to `take_over` only once all of it is restored, and is kept until then."""
 
-    def __init__(
-        self, session: RecordSession, edit: Callable[[], None], take_over: Callable[[Draft], None]
-    ) -> None:
+    def __init__(self, session: RecordSession, take_over: Callable[[Draft], None]) -> None:
         super().__init__(session)
-        self._session, self._edit, self._take_over = session, edit, take_over
+        self._session, self._take_over = session, take_over
         self._waiting: tuple[Draft, Autosave] | None = None
+        """A draft whose data could not be read, until the user opens them again."""
         session.workspace.opened.connect(self._try_the_open_data)
 
     def offer(self, draft: Draft) -> bool:
-        """Whether the user wants it back."""
+        """Ask whether to restore a draft, and start to if the user says so."""
         autosave = self._read(draft)
         if autosave is None:
             return False
         question = f"Cutline closed before your work on “{autosave.name}” was saved. Restore it?"
-        answer = ask(self._session.window, question, (RESTORE, DISCARD), "Not now")
-        if answer == RESTORE:
+        restores = ask(
+            self._session.shell, question, {"Restore": True, "Discard": False}, "Not now"
+        )
+        if restores:
             self._restore_or_wait(draft, autosave)
-        elif answer == DISCARD:
+        elif restores is not None:
             draft.discard()
-        return answer == RESTORE
+        return bool(restores)
 
     def stop_waiting(self) -> None:
         self._waiting = None
 
     def _warn(self, message: str) -> None:
-        tell(self._session.window, message, problem=True)
+        self._session.warn(message)
 
     def _read(self, draft: Draft) -> Autosave | None:
         try:
@@ -66,6 +65,7 @@ class Recovery(QObject):
 
     def _restore_or_wait(self, draft: Draft, autosave: Autosave) -> None:
         def wait(error: CutlineError) -> None:
+            # Without advice: no control changes how an autosave's data are read.
             self._waiting = draft, autosave
             self._warn(
                 f"{error.cause} Open the data again, and your work will be restored with them."
@@ -77,10 +77,10 @@ class Recovery(QObject):
             self._restore(draft, autosave, Path(autosave.path), wait)
 
     def _try_the_open_data(self) -> None:
-        session, work = self._session, self._session.workspace.work
-        if self._waiting is None or work is None or work.source is None:
+        session, dataset = self._session, self._session.workspace.dataset
+        if self._waiting is None or dataset is None or dataset.source is None:
             return
-        (draft, autosave), origin = self._waiting, work.cohort.origin
+        (draft, autosave), origin = self._waiting, dataset.cohort.origin
         is_alike = origin.name == autosave.name or autosave.data_options.outcome in origin.columns
         if not is_alike or session.is_written:
             return
@@ -94,7 +94,7 @@ class Recovery(QObject):
             )
 
         self._waiting = None
-        self._restore(draft, autosave, work.source, restore_words)
+        self._restore(draft, autosave, dataset.source, restore_words)
 
     def _restore(
         self,
@@ -106,16 +106,15 @@ class Recovery(QObject):
         """The columns are read as they were: a cut-off means nothing on another score."""
         workspace = self._session.workspace
 
-        def read(progress: Progress) -> tuple[Work, Choice]:
+        def read(progress: Progress) -> tuple[Dataset, Choice]:
             read_with = partial(reading.read_cohort, source, progress=progress)
             cohort = read_as_stored(read_with, autosave.data_options, None)
-            return work_on(cohort, source), autosave.choice
+            return Dataset.reopened(cohort, source), autosave.choice
 
         def restored() -> None:
-            assert workspace.work is not None
             self._take_over(draft)
             self._show_writing(autosave)
-            if (origin := workspace.work.cohort.origin).sha256 != autosave.sha256:
+            if (origin := workspace.shown.analysis.cohort.origin).sha256 != autosave.sha256:
                 self._warn(
                     f"{origin.name} is not the file that you were working on, or has changed. "
                     "Check that what you wrote still holds."
@@ -126,4 +125,4 @@ class Recovery(QObject):
     def _show_writing(self, autosave: Autosave) -> None:
         self._session.start_from(autosave.writing, is_saved=False)
         if self._session.is_written:
-            self._edit()
+            self._session.shell.requests.commanded.emit("record")

@@ -6,34 +6,32 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
 from cutline.core.decision.decision import decide
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import analyse
+from cutline.core.options.spelling import in_window
 from cutline.core.progress import Progress, silent
 from cutline.core.records.building import require_rationale
 from cutline.core.records.format.sniff import ALL_FORMATS
 from cutline.core.records.record import Record
-from cutline.core.records.saving import (
-    save_in_all_formats,
-    save_record,
-)
+from cutline.core.records.saving import save_in_all_formats, save_record
 from cutline.core.records.writing import Writing
 from cutline.core.report.text.words import listed
 from cutline.desktop.recording.session import RecordSession, Snapshot
 from cutline.desktop.recording.targets import choose_targets
+from cutline.widgets.controls.messages import ask
 from cutline.widgets.record.editor import RecordEditor
-from cutline.widgets.record.messages import ask
 
 Maker = Callable[[Progress], Record]
+"""Builds or loads a record. It is called in a background job."""
 
 
 def record_maker(session: RecordSession, writing: Writing, *, draft: bool) -> Maker:
     """For the decision as it stands now. An analysis still under way is finished first."""
-    shown, is_complete = session.workspace.decision, session.workspace.is_complete
-    assert shown is not None
+    shown, is_complete = session.workspace.shown, session.workspace.is_complete
 
     def make(progress: Progress) -> Record:
         decision, cohort, choice = shown, shown.analysis.cohort, shown.choice
@@ -55,50 +53,42 @@ def _has_changed(path: Path | None, sha256: str | None) -> bool:
         return True
 
 
-class Saving(QObject):
-    def __init__(
-        self, session: RecordSession, editor: RecordEditor, say: Callable[[str, bool], None]
-    ) -> None:
-        super().__init__(session)
-        self._session, self._editor, self._say = session, editor, say
+class RecordSaver:
+    def __init__(self, session: RecordSession, editor: RecordEditor) -> None:
+        self._session, self._editor = session, editor
 
     def _targets(self, suffixes: tuple[str, ...], title: str) -> list[Path]:
-        session, work, data = self._session, self._session.workspace.work, self._session.data_path
-        parent = self._editor if self._editor.isVisible() else session.window
-        folder = data.parent if data and work and work.example is None else Path.home()
-        suggested, status = (
-            session.path or folder / "decision",
-            session.record and session.record.status,
-        )
+        session = self._session
+        data, dataset = session.data_path, session.workspace.dataset
+        parent = self._editor if self._editor.isVisible() else session.shell
+        folder = data.parent if data and dataset and dataset.example is None else Path.home()
+        suggested = session.path or folder / "decision"
+        status = session.record and session.record.status
         if status == "signed":
             suggested = suggested.with_name(f"{suggested.stem}-2")
         own_draft = session.path if status == "draft" else None
-        try:
-            return choose_targets(
-                parent, title, suggested, suffixes, data=data, own_draft=own_draft
-            )
-        except CutlineError as error:
-            self._refuse(error)
-            return []
+        return choose_targets(
+            parent, title, suggested, suffixes, self._refuse, data=data, own_draft=own_draft
+        )
 
     def _refuse(self, error: CutlineError) -> None:
-        self._say(f"Not saved. {error.cause}", True)
+        self._editor.say(f"Not saved. {in_window(error)}", problem=True)
 
     def _draft_job(self) -> tuple[Maker, Callable[[Record], None]] | None:
         session = self._session
         if not (paths := self._targets((".json",), "Save draft")):
             return None
-        make = record_maker(session, session.writing or Writing(), draft=True)
-        snapshot, work = session.snapshot(), session.workspace.work
+        make = record_maker(session, session.writing_or_blank, draft=True)
+        snapshot, dataset = session.snapshot(), session.workspace.dataset
 
         def save(progress: Progress) -> Record:
             save_record(record := make(progress), paths, force=True)
             return record
 
         def saved(record: Record) -> None:
-            if session.workspace.work is work:
+            if session.workspace.dataset is dataset:
                 session.note_saved(snapshot, record, paths[0])
-            self._say(f"Saved the draft as {paths[0]}.", False)
+            self._editor.say(f"Saved the draft as {paths[0]}.")
 
         return save, saved
 
@@ -110,9 +100,10 @@ class Saving(QObject):
         """Without returning to the event loop, for a window that is waiting to close."""
         if (job := self._draft_job()) is None:
             return False
+        save, saved = job
         QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
         try:
-            job[1](job[0](silent))
+            saved(save(silent))
         except CutlineError as error:
             self._refuse(error)
             return False
@@ -121,14 +112,14 @@ class Saving(QObject):
         return True
 
     def save_record(self, *, sign: bool) -> None:
-        session, editor, writing = self._session, self._editor, self._session.writing or Writing()
-        wanting = "rationale"
+        session, editor, writing = self._session, self._editor, self._session.writing_or_blank
+        missing = "rationale"
         try:
             require_rationale(writing.details)
-            wanting = "decided_by"
+            missing = "decided_by"
             writing = writing.signed_on(datetime.date.today()) if sign else writing
         except CutlineError as error:
-            editor.ask_for(wanting, error.cause)
+            editor.ask_for(missing, error)
             return
         if sign:
             names = listed([each.name for each in writing.details.signatories])
@@ -136,7 +127,7 @@ class Saving(QObject):
                 f"Sign this record today for {names}? A signed record cannot be changed, "
                 "only replaced by a new one."
             )
-            if ask(editor, question, ("Sign",), "Cancel") != "Sign":
+            if not ask(editor, question, {"Sign": True}):
                 return
         if paths := self._targets(ALL_FORMATS, "Save the record as PDF, JSON and HTML"):
             self._write(record_maker(session, writing, draft=False), paths, is_new=True)
@@ -147,7 +138,7 @@ class Saving(QObject):
 
     def _write(self, make: Maker, paths: list[Path], *, is_new: bool) -> None:
         session, paper = self._session, self._editor.paper
-        snapshot, work, data = session.snapshot(), session.workspace.work, session.data_path
+        snapshot, dataset, data = session.snapshot(), session.workspace.dataset, session.data_path
         assert snapshot is not None
 
         def save(progress: Progress) -> tuple[Record, list[str]]:
@@ -162,16 +153,17 @@ class Saving(QObject):
 
         def saved(result: tuple[Record, list[str]]) -> None:
             record, problems = result
-            if is_new and session.workspace.work is work:
-                self._adopt(record, paths[1], snapshot)
+            if is_new and session.workspace.dataset is dataset:
+                self._note_saved(record, paths[1], snapshot)
             names = listed([path.name for path in paths if path.exists()])
             done = f"Saved {names} in {paths[0].parent}."
-            self._say(" ".join([done, *problems]), bool(problems))
+            self._editor.say(" ".join([done, *problems]), problem=bool(problems))
 
-        self._say("Saving…", False)
+        self._editor.say("Saving…")
         session.jobs.start(f"save {paths[0]}", save, saved, self._refuse)
 
-    def _adopt(self, record: Record, path: Path, snapshot: Snapshot) -> None:
+    def _note_saved(self, record: Record, path: Path, snapshot: Snapshot) -> None:
+        """After signing, the editor goes on with a revision that would replace the record."""
         session, now = self._session, self._session.snapshot()
         if record.status == "signed" and session.writing is not None:
             revision = Writing.continuing(record)

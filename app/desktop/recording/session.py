@@ -7,15 +7,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLocale, QObject, Signal
 
-from cutline.core.data.cohort import Cohort
 from cutline.core.decision.choice import Choice, Step
-from cutline.core.examples import EXAMPLES
 from cutline.core.options import DataOptions
-from cutline.core.reading import Source
 from cutline.desktop.jobs import Jobs
-from cutline.desktop.settings.storage import SettingsFile
 from cutline.desktop.shell import Shell
-from cutline.desktop.workspace import Work, Workspace
+from cutline.desktop.workspace import Workspace
+from cutline.widgets.controls.messages import tell
 
 if TYPE_CHECKING:
     from cutline.core.records.details import Details
@@ -26,14 +23,10 @@ REMEMBERED_PATHS = 200
 LETTER_COUNTRIES = (QLocale.Country.UnitedStates, QLocale.Country.Canada)
 
 
-def work_on(cohort: Cohort, source: Source) -> Work:
-    """An example stays one when its file is reached through a record."""
-    path = source if isinstance(source, Path) else None
-    return Work(cohort, source, next((each for each in EXAMPLES if each.path == path), None))
-
-
 @dataclass(frozen=True)
 class Snapshot:
+    """What a record would be made from. Two are compared to find unsaved work."""
+
     sha256: str | None
     options: DataOptions
     choice: Choice
@@ -42,40 +35,41 @@ class Snapshot:
 
 
 class RecordSession(QObject):
-    """Shared by the parts of `Recording`."""
+    """The state that the editor, the saver, the opener and the tools share."""
 
     changed = Signal()
-    """The writing, or what was last saved."""
-    noted = Signal(str)
+    """The writing changed, or something was saved."""
 
-    def __init__(
-        self, window: Shell, workspace: Workspace, jobs: Jobs, settings: SettingsFile
-    ) -> None:
-        super().__init__(window)
-        self.window, self.workspace, self.jobs, self.settings = window, workspace, jobs, settings
+    def __init__(self, shell: Shell, workspace: Workspace, jobs: Jobs) -> None:
+        super().__init__(shell)
+        self.shell, self.workspace, self.jobs = shell, workspace, jobs
         self.writing: Writing | None = None
         self.record: Record | None = None
         """The one last saved or opened."""
         self.path: Path | None = None
-        self.is_given_up = False
-        """The user has agreed to leave this work, and has not touched it since."""
+        self.may_discard = False
+        """The user has agreed to close or replace this work, and has not changed it since."""
         self._saved: Snapshot | None = None
-        workspace.opened.connect(self._on_other_data)
-        workspace.committed.connect(self._touch)
-        # Going on with these data takes back a leaving that came to nothing.
-        window.requests.reread.connect(self._touch)
-        window.requests.commanded.connect(self._on_command)
+        workspace.opened.connect(self._on_opened)
+        workspace.committed.connect(self.note_activity)
 
     @property
     def data_path(self) -> Path | None:
-        work = self.workspace.work
-        return Path(work.source) if work and isinstance(work.source, str | PathLike) else None
+        dataset = self.workspace.dataset
+        return (
+            Path(dataset.source) if dataset and isinstance(dataset.source, str | PathLike) else None
+        )
 
     @property
     def paper(self) -> str:
         usual = "letter" if QLocale.system().territory() in LETTER_COUNTRIES else "a4"
-        stored = self.settings.get("paper", usual)
-        return stored if stored in ("a4", "letter") else usual
+        return self.shell.settings.one_of("paper", ("a4", "letter"), usual)
+
+    @property
+    def writing_or_blank(self) -> "Writing":
+        from cutline.core.records.writing import Writing
+
+        return self.writing or Writing()
 
     @property
     def is_written(self) -> bool:
@@ -94,25 +88,28 @@ class RecordSession(QObject):
 
     @property
     def has_unsaved_work(self) -> bool:
-        """Playing with an example is not work, and `cutline.show` hands its choice back."""
-        now, saved, work = self.snapshot(), self._saved, self.workspace.work
-        if now is None or work is None or saved is None:
+        """Only typed changes count in an example, or in data from `cutline.show`."""
+        now, saved, dataset = self.snapshot(), self._saved, self.workspace.dataset
+        if now is None or dataset is None or saved is None:
             return now is not None
-        if work.example is not None or work.source is None:
+        if dataset.example is not None or dataset.source is None:
             now, saved = (_typed_part(each) for each in (now, saved))
         return now != saved
 
     @property
     def is_worth_asking(self) -> bool:
-        """Someone who only moved the slider, with no record in hand, was looking, not writing."""
+        """Whether to offer to save. With no record open, moving the slider is not enough."""
         now, saved = self.snapshot(), self._saved
         if now is None or saved is None or self.record is not None:
             return self.has_unsaved_work
         return _typed_part(now) != _typed_part(saved)
 
+    def warn(self, message: str) -> None:
+        tell(self.shell, message, problem=True)
+
     def write(self, writing: "Writing") -> None:
         self.writing = writing
-        self._touch()
+        self.note_activity()
 
     def start_from(
         self,
@@ -124,7 +121,7 @@ class RecordSession(QObject):
     ) -> None:
         self.writing, self.record, self.path = writing, record, path
         self._saved = self.snapshot() if is_saved else None
-        self._touch()
+        self.note_activity()
 
     def note_saved(self, snapshot: Snapshot | None, record: "Record", path: Path) -> None:
         """`snapshot` is from when the saving began: what was typed since is still unsaved."""
@@ -135,29 +132,25 @@ class RecordSession(QObject):
     def remember_data(self, record: "Record") -> None:
         """A record holds no folder paths, so this computer keeps where its data are."""
         if self.data_path is not None:
-            known: dict[str, object] = self.settings.get("data_paths", {})
-            known[record.provenance.fingerprint] = str(self.data_path.resolve())
-            self.settings.set("data_paths", dict(list(known.items())[-REMEMBERED_PATHS:]))
+            key, path = record.provenance.fingerprint, str(self.data_path.resolve())
+            self.shell.settings.add_entry("data_paths", key, path, REMEMBERED_PATHS)
 
     def remembered_data(self, record: "Record") -> Path | None:
-        known: dict[str, object] = self.settings.get("data_paths", {})
+        known: dict[str, object] = self.shell.settings.get("data_paths", {})
         path = known.get(record.provenance.fingerprint)
         return Path(path) if isinstance(path, str) else None
 
-    def _touch(self) -> None:
-        self.is_given_up = False
+    def note_activity(self) -> None:
+        """The user is going on with this work, so it may no longer be discarded."""
+        self.may_discard = False
         self.changed.emit()
 
-    def _on_command(self, name: str) -> None:
-        if name == "import":
-            self._touch()
-
-    def _on_other_data(self) -> None:
-        """Choosing other columns keeps what was written; so does typing while a file loads."""
-        if self.is_given_up or (self._saved is None and self.writing is None):
+    def _on_opened(self) -> None:
+        """Keep the writing if only the columns changed, or the user typed during the load."""
+        if self.may_discard or (self._saved is None and self.writing is None):
             self.start_from(None)
         else:
-            self._touch()
+            self.note_activity()
 
 
 def _typed_part(snapshot: Snapshot) -> Snapshot:

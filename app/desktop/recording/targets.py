@@ -1,13 +1,15 @@
 """Asking where a record's files are to go."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from cutline.core.errors import CutlineError
 from cutline.core.records.format.sniff import ALL_FORMATS
 from cutline.core.records.saving import check_targets
 from cutline.core.report.text.words import listed
-from cutline.widgets.record.messages import ask
+from cutline.widgets.controls.messages import ask
 
 
 def choose_targets(
@@ -15,11 +17,12 @@ def choose_targets(
     title: str,
     suggested: Path,
     suffixes: tuple[str, ...],
+    refused: Callable[[CutlineError], None],
     *,
     data: Path | None,
     own_draft: Path | None = None,
 ) -> list[Path]:
-    """One name, with each ending. Empty if the user thought better of it."""
+    """The chosen name with each of the suffixes. Empty if it was cancelled or refused."""
     stem = _without_ending(suggested)
     name, _ = QFileDialog.getSaveFileName(
         parent,
@@ -31,10 +34,14 @@ def choose_targets(
     if not name:
         return []
     paths = [Path(f"{_without_ending(Path(name))}{each}") for each in suffixes]
-    check_targets(paths, force=True, inputs=[data])
-    if taken := [f"“{path.name}”" for path in paths if path.exists() and path != own_draft]:
-        answer = ask(parent, f"Replace {listed(taken)}?", ("Replace",), "Cancel")
-        return paths if answer == "Replace" else []
+    try:
+        check_targets(paths, force=True, inputs=[data])
+    except CutlineError as error:
+        refused(error)
+        return []
+    taken = [f"“{path.name}”" for path in paths if path.exists() and path != own_draft]
+    if taken and not ask(parent, f"Replace {listed(taken)}?", {"Replace": True}):
+        return []
     return paths
 
 

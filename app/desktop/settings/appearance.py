@@ -10,7 +10,7 @@ from cutline.widgets.theme import apply_theme
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 TEXT_SIZES = {100: "Normal text", 115: "Large text", 130: "Larger text"}
 SMALLEST_PIXELS = 13
-"""Qt's fallback font, where no desktop names one, is too small to read across a session."""
+"""Qt's fallback font, where no desktop names one, is too small to read for long."""
 
 
 class Appearance(QObject):
@@ -26,13 +26,11 @@ class Appearance(QObject):
 
     @property
     def theme(self) -> str:
-        theme = self._settings.get("theme", "system")
-        return theme if theme in THEMES else "system"
+        return self._settings.one_of("theme", THEMES, "system")
 
     @property
     def text_size(self) -> int:
-        size = self._settings.get("text_size", 100)
-        return size if size in TEXT_SIZES else 100
+        return self._settings.one_of("text_size", TEXT_SIZES, 100)
 
     def choose(self, key: str, value: object) -> None:
         self._settings.set(key, value)

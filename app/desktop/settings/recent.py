@@ -16,12 +16,12 @@ class RecentFiles:
         self._settings = settings
 
     @property
-    def recent(self) -> list[Path]:
+    def paths(self) -> list[Path]:
         stored: list[Any] = self._settings.get("recent", [])
         return [Path(each) for each in stored if isinstance(each, str)]
 
     def keep_recent(self, path: Path) -> None:
-        paths = dict.fromkeys([path.resolve(), *self.recent])
+        paths = dict.fromkeys([path.resolve(), *self.paths])
         self._settings.set("recent", [str(each) for each in paths][:RECENT_FILES])
 
     def forget(self) -> None:
@@ -30,22 +30,18 @@ class RecentFiles:
         self._settings.set("data_paths", {})
 
     @property
-    def _choices(self) -> dict[str, Any]:
-        return self._settings.get("columns", {})
-
-    @property
     def has_choices(self) -> bool:
-        return bool(self._choices)
+        return bool(self._settings.get("columns", {}))
 
     def choices_for(self, columns: str) -> DataOptions | None:
         """None if there are none, or they are damaged."""
         from pydantic import TypeAdapter, ValidationError
 
+        stored: dict[str, Any] = self._settings.get("columns", {})
         try:
-            return TypeAdapter(DataOptions).validate_python(self._choices[columns])
+            return TypeAdapter(DataOptions).validate_python(stored[columns])
         except (KeyError, ValidationError):
             return None
 
     def keep_choices(self, columns: str, options: DataOptions) -> None:
-        others = [each for each in self._choices.items() if each[0] != columns][-COLUMN_SETS:]
-        self._settings.set("columns", dict([*others, (columns, asdict(options))]))
+        self._settings.add_entry("columns", columns, asdict(options), COLUMN_SETS)

@@ -1,8 +1,9 @@
-"""What the window remembers between runs. None of it is about patients."""
+"""The settings file. Nothing in it is about patients."""
 
 import contextlib
 import json
 import os
+from collections.abc import Container
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -39,6 +40,15 @@ class SettingsFile:
     def get(self, key: str, default: Value) -> Value:
         value = self._all().get(key)
         return value if isinstance(value, type(default)) else default
+
+    def one_of(self, key: str, allowed: Container[Value], default: Value) -> Value:
+        return value if (value := self.get(key, default)) in allowed else default
+
+    def add_entry(self, key: str, name: str, value: object, most: int) -> None:
+        """Add to a stored mapping, which keeps only its `most` newest entries."""
+        stored: dict[str, object] = self.get(key, {})
+        others = [each for each in stored.items() if each[0] != name]
+        self.set(key, dict([*others, (name, value)][-most:]))
 
     def set(self, key: str, value: object) -> None:
         with contextlib.suppress(OSError, CutlineError):

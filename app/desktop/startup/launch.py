@@ -1,4 +1,4 @@
-"""Starting the window: the frame first, and everything heavy behind it."""
+"""Starting the window: the frame is shown first, and the slow imports follow in a thread."""
 
 import contextlib
 import signal
@@ -66,7 +66,7 @@ def _run(begin: Callable[["Controller"], None]) -> "Controller | None":
     shell.show()
     jobs, made = Jobs(shell), []
 
-    def take_over(_: object) -> None:
+    def connect(_: object) -> None:
         from cutline.desktop.controller import Controller
 
         made.append(controller := Controller(shell, jobs))
@@ -74,7 +74,7 @@ def _run(begin: Callable[["Controller"], None]) -> "Controller | None":
 
     def load_the_rest() -> None:
         jobs.start(
-            "import", lambda _: import_module("cutline.desktop.controller"), take_over, quiet=True
+            "import", lambda _: import_module("cutline.desktop.controller"), connect, quiet=True
         )
 
     shell.appeared.connect(load_the_rest, Qt.ConnectionType.QueuedConnection)

@@ -17,7 +17,7 @@ _WITHOUT_A_WINDOW = (
 
 def check_display() -> None:
     """Refuse, saying what to do, if Qt would find no display or miss a system library."""
-    if not _is_linux() or _qt_is_running():
+    if sys.platform != "linux" or _qt_is_running():
         return
     if problem := _library_problem(libraries.ALWAYS):
         raise CutlineError(problem)
@@ -28,10 +28,6 @@ def check_display() -> None:
             return
         problems.append(problem)
     raise CutlineError(problems[0])
-
-
-def _is_linux() -> bool:
-    return sys.platform == "linux"
 
 
 def _qt_is_running() -> bool:

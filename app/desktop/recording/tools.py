@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from itertools import chain, count
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
@@ -22,53 +22,51 @@ from cutline.core.records.loading import load_record
 from cutline.core.records.record import Record
 from cutline.core.records.saving import check_targets, save_in_all_formats
 from cutline.core.records.use import applying, review_report, reviewing, verifying
-from cutline.core.records.writing import Writing
 from cutline.core.report.tables.table import Table
 from cutline.core.report.text.words import listed
 from cutline.desktop.recording.saving import Maker, record_maker
 from cutline.desktop.recording.session import RecordSession
 from cutline.desktop.recording.targets import choose_targets
-from cutline.widgets.record.messages import ask, tell
+from cutline.widgets.controls.messages import ask, tell
 from cutline.widgets.record.views import ReviewDialog
 
 Result = TypeVar("Result")
 
 MOST_DIFFERENCES = 6
-SAME_UNITS, PROBABILITIES = "The same units", "Probabilities"
 
 
 def _described(record: Record) -> str:
-    whose = "not yet recorded" if record.status == "draft" else f"record {record.short_digest}"
-    return f"{rule_in_words(record)} ({whose})."
+    if record.status == "draft":
+        return f"{rule_in_words(record)} (not yet recorded)."
+    return f"{rule_in_words(record)} (record {record.short_digest})."
 
 
-class Uses(QObject):
+class RecordTools:
     def __init__(self, session: RecordSession) -> None:
-        super().__init__(session)
         self._session = session
         self.viewed: Record | None = None
-        """The record that is open read-only. While there is one, it is the one meant."""
+        """The record that is open read-only. While there is one, the tools act on it."""
 
     @property
     def _parent(self) -> QWidget:
         active = QApplication.activeWindow()
         is_ours = active is not None and active.objectName() in ("record_editor", "record_viewer")
-        return active if active is not None and is_ours else self._session.window
+        return active if active is not None and is_ours else self._session.shell
 
     def _saved_record(self) -> Maker | None:
-        """The one in view, or else one that the user picks."""
+        """The record that is open, or else one that the user picks."""
         if record := self.viewed or self._session.record:
             return lambda _: record
         path = self._choose_file("Choose the record", "Decision record (*.json *.pdf *.html)")
         return None if path is None else lambda _: load_record(path)
 
     def _shown_record(self) -> Maker | None:
-        """A saved record is not used once the window shows another rule than it has."""
+        """As `_saved_record`, but a draft of the window's decision if that has changed since."""
         session = self._session
         is_saved = session.record is not None and session.is_as_saved
         if self.viewed is not None or is_saved or session.workspace.decision is None:
             return self._saved_record()
-        return record_maker(session, session.writing or Writing(), draft=True)
+        return record_maker(session, session.writing_or_blank, draft=True)
 
     def _choose_file(self, title: str, kinds: str = "") -> Path | None:
         near = self._session.path
@@ -78,6 +76,7 @@ class Uses(QObject):
         return Path(name) if name else None
 
     def _refuse(self, error: CutlineError) -> None:
+        """Without advice: the import screen's controls do not apply to a record's new data."""
         tell(self._parent, error.cause, problem=True)
 
     def _start(
@@ -98,30 +97,24 @@ class Uses(QObject):
             if not isinstance(error, applying.OtherUnits):
                 self._refuse(error)
                 return
-            scales: dict[str, Scale] = {SAME_UNITS: error.scale}
+            scales: dict[str, Scale] = {"The same units": error.scale}
             if error.scale != "raw":
-                scales = {PROBABILITIES: "probability", **scales}
-            answer = ask(self._parent, f"{error.cause} What are they?", list(scales), "Cancel")
-            if answer in scales:
-                self._start_on_new_data(key, work, deliver, scales[answer])
+                scales = {"Probabilities": "probability", **scales}
+            if answer := ask(self._parent, f"{error.cause} What are they?", scales):
+                self._start_on_new_data(key, work, deliver, answer)
 
         self._session.jobs.start(key, lambda progress: work(scale, progress), deliver, refused)
 
     def verify(self) -> None:
         def show(result: verifying.Verification) -> None:
-            found = result.differences
-            shown = (
-                found
-                if len(found) <= MOST_DIFFERENCES
-                else (found[0], "The rest are in the details.")
-            )
+            shown, more = list(result.differences), ""
+            if len(shown) > MOST_DIFFERENCES:
+                shown, more = [shown[0], "The rest are in the details."], "\n".join(shown)
             text = "\n\n".join([result.summary, *shown])
-            more = "\n".join(found) if len(found) > MOST_DIFFERENCES else ""
-            tell(self._parent, text, problem=bool(found), more=more)
+            tell(self._parent, text, problem=bool(shown), more=more)
 
-        if (make := self._saved_record()) and (
-            data := self._choose_file("Choose the record's data")
-        ):
+        make = self._saved_record()
+        if make and (data := self._choose_file("Choose the record's data")):
             self._start("verify", lambda report: verifying.verify(make(report), data, report), show)
 
     def apply(self) -> None:
@@ -160,23 +153,23 @@ class Uses(QObject):
             return summary, review_report.tables(result), result.warnings
 
         def show(result: tuple[str, list[Table], list[Caveat]]) -> None:
-            ReviewDialog(self._parent, self._session.window.requests, *result).open()
+            ReviewDialog(self._parent, self._session.shell.requests, *result).open()
 
         self._start_on_new_data("review", work, show)
 
     def copy_sql(self) -> None:
-        def work(progress: Progress) -> tuple[str, str]:
-            assert make is not None
+        def work(make: Maker, progress: Progress) -> tuple[str, str]:
             return applying.sql_condition(record := make(progress)), _described(record)
 
         def copy(result: tuple[str, str]) -> None:
-            QGuiApplication.clipboard().setText(result[0])
-            tell(self._parent, "Copied to the clipboard:\n\n{}\n\n{}".format(*result))
+            condition, rule = result
+            QGuiApplication.clipboard().setText(condition)
+            tell(self._parent, f"Copied to the clipboard:\n\n{condition}\n\n{rule}")
 
         if make := self._shown_record():
-            self._start("sql", work, copy)
+            self._start("sql", partial(work, make), copy)
 
-    def export_figures(self) -> None:
+    def export(self) -> None:
         make = self._shown_record()
         title = "Choose where to put a folder of figures and tables"
         name = make and QFileDialog.getExistingDirectory(self._parent, title)
@@ -192,17 +185,12 @@ class Uses(QObject):
             ),
         )
 
-    def save_copy(self) -> None:
-        record, paper = self.viewed, self._session.paper
-        assert record is not None
+    def save_copy(self, record: Record) -> None:
+        paper, data = self._session.paper, self._session.data_path
         suggested = Path.home() / f"decision-{record.short_digest}"
-        try:
-            paths = choose_targets(
-                self._parent, "Save a copy", suggested, ALL_FORMATS, data=self._session.data_path
-            )
-        except CutlineError as error:
-            self._refuse(error)
-            return
+        paths = choose_targets(
+            self._parent, "Save a copy", suggested, ALL_FORMATS, self._refuse, data=data
+        )
 
         def saved(problem: str) -> None:
             names = listed([path.name for path in paths if path.exists()])

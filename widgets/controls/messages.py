@@ -1,10 +1,12 @@
-"""Messages and questions about records, always as plain text."""
+"""Message boxes. Their text is always plain, whatever it contains."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+Answer = TypeVar("Answer")
 Role = QMessageBox.ButtonRole
 
 
@@ -26,14 +28,17 @@ def tell(parent: QWidget, text: str, *, problem: bool = False, more: str = "") -
     box.open()
 
 
-def ask(parent: QWidget, question: str, answers: Sequence[str], escape: str) -> str:
-    """Waits for the answer. The first is the default."""
+def ask(
+    parent: QWidget, question: str, answers: Mapping[str, Answer], escape: str = "Cancel"
+) -> Answer | None:
+    """Wait for one of `answers`, which are keyed by caption. The first is the default."""
     box = _box(parent, question, QMessageBox.Icon.Question, "record_question")
-    roles = [Role.AcceptRole, *[Role.DestructiveRole] * (len(answers) - 1)]
-    buttons = {text: box.addButton(text, role) for text, role in zip(answers, roles, strict=True)}
-    box.setDefaultButton(buttons[answers[0]])
+    first, *others = answers
+    buttons = [box.addButton(first, Role.AcceptRole)]
+    buttons += [box.addButton(caption, Role.DestructiveRole) for caption in others]
+    box.setDefaultButton(buttons[0])
     box.setEscapeButton(box.addButton(escape, Role.RejectRole))
     box.exec()
-    answer = next((text for text, each in buttons.items() if each is box.clickedButton()), escape)
     box.deleteLater()
-    return answer
+    by_button: dict[object, Answer] = dict(zip(buttons, answers.values(), strict=True))
+    return by_button.get(box.clickedButton())
