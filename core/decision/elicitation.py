@@ -28,7 +28,19 @@ RISKS = (
 )
 """The risks that are asked about: round numbers, roughly even in log odds."""
 FIRST_RISK = Fraction(1, 10)
-CROWDS = (100, 1000, 10_000, 100_000, 1_000_000)
+DENOMINATORS = (100, 1000, 10_000, 100_000, 1_000_000)
+_UNUSABLE_COSTS = {
+    "no stakes": "With these values, acting changes nothing for anyone, "
+    "so there is nothing to decide.",
+    "not utilities": "With these values, each error is better than the right call. "
+    "Are they costs rather than utilities?",
+    "not costs": "With these values, each error is better than the right call. "
+    "Are they utilities rather than costs?",
+    "always act": "With these values, acting needlessly is no worse than rightly not acting, "
+    "so acting always wins.",
+    "never act": "With these values, missing a case is no worse than finding it, "
+    "so not acting always wins.",
+}
 
 
 @dataclass(frozen=True)
@@ -41,7 +53,7 @@ class Question:
 
     @property
     def out_of(self) -> int:
-        return next(crowd for crowd in CROWDS if (self.risk * crowd).denominator == 1)
+        return next(each for each in DENOMINATORS if (self.risk * each).denominator == 1)
 
     @property
     def cases(self) -> int:
@@ -50,7 +62,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Series:
-    """Each question halves the risks still in doubt. A last one checks the answer."""
+    """A bisection of RISKS by yes or no questions, then one with the framing turned as a check."""
 
     replies: tuple[tuple[Question, Reply], ...] = ()
 
@@ -75,7 +87,7 @@ class Series:
         low, high, unsure = self.highest_no or 0, self.lowest_yes or 1, self._risks("unsure")
         if not unsure and (in_doubt := [risk for risk in RISKS if low < risk < high]):
             return Question(in_doubt[len(in_doubt) // 2])
-        # Counting those who are well leans towards "no", so the check is where "yes" is due.
+        # The turned framing favours "no", so it is asked at a risk where "yes" is expected.
         clearly_above = [risk for risk in RISKS if risk > (unsure[0] if unsure else low)][1:]
         return Question(clearly_above[0], turned=True) if clearly_above else None
 
@@ -89,7 +101,7 @@ class Series:
 
     @property
     def conflict(self) -> tuple[Fraction, Fraction] | None:
-        """A risk that was enough, or nearly so, and a higher one that was then not enough."""
+        """If the check failed: the lowest risk not refused, and the check's higher risk."""
         if not self.replies:
             return None
         check, reply = self.replies[-1]
@@ -114,7 +126,7 @@ class Series:
 
     @property
     def preference(self) -> Preference | None:
-        """Midway through the bracket in log odds, as a round risk."""
+        """The midpoint of the bracket in log odds, rounded. None until the series is over."""
         if self.question is not None:
             return None
         low, high = self._bracket
@@ -138,7 +150,7 @@ def preference_of_regrets(miss: int, alarm: int) -> Preference:
 
 
 def _losses(costs: Costs) -> tuple[Fraction, Fraction]:
-    """How much worse each error is than the right call for the same person."""
+    """The loss from a miss and from a false alarm, each relative to the correct decision."""
     values = costs.tp, costs.fp, costs.fn, costs.tn
     if not all(map(math.isfinite, values)):
         raise CutlineError("Each of the four outcomes needs a finite number.")
@@ -152,18 +164,12 @@ def preference_of_costs(costs: Costs) -> Preference:
     if miss > 0 and alarm > 0:
         return Preference(miss / alarm)
     if miss == alarm == 0:
-        cause = "acting changes nothing for anyone, so there is nothing to decide"
+        fault = "no stakes"
     elif miss < 0 and alarm < 0:
-        kind, other = ("utilities", "costs") if costs.utilities else ("costs", "utilities")
-        cause = f"each error is better than the right call. Are they {other} rather than {kind}?"
-    elif miss > alarm:
-        cause = "acting needlessly is no worse than rightly not acting, so acting always wins"
+        fault = "not utilities" if costs.utilities else "not costs"
     else:
-        cause = "missing a case is no worse than finding it, so not acting always wins"
-    raise CutlineError(
-        f"With these values, {cause}{'.' * (not cause.endswith('?'))}",
-        "The order is TP FP FN TN.",
-    )
+        fault = "always act" if miss > alarm else "never act"
+    raise CutlineError(_UNUSABLE_COSTS[fault], "The order is TP FP FN TN.")
 
 
 def expected_value(costs: Costs, shares: Confusion, harm: float = 0.0) -> float:
@@ -175,7 +181,7 @@ def expected_value(costs: Costs, shares: Confusion, harm: float = 0.0) -> float:
 
 @dataclass(frozen=True)
 class Interview:
-    """What has been answered so far, in any of the ways. Only usable answers get in."""
+    """The answers so far, in any of the ways. Answers that imply no preference are refused."""
 
     series: Series = field(default_factory=Series)
     number: Fraction | None = None
@@ -207,7 +213,7 @@ class Interview:
 
     @property
     def span(self) -> Span | None:
-        """All that the answers leave open. None if that is a single value."""
+        """The lowest and the highest preference that the answers allow. None if they are equal."""
         found = self.findings()
         ends = sorted([*found.values(), *(self.series.span if "risks" in found else ())])
         return (ends[0], ends[-1]) if ends and ends[0] < ends[-1] else None
