@@ -1,4 +1,4 @@
-"""The drafted justification, and how it keeps up with the choice around an author's words."""
+"""The drafted justification, and redrafting it after a change while keeping the author's edits."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -9,13 +9,20 @@ from cutline.core.decision.criteria import overall
 from cutline.core.decision.decision import Decision
 from cutline.core.records.privacy.pooling import is_pooled
 from cutline.core.report.tables import cutoff_tables
-from cutline.core.report.text import elicitation, sentences
+from cutline.core.report.text import elicitation, sentences, verdicts
 from cutline.core.report.text.people import words_of
+from cutline.core.report.text.words import joined
 
-CRITERIA = {
-    "met": "Every acceptance criterion is met",
-    "uncertain": "It is uncertain whether every acceptance criterion is met",
-    "not met": "At least one acceptance criterion is not met",
+# By the worst status, and whether a criterion for every group saw the small groups pooled.
+_CRITERIA = {
+    ("met", False): "Every acceptance criterion is met.",
+    ("met", True): "Every acceptance criterion is met, with the small groups pooled.",
+    ("uncertain", False): "It is uncertain whether every acceptance criterion is met.",
+    ("uncertain", True): "It is uncertain whether every acceptance criterion is met, "
+    "with the small groups pooled.",
+    ("not met", False): "At least one acceptance criterion is not met.",
+    ("not met", True): "At least one acceptance criterion is not met, "
+    "with the small groups pooled.",
 }
 
 
@@ -25,25 +32,20 @@ def drafted_sentences(decision: Decision) -> dict[str, str]:
     if preference is not None:
         stated = sentences.preference_sentence(preference, words)
     if decision.choice.step.starting:
-        stated += " This is only a starting value: nobody has stated it."
+        stated = joined(stated, "This is only a starting value: nobody has stated it.")
     weighed = decision.comparison is not None
+    pooled = any(each.every_group for each in decision.choice.criteria) and is_pooled(decision)
     drafted = {
         "preference": stated,
         "elicitation": " ".join(elicitation.elicitation_sentences(decision.choice)),
         "rule": sentences.origin_of_cutoff(decision),
-        "meaning": sentences.meaning(decision, "It is worth") if weighed else "",
-        "certainty": sentences.certainty(decision),
-        "range": sentences.range_verdict(decision, sweep_of(decision)),
+        "meaning": verdicts.meaning(decision, in_prose=True) if weighed else "",
+        "certainty": verdicts.certainty(decision),
+        "range": verdicts.range_verdict(decision, sweep_of(decision)),
         "stakeholders": cutoff_tables.disagreement(decision) if weighed else "",
-        "criteria": _criteria(decision) if decision.findings else "",
+        "criteria": _CRITERIA[overall(decision.findings), pooled] if decision.findings else "",
     }
     return {key: text for key, text in drafted.items() if text}
-
-
-def _criteria(decision: Decision) -> str:
-    by_group = any(each.every_group for each in decision.choice.criteria)
-    pooled = ", with the small groups pooled" * (by_group and is_pooled(decision))
-    return f"{CRITERIA[overall(decision.findings)]}{pooled}."
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The usual breaks in the chain from training to use. A new one is a function in CHECKS."""
+"""Common mistakes between training a model and using it. A new one is a function in CHECKS."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator
 from cutline.core.data.caveat import Caveat
 from cutline.core.decision.decision import Decision
 from cutline.core.records.details import Details
-from cutline.core.report.tables.candidate_tables import selection_metric
 from cutline.core.report.text import numbers, sentences
-from cutline.core.report.text.warnings import caveats
+from cutline.core.report.text.quantities import excluded_share, miscalibration, selection_metric
 from cutline.core.report.text.words import listed
 
 MANY_LEFT_OUT = 0.1
@@ -24,9 +23,22 @@ _SAME_METRIC = {
     "sensitivity": ("recall",),
     "ppv": ("precision",),
 }
+_TAKEN_AT_FACE_VALUE = {
+    "low at cut-off": "The model understates risk at your cut-off, "
+    "yet the cut-off takes its risks at face value.",
+    "high at cut-off": "The model overstates risk at your cut-off, "
+    "yet the cut-off takes its risks at face value.",
+    "low": "The model understates risk on average, yet the cut-off takes its risks at face value.",
+    "high": "The model overstates risk on average, yet the cut-off takes its risks at face value.",
+    "extreme": "The model gives risks that are too extreme, "
+    "yet the cut-off takes its risks at face value.",
+    "timid": "The model gives risks that are too timid, "
+    "yet the cut-off takes its risks at face value.",
+}
 
 
 def _metric(text: str) -> str:
+    """One spelling for all the names that a user may give a metric."""
     key = re.sub(r"[\W_]|score", "", text.casefold())
     return next((name for name, others in _SAME_METRIC.items() if key in others), key)
 
@@ -66,18 +78,12 @@ def _same_rows(decision: Decision, details: Details) -> Iterator[Caveat]:
 
 
 def _poor_calibration(decision: Decision, details: Details) -> Iterator[Caveat]:
-    faults = [each.title for each in caveats(decision) if each.code == "miscalibrated"]
-    if faults and decision.cutoff.definition.trusts_risks:
-        yield Caveat(
-            "uncalibrated-risks",
-            "Probabilities are used despite poor calibration",
-            f"{faults[0]}, yet the cut-off takes its risks at face value.",
-        )
+    if decision.cutoff.definition.trusts_risks and (fault := miscalibration(decision)):
+        title = "Probabilities are used despite poor calibration"
+        yield Caveat("uncalibrated-risks", title, _TAKEN_AT_FACE_VALUE[fault])
 
 
 def _hidden_subgroup(decision: Decision, details: Details) -> Iterator[Caveat]:
-    if not decision.groups:
-        return
     worse = [
         f"“{group.name}”"
         for group in decision.groups
@@ -92,9 +98,7 @@ def _hidden_subgroup(decision: Decision, details: Details) -> Iterator[Caveat]:
 
 
 def _many_left_out(decision: Decision, details: Details) -> Iterator[Caveat]:
-    excluded = decision.analysis.cohort.origin.excluded
-    share = excluded / (excluded + decision.analysis.reported.totals.n)
-    if share >= MANY_LEFT_OUT:
+    if (share := excluded_share(decision)) >= MANY_LEFT_OUT:
         yield Caveat(
             "many-left-out",
             "Many rows were left out",

@@ -5,18 +5,20 @@ import math
 from dataclasses import asdict
 from typing import Any
 
+from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import Estimate
 from cutline.core.decision.comparing.alternatives import Alternative, Unavailable, every_rule
 from cutline.core.decision.comparing.candidate_cutoffs import rule_for
 from cutline.core.decision.comparing.candidates import Standings, standings_of
 from cutline.core.decision.comparing.comparison import Comparison
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
+from cutline.core.decision.criteria import Finding
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.evidence.analysis import Stage
 from cutline.core.evidence.candidates import METRICS, CandidateSet, Ranking
-from cutline.core.evidence.classes import ClassOverview
+from cutline.core.evidence.classes import ClassOverview, OneClass
 from cutline.core.evidence.measures.point_measures import POINT_MEASURES
 from cutline.core.evidence.sample import Sample
 from cutline.core.report.text import sentences
@@ -24,14 +26,10 @@ from cutline.core.report.text.elicitation import expected_cost, stated_costs
 from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.numbers import json_count
 from cutline.core.report.text.people import OUTCOMES
+from cutline.core.report.text.quantities import observed_at
 from cutline.core.report.text.warnings import caveats
 
 Json = dict[str, Any]
-
-RAW_SCORE = "Calibration and overall measures need risks, and this is a raw score."
-CLIPPED = (
-    "Risks of exactly 0 or 1 stay in. For the calibration fits alone they are moved just inside."
-)
 
 
 def number(value: float | None) -> float | None:
@@ -40,6 +38,15 @@ def number(value: float | None) -> float | None:
 
 def estimate(value: Estimate) -> Json:
     return {"value": number(value.value), "low": number(value.low), "high": number(value.high)}
+
+
+def warning(caveat: Caveat) -> Json:
+    return {"code": caveat.code, "message": f"{caveat.title}. {caveat.message}"}
+
+
+def finding(found: Finding, **more: object) -> Json:
+    result = {"status": found.status, "group": found.group, "estimate": estimate(found.estimate)}
+    return asdict(found.criterion) | more | result
 
 
 def evaluation(decision: Decision) -> Json:
@@ -59,15 +66,8 @@ def evaluation(decision: Decision) -> Json:
         "best_model": None if comparison is None else _best_model(comparison),
         "best_by_cost_ratio": _ratio_ranges(decision),
         "cutoffs": [_alternative(decision, each) for each in every_rule(decision)],
-        "criteria": [
-            asdict(each.criterion)
-            | {"status": each.status, "group": each.group, "estimate": estimate(each.estimate)}
-            for each in decision.findings
-        ],
-        "warnings": [
-            {"code": each.code, "message": f"{each.title}. {each.message}"}
-            for each in caveats(decision)
-        ],
+        "criteria": [finding(each) for each in decision.findings],
+        "warnings": [warning(each) for each in caveats(decision)],
     }
 
 
@@ -156,17 +156,16 @@ def _model(decision: Decision, index: int) -> Json:
         "lower_is_positive": model.units.lower_is_positive,
         **_evidence(decision, analysis.reported, index),
         "recalibration": {"intercept": number(intercept), "slope": number(slope)},
-        "notes": [RAW_SCORE] * (not model.units.is_risk) + [CLIPPED] * model.has_certain_risks,
+        "notes": sentences.score_notes(model),
         "groups": {
             group.name: _size(group) | _evidence(decision, group, index)
             for group in analysis.groups
         },
     }
     if decision.cutoffs:
-        result["point"] |= _fitting(
-            decision, index, decision.points[index], decision.cutoffs[index]
-        )
-        result["point"]["observed_at_threshold"] = estimate(sentences.observed_at(decision, index))
+        point, cutoff = decision.points[index], decision.cutoffs[index]
+        result["point"] |= _fitting(decision, index, point, cutoff)
+        result["point"]["observed_at_threshold"] = estimate(observed_at(decision, index))
     if index == 0 and decision.comparison is not None:
         for group in decision.groups:
             result["groups"][group.name] |= {"gain": estimate(group.gain), "verdict": group.verdict}
@@ -191,23 +190,18 @@ def _comparisons(decision: Decision) -> list[Json]:
 
 
 def _classes(overview: ClassOverview) -> Json:
+    def ranking(of: OneClass | ClassOverview) -> Json:
+        return {"auroc": estimate(of.auroc), "average_precision": estimate(of.average_precision)}
+
     return {
-        "macro": {
-            "auroc": estimate(overview.auroc),
-            "average_precision": estimate(overview.average_precision),
-        },
+        "macro": ranking(overview),
         "multiclass": {
             "log_loss": estimate(overview.log_loss),
             "brier": estimate(overview.brier),
             "confusion": [list(map(json_count, row)) for row in overview.confusion.tolist()],
             "tied": json_count(overview.tied),
             "classes": [
-                {
-                    "label": each.label,
-                    "n": json_count(each.people),
-                    "auroc": estimate(each.auroc),
-                    "average_precision": estimate(each.average_precision),
-                }
+                {"label": each.label, "n": json_count(each.people), **ranking(each)}
                 for each in overview.classes
             ],
         },

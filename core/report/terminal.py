@@ -2,27 +2,34 @@
 
 import textwrap
 
+from cutline.core.data.caveat import Caveat
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
-from cutline.core.report.tables import comparison_tables, cutoff_tables, measure_tables
-from cutline.core.report.tables.candidate_tables import candidate_summary, candidate_tables
-from cutline.core.report.tables.class_tables import class_tables
+from cutline.core.report.tables.all_tables import all_tables
+from cutline.core.report.tables.candidate_tables import candidate_summary
 from cutline.core.report.tables.table import Table
-from cutline.core.report.text import sentences
+from cutline.core.report.text import sentences, verdicts
 from cutline.core.report.text.elicitation import expected_cost_sentence
-from cutline.core.report.text.estimation import description_of
+from cutline.core.report.text.estimation import data_summary, description_of
 from cutline.core.report.text.people import four_counts, words_of
 from cutline.core.report.text.warnings import caveats
+from cutline.core.report.text.words import joined
 
 WIDTH = 100
+_COMPARISONS = ("policies", "rules", "models", "groups", "criteria", "stakeholders")
+_OVERVIEWS = ("classes", "confusion", "losses", "picks", "candidates")
 
 
-def _paragraph(*parts: str) -> str:
-    return textwrap.fill(" ".join(filter(None, parts)), WIDTH)
+def paragraph(*parts: str) -> str:
+    return textwrap.fill(joined(*parts), WIDTH)
+
+
+def plain_warning(caveat: Caveat) -> str:
+    return paragraph(f"Warning: {caveat.title}.", caveat.message)
 
 
 def plain_table(table: Table, *, first_notes: bool = True) -> str:
-    """With each cell's note on a second line where the table stacks them."""
+    """A stacked table's notes get their own line. `first_notes` keeps the first column's notes."""
     lines: list[list[str] | str] = [[column.title for column in table.columns]]
     for row, flat in zip(table.rows, table.as_text()[1:], strict=True):
         if row.kind == "heading":
@@ -42,53 +49,38 @@ def plain_table(table: Table, *, first_notes: bool = True) -> str:
         line if isinstance(line, str) else "  " + "  ".join(map(str.ljust, line, widths))
         for line in lines
     ]
-    parts = [table.title.upper(), *(line.rstrip() for line in laid), _paragraph(table.note)]
-    return "\n".join(filter(None, parts))
+    return joined(table.title.upper(), *map(str.rstrip, laid), paragraph(table.note), by="\n")
 
 
 def _choice(decision: Decision) -> list[str]:
     words, preference = words_of(decision), decision.choice.step.preference
     if not decision.cutoffs:
         return ["No cut-off was asked for. Give a cost ratio, a threshold or a rule to get one."]
-    rule = f"Rule: {decision.cutoff.rule} ({sentences.rule_title(decision.cutoff.rule).lower()})."
+    rule = decision.cutoff.rule
     lines = [
-        f"{sentences.headline(decision)}. {rule}",
+        f"{sentences.headline(decision)}. Rule: {rule} ({sentences.rule_title(rule).lower()}).",
         f"Exactly: {sentences.exact_rule(decision)}",
         f"In the file: {four_counts(decision.point.counts, words)}.",
-        _paragraph(sentences.meaning(decision), sentences.certainty(decision)),
-        _paragraph(expected_cost_sentence(decision)),
-        _paragraph(sentences.calibration_at_cutoff(decision)),
-        _paragraph(sentences.range_verdict(decision, sweep_of(decision))),
+        paragraph(verdicts.meaning(decision), verdicts.certainty(decision)),
+        paragraph(expected_cost_sentence(decision)),
+        paragraph(sentences.calibration_at_cutoff(decision)),
+        paragraph(verdicts.range_verdict(decision, sweep_of(decision))),
     ]
-    stated = [_paragraph(sentences.preference_sentence(preference, words))] if preference else []
-    return [*stated, "\n".join(filter(None, lines))]
+    stated = sentences.preference_sentence(preference, words) if preference else ""
+    return [paragraph(stated), joined(*lines, by="\n")]
 
 
 def plain_report(decision: Decision) -> str:
-    analysis, words, choice = decision.analysis, words_of(decision), decision.choice
-    tables = []
-    if decision.comparison is not None:
-        tables.append(comparison_tables.policies_table(decision, sweep_of(decision)))
-        tables.append(cutoff_tables.rules_table(decision))
-    if len(analysis.reported.models) > 1:
-        tables.append(comparison_tables.models_table(decision))
-    if decision.groups:
-        tables.append(comparison_tables.groups_table(decision))
-    if decision.findings:
-        tables.append(comparison_tables.criteria_table(decision, sweep_of(decision)))
-    if choice.stakeholders and decision.comparison is not None:
-        tables.append(cutoff_tables.stakeholders_table(decision))
-    tables += [*class_tables(decision), *candidate_tables(decision)]
-    measures = measure_tables.measures_table(decision, everything=False)
-    parts = [
-        _paragraph(
-            f"{analysis.cohort.origin.name}: {'; '.join(sentences.data_summary(analysis, words))}.",
-            description_of(analysis).note,
-        ),
-        _paragraph(candidate_summary(decision)),
+    analysis, tables = decision.analysis, all_tables(decision)
+    if decision.comparison is None:
+        tables.pop("stakeholders", None)
+    facts = "; ".join(data_summary(analysis, words_of(decision)))
+    return joined(
+        paragraph(f"{analysis.cohort.origin.name}: {facts}.", description_of(analysis).note),
+        paragraph(candidate_summary(decision)),
         *_choice(decision),
-        *(_paragraph(f"Warning: {each.title}.", each.message) for each in caveats(decision)),
-        plain_table(measures, first_notes=False),
-        *map(plain_table, tables),
-    ]
-    return "\n\n".join(filter(None, parts))
+        *map(plain_warning, caveats(decision)),
+        plain_table(tables["measures"], first_notes=False),
+        *(plain_table(tables[key]) for key in (*_COMPARISONS, *_OVERVIEWS) if key in tables),
+        by="\n\n",
+    )

@@ -11,8 +11,14 @@ from cutline.core.data.estimate import Estimate
 from cutline.core.data.units import Units
 from cutline.core.nouns import Nouns
 from cutline.core.policy.counts import Confusion
-from cutline.core.report.text import numbers, sentences
-from cutline.core.report.text.people import base_of, cell_texts, difference_in_people, whole_people
+from cutline.core.report.text import numbers, sentences, verdicts
+from cutline.core.report.text.people import (
+    Wording,
+    base_of,
+    cell_texts,
+    difference_in_people,
+    whole_people,
+)
 from cutline.core.report.text.words import with_article, words_for
 from tests.evidence.samples import analysis_of, decision_of
 
@@ -104,9 +110,16 @@ def test_a_rare_outcome_gets_a_larger_base(prevalence, base):
 def test_two_cut_offs_differ_in_people():
     ours, theirs = Confusion(50, 100, 100, 900), Confusion(58, 145, 100, 900)
     assert (
-        difference_in_people(theirs, ours, 1000, words_for(CLINIC))
+        str(difference_in_people(theirs, ours, Wording(CLINIC, False, 1000)))
         == "8 more cancers found for 45 more needless referrals"
     )
+
+
+def test_a_users_noun_does_not_decide_where_a_change_breaks_into_lines():
+    words = Wording(Nouns(cases="cancers found late"), False, 1000)
+    change = difference_in_people(Confusion(58, 145, 100, 900), Confusion(50, 100, 100, 900), words)
+    assert change.first_line == "8 more cancers found late found"
+    assert change.second_line == "for 45 more false alarms"
 
 
 @pytest.mark.parametrize(
@@ -121,7 +134,7 @@ def test_two_cut_offs_differ_in_people():
 def test_the_meaning_weighs_the_model_against_the_better_default(ratio, expected):
     weight = np.array([80.0, 100, 20, 800])
     analysis = analysis_of([1, 0, 1, 0], [0.5, 0.5, 0.01, 0.01], weight=weight)
-    assert sentences.meaning(decision_of(analysis, ratio, nouns=CLINIC)).startswith(expected)
+    assert verdicts.meaning(decision_of(analysis, ratio, nouns=CLINIC)).startswith(expected)
 
 
 @pytest.mark.parametrize(
@@ -147,6 +160,6 @@ def test_the_value_of_more_data_is_given_per_thousand():
     worth = benefits.max(axis=0).mean() - benefits.mean(axis=1).max()
     said = re.fullmatch(
         r"Unlimited data would add ([\d.]+) per 1,000 to the net benefit\.",
-        sentences.value_of_more_data(decision),
+        verdicts.value_of_more_data(decision),
     )
     assert float(said[1]) == pytest.approx(worth, rel=0.15)

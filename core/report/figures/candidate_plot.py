@@ -1,4 +1,4 @@
-"""A proxy metric and net benefit along the candidates' order, to show where they part ways."""
+"""A proxy metric and net benefit along the candidates' order, to show where they disagree."""
 
 import math
 
@@ -13,13 +13,12 @@ from cutline.core.evidence.candidates import PROXIES, Ranking
 from cutline.core.report.figures.figure import Axis, Figure, Key, Line, Marks, Spot
 from cutline.core.report.figures.plots import Plot, PlotOptions
 from cutline.core.report.render.palette import model_colour
-from cutline.core.report.tables.candidate_tables import selection_metric
+from cutline.core.report.text.quantities import selection_metric
 from cutline.core.report.text.words import capital
 
 OPTIONS = {metric.key: capital(metric.name) for metric in PROXIES}
 FLOOR = 0.1
-"""The share of the candidates that may rest on the floor, so that the worst few, such as the
-first epochs, do not squash the rest against the top."""
+"""The share of the candidates that is clipped to 0, so that the worst do not set the scale."""
 
 
 def _proxy(decision: Decision, options: PlotOptions) -> Ranking | None:
@@ -67,19 +66,18 @@ def marks(decision: Decision, options: PlotOptions) -> Marks:
     standings, proxy = standings_of(decision), _proxy(decision, options)
     if standings is None or proxy is None or proxy.pick is None:
         return Marks(summary="The candidates are being ranked")
-    names, benefit, metric = standings.candidates.names, standings.chosen, proxy.metric.name
-    by_proxy = Spot(proxy.pick + 1, 1, model_colour(0), names[proxy.pick])
-    summary = f"{capital(metric)} picks {names[proxy.pick]}"
+    names, benefit = standings.candidates.names, standings.chosen
+    metric, picked = capital(proxy.metric.name), names[proxy.pick]
+    by_proxy = Spot(proxy.pick + 1, 1, model_colour(0), picked)
     if benefit is None or benefit.pick is None:
-        return Marks(others=(by_proxy,), summary=f"{summary}. {standings.problem}")
+        return Marks(others=(by_proxy,), summary=f"{metric} picks {picked}. {standings.problem}")
     along = enumerate(heights(benefit).tolist(), start=1)
-    same = benefit.pick == proxy.pick
-    label = "both: " * same + names[benefit.pick]
+    same, best = benefit.pick == proxy.pick, names[benefit.pick]
     return Marks(
-        Spot(benefit.pick + 1, 1, label=label),
+        Spot(benefit.pick + 1, 1, label=f"both: {best}" if same else best),
         guide=tuple((float(x), y) for x, y in along if not math.isnan(y)),
         others=() if same else (by_proxy,),
-        summary=f"{summary}, and net benefit picks {names[benefit.pick]}",
+        summary=f"{metric} picks {picked}, and net benefit picks {best}",
     )
 
 

@@ -16,13 +16,13 @@ from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.policy.counts import Confusion
 from cutline.core.policy.policy import Policy
-from cutline.core.report.figures.figure import Axis, Band, Figure, Line, Marks, Spot, round_up
-from cutline.core.report.figures.legend import estimator_note, legend, model_label
+from cutline.core.report.figures.figure import Axis, Band, Figure, Line, Marks, Spot
+from cutline.core.report.figures.legend import estimator_note, legend
 from cutline.core.report.render.palette import model_colour
 from cutline.core.report.text import numbers, sentences
 from cutline.core.report.text.estimation import description_of
-from cutline.core.report.text.people import base_of, per, words_of
-from cutline.core.report.text.words import Words
+from cutline.core.report.text.people import Wording, words_of
+from cutline.core.report.text.words import DEFAULT_POLICIES
 
 SCALES = {
     "net": "Net benefit",
@@ -39,7 +39,7 @@ GRID = np.unique([*np.linspace(0, 1, 2001)[1:-1], *np.geomspace(1e-7, 0.05, 1500
 class _Spec:
     """All that the static figure depends on besides the analysis."""
 
-    words: Words
+    words: Wording
     scale: str
     reach: float
     rule: RuleChoice | None
@@ -49,9 +49,10 @@ class _Spec:
 
 
 def risk_reach(wanted: float, usual: float) -> float:
-    """An axis end with few possible values, so that a drag seldom has to redraw the plot."""
-    usual = min(round_up(usual, (1, 2, 4, 10)), 1.0)
-    return usual if wanted <= usual * 0.98 else min(round_up(wanted * 1.02, (1, 2, 4, 10)), 1.0)
+    """The end of a risk axis: `usual`, or beyond `wanted`. Rounded, so a drag seldom moves it."""
+    steps = (1, 2, 4, 10)
+    usual = min(numbers.round_up(usual, steps), 1.0)
+    return usual if wanted <= usual * 0.98 else min(numbers.round_up(wanted * 1.02, steps), 1.0)
 
 
 @cached
@@ -73,7 +74,7 @@ def _spec(decision: Decision, options: frozenset[str]) -> _Spec:
 def _simple_policies(
     analysis: Analysis, stated: tuple[StatedTest, ...], totals: Confusion
 ) -> dict[str, Confusion]:
-    """Every policy but the models: each is one point, whatever the preference."""
+    """The counts of the comparators and the defaults, which do not depend on the preference."""
     rates = {test.name: (test.sensitivity, test.specificity) for test in stated}
     rates |= {"everyone": (1.0, 0.0), "no one": (0.0, 1.0)}
     columns = analysis.reported.comparators
@@ -88,10 +89,9 @@ def _references(analysis: Analysis, stated: tuple[StatedTest, ...]) -> dict[str,
     return _simple_policies(analysis, stated, sample.in_population(sample.totals))
 
 
-def _scaled(
-    analysis: Analysis, spec: _Spec, benefit: Numbers, ratio: Numbers, others: dict[str, Confusion]
-) -> Numbers:
-    everyone, base = others["everyone"], base_of(analysis)
+def _scaled(spec: _Spec, benefit: Numbers, ratio: Numbers, others: dict[str, Confusion]) -> Numbers:
+    """Net benefit per person, on the chosen scale."""
+    everyone, base = others["everyone"], spec.words.base
     if spec.scale == "standardised":
         return benefit / everyone.prevalence
     if spec.scale == "avoided":
@@ -103,7 +103,7 @@ def _scaled(
 
 @cached
 def _benefits(analysis: Analysis, index: int, rule: RuleChoice | None) -> tuple[Floats, Floats]:
-    """Risks, with one on either side of each jump where the scores are few, and net benefits."""
+    """Threshold risks and their net benefits. With few scores, each jump has a risk either side."""
     model, chooser = analysis.reported.models[index], analysis.choosing.models[index]
     rule, risks = rule or default_rule(model.units), GRID
     if rule.definition.trusts_risks and len(model.cells.levels) <= len(GRID):
@@ -118,7 +118,7 @@ def _benefits(analysis: Analysis, index: int, rule: RuleChoice | None) -> tuple[
 
 
 def _band(analysis: Analysis, spec: _Spec, curve: Line) -> tuple[Band, ...]:
-    """Pointwise, for the primary model, and paired with whatever the scale subtracts."""
+    """The primary model's pointwise bootstrap band; paired, if the scale is a difference."""
     sample, model = analysis.reported, analysis.primary
     if sample.resampler is None:
         return ()
@@ -146,8 +146,8 @@ def _band(analysis: Analysis, spec: _Spec, curve: Line) -> tuple[Band, ...]:
         others |= dict(zip([spec.current], of_current, strict=False))
         exact = sample.in_population(counts).net_benefit(ratio) - spec.harm
         spreads.append(
-            _scaled(analysis, spec, drawn.net_benefit(ratio) - spec.harm, ratio, others)
-            - _scaled(analysis, spec, exact, ratio, references)
+            _scaled(spec, drawn.net_benefit(ratio) - spec.harm, ratio, others)
+            - _scaled(spec, exact, ratio, references)
         )
     low, high = percentiles(np.array(spreads).T, analysis.settings.confidence)
     x = np.unique(np.concatenate([np.linspace(0, risks[BAND_POINTS], 240)[1:], risks]))
@@ -160,49 +160,45 @@ def _y_axis(analysis: Analysis, spec: _Spec, curve: Line) -> Axis:
     words, prevalence = spec.words, analysis.reported.prevalence
     if spec.scale == "standardised":
         return Axis("Share of a perfect test's benefit", -0.1, 1.08, percent=True)
-    top = prevalence * base_of(analysis)
+    top = prevalence * words.base
     label = words.either("Net {cases} found", "Net benefit")
     label = label if len(label) <= LONGEST_TITLE else "Net benefit"
     if spec.scale == "net":
-        return Axis(f"{label} {per(analysis)}", -0.1 * top, 1.14 * top)
+        return Axis(words("{label} {per}", label=label), -0.1 * top, 1.14 * top)
     seen = curve.y[(curve.x > spec.reach / 50) & (curve.x <= spec.reach) & np.isfinite(curve.y)]
     high = max(float(seen.max(initial=0)), top / 20)
     if spec.scale == "current":
         high = min(high, top)
     low = max(min(float(seen.min(initial=0)) * 1.1, -0.12 * high), -high)
-    label = words("Net {actions} avoided" if spec.scale == "avoided" else "Net {cases} gained")
-    return Axis(f"{label} {per(analysis)}", low, high * 1.2)
+    label = "Net {actions} avoided {per}" if spec.scale == "avoided" else "Net {cases} gained {per}"
+    return Axis(words(label), low, high * 1.2)
 
 
 @cached
 def _figure(analysis: Analysis, spec: _Spec) -> Figure:
     references, words = _references(analysis, spec.stated), spec.words
-    curves = []
+    keys, curves = legend(analysis), []
     for index in range(len(analysis.reported.models)):
         risks, benefits = _benefits(analysis, index, spec.rule)
-        y = _scaled(analysis, spec, benefits - spec.harm, 1 / risks - 1, references)
-        curves.append(Line(risks, y, model_colour(index), model_label(analysis)))
+        y = _scaled(spec, benefits - spec.harm, 1 / risks - 1, references)
+        curves.append(Line(risks, y, model_colour(index), "" if keys else "model"))
     lines = []
     for name, shares in references.items():
-        y = _scaled(analysis, spec, shares.net_benefit(1 / GRID - 1), 1 / GRID - 1, references)
-        colour = "muted" if name in ("everyone", "no one") else "ink"
+        y = _scaled(spec, shares.net_benefit(1 / GRID - 1), 1 / GRID - 1, references)
+        colour = "muted" if name in DEFAULT_POLICIES else "ink"
         lines.append(Line(GRID, y, colour, words.policy(name, name), name != "no one", 1.3))
     note = "Is the model worth using?"
     if spec.scale == "current":
         note = f"Against: {words.policy(spec.current, spec.current)}"
+    across = words.either("Risk at which you would {verb}", "Threshold probability")
     return Figure(
         "Decision curve",
         estimator_note(description_of(analysis).net_benefit_by) or note,
-        Axis(
-            words.either("Risk at which you would {verb}", "Threshold probability"),
-            0,
-            spec.reach,
-            True,
-        ),
+        Axis(across, 0, spec.reach, percent=True),
         _y_axis(analysis, spec, curves[0]),
         (*lines, *reversed(curves)),
         _band(analysis, spec, curves[0]) if np.isfinite(curves[0].y).any() else (),
-        legend=legend(analysis),
+        legend=keys,
     )
 
 
@@ -216,7 +212,7 @@ def marks(decision: Decision, options: frozenset[str]) -> Marks:
     risk, references = float(choice.step.preference.risk), _references(analysis, spec.stated)
 
     def height(shares: Confusion, ratio: Numbers) -> Numbers:
-        return _scaled(analysis, spec, shares.net_benefit(ratio) - spec.harm, ratio, references)
+        return _scaled(spec, shares.net_benefit(ratio) - spec.harm, ratio, references)
 
     spots = [
         Spot(risk, float(height(point.shares, decision.ratio)), model_colour(index))
@@ -229,16 +225,11 @@ def marks(decision: Decision, options: frozenset[str]) -> Marks:
         heights = height(decision.point.shares, 1 / risks - 1)
         guide = tuple(zip(risks.tolist(), heights.tolist(), strict=True))
         label = f"cut-off {sentences.cutoff_text(analysis.primary.units, decision.cutoff)}"
-    span = choice.step.plausible and (
-        float(choice.step.plausible[1].risk),
-        float(choice.step.plausible[0].risk),
+    plausible = choice.step.plausible
+    span = plausible and (float(plausible[1].risk), float(plausible[0].risk))
+    summary = spec.words(
+        "Net benefit {benefit} {per} at a risk of {risk}",
+        benefit=spec.words.amount(decision.point.value("net_benefit")),
+        risk=numbers.rough_threshold(risk, True),
     )
-    benefit = numbers.amount(decision.point.value("net_benefit") * base_of(analysis))
-    return Marks(
-        Spot(risk, spots[0].y, label=label),
-        risk,
-        guide,
-        span,
-        tuple(spots[1:]),
-        f"Net benefit {benefit} {per(analysis)} at a risk of {numbers.rough_threshold(risk, True)}",
-    )
+    return Marks(Spot(risk, spots[0].y, label=label), risk, guide, span, tuple(spots[1:]), summary)

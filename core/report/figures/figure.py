@@ -25,7 +25,7 @@ class Axis:
         low = self.low if self.floor is None else max(self.low, self.floor)
         if not self.high > low:
             return []
-        step = round_up((self.high - low) / max(most, 1) * 0.97)
+        step = numbers.round_up((self.high - low) / max(most, 1) * 0.97)
         scale = 100 if self.percent else 1
         decimals = max(0, -math.floor(math.log10(step * scale) + 1e-9))
         steps = range(math.ceil(low / step - 1e-9), math.floor(self.high / step + 1e-9) + 1)
@@ -37,11 +37,6 @@ class Axis:
     def share(self, values: Floats | float) -> Floats:
         """How far along the axis values lie, from 0 to 1."""
         return (np.asarray(values, dtype=np.float64) - self.low) / (self.high - self.low)
-
-
-def round_up(value: float, steps: tuple[float, ...] = (1, 2, 5, 10)) -> float:
-    decade = 10.0 ** math.floor(math.log10(value))
-    return next(step * decade for step in steps if step * decade >= value * (1 - 1e-9))
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +107,7 @@ class Spot:
 
 @dataclass(frozen=True)
 class Marks:
-    """What follows the choice."""
+    """The parts of a plot that move with the choice, and are redrawn in every frame of a drag."""
 
     point: Spot | None = None
     vertical: float | None = None
@@ -157,7 +152,7 @@ def thinned(line: Line, view: Axis, columns: int) -> tuple[Floats, Floats]:
 
 
 def defined_runs(*arrays: Floats) -> list[slice]:
-    """The stretches in which none of the arrays is NaN."""
+    """The runs of consecutive indices at which all the arrays are finite."""
     defined = np.isfinite(arrays).all(axis=0)
     edges = np.flatnonzero(np.diff(defined, prepend=False, append=False))
     return [slice(start, stop) for start, stop in edges.reshape(-1, 2)]

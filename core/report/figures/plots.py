@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from cutline.core.decision.decision import Decision
-from cutline.core.report.figures import calibration_plot, decision_curve, ranking_curves
+from cutline.core.report.figures import calibration_plot, decision_curve, histogram, ranking_curves
 from cutline.core.report.figures.figure import Figure, Marks
 
 PlotOptions = frozenset[str]
@@ -14,15 +14,15 @@ PlotOptions = frozenset[str]
 class Plot:
     key: str
     figure: Callable[[Decision, PlotOptions], Figure]
-    """Gives the very same object while nothing static has changed, which spares a redraw."""
+    """Returns the same object until the figure changes, so that views can skip redrawing it."""
     marks: Callable[[Decision, PlotOptions], Marks]
     reading: str
-    """How to read it, heading off the usual mistake. It may name the user's nouns."""
+    """How to read it, and the usual mistake. A template for `Words`."""
     options: Mapping[str, str] = field(default_factory=dict)
     exclusive: PlotOptions = frozenset()
-    """Those of the options that rule each other out."""
+    """The options of which at most one can be on."""
     usual: str = ""
-    """The one of those that holds while none is chosen."""
+    """The exclusive option that applies by default."""
 
 
 DECISION = Plot(
@@ -64,8 +64,8 @@ PRECISION = Plot(
 )
 DISTRIBUTION = Plot(
     "distribution",
-    calibration_plot.distribution_figure,
-    calibration_plot.distribution_marks,
+    histogram.figure,
+    histogram.marks,
     "Those with {a_case} are above the line and the others below, each scaled to its own tallest "
     "bar, so the two heights cannot be compared. The small dots are the other rules' cut-offs, in "
     "the colours of the table.",

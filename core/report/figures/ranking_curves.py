@@ -1,4 +1,4 @@
-"""The ROC and precision-recall plots: what each cut-off finds, and at what price."""
+"""The ROC and precision-recall plots."""
 
 import math
 from collections.abc import Callable
@@ -14,17 +14,7 @@ from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.measures import bootstrap
 from cutline.core.evidence.tables.curves import Curve
 from cutline.core.policy.counts import Confusion
-from cutline.core.report.figures.figure import (
-    Axis,
-    Band,
-    Dots,
-    Figure,
-    Line,
-    Marks,
-    Spot,
-    round_up,
-    straight,
-)
+from cutline.core.report.figures.figure import Axis, Band, Dots, Figure, Line, Marks, Spot, straight
 from cutline.core.report.figures.legend import legend
 from cutline.core.report.render.palette import model_colour
 from cutline.core.report.text import numbers
@@ -71,10 +61,10 @@ def _across(analysis: Analysis, label: str) -> Axis:
 
 
 def _note(name: str, estimate: Estimate) -> str:
-    """Two decimals, unless they would hide a small value, a narrow interval or a flaw."""
+    """Two decimals, or more for a value near 0 or 1 or for a narrow interval."""
     if 0.095 < estimate.value < 0.99 and not estimate.high - estimate.low < 0.02:
         value, low, high = (numbers.fixed(x, 2) for x in vars(estimate).values())
-        return f"{name} {value}" + f" ({low} to {high})" * estimate.has_interval
+        return f"{name} {value} ({low} to {high})" if estimate.has_interval else f"{name} {value}"
     return f"{name} {numbers.estimate_of(estimate)}"
 
 
@@ -98,9 +88,10 @@ def _precision_figure(analysis: Analysis, words: Words, stated: tuple[StatedTest
     sample = analysis.reported
     prevalence, curves = sample.prevalence, [m.precision_recall for m in sample.models]
     dots = _comparators(analysis, stated, on_precision_recall)
-    # The first few cases say little, and would squash a rare outcome's curve against the axis.
+    # Precision is noisy below a recall of 5%, so that part does not set the height of the axis.
     peaks = [float(c.y[c.x.searchsorted(c.x.dtype.type(0.05)) :].max()) for c in curves]
-    top = min(round_up(max(*peaks, *(float(each.y[0]) for each in dots), 1.5 * prevalence)), 1)
+    highest = max(*peaks, *(float(each.y[0]) for each in dots), 1.5 * prevalence)
+    top = min(numbers.round_up(highest), 1)
     return Figure(
         "Precision and recall",
         _note("Average precision", Estimate(analysis.primary.average_precision)),
@@ -140,9 +131,8 @@ def roc_marks(decision: Decision, options: frozenset[str]) -> Marks:
         ends = (max(0.0, x - y / slope), min(1.0, x + (1 - y) / slope))
         guide = [(end, y + slope * (end - x)) for end in ends]
     summary = f"Sensitivity {found} and specificity {cleared} at the cut-off"
-    return Marks(
-        Spot(x, y, label=label), None, tuple(guide), None, _others(decision, on_roc), summary
-    )
+    others = _others(decision, on_roc)
+    return Marks(Spot(x, y, label=label), guide=tuple(guide), others=others, summary=summary)
 
 
 def precision_marks(decision: Decision, options: frozenset[str]) -> Marks:

@@ -4,19 +4,13 @@ import math
 
 from cutline.core.data.estimate import Estimate
 from cutline.core.decision.decision import Decision
-from cutline.core.evidence.measures.model_measures import (
-    MODEL_MEASURES,
-    Family,
-    Form,
-    Measure,
-    ModelMeasure,
-)
-from cutline.core.evidence.measures.point_measures import POINT_MEASURES
-from cutline.core.report.json_report import CLIPPED, RAW_SCORE
+from cutline.core.evidence.measures.model_measures import MODEL_MEASURES, Family, Form, Measure
+from cutline.core.evidence.measures.point_measures import POINT_MEASURES, PointMeasure
 from cutline.core.report.tables.table import Cell, Column, Row, Table, heading
-from cutline.core.report.text import numbers
+from cutline.core.report.text import numbers, sentences
 from cutline.core.report.text.estimation import description_of
-from cutline.core.report.text.people import base_of, per, words_of
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.words import Words, joined
 
 FAMILIES: tuple[Family, ...] = (
     "Clinical utility",
@@ -26,40 +20,38 @@ FAMILIES: tuple[Family, ...] = (
     "Overall",
 )
 RARE = 0.1
+PENDING = Cell(numbers.PENDING, colour="muted")
 
 
-def estimate_cell(estimate: Estimate, form: Form, base: int) -> Cell:
+def estimate_cell(estimate: Estimate, form: Form = "number", base: int = 1) -> Cell:
     colour = "muted" if math.isnan(estimate.value) else "ink"
     value = numbers.value_of(estimate.value, form, base)
     return Cell(value, numbers.interval_of(estimate, form, base), colour)
 
 
-def interval_name(decision: Decision) -> str:
-    return f"{numbers.threshold(decision.analysis.settings.confidence, True)} interval"
+def measure_title(measure: Measure, words: Words) -> str:
+    return words("{name} {per}", name=measure.name) if measure.form == "per base" else measure.name
 
 
 def _value(decision: Decision, measure: Measure) -> Cell:
     analysis, fits = decision.analysis, decision.analysis.reported.fits
-    if not isinstance(measure, ModelMeasure):
+    if isinstance(measure, PointMeasure):
         estimate = decision.point.estimate(measure.key)
     elif fits is None:
-        return Cell(numbers.PENDING, colour="muted")
+        return PENDING
     else:
         estimate = fits[0].measures[measure.key]
     if math.isnan(estimate.value):
         is_fit = measure.family == "Calibration"
         text = numbers.NOT_ESTIMABLE if is_fit else description_of(analysis).undefined
         return Cell(text, colour="muted")
-    return estimate_cell(estimate, measure.form, base_of(analysis))
+    return estimate_cell(estimate, measure.form, words_of(decision).base)
 
 
 def _rows(decision: Decision, measure: Measure) -> list[Row]:
     words = words_of(decision)
-    name = (
-        f"{measure.name} {per(decision.analysis)}" if measure.form == "per base" else measure.name
-    )
     cells = (
-        Cell(name, words(measure.meaning)),
+        Cell(measure_title(measure, words), words(measure.meaning)),
         _value(decision, measure),
         Cell(measure.proper, colour="muted" if measure.proper == "no" else "ink"),
         Cell("yes") if measure.cost_aware else Cell("no", colour="muted"),
@@ -87,23 +79,22 @@ def measures_table(decision: Decision, *, everything: bool) -> Table:
         shown = [m for m in available if m.family == family and (everything or m.first)]
         rows += [heading(family)] * bool(shown)
         rows += [row for measure in shown for row in _rows(decision, measure)]
-    notes = [
+    note = joined(
         "Proper: the true risks score best (partly: no worse than any others), so the measure "
         "cannot be gamed. Cost-aware: it uses your cost ratio.",
-        *[RAW_SCORE] * (not model.units.is_risk),
-        *[CLIPPED] * model.has_certain_risks,
-    ]
+        *sentences.score_notes(model),
+    )
     columns = (
         Column("Measure", 6.4),
-        Column(f"Value, {interval_name(decision)}", 2),
+        Column(words_of(decision)("Value, {interval}"), 2),
         Column("Proper", 0.8),
         Column("Cost-aware", 1.1),
     )
-    return Table("Measures", columns, tuple(rows), " ".join(notes), stacked=True)
+    return Table("Measures", columns, tuple(rows), note, stacked=True)
 
 
 def guide(decision: Decision) -> str:
-    """Which measures suit this data."""
+    """Advice on which measures to read, given the prevalence and the cost ratio."""
     analysis, words = decision.analysis, words_of(decision)
     prevalence = analysis.reported.prevalence
     advice = ["To decide, go by net benefit: it alone weighs the errors as you do."]

@@ -8,11 +8,14 @@ from typing import Literal
 class Cell:
     text: str = ""
     note: str = ""
-    """Lesser text beside or under it, usually an interval."""
+    """Smaller text beside or under it, usually an interval."""
     colour: str = "ink"
     """A role in the palette."""
     whisker: tuple[float, float, float] | None = None
     """Low, estimate and high as shares of the column's width, for a forest plot."""
+
+    def __str__(self) -> str:
+        return f"{self.text} ({self.note})" if self.text and self.note else self.text or self.note
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Row:
     cells: tuple[Cell, ...]
     kind: Literal["plain", "heading", "chosen"] = "plain"
     key: str = ""
-    """What clicking the row asks for; empty if it cannot be clicked."""
+    """Identifies the row when it is clicked. Empty if it cannot be."""
 
 
 @dataclass(frozen=True)
@@ -42,13 +45,8 @@ class Table:
     """Cells' notes go under their text rather than beside it."""
 
     def as_text(self) -> list[list[str]]:
-        def text(cell: Cell) -> str:
-            return (
-                f"{cell.text} ({cell.note})" if cell.text and cell.note else cell.text or cell.note
-            )
-
         header = [column.title for column in self.columns]
-        return [header, *([text(cell) for cell in row.cells] for row in self.rows)]
+        return [header, *([str(cell) for cell in row.cells] for row in self.rows)]
 
 
 def heading(text: str) -> Row:

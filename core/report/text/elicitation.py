@@ -22,8 +22,8 @@ from cutline.core.errors import CutlineError
 from cutline.core.policy.preference import Preference
 from cutline.core.report.tables.table import Cell, Column, Row, Table, heading
 from cutline.core.report.text import numbers, sentences
-from cutline.core.report.text.people import OUTCOMES, Outcome, base_of, per
-from cutline.core.report.text.words import Words, capital, listed, words_for
+from cutline.core.report.text.people import Outcome, words_of
+from cutline.core.report.text.words import Words, capital, joined, words_for
 
 TITLES: dict[str, str] = {
     "risks": "A few yes or no questions",
@@ -37,11 +37,18 @@ _HOW: dict[str, str] = {
     "regret": "rating the regret for a missed {case} and for {a_alarm}",
     "costs": "giving a value to each of the four outcomes",
 }
+# By whether the question counts those without the outcome, and whether the count is 1.
+_SITUATIONS = {
+    (False, True): "Of {total} {people} who all look alike to you, 1 has {a_case}.",
+    (False, False): "Of {total} {people} who all look alike to you, {count} have {a_case}.",
+    (True, True): "Of {total} {people} who all look alike to you, 1 does not have {a_case}.",
+    (True, False): "Of {total} {people} who all look alike to you, {count} do not have {a_case}.",
+}
 REPLIES: dict[Reply, str] = {"yes": "Yes", "no": "No", "unsure": "I could go either way"}
 
 
 def plain_words(choice: Choice) -> Words:
-    """The questions are for those who bear the costs, so never in the analyst's terms."""
+    """The questions are for clinicians and patients, so they ignore analyst mode."""
     return words_for(choice.nouns)
 
 
@@ -52,14 +59,9 @@ def frequency(risk: Fraction) -> str:
 
 def situation(question: Question, words: Words) -> str:
     count = question.out_of - question.cases if question.turned else question.cases
-    verbs = ("does not have", "do not have") if question.turned else ("has", "have")
-    return words(
-        "Of {out_of:,} {people} who all look alike to you, {count:,} {have} {a_case}. "
-        "You cannot tell which.",
-        out_of=question.out_of,
-        count=count,
-        have=verbs[count != 1],
-    )
+    template = _SITUATIONS[question.turned, count == 1]
+    group = words(template, total=f"{question.out_of:,}", count=f"{count:,}")
+    return joined(group, "You cannot tell which.")
 
 
 def risk_question(words: Words) -> str:
@@ -67,11 +69,9 @@ def risk_question(words: Words) -> str:
 
 
 def consequences(question: Question, words: Words) -> str:
-    cases, others = question.cases, question.out_of - question.cases
-    return (
-        f"Yes means {words.counted(cases, 'case')} found and {words.counted(others, 'alarm')}. "
-        f"No means {words.counted(cases, 'case')} missed."
-    )
+    cases = words.counted(question.cases, "case")
+    alarms = words.counted(question.out_of - question.cases, "alarm")
+    return f"Yes means {cases} found and {alarms}. No means {cases} missed."
 
 
 def series_outcome(series: Series, words: Words) -> str:
@@ -80,12 +80,14 @@ def series_outcome(series: Series, words: Words) -> str:
     if series.conflict is not None:
         return "Your answers differ, so the middle of them is used."
     if series.is_open_ended:
-        extreme = "would {verb} even at {risk}" if yes else "would not {verb} even at {risk}"
-        return words(
-            f"You {extreme}, where the questions end, so that risk is used. "
-            "If you would go further still, try another way.",
-            risk=frequency(yes or no or Fraction()),
-        )
+        template = "You would {verb} even at {risk}, where the questions end, so that risk is used."
+        if not yes:
+            template = (
+                "You would not {verb} even at {risk}, where the questions end, "
+                "so that risk is used."
+            )
+        limit = words(template, risk=frequency(yes or no or Fraction()))
+        return joined(limit, "If you would go further still, try another way.")
     if unsure := [question.risk for question, reply in series.replies if reply == "unsure"]:
         return f"You could go either way at {frequency(unsure[0])}."
     assert yes is not None
@@ -103,11 +105,10 @@ def number_question(words: Words) -> str:
 
 def regret_questions(words: Words) -> tuple[str, str]:
     """For a miss, and for a needless action."""
-    ending = " How much would you regret it?"
-    return (
-        words("You did not {verb} {a_person} who turns out to have {a_case}.") + ending,
-        words("You did {verb} {a_person} who turns out not to have {a_case}.") + ending,
-    )
+    miss = words("You did not {verb} {a_person} who turns out to have {a_case}.")
+    alarm = words("You did {verb} {a_person} who turns out not to have {a_case}.")
+    question = "How much would you regret it?"
+    return joined(miss, question), joined(alarm, question)
 
 
 def outcome_titles(words: Words) -> dict[Outcome, str]:
@@ -151,16 +152,15 @@ def _in_unit(text: str, costs: Costs) -> str:
 
 
 def _cost_answers(costs: Costs, words: Words) -> Iterator[Answer]:
-    for outcome in OUTCOMES:
-        question = f"{outcome_titles(words)[outcome]}: {'utility' if costs.utilities else 'cost'}"
+    for outcome, title in outcome_titles(words).items():
+        question = f"{title}: utility" if costs.utilities else f"{title}: cost"
         yield Answer("costs", question, _in_unit(numbers.in_full(getattr(costs, outcome)), costs))
 
 
 def _answers(interview: Interview, words: Words) -> Iterator[Answer]:
     for question, reply in interview.series.replies:
-        yield Answer(
-            "risks", f"{situation(question, words)} {risk_question(words)}", REPLIES[reply]
-        )
+        asked = joined(situation(question, words), risk_question(words))
+        yield Answer("risks", asked, REPLIES[reply])
     if interview.number is not None:
         yield Answer("number", number_question(words), numbers.short(float(interview.number), 6))
     if interview.regrets is not None:
@@ -171,7 +171,7 @@ def _answers(interview: Interview, words: Words) -> Iterator[Answer]:
 
 
 def elicited_choice(choice: Choice, interview: Interview, way: Way, *, keep_span: bool) -> Choice:
-    """With the preference that one way found. Every answer is kept, also those not used."""
+    """The choice with the preference that `way` found, and with the answers to every way."""
     words, found = plain_words(choice), interview.findings()
     answers = list(_answers(interview, words))
     if len(found) > 1:
@@ -191,15 +191,13 @@ def elicitation_sentences(choice: Choice) -> tuple[str, ...]:
         return ()
     ratio = numbers.ratio(found.preference.ratio)
     how = words(_HOW[found.method]) if found.method in _HOW else f"this method: {found.method}"
+    # The user's own method or noun may already end in a full stop.
     said = [f"A cost ratio of {ratio} was found by {how.rstrip('.')}."]
     others = dict.fromkeys(each.method for each in found.answers if each.method != found.method)
     if checks := [words(_HOW[way]) for way in others if way in _HOW]:
         said.append(f"Also tried: {'; '.join(checks)}.")
-    said += [
-        f"The answers disagreed. {each.answer}"
-        for each in found.answers
-        if each.method == "disagreement"
-    ]
+    conflicts = [each.answer for each in found.answers if each.method == "disagreement"]
+    said += [joined("The answers disagreed.", each) for each in conflicts]
     if choice.step.preference is not None and choice.step.preference != found.preference:
         now = numbers.ratio(choice.step.preference.ratio)
         said.append(
@@ -230,7 +228,7 @@ def stated_costs(decision: Decision) -> Costs | None:
 
 
 def expected_cost(decision: Decision, policy: Competitor) -> float:
-    """For each person, in the user's unit; a utility if those were given. NaN without either."""
+    """The expected cost, or utility, per person in the user's unit. NaN if none were given."""
     costs = stated_costs(decision)
     if costs is None:
         return math.nan
@@ -238,34 +236,31 @@ def expected_cost(decision: Decision, policy: Competitor) -> float:
 
 
 def expected_cost_sentence(decision: Decision) -> str:
-    """Empty without costs."""
+    """The expected cost, or utility, of the model and of both defaults. Empty without costs."""
     costs, comparison = stated_costs(decision), decision.comparison
     if costs is None or comparison is None:
         return ""
-    policies, base = (
-        (comparison.policies[0], comparison.everyone, comparison.no_one),
-        base_of(decision.analysis),
-    )
-    values = [expected_cost(decision, policy) * base for policy in policies]
+    words = words_of(decision)
+    policies = comparison.policies[0], comparison.everyone, comparison.no_one
+    values = [expected_cost(decision, policy) * words.base for policy in policies]
     # Utilities often differ only in their last digits, so the gap sets the precision.
     gap = max(abs(value - values[-1]) for value in values if not math.isnan(value))
     decimals = max(0, 2 - math.floor(math.log10(gap))) if gap else 0
-    model, everyone, no_one = (
+    texts = [
         numbers.NOT_ESTIMABLE if math.isnan(x) else _in_unit(numbers.fixed(x, decimals), costs)
         for x in values
-    )
-    verb = decision.choice.nouns.verb
-    parts = [
-        f"{model} with the model{' and its harm' * bool(decision.choice.harm)}",
-        f"{everyone} if you {verb} everyone",
-        f"{no_one} if you {verb} no one",
     ]
-    kind = "utility" if costs.utilities else "cost"
-    text = f"Expected {kind} {per(decision.analysis)}: {listed(parts)}."
+    expected = words(
+        "{measure} {per}: {values[0]} with {test}, {values[1]} if you {verb} everyone and "
+        "{values[2]} if you {verb} no one.",
+        measure="Expected utility" if costs.utilities else "Expected cost",
+        test="the model and its harm" if decision.choice.harm else "the model",
+        values=texts,
+    )
     try:
         implied = preference_of_costs(costs)
     except CutlineError as error:
-        return f"{text} {error.cause}"
-    if implied != decision.choice.step.preference:
-        text += f" These values imply a cost ratio of {numbers.ratio(implied.ratio)}."
-    return text
+        return joined(expected, error.cause)
+    if implied == decision.choice.step.preference:
+        return expected
+    return joined(expected, f"These values imply a cost ratio of {numbers.ratio(implied.ratio)}.")

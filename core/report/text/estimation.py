@@ -1,4 +1,4 @@
-"""What there is to say about how the counts were estimated: one description for each estimator."""
+"""The summary of the data, and the texts that depend on how the counts are estimated."""
 
 import math
 import re
@@ -11,12 +11,19 @@ from cutline.core.evidence.estimators.binary import Binary, Reweighted
 from cutline.core.evidence.estimators.censored import Censored, CensoredModel
 from cutline.core.evidence.estimators.survival import CENSORED, COMPETING, FOLLOWED
 from cutline.core.report.text import numbers
+from cutline.core.report.text.words import Words, joined
 
+SCALE_NAMES = {
+    "probability": "a risk",
+    "percent": "a risk in percent",
+    "logit": "a logit",
+    "raw": "a raw score",
+}
 _TIME_UNIT = re.compile(r"(?<![a-z])(year|month|week|day|hour)s(?![a-z])")
 
 
 class Description:
-    """Of plain counts, which need no explaining. An empty text is left out wherever it would go."""
+    """The texts for a binary outcome; other estimators override them. Empty ones are not shown."""
 
     four_counts = "In the file: {counts}."
     undefined = numbers.UNDEFINED
@@ -34,11 +41,8 @@ class Description:
         is_word = any(map(str.isalpha, label)) and label.lower() not in ("yes", "true")
         self._event = label if is_word else f"{origin.options.outcome or 'outcome'} = {label}"
         share = numbers.percent(totals.prevalence, 1)
-        self.facts = [
-            f"{self._cases} {label} ({share})"
-            if is_word
-            else f"{self._cases} with {self._event} ({share})"
-        ]
+        cases = f"{self._cases} {label}" if is_word else f"{self._cases} with {self._event}"
+        self.facts = [f"{cases} ({share})"]
         """For the summary of the data."""
         self.data: Mapping[str, Any] = {}
         """For `data` in the JSON."""
@@ -77,11 +81,11 @@ class _CensoredDescription(Description):
         self.net_benefit_by = "Aalen-Johansen" if status.total(COMPETING) else "Kaplan-Meier"
         self.counts_caption = f"Estimated at {horizon}"
         self.approximate_caption = f"Approximate at {horizon}"
-        self.note = (
+        self.note = joined(
             f"Counts are estimates at {horizon}: {numbers.count(status.total(FOLLOWED))} are still "
-            f"followed then, and {numbers.count(status.total(CENSORED))} were censored earlier. "
-            f"{_where_follow_up_ends(model)}"
-        ).strip()
+            f"followed then, and {numbers.count(status.total(CENSORED))} were censored earlier.",
+            _where_follow_up_ends(model),
+        )
         endings = {"followed": FOLLOWED, "censored": CENSORED, "competing": COMPETING}
         people = {key: numbers.json_count(status.total(each)) for key, each in endings.items()}
         self.data = {"follow_up": {"horizon": follow_up.horizon, **people, "note": self.note}}
@@ -112,3 +116,18 @@ DESCRIPTIONS: dict[type, Callable[[Analysis], Description]] = {
 @cached
 def description_of(analysis: Analysis) -> Description:
     return DESCRIPTIONS[type(analysis.reported.estimator)](analysis)
+
+
+def data_summary(analysis: Analysis, words: Words) -> list[str]:
+    """What was read, as short facts: the people, the cases, the exclusions and the score."""
+    origin, model = analysis.cohort.origin, analysis.primary
+    people = words.counted(analysis.reported.totals.n, "person")
+    direction = "lower is worse" if model.units.lower_is_positive else ""
+    score = joined(f"score: {model.name}", SCALE_NAMES[model.units.scale], direction, by=", ")
+    others = len(analysis.cohort.scores) - 1
+    return [
+        f"{people} in “{origin.options.report_on}”" if analysis.is_split else people,
+        *description_of(analysis).facts,
+        f"{numbers.count(origin.excluded)} excluded" if origin.excluded else "none excluded",
+        f"{score} (+{others} more)" if others else score,
+    ]

@@ -1,4 +1,4 @@
-"""Help with naming a decision. The guessed forms are only offered; the user has the last word."""
+"""Guesses at plurals and participles for the naming dialog, where the user can correct them."""
 
 import re
 
@@ -42,7 +42,7 @@ def participle(verb: str) -> str:
 
 
 def sample(words: Words) -> str:
-    """A few sentences that use every form."""
+    """A few sentences that preview every form of the nouns."""
     counts = words(
         "Of 100 {people}, 30 are {participle}; 1 {person} is missed, and 9 {cases} are found."
     )
@@ -50,6 +50,6 @@ def sample(words: Words) -> str:
 
 
 def practices(decision: Decision) -> list[str]:
-    """What current practice may be."""
+    """The names of the policies that can be chosen as current practice."""
     policies = decision.comparison.policies if decision.comparison else ()
     return [policy.name for policy in policies if policy.kind != "model"]

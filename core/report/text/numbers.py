@@ -11,26 +11,27 @@ from cutline.core.evidence.measures.model_measures import Form
 UNDEFINED = "not defined"
 NOT_ESTIMABLE = "not estimable"
 PENDING = "…"
-
-
-def _signed(text: str) -> str:
-    """With a true minus sign, and none on a zero."""
-    if text.startswith("-"):
-        return "−" + text[1:] if text.strip("-0.,%") else text[1:]
-    return text
+WHOLE = 1e-6
+"""A count this close to an integer is written as one."""
 
 
 @lru_cache(maxsize=4096)
 def fixed(value: float, decimals: int) -> str:
     if math.isnan(value):
         return UNDEFINED
-    return _signed(f"{value:,.{decimals}f}".replace("inf", "infinite"))
+    return f"{value:z,.{decimals}f}".replace("-", "−").replace("inf", "infinite")
 
 
 def _decimals(value: float, digits: int) -> int:
     if not value or not math.isfinite(value):
         return 0
     return max(0, digits - 1 - math.floor(math.log10(abs(value))))
+
+
+def round_up(value: float, steps: tuple[float, ...] = (1, 2, 5, 10)) -> float:
+    """The first of `steps`, times a power of ten, that is at least `value`."""
+    decade = 10.0 ** math.floor(math.log10(value))
+    return next(step * decade for step in steps if step * decade >= value * (1 - 1e-9))
 
 
 def short(value: float, digits: int = 3) -> str:
@@ -41,8 +42,9 @@ def short(value: float, digits: int = 3) -> str:
 
 def in_full(value: float, shift: int = 0) -> str:
     """Every digit, as a cut-off needs; `shift` moves the decimal point without rounding."""
-    decimal = Decimal(repr(float(value))).scaleb(shift).normalize()
-    return _signed(f"{decimal:f}" if -9 < decimal.adjusted() < 16 else f"{decimal:e}")
+    size = Decimal(repr(abs(float(value)))).scaleb(shift).normalize()
+    sign = "−" if value < 0 else ""
+    return f"{sign}{size:f}" if -9 < size.adjusted() < 16 else f"{sign}{size:e}"
 
 
 def threshold(value: float, is_risk: bool) -> str:
@@ -51,7 +53,7 @@ def threshold(value: float, is_risk: bool) -> str:
 
 @lru_cache(maxsize=1024)
 def rough_threshold(value: float, is_risk: bool) -> str:
-    """For reading and comparing, never for applying."""
+    """Rounded for display. Use `threshold` for a cut-off that someone will apply."""
     if not is_risk:
         return short(value)
     return f"{short(value * 100, 2 if value < 0.99 else max(4, 2 + _share_decimals(value)))}%"
@@ -63,7 +65,7 @@ def count(value: float) -> str:
         return NOT_ESTIMABLE
     if 1e-9 < abs(value) < 0.095:
         return short(value, 1)
-    return fixed(value, 0 if abs(value - round(value)) < 1e-6 or abs(value) >= 100 else 1)
+    return fixed(value, 0 if abs(value - round(value)) < WHOLE or abs(value) >= 100 else 1)
 
 
 def json_count(value: float) -> int | float | None:
@@ -74,15 +76,17 @@ def json_count(value: float) -> int | float | None:
 
 
 def amount(value: float) -> str:
-    """People per base, such as a net benefit."""
+    """A number of people per base, such as a net benefit per 1,000."""
     size = abs(value)
-    return fixed(
-        value, 0 if size >= 20 or size < 1e-9 else 1 if size >= 0.1 else _decimals(size, 1)
-    )
+    return fixed(value, 0 if size >= 20 or size < 1e-9 else max(1, _decimals(size, 1)))
+
+
+def rough_amount(value: float) -> str:
+    return "under 0.1" if value < 0.1 else f"about {amount(value)}"
 
 
 def _share_decimals(share: float) -> int:
-    """Enough that only none reads 0% and only all reads 100%."""
+    """Enough decimals that a share strictly between 0 and 1 never reads 0% or 100%."""
     edge = min(abs(share), abs(1 - share)) * 100
     if not edge > 1e-9:
         return 0
@@ -91,14 +95,16 @@ def _share_decimals(share: float) -> int:
     return _decimals(edge, 1) if edge < 1 else 0
 
 
-def percent(share: float, decimals: int | None = None) -> str:
-    if not math.isfinite(share):
-        return UNDEFINED
-    return fixed(share * 100, max(decimals or 0, _share_decimals(share))) + "%"
+def _percentage(share: float, decimals: int = 0) -> str:
+    return fixed(share * 100, max(decimals, _share_decimals(share)))
+
+
+def percent(share: float, decimals: int = 0) -> str:
+    return f"{_percentage(share, decimals)}%" if math.isfinite(share) else UNDEFINED
 
 
 def chance(share: float) -> str:
-    """From resampling, which can never show certainty."""
+    """A share of bootstrap replicates. It never reads 0% or 100%, which would claim certainty."""
     if math.isnan(share):
         return UNDEFINED
     return "over 99%" if share >= 0.995 else "under 1%" if share <= 0.005 else f"{share:.0%}"
@@ -112,17 +118,22 @@ def p_value(p: float) -> str:
 
 def ratio(value: float | Fraction) -> str:
     """A cost ratio: 9, 2.5, or 1/4 when a false alarm is the worse error."""
-    if 0 < value < 1 and (inverse := short(float(1 / value))) != "1":
-        as_typed = short(float(value))
-        if len(inverse) <= len(as_typed) or value < 0.1:
+    decimal = short(float(value))
+    if 0 < value < 1 and round(float(1 / value), 2) > 1:
+        inverse = short(float(1 / value))
+        if len(inverse) <= len(decimal) or value < 0.1:
             return f"1/{inverse}"
-    return short(float(value))
+    return decimal
 
 
 def rough_ratio(value: float) -> str:
-    """For an edge that is only known to the nearest point of a grid."""
+    """To two significant digits, for a cost ratio that was found by a search on a grid."""
     tidy = float(f"{max(value, 1 / value):.2g}")
     return ratio(tidy if value >= 1 else 1 / tidy)
+
+
+def ratio_range(low: float, high: float) -> str:
+    return f"{rough_ratio(low)} to {rough_ratio(high)}"
 
 
 def value_of(value: float, form: Form, base: int) -> str:
@@ -134,27 +145,17 @@ def value_of(value: float, form: Form, base: int) -> str:
     if 1e-9 < 1 - size < 0.001:
         # An AUROC of 0.9997 is not a perfect one.
         return fixed(value, _decimals(1 - size, 1))
-    return fixed(
-        value,
-        0
-        if size >= 100
-        else 1
-        if size >= 10
-        else 2
-        if size >= 1.0005
-        else 3
-        if size >= 0.01 or size < 1e-9
-        else _decimals(size, 2),
-    )
+    if 1e-9 <= size < 0.01:
+        return fixed(value, _decimals(size, 2))
+    return fixed(value, 0 if size >= 100 else 1 if size >= 10 else 2 if size >= 1.0005 else 3)
 
 
 def interval_of(estimate: Estimate, form: Form, base: int) -> str:
     if not estimate.has_interval:
         return ""
-    low, high = (value_of(end, form, base) for end in (estimate.low, estimate.high))
     if form == "share" and estimate.low >= 0:
-        return f"{low[:-1]}–{high[:-1]}"
-    return f"{low} to {high}"
+        return f"{_percentage(estimate.low)}–{_percentage(estimate.high)}"
+    return f"{value_of(estimate.low, form, base)} to {value_of(estimate.high, form, base)}"
 
 
 def estimate_of(estimate: Estimate, form: Form = "number", base: int = 1000) -> str:

@@ -1,4 +1,4 @@
-"""The four outcomes as whole people."""
+"""Counts as whole people per 1,000, or per a larger base, in the user's nouns."""
 
 import math
 from collections.abc import Mapping
@@ -9,21 +9,47 @@ from typing import Literal
 from cutline.core.caching import cached
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Analysis
+from cutline.core.nouns import Nouns
 from cutline.core.policy.counts import Confusion
 from cutline.core.report.text import numbers
 from cutline.core.report.text.estimation import description_of
-from cutline.core.report.text.words import Words, words_for
+from cutline.core.report.text.words import Words, joined
 
 Outcome = Literal["tp", "fp", "fn", "tn"]
 OUTCOMES: tuple[Outcome, ...] = ("tp", "fp", "fn", "tn")
+CASES_FIRST: tuple[Outcome, ...] = ("tp", "fn", "fp", "tn")
 FEWEST_CASES = 20
 DOTS = 1000
 
 Crowd = tuple[tuple[Outcome, int], ...]
 
 
-def words_of(decision: Decision) -> Words:
-    return words_for(decision.choice.nouns, decision.choice.analyst)
+class Wording(Words):
+    """`Words` for the results of one analysis, whose counts are given per `base` people."""
+
+    def __init__(self, nouns: Nouns, analyst: bool, base: int, **blanks: object) -> None:
+        super().__init__(nouns, analyst, **blanks)
+        self.base = base
+
+    def amount(self, per_person: float) -> str:
+        return numbers.amount(per_person * self.base)
+
+
+def words_of(decision: Decision) -> Wording:
+    """With the further blanks {per}, {interval}, {model}, {choose_on} and {report_on}."""
+    return _wording(decision.analysis, decision.choice.nouns, decision.choice.analyst)
+
+
+@cached
+def _wording(analysis: Analysis, nouns: Nouns, analyst: bool) -> Wording:
+    blanks = {
+        "per": per(analysis),
+        "interval": f"{numbers.threshold(analysis.settings.confidence, True)} interval",
+        "model": analysis.primary.name,
+        "choose_on": analysis.cohort.origin.options.choose_on,
+        "report_on": analysis.cohort.origin.options.report_on,
+    }
+    return Wording(nouns, analyst, base_of(analysis), **blanks)
 
 
 @cached
@@ -39,7 +65,7 @@ def per(analysis: Analysis) -> str:
 
 @lru_cache(maxsize=64)
 def whole_people(shares: Confusion, base: int) -> Confusion:
-    """Rounded within each outcome, so that the cells add up and the cases never change."""
+    """Cases and controls are rounded first, so that their totals are the same at every cut-off."""
 
     def part(flagged: float, total: float, people: int) -> float:
         share = flagged / total if total else 0.0
@@ -50,25 +76,28 @@ def whole_people(shares: Confusion, base: int) -> Confusion:
     return Confusion(tp, fp, float(cases), float(base - cases))
 
 
-@lru_cache(maxsize=64)
-def cell_texts(shares: Confusion, base: int) -> Mapping[Outcome, str]:
-    """A cell that holds someone never reads 0."""
-    whole = whole_people(shares, base)
-    texts = {}
+def cell_counts(shares: Confusion, base: int) -> dict[Outcome, float]:
+    """In whole people, except that a count which would round to 0 stays a fraction."""
+    whole, counts = whole_people(shares, base), {}
     for outcome in OUTCOMES:
         rounded, real = getattr(whole, outcome), getattr(shares, outcome)
-        unseen = rounded == 0 and real > 1e-9 * shares.n
-        texts[outcome] = "<1" if unseen else numbers.count(real if math.isnan(real) else rounded)
-    return texts
+        is_lost = rounded == 0 and real > 1e-9 * shares.n
+        counts[outcome] = real / shares.n * base if is_lost or math.isnan(real) else rounded
+    return counts
+
+
+@lru_cache(maxsize=64)
+def cell_texts(shares: Confusion, base: int) -> Mapping[Outcome, str]:
+    counts = cell_counts(shares, base)
+    return {key: "<1" if 0 < count < 1 else numbers.count(count) for key, count in counts.items()}
 
 
 def crowd(decision: Decision) -> Crowd:
-    """The dots of the icon array, cases first. None if the counts cannot be estimated."""
+    """The number of dots of each outcome in the icon array. Empty if they cannot be estimated."""
     dots = whole_people(decision.point.shares, DOTS)
     if math.isnan(dots.fn + dots.tn):
         return ()
-    order: tuple[Outcome, ...] = ("tp", "fn", "fp", "tn")
-    return tuple((outcome, int(getattr(dots, outcome))) for outcome in order)
+    return tuple((outcome, int(getattr(dots, outcome))) for outcome in CASES_FIRST)
 
 
 def outcome_names(words: Words) -> dict[Outcome, str]:
@@ -85,22 +114,34 @@ def four_counts(counts: Confusion, words: Words) -> str:
     return ", ".join(f"{numbers.count(getattr(counts, key))} {names[key]}" for key in OUTCOMES)
 
 
-def difference_in_people(other: Confusion, chosen: Confusion, base: int, words: Words) -> str:
-    """As in "8 more cancers found for 45 more needless referrals"."""
+@dataclass(frozen=True)
+class Change:
+    """As in "8 more cancers found" and "for 45 more needless referrals", or just "the same"."""
+
+    size: Literal["unknown", "none", "slight", "some"]
+    first_line: str
+    second_line: str = ""
+
+    def __str__(self) -> str:
+        return joined(self.first_line, self.second_line)
+
+
+def difference_in_people(other: Confusion, chosen: Confusion, words: Wording) -> Change:
     if math.isnan(other.tp + chosen.tp):
-        return numbers.NOT_ESTIMABLE
-    theirs, ours = whole_people(other, base), whole_people(chosen, base)
-    found, alarms = theirs.tp - ours.tp, theirs.fp - ours.fp
-    if not found and not alarms:
-        return "the same" if (other.tp, other.fp) == (chosen.tp, chosen.fp) else "almost the same"
+        return Change("unknown", numbers.NOT_ESTIMABLE)
+    theirs, ours = whole_people(other, words.base), whole_people(chosen, words.base)
+    tp, fp = theirs.tp - ours.tp, theirs.fp - ours.fp
+    if not tp and not fp:
+        is_same = (other.tp, other.fp) == (chosen.tp, chosen.fp)
+        return Change("none", "the same") if is_same else Change("slight", "almost the same")
 
-    def change(number: float, noun: str) -> str:
-        if not number:
-            return words(f"as many {{{noun}s}}")
-        return words.counted(abs(number), noun, "more" if number > 0 else "fewer")
+    def counted(change: float, noun: str) -> str:
+        return words.counted(abs(change), noun, "more" if change > 0 else "fewer")
 
-    joint = "for" if found > 0 and alarms > 0 else "and"
-    return f"{change(found, 'case')} found {joint} {change(alarms, 'alarm')}"
+    cases = counted(tp, "case") if tp else words("as many {cases}")
+    alarms = counted(fp, "alarm") if fp else words("as many {alarms}")
+    is_trade = tp > 0 and fp > 0
+    return Change("some", f"{cases} found", f"for {alarms}" if is_trade else f"and {alarms}")
 
 
 @dataclass(frozen=True)
@@ -112,20 +153,19 @@ class Matrix:
     counts: Mapping[Outcome, str]
     names: dict[Outcome, str]
     description: str
-    """The file's own counts, whichever are shown."""
+    """A sentence with the file's own counts, even while `counts` are per base."""
 
 
 def matrix(decision: Decision, *, in_file: bool = False) -> Matrix:
     words, point = words_of(decision), decision.point
-    counts = cell_texts(point.shares, base_of(decision.analysis))
+    counts = cell_texts(point.shares, words.base)
     if in_file:
         counts = {key: numbers.count(getattr(point.counts, key)) for key in OUTCOMES}
+    template = description_of(decision.analysis).four_counts
     return Matrix(
         (words("{Case}"), words("No {case}")),
         (words("{Participle}"), words("Not {participle}")),
         counts,
         outcome_names(words),
-        description_of(decision.analysis).four_counts.format(
-            counts=four_counts(point.counts, words)
-        ),
+        words(template, counts=four_counts(point.counts, words)),
     )

@@ -1,4 +1,8 @@
-"""Sentences in the user's nouns. User text is only ever a value, never a template."""
+"""Filling templates with the user's nouns.
+
+A sentence is one whole template. Its blanks hold numbers, names, noun phrases or lists of those,
+and the user's text only ever goes into a blank.
+"""
 
 import re
 from collections.abc import Sequence
@@ -9,6 +13,8 @@ from typing import Any
 from cutline.core.nouns import Nouns
 from cutline.core.report.text import numbers
 
+DEFAULT_POLICIES = ("everyone", "no one")
+_PLURALS = {"person": "people", "case": "cases", "action": "actions", "alarm": "alarms"}
 _VOWEL_SOUND = re.compile(r"(?!eu|u[bcfkrst][aeiou]|uni(?![dmn])|one\b)[aeiou]|hour|hon[eo]|heir")
 _VOWEL_LETTER = re.compile(r"[AEFHILMNORSX][A-Z]{1,2}s?\b|X-|8")
 _CONSONANT_LETTER = re.compile(r"U[A-Z]")
@@ -28,10 +34,15 @@ def listed(items: Sequence[str], joint: str = "and") -> str:
     return f"{', '.join(items[:-1])} {joint} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
-class Words:
-    """Fills {cases}, {a_case}, {Verb}, {alarms} and their like in a template."""
+def joined(*parts: str, by: str = " ") -> str:
+    """Whole sentences as a paragraph, or items as a list. Empty ones are left out."""
+    return by.join(filter(None, parts))
 
-    def __init__(self, nouns: Nouns, analyst: bool) -> None:
+
+class Words:
+    """Call it with a template. {cases}, {a_case}, {Verb}, {alarms} and the like are built in."""
+
+    def __init__(self, nouns: Nouns, analyst: bool, **blanks: object) -> None:
         self.analyst = analyst
         terms = asdict(nouns)
         if analyst:
@@ -41,24 +52,26 @@ class Words:
         else:
             terms |= {"alarm": f"needless {nouns.action}", "alarms": f"needless {nouns.actions}"}
         terms |= {f"a_{key}": with_article(terms[key]) for key in ("person", "case", "alarm")}
-        self._terms: dict[str, Any] = terms | {
-            capital(key): capital(text) for key, text in terms.items()
-        }
+        terms |= {capital(key): capital(text) for key, text in terms.items()}
+        self._terms: dict[str, Any] = terms | blanks
 
     def __call__(self, template: str, **values: object) -> str:
         return template.format_map(self._terms | values if values else self._terms)
 
-    def either(self, plain: str, technical: str) -> str:
-        return self(technical if self.analyst else plain)
+    def either(self, plain: str, technical: str, **values: object) -> str:
+        return self(technical if self.analyst else plain, **values)
 
     def counted(self, number: float, noun: str, qualifier: str = "") -> str:
         """As in "1 cancer" or "8 more cancers"; `noun` is person, case, action or alarm."""
-        text = numbers.count(number)
-        key = noun if text == "1" else "people" if noun == "person" else f"{noun}s"
-        return " ".join(filter(None, (text, qualifier, self._terms[key])))
+        key = noun if abs(number - 1) < numbers.WHOLE else _PLURALS[noun]
+        return joined(numbers.count(number), qualifier, self._terms[key])
 
     def policy(self, name: str, kind: str) -> str:
-        return self("{verb} {name}", name=name) if kind in ("everyone", "no one") else name
+        """As in "refer everyone". A model or a comparator goes by its own name."""
+        return self("{verb} {name}", name=name) if kind in DEFAULT_POLICIES else name
+
+    def policy_title(self, name: str, kind: str) -> str:
+        return self("{Verb} {name}", name=name) if kind in DEFAULT_POLICIES else name
 
 
 @lru_cache(maxsize=8)

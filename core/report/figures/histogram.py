@@ -1,0 +1,86 @@
+"""The histogram of the scores by outcome. It is also drawn under the calibration plot."""
+
+import math
+
+import numpy as np
+
+from cutline.core.arrays import Numbers
+from cutline.core.caching import cached
+from cutline.core.data.estimate import weighted_quantile
+from cutline.core.data.units import Units
+from cutline.core.decision.comparing.alternatives import available, every_rule
+from cutline.core.decision.decision import Decision
+from cutline.core.evidence.analysis import Analysis
+from cutline.core.evidence.model import Model
+from cutline.core.report.figures.decision_curve import risk_reach
+from cutline.core.report.figures.figure import Axis, Bars, Figure, Marks, Spot
+from cutline.core.report.render.palette import BASIS_COLOURS
+from cutline.core.report.text import sentences
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.words import Words
+
+BARS = 50
+
+
+def along_axis(units: Units, levels: Numbers) -> Numbers:
+    return units.risks(levels) if units.is_risk else units.orient(levels)
+
+
+@cached
+def usual_range(model: Model) -> tuple[float, float]:
+    """The range of the score axis: the 1st to the 99th percentile, with a margin."""
+    cells = model.distribution.cells
+    levels = np.array([weighted_quantile(cells.means, cells.people, q) for q in (0.01, 0.99)])
+    low, high = sorted(along_axis(model.units, levels).tolist())
+    if model.units.is_risk:
+        return 0.0, risk_reach(0, max(high, 1e-6))
+    least, most = sorted(model.units.orient(np.array(model.table.span)).tolist())
+    room = (high - low) / 4 or most - least
+    low, high = max(least, low - room), min(most, high + room)
+    margin = (high - low) * 0.03 or max(abs(low), 1) / 2
+    return low - margin, high + margin
+
+
+def score_axis(model: Model, low: float, high: float, words: Words) -> Axis:
+    name = "Predicted risk" if model.units.is_risk else model.name
+    label = words("{name} ({cases} above, others below)", name=name)
+    return Axis(label, low, high, percent=model.units.is_risk)
+
+
+def histogram(model: Model, axis: Axis, base: float, height: float) -> tuple[Bars, Bars]:
+    """Cases above the base and controls below it, each scaled to its own tallest bar."""
+    cells, edges = model.cells, np.linspace(axis.low, axis.high, BARS + 1)
+    x = along_axis(model.units, cells.means)
+    bars = []
+    for people, sign, colour in ((cells.cases, 1, "ink"), (cells.controls, -1, "tn")):
+        heights = np.histogram(x, edges, weights=people)[0]
+        shares = heights / (heights.max() or 1)
+        tops = base + sign * height * np.where(shares > 0, shares.clip(0.05), 0)
+        bars.append(Bars(edges, tops, base, colour))
+    return bars[0], bars[1]
+
+
+@cached
+def _figure(analysis: Analysis, words: Words) -> Figure:
+    model = analysis.primary
+    axis = score_axis(model, *usual_range(model), words)
+    bars = histogram(model, axis, 0, 1)
+    return Figure("Scores by outcome", "", axis, Axis("", -1.05, 1.05, floor=2), bars=bars)
+
+
+def figure(decision: Decision, options: frozenset[str]) -> Figure:
+    return _figure(decision.analysis, words_of(decision))
+
+
+def marks(decision: Decision, options: frozenset[str]) -> Marks:
+    """The chosen cut-off, among those of the other rules."""
+    units, chosen = decision.analysis.primary.units, decision.cutoff
+    others = tuple(
+        Spot(each.cutoff.threshold, 0, BASIS_COLOURS[each.rule.definition.basis])
+        for each in available(every_rule(decision))
+        if math.isfinite(each.cutoff.threshold) and each.rule != chosen.rule
+    )
+    if math.isinf(chosen.threshold):
+        return Marks(others=others, summary=sentences.headline(decision))
+    x, label = chosen.threshold, f"your cut-off, {sentences.cutoff_text(units, chosen)}"
+    return Marks(Spot(x, 0, label=label), x, others=others, summary=label)

@@ -1,0 +1,36 @@
+"""Which tables a decision has. Records store them all, and the terminal prints most."""
+
+from cutline.core.decision.comparing.ratio_sweep import sweep_of
+from cutline.core.decision.decision import Decision
+from cutline.core.report.tables import comparison_tables, cutoff_tables
+from cutline.core.report.tables.candidate_tables import candidate_tables
+from cutline.core.report.tables.class_tables import class_tables
+from cutline.core.report.tables.criteria_table import criteria_table
+from cutline.core.report.tables.group_table import groups_table
+from cutline.core.report.tables.measure_tables import measures_table
+from cutline.core.report.tables.table import Table
+from cutline.core.report.text.elicitation import elicitation_table
+
+
+def all_tables(decision: Decision) -> dict[str, Table]:
+    """By the keys, and in the order, that a record stores them."""
+    choice, tables = decision.choice, {}
+    if decision.findings:
+        tables["criteria"] = criteria_table(decision, sweep_of(decision))
+    if decision.groups:
+        tables["groups"] = groups_table(decision)
+    tables["measures"] = measures_table(decision, everything=False)
+    if len(decision.analysis.reported.models) > 1:
+        tables["models"] = comparison_tables.models_table(decision)
+    if decision.comparison is not None:
+        tables["policies"] = comparison_tables.policies_table(decision, sweep_of(decision))
+        tables["rules"] = cutoff_tables.rules_table(decision)
+    if answers := elicitation_table(choice):
+        tables["elicitation"] = answers
+    if choice.stakeholders:
+        tables["stakeholders"] = cutoff_tables.stakeholders_table(decision)
+    if choice.pinned:
+        tables["options"] = cutoff_tables.options_table(decision)
+    tables |= zip(("classes", "confusion", "losses"), class_tables(decision), strict=False)
+    tables |= zip(("picks", "candidates"), candidate_tables(decision), strict=False)
+    return tables

@@ -1,0 +1,79 @@
+"""The results in each subgroup at the shared cut-off, as a table with forest plots."""
+
+import math
+from collections.abc import Sequence
+
+from cutline.core.decision.comparing.groups import GroupResult
+from cutline.core.decision.decision import Decision
+from cutline.core.evidence.measures.point_measures import MEASURES
+from cutline.core.report.tables.measure_tables import estimate_cell
+from cutline.core.report.tables.table import Cell, Column, Row, Table
+from cutline.core.report.text import numbers
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.words import Words
+
+
+def _forest(
+    results: Sequence[GroupResult], key: str, reference: float, base: int
+) -> tuple[Column, list[Cell]]:
+    """One measure's column, with a vertical line at `reference`, and its cell for each group."""
+    measure, estimates = MEASURES[key], [each.point.estimate(key) for each in results]
+    values = [reference, *(x for each in estimates for x in vars(each).values())]
+    ends = [x for x in values if math.isfinite(x)]
+    low, high = min(ends, default=0), max(ends, default=0)
+
+    def place(value: float) -> float:
+        return (value - low) / (high - low) if high > low else 0.5
+
+    cells = []
+    for each in estimates:
+        cell, middle = estimate_cell(each, measure.form, base), place(each.value)
+        left, right = (place(each.low), place(each.high)) if each.has_interval else (middle, middle)
+        whisker = (left, middle, right) if math.isfinite(each.value) else None
+        cells.append(Cell(cell.text, cell.note, cell.colour, whisker))
+    return Column(measure.name, 1.6, place(reference) if math.isfinite(reference) else None), cells
+
+
+def _verdict(group: GroupResult, words: Words) -> Cell:
+    without = words.policy(group.without_model.name, group.without_model.kind)
+    return {
+        "helped": Cell("The model helps", colour="good"),
+        "harmed": Cell("Better without it", without, "bad"),
+        "no difference": Cell("No difference", f"same as {without}", "muted"),
+        "unclear": Cell("Too close to call", colour="muted"),
+        "too small": Cell("Too small to tell", colour="caution"),
+    }[group.verdict]
+
+
+def groups_table(decision: Decision, groups: Sequence[GroupResult] | None = None) -> Table:
+    """A row for the whole sample, then one for each group."""
+    results = [GroupResult(decision.point), *(decision.groups if groups is None else groups)]
+    words = words_of(decision)
+    references = {key: decision.point.value(key) for key in ("sensitivity", "specificity")}
+    if decision.analysis.primary.units.is_risk:
+        references["oe_ratio"] = 1
+    if decision.comparison is not None:
+        references["net_benefit"] = 0
+    added = [_forest(results, key, line, words.base) for key, line in references.items()]
+    if decision.comparison is not None:
+        added.append((Column("Verdict", 1.7), [_verdict(each, words) for each in results]))
+    rows = []
+    for index, result in enumerate(results):
+        counts = result.point.counts
+        found = f"{numbers.count(counts.tp)} of {numbers.count(counts.cases)}"
+        cells = (
+            Cell(result.name, words.counted(result.point.sample.size, "person")),
+            Cell(found, f"{numbers.count(counts.fp)} needless"),
+            *(column[index] for _, column in added),
+        )
+        rows.append(Row(cells, "plain" if index else "chosen"))
+    columns = Column("Group", 1.55), Column(words("{Cases} found"), 1.45), *(c for c, _ in added)
+    note = words(
+        "Counts are the file's own, and net benefit is {per}; whiskers show the {interval}. The "
+        "verdict compares the model with the better of acting on everyone and on no one in that "
+        "group."
+    )
+    title = "Groups at the shared cut-off"
+    if len(decision.cutoffs) > 1:
+        title = words("Groups at the shared cut-off of {model}")
+    return Table(title, columns, tuple(rows), note, stacked=True)

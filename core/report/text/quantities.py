@@ -1,0 +1,62 @@
+"""Statistics of a decision that several sentences, tables and plots go by. No wording is here."""
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from cutline.core.caching import cached
+from cutline.core.data.estimate import Estimate
+from cutline.core.data.units import logit
+from cutline.core.decision.decision import Decision
+from cutline.core.evidence.candidates import METRICS, Metric
+
+FEW_SCORES = 4
+"""With no more distinct scores than this, the calibration curve is not read between them."""
+SURE = 3.0
+"""Standard errors. A calibrated model is this far off by chance about once in 400 samples."""
+MATERIAL = 0.22
+"""A gap in log odds: the true odds are a quarter higher, or a fifth lower, than those stated."""
+
+Miscalibration = Literal["low at cut-off", "high at cut-off", "low", "high", "extreme", "timid"]
+
+
+@cached
+def observed_at(decision: Decision, index: int) -> Estimate:
+    """The height of a model's smooth calibration curve at its cut-off."""
+    sample, level = decision.analysis.reported, decision.cutoffs[index].level
+    smooth = sample.fits[index].smooth if sample.fits else None
+    scores = sample.models[index].cells.levels
+    if smooth is None or (len(scores) <= FEW_SCORES and level not in scores):
+        return Estimate()
+    return smooth.at(level)
+
+
+def miscalibration(decision: Decision) -> Miscalibration | None:
+    """How the primary model's risks are clearly wrong: at the cut-off, on average or in slope."""
+    model, fits = decision.analysis.primary, decision.analysis.reported.fits
+    if fits is None or not model.units.is_risk:
+        return None
+    smooth, measures = fits[0].smooth, fits[0].measures
+    if decision.cutoffs and smooth is not None and 0 < decision.cutoff.threshold < 1:
+        gap = float(logit(observed_at(decision, 0).value) - logit(decision.cutoff.threshold))
+        error = np.interp(decision.cutoff.level, smooth.levels, smooth.error)
+        if math.isfinite(gap) and abs(gap) > max(MATERIAL, SURE * error):
+            return "low at cut-off" if gap > 0 else "high at cut-off"
+    intercept, slope = measures["calibration_intercept"].value, measures["calibration_slope"].value
+    intercept_z, slope_z = model.calibration_tests
+    if abs(intercept_z) > SURE and abs(intercept) > MATERIAL:
+        return "low" if intercept > 0 else "high"
+    if abs(slope_z) > SURE and not abs(slope - 1) <= MATERIAL:
+        return "extreme" if slope_z < 0 else "timid"
+    return None
+
+
+def excluded_share(decision: Decision) -> float:
+    excluded = decision.analysis.cohort.origin.excluded
+    return float(excluded / (excluded + decision.analysis.reported.totals.n))
+
+
+def selection_metric(decision: Decision) -> Metric | None:
+    """What picked the primary model from the candidates. None if the user named it."""
+    return METRICS.get(decision.analysis.cohort.origin.options.select_by or "")
