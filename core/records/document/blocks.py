@@ -1,4 +1,4 @@
-"""A document as plain data. Both templates know these blocks, and nothing about decisions."""
+"""A document as plain data. The HTML and Typst templates render these blocks."""
 
 from dataclasses import dataclass
 from typing import Literal

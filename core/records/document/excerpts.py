@@ -1,14 +1,11 @@
-"""A record's parts as a document's blocks. A part that it lacks gives nothing."""
+"""Reading a record's texts and tables for its document. What it lacks is left out."""
 
 import datetime
 
 from cutline.core.records.details import PARTS, title_of
-from cutline.core.records.document.blocks import (
-    Facts,
-    Grid,
-)
+from cutline.core.records.document.blocks import Facts, Grid
 from cutline.core.records.record import Record
-from cutline.core.report.text.words import Words, words_for
+from cutline.core.report.text.words import Words, joined, words_for
 
 
 def words_in(record: Record) -> Words:
@@ -24,11 +21,13 @@ def facts(*pairs: tuple[str, str]) -> Facts:
 
 
 def written(record: Record, part: str) -> list[tuple[str, str]]:
+    """The title and the author's text of each field in one of `PARTS`."""
     return [(title_of(name), getattr(record, name)) for name in PARTS[part]]
 
 
 def said(record: Record, *keys: str) -> str:
-    return " ".join(filter(None, map(record.exhibits.sentences.get, keys)))
+    """The stored sentences with these keys, as a paragraph."""
+    return joined(*(record.exhibits.sentences.get(key, "") for key in keys))
 
 
 def tables(record: Record, *keys: str) -> list[Grid]:

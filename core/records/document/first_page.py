@@ -18,6 +18,7 @@ from cutline.core.records.document.blocks import (
 )
 from cutline.core.records.document.excerpts import day, facts, said, tables, words_in, written
 from cutline.core.records.record import Record
+from cutline.core.report.text.words import joined
 
 CHANGED = Caveat(
     "changed",
@@ -25,8 +26,10 @@ CHANGED = Caveat(
     "Its digest no longer matches its contents. Do not rely on it until it has been verified.",
 )
 IN_FULL = "The reasons in full"
-LINE, REASON_LINES, FEWEST_REASON_LINES = 100, 22, 12
-"""Letters in a line of the first page, and the lines that it has for reasons and warnings."""
+LINE = 100
+"""Characters in a line of the first page."""
+REASON_LINES, FEWEST_REASON_LINES = 22, 12
+"""The lines that the reasons share with the warnings and sign-off, and the fewest they keep."""
 
 
 def rule_in_words(record: Record) -> str:
@@ -36,19 +39,18 @@ def rule_in_words(record: Record) -> str:
 
 
 def spoken_summary(record: Record) -> str:
-    """The first page's gist, for those who cannot see a picture of it."""
-    parts = [f"{rule_in_words(record)}.", record.rationale, record.justification]
-    parts += [said(record, "counts"), *(f"{each.title}." for each in record.exhibits.warnings)]
-    return " ".join(filter(None, parts))
+    """A summary of the first page for screen readers, since its preview is an image."""
+    reasons = record.rationale, record.justification or ""
+    warnings = (f"{each.title}." for each in record.exhibits.warnings)
+    return joined(f"{rule_in_words(record)}.", *reasons, said(record, "counts"), *warnings)
 
 
 def _verdict(record: Record) -> Verdict:
     exact = said(record, "exact_rule")
     if record.conclusion != "use-model":
-        return Verdict(
-            "Decision", rule_in_words(record), (f"The rule that was looked at: {exact}",)
-        )
-    model = " ".join(filter(None, (record.model_name, record.model_version)))
+        looked_at = f"The rule that was looked at: {exact}"
+        return Verdict("Decision", rule_in_words(record), (looked_at,))
+    model = joined(record.model_name, record.model_version)
     lines = [f"Exactly: {exact}", *[f"Model: {model}"] * bool(model)]
     return Verdict("Decision", said(record, "headline"), tuple(lines))
 
@@ -59,14 +61,14 @@ def _reasons(record: Record) -> list[str]:
 
 
 def _opening_reasons(record: Record) -> list[str]:
-    """As much of them as leaves the first page room for the warnings and the signatures."""
+    """The reasons, cut short if the warnings and signatures would not fit on the first page."""
 
     def lines(text: str) -> list[str]:
         return [line for each in text.splitlines() for line in wrap(each, LINE) or [""]]
 
     def opening(text: str, most: int) -> str:
         kept = lines(text)
-        return text if len(kept) <= most else " ".join(filter(None, kept[:most])) + " …"
+        return text if len(kept) <= most else f"{joined(*kept[:most])} …"
 
     exhibits, (rationale, justification) = record.exhibits, _reasons(record)
     others = sum(len(lines(f"{each.title}. {each.message}")) for each in exhibits.warnings)
@@ -89,7 +91,8 @@ def first_page(record: Record) -> Iterator[Block]:
     yield from map(Paragraph, _opening_reasons(record))
     if _opening_reasons(record) != _reasons(record):
         yield Paragraph(f"See “{IN_FULL}”.", "muted")
-    yield Heading(f"What {'it does' if uses_model else 'each policy does'} {said(record, 'per')}")
+    per = said(record, "per")
+    yield Heading(f"What it does {per}" if uses_model else f"What each policy does {per}")
     yield Tiles(exhibits.tallies * uses_model)
     chosen = "model" if uses_model else record.decision.acts_on
     for grid in tables(record, "consequences"):
@@ -111,7 +114,7 @@ def first_page(record: Record) -> Iterator[Block]:
         (title_of("replaces"), record.replaces and f"Decision record {record.replaces}"),
     )
     signers = [
-        (", ".join(filter(None, (each.name, each.role))), day(each.date) if each.date else "")
+        (joined(each.name, each.role, by=", "), day(each.date) if each.date else "")
         for each in record.signatories
     ]
     yield Signatures(tuple(signers) or (("", ""),) * 2)

@@ -17,7 +17,7 @@ from cutline.core.records.document.excerpts import day, facts, said, tables, wor
 from cutline.core.records.document.first_page import IN_FULL, first_page, reasons_in_full
 from cutline.core.records.record import Record
 from cutline.core.report.text import numbers
-from cutline.core.report.text.words import capital, listed
+from cutline.core.report.text.words import joined, listed
 
 MOST_ROWS = 12
 _STATUS = {"draft": "Draft, not yet decided", "final": "Recorded", "signed": "Signed"}
@@ -26,7 +26,7 @@ _ALTERNATIVES = ("policies", "models", "rules", "options", "picks", "candidates"
 
 
 def document_of(record: Record) -> Document:
-    created = record.provenance.created
+    created, footer = record.provenance.created, f"Decision record {record.short_digest}"
     blocks = [*first_page(record)]
     parts = {
         "The evidence": _evidence(record),
@@ -45,12 +45,13 @@ def document_of(record: Record) -> Document:
         kicker=f"Decision record · {_STATUS[record.status]} · {day(created)}",
         title=record.question.strip() or words_in(record)("Whom should we {verb}?"),
         subtitle=f"{record.provenance.file}: {said(record, 'data')}",
-        footer=f"Decision record {record.short_digest}" + " · Draft" * (record.status == "draft"),
+        footer=f"{footer} · Draft" if record.status == "draft" else footer,
         blocks=tuple(_filled(blocks)),
     )
 
 
 def _filled(blocks: Iterable[Block]) -> list[Block]:
+    """Without the blocks that have no items or no text."""
     return [
         block
         for block in blocks
@@ -69,15 +70,13 @@ def _evidence(record: Record) -> Iterator[Block]:
 
 
 def _costs(record: Record) -> Iterator[Block]:
-    choice = record.choice
-    named = words_in(record).policy(*[choice.current_practice or ""] * 2)
-    practice = record.current_practice
-    if practice.strip().casefold() in ("", (choice.current_practice or "").casefold()):
-        practice = named if named == choice.current_practice else capital(named)
-    starting = " This is only a starting value." * choice.step.starting
+    chosen, practice = record.choice.current_practice or "", record.current_practice
+    if practice.strip().casefold() in ("", chosen.casefold()):
+        practice = words_in(record).policy_title(chosen, chosen)
+    starting = "This is only a starting value." if record.choice.step.starting else ""
     yield facts(
         *written(record.model_copy(update={"current_practice": practice}), "Question"),
-        ("Preference", (said(record, "preference") or "None was stated.") + starting),
+        ("Preference", joined(said(record, "preference") or "None was stated.", starting)),
         ("Plausible cost ratios", said(record, "range")),
         ("How it was found", said(record, "elicitation")),
         ("Expected cost", said(record, "expected_cost")),
@@ -107,10 +106,8 @@ def _leading_rows(grid: Grid) -> Grid:
     rows = [row for i, row in enumerate(table.rows) if i < MOST_ROWS or row.kind == "chosen"]
     if len(rows) == len(table.rows):
         return grid
-    note = (
-        f"{len(rows)} of {len(table.rows):,} are shown; the attached record has all. {table.note}"
-    )
-    return Grid(replace(table, rows=tuple(rows), note=note))
+    shown = f"{len(rows)} of {len(table.rows):,} are shown; the attached record has all."
+    return Grid(replace(table, rows=tuple(rows), note=joined(shown, table.note)))
 
 
 def _training(record: Record) -> Iterator[Block]:
@@ -160,10 +157,11 @@ def _provenance(record: Record) -> Iterator[Block]:
     empty = [
         name for names in PARTS.values() for name in names if not getattr(record, name).strip()
     ]
-    whole = {part: names for part, names in PARTS.items() if set(names) <= set(empty)}
-    training = whole.get("From training to use", ())
-    titles = [title_of(name).lower() for name in empty if name not in training]
-    titles += ["all of “From training to use”"] * bool(training)
+    training = PARTS["From training to use"]
+    titles = [title_of(name).lower() for name in empty]
+    if set(training) <= set(empty):
+        titles = [title_of(name).lower() for name in empty if name not in training]
+        titles.append("all of “From training to use”")
     titles += ["review triggers"] * (not record.triggers)
     yield Paragraph(f"Left empty: {listed(titles)}." if titles else "", "muted")
 

@@ -1,4 +1,4 @@
-"""Where a recorded evaluation and a recomputed one differ by more than arithmetic explains."""
+"""Where a recorded evaluation and a recomputed one differ beyond rounding and resampling."""
 
 import json
 import math
@@ -9,19 +9,19 @@ from typing import Any
 from cutline.core.records.format.versions import Json
 
 RELATIVE, ABSOLUTE = 1e-5, 1e-6
-"""For estimates. Single precision, which some formats impose, moves them by less."""
+"""Tolerances for estimates. They allow for scores that a file format stored as float32."""
 MONTE_CARLO = 10.0
-"""Divided by the root of the replicates, this is the share of its width that an interval's end may
-move with other random numbers: 22% at 2,000."""
+"""With other random numbers, an end of a bootstrap interval may move by this times its width over
+the square root of the number of replicates: 22% of the width at 2,000."""
 CHANCE = 4.0
-"""The same for a share of the replicates, whose standard error is at most 0.5 on that scale."""
+"""Likewise for a share of the replicates, whose standard error is at most 0.5 over that root."""
 
 _COUNTS = {"n", "positives", "excluded", "tp", "fp", "fn", "tn", "cases", "controls", "unknown"}
 _CLOSED_FORM = {"sensitivity", "specificity", "ppv", "npv", "flagged", "accuracy", "auroc"}
 _RESAMPLED_BENEFITS = {"optimism", "net_benefit_corrected", "evpi"}
 _WORDING = {"message", "note", "notes", "problem", "reason", "outcome", "positive", "scale"}
-_JUMPY = {"threshold_interval", "best_by_cost_ratio", "best_model", "verdict"}
-"""Readings of the resampling that other random numbers can tip. The digest still covers them."""
+_UNSTABLE = {"threshold_interval", "best_by_cost_ratio", "best_model", "verdict"}
+"""Not compared, since other random numbers can change them outright. The digest covers them."""
 _SURE_WARNINGS = {
     "reversed-score",
     "few-events",
@@ -29,6 +29,7 @@ _SURE_WARNINGS = {
     "optimistic-choice",
     "cost-blind-rule",
 }
+"""The warnings that do not depend on random numbers. Only these are compared."""
 _ABSENT = "absent"
 
 
@@ -81,8 +82,8 @@ class _Comparison:
         return math.isclose(recorded, found, rel_tol=RELATIVE, abs_tol=floor + slack)
 
     def _objects(self, recorded: Json, found: Json, place: str) -> Iterator[Difference]:
-        """A key that only one of them has came with another version of Cutline."""
-        skipped = _WORDING | _JUMPY
+        """A key that only one of them has is skipped: other versions of Cutline have other keys."""
+        skipped = _WORDING | _UNSTABLE
         if self._noise and found.get("applies_to") == "interval":
             skipped = skipped | {"status"}
         for key in [each for each in found if each in recorded and each not in skipped]:

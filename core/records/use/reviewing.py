@@ -28,6 +28,7 @@ from cutline.core.records.use.matching import is_same_data, require_known_terms
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.warnings import caveats
+from cutline.core.report.text.words import joined
 
 COMPARED = (
     "prevalence",
@@ -153,17 +154,14 @@ class Review:
                 follows = "So most measures cannot be estimated. Follow up a sample of both."
             elif abs(shares[0] - shares[1]) >= UNEVEN:
                 follows = "That is uneven: all but PPV, NPV and the share flagged are biased."
-            yield Caveat(
-                "verification-bias",
-                "Outcomes are not known for everyone",
-                words(
-                    "The outcome is missing for {flagged} of those {participle} and {others} of "
-                    "the others. {follows}",
-                    flagged=numbers.percent(shares[0]),
-                    others=numbers.percent(shares[1]),
-                    follows=follows,
-                ),
+            missing = words(
+                "The outcome is missing for {flagged} of those {participle} and {others} of the "
+                "others.",
+                flagged=numbers.percent(shares[0]),
+                others=numbers.percent(shares[1]),
             )
+            title = "Outcomes are not known for everyone"
+            yield Caveat("verification-bias", title, joined(missing, follows))
         yield Caveat(
             "acting-changes-outcomes",
             "Acting changes outcomes",

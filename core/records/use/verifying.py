@@ -19,10 +19,18 @@ from cutline.core.records.use.matching import is_same_data, read_again
 from cutline.core.report.json_report import Json, evaluation
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import OUTCOMES
-from cutline.core.report.text.words import listed
+from cutline.core.report.text.words import joined, listed
 
 HEADLINES = ("people", "with the outcome", "found", "false alarms", "missed", "rightly spared")
 CHANGED = "digest: the record was changed after it was saved"
+_SAME_FILE = (
+    "Record {number} is verified. It is unchanged, {file} is the very file that was recorded, "
+    "and the cut-off, the counts and the estimates recompute."
+)
+_SAME_ROWS = (
+    "Record {number} is verified. It is unchanged, {file} holds the same rows as the recorded "
+    "data, and the cut-off, the counts and the estimates recompute."
+)
 
 
 @dataclass(frozen=True)
@@ -58,7 +66,7 @@ def verify(record: Record, source: reading.Source, progress: Progress = silent) 
 
 
 def _in_short(recorded: Json, now: Json) -> str:
-    """The differences that a reader would look for first."""
+    """A sentence on the main counts that differ. Empty if none does."""
 
     def figures(result: Json) -> list[object]:
         point = result["models"][0]["point"]
@@ -73,7 +81,7 @@ def _in_short(recorded: Json, now: Json) -> str:
         for name, old, new in pairs
         if isinstance(old, int | float) and isinstance(new, int | float) and abs(old - new) > 0.05
     ]
-    return f"These data give {'; '.join(changes)}. " if changes else ""
+    return f"These data give {'; '.join(changes)}." if changes else ""
 
 
 def data_difference(record: Record, cohort: Cohort) -> str:
@@ -104,19 +112,18 @@ def _cutoff_differences(
 
 
 def _verdict(
-    record: Record, found: list[str], cohort: Cohort | None, gist: str = ""
+    record: Record, found: list[str], cohort: Cohort | None, changed_counts: str = ""
 ) -> Verification:
-    name = f"Record {record.short_digest}"
+    number = record.short_digest
     if found or cohort is None:
-        state = "It is itself unchanged. " if record.is_intact else "It has been changed. "
-        count = "is 1 difference" if len(found) == 1 else f"are {len(found)} differences"
-        return Verification(tuple(found), f"{name} is not verified. {state}{gist}There {count}:")
+        summary = joined(
+            f"Record {number} is not verified.",
+            "It is itself unchanged." if record.is_intact else "It has been changed.",
+            changed_counts,
+            "There is 1 difference:" if len(found) == 1 else f"There are {len(found)} differences:",
+        )
+        return Verification(tuple(found), summary)
     origin = cohort.origin
-    data = "holds the same rows as the recorded data"
-    if origin.sha256 is not None and origin.sha256 == record.provenance.sha256:
-        data = "is the very file that was recorded"
-    return Verification(
-        (),
-        f"{name} is verified. It is unchanged, {origin.name} {data}, "
-        "and the cut-off, the counts and the estimates recompute.",
-    )
+    is_same_file = origin.sha256 is not None and origin.sha256 == record.provenance.sha256
+    template = _SAME_FILE if is_same_file else _SAME_ROWS
+    return Verification((), template.format(number=number, file=origin.name))
