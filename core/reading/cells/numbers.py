@@ -92,7 +92,7 @@ def read_numbers(
             "To leave such rows out, add {missing:{code}}.",
             code=str(values[infinite][0]),
         )
-    bare = np.flatnonzero(~percent & (np.abs(values) > 0)) if percent.any() else ()
+    bare = np.flatnonzero(~percent & (np.abs(values) > 0)) if percent.any() else np.empty(0)
     return NumericColumn(
         column,
         values,
