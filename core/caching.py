@@ -30,15 +30,21 @@ class lazy(Generic[Result]):
         return value
 
 
+class _Results(dict[Any, Any]):
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle gets none of them: their keys may hold functions."""
+        return _Results, ()
+
+
 def cached(
     function: Callable[Concatenate[Owner, Arguments], Result],
 ) -> Callable[Concatenate[Owner, Arguments], Result]:
     """Keep a pure function's results on its first argument, which must be immutable."""
-    slot = f"_remembered_{function.__qualname__}"
+    slot = f"_cached_{function.__qualname__}"
 
     @wraps(function)
-    def recall(owner: Owner, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        results: dict[Any, Any] = vars(owner).setdefault(slot, {})
+    def wrapper(owner: Owner, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        results = vars(owner).get(slot) or vars(owner).setdefault(slot, _Results())
         key = (args, tuple(kwargs.items()))
         try:
             return cast(Result, results[key])
@@ -48,4 +54,4 @@ def cached(
         result = results[key] = function(owner, *args, **kwargs)
         return result
 
-    return recall
+    return wrapper

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from string import Formatter
+from typing import Any
 
 Spelling = Callable[[str, str], str]
 """How a caller writes an option, from its name and a value, which may be empty."""
@@ -17,14 +18,17 @@ def as_keyword(name: str, value: str) -> str:
 class CutlineError(ValueError):
     """A refusal: its message names the cause and what to do about it.
 
-    `cause` is plain text and names no option. `advice` is a template, so users' text may enter it
-    only through `values`. Its other blanks name options, which each caller spells in its own way:
-    `{scale:raw}` is `--scale raw` on the command line and `scale='raw'` in Python.
+    `cause` is plain text and names no option. `flags`, the advice, is a template, so users' text
+    may enter it only through `values`. Its other blanks name options, which each caller spells in
+    its own way: `{scale:raw}` is `--scale raw` on the command line and `scale='raw'` in Python.
     """
 
-    def __init__(self, cause: str, advice: str = "", /, **values: object) -> None:
-        self.cause, self._advice, self._values = cause, advice, values
+    def __init__(self, cause: str, flags: str = "", **values: object) -> None:
+        self.cause, self._advice, self._values = cause, flags, values
         super().__init__(self.spelled(as_keyword))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ValueError.__new__, (type(self), *self.args), vars(self)
 
     @property
     def options(self) -> frozenset[str]:

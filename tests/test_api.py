@@ -1,6 +1,8 @@
 """The Python API, from arrays to strict JSON."""
 
+import enum
 import json
+import pickle
 import sqlite3
 from contextlib import closing
 
@@ -10,6 +12,9 @@ import pytest
 from scipy.special import logit
 
 import cutline
+from cutline.core.reading.source import SeveralSheets
+from cutline.core.records.format.versions import NewerFormat
+from cutline.core.records.use.applying import OtherUnits
 from tests.evidence import obvious
 from tests.evidence.samples import calibrated, censored, leaves
 
@@ -167,3 +172,32 @@ def test_a_path_of_the_wrong_kind_or_ending_is_explained(tmp_path):
     record.save(tmp_path / "r.html")
     with pytest.raises(cutline.CutlineError, match=r"“r\.html” beside it"):
         cutline.load_record(tmp_path / "r.json")
+
+
+@pytest.mark.parametrize("data", [{}, {"group": GROUPS}, {"time": TIME, "horizon": 1}])
+def test_a_study_and_a_decision_can_be_sent_to_another_process(data):
+    study = cutline.from_arrays(Y, P, **data)
+    decision = study.decide(cost_ratio=4, rule="youden", bootstrap=40)
+    expected = decision.to_dict()
+    assert pickle.loads(pickle.dumps(decision)).to_dict() == expected
+    assert results(pickle.loads(pickle.dumps(study)), rule="youden") == leaves(expected)
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        cutline.CutlineError(cause="No {scale}.", flags="Add {scale:raw}."),
+        NewerFormat("The record", "a new rule"),
+        OtherUnits("Other units.", "percent"),
+        SeveralSheets("book.xlsx", ["a", "b"]),
+    ],
+)
+def test_a_refusal_comes_back_whole_from_another_process(error):
+    again = pickle.loads(pickle.dumps(error))
+    assert (type(again), str(again), again.cause) == (type(error), str(error), error.cause)
+
+
+def test_keywords_take_any_kind_of_number():
+    study, seed = cutline.from_arrays(Y, P), enum.Enum("Seed", "one", type=int).one
+    written = results(study, cost_ratio="900%", range=("50%", np.int8(12)), seed=seed)
+    assert written == results(study, cost_ratio=9, range=(0.5, 12), seed=1)

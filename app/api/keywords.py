@@ -21,7 +21,7 @@ def path(value: Any) -> Path:
 
 
 def parsed(keywords: Mapping[str, Any], declared: Mapping[str, Option]) -> dict[str, Any]:
-    """Those that are None are left out."""
+    """Each keyword's value as its option holds it. Keywords that are None are left out."""
     for name in keywords.keys() - declared.keys():
         raise CutlineError(f"There is no option “{name}” here. They are: {', '.join(declared)}.")
     return {name: _value(declared[name], x) for name, x in keywords.items() if x is not None}
@@ -51,11 +51,14 @@ def _value(option: Option, value: Any) -> Any:
 
 
 def _one(option: Option, value: Any) -> Any:
-    is_float = isinstance(value, numbers.Real) and not isinstance(value, bool | Fraction)
-    if is_float and option.parse in (parse_float, parse_number, parse_plain):
-        # Through its text, so that a float32 0.1 means 0.1.
-        return float(str(value))
+    # Unlike a flag, a keyword may give a cost ratio as a percentage.
+    parse = parse_number if option.parse is parse_plain else option.parse
+    if isinstance(value, numbers.Real) and not isinstance(value, bool | Fraction):
+        if isinstance(value, numbers.Integral) and parse is not str:
+            value = int(value)
+        if parse in (parse_float, parse_number):
+            return float(str(value))  # Through its text, so that a float32 0.1 means 0.1.
     try:
-        return option.parse(str(value))
+        return parse(str(value))
     except CutlineError as error:
         raise CutlineError(f"{option.name}: {error.cause}") from None

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from typing import Self
 
@@ -14,7 +15,7 @@ from cutline.core.evidence.estimators.censored import Censored
 from cutline.core.evidence.estimators.estimator import Estimator, Resampler, Rows, TableBootstrap
 from cutline.core.evidence.estimators.survival import FollowUpStatus
 from cutline.core.evidence.measures import bootstrap
-from cutline.core.evidence.measures.bootstrap import Resample
+from cutline.core.evidence.measures.bootstrap import ResampledTable
 from cutline.core.evidence.measures.fits import Fits, fit_model
 from cutline.core.evidence.model import Model
 from cutline.core.evidence.tables.threads import ahead
@@ -25,7 +26,7 @@ from cutline.core.progress import CheckIn
 
 
 def estimator_for(cohort: Cohort) -> Estimator:
-    """The one place that asks what kind of outcome a cohort has."""
+    """By the kind of outcome that the cohort has."""
     return Binary() if cohort.follow_up is None else Censored(FollowUpStatus.of(cohort))
 
 
@@ -48,7 +49,9 @@ class Sample:
         estimator, size = estimator_for(cohort), len(cohort.scores)
         estimator.require_estimable()
         tests = tuple(estimator.models(cohort, check_in))
-        return cls(name, lambda: cohort, estimator, Settings(), tests[:size], tests[size:])
+        return cls(
+            name, partial(replace, cohort), estimator, Settings(), tests[:size], tests[size:]
+        )
 
     def under(self, settings: Settings) -> Self:
         """The same sorted scores under other settings, with no fits yet."""
@@ -72,7 +75,7 @@ class Sample:
         rows = whole.take(members)
         estimator = self.estimator.for_group(rows)
         models = tuple(estimator.models(rows, check_in))
-        group = Sample(name, lambda: whole.take(members), estimator, self.settings, models)
+        group = Sample(name, partial(whole.take, members), estimator, self.settings, models)
         return group._fitted(rows, check_in, brief=True)
 
     def _fitted(self, rows: Cohort, check_in: CheckIn, *, brief: bool) -> Self:
@@ -94,7 +97,7 @@ class Sample:
         size = bootstrap.CELLS_FOR_FITS if brief else bootstrap.CELLS
         base, batches = of_table(column, model.cells.merged(model.cells.starts(size)))
         with ahead(batch.weighted(*weights) for batch in batches) as drawn:
-            resample = Resample(model.distribution, base.weighted(*weights), drawn)
+            resample = ResampledTable(model.distribution, base.weighted(*weights), drawn)
             return fit_model(model, resample, self.settings.confidence, check_in, brief=brief)
 
     @property

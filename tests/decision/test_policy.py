@@ -171,6 +171,14 @@ def test_cut_offs_that_cross_are_refused_in_the_score_s_own_direction():
         zones(-0.4, -0.1)
 
 
+def test_cut_offs_that_cross_on_a_rival_s_score_are_refused_too():
+    event, risks = calibrated(1, 100)
+    analysis = analysis_of(event, risks, second_score(risks))
+    steps = Step(rule=FIXED, thresholds=(0.1, 0.5)), Step(rule=FIXED, thresholds=(0.4, 0.2))
+    with pytest.raises(CutlineError, match="cross"):
+        decide(analysis, Choice(steps, ACTIONS, settings=analysis.settings))
+
+
 def test_each_factor_has_its_own_groups():
     factors = Labels(("f", "m"), np.arange(90) % 2), Labels(("x", "y", "z"), np.arange(90) // 40)
     cohort = replace(cohort_of(*calibrated(1, 90)), factors=factors)

@@ -33,7 +33,7 @@ ZONES = Choice(STEPS, ("reassure", "test", "treat"))
 def zones(rows, tmp_path):
     study = cutline.read(rows, outcome="outcome", score="risk")
     analysis = study.decide(bootstrap=0)._decision.analysis
-    decision = decide(analysis, replace(ZONES, settings=analysis.settings))
+    decision = decide(analysis, replace(ZONES, settings=analysis.settings, selected=1))
     save_record(build_record(decision, Details(rationale="Zones.")), [tmp_path / "zones.json"])
     return tmp_path / "zones.json"
 
