@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import Namespace
+from dataclasses import fields
 from pathlib import Path
 
 from cutline.cli.evaluate import decision_from
@@ -92,15 +93,7 @@ def apply(arguments: Namespace) -> int:
 
 
 def review(arguments: Namespace) -> int:
-    new = reviewing.NewOutcomes(
-        arguments.score,
-        arguments.scale,
-        arguments.sheet,
-        arguments.encoding,
-        arguments.outcome,
-        arguments.positive,
-        arguments.prevalence,
-    )
+    new = reviewing.NewOutcomes(*(vars(arguments)[x.name] for x in fields(reviewing.NewOutcomes)))
     saved = load_record(arguments.record)
     with terminal_progress() as progress:
         result = reviewing.review(saved, arguments.file, new, progress)

@@ -20,7 +20,7 @@ from cutline.core.progress import Progress
 from cutline.core.reading import Pasted
 from cutline.core.records.format.sniff import is_record
 from cutline.core.report.render.delimited import csv_bytes
-from cutline.core.report.text import sentences
+from cutline.core.report.text.estimation import data_summary
 from cutline.core.report.text.people import words_of
 from cutline.desktop.faults import watch_for_faults
 from cutline.desktop.jobs import Jobs
@@ -103,7 +103,7 @@ class Controller(QObject):
         if self._described != (described := (decision.analysis, decision.choice.nouns)):
             self._described, example = described, dataset.example
             name = example.title if example else dataset.cohort.origin.name
-            facts = sentences.data_summary(decision.analysis, words_of(decision))
+            facts = data_summary(decision.analysis, words_of(decision))
             credit = f"{example.summary}\n\n{example.credit}" if example else ""
             self.shell.header.show_data(name, facts, credit, can_change=dataset.source is not None)
             self.shell.setWindowTitle(f"{name} – Cutline")

@@ -4,16 +4,9 @@ from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
 
+from PySide6 import QtGui
 from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
-from PySide6.QtGui import (
-    QCloseEvent,
-    QDragEnterEvent,
-    QDropEvent,
-    QIcon,
-    QPaintEvent,
-    QResizeEvent,
-    QShowEvent,
-)
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from cutline.desktop.settings.appearance import Appearance
@@ -74,10 +67,10 @@ class Shell(QMainWindow):
         self._retry.setVisible(can_retry)
         self._stack.setCurrentWidget(self._placeholder)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paintEvent(self, event: QtGui.QPaintEvent) -> None:
         self._appear()
 
-    def showEvent(self, event: QShowEvent) -> None:
+    def showEvent(self, event: QtGui.QShowEvent) -> None:
         # A window that starts minimised or covered is never painted, but must still load.
         QTimer.singleShot(PAINT_TIMEOUT_MS, self, self._appear)
 
@@ -86,21 +79,21 @@ class Shell(QMainWindow):
             self._has_appeared = True
             self.appeared.emit()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def resizeEvent(self, event: QtGui.QResizeEvent) -> None:
         self.message_bar.place()
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+    def dragEnterEvent(self, event: QtGui.QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
 
-    def dropEvent(self, event: QDropEvent) -> None:
+    def dropEvent(self, event: QtGui.QDropEvent) -> None:
         paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
         if len(paths) == 1:
             self.dropped.emit(Path(paths[0]))
         elif paths:
             self.message_bar.warn("Drop one file at a time.")
 
-    def closeEvent(self, event: QCloseEvent) -> None:
+    def closeEvent(self, event: QtGui.QCloseEvent) -> None:
         if not self.may_close():
             event.ignore()
             return

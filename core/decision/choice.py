@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
+from cutline.core.data.cohort import Cohort
 from cutline.core.decision.rules.catalogue import FIXED, RULES, RuleChoice
 from cutline.core.errors import CutlineError
 from cutline.core.nouns import Nouns
@@ -120,7 +121,7 @@ class Step:
     plausible: tuple[Preference, Preference] | None = None
     elicitation: Elicitation | None = None
     bounds: tuple[RuleChoice, ...] = ()
-    """The bounds of the rules that are not in use, where they are not the usual ones."""
+    """Bounds that were typed for rules that are not in use, such as a sensitivity of 95%."""
 
     def __post_init__(self) -> None:
         if self.plausible is not None and not self.plausible[0] < self.plausible[1]:
@@ -179,6 +180,11 @@ class Choice(Assumptions):
             step = step.keeping_bound(before.rule or FIXED)
         steps = (*self.steps[: self.selected], step, *self.steps[self.selected + 1 :])
         return replace(self, steps=steps)
+
+    def practices(self, cohort: Cohort) -> list[str]:
+        """The names of the policies that could be current practice."""
+        columns = [each.name for each in cohort.comparators]
+        return [*columns, *(each.name for each in self.comparators), "everyone", "no one"]
 
     def preferring(self, preference: Preference) -> Self:
         return self.with_step(preference=preference, starting=False)

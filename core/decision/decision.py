@@ -149,7 +149,7 @@ def decide(analysis: Analysis, choice: Choice, *, approximate: bool = False) -> 
         return Decision(analysis, choice, ())
     steps = tuple(cutoffs_of(analysis, step) for step in choice.steps)
     for action, (lower, higher) in enumerate(pairwise(steps), start=1):
-        if lower[0].level > higher[0].level:
+        if any(low.level > high.level for low, high in zip(lower, higher, strict=True)):
             weaker, stronger = choice.actions[action : action + 2]
             raise CutlineError(
                 f"The cut-offs cross: “{stronger}” would begin before “{weaker}” does."
@@ -175,10 +175,8 @@ def cutoffs_of(analysis: Analysis, step: Step) -> tuple[Cutoff, ...]:
 
 
 def _check(analysis: Analysis, choice: Choice) -> None:
-    names = [column.name for column in analysis.reported.comparators]
-    names += [test.name for test in choice.comparators]
-    taken = [*names, "everyone", "no one"]
-    if twice := next((name for name in names if taken.count(name) > 1), None):
+    taken = choice.practices(analysis.cohort)
+    if twice := next((name for name in taken if taken.count(name) > 1), None):
         raise CutlineError(
             f"There is already a policy named “{twice}”. Give this one another name."
         )

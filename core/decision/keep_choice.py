@@ -49,8 +49,7 @@ def keep_choice(decision: Decision, cohort: Cohort) -> Choice:
     )
     pinned = (_pinned_for(each, before, after) for each in choice.pinned)
     choice = replace(choice, steps=tuple(steps), pinned=tuple(filter(None, pinned)))
-    names = [*(each.name for each in cohort.comparators), *(t.name for t in choice.comparators)]
-    if choice.current_practice not in (*names, "everyone", "no one"):
+    if choice.current_practice not in choice.practices(cohort):
         choice = replace(choice, current_practice=None)
     if not cohort.factors:
         choice = replace(

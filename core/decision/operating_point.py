@@ -36,7 +36,7 @@ class OperatingPoint:
 
     @lazy
     def counts(self) -> Confusion:
-        """The file's own."""
+        """As they are in the file, before any reweighting."""
         (counts,) = self.sample.count(self.policy, self.approximate).steps
         return counts
 

@@ -239,9 +239,7 @@ class CandidateSet:
         longest = max(hull.shape[1] for hull in hulls)
         padded = [np.pad(hull, ((0, 0), (0, longest - hull.shape[1])), "edge") for hull in hulls]
         levels, tp, fp = np.stack(padded, axis=1)
-        cells = Confusion(
-            tp, fp, scores.cases.total * weights[0], scores.controls.total * weights[1]
-        )
+        cells = replace(totals.weighted(*weights), tp=tp, fp=fp)
         proxies = tuple(map(Ranking, metrics, np.array(values).T))
         return cls(scores, prevalence, estimator, proxies, CutoffGrid(levels, cells))
 
@@ -280,8 +278,5 @@ def candidate_set_of(cohort: Cohort, prevalence: float | None, progress: Progres
 
 
 def candidates_of(cohort: Cohort, prevalence: float | None, progress: Progress) -> Candidates:
-    reported = candidate_set_of(cohort, prevalence, progress)
-    choosing = (
-        candidate_set_of(cohort.choosing, prevalence, progress) if cohort.choosing else reported
-    )
-    return Candidates(choosing, reported)
+    parts = cohort.choosing or cohort, cohort
+    return Candidates(*(candidate_set_of(each, prevalence, progress) for each in parts))

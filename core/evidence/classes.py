@@ -12,7 +12,7 @@ from cutline.core.data.estimate import Estimate, resampled
 from cutline.core.data.units import Units
 from cutline.core.evidence.estimators.estimator import Estimator
 from cutline.core.evidence.measures import discrimination
-from cutline.core.evidence.measures.bootstrap import BATCH
+from cutline.core.evidence.measures.bootstrap import BATCH, multinomial
 from cutline.core.evidence.subsample import draw_subsample
 from cutline.core.evidence.tables.sorted_scores import Corners, ScoreTable
 from cutline.core.options import Settings
@@ -72,9 +72,8 @@ def class_overview(
 
     replicates = None
     if settings.bootstrap:
-        replicates = _replicates(
-            _subsample(cohort, contested), settings, estimator, exact, check_in
-        )
+        subsample = _subsample(cohort, contested)
+        replicates = _replicates(subsample, settings, estimator, exact, check_in)
     estimates = [
         resampled(float(value), None if replicates is None else replicates[i], settings.confidence)
         for i, value in enumerate(exact)
@@ -153,11 +152,7 @@ def _subsample(cohort: Cohort, contested: Booleans) -> Cohort:
 
 
 def _replicates(
-    subsample: Cohort,
-    settings: Settings,
-    estimator: Estimator,
-    exact: Floats,
-    check_in: CheckIn,
+    subsample: Cohort, settings: Settings, estimator: Estimator, exact: Floats, check_in: CheckIn
 ) -> Floats:
     """A bootstrap of the cohort's size, drawn from the subsample and centred on `exact`."""
     classes, people = subsample.classes, subsample.weight
@@ -176,19 +171,13 @@ def _replicates(
         return _summary(np.array(ranking), losses @ drawn / drawn.sum(axis=0), present)
 
     rng = np.random.default_rng(settings.seed)
-    strata = (
-        [subsample.event, ~subsample.event]
-        if estimator.fixed_totals
-        else [np.ones(len(truth), dtype=bool)]
-    )
+    everyone = np.ones(len(truth), dtype=bool)
+    strata = [subsample.event, ~subsample.event] if estimator.fixed_totals else [everyone]
     batches = []
     for start in range(0, settings.bootstrap, BATCH):
         drawn = np.empty((len(truth), min(BATCH, settings.bootstrap - start)))
         for rows in strata:
-            total = people[rows].sum()
-            size = max(round(total), 1)
-            counts = rng.multinomial(size, people[rows] / total, drawn.shape[1])
-            drawn[rows] = counts.T * (total / size)
+            drawn[rows] = multinomial(rng, people[rows], drawn.shape[1]).T
         batches.append(summary(drawn))
     moved: Floats = np.hstack(batches) + (exact[:, None] - summary(people[:, None]))
     moved[:-2] = moved[:-2].clip(max=1)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from cutline.core.decision.comparing.ratio_sweep import REACH, RatioRange, RatioSweep, suited_ratios
 from cutline.core.decision.decision import Decision
 from cutline.core.report.render.palette import model_colour
-from cutline.core.report.tables.comparison_tables import ratio_range
-from cutline.core.report.text import numbers, sentences
+from cutline.core.report.text import numbers
+from cutline.core.report.text.numbers import ratio_range
 from cutline.core.report.text.people import words_of
+from cutline.core.report.text.verdicts import range_captions
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class SliderScale:
 
 def _segment(decision: Decision, span: RatioRange) -> Segment:
     models = [model.name for model in decision.analysis.reported.models]
-    captions = sentences.range_captions(span, words_of(decision), len(models) == 1)
+    captions = range_captions(span, words_of(decision), len(models) == 1)
     fill, ink = "doubt_fill", "ink"
     if len(span.leaders) == 1:
         (winner,) = span.leaders

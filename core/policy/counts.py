@@ -92,12 +92,9 @@ class Confusion:
     def everyone(self) -> "Confusion":
         return Confusion(self.cases, self.controls, self.cases, self.controls)
 
-    def weighted(self, case_weight: Numbers, control_weight: Numbers) -> "Confusion":
+    def weighted(self, case: Numbers, control: Numbers) -> "Confusion":
         return Confusion(
-            self.tp * case_weight,
-            self.fp * control_weight,
-            self.cases * case_weight,
-            self.controls * control_weight,
+            self.tp * case, self.fp * control, self.cases * case, self.controls * control
         )
 
 

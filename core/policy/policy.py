@@ -51,7 +51,8 @@ class Policy:
     @classmethod
     def of_cutoffs(cls, column: int, *levels: float, actions: tuple[str, ...] = YES_OR_NO) -> Self:
         """Zones on one score, from the level of each step."""
-        branches = [Branch((Condition(column, x),), step + 1) for step, x in enumerate(levels)]
+        zones = zip(levels, range(1, len(actions)), strict=True)
+        branches = [Branch((Condition(column, level),), action) for level, action in zones]
         return cls(tuple(reversed(branches)), actions)
 
     @property

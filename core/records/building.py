@@ -2,6 +2,7 @@
 
 import datetime
 import math
+from dataclasses import replace
 from importlib.metadata import version
 
 from cutline.core.caching import cached
@@ -25,7 +26,7 @@ from cutline.core.records.privacy.pooling import publishable
 from cutline.core.records.record import Record
 from cutline.core.records.red_flags import red_flags
 from cutline.core.report.json_report import evaluation, number
-from cutline.core.report.tables.comparison_tables import criterion_text
+from cutline.core.report.tables.criteria_table import criterion_text
 from cutline.core.report.text.people import base_of
 
 _WITHOUT_MODEL: dict[Conclusion, v1.ActsOn] = {
@@ -58,6 +59,8 @@ def build_record(
     require_cutoff(decision)
     if not draft:
         require_rationale(details)
+    if decision.choice.selected:  # Its evaluation is of the first step, whichever is on screen.
+        decision = replace(decision, choice=replace(decision.choice, selected=0))
     decision = publishable(decision)
     cohort, exhibits = decision.analysis.cohort, exhibits_of(decision)
     check_triggers(decision, details.triggers)

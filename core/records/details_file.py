@@ -54,20 +54,17 @@ class Request:
     chosen: _Chosen
 
     def applied_to(self, choice: Choice, cohort: Cohort) -> Choice:
-        """Current practice is described in words; if they name a policy, it is that policy."""
+        """The choice with these additions. Current practice is set if its text names a policy."""
         changes = {key: value for key, value in self.chosen if value is not None}
         elicitation = changes.pop("elicitation", None)
         if costs := changes.pop("costs", None):
             stated = Elicitation("costs", preference_of_costs(costs), costs=costs)
             elicitation = replace(elicitation or stated, costs=costs)
-        choice = replace(choice, **changes)
-        choice = choice.with_step(elicitation=elicitation or choice.step.elicitation)
-        if choice.step.elicitation is not None and (
-            choice.step.preference is None or choice.step.starting
-        ):
-            choice = choice.preferring(choice.step.elicitation.preference)
-        names = [each.name for each in cohort.comparators]
-        for name in [*names, *(each.name for each in choice.comparators), "everyone", "no one"]:
+        step, elicitation = choice.step, elicitation or choice.step.elicitation
+        choice = replace(choice, **changes).with_step(elicitation=elicitation)
+        if elicitation is not None and (step.preference is None or step.starting):
+            choice = choice.preferring(elicitation.preference)
+        for name in choice.practices(cohort):
             if name.casefold() == self.details.current_practice.strip().casefold():
                 return replace(choice, current_practice=name)
         return choice

@@ -3,32 +3,16 @@
 from bisect import bisect_right
 from itertools import accumulate
 
+from PySide6 import QtGui
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import (
-    QContextMenuEvent,
-    QFocusEvent,
-    QGuiApplication,
-    QHelpEvent,
-    QKeyEvent,
-    QKeySequence,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-)
+from PySide6.QtGui import QGuiApplication, QKeySequence, QPainter
 from PySide6.QtWidgets import QMenu, QScrollArea, QSizePolicy, QToolTip
 
 from cutline.core.report.render.delimited import delimited
 from cutline.core.report.tables.table import Cell, Row, Table
+from cutline.widgets import painting
 from cutline.widgets.controls.painted import Painted
-from cutline.widgets.painting import (
-    BOTTOM_LEFT,
-    TextStyle,
-    draw_focus,
-    draw_knob,
-    plain_tip,
-    smooth_painter,
-)
+from cutline.widgets.painting import BOTTOM_LEFT, TextStyle, smooth_painter
 from cutline.widgets.requests import Requests
 from cutline.widgets.theme import colour
 
@@ -66,7 +50,7 @@ class TableView(Painted):
         )
         self._measure()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def resizeEvent(self, event: QtGui.QResizeEvent) -> None:
         self._measure()
 
     def show_table(self, table: Table) -> None:
@@ -122,7 +106,7 @@ class TableView(Painted):
         self._tops = list(accumulate(heights, initial=header))
         self.setFixedHeight(self._tops[-1])
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paintEvent(self, event: QtGui.QPaintEvent) -> None:
         region, dirty = event.region(), event.rect()
         with smooth_painter(self) as painter:
             painter.fillRect(dirty, colour("card"))
@@ -147,7 +131,7 @@ class TableView(Painted):
             painter.fillRect(box, colour("accent_soft" if row.kind == "chosen" else "window"))
         painter.fillRect(QRectF(0, box.top(), box.width(), 1), colour("grid"))
         if index == self._current and self.hasFocus():
-            draw_focus(painter, box)
+            painting.draw_focus(painter, box)
         if self._removable:
             box.setLeft(self._lefts[-1])
             self._text.draw(painter, box, "✕", "muted", Qt.AlignmentFlag.AlignCenter)
@@ -185,7 +169,7 @@ class TableView(Painted):
         if reference is not None:
             painter.fillRect(QRectF(left + reference * width - 0.5, y - 6, 1, 12), colour("muted"))
         painter.fillRect(QRectF(low, y - 1, high - low, 2), colour("model0"))
-        draw_knob(painter, QPointF(value, y), 4, "model0")
+        painting.draw_knob(painter, QPointF(value, y), 4, "model0")
 
     def _row_at(self, y: float) -> int | None:
         index = bisect_right(self._tops, y) - 1
@@ -201,7 +185,7 @@ class TableView(Painted):
                 self.update(self.row_box(each).toAlignedRect())
         self._current = index
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+    def mouseMoveEvent(self, event: QtGui.QMouseEvent) -> None:
         self._set_current(index := self._row_at(event.position().y()))
         self.setCursor(
             Qt.CursorShape.PointingHandCursor if self._key_of(index) else Qt.CursorShape.ArrowCursor
@@ -210,13 +194,13 @@ class TableView(Painted):
     def leaveEvent(self, event: QEvent) -> None:
         self._set_current(None)
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+    def mouseReleaseEvent(self, event: QtGui.QMouseEvent) -> None:
         key = self._key_of(self._row_at(event.position().y()))
         if key and event.button() == Qt.MouseButton.LeftButton:
             on_cross = self._removable and event.position().x() > self._lefts[-1]
             (self.removed if on_cross else self.activated).emit(key)
 
-    def focusInEvent(self, event: QFocusEvent) -> None:
+    def focusInEvent(self, event: QtGui.QFocusEvent) -> None:
         self._move_current(0)
 
     def _move_current(self, steps: int) -> None:
@@ -235,7 +219,7 @@ class TableView(Painted):
         if area is not None and (content := area.widget()) is not None:
             area.ensureVisible(0, self.mapTo(content, self.row_box(index).center().toPoint()).y())
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
+    def keyPressEvent(self, event: QtGui.QKeyEvent) -> None:
         key, row_key = event.key(), self._key_of(self._current)
         if event.matches(QKeySequence.StandardKey.Copy):
             self._copy()
@@ -251,7 +235,7 @@ class TableView(Painted):
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(delimited(self.table.as_text(), "\t"))
 
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+    def contextMenuEvent(self, event: QtGui.QContextMenuEvent) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Copy table", self._copy)
@@ -261,13 +245,15 @@ class TableView(Painted):
         menu.popup(event.globalPos())
 
     def event(self, event: QEvent) -> bool:
-        if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
+        if not (isinstance(event, QtGui.QHelpEvent) and event.type() == QEvent.Type.ToolTip):
             return super().event(event)
         index = self._row_at(event.pos().y())
         cells = () if index is None else self.table.rows[index].cells
         place = min(bisect_right(self._lefts, event.pos().x()), len(cells)) - 1
         cell = cells[place] if cells else Cell()
-        QToolTip.showText(event.globalPos(), plain_tip(f"{cell.text}\n{cell.note}".strip()), self)
+        QToolTip.showText(
+            event.globalPos(), painting.plain_tip(f"{cell.text}\n{cell.note}".strip()), self
+        )
         return True
 
 

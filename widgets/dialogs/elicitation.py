@@ -20,13 +20,7 @@ from cutline.core.report.text.sentences import preference_sentence
 from cutline.widgets.controls.basic import column, label, named, row, scrolling, show_if_any
 from cutline.widgets.controls.dialog import Dialog
 from cutline.widgets.controls.painted import Card
-from cutline.widgets.dialogs.elicitation_pages import (
-    CostsPage,
-    NumberPage,
-    QuestionPage,
-    RegretPage,
-    RisksPage,
-)
+from cutline.widgets.dialogs import elicitation_pages
 from cutline.widgets.theme import line_height, set_role
 
 PAUSE_MS = 700
@@ -46,12 +40,12 @@ class ElicitationDialog(Dialog):
         self._ways, self._stack = QButtonGroup(self), QStackedWidget()
         self._found: dict[Way, QLabel] = {}
         ways = self._list_of_ways()
-        risks = RisksPage(self._words)
-        self._pages: dict[Way, QuestionPage] = {
+        risks = elicitation_pages.RisksPage(self._words)
+        self._pages: dict[Way, elicitation_pages.QuestionPage] = {
             "risks": risks,
-            "number": NumberPage(self._words),
-            "regret": RegretPage(self._words),
-            "costs": CostsPage(self._words, earlier),
+            "number": elicitation_pages.NumberPage(self._words),
+            "regret": elicitation_pages.RegretPage(self._words),
+            "costs": elicitation_pages.CostsPage(self._words, earlier),
         }
         for way in WAYS:
             self._stack.addWidget(self._pages[way])

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QWidget
 from cutline.core.decision.decision import Decision
 from cutline.core.nouns import Nouns
 from cutline.core.report.text import naming
-from cutline.core.report.text.words import capital, words_for
+from cutline.core.report.text.words import words_for
 from cutline.widgets.controls.basic import column, combo, grid, label
 from cutline.widgets.controls.dialog import Dialog
 from cutline.widgets.theme import line_height, set_role
@@ -42,7 +42,7 @@ class NamingDialog(Dialog):
                 self._fields[key].setAccessibleName(f"{title}: {hint}")
             self._fields[first].setPlaceholderText(f"such as “{example}”")
             self._fields[first].textEdited.connect(partial(self._suggest, first, second))
-        self._practices = [None, *naming.practices(decision)]
+        self._practices = [None, *decision.choice.practices(decision.analysis.cohort)]
         uncaptioned = dict.fromkeys(self._practices, "")
         self._practice = combo("current_practice", "Current practice", uncaptioned)
         self._practice.setCurrentIndex(self._practices.index(decision.choice.current_practice))
@@ -80,7 +80,5 @@ class NamingDialog(Dialog):
         words = words_for(self._nouns())
         self._sample.setText(naming.sample(words))
         for index, name in enumerate(self._practices):
-            text = "Not stated" if name is None else name
-            if name in ("everyone", "no one"):
-                text = capital(words.policy(name, name))
+            text = "Not stated" if name is None else words.policy_title(name, name)
             self._practice.setItemText(index, text)

@@ -6,8 +6,10 @@ from functools import partial
 from cutline.core.decision.choice import Criterion, PinnedChoice, Stakeholder
 from cutline.core.errors import CutlineError
 from cutline.core.policy.preference import Preference
-from cutline.core.report.tables import comparison_tables, cutoff_tables
-from cutline.core.report.text import numbers, sentences
+from cutline.core.report.tables import cutoff_tables
+from cutline.core.report.tables.criteria_table import criteria_table
+from cutline.core.report.text import numbers
+from cutline.core.report.text.verdicts import range_verdict
 from cutline.widgets.controls.basic import Item, button, column, entry, label, row
 from cutline.widgets.controls.criterion_form import CriterionForm
 from cutline.widgets.controls.number_field import NumberField, typed_number
@@ -80,13 +82,13 @@ class AgreementPage(Page):
         plausible = choice.step.plausible
         for index, field in enumerate(self._ends):
             field.show_value(numbers.ratio(plausible[index].ratio) if plausible else "")
-        verdict = sentences.range_verdict(decision, sweep) if sweep else numbers.PENDING
+        verdict = range_verdict(decision, sweep) if sweep else numbers.PENDING
         self._verdict.set_text(verdict if plausible else RANGE_HINT)
         hint = "Add each person's own cost ratio, to see what the disagreement comes to."
         note = cutoff_tables.disagreement(decision) if choice.stakeholders else hint
         self._stakeholders.show_table(cutoff_tables.stakeholders_table(decision), note)
         hint = "Say what must hold before you would accept a cut-off. Cutline sets no pass marks."
-        table = comparison_tables.criteria_table(decision, sweep)
+        table = criteria_table(decision, sweep)
         self._criteria.show_table(table, "" if choice.criteria else hint)
         hint = "Set a choice aside, to compare it with others and come back to it."
         self._pinned.show_table(

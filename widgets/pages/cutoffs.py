@@ -50,10 +50,7 @@ class CutoffsPage(Page):
         saving = button("Save all thresholds…", self._save, "link", "save_thresholds")
         self.plots[0].setMinimumHeight(9 * line_height())
         table = scrolling_card(
-            self._why,
-            self._rules,
-            row(bounds, None),
-            row(copying, saving, None),
+            self._why, self._rules, row(bounds, None), row(copying, saving, None)
         )
         self.setLayout(column((self.plots[0], 1), (table, 4)))
 

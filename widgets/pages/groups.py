@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from cutline.core.report.tables import comparison_tables
+from cutline.core.report.tables.group_table import groups_table
 from cutline.widgets.controls.basic import add_choice, button, column, menu_link
 from cutline.widgets.pages.page import Page, Section, scrolling_card
 
@@ -26,4 +26,4 @@ class GroupsPage(Page):
         note = "An average can hide a group that the model fails. No column gives groups yet."
         if self.decision.analysis.cohort.factors:
             note = "" if self.decision.groups else "The groups are being analysed…"
-        self._groups.show_table(comparison_tables.groups_table(self.decision), note)
+        self._groups.show_table(groups_table(self.decision), note)

@@ -2,17 +2,9 @@
 
 from functools import partial
 
+from PySide6 import QtGui
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import (
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QPainterPath,
-    QPaintEvent,
-    QPixmap,
-    QResizeEvent,
-    QWheelEvent,
-)
+from PySide6.QtGui import QPainter, QPainterPath, QPixmap
 from PySide6.QtWidgets import QMenu, QWhatsThis
 
 from cutline.core.decision.choice import Choice
@@ -22,17 +14,10 @@ from cutline.core.interaction.zoom import Zoom
 from cutline.core.report.figures.figure import Figure, Key, Marks
 from cutline.core.report.figures.plots import Plot
 from cutline.core.report.text.people import words_of
+from cutline.widgets import painting
 from cutline.widgets.controls.basic import ARROW_STEPS, add_choice, button, column, menu_link, row
 from cutline.widgets.controls.painted import Painted
-from cutline.widgets.painting import (
-    RADIUS,
-    RIGHT,
-    SMALL,
-    TextStyle,
-    draw_focus,
-    plain_tip,
-    smooth_painter,
-)
+from cutline.widgets.painting import RADIUS, RIGHT, SMALL, TextStyle, smooth_painter
 from cutline.widgets.plots.canvas import Canvas, Frame
 from cutline.widgets.plots.overlay import Overlay
 from cutline.widgets.requests import Requests
@@ -123,7 +108,7 @@ class PlotView(Painted):
             self._figure = figure
             if drawn is not None and (figure.x, figure.y) != (drawn.x, drawn.y):
                 self._set_zoom(None)
-            self.setAccessibleName(f"{figure.title} plot. {figure.note}")
+            self.setAccessibleName(f"{figure.title} plot. {figure.note or figure.question}")
             self.restyle()
         elif self._frame is not None:
             old, self._overlay = self._overlay, Overlay.of(self.marks, self._frame, self._small)
@@ -147,17 +132,17 @@ class PlotView(Painted):
         self._set_zoom(None)
 
     def explain(self) -> None:
-        text = plain_tip(words_of(self._decision)(self._plot.reading))
+        text = painting.plain_tip(words_of(self._decision)(self._plot.reading))
         QWhatsThis.showText(self.mapToGlobal(QPoint(self.width() // 2, PAD * 2)), text, self)
 
     def restyle(self) -> None:
         self._frame, self._small = None, TextStyle.of(SMALL)
         self.update()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def resizeEvent(self, event: QtGui.QResizeEvent) -> None:
         self._frame = None
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paintEvent(self, event: QtGui.QPaintEvent) -> None:
         if self._figure is None or (self._frame is None and self._canvas.is_over_budget):
             # Show the old picture for now, so that redrawing all four does not hold up the window.
             with smooth_painter(self) as painter:
@@ -174,7 +159,7 @@ class PlotView(Painted):
             if self.hasFocus() and self.window().testAttribute(
                 Qt.WidgetAttribute.WA_KeyboardFocusChange
             ):
-                draw_focus(painter, QRectF(self.rect()))
+                painting.draw_focus(painter, QRectF(self.rect()))
 
     def _draw_card(self, painter: QPainter, figure: Figure) -> None:
         whole = QRectF(self.rect())
@@ -188,9 +173,8 @@ class PlotView(Painted):
         box = QRectF(PAD, 6, whole.width() - PAD - tools.width() - 12, tools.height())
         title.draw(painter, box, figure.title, "ink")
         box.setLeft(box.left() + title.width(figure.title) + PAD)
-        is_hint = figure.note.endswith("?")
-        if not is_hint or self._small.width(figure.note) <= box.width():
-            self._small.draw(painter, box, figure.note, "muted", RIGHT)
+        if figure.note or self._small.width(figure.question) <= box.width():
+            self._small.draw(painter, box, figure.note or figure.question, "muted", RIGHT)
 
     def _fill_options(self, menu: QMenu) -> None:
         for key, text in self._plot.options.items():
@@ -213,7 +197,7 @@ class PlotView(Painted):
         assert self._figure is not None
         self._set_zoom(Zoom.of(self.frame.figure).scaled(factor, about, Zoom.of(self._figure)))
 
-    def _pointed(self, event: QMouseEvent) -> Choice:
+    def _pointed(self, event: QtGui.QMouseEvent) -> Choice:
         frame = self.frame
         x, y, area = frame.figure.x, frame.figure.y, frame.area
         sizes = (x.high - x.low) / area.width(), (y.high - y.low) / area.height()
@@ -222,7 +206,7 @@ class PlotView(Painted):
     def _is_over_plot(self, point: QPointF) -> bool:
         return self._figure is not None and self.frame.area.adjusted(-8, -8, 8, 8).contains(point)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
+    def mousePressEvent(self, event: QtGui.QMouseEvent) -> None:
         if self._dragging or not self._is_over_plot(event.position()):
             return
         self._requests.hovered.emit(None)
@@ -232,7 +216,7 @@ class PlotView(Painted):
         else:
             self._panning_from = event.position()
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+    def mouseMoveEvent(self, event: QtGui.QMouseEvent) -> None:
         if self._dragging:
             self._requests.dragged.emit(self._pointed(event))
         elif self._panning_from is not None and self._figure is not None:
@@ -245,7 +229,7 @@ class PlotView(Painted):
             self.setCursor(Qt.CursorShape.CrossCursor if over else Qt.CursorShape.ArrowCursor)
             self._requests.hovered.emit(self._pointed(event) if over else None)
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+    def mouseReleaseEvent(self, event: QtGui.QMouseEvent) -> None:
         self._panning_from = None
         if self._dragging and event.button() == Qt.MouseButton.LeftButton:
             self._dragging = False
@@ -254,7 +238,7 @@ class PlotView(Painted):
     def leaveEvent(self, event: QEvent) -> None:
         self._requests.hovered.emit(None)
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
+    def wheelEvent(self, event: QtGui.QWheelEvent) -> None:
         if self._is_over_plot(event.position()):
             self._zoom_by(
                 1.25 ** (event.angleDelta().y() / 120), self.frame.value(event.position())
@@ -262,7 +246,7 @@ class PlotView(Painted):
         else:
             event.ignore()
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
+    def keyPressEvent(self, event: QtGui.QKeyEvent) -> None:
         key, point = Qt.Key(event.key()), self.marks.point
         if key in ARROW_STEPS:
             self._requests.chosen.emit(self._gestures.nudge(self._decision, ARROW_STEPS[key]))

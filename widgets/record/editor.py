@@ -14,17 +14,8 @@ from cutline.core.records.details import CONCLUSIONS, PARTS, title_of
 from cutline.core.records.red_flags import OUTDATED_WORDING
 from cutline.core.records.writing import Writing
 from cutline.core.report.text.people import words_of
-from cutline.widgets.controls.basic import (
-    Item,
-    button,
-    column,
-    combo,
-    label,
-    named,
-    row,
-    scrolling,
-    show_if_any,
-)
+from cutline.widgets.controls import basic
+from cutline.widgets.controls.basic import button, column, combo, label, named, row, scrolling
 from cutline.widgets.controls.dialog import Dialog
 from cutline.widgets.controls.messages import tell
 from cutline.widgets.record.fields import Fold, Signatories, TextField, Triggers
@@ -123,7 +114,7 @@ class RecordEditor(Dialog):
             each.refused.connect(self.refuse)
         folds = [Fold("the", "The drafted justification", drafted)]
         for part, names in PARTS.items():
-            items: list[Item] = [self._field(name) for name in names]
+            items: list[basic.Item] = [self._field(name) for name in names]
             if "review_date" in names:
                 items = [self._signatories, *items, self._triggers]
             folds.append(Fold(*FOLDS[part], column(*items)))
@@ -161,12 +152,14 @@ class RecordEditor(Dialog):
             each.setEnabled(not read_only)
         self._redraft.setVisible(details.justification is not None and not read_only)
         self._outdated.setVisible(not read_only and writing.is_outdated_by(decision))
-        show_if_any(self._state, state)
+        basic.show_if_any(self._state, state)
         self._revise.setVisible(read_only)
 
     def show_red_flags(self, flags: Sequence[Caveat]) -> None:
         shown = (each for each in flags if each.code != OUTDATED_WORDING.code)
-        show_if_any(self._flags, "\n\n".join(f"Red flag: {x.title}. {x.message}" for x in shown))
+        basic.show_if_any(
+            self._flags, "\n\n".join(f"Red flag: {x.title}. {x.message}" for x in shown)
+        )
 
     def say(self, text: str, *, problem: bool = False) -> None:
         self._status.setText(text)

@@ -7,18 +7,10 @@ from cutline.core.decision.choice import Criterion
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.records.details import Signatory, prompt_of, title_of
-from cutline.core.report.tables.comparison_tables import criterion_text
+from cutline.core.report.tables.criteria_table import criterion_text
 from cutline.core.report.text.people import base_of
-from cutline.widgets.controls.basic import (
-    Item,
-    button,
-    column,
-    entry,
-    label,
-    named,
-    row,
-    set_caption,
-)
+from cutline.widgets.controls import basic
+from cutline.widgets.controls.basic import button, column, entry, label, named, row
 from cutline.widgets.controls.criterion_form import CriterionForm
 from cutline.widgets.theme import line_height
 
@@ -62,7 +54,7 @@ class Fold(QWidget):
     def _set_open(self, is_open: bool) -> None:
         title = self._title
         self._body.setVisible(is_open)
-        set_caption(self._switch, f"▾ {title}" if is_open else f"▸ {title}")
+        basic.set_caption(self._switch, f"▾ {title}" if is_open else f"▸ {title}")
         self._switch.setAccessibleName(f"{title}, open" if is_open else f"{title}, closed")
 
 
@@ -80,7 +72,7 @@ class _Entries(QWidget):
         self._list.setFixedHeight(3 * line_height() + 14)
         self._remove = button("Remove", self._remove_chosen, "link", f"record_remove_{name}")
 
-    def _lay_out(self, form: Item) -> None:
+    def _lay_out(self, form: basic.Item) -> None:
         self.setLayout(column(row((self._title, 1), self._remove), self._list, form, gap=4))
 
     def _show(self, entries: tuple[object, ...], texts: list[str]) -> None:

@@ -11,15 +11,8 @@ from cutline.core.interaction.gestures import by_rule
 from cutline.core.report.text import consequences, people
 from cutline.core.report.text.sentences import rule_title
 from cutline.core.report.text.warnings import caveats
-from cutline.widgets.controls.basic import (
-    add_choice,
-    column,
-    menu_link,
-    named,
-    row,
-    scrolling,
-    set_caption,
-)
+from cutline.widgets.controls import basic
+from cutline.widgets.controls.basic import column, menu_link, named, row, scrolling
 from cutline.widgets.controls.painted import Card, LiveText, OneLine
 from cutline.widgets.painting import RIGHT, SMALL
 from cutline.widgets.requests import Requests
@@ -70,9 +63,9 @@ class ConsequencesPanel(Card):
     def show_decision(self, decision: Decision) -> None:
         self._decision, shown = decision, consequences.consequences(decision, in_file=self._in_file)
         self._headline.set_text(shown.headline)
-        set_caption(self._rule, f"{shown.rule} ▾")
+        basic.set_caption(self._rule, f"{shown.rule} ▾")
         base = people.base_of(decision.analysis)
-        set_caption(self._base, "in the file ▾" if self._in_file else f"per {base:,} ▾")
+        basic.set_caption(self._base, "in the file ▾" if self._in_file else f"per {base:,} ▾")
         point = decision.point
         counts = point.counts if self._in_file else people.whole_people(point.shares, base)
         self._matrix.show_matrix(people.matrix(decision, in_file=self._in_file), counts)
@@ -90,7 +83,9 @@ class ConsequencesPanel(Card):
         for each in available(every_rule(decision)):
             if each.cutoff.definition.basis == "preference":
                 choose = partial(self._requests.chosen.emit, by_rule(decision, each.rule))
-                add_choice(menu, rule_title(each.rule), each.rule == decision.cutoff.rule, choose)
+                basic.add_choice(
+                    menu, rule_title(each.rule), each.rule == decision.cutoff.rule, choose
+                )
         menu.addSeparator()
         more = menu.addAction("Type a cut-off, or compare all the rules…")
         more.triggered.connect(self._requests.command("cutoffs"))
@@ -98,7 +93,9 @@ class ConsequencesPanel(Card):
     def _fill_bases(self, menu: QMenu) -> None:
         base = people.base_of(self._decision.analysis)
         for in_file, text in ((False, f"Counts per {base:,}"), (True, "The file's own counts")):
-            add_choice(menu, text, in_file == self._in_file, partial(self._count_in_file, in_file))
+            basic.add_choice(
+                menu, text, in_file == self._in_file, partial(self._count_in_file, in_file)
+            )
 
     def _count_in_file(self, in_file: bool) -> None:
         self._in_file = in_file

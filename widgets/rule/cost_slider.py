@@ -2,18 +2,9 @@
 
 import math
 
+from PySide6 import QtGui
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import (
-    QHelpEvent,
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QPen,
-    QPixmap,
-    QPolygonF,
-    QWheelEvent,
-)
+from PySide6.QtGui import QPainter, QPen, QPixmap, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QSlider, QToolTip
 
 from cutline.core.decision.choice import Choice
@@ -21,17 +12,10 @@ from cutline.core.decision.comparing.ratio_sweep import RatioSweep
 from cutline.core.decision.decision import Decision
 from cutline.core.interaction.slider import SliderScale, slider_range, slider_scale
 from cutline.core.policy.preference import Preference
+from cutline.widgets import painting
 from cutline.widgets.controls.basic import ARROW_STEPS, named
 from cutline.widgets.controls.painted import RESTYLING
-from cutline.widgets.painting import (
-    CENTRE,
-    SMALL,
-    TextStyle,
-    blank_pixmap,
-    draw_knob,
-    plain_tip,
-    smooth_painter,
-)
+from cutline.widgets.painting import CENTRE, SMALL, TextStyle, smooth_painter
 from cutline.widgets.requests import Requests
 from cutline.widgets.theme import colour, line_height
 
@@ -131,7 +115,7 @@ class CostSlider(QSlider):
             return choice
         return choice.with_step(plausible=(min(here, self._anchor), max(here, self._anchor)))
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
+    def mousePressEvent(self, event: QtGui.QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton:
             return
         self._anchor = self._far_end(event.position())
@@ -140,7 +124,7 @@ class CostSlider(QSlider):
         self._dragging = True
         self._requests.dragged.emit(self._dragged_to(event.position().x()))
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+    def mouseMoveEvent(self, event: QtGui.QMouseEvent) -> None:
         if self._dragging:
             self._requests.dragged.emit(self._dragged_to(event.position().x()))
         else:
@@ -149,12 +133,12 @@ class CostSlider(QSlider):
                 Qt.CursorShape.SplitHCursor if on_end else Qt.CursorShape.PointingHandCursor
             )
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+    def mouseReleaseEvent(self, event: QtGui.QMouseEvent) -> None:
         if self._dragging and event.button() == Qt.MouseButton.LeftButton:
             self._dragging = False
             self._requests.released.emit()
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
+    def keyPressEvent(self, event: QtGui.QKeyEvent) -> None:
         key = Qt.Key(event.key())
         preference = self._decision.choice.step.preference
         if key in ARROW_STEPS and preference is not None:
@@ -164,26 +148,26 @@ class CostSlider(QSlider):
         else:
             event.ignore()
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
+    def wheelEvent(self, event: QtGui.QWheelEvent) -> None:
         """Scrolling past must not change a clinical preference."""
         event.ignore()
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+        if isinstance(event, QtGui.QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             ratio = float(self._preference_at(event.pos().x()).ratio)
             lines = [x.captions[0] for x in self.scale.segments if x.low <= ratio <= x.high][:1]
             if any(low <= ratio <= high for low, high in self.scale.acceptable):
                 lines.append("green line: all your criteria are met")
-            QToolTip.showText(event.globalPos(), plain_tip("\n".join(lines)), self)
+            QToolTip.showText(event.globalPos(), painting.plain_tip("\n".join(lines)), self)
             return True
         if event.type() in (*RESTYLING, QEvent.Type.Resize):
             self._backdrop, self._line = None, line_height()
         return super().event(event)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paintEvent(self, event: QtGui.QPaintEvent) -> None:
         ratio = self.devicePixelRatioF()
         if self._backdrop is None or self._backdrop.devicePixelRatio() != ratio:
-            self._backdrop = blank_pixmap(self.size(), ratio, "card")
+            self._backdrop = painting.blank_pixmap(self.size(), ratio, "card")
             with smooth_painter(self._backdrop) as painter:
                 self._draw_track(painter)
                 self._draw_strip(painter)
@@ -194,7 +178,7 @@ class CostSlider(QSlider):
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(colour("accent", 0.25))
                 painter.drawEllipse(centre, radius + 3, radius + 3)
-            draw_knob(painter, centre, radius)
+            painting.draw_knob(painter, centre, radius)
 
     def _between(self, low: float, high: float, top: float, height: float) -> QRectF:
         left, right = self.position_of(low).x(), self.position_of(high).x()

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QBoxLayout
 from cutline.core.decision.comparing.ratio_sweep import RatioSweep
 from cutline.core.decision.decision import Decision
 from cutline.core.policy.preference import Preference
-from cutline.core.report.tables import comparison_tables
+from cutline.core.report.tables.criteria_table import criteria_status
 from cutline.core.report.text import sentences
 from cutline.core.report.text.people import words_of
+from cutline.core.report.text.verdicts import range_verdict
 from cutline.core.report.text.words import Words
 from cutline.widgets.controls.basic import button, column, named, row
 from cutline.widgets.controls.number_field import NumberField
@@ -114,8 +115,8 @@ class PreferencePanel(Card):
                 part.set_text(text)
             self._wrap()
         self.slider.show_decision(decision, sweep)
-        verdict = sentences.range_verdict(decision, sweep) if sweep else ""
+        verdict = range_verdict(decision, sweep) if sweep else ""
         self._verdict.set_text(verdict)
-        self._criteria.set_text(*comparison_tables.criteria_status(decision))
+        self._criteria.set_text(*criteria_status(decision))
         for line in (self._verdict, self._criteria):
             line.setVisible(choice.step.plausible is not None or bool(choice.criteria))

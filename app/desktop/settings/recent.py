@@ -1,6 +1,6 @@
 """Recent files, and how files with the same columns were read before."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -44,4 +44,6 @@ class RecentFiles:
             return None
 
     def keep_choices(self, columns: str, options: DataOptions) -> None:
-        self._settings.add_entry("columns", columns, asdict(options), COLUMN_SETS)
+        """Not the encoding, since the next file with these columns may have another."""
+        kept = asdict(replace(options, encoding=None))
+        self._settings.add_entry("columns", columns, kept, COLUMN_SETS)

@@ -60,10 +60,7 @@ def by_rule(decision: Decision, rule: RuleChoice) -> Alternative | Unavailable:
 
 @cached
 def every_rule(decision: Decision) -> tuple[Alternative | Unavailable, ...]:
-    """Each rule that can apply.
-
-    None while the fits are pending: the first search of a large table belongs in the background.
-    """
+    """Each rule that can apply. Empty until the fits are done, as a first search can be slow."""
     step = decision.choice.step
     if decision.analysis.stage < Stage.FITS:
         return ()

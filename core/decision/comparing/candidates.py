@@ -16,11 +16,7 @@ from cutline.core.decision.comparing.candidate_cutoffs import (
 )
 from cutline.core.decision.decision import Decision
 from cutline.core.errors import CutlineError
-from cutline.core.evidence.candidates import (
-    Candidates,
-    Metric,
-    Ranking,
-)
+from cutline.core.evidence.candidates import Candidates, Metric, Ranking
 from cutline.core.evidence.measures.bootstrap import BATCH
 from cutline.core.policy.counts import Confusion
 

@@ -39,6 +39,15 @@ class Competitor:
         return not TIE < self.shares.flagged < 1 - TIE
 
 
+def by_rates(stated: Sequence[StatedTest], totals: Confusion) -> list[tuple[str, Kind, Confusion]]:
+    """The policies that need only the numbers of cases and controls, with the defaults last."""
+    return [
+        *((x.name, "comparator", totals.with_rates(x.sensitivity, x.specificity)) for x in stated),
+        ("everyone", "everyone", totals.everyone()),
+        ("no one", "no one", totals.with_rates(0, 1)),
+    ]
+
+
 @dataclass(frozen=True, eq=False)
 class Comparison:
     points: Sequence[OperatingPoint]
@@ -46,15 +55,6 @@ class Comparison:
     optimisms: Sequence[float]
     """One for each model."""
     stated: Sequence[StatedTest] = ()
-
-    def _simple(self, totals: Confusion) -> list[tuple[str, Kind, Confusion]]:
-        """The policies that need only the numbers of cases and controls."""
-        stated: list[tuple[str, Kind, Confusion]] = [
-            (test.name, "comparator", totals.with_rates(test.sensitivity, test.specificity))
-            for test in self.stated
-        ]
-        everyone, no_one = totals.everyone(), totals.with_rates(0, 1)
-        return [*stated, ("everyone", "everyone", everyone), ("no one", "no one", no_one)]
 
     @lazy
     def policies(self) -> tuple[Competitor, ...]:
@@ -71,7 +71,7 @@ class Comparison:
         ]
         simple = [
             Competitor(name, kind, shares, float(shares.net_benefit(first.stakes.ratio)))
-            for name, kind, shares in self._simple(first.shares)
+            for name, kind, shares in by_rates(self.stated, first.shares)
         ]
         return (*scored, *simple)
 
@@ -105,7 +105,8 @@ class Comparison:
         rows = np.full((len(self.policies), len(drawn[0].cases)), np.nan)
         for (index, point), counts in zip(known.items(), drawn, strict=True):
             rows[index] = counts.net_benefit(ratio) - point.stakes.harm
-        rows[len(self.points) :] = [each.net_benefit(ratio) for *_, each in self._simple(drawn[0])]
+        others = by_rates(self.stated, drawn[0])
+        rows[len(self.points) :] = [each.net_benefit(ratio) for *_, each in others]
         return rows
 
     @lazy
@@ -142,9 +143,8 @@ class Comparison:
         """The expected value of perfect information (Sadatsafavi et al., Med Decis Making 2023)."""
         if self._corrected is None:
             return math.nan
-        return max(
-            float(self._corrected.max(axis=0).mean() - self._corrected.mean(axis=1).max()), 0
-        )
+        informed = self._corrected.max(axis=0).mean()
+        return max(float(informed - self._corrected.mean(axis=1).max()), 0)
 
     @lazy
     def best(self) -> Competitor:

@@ -6,12 +6,7 @@ from cutline.core.data.cohort import Cohort
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.comparing.candidate_cutoffs import by_net_benefit, candidate_levels
 from cutline.core.errors import CutlineError
-from cutline.core.evidence.candidates import (
-    METRICS,
-    NET_BENEFIT,
-    Ranking,
-    candidate_set_of,
-)
+from cutline.core.evidence.candidates import METRICS, NET_BENEFIT, Ranking, candidate_set_of
 from cutline.core.progress import Progress, silent
 
 

@@ -255,7 +255,7 @@ def _optimal(merit: Floats) -> Numbers:
 
 
 def _in_blocks(grid: CutoffGrid, ratios: Floats, best: Callable[[Floats], Integers]) -> Floats:
-    """The best level at each ratio, for so many ratios at a time as bound the memory."""
+    """The best level at each ratio. The ratios go in blocks, to limit the memory used."""
     blocks = np.array_split(ratios, max(1, len(ratios) * len(grid.levels) // 10**6))
     return np.take(grid.levels, np.concatenate([best(block[:, None]) for block in blocks]))
 

@@ -59,13 +59,13 @@ class Binary(Estimator):
         return Confusion(tp, fp, tp + fn, fp + tn)
 
     def bootstrap(
-        self, rows: Cohort, again: Rows, settings: Settings, check_in: CheckIn
+        self, rows: Cohort, get_rows: Rows, settings: Settings, check_in: CheckIn
     ) -> tuple[Resampler, TableBootstrap]:
         def of_table(column: int, cells: Cells) -> tuple[Cells, Iterator[Cells]]:
             return cells, redrawn(cells, settings, within_outcome=self.fixed_totals)
 
         gammas = Gammas(settings.bootstrap, settings.seed)
-        return DirichletResampler(gammas, self.weights, self.fixed_totals, again), of_table
+        return DirichletResampler(gammas, self.weights, self.fixed_totals, get_rows), of_table
 
     def is_binomial(self, *, within_outcome: bool = False) -> bool:
         return within_outcome or self.weights == (1, 1)

@@ -111,10 +111,10 @@ class Censored(Estimator):
         return self.status.count(flagged)
 
     def bootstrap(
-        self, rows: Cohort, again: Rows, settings: Settings, check_in: CheckIn
+        self, rows: Cohort, get_rows: Rows, settings: Settings, check_in: CheckIn
     ) -> tuple[Resampler, TableBootstrap]:
         replicates = FollowUpBootstrap.of(replace(rows, candidates=()), settings)
-        return FollowUpResampler.of(replicates, again, settings, check_in), replicates.cells
+        return FollowUpResampler.of(replicates, get_rows, settings, check_in), replicates.cells
 
     def is_binomial(self, *, within_outcome: bool = False) -> bool:
         return False

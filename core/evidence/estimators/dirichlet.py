@@ -60,7 +60,7 @@ class Gammas:
         return np.array([stream.permutation(self._normals) for stream in streams])
 
     def subsampling_noise(self, outcome: int, people: Floats) -> Numbers:
-        """Normal noise for counts that a subsample has wrong by so many `people` each.
+        """Normal noise for the subsampling error of some counts, which are off by `people`.
 
         Two counts then differ with a variance equal to the gap between their errors. Without it,
         two nearly equal models that agree on every row of the subsample would differ for certain.

@@ -18,7 +18,7 @@ from cutline.core.policy.policy import Policy
 from cutline.core.progress import CheckIn
 
 Rows = Callable[[], Cohort]
-"""Gives a sample's rows again. A group keeps no copy of them."""
+"""Gives a sample's rows when they are needed, so that a group need not keep a copy."""
 
 TableBootstrap = Callable[[int, Cells], tuple[Cells, Iterator[Cells]]]
 """From a model's column and its cells to the cells resampled, and batches of their replicates."""
@@ -78,7 +78,7 @@ class Estimator(ABC):
 
     @abstractmethod
     def bootstrap(
-        self, rows: Cohort, again: Rows, settings: Settings, check_in: CheckIn
+        self, rows: Cohort, get_rows: Rows, settings: Settings, check_in: CheckIn
     ) -> tuple[Resampler, TableBootstrap]:
         """The resampling of policies, which is kept, and of whole tables, which is used once."""
 
@@ -109,5 +109,5 @@ class Estimator(ABC):
 
     @property
     def approximates(self) -> bool:
-        """Whether counts that are asked for as approximate really are."""
+        """Whether a drag gets interpolated counts, because exact ones would take too long."""
         return False

@@ -9,17 +9,11 @@ import numpy as np
 from cutline.core.arrays import Booleans, Floats, Integers
 from cutline.core.caching import lazy
 from cutline.core.data.cohort import Cohort
+from cutline.core.evidence.estimators import survival
 from cutline.core.evidence.estimators.dirichlet import PRIOR, Gammas
 from cutline.core.evidence.estimators.estimator import Rows
-from cutline.core.evidence.estimators.survival import (
-    CASE,
-    CENSORED,
-    FOLLOWED,
-    FollowUpStatus,
-    incidence,
-    still_uncensored,
-)
-from cutline.core.evidence.measures.bootstrap import in_batches
+from cutline.core.evidence.estimators.survival import CASE, CENSORED, FOLLOWED, FollowUpStatus
+from cutline.core.evidence.measures.bootstrap import in_batches, multinomial
 from cutline.core.evidence.subsample import draw_subsample
 from cutline.core.evidence.tables.cells import Cells
 from cutline.core.options import Settings
@@ -60,9 +54,7 @@ class FollowUpBootstrap:
     def of(cls, cohort: Cohort, settings: Settings) -> Self:
         subsample = draw_subsample(cohort, SUBSAMPLE_PER_OUTCOME)
         status = FollowUpStatus.of(subsample)
-        total = status.people.sum()
-        size, rng = max(round(total), 1), np.random.default_rng(settings.seed)
-        drawn = rng.multinomial(size, status.people / total, settings.bootstrap) * (total / size)
+        drawn = multinomial(np.random.default_rng(settings.seed), status.people, settings.bootstrap)
         slot = status.slot * min(SLOTS, status.slots - 1) // max(status.slots - 1, 1)
         slot[status.ending == FOLLOWED] = SLOTS
         people = np.column_stack([status.people, drawn.T])
@@ -80,7 +72,9 @@ class FollowUpBootstrap:
 
     @lazy
     def _weighted(self) -> Floats:
-        uncensored = still_uncensored(self._table(np.arange(len(self.ending)))).T[self.slot]
+        uncensored = survival.still_uncensored(self._table(np.arange(len(self.ending)))).T[
+            self.slot
+        ]
         known = (self.ending != CENSORED)[:, None] & (uncensored > 0)
         return np.divide(self.people, uncensored, out=np.zeros_like(self.people), where=known)
 
@@ -114,14 +108,14 @@ class FollowUpBootstrap:
         for row, each in enumerate(range(len(cutoffs) - 1, -1, -1), start=1):
             table = table + self._table(np.flatnonzero(cell == each))
             flagged[row] = table.sum(axis=(0, 2))
-            found[row] = incidence(table) * flagged[row]
+            found[row] = survival.incidence(table) * flagged[row]
         return CutoffReplicates(cutoffs[::-1], _as_deviations(found, flagged))
 
     def among(self, flagged: Booleans) -> tuple[Floats, Floats]:
         """The cases and the controls among some of the rows, as in `CutoffReplicates`."""
         table = self._table(np.flatnonzero(flagged))
         people = table.sum(axis=(0, 2))
-        return _as_deviations(incidence(table) * people, people)
+        return _as_deviations(survival.incidence(table) * people, people)
 
 
 def _as_deviations(found: Floats, flagged: Floats) -> tuple[Floats, Floats]:
@@ -180,7 +174,7 @@ class FollowUpResampler:
     ) -> tuple[Floats, Floats]:
         """The last of the `rows`, and of the `real` counts, is that of everyone."""
         deviations, exact = np.array(rows), np.array(real)
-        noise = self.gammas.subsampling_noise(outcome, exact - deviations[:, 0])
+        noise = self.gammas.subsampling_noise(outcome, np.nan_to_num(exact - deviations[:, 0]))
         drawn = exact[:, None] + deviations[:, 1:] + noise
         everyone = drawn[-1].clip(0)
         above, below = np.array(

@@ -27,7 +27,7 @@ class ConfidenceBand:
 
 
 @dataclass(frozen=True, eq=False)
-class Resample:
+class ResampledTable:
     """Replicates of a coarsened table, and that table.
 
     A measure's interval is the replicates' spread around the coarse value, moved onto the exact
@@ -65,25 +65,25 @@ def in_batches(every: Cells) -> Iterator[Cells]:
         yield replace(every, cases=every.cases[rows], controls=every.controls[rows])
 
 
+def multinomial(rng: np.random.Generator, people: Floats, replicates: int) -> Floats:
+    """Replicates of these counts, in rows. It is what resampling the people would give."""
+    total = people.sum()
+    size, held = max(round(total), 1), np.flatnonzero(people)
+    drawn = np.zeros((replicates, len(people)))
+    if total:
+        drawn[:, held] = rng.multinomial(size, people[held] / total, replicates) * (total / size)
+    return drawn
+
+
 def redrawn(cells: Cells, settings: Settings, *, within_outcome: bool) -> Iterator[Cells]:
-    """Batches of multinomial draws of real counts, which is what resampling the rows would give."""
-    rng = np.random.default_rng(settings.seed)
-
-    def draw(people: Floats, replicates: int) -> Floats:
-        total = people.sum()
-        size = max(round(total), 1)
-        held, drawn = np.flatnonzero(people), np.zeros((replicates, len(people)))
-        if total:
-            drawn[:, held] = rng.multinomial(size, people[held] / total, replicates)
-            drawn *= total / size
-        return drawn
-
+    """Batches of bootstrap replicates of real counts."""
+    rng, outcomes = np.random.default_rng(settings.seed), (cells.cases, cells.controls)
     for start in range(0, settings.bootstrap, BATCH):
         replicates = min(BATCH, settings.bootstrap - start)
         if within_outcome:
-            cases, controls = draw(cells.cases, replicates), draw(cells.controls, replicates)
+            cases, controls = (multinomial(rng, each, replicates) for each in outcomes)
         else:
-            cases, controls = np.hsplit(draw(np.append(cells.cases, cells.controls), replicates), 2)
+            cases, controls = np.hsplit(multinomial(rng, np.append(*outcomes), replicates), 2)
         yield replace(cells, cases=cases, controls=controls)
 
 

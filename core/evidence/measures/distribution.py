@@ -134,15 +134,12 @@ class Distribution:
         return (values * self.cells.people).sum(axis=-1) / self.n
 
     @lazy
-    def _ordered_gaps(self) -> tuple[Floats, Floats]:
+    def _ordered_gaps(self) -> list[Floats]:
         order = np.argsort(self.gaps, axis=-1)
-        return (
-            np.take_along_axis(self.gaps, order, axis=-1),
-            np.take_along_axis(self.cells.people, order, axis=-1),
-        )
+        return [np.take_along_axis(each, order, axis=-1) for each in (self.gaps, self.cells.people)]
 
     def gap_quantile(self, share: float) -> Numbers:
-        return weighted_quantile(*self._ordered_gaps, share)
+        return weighted_quantile(self._ordered_gaps[0], self._ordered_gaps[1], share)
 
 
 def _mean_in_blocks(scores: SortedScores, loss: Loss, units: Units) -> float:

@@ -11,7 +11,7 @@ from cutline.core.arrays import Floats, Numbers
 from cutline.core.caching import lazy
 from cutline.core.data.estimate import Estimate, resampled
 from cutline.core.evidence.measures import bootstrap
-from cutline.core.evidence.measures.bootstrap import ConfidenceBand, Resample
+from cutline.core.evidence.measures.bootstrap import ConfidenceBand, ResampledTable
 from cutline.core.evidence.measures.calibration import residual_variance
 from cutline.core.evidence.measures.distribution import Distribution
 from cutline.core.evidence.measures.logistic import covariance
@@ -79,7 +79,7 @@ class Fits:
 
 def fit_model(
     model: Model,
-    resample: Resample | None,
+    resample: ResampledTable | None,
     confidence: float,
     check_in: CheckIn,
     *,
@@ -103,7 +103,7 @@ def fit_model(
 
 def _with_replicates(
     fits: Fits,
-    resample: Resample,
+    resample: ResampledTable,
     measures: list[ModelMeasure],
     confidence: float,
     check_in: CheckIn,
@@ -161,10 +161,7 @@ def _smooth(model: Model) -> Smooth | None:
     levels = np.unique([*even, *cells.means[cells.starts(CURVE_POINTS // 2)], high])
     positions = positions_of(units, levels)
 
-    design, along = (
-        distribution.spline.design(cells.positions),
-        distribution.spline.design(positions),
-    )
+    design, along = map(distribution.spline.design, (cells.positions, positions))
     fitted = distribution.observed(cells.positions)
     noise = residual_variance(distribution.cells, fitted, model.stand_for)
     spread = covariance(design, distribution.cells.people * fitted * (1 - fitted), noise)

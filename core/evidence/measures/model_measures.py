@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -63,107 +64,89 @@ ANY = (-math.inf, math.inf)
 AT_MOST_ONE = (-math.inf, 1)
 POSITIVE = (0, math.inf)
 
+_discrimination = partial(ModelMeasure, family="Discrimination", proper="partly")
+_calibration = partial(ModelMeasure, family="Calibration", proper="partly")
+_overall = partial(ModelMeasure, family="Overall", proper="yes")
+
 MODEL_MEASURES = (
-    ModelMeasure(
+    _discrimination(
         key="auroc",
         name="AUROC",
-        family="Discrimination",
         meaning="The chance that {a_person} with {a_case} scores above one without; 0.5 is chance",
-        proper="partly",
         first=True,
         formula=lambda t: discrimination.auroc(t.corners),
     ),
-    ModelMeasure(
+    _discrimination(
         key="average_precision",
         name="Average precision",
-        family="Discrimination",
         meaning="PPV averaged over all sensitivities; guessing scores the prevalence",
-        proper="partly",
         first=True,
         formula=lambda t: _given_both(t, discrimination.average_precision(t.corners)),
     ),
-    ModelMeasure(
+    _discrimination(
         key="auprc",
         name="AUPRC",
-        family="Discrimination",
         meaning="The area under the interpolated precision-recall curve",
-        proper="partly",
         formula=lambda t: _given_both(t, discrimination.auprc(t.corners, t.table.case_weight)),
     ),
-    ModelMeasure(
+    _discrimination(
         key="partial_auroc",
         name="Partial AUROC",
-        family="Discrimination",
         meaning="The ROC area where sensitivity is 80% or more; 0.2 is the most",
-        proper="partly",
         bounds=(0, 0.2),
         formula=lambda t: discrimination.partial_auroc(t.corners),
     ),
-    ModelMeasure(
+    _calibration(
         key="oe_ratio",
         name="Observed / expected",
-        family="Calibration",
         meaning="{Cases} seen over {cases} predicted; above 1, risks are too low on average",
-        proper="partly",
         first=True,
         bounds=POSITIVE,
         formula=lambda t: divide(t.prevalence, t.mean_risk),
     ),
-    ModelMeasure(
+    _calibration(
         key="calibration_slope",
         name="Calibration slope",
-        family="Calibration",
         meaning="1 is ideal; below 1, risks are too extreme, and above 1 too timid",
-        proper="partly",
         first=True,
         bounds=ANY,
         formula=lambda t: t.line[..., 1],
     ),
-    ModelMeasure(
+    _calibration(
         key="calibration_intercept",
         name="Calibration intercept",
-        family="Calibration",
         meaning="0 is ideal; above 0, risks are too low on average (in log odds)",
-        proper="partly",
         bounds=ANY,
         formula=lambda t: calibration.fit_intercept(t.cells),
     ),
-    ModelMeasure(
+    _calibration(
         key="ici",
         name="Mean gap (ICI)",
-        family="Calibration",
         meaning="The mean gap between a risk and the smooth calibration curve",
         proper="yes",
         formula=lambda t: t.average(t.gaps),
     ),
-    ModelMeasure(
+    _calibration(
         key="e50",
         name="Median gap (E50)",
-        family="Calibration",
         meaning="Half of the risks are nearer than this to the calibration curve",
-        proper="partly",
         formula=lambda t: t.gap_quantile(0.5),
     ),
-    ModelMeasure(
+    _calibration(
         key="e90",
         name="90th percentile gap (E90)",
-        family="Calibration",
         meaning="Nine risks in ten are nearer than this to the calibration curve",
-        proper="partly",
         formula=lambda t: t.gap_quantile(0.9),
     ),
-    ModelMeasure(
+    _calibration(
         key="emax",
         name="Largest gap (Emax)",
-        family="Calibration",
         meaning="The largest gap between a risk and the calibration curve",
-        proper="partly",
         formula=lambda t: (t.gaps * (t.cells.people > 0)).max(axis=-1),
     ),
-    ModelMeasure(
+    _calibration(
         key="eci",
         name="ECI",
-        family="Calibration",
         meaning="The squared gap to the curve, relative to the risks' distance from the prevalence",
         proper="yes",
         bounds=POSITIVE,
@@ -172,115 +155,95 @@ MODEL_MEASURES = (
             t.average((np.asarray(t.prevalence)[..., None] - t.cells.risks) ** 2),
         ),
     ),
-    ModelMeasure(
+    _calibration(
         key="ece",
         name="Grouped gap (ECE)",
-        family="Calibration",
         meaning="The mean gap between risk and outcome in ten groups of equal size",
         proper="yes",
         formula=lambda t: calibration.grouped_error(t.cells, t.deciles),
     ),
-    ModelMeasure(
+    _overall(
         key="brier",
         name="Brier score",
-        family="Overall",
         meaning="The risks' mean squared error: miscalibration − discrimination + uncertainty",
-        proper="yes",
         first=True,
         formula=lambda t: t.brier,
     ),
-    ModelMeasure(
+    _overall(
         key="brier_miscalibration",
         name="Brier: miscalibration",
-        family="Overall",
         meaning="The part of the Brier score that recalibration could remove",
         proper="partly",
         formula=lambda t: t.brier - t.isotonic_brier,
     ),
-    ModelMeasure(
+    _overall(
         key="brier_discrimination",
         name="Brier: discrimination",
-        family="Overall",
         meaning="The part that the model's ranking takes off; more is better",
         proper="partly",
         formula=lambda t: t.uncertainty - t.isotonic_brier,
     ),
-    ModelMeasure(
+    _overall(
         key="brier_uncertainty",
         name="Brier: uncertainty",
-        family="Overall",
         meaning="The Brier score of giving everyone the prevalence; no model changes it",
         proper="no",
         bounds=(0, 0.25),
         formula=lambda t: t.uncertainty,
     ),
-    ModelMeasure(
+    _overall(
         key="scaled_brier",
         name="Scaled Brier score",
-        family="Overall",
         meaning="1 is perfect; 0 is no better than giving everyone the prevalence",
-        proper="yes",
         bounds=AT_MOST_ONE,
         formula=lambda t: 1 - divide(t.brier, t.uncertainty),
     ),
-    ModelMeasure(
+    _overall(
         key="log_loss",
         name="Log loss",
-        family="Overall",
         meaning="The usual training loss; one wrong risk of exactly 0 or 1 makes it infinite",
-        proper="yes",
         bounds=POSITIVE,
         formula=lambda t: t.log_loss,
     ),
-    ModelMeasure(
+    _overall(
         key="log_likelihood",
         name="Log-likelihood",
-        family="Overall",
         meaning="Log loss summed over all {people}, with the sign turned",
-        proper="yes",
         bounds=(-math.inf, 0),
         formula=lambda t: -t.log_loss * t.n,
     ),
-    ModelMeasure(
+    _overall(
         key="mcfadden_r2",
         name="McFadden R²",
-        family="Overall",
         meaning="The share of log loss saved against giving everyone the prevalence",
-        proper="yes",
         bounds=AT_MOST_ONE,
         formula=lambda t: 1 - divide(t.log_loss, t.null_log_loss),
     ),
-    ModelMeasure(
+    _overall(
         key="cox_snell_r2",
         name="Cox-Snell R²",
-        family="Overall",
         meaning="The gain in likelihood for each {person}; it cannot reach 1",
-        proper="yes",
         bounds=AT_MOST_ONE,
         formula=_cox_snell,
     ),
-    ModelMeasure(
+    _overall(
         key="nagelkerke_r2",
         name="Nagelkerke R²",
-        family="Overall",
         meaning="Cox-Snell R², rescaled so that a perfect model reaches 1",
-        proper="yes",
         bounds=AT_MOST_ONE,
         formula=lambda t: divide(_cox_snell(t), 1 - np.exp(-2 * t.null_log_loss)),
     ),
-    ModelMeasure(
+    _overall(
         key="discrimination_slope",
         name="Discrimination slope",
-        family="Overall",
         meaning="The mean risk with {a_case} minus that without; it rewards overconfidence",
         proper="no",
         bounds=(-1, 1),
         formula=lambda t: _given_both(t, t.mean_risks[0] - t.mean_risks[1]),
     ),
-    ModelMeasure(
+    _overall(
         key="mean_absolute_error",
         name="Mean absolute error",
-        family="Overall",
         meaning="The mean distance from risk to outcome; it rewards overconfidence",
         proper="no",
         formula=lambda t: (

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -45,6 +46,8 @@ def _mcc(c: Confusion, _: Stakes) -> Numbers:
     margins = (c.tp + c.fp) * (c.fn + c.tn) * c.cases * c.controls
     return divide(c.tp * c.tn - c.fp * c.fn, np.sqrt(margins))
 
+
+_utility = partial(PointMeasure, family="Clinical utility", proper="partly", cost_aware=True)
 
 POINT_MEASURES = (
     PointMeasure(
@@ -156,54 +159,41 @@ POINT_MEASURES = (
         meaning="The first likelihood ratio over the second",
         formula=lambda c, _: divide(c.tp * c.tn, c.fp * c.fn),
     ),
-    PointMeasure(
+    _utility(
         key="net_benefit",
         name="Net benefit",
-        family="Clinical utility",
         meaning="{Cases} found, less {alarms} weighed by your costs",
-        proper="partly",
-        cost_aware=True,
         first=True,
         form="per base",
         formula=_net_benefit,
     ),
-    PointMeasure(
+    _utility(
         key="net_benefit_treat_all",
         name="Net benefit of acting on all",
-        family="Clinical utility",
         meaning="The same if you {verb} everyone; to {verb} no one scores 0",
-        cost_aware=True,
+        proper="no",
         first=True,
         form="per base",
         formula=_treat_all,
     ),
-    PointMeasure(
+    _utility(
         key="interventions_avoided",
         name="Interventions avoided",
-        family="Clinical utility",
         meaning="{Alarms} saved against acting on all, after paying for the misses",
-        proper="partly",
-        cost_aware=True,
         form="per base",
         formula=lambda c, s: s.ratio * (_net_benefit(c, s) - _treat_all(c, s)),
     ),
-    PointMeasure(
+    _utility(
         key="standardized_net_benefit",
         name="Standardised net benefit",
-        family="Clinical utility",
         meaning="Net benefit as a share of what a perfect test would give",
-        proper="partly",
-        cost_aware=True,
         form="share",
         formula=lambda c, s: divide(_net_benefit(c, s), c.prevalence),
     ),
-    PointMeasure(
+    _utility(
         key="expected_cost",
         name="Expected cost",
-        family="Clinical utility",
         meaning="Both errors counted in {alarms}, without the test's own harm",
-        proper="partly",
-        cost_aware=True,
         form="per base",
         formula=lambda c, s: (s.ratio * c.fn + c.fp) / c.n,
     ),

@@ -34,12 +34,8 @@ class Cells:
         sorted_scores = (table.cases, table.controls)
         firsts = [scores.firsts() for scores in sorted_scores]
         exact = sum(int(np.count_nonzero(each)) for each in firsts) <= EXACT_LIMIT
-        if exact:
-            edges = np.union1d(
-                sorted_scores[0].levels[firsts[0]], sorted_scores[1].levels[firsts[1]]
-            )
-        else:
-            edges = _bin_edges(table)
+        distinct = (each.levels[first] for each, first in zip(sorted_scores, firsts, strict=True))
+        edges = np.union1d(*distinct) if exact else _bin_edges(table)
         places = [scores.place(edges) for scores in sorted_scores]
         flagged = map(SortedScores.from_place, sorted_scores, places)
         cases, controls = (-np.diff(each, append=0.0) for each in flagged)
@@ -65,12 +61,10 @@ class Cells:
         """What logistic fits regress on: the logit of a risk, or a raw score's level."""
         return positions_of(self.units, self.means)
 
-    def weighted(self, case_weight: float, control_weight: float) -> Self:
-        if case_weight == control_weight == 1:
+    def weighted(self, case: float, control: float) -> Self:
+        if case == control == 1:
             return self
-        return replace(
-            self, cases=self.cases * case_weight, controls=self.controls * control_weight
-        )
+        return replace(self, cases=self.cases * case, controls=self.controls * control)
 
     def starts(self, size: int) -> Integers:
         """Where to merge these into at most `size` cells.

@@ -124,17 +124,11 @@ class Corners:
         table, column = np.divmod(points[upper_hull(x.take(points), y.take(points), ends)], width)
         return table[column > 0], column[column > 0] - 1
 
-    def weighted(self, case_weight: float, control_weight: float) -> "Corners":
-        if case_weight == control_weight == 1:
+    def weighted(self, case: float, control: float) -> "Corners":
+        if case == control == 1:
             return self
-        return Corners(
-            self.levels,
-            self.tp * case_weight,
-            self.fp * control_weight,
-            self.fp_above * control_weight,
-            self.cases * case_weight,
-            self.controls * control_weight,
-        )
+        counts = self.tp * case, self.fp * control, self.fp_above * control
+        return Corners(self.levels, *counts, self.cases * case, self.controls * control)
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,19 +171,11 @@ class ScoreTable:
         return cls(cases, controls, score.units, corners_of(cases, controls))
 
     def at(self, level: Numbers) -> Confusion:
-        return Confusion(
-            self.cases.flagged(level),
-            self.controls.flagged(level),
-            self.cases.total,
-            self.controls.total,
-        )
-
-    @property
-    def is_reweighted(self) -> bool:
-        return (self.case_weight, self.control_weight) != (1, 1)
+        cases, controls = self.cases, self.controls
+        return Confusion(cases.flagged(level), controls.flagged(level), cases.total, controls.total)
 
     def in_population(self, confusion: Confusion) -> Confusion:
-        if not self.is_reweighted:
+        if self.case_weight == self.control_weight == 1:
             return confusion
         return confusion.weighted(self.case_weight, self.control_weight)
 
@@ -199,10 +185,8 @@ class ScoreTable:
     @lazy
     def span(self) -> tuple[float, float]:
         """The lowest and the highest level."""
-        sorted_scores = [each.levels for each in (self.cases, self.controls) if len(each.levels)]
-        return min(float(each[0]) for each in sorted_scores), max(
-            float(each[-1]) for each in sorted_scores
-        )
+        levels = [each.levels for each in (self.cases, self.controls) if len(each.levels)]
+        return float(min(each[0] for each in levels)), float(max(each[-1] for each in levels))
 
 
 def corners_of(cases: SortedScores, controls: SortedScores) -> Corners:

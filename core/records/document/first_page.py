@@ -6,16 +6,8 @@ from textwrap import wrap
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.records.details import CONCLUSIONS, PARTS, title_of
-from cutline.core.records.document.blocks import (
-    Block,
-    Grid,
-    Heading,
-    Notices,
-    Paragraph,
-    Signatures,
-    Tiles,
-    Verdict,
-)
+from cutline.core.records.document import blocks
+from cutline.core.records.document.blocks import Block, Heading, Paragraph
 from cutline.core.records.document.excerpts import day, facts, said, tables, words_in, written
 from cutline.core.records.record import Record
 from cutline.core.report.text.words import joined
@@ -45,14 +37,14 @@ def spoken_summary(record: Record) -> str:
     return joined(f"{rule_in_words(record)}.", *reasons, said(record, "counts"), *warnings)
 
 
-def _verdict(record: Record) -> Verdict:
+def _verdict(record: Record) -> blocks.Verdict:
     exact = said(record, "exact_rule")
     if record.conclusion != "use-model":
         looked_at = f"The rule that was looked at: {exact}"
-        return Verdict("Decision", rule_in_words(record), (looked_at,))
+        return blocks.Verdict("Decision", rule_in_words(record), (looked_at,))
     model = joined(record.model_name, record.model_version)
     lines = [f"Exactly: {exact}", *[f"Model: {model}"] * bool(model)]
-    return Verdict("Decision", said(record, "headline"), tuple(lines))
+    return blocks.Verdict("Decision", said(record, "headline"), tuple(lines))
 
 
 def _reasons(record: Record) -> list[str]:
@@ -85,7 +77,7 @@ def reasons_in_full(record: Record) -> Iterator[Block]:
 
 def first_page(record: Record) -> Iterator[Block]:
     exhibits, uses_model = record.exhibits, record.conclusion == "use-model"
-    yield Notices((CHANGED,) * (not record.is_intact))
+    yield blocks.Notices((CHANGED,) * (not record.is_intact))
     yield _verdict(record)
     yield Heading("Why")
     yield from map(Paragraph, _opening_reasons(record))
@@ -93,20 +85,20 @@ def first_page(record: Record) -> Iterator[Block]:
         yield Paragraph(f"See “{IN_FULL}”.", "muted")
     per = said(record, "per")
     yield Heading(f"What it does {per}" if uses_model else f"What each policy does {per}")
-    yield Tiles(exhibits.tallies * uses_model)
+    yield blocks.Tiles(exhibits.tallies * uses_model)
     chosen = "model" if uses_model else record.decision.acts_on
     for grid in tables(record, "consequences"):
         rows = (
             replace(row, kind="chosen") if row.key == chosen else row for row in grid.table.rows
         )
-        yield Grid(replace(grid.table, rows=tuple(rows)), titled=False)
+        yield blocks.Grid(replace(grid.table, rows=tuple(rows)), titled=False)
     yield Paragraph(said(record, "against_practice", "follow_up"))
     warnings = list(exhibits.warnings)
     if exhibits.red_flags:
         titles = " ".join(f"{each.title}." for each in exhibits.red_flags)
         warnings.append(Caveat("red-flags", "Red flags", f"{titles} See “From training to use”."))
     if warnings:
-        yield from (Heading("Warnings"), Notices(tuple(warnings)))
+        yield from (Heading("Warnings"), blocks.Notices(tuple(warnings)))
     yield Heading("Sign-off")
     yield facts(
         (title_of("decided_by"), record.decided_by),
@@ -117,4 +109,4 @@ def first_page(record: Record) -> Iterator[Block]:
         (joined(each.name, each.role, by=", "), day(each.date) if each.date else "")
         for each in record.signatories
     ]
-    yield Signatures(tuple(signers) or (("", ""),) * 2)
+    yield blocks.Signatures(tuple(signers) or (("", ""),) * 2)

@@ -67,5 +67,5 @@ class Autosave(Stored):
     sha256: str | None
     data_options: DataOptions
     choice: Choice = Field(validation_alias="policy", serialization_alias="policy")
-    """Version 1 never looks for a version here. Without a "choice" it leaves the file alone."""
+    """Renamed, so that the first release, which checks no version here, cannot misread it."""
     writing: v1.Writing

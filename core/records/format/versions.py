@@ -19,7 +19,7 @@ _UNKNOWN_KEY = ("extra_forbidden", "unexpected_keyword_argument")
 
 
 class NewerFormat(CutlineError):
-    """What is stored is sound as far as this Cutline can tell, but beyond it."""
+    """A record or an autosave that uses something added by a later Cutline."""
 
     def __init__(self, name: str, unknown: str) -> None:
         super().__init__(
@@ -30,7 +30,7 @@ class NewerFormat(CutlineError):
 
 @dataclass(frozen=True)
 class Format:
-    """Its content, on the side of the live classes, has the shape of the newest version."""
+    """Converts between stored JSON of any version and content in the newest version's shape."""
 
     first: type[v1.Stored]
     newest: type[v1.Stored]

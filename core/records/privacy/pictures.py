@@ -98,7 +98,7 @@ def picture_of(figure: Figure, marks: Marks, reading: str, people: int | None) -
             layers.append(series("dots", dots.colour, dots.x, **values))
     return Picture(
         title=figure.title,
-        note=figure.note,
+        note=figure.note or figure.question,
         x=figure.x,
         y=figure.y,
         series=tuple(layers),

@@ -20,7 +20,7 @@ from cutline.core.policy.policy import Condition
 from cutline.core.progress import Progress, silent
 from cutline.core.records.format import v1
 from cutline.core.records.record import Record
-from cutline.core.records.use.code_pages import read_as_stored
+from cutline.core.records.use.matching import read_as_stored
 from cutline.core.report.text import numbers
 
 COLUMN = "flagged"

@@ -1,8 +1,10 @@
 """Reading a record's data again, perhaps from a file of another format."""
 
-from collections.abc import Iterator
+import contextlib
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import product
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,8 +16,11 @@ from cutline.core.options import DataOptions, Scale
 from cutline.core.progress import Progress, silent
 from cutline.core.records.format.fingerprint import fingerprint
 from cutline.core.records.record import Record
-from cutline.core.records.use.code_pages import FIRST_RELEASE
 
+Result = TypeVar("Result")
+
+FIRST_RELEASE = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "mac_roman", "cp850")
+"""The code pages that the first release could guess. Its records do not say which it took."""
 _OTHER_WAY: dict[Scale, Scale] = {"percent": "probability", "probability": "percent"}
 
 
@@ -27,6 +32,20 @@ def require_known_terms(record: Record) -> None:
     """A version 1 record with a later Cutline's rule can be shown, but not recomputed."""
     if unknown := record.unknown_terms:
         raise CutlineError(f"The record uses “{unknown[0]}”, which this Cutline does not know.")
+
+
+def read_as_stored(
+    read: Callable[[DataOptions], Result], options: DataOptions, stored: str | None
+) -> Result:
+    """If a name with accents is not found, try the `stored` encoding and the first release's."""
+    try:
+        return read(options)
+    except CutlineError:
+        is_in_doubt = options.encoding is None and not repr(options).isascii()
+        for encoding in filter(None, (stored, *FIRST_RELEASE)) if is_in_doubt else ():
+            with contextlib.suppress(CutlineError):
+                return read(replace(options, encoding=encoding))
+        raise
 
 
 def read_again(record: Record, source: reading.Source, progress: Progress = silent) -> Cohort:

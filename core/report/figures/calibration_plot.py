@@ -78,7 +78,7 @@ def _figure(
     seen = [line.y[line.x <= span[1]] for line in lines[:1]] + [each.y for each in dots]
     highest = max(float(each.max(initial=0)) for each in seen)
     top = min(numbers.round_up(max(highest * 1.05, span[1] * is_risk, 1e-6), (1, 2, 4, 6, 10)), 1)
-    note = "Do the risks mean what they say?" if is_risk else "Raw scores claim no risks"
+    note = "" if is_risk else "Raw scores claim no risks"
     if "recalibrated" in options and smooth is not None and is_risk:
         intercept, slope = analysis.choosing.models[0].distribution.line
         if slope > 0:
@@ -99,6 +99,7 @@ def _figure(
         histogram(primary, x_axis, -STRIP * top * 0.52, STRIP * top * 0.42),
         dots,
         legend(analysis) if is_risk else (),
+        "Do the risks mean what they say?",
     )
 
 

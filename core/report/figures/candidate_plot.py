@@ -50,12 +50,11 @@ def _figure(analysis: Analysis, proxy: Ranking | None) -> Figure:
     y = Axis("From worst to best", 0, 1.12, percent=True)
     if proxy is None:
         return Figure(title, "Ranking the candidates…", x, y)
-    note = "Do they pick the same candidate?"
-    if analysis.is_split:
-        note = f"Both on “{analysis.cohort.origin.options.choose_on}”"
+    note = f"Both on “{analysis.cohort.origin.options.choose_on}”" if analysis.is_split else ""
+    question = "Do they pick the same candidate?"
     line = Line(np.arange(1.0, len(candidates) + 1), heights(proxy), model_colour(0))
     legend = Key(proxy.metric.name, line.colour), Key("net benefit", "accent")
-    return Figure(title, note, x, y, (line,), legend=legend)
+    return Figure(title, note, x, y, (line,), legend=legend, question=question)
 
 
 def figure(decision: Decision, options: PlotOptions) -> Figure:

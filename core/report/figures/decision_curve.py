@@ -9,6 +9,7 @@ from cutline.core.arrays import Floats, Numbers
 from cutline.core.caching import cached
 from cutline.core.data.estimate import percentiles
 from cutline.core.decision.choice import StatedTest
+from cutline.core.decision.comparing.comparison import by_rates
 from cutline.core.decision.decision import YES, Decision
 from cutline.core.decision.rules.catalogue import RuleChoice, default_rule
 from cutline.core.decision.rules.cutoff import levels_along
@@ -75,12 +76,8 @@ def _simple_policies(
     analysis: Analysis, stated: tuple[StatedTest, ...], totals: Confusion
 ) -> dict[str, Confusion]:
     """The counts of the comparators and the defaults, which do not depend on the preference."""
-    rates = {test.name: (test.sensitivity, test.specificity) for test in stated}
-    rates |= {"everyone": (1.0, 0.0), "no one": (0.0, 1.0)}
-    columns = analysis.reported.comparators
-    return {each.name: each.table.in_population(each.at(YES)) for each in columns} | {
-        name: totals.with_rates(*pair) for name, pair in rates.items()
-    }
+    counts = {x.name: x.table.in_population(x.at(YES)) for x in analysis.reported.comparators}
+    return counts | {name: shares for name, _, shares in by_rates(stated, totals)}
 
 
 @cached
@@ -187,9 +184,7 @@ def _figure(analysis: Analysis, spec: _Spec) -> Figure:
         y = _scaled(spec, shares.net_benefit(1 / GRID - 1), 1 / GRID - 1, references)
         colour = "muted" if name in DEFAULT_POLICIES else "ink"
         lines.append(Line(GRID, y, colour, words.policy(name, name), name != "no one", 1.3))
-    note = "Is the model worth using?"
-    if spec.scale == "current":
-        note = f"Against: {words.policy(spec.current, spec.current)}"
+    note = f"Against: {words.policy(spec.current, spec.current)}" if spec.scale == "current" else ""
     across = words.either("Risk at which you would {verb}", "Threshold probability")
     return Figure(
         "Decision curve",
@@ -199,6 +194,7 @@ def _figure(analysis: Analysis, spec: _Spec) -> Figure:
         (*lines, *reversed(curves)),
         _band(analysis, spec, curves[0]) if np.isfinite(curves[0].y).any() else (),
         legend=keys,
+        question="Is the model worth using?",
     )
 
 

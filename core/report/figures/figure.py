@@ -95,6 +95,8 @@ class Figure:
     bars: tuple[Bars, ...] = ()
     dots: tuple[Dots, ...] = ()
     legend: tuple[Key, ...] = ()
+    question: str = ""
+    """Shown where there is no note, and room for all of it."""
 
 
 @dataclass(frozen=True)

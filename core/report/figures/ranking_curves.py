@@ -9,6 +9,7 @@ from cutline.core.arrays import Numbers
 from cutline.core.caching import cached
 from cutline.core.data.estimate import Estimate
 from cutline.core.decision.choice import StatedTest
+from cutline.core.decision.comparing.comparison import by_rates
 from cutline.core.decision.decision import YES, Decision
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.measures import bootstrap
@@ -39,9 +40,7 @@ def _comparators(
     sample = analysis.reported
     totals = sample.in_population(sample.totals)
     points = [(c.name, c.table.in_population(c.table.at(YES))) for c in sample.comparators]
-    points += [
-        (test.name, totals.with_rates(test.sensitivity, test.specificity)) for test in stated
-    ]
+    points += [(name, x) for name, kind, x in by_rates(stated, totals) if kind == "comparator"]
     places = [(name, np.array(place(counts), dtype=float)) for name, counts in points]
     return tuple(Dots(at[:1], at[1:], "ink", name) for name, at in places if np.isfinite(at).all())
 

@@ -9,14 +9,10 @@ from cutline.core.decision.comparing.ratio_sweep import Leader, RatioRange, Rati
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.report.render.palette import model_colour
-from cutline.core.report.tables.criteria_table import criteria_status as criteria_status
-from cutline.core.report.tables.criteria_table import criteria_table as criteria_table
-from cutline.core.report.tables.criteria_table import criterion_text as criterion_text
-from cutline.core.report.tables.group_table import groups_table as groups_table
 from cutline.core.report.tables.measure_tables import PENDING, estimate_cell
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers, sentences, verdicts
-from cutline.core.report.text.numbers import ratio_range as ratio_range
+from cutline.core.report.text.numbers import ratio_range
 from cutline.core.report.text.people import cell_texts, outcome_names, words_of
 from cutline.core.report.text.words import capital, joined, listed
 

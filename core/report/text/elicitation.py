@@ -4,20 +4,11 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
+from cutline.core.decision import elicitation
 from cutline.core.decision.choice import Answer, Choice, Costs, Elicitation
 from cutline.core.decision.comparing.comparison import Competitor
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.elicitation import (
-    MOST_REGRET,
-    Interview,
-    Question,
-    Reply,
-    Series,
-    Span,
-    Way,
-    expected_value,
-    preference_of_costs,
-)
+from cutline.core.decision.elicitation import Interview, Question, Reply, Series, Way
 from cutline.core.errors import CutlineError
 from cutline.core.policy.preference import Preference
 from cutline.core.report.tables.table import Cell, Column, Row, Table, heading
@@ -142,7 +133,7 @@ def disagreements(interview: Interview, words: Words) -> list[str]:
     return said
 
 
-def span_offer(span: Span) -> str:
+def span_offer(span: elicitation.Span) -> str:
     low, high = (numbers.ratio(end.ratio) for end in span)
     return f"Keep {low} to {high}, the span of my answers, as the plausible range"
 
@@ -165,7 +156,7 @@ def _answers(interview: Interview, words: Words) -> Iterator[Answer]:
         yield Answer("number", number_question(words), numbers.short(float(interview.number), 6))
     if interview.regrets is not None:
         for asked, regret in zip(regret_questions(words), interview.regrets, strict=True):
-            yield Answer("regret", asked, f"{regret} out of {MOST_REGRET}")
+            yield Answer("regret", asked, f"{regret} out of {elicitation.MOST_REGRET}")
     if interview.costs is not None:
         yield from _cost_answers(interview.costs, words)
 
@@ -232,7 +223,9 @@ def expected_cost(decision: Decision, policy: Competitor) -> float:
     costs = stated_costs(decision)
     if costs is None:
         return math.nan
-    return expected_value(costs, policy.shares, decision.choice.harm * (policy.kind == "model"))
+    return elicitation.expected_value(
+        costs, policy.shares, decision.choice.harm * (policy.kind == "model")
+    )
 
 
 def expected_cost_sentence(decision: Decision) -> str:
@@ -258,7 +251,7 @@ def expected_cost_sentence(decision: Decision) -> str:
         values=texts,
     )
     try:
-        implied = preference_of_costs(costs)
+        implied = elicitation.preference_of_costs(costs)
     except CutlineError as error:
         return joined(expected, error.cause)
     if implied == decision.choice.step.preference:

@@ -2,7 +2,6 @@
 
 import re
 
-from cutline.core.decision.decision import Decision
 from cutline.core.policy.preference import Preference
 from cutline.core.report.text.sentences import preference_sentence
 from cutline.core.report.text.words import Words
@@ -47,9 +46,3 @@ def sample(words: Words) -> str:
         "Of 100 {people}, 30 are {participle}; 1 {person} is missed, and 9 {cases} are found."
     )
     return f"{preference_sentence(Preference.of_ratio(9), words)} {counts}"
-
-
-def practices(decision: Decision) -> list[str]:
-    """The names of the policies that can be chosen as current practice."""
-    policies = decision.comparison.policies if decision.comparison else ()
-    return [policy.name for policy in policies if policy.kind != "model"]

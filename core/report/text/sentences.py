@@ -10,11 +10,8 @@ from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.evidence.model import Model
 from cutline.core.policy.preference import Preference
 from cutline.core.report.text import numbers
-from cutline.core.report.text.estimation import data_summary as data_summary
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.quantities import observed_at
-from cutline.core.report.text.verdicts import range_captions as range_captions
-from cutline.core.report.text.verdicts import range_verdict as range_verdict
 from cutline.core.report.text.words import Words
 
 SIGNS = {">=": "≥", "<=": "≤"}
