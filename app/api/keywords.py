@@ -1,7 +1,7 @@
 """Python keywords as the declared options. Text is read just as the command line reads it."""
 
 import numbers
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from os import PathLike
 from pathlib import Path
@@ -11,6 +11,7 @@ import numpy as np
 
 from cutline.core.errors import CutlineError
 from cutline.core.options.declaration import Option
+from cutline.core.reading.cells.spelling import label_key
 from cutline.core.typed_numbers import parse_float, parse_number, parse_plain
 
 
@@ -25,6 +26,22 @@ def parsed(keywords: Mapping[str, Any], declared: Mapping[str, Option]) -> dict[
     for name in keywords.keys() - declared.keys():
         raise CutlineError(f"There is no option “{name}” here. They are: {', '.join(declared)}.")
     return {name: _value(declared[name], x) for name, x in keywords.items() if x is not None}
+
+
+def names_comparators(value: Any, y_score: Any) -> bool:
+    """Whether it is NAME=SENS,SPEC or columns of `y_score`, rather than each person's answer."""
+    if value is None or isinstance(value, str):
+        return True
+    if hasattr(value, "keys") or not isinstance(value, Collection):
+        return False
+    columns = (
+        {label_key(str(name)) for name in y_score}
+        if hasattr(y_score, "columns") or isinstance(y_score, Mapping)
+        else set()
+    )
+    return all(
+        isinstance(x, str) and (("=" in x and "," in x) or label_key(x) in columns) for x in value
+    )
 
 
 def _value(option: Option, value: Any) -> Any:
@@ -51,6 +68,8 @@ def _value(option: Option, value: Any) -> Any:
 
 
 def _one(option: Option, value: Any) -> Any:
+    if isinstance(value, list | dict) or getattr(value, "shape", ()) != ():
+        raise CutlineError(f"{option.name} takes one value here, not a {type(value).__name__}.")
     # Unlike a flag, a keyword may give a cost ratio as a percentage.
     parse = parse_number if option.parse is parse_plain else option.parse
     if isinstance(value, numbers.Real) and not isinstance(value, bool | Fraction):

@@ -28,8 +28,13 @@ def read(source: Any, **options: Any) -> "Study":
 
 
 def from_arrays(y_true: Any, y_score: Any, **options: Any) -> "Study":
-    """`y_score` may be a dict of named models. `weight`, `group` and `time` are arrays too."""
+    """`y_score` may be a dict of named models. `weight`, `group` and `time` are arrays too.
+
+    `comparator` may be an array or a dict of them, and `group` a dict such as {"age:50,65": ages}.
+    """
     columns = {name: options.pop(name, None) for name in ("weight", "group", "time", "split")}
+    if not keywords.names_comparators(options.get("comparator"), y_score):
+        columns["comparator"] = options.pop("comparator")
     given = keywords.parsed(options, data_options())
     arrays = {name: column for name, column in columns.items() if column is not None}
     return Study(reading.cohort_from_arrays(y_true, y_score, grouped(given)[0], **arrays), given)

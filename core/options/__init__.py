@@ -74,7 +74,9 @@ class DataOptions:
     )
     sheet: str | None = option("NAME", "the sheet of a workbook", control="Sheet")
     weight: str | None = option("COL", 'how many people each row stands for; "" for none')
-    group: str | None = option("COL", "subgroups to report on", control="Group")
+    group: str | None = option(
+        "COL[:EDGES]", "subgroups to report on; age:50,65 makes three bands", control="Group"
+    )
     split: str | None = option("COL", "the column that parts the rows in two", control="Split")
     choose_on: str | None = option("VALUE", "the rows that rules may see", control="Choose on")
     report_on: str | None = option("VALUE", "the rows that results describe", control="Report on")
@@ -113,6 +115,15 @@ class DataOptions:
     encoding: str | None = option(
         "NAME", "of a text file, such as cp1250, if it is detected wrongly", control="Encoding"
     )
+    edges: str | None = None
+    """Those of the group's bands, such as "50,65". Reading takes them out of `group`."""
+    declared_labels: bool | None = None
+    """Whether labels have the order and the names that the file declares. None reads them so.
+
+    Reading sets it to whether that changed anything. Records of the first release have False.
+    """
+    pandas_labels: bool = False
+    """Whether periods or intervals were given their names, which the first release cannot do."""
 
     def leading_with(self, score: str) -> "DataOptions":
         """The same scores, with this one as the primary model."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from cutline.core.data.cohort import Cohort
 from cutline.core.errors import CutlineError
@@ -15,6 +16,7 @@ from cutline.core.reading.cells.categories import read_categories
 from cutline.core.reading.cells.spelling import listed, quoted, spell
 from cutline.core.reading.cells.table import Field, SourceTable
 from cutline.core.reading.columns import outcomes
+from cutline.core.reading.columns.bands import split_edges
 from cutline.core.reading.columns.missing import codes_for
 from cutline.core.reading.formats.columnar import MemoryTable
 from cutline.core.reading.opening import open_table
@@ -35,18 +37,28 @@ def read_cohort(
 def cohort_from_arrays(y_true: Any, y_score: Any, options: DataOptions, **columns: Any) -> Cohort:
     """`y_score` is an array, a `predict_proba` matrix, or a mapping of names to either.
 
-    `columns` are further arrays. Those named weight, group, time and split take that role, and
-    `comparator` may be a mapping of names to arrays. The options can refer to any other by name.
+    `columns` are further arrays. Those named weight, group, time and split take that role.
+    `comparator` maps names to arrays, and so may `group`, whose one name may be COL:EDGES.
+    The options can refer to any other by name.
     """
     further = {name: values for name, values in columns.items() if values is not None}
-    if isinstance(further.get("comparator"), Mapping):
-        comparators = {spell(name): each for name, each in further.pop("comparator").items()}
-        options = replace(options, comparator=(*options.comparator, *comparators))
-        further |= comparators
-    elif "comparator" in further:
-        options = replace(options, comparator=(*options.comparator, "comparator"))
+    given = further.pop("comparator", {})
+    named = (
+        given.items()
+        if isinstance(given, Mapping) or hasattr(given, "columns")
+        else [(_name_of(given, "comparator"), given)]
+    )
+    comparators = {spell(name): each for name, each in named}
+    options = replace(options, comparator=(*options.comparator, *comparators))
     roles: dict[str, Any] = {role: role for role in _ROLES if role in further}
+    if isinstance(further.get("group"), Mapping):
+        if len(groups := further.pop("group")) != 1:
+            raise CutlineError(f"There can be one column of groups, not {len(groups)}.")
+        ((spec, values),) = groups.items()
+        roles["group"], roles["edges"] = split_edges(spell(spec))
+        _add(further, {roles["group"]: values})
     options = replace(replace(options, weight=options.weight or ""), **roles)
+    _add(further, comparators)
 
     by_column = hasattr(y_score, "columns") and (
         options.classes or options.score or options.candidates
@@ -73,6 +85,12 @@ def cohort_from_arrays(y_true: Any, y_score: Any, options: DataOptions, **column
     if not (options.score or options.classes or options.candidates):
         options = replace(options, score=tuple(models))
     return assemble(array_table(arrays), options, silent)
+
+
+def _add(arrays: dict[str, Any], more: Mapping[str, Any]) -> None:
+    for name, values in more.items():
+        if arrays.setdefault(name, values) is not values:
+            raise CutlineError(f"The name {quoted(name)} is given to two arrays.")
 
 
 def array_table(arrays: Mapping[str, Any]) -> SourceTable:
@@ -121,6 +139,10 @@ def vector(name: str, values: Any) -> Any:
         raise CutlineError(f"{quoted(name)} has the shape {shape}, not one value for each person.")
     if len(shape) == 1 and hasattr(values, "array") and not isinstance(values.dtype, np.dtype):
         return values.array
+    # NumPy would lose the order of their labels.
+    is_typed = str(getattr(values, "dtype", "")).startswith(("category", "period", "interval"))
+    if is_typed or isinstance(values, pa.Array | pa.ChunkedArray):
+        return values
     if np.ma.isMaskedArray(values):
         return values.reshape(-1)
     array = np.asarray(values).reshape(-1)

@@ -278,3 +278,23 @@ def test_the_encoding_is_among_more_options_for_text_files_only(opened, source, 
     assert not user["encoding"].isVisible()
     user.click("more")
     assert user["encoding"].isVisible() == offered
+
+
+def test_a_measurement_as_the_group_can_be_cut_into_bands(opened):
+    events, risks = people()
+    user = opened(text_of(outcome=events, risk=risks, age=range(20, 80)))
+    assert not user["edges"].isVisible()
+    user.use("age", "Group")
+    assert "give the edges of a few bands" in user["cautions"].text()
+    user.type("edges", "50, 65")
+    assert user.cohort.factors[0].names == ("under 50", "50 to under 65", "65 or more")
+    assert '"50 to under 65"' in user["status"].text()
+    user.type("edges", ", 60")
+    assert "ascending numbers" in user["status"].text()
+    assert not user["ok"].isEnabled()
+
+
+def test_bands_given_as_a_flag_fill_their_box(opened):
+    events, risks = people()
+    user = opened(text_of(outcome=events, risk=risks, age=range(20, 80)), group="age:50")
+    assert (user.role_menu("age").currentText(), user["edges"].text()) == ("Group", "50")

@@ -55,6 +55,7 @@ class ImportForm(QWidget):
         self._classes: list[DropDown] = []
         self._direction = self._drop_down("Event likelier &with", "lower_is_positive")
         self._weight = self._drop_down("Each &row is", "weight")
+        self._edges = self._line("&Bands from", "edges", "For a number. For example: 50, 65")
         self._horizon = self._line("Hori&zon", "horizon", "In the unit of the follow-up time")
         self._competing = self._drop_down("Com&peting event", "competing")
         self._choose_on = self._drop_down("Choose o&n", "choose_on")
@@ -107,6 +108,7 @@ class ImportForm(QWidget):
             (self._score, not options.classes),
             (self._direction, not options.classes),
             (self._weight, counted is not None),
+            (self._edges, options.group is not None),
             (self._horizon, timed or options.horizon is not None),
             (self._competing, timed or options.competing is not None),
             (self._choose_on, split),
@@ -160,6 +162,7 @@ class ImportForm(QWidget):
     def _show_typed(self, options: DataOptions) -> None:
         """Updates the text boxes, but leaves text that already parses to the option's value."""
         for line, option, text in (
+            (self._edges, "edges", options.edges or ""),
             (self._horizon, "horizon", spell(options.horizon)),
             (self._missing, "missing", "; ".join(options.missing)),
             (self._candidates, "candidates", options.candidates or ""),

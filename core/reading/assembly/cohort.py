@@ -15,11 +15,24 @@ from cutline.core.progress import Progress
 from cutline.core.reading.assembly.models import CHECKING, Models, read_models
 from cutline.core.reading.assembly.selection import Rows
 from cutline.core.reading.cells import vocabulary
-from cutline.core.reading.cells.categories import Categories, Category, names_of, read_categories
+from cutline.core.reading.cells.categories import (
+    Categories,
+    Category,
+    in_declared_order,
+    names_of,
+    read_categories,
+)
 from cutline.core.reading.cells.numbers import read_numbers
-from cutline.core.reading.cells.spelling import UNKNOWN, listed, quoted, read_number, spell
+from cutline.core.reading.cells.spelling import (
+    UNKNOWN,
+    lacks_number,
+    listed,
+    quoted,
+    read_number,
+    spell,
+)
 from cutline.core.reading.cells.table import SourceColumn, SourceTable
-from cutline.core.reading.columns import missing, outcomes
+from cutline.core.reading.columns import bands, missing, outcomes
 from cutline.core.reading.columns.contradictions import SAME_CLASS
 from cutline.core.reading.columns.plan import make_plan
 from cutline.core.reading.columns.profiles import named_columns
@@ -57,11 +70,17 @@ class _Assembly:
         self._table = table
         self._progress = progress
         self._plan = plan = make_plan(table, options)
-        self._options = options = plan.options
+        options = plan.options
         labelled = {plan.outcome, options.group, options.split, *options.comparator}
         numeric = {*plan.measured, options.time, options.weight} - labelled
         wanted = [*named_columns(options), *plan.candidates, *plan.outcome_copies]
         self._columns = table.load(wanted, [name for name in numeric if name], progress)
+        if options.declared_labels is False:
+            self._columns = {n: replace(x, field=table.field(n)) for n, x in self._columns.items()}
+        is_named = options.declared_labels is not False and any(
+            table.field(name).pandas_type for name in labelled if name
+        )
+        self._options = replace(options, declared_labels=is_named, pandas_labels=is_named)
         self._notes = [*table.notes, *plan.notes]
         self._incomplete: list[tuple[str, Booleans]] = []
 
@@ -125,7 +144,10 @@ class _Assembly:
         options, outcome = self._options, self._plan.outcome
         if not (shared := missing.outcome_codes(options.missing, labels.items)):
             return
-        names = [*self._plan.measured, *filter(None, [options.time])]
+        names = [
+            *self._plan.measured,
+            *filter(None, [options.time, options.edges and options.group]),
+        ]
         measured = [
             read_numbers(self._columns[name], set(self._codes(name)) - set(shared), at_limit=True)
             for name in names
@@ -240,11 +262,38 @@ class _Assembly:
     def _group(self) -> Labels | None:
         if (name := self._options.group) is None:
             return None
-        labels, known = self._labels(name)
+        if self._options.edges is not None:
+            return self._bands(name, bands.parse_edges(self._options.edges))
+        try:
+            labels, known = self._labels(name)
+        except CutlineError as error:
+            if not any(map(read_number, self._table.sample[name])):
+                raise
+            raise CutlineError(
+                f"{error.cause} If it holds measurements, cut it into bands.",
+                "Add their edges to {group}, as in {example}.",
+                example=quoted(f"{name}:50,65"),
+            ) from None
+        self._notes += bands.many_groups_notes(name, known)
+        ordered = in_declared_order(known, self._columns[name].field)
+        if self._plan.options.declared_labels is not False and ordered != known:
+            known, self._options = ordered, replace(self._options, declared_labels=True)
         # Two codes can carry the same value label.
         names = [*dict.fromkeys([*names_of(known), NOT_RECORDED])]
         codes = {item: names.index(item.name) for item in known}
         return Labels(tuple(names), labels.recoded(codes, names.index(NOT_RECORDED)))
+
+    def _bands(self, name: str, edges: list[float]) -> Labels:
+        cells = [cell for cell in self._table.sample[name] if not lacks_number(cell)]
+        if cells and not any(map(read_number, cells)):
+            raise CutlineError(
+                f"Column {quoted(name)} holds no numbers, so it cannot be cut into bands."
+            )
+        measured = read_numbers(self._columns[name], self._codes(name), at_limit=True)
+        names, codes = bands.band_names(edges), bands.band_codes(measured, edges)
+        self._notes += bands.empty_band_notes(measured, names, codes)
+        self._options = replace(self._options, edges=",".join(map(spell, edges)))
+        return Labels((*names, NOT_RECORDED), codes)
 
     def _split(self) -> tuple[Booleans, Booleans] | None:
         """The rows to choose on, and those to report on."""

@@ -1,5 +1,6 @@
 """A column as labels: one category for all spellings of the same thing."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,7 +12,7 @@ import pyarrow as pa
 from cutline.core.arrays import Booleans, Floats, Integers
 from cutline.core.reading import limits
 from cutline.core.reading.cells.buffers import as_text, cells_of, values_of
-from cutline.core.reading.cells.spelling import label_key, quoted, tidy
+from cutline.core.reading.cells.spelling import label_key, quoted, read_number, tidy
 from cutline.core.reading.cells.table import Field, SourceColumn
 
 BLANK = -1
@@ -73,6 +74,18 @@ def in_order(items: Iterable[Category]) -> tuple[Category, ...]:
         return [(int(part) if at % 2 else 0, part) for at, part in enumerate(parts)]
 
     return tuple(sorted(set(items), key=natural))
+
+
+def in_declared_order(items: Sequence[Category], field: Field) -> tuple[Category, ...]:
+    """In the file's order if it has one, with numbers ascending, and otherwise as they are."""
+
+    def place(item: Category) -> tuple[int, float]:
+        # An interval written out, such as (-5, 0.5], goes by its lower end.
+        number = read_number(re.sub(r"^[(\[](.*), .*[)\]]$", r"\1", item.code))
+        return places.get(item.code, 0), number.value if number else math.inf
+
+    places = {code: at for at, code in enumerate(dict.fromkeys(field.order))}
+    return tuple(sorted(items, key=place))
 
 
 def read_categories(column: SourceColumn) -> Categories:

@@ -15,6 +15,7 @@ from cutline.core.data.caveat import Caveat
 from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
 from cutline.core.reading import limits
+from cutline.core.reading.cells.declared import PandasType, ordered_cells
 from cutline.core.reading.cells.spelling import Mark, label_key, listed, proven_marks, quoted, tidy
 
 if TYPE_CHECKING:
@@ -44,6 +45,16 @@ class Field:
     """By the `label_key` of each code."""
     name: str = ""
     """Unique in its table, and never empty."""
+    pandas_type: PandasType | None = None
+    order: Sequence[str] = ()
+    """The `label_key` of each code, if they have an order."""
+
+    def declared(self, chunks: Sequence[pa.Array]) -> "Field":
+        """With the names and the order that the types of its cells give."""
+        names = self.pandas_type.names(chunks) if self.pandas_type else {}
+        labels = {label_key(cell): name for cell, name in names.items()}
+        order = [*map(label_key, dict.fromkeys(ordered_cells(chunks))), *labels]
+        return replace(self, value_labels=labels or self.value_labels, order=order)
 
 
 @dataclass(frozen=True)
@@ -186,7 +197,11 @@ class SourceTable(ABC):
             for index, name in enumerate(wanted):
                 chunks = [batch.arrays[index] for batch in batches]
                 self._loaded[name] = SourceColumn(
-                    self.field(name), chunks, numbers, self.row_word, self.mark(name)
+                    self.field(name).declared(chunks),
+                    chunks,
+                    numbers,
+                    self.row_word,
+                    self.mark(name),
                 )
             # The first accent, and so the encoding, may come only with the last row.
             self.notes += [n for n in self.text.notes if n not in self.notes] if self.text else []

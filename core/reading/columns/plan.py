@@ -12,7 +12,7 @@ from cutline.core.reading import limits
 from cutline.core.reading.cells import vocabulary
 from cutline.core.reading.cells.spelling import listed, quoted
 from cutline.core.reading.cells.table import SourceTable, naming
-from cutline.core.reading.columns import caveats, guessing
+from cutline.core.reading.columns import bands, caveats, guessing
 from cutline.core.reading.columns.contradictions import refuse_contradictions
 from cutline.core.reading.columns.outcomes import labels_meant
 from cutline.core.reading.columns.profiles import Profile, named_columns, profiles_of
@@ -71,12 +71,14 @@ def best_guess(table: SourceTable, options: DataOptions) -> DataOptions:
 
     with suppress(CutlineError):
         options = _with_pattern(table, options)
-    found = _renamed(options, known)
+    found = _renamed(bands.with_edges(table, options), known)
     options = replace(
         found,
         positive=options.positive if found.outcome or not options.outcome else None,
         scale=options.scale if len(found.score) == len(options.score) else (),
         sheet=table.sheet if len(table.sheets) > 1 else None,
+        edges=found.edges if found.group else None,
+        declared_labels=None,
     )
     guess = _Guess(table, options)
     for step in (guess.outcome, lambda: guess.score(several=True), guess.weight):
@@ -98,7 +100,7 @@ def _with_pattern(table: SourceTable, options: DataOptions) -> DataOptions:
 
 
 def _with_table_names(table: SourceTable, options: DataOptions) -> DataOptions:
-    options = _renamed(_with_pattern(table, options), table.find)
+    options = _renamed(bands.with_edges(table, _with_pattern(table, options)), table.find)
     was_chosen = options.sheet is not None and len(table.sheets) > 1
     sheet = table.sheet if was_chosen else None
     return replace(options, candidates=options.candidates or None, sheet=sheet)
@@ -216,6 +218,11 @@ class _Guess:
 
     def _unclear(self, role: str, found: Sequence[Profile], advice: str) -> CutlineError:
         """`advice` is for choosing among several columns that were `found`."""
+        if guessing.is_cross_table(list(self._profiles.values())):
+            return CutlineError(
+                f"{self._table.name} looks like a 2×2 table of counts. Give each of its four cells "
+                'a row, under the headings "score" (1 or 0), "outcome" (1 or 0) and "count".'
+            )
         if found:
             cause = f"More than one column could be the {role}: {listed(_names(found))}."
             return CutlineError(cause, advice)

@@ -14,6 +14,7 @@ from cutline.core.reading.cells.categories import Category, categories_by_spelli
 from cutline.core.reading.cells.numbers import numeric_codes
 from cutline.core.reading.cells.spelling import label_key, lacks_number, read_number
 from cutline.core.reading.cells.table import Field, SourceTable
+from cutline.core.reading.columns.bands import with_edges
 from cutline.core.reading.columns.missing import codes_for
 from cutline.core.reading.columns.outcomes import events_among, known_labels
 
@@ -152,7 +153,7 @@ def sheet_rank(table: SourceTable, options: DataOptions) -> int:
     """How much a sheet looks like the data rather than notes about them."""
     profiles: Sequence[Profile] = profiles_of(table, options)
     rows = len(profiles[0].cells) if profiles else 0
-    named = all(table.matches(name) for name in named_columns(options))
+    named = all(table.matches(name) for name in named_columns(with_edges(table, options)))
     scored = any(profile.is_measurement for profile in profiles)
     outcomes = any(0 < len(each.labels) <= rows // 2 for each in profiles)
     return 4 * (named and rows > 0) + 2 * scored + (scored and outcomes)

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ import pyarrow as pa
 from cutline.core.progress import Progress
 from cutline.core.reading import limits
 from cutline.core.reading.cells.buffers import cells_of, mask_array, number_array, text_array
+from cutline.core.reading.cells.declared import PandasType
 from cutline.core.reading.cells.spelling import spell
 from cutline.core.reading.cells.table import READING, Batch, Field, SourceTable, sample_size
 from cutline.core.reading.formats.damage import refusing_damage
@@ -39,6 +41,12 @@ def array_of(values: Any) -> pa.Array:
     return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
 
 
+def _shown(array: pa.Array, field: Field) -> list[str]:
+    """Sampled cells, with periods and intervals under their names."""
+    names = field.pandas_type.names([array]) if field.pandas_type else {}
+    return [names.get(cell, cell) for cell in cells_of(array)]
+
+
 class MemoryTable(SourceTable):
     """Columns that are already in memory. Each is converted only when it is wanted."""
 
@@ -50,7 +58,12 @@ class MemoryTable(SourceTable):
         self._numbers = lines or range(1, len(columns[0]) + 1 if columns else 0)
         limits.enforce(len(self._numbers), limits.ROWS, name, "rows")
         size = sample_size(len(columns))
-        sample = [cells_of(array_of(column[:size])) for column in columns]
+        firsts = [array_of(column[:size]) for column in columns]
+        fields = [
+            replace(field, pandas_type=PandasType.of(pa.field("", array.type)))
+            for field, array in zip(fields, firsts, strict=True)
+        ]
+        sample = list(map(_shown, firsts, fields))
         super().__init__(name, fields, sample, len(self._numbers) <= size)
 
     def batches(self, positions: Sequence[int], progress: Progress) -> Iterator[Batch]:
@@ -83,22 +96,26 @@ class _ArrowFileTable(SourceTable):
     def __init__(self, path: Path) -> None:
         self._path = path
         with refusing_damage(path.name, self.kind), path.open("rb") as file:
-            self._headings, self._rows = self._describe(file)
+            schema, self._rows = self._describe(file)
+            self._headings: list[str] = schema.names
             limits.enforce(len(self._headings), limits.COLUMNS, path.name, "columns")
             limits.enforce(self._rows, limits.ROWS, path.name, "rows")
             size = sample_size(len(self._headings))
+            fields = [
+                Field("" if h.startswith("__index_level_") else h, pandas_type=PandasType.of(each))
+                for h, each in zip(self._headings, schema, strict=True)
+            ]
             sample: list[list[str]] = [[] for _ in self._headings]
             for arrays in self._read(file, range(len(sample)), size) if sample else ():
-                for cells, array in zip(sample, arrays, strict=True):
-                    cells += cells_of(_validated(array[: size - len(cells)]))
+                for cells, array, field in zip(sample, arrays, fields, strict=True):
+                    cells += _shown(_validated(array[: size - len(cells)]), field)
                 if len(sample[0]) == size:
                     break
-        fields = [Field("" if h.startswith("__index_level_") else h) for h in self._headings]
         super().__init__(path.name, fields, sample, self._rows <= size)
 
     @abstractmethod
-    def _describe(self, file: Any) -> tuple[list[str], int]:
-        """The headings, and the number of rows."""
+    def _describe(self, file: Any) -> tuple[pa.Schema, int]:
+        """The columns, and the number of rows."""
 
     @abstractmethod
     def _read(self, file: Any, positions: Sequence[int], rows: int) -> Iterator[list[pa.Array]]:
@@ -123,11 +140,11 @@ def _validated(array: pa.Array) -> pa.Array:
 class ParquetTable(_ArrowFileTable):
     kind = "Parquet"
 
-    def _describe(self, file: Any) -> tuple[list[str], int]:
+    def _describe(self, file: Any) -> tuple[pa.Schema, int]:
         from pyarrow import parquet
 
         content = parquet.ParquetFile(file)
-        return content.schema_arrow.names, content.metadata.num_rows
+        return content.schema_arrow, content.metadata.num_rows
 
     def _read(self, file: Any, positions: Sequence[int], rows: int) -> Iterator[list[pa.Array]]:
         from pyarrow import parquet
@@ -142,14 +159,14 @@ class ParquetTable(_ArrowFileTable):
 class FeatherTable(_ArrowFileTable):
     kind = "Feather"
 
-    def _describe(self, file: Any) -> tuple[list[str], int]:
-        names = pa.ipc.open_file(file).schema.names
+    def _describe(self, file: Any) -> tuple[pa.Schema, int]:
+        schema = pa.ipc.open_file(file).schema
         rows = 0
-        for (array,) in self._read(file, [0], _BATCH_ROWS) if names else ():
+        for (array,) in self._read(file, [0], _BATCH_ROWS) if schema.names else ():
             rows += len(array)
             if rows > limits.ROWS:
                 break
-        return names, rows
+        return schema, rows
 
     def _read(self, file: Any, positions: Sequence[int], rows: int) -> Iterator[list[pa.Array]]:
         included = sorted(positions)

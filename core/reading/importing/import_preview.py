@@ -12,7 +12,7 @@ from cutline.core.options.spelling import in_window
 from cutline.core.progress import Progress, silent
 from cutline.core.reading.assembly.cohort import assemble, read_weights
 from cutline.core.reading.cells.categories import read_categories
-from cutline.core.reading.cells.spelling import label_key, quoted, tidy
+from cutline.core.reading.cells.spelling import label_key, listed, quoted, tidy
 from cutline.core.reading.cells.table import SourceTable
 from cutline.core.reading.columns.guessing import find_count_column
 from cutline.core.reading.columns.missing import codes_for
@@ -160,6 +160,8 @@ def _summary(cohort: Cohort) -> str:
         people, part = f"{cohort.choosing.size:,.10g}", quoted(origin.options.choose_on or "")
         chosen = f"The threshold is chosen on {people} people in {part}."
         sentences = [chosen, f"The results describe {counts}"]
+    if origin.options.edges:
+        sentences.append(f"The groups are {listed(cohort.factors[0].names)}.")
     if cohort.candidates:
         sentences.append(f"There are {len(cohort.candidates)} candidates.")
     if not origin.exclusions:

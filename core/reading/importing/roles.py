@@ -26,7 +26,7 @@ _SINGLE: dict[Role, tuple[str, tuple[str, ...]]] = {
     Role.WEIGHT: ("weight", ()),
     Role.SPLIT: ("split", ("choose_on", "report_on")),
     Role.TIME: ("time", ()),
-    Role.GROUP: ("group", ()),
+    Role.GROUP: ("group", ("edges",)),
 }
 """Roles that only one column can have: the option, and the options that name its values."""
 

@@ -70,6 +70,7 @@ class DataOptions(Stored):
     select_by: str | None = None
     picked: str | None = None
     encoding: str | None = None
+    declared_labels: bool | None = False
 
 
 class Preference(Stored):

@@ -1,0 +1,62 @@
+"""What Arrow's types say about a column's labels: pandas' periods and intervals, and an order."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Self
+
+import pyarrow as pa
+
+from cutline.core.reading.cells.buffers import cells_of
+
+
+@dataclass(frozen=True)
+class PandasType:
+    """A period, which Arrow stores as a count since 1970, or an interval, stored as two ends."""
+
+    freq: str | None = None
+    closed: str | None = None
+
+    @classmethod
+    def of(cls, field: pa.Field) -> Self | None:
+        """Arrow gives it as a type once pandas has registered that, and until then as metadata."""
+        kind = field.type.value_type if pa.types.is_dictionary(field.type) else field.type
+        metadata = field.metadata or {}
+        name, about = (metadata.get(b"ARROW:extension:" + key) for key in (b"name", b"metadata"))
+        if isinstance(kind, pa.ExtensionType):
+            name, about = kind.extension_name.encode(), kind.__arrow_ext_serialize__()
+        if name not in (b"pandas.period", b"pandas.interval"):
+            return None
+        return cls(*map(json.loads(about or b"{}").get, ("freq", "closed")))
+
+    def names(self, chunks: Iterable[pa.Array]) -> dict[str, str]:
+        """Each cell as pandas writes it, such as 2026-01 or (50, 65], in ascending order."""
+        stored: dict[str, Any] = {}
+        for values in map(_values, chunks):
+            values = values.unique() if self.freq else values
+            stored |= zip(cells_of(values), values.to_pylist(), strict=True)
+        try:
+            typed = sorted((self._value(x), cell) for cell, x in stored.items() if x is not None)
+        except (ValueError, TypeError, LookupError):
+            return {}  # They are no periods or intervals after all, and keep their stored values.
+        return {cell: str(value) for value, cell in typed}
+
+    def _value(self, stored: Any) -> Any:
+        import pandas as pd
+
+        if self.freq:
+            return pd.Period(ordinal=stored, freq=self.freq)
+        return pd.Interval(stored["left"], stored["right"], self.closed)  # type: ignore[arg-type]
+
+
+def _values(array: pa.Array) -> pa.Array:
+    """What an extension type stores, or a dictionary's entries."""
+    if isinstance(array, pa.ExtensionArray):
+        return _values(array.storage)
+    return _values(array.dictionary) if pa.types.is_dictionary(array.type) else array
+
+
+def ordered_cells(chunks: Iterable[pa.Array]) -> list[str]:
+    """The categories of an ordered categorical, lowest first. Other columns have none."""
+    ordered = (each for each in chunks if pa.types.is_dictionary(each.type) and each.type.ordered)
+    return [cell for chunk in ordered for cell in cells_of(chunk.dictionary)]
