@@ -5,7 +5,7 @@ import math
 from cutline.core.data.cohort import Cohort, Score
 from cutline.core.decision.choice import Choice, Costs, Elicitation, StatedTest, Step
 from cutline.core.decision.elicitation import preference_of_costs
-from cutline.core.decision.rules.catalogue import FIXED, parse_rule
+from cutline.core.decision.rules.catalogue import FIXED, RISK, parse_rule
 from cutline.core.errors import CutlineError
 from cutline.core.options import ChoiceOptions
 from cutline.core.policy.preference import Preference
@@ -21,7 +21,13 @@ def requested_choice(options: ChoiceOptions, cohort: Cohort) -> Choice:
     for index, score in enumerate(scores if thresholds else ()):
         _check_threshold(float(thresholds[index % len(thresholds)]), score)
     fixed = tuple(map(float, thresholds))
-    names_risk = bool(thresholds) and scores[0].units.is_risk and 0 < thresholds[0] < 1
+    # A yes/no test takes the options of a risk, and has one cut-off: at its positive result.
+    as_risks = [score.units.is_risk or score.read_as_yes_no for score in scores]
+    if chosen == RISK and all(as_risks) and any(score.read_as_yes_no for score in scores):
+        chosen = None
+    if chosen is None and not fixed and all(score.read_as_yes_no for score in scores):
+        fixed = (0.0 if scores[0].units.lower_is_positive else 1.0,)
+    names_risk = bool(thresholds) and as_risks[0] and 0 < thresholds[0] < 1
     if preference is None and names_risk:
         preference = Preference.of_risk(thresholds[0])
         one_risk = len(fixed) == 1 and all(score.units.is_risk for score in scores)

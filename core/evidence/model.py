@@ -112,6 +112,11 @@ class Model:
         return self.grid.take(np.append(0, self.table.corners.hull[1] + 1))
 
     @lazy
+    def is_yes_no(self) -> bool:
+        """Whether it holds 1 and 0 and nothing else."""
+        return sorted(map(abs, self.table.span)) == [0, 1] and len(self.cells.levels) == 2
+
+    @lazy
     def has_certain_risks(self) -> bool:
         if self.units.scale not in ("probability", "percent"):
             return False

@@ -35,7 +35,7 @@ def observed_at(decision: Decision, index: int) -> Estimate:
 def miscalibration(decision: Decision) -> Miscalibration | None:
     """How the primary model's risks are clearly wrong: at the cut-off, on average or in slope."""
     model, fits = decision.analysis.primary, decision.analysis.reported.fits
-    if fits is None or not model.units.is_risk:
+    if fits is None or not model.units.is_risk or model.is_yes_no:
         return None
     smooth, measures = fits[0].smooth, fits[0].measures
     if decision.cutoffs and smooth is not None and 0 < decision.cutoff.threshold < 1:
