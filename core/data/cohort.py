@@ -18,6 +18,8 @@ class Score:
     name: str
     values: Floats
     units: Units
+    read_as_yes_no: bool = False
+    """It holds only 1 and 0, and so was taken for a test's result, as no scale was stated."""
 
     @property
     def levels(self) -> Floats:
@@ -150,6 +152,9 @@ class Cohort:
         if self.weight is None:
             return float(np.count_nonzero(self.event))
         return float(self.weight[self.event].sum())
+
+    def noting(self, notes: tuple[Caveat, ...]) -> Self:
+        return replace(self, origin=replace(self.origin, notes=(*notes, *self.origin.notes)))
 
     def take(self, rows: Booleans | Integers) -> Self:
         """Some of the rows. Unlike a whole cohort, they may hold one outcome only."""

@@ -93,7 +93,7 @@ def test_a_duplicate_column_can_be_chosen_by_its_number():
 @pytest.mark.parametrize(
     ("name", "values", "scale"),
     [
-        ("risk", Y, "probability"),
+        ("risk", [1, 0, 0.5, 0], "probability"),
         ("Risk (%)", [90, 0.5, 70, 40], "percent"),
         ("risk", ["0.9%", "0.1%", "0.7%", 0], "percent"),
         ("percentile", [90, 5, 70, 40], "raw"),

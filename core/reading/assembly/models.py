@@ -1,7 +1,7 @@
 """Reading every model's scores: the named ones, the candidates, or one for each class."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,11 +11,11 @@ from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions, Scale
 from cutline.core.progress import Progress
 from cutline.core.reading.assembly import scales
-from cutline.core.reading.cells.categories import read_categories
+from cutline.core.reading.cells.categories import names_of, read_categories
 from cutline.core.reading.cells.numbers import NumericColumn, read_numbers
-from cutline.core.reading.cells.spelling import label_key, lacks_number, listed, quoted
+from cutline.core.reading.cells.spelling import label_key, lacks_number, listed, quoted, read_number
 from cutline.core.reading.cells.table import SourceColumn, SourceTable
-from cutline.core.reading.cells.vocabulary import answer
+from cutline.core.reading.cells.vocabulary import sides
 from cutline.core.reading.columns.missing import codes_for
 from cutline.core.reading.columns.outcomes import known_labels
 from cutline.core.reading.columns.profiles import FEW_LABELS
@@ -66,6 +66,11 @@ def read_models(
             notes.append(scales.shown_note(name))
         settled = scales.checked_scale(measured, scale, table.stores_fractions)
         notes.extend(scales.caveats_about(measured, settled))
+        # Candidates share one scale, even if one of them happens to be perfect.
+        if scale is None and not candidates and scales.is_yes_no(measured):
+            return replace(
+                scales.score_of(measured, "raw", options.lower_is_positive), read_as_yes_no=True
+            )
         if settled == "raw" and scale is None and name not in unstated_raw:
             unstated_raw.append(name)
         return scales.score_of(measured, settled, options.lower_is_positive)
@@ -94,15 +99,16 @@ def _holds_answers(cells: Sequence[str]) -> bool:
     words = set(cells)
     if len(words) > FEW_LABELS:
         return False
-    words = {word for word in map(label_key, words) if not lacks_number(word)}
-    return bool(words) and all(word.isalpha() and answer(word) is not None for word in words)
+    keys = [word for word in {*map(label_key, words)} if not lacks_number(word)]
+    return bool(keys) and not any(map(read_number, keys)) and sides(keys) is not None
 
 
 def _answers(column: SourceColumn, missing: Sequence[str]) -> NumericColumn:
-    """A column of TRUE and FALSE, or yes and no, is a score of 1 and 0."""
+    """A column of TRUE and FALSE, yes and no, or positive and negative is a score of 1 and 0."""
     labels = read_categories(column)
-    sides = {item: answer(item.key) for item in known_labels(labels.items, missing)}
-    if odd := [item.name for item, side in sides.items() if side is None]:
+    known = known_labels(labels.items, missing)
+    if (meant := sides([item.key for item in known])) is None:
+        odd = [item.name for item in known if sides([item.key]) is None] or names_of(known)
         raise CutlineError(f"Column {quoted(column.name)} has {listed(odd)} among yes and no.")
-    codes = labels.recoded({item: int(bool(side)) for item, side in sides.items()}, -1)
+    codes = labels.recoded(dict(zip(known, map(int, meant), strict=True)), -1)
     return NumericColumn(column, np.where(codes < 0, np.nan, codes))

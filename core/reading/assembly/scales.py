@@ -89,6 +89,13 @@ def _refuse_likely_code(measured: NumericColumn, whole: int) -> None:
         )
 
 
+def is_yes_no(measured: NumericColumn) -> bool:
+    """Whether it holds 1 and 0 and nothing else."""
+    if measured.span != (0, 1) or measured.percent_signs:
+        return False
+    return not np.any((measured.values > 0) & (measured.values < 1))
+
+
 def score_of(measured: NumericColumn, scale: Scale, lower_is_positive: bool) -> Score:
     single = measured.values.dtype == np.float32
     units = Units(scale, lower_is_positive, single, measured.below, measured.above)

@@ -123,7 +123,9 @@ def data_summary(analysis: Analysis, words: Words) -> list[str]:
     origin, model = analysis.cohort.origin, analysis.primary
     people = words.counted(analysis.reported.totals.n, "person")
     direction = "lower is worse" if model.units.lower_is_positive else ""
-    score = joined(f"score: {model.name}", SCALE_NAMES[model.units.scale], direction, by=", ")
+    is_test = model.is_yes_no and not model.units.is_risk
+    kind = "a yes/no test" if is_test else SCALE_NAMES[model.units.scale]
+    score = joined(f"score: {model.name}", kind, direction, by=", ")
     others = len(analysis.cohort.scores) - 1
     return [
         f"{people} in “{origin.options.report_on}”" if analysis.is_split else people,
