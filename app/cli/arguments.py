@@ -1,5 +1,6 @@
 """The commands and their arguments. Each one's work is imported only when it runs."""
 
+import sys
 import textwrap
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from cutline.cli import records_flags
-from cutline.cli.flags import add_option_flags
+from cutline.cli.flags import KeepLast, add_option_flags, ignored_options
 from cutline.cli.records_flags import add_details, add_force
 from cutline.core.errors import CutlineError
 
@@ -33,6 +34,8 @@ class Command:
     add_arguments: Callable[[ArgumentParser], None]
     module: str
     """Under `cutline.cli`. It has a function named after the command."""
+    reports_ignored: bool = False
+    """Whether its own warnings include `ignored_options`. Otherwise they go to standard error."""
 
 
 def _window(parser: ArgumentParser) -> None:
@@ -52,8 +55,10 @@ def _evaluate(parser: ArgumentParser) -> None:
 
 WINDOW = Command("Open the window on a data file, a record or an example.", _window, "window")
 COMMANDS = {
-    "evaluate": Command("Print the evidence and the operating point.", _evaluate, "evaluate"),
-    "record": Command("Write the decision as JSON, PDF or HTML.", records_flags.record, "records"),
+    "evaluate": Command("Print the evidence and the operating point.", _evaluate, "evaluate", True),
+    "record": Command(
+        "Write the decision as JSON, PDF or HTML.", records_flags.record, "records", True
+    ),
     "report": Command("Render a saved record, without its data.", records_flags.report, "records"),
     "verify": Command("Recompute a record from its data.", records_flags.verify, "records"),
     "apply": Command("Flag new rows by a record's rule.", records_flags.apply, "records"),
@@ -76,6 +81,9 @@ def parse(argv: list[str]) -> tuple[Callable[[Namespace], int], Namespace]:
         allow_abbrev=False,
         formatter_class=RawDescriptionHelpFormatter,
     )
+    parser.register("action", None, KeepLast)
     command.add_arguments(parser)
-    arguments = parser.parse_args(argv)
+    arguments = parser.parse_args(argv, Namespace(given={}))
+    for each in () if command.reports_ignored else ignored_options(arguments):
+        print(f"Warning: {each.title}. {each.message}", file=sys.stderr)
     return getattr(import_module(f"cutline.cli.{command.module}"), name), arguments

@@ -1,14 +1,50 @@
 """The declared options as flags."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
+from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 from cutline.core import options
+from cutline.core.data.caveat import Caveat
 from cutline.core.errors import CutlineError
 from cutline.core.options import ChoiceOptions, DataOptions
 from cutline.core.options.declaration import Option
 from cutline.core.options.spelling import as_flag
+
+
+class KeepLast(Action):
+    """Stores a flag's last value, as argparse does, and lists all its values in `given`."""
+
+    def __call__(
+        self, parser: ArgumentParser, arguments: Namespace, value: Any, flag: str | None = None
+    ) -> None:
+        setattr(arguments, self.dest, value)
+        if flag:
+            arguments.given.setdefault(flag, []).append(value)
+
+
+def ignored_options(arguments: Namespace) -> tuple[Caveat, ...]:
+    """A warning for each value that a later, different value of the same flag replaced."""
+    return tuple(
+        Caveat(
+            "ignored-option",
+            f"“{flag} {dropped}” was ignored",
+            f"That flag does not repeat, so only the last one was used: “{flag} {_typed(last)}”.",
+        )
+        for flag, (*earlier, last) in arguments.given.items()
+        for dropped in dict.fromkeys(_typed(each) for each in earlier if each != last)
+    )
+
+
+def _typed(value: Any) -> str:
+    """A value much as it was typed. A path loses its folder, since a record may keep the text."""
+    if isinstance(value, list | tuple):
+        return " ".join(map(_typed, value))
+    if isinstance(value, float | Fraction):
+        return f"{float(value):.15g}"
+    return value.name if isinstance(value, Path) else str(value)
 
 
 def add_flag(add_argument: Callable[..., object], option: Option, help: str = "") -> None:
