@@ -6,7 +6,7 @@ import json
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from cutline.cli.flags import given_options
+from cutline.cli.flags import given_options, ignored_options
 from cutline.cli.terminal import terminal_progress
 from cutline.core import reading
 from cutline.core.decision.comparing.primary import with_primary
@@ -29,6 +29,7 @@ def decision_from(
     data, asked = given_options(arguments)
     with terminal_progress() as progress:
         cohort = reading.read_cohort(arguments.file, data, progress, hashed=hashed)
+        cohort = cohort.noting(ignored_options(arguments))
         choice = requested_choice(asked, cohort)
         if request is not None:
             choice = request.applied_to(choice, cohort)

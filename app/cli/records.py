@@ -7,6 +7,7 @@ from dataclasses import fields
 from pathlib import Path
 
 from cutline.cli.evaluate import decision_from
+from cutline.cli.flags import ignored_options
 from cutline.cli.terminal import terminal_progress
 from cutline.core.errors import CutlineError
 from cutline.core.records.building import build_record, require_rationale
@@ -17,6 +18,7 @@ from cutline.core.records.loading import load_record
 from cutline.core.records.record import Record
 from cutline.core.records.saving import check_targets, save_record
 from cutline.core.records.use import applying, review_report, reviewing, verifying
+from cutline.core.report.json_report import warning
 
 DIFFERS = 1
 
@@ -98,7 +100,9 @@ def review(arguments: Namespace) -> int:
     with terminal_progress() as progress:
         result = reviewing.review(saved, arguments.file, new, progress)
     if arguments.json:
-        print(json.dumps(review_report.as_json(result), indent=2, allow_nan=False))
+        content = review_report.as_json(result)
+        content["warnings"] += map(warning, ignored_options(arguments))
+        print(json.dumps(content, indent=2, allow_nan=False))
     else:
         print(review_report.as_text(result))
     return DIFFERS if result.fired else 0
