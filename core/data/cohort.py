@@ -1,5 +1,6 @@
 """The people in a file, once its columns have been understood."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -110,10 +111,28 @@ class Origin:
 
 
 @dataclass(frozen=True, eq=False)
-class Unresolved:
-    """The primary scores, and weights, of people left out because their outcome is unknown."""
+class Levels:
+    """Some people's levels on one score, with any weights."""
 
-    values: Floats
+    levels: Floats
+    weight: Floats | None = None
+
+    def people_in(self, edges: Floats) -> Floats:
+        """From each ascending edge up to the next. Nobody may lie below the first."""
+        # Sorted values are found several times faster.
+        levels = np.sort(self.levels) if self.weight is None else self.levels
+        ranges = edges.searchsorted(levels, side="right") - 1
+        return np.bincount(ranges, self.weight, len(edges)).astype(np.float64)
+
+
+@dataclass(frozen=True, eq=False)
+class LeftOut:
+    """The incomplete rows of a file in which some outcomes are unknown."""
+
+    scores: Mapping[str, Floats]
+    """By name, since any candidate may become the primary model. NaN where there is none."""
+    known: Booleans
+    """Whose outcome is known."""
     weight: Floats | None = None
 
 
@@ -135,7 +154,7 @@ class Cohort:
     candidates: tuple[Score, ...] = ()
     choosing: "Cohort | None" = None
     """With a split, the rows that rules may see. The cohort itself is the rows reported on."""
-    unresolved: Unresolved | None = None
+    left_out: LeftOut | None = None
     origin: Origin = field(default_factory=Origin)
 
     @property
@@ -152,6 +171,16 @@ class Cohort:
         if self.weight is None:
             return float(np.count_nonzero(self.event))
         return float(self.weight[self.event].sum())
+
+    def left_out_levels(self, *, known: bool) -> Levels | None:
+        """On the primary score, of those left out whose outcome is known, or is not."""
+        if self.left_out is None or not self.scores:
+            return None
+        score, weight = self.scores[0], self.left_out.weight
+        values = self.left_out.scores[score.name].astype(score.values.dtype)
+        if not (rows := (self.left_out.known == known) & ~np.isnan(values)).any():
+            return None
+        return Levels(score.units.orient(values[rows]), None if weight is None else weight[rows])
 
     def noting(self, notes: tuple[Caveat, ...]) -> Self:
         return replace(self, origin=replace(self.origin, notes=(*notes, *self.origin.notes)))

@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from cutline.core.data.cohort import Cohort, Labels
+from cutline.core.data.verification import verification_of
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.candidates import Candidates, candidates_of
 from cutline.core.evidence.classes import ClassOverview, class_overview
@@ -81,6 +82,8 @@ def analyse_in_stages(
     if split is not None:
         choosing = earlier.choosing if earlier else Sample.of("Chosen on", split, sorting)
         choosing = choosing.under(settings)
+    for rows in filter(None, (cohort, split)):
+        verification_of(rows)  # A warning needs it, and must not hold up the window.
     yield Analysis(cohort, Stage.CURVES, reported, choosing)
 
     fitting = partial(progress, "Fitting and resampling", None)

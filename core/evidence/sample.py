@@ -10,10 +10,12 @@ from cutline.core.arrays import Integers
 from cutline.core.caching import cached
 from cutline.core.data.cohort import Cohort
 from cutline.core.data.units import EVERYONE
+from cutline.core.data.verification import verification_of
 from cutline.core.evidence.estimators.binary import Binary
 from cutline.core.evidence.estimators.censored import Censored
 from cutline.core.evidence.estimators.estimator import Estimator, Resampler, Rows, TableBootstrap
 from cutline.core.evidence.estimators.survival import FollowUpStatus
+from cutline.core.evidence.estimators.verified import PartlyVerified, Strata
 from cutline.core.evidence.measures import bootstrap
 from cutline.core.evidence.measures.bootstrap import ResampledTable
 from cutline.core.evidence.measures.fits import Fits, fit_model
@@ -27,6 +29,8 @@ from cutline.core.progress import CheckIn
 
 def estimator_for(cohort: Cohort) -> Estimator:
     """By the kind of outcome that the cohort has."""
+    if cohort.origin.options.correct_verification and (verification := verification_of(cohort)):
+        return PartlyVerified(Strata.of(cohort, verification))
     return Binary() if cohort.follow_up is None else Censored(FollowUpStatus.of(cohort))
 
 

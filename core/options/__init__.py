@@ -87,6 +87,12 @@ class DataOptions:
     competing: str | None = option(
         "LABEL", "the outcome label of a competing event", control="Competing event"
     )
+    correct_verification: bool = option(
+        "",
+        "weight those whose outcome is known by 1 / P(verified), given the score",
+        default=False,
+        control="Correct for verification",
+    )
     classes: tuple[tuple[str, str], ...] = option(
         "LABEL=COL",
         "a class and its score column; repeats",

@@ -28,7 +28,8 @@ def test_people_are_left_out_under_their_first_reason_by_outcome_and_weight():
         Exclusion("no value for reader", controls=7),
     )
     assert (cohort.weight.tolist(), cohort.comparators[0].values.tolist()) == ([2, 3], [1, 0])
-    assert (cohort.unresolved.values.tolist(), cohort.unresolved.weight.tolist()) == ([0.5], [4])
+    unknown = cohort.left_out_levels(known=False)
+    assert (unknown.levels.tolist(), unknown.weight.tolist()) == ([0.5], [4])
 
 
 def test_a_group_by_file_counts_the_same_people_without_a_flag():

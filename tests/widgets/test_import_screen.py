@@ -298,3 +298,14 @@ def test_bands_given_as_a_flag_fill_their_box(opened):
     events, risks = people()
     user = opened(text_of(outcome=events, risk=risks, age=range(20, 80)), group="age:50")
     assert (user.role_menu("age").currentText(), user["edges"].text()) == ("Group", "50")
+
+
+def test_the_correction_for_verification_is_offered_when_outcomes_are_unknown(opened):
+    events, risks = people(200)
+    assert not opened(text_of(outcome=events, risk=risks))["correct_verification"].isVisible()
+    known = [event if row % 4 else "" for row, event in enumerate(events)]
+    user = opened(text_of(outcome=known, risk=risks))
+    assert user["correct_verification"].isVisible()
+    user.click("correct_verification")
+    assert user.cohort.origin.options.correct_verification
+    assert "stand also for 50 with no outcome" in user["status"].text()

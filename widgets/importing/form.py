@@ -42,7 +42,7 @@ class ImportForm(QWidget):
         super().__init__(parent)
         self._options = DataOptions()
         self._inferred: tuple[Scale, ...] = ()
-        self._is_text_file = False
+        self._is_text_file = self._lacks_outcomes = False
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 8, 0)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -60,6 +60,11 @@ class ImportForm(QWidget):
         self._competing = self._drop_down("Com&peting event", "competing")
         self._choose_on = self._drop_down("Choose o&n", "choose_on")
         self._report_on = self._drop_down("Repor&t on", "report_on")
+        self._verification = self._switch(
+            "Correct for &verification",
+            "correct_verification",
+            "Weight those whose outcome is known to stand for everyone with a like score",
+        )
 
         self._more = named(QToolButton(), "import_more", "More options")
         self._more.setText("&More options")
@@ -70,13 +75,13 @@ class ImportForm(QWidget):
         self._form.addRow(self._more)
         self._missing = self._line("Means &unknown", "missing", "For example: Unknown; 999")
         self._candidates = self._line("Can&didates", "candidates", "A pattern, such as epoch_*")
-        self._at_limit = QCheckBox("Read <0.01 as just beyond the &limit")
-        self._at_limit.setObjectName("import_at_limit")
-        self._at_limit.setAccessibleName("Read values such as <0.01 as just beyond the limit")
-        self._form.addRow(self._at_limit)
+        self._at_limit = self._switch(
+            "Read <0.01 as just beyond the &limit",
+            "at_limit",
+            "Read values such as <0.01 as just beyond the limit",
+        )
         self._encoding = self._drop_down("Encodin&g", "encoding")
 
-        self._at_limit.clicked.connect(self._set_at_limit)
         self._more.toggled.connect(self._show_more)
         self._show_more(False)
 
@@ -102,6 +107,9 @@ class ImportForm(QWidget):
         self._show_typed(options)
         self._show_encoding(options, preview, attempt)
 
+        self._verification.setChecked(options.correct_verification)
+        if attempt and attempt.cohort:
+            self._lacks_outcomes = attempt.cohort.left_out is not None
         timed, split = options.time is not None, options.split is not None
         for widget, shown in (
             (self._sheet, len(preview.sheets) > 1),
@@ -113,6 +121,7 @@ class ImportForm(QWidget):
             (self._competing, timed or options.competing is not None),
             (self._choose_on, split),
             (self._report_on, split),
+            (self._verification, self._lacks_outcomes or options.correct_verification),
         ):
             self._form.setRowVisible(widget, shown)
 
@@ -205,6 +214,13 @@ class ImportForm(QWidget):
         self._form.addRow(_label_for(line, title), line)
         return line
 
+    def _switch(self, title: str, option: str, meaning: str) -> QCheckBox:
+        box = named(QCheckBox(title), f"import_{option}", meaning)
+        box.setToolTip(meaning)
+        box.clicked.connect(lambda: self._set(option, box.isChecked()))
+        self._form.addRow(box)
+        return box
+
     def _resize(
         self, menus: list[DropDown], count: int, kind: str, choose: Callable[[int, Any], None]
     ) -> None:
@@ -248,9 +264,6 @@ class ImportForm(QWidget):
 
     def _set_typed(self, option: str, text: str) -> None:
         self._set(option, _typed(option, text))
-
-    def _set_at_limit(self, checked: bool) -> None:
-        self._set("at_limit", checked)
 
 
 def _label_for(buddy: QWidget, text: str) -> QLabel:

@@ -40,6 +40,12 @@ from cutline.core.reading.hashing import hashing
 from cutline.core.reading.source import Source
 
 NOT_RECORDED = "(not recorded)"
+_ALL_VERIFIED = Caveat(
+    "ignored-option",
+    "There is no verification to correct for",
+    "Every row has an outcome. Those who were never checked need a row too, with their score and "
+    "an empty outcome.",
+)
 
 
 def assemble(
@@ -93,6 +99,8 @@ class _Assembly:
         known = labels.rows_of(coding.known)
         self._check_outcome_copies(event, known)
         self._leave_out("no outcome", ~known)
+        if self._options.correct_verification and known.all():
+            self._notes.append(_ALL_VERIFIED)
 
         models = read_models(
             self._table, self._columns, self._options, self._plan.candidates, self._progress

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cutline.core.arrays import Booleans
-from cutline.core.data.cohort import Cohort, Exclusion, Labels, Unresolved
+from cutline.core.data.cohort import Cohort, Exclusion, Labels, LeftOut
+from cutline.core.data.verification import verification_of
 from cutline.core.errors import CutlineError
 from cutline.core.reading.cells.spelling import quoted, spell
 from cutline.core.reading.columns.outcomes import NEED_BOTH
@@ -27,8 +28,10 @@ class Rows:
         kept = np.ones(len(self.known), bool) if part is None else part.copy()
         if everyone.weight is not None:
             kept &= everyone.weight > 0
-        unresolved = self._unresolved(kept)
-        exclusions = []
+        among, exclusions = kept.copy(), []
+        if is_corrected := everyone.origin.options.correct_verification:
+            # The weights stand in for them, so they are not counted as left out.
+            kept &= self.known | np.isnan(everyone.scores[0].values)
         for reason, rows in self.incomplete:
             if (lost := kept & rows).any():
                 exclusions.append(self._exclusion(reason, lost))
@@ -37,10 +40,12 @@ class Rows:
         cohort = replace(
             cohort,
             factors=tuple(map(_without_empty, cohort.factors)),
-            unresolved=unresolved,
+            left_out=self._left_out(among & ~kept),
             origin=replace(everyone.origin, exclusions=tuple(exclusions)),
         )
         _refuse_unusable(cohort, f"the part {quoted(part_name)}" if part_name else "these data")
+        if is_corrected and (verification := verification_of(cohort)):
+            verification.require_overlap()
         return cohort
 
     def _exclusion(self, reason: str, lost: Booleans) -> Exclusion:
@@ -52,14 +57,13 @@ class Rows:
         controls = lost & self.known & ~event
         return Exclusion(reason, people(lost & event), people(controls), people(lost & ~self.known))
 
-    def _unresolved(self, among: Booleans) -> Unresolved | None:
-        scores, weight = self.everyone.scores, self.everyone.weight
-        if not scores or self.known.all():
+    def _left_out(self, rows: Booleans) -> LeftOut | None:
+        everyone = self.everyone
+        if self.known.all():
             return None
-        rows = among & ~self.known & ~np.isnan(scores[0].values)
-        if not rows.any():
-            return None
-        return Unresolved(scores[0].values[rows], None if weight is None else weight[rows])
+        scores = {each.name: each.values[rows] for each in (*everyone.scores, *everyone.candidates)}
+        weight = None if everyone.weight is None else everyone.weight[rows]
+        return LeftOut(scores, self.known[rows], weight)
 
 
 def _without_empty(groups: Labels) -> Labels:

@@ -8,9 +8,14 @@ from cutline.core.errors import CutlineError
 from cutline.core.options import SCALES, DataOptions
 from cutline.core.reading import limits
 from cutline.core.reading.cells.spelling import label_key, listed
+from cutline.core.reading.cells.table import naming
 from cutline.core.reading.columns.profiles import named_columns
 
 SAME_CLASS = "Two score columns are given for the same class."
+_ONE_SCORE = (
+    "The correction for verification goes by one score alone. Other scores, comparators, groups "
+    "and follow-up time may also have decided whose outcome is known, so it cannot include them."
+)
 
 
 def refuse_contradictions(options: DataOptions) -> None:
@@ -51,6 +56,12 @@ def _contradictions(options: DataOptions) -> Iterator[tuple[str, str]]:
     if classes and (options.score or options.candidates):
         cause = "Class scores cannot be combined with other scores or with candidates."
         yield cause, "Do without {classes}, or without {score} and {candidates}."
+    if options.correct_verification and len(options.score) > 1:
+        yield _ONE_SCORE, "Give {score} once, or do without {correct_verification:True}."
+    for option in ("comparator", "candidates", "classes", "group", "time"):
+        if options.correct_verification and getattr(options, option):
+            advice = "Do without {option}, or without {correct_verification:True}."
+            yield _ONE_SCORE, naming(option, advice)
     if classes and options.lower_is_positive:
         cause = "With several classes, a higher score always means a likelier class."
         yield cause, "Do without {classes}, or without {lower_is_positive}."

@@ -160,6 +160,9 @@ def _summary(cohort: Cohort) -> str:
         people, part = f"{cohort.choosing.size:,.10g}", quoted(origin.options.choose_on or "")
         chosen = f"The threshold is chosen on {people} people in {part}."
         sentences = [chosen, f"The results describe {counts}"]
+    if origin.options.correct_verification and (unknown := cohort.left_out_levels(known=False)):
+        more = len(unknown.levels) if unknown.weight is None else unknown.weight.sum()
+        sentences.append(f"They are weighted to stand also for {more:,.10g} with no outcome.")
     if origin.options.edges:
         sentences.append(f"The groups are {listed(cohort.factors[0].names)}.")
     if cohort.candidates:

@@ -5,6 +5,7 @@ Records store it, so what is hashed here must never change.
 
 import hashlib
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,8 @@ COLUMN_DIGITS = 12
 
 @cached
 def fingerprint(cohort: Cohort) -> str:
-    return _digest([_sums(hash_rows(_columns(part)), part.weight) for part in _parts(cohort)])
+    sums = [_sums(hash_rows(_columns(part)), part.weight) for part in _parts(cohort)]
+    return _digest([*sums, *_unverified(cohort)])
 
 
 @cached
@@ -40,6 +42,14 @@ def column_fingerprints(cohort: Cohort) -> dict[str, str]:
 
 def _parts(cohort: Cohort) -> list[Cohort]:
     return [cohort] if cohort.choosing is None else [cohort, cohort.choosing]
+
+
+def _unverified(cohort: Cohort) -> Iterator[bytes]:
+    """The scores of those without an outcome, where they decide the weights."""
+    for part in _parts(cohort) if cohort.origin.options.correct_verification else ():
+        if unknown := part.left_out_levels(known=False):
+            score = replace(part.scores[0], values=part.scores[0].units.orient(unknown.levels))
+            yield _sums(hash_rows([_comparable(score)]), unknown.weight)
 
 
 def _models(cohort: Cohort) -> list[Score]:

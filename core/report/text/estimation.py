@@ -10,6 +10,7 @@ from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.estimators.binary import Binary, Reweighted
 from cutline.core.evidence.estimators.censored import Censored, CensoredModel
 from cutline.core.evidence.estimators.survival import CENSORED, COMPETING, FOLLOWED
+from cutline.core.evidence.estimators.verified import PartlyVerified
 from cutline.core.report.text import numbers
 from cutline.core.report.text.words import Words, joined
 
@@ -91,6 +92,32 @@ class _CensoredDescription(Description):
         self.data = {"follow_up": {"horizon": follow_up.horizon, **people, "note": self.note}}
 
 
+class _PartlyVerifiedDescription(Description):
+    four_counts = "Estimated in the file: {counts}."
+    curves_by = net_benefit_by = "verification weights"
+    counts_caption = "Estimated for everyone"
+
+    def __init__(self, analysis: Analysis) -> None:
+        super().__init__(analysis)
+        sample, estimator = analysis.reported, analysis.reported.estimator
+        assert isinstance(estimator, PartlyVerified)
+        verified, weight = sum(sample.observed), float(estimator.strata.weights.max())
+        self.facts = [
+            f"{self._cases} with {self._event} among the {numbers.count(verified)} verified",
+            f"an estimated {numbers.percent(sample.prevalence, 1)} of all",
+        ]
+        self.note = (
+            f"Counts are estimates: each of the {numbers.count(verified)} with a known outcome "
+            f"stands for up to {numbers.short(weight, 2)} with a like score. That holds only if "
+            "nothing but the score decided who was checked."
+        )
+        counts = {
+            "verified": numbers.json_count(verified),
+            "unverified": numbers.json_count(sample.size - verified),
+        }
+        self.data = {"verification": {**counts, "largest_weight": weight, "note": self.note}}
+
+
 def _horizon(horizon: float, column: str) -> str:
     time, unit = numbers.in_full(horizon), _TIME_UNIT.search(column.lower())
     if unit is None:
@@ -109,6 +136,7 @@ def _where_follow_up_ends(model: CensoredModel) -> str:
 DESCRIPTIONS: dict[type, Callable[[Analysis], Description]] = {
     Binary: Description,
     Reweighted: _ReweightedDescription,
+    PartlyVerified: _PartlyVerifiedDescription,
     Censored: _CensoredDescription,
 }
 
