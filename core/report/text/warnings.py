@@ -11,6 +11,7 @@ from cutline.core.decision.decision import Decision
 from cutline.core.report.tables.candidate_tables import optimism_sentence
 from cutline.core.report.text import numbers, quantities, sentences
 from cutline.core.report.text.people import words_of
+from cutline.core.report.text.verification import partial_verification
 from cutline.core.report.text.words import joined, listed
 
 ENOUGH_EVENTS = 100
@@ -195,6 +196,7 @@ def _notes(decision: Decision) -> Iterator[Caveat]:
 
 CHECKS: tuple[Callable[[Decision], Iterator[Caveat]], ...] = (
     _reversed,
+    partial_verification,
     _not_estimable,
     _no_benefit,
     _group_harm,
