@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,6 +17,7 @@ from cutline.core.decision.criteria import Finding, judge, status_of
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.decision.rules.cutoff import Cutoff
+from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import analyse
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.options import DataOptions
@@ -49,6 +51,7 @@ UNEVEN = 0.1
 """A gap between the shares of the flagged and of the others whose outcome is missing."""
 BY_CHANCE = 0.01
 _NOT_ABOUT_THE_DATA = ("miscalibrated", "optimistic-choice", "cost-blind-rule", "no-benefit")
+_SAID_BY_THE_REVIEW = ("partial-verification", "ignored-option")
 
 
 @dataclass(frozen=True)
@@ -129,7 +132,7 @@ class Review:
         usual = [
             each
             for each in caveats(self.decision)
-            if each.code not in _NOT_ABOUT_THE_DATA and not self.sees_one_side
+            if each.code not in _NOT_ABOUT_THE_DATA + _SAID_BY_THE_REVIEW and not self.sees_one_side
         ]
         return [*self._own_warnings(), *usual]
 
@@ -151,6 +154,8 @@ class Review:
             follows = "If outcomes are sought mainly after a flag, sensitivity looks too good."
             if self.sees_one_side:
                 follows = "So most measures cannot be estimated. Follow up a sample of both."
+            elif self.decision.analysis.cohort.origin.options.correct_verification:
+                follows = "As in the record, those with one are weighted to stand for everyone."
             elif abs(shares[0] - shares[1]) >= UNEVEN:
                 follows = "That is uneven: all but PPV, NPV and the share flagged are biased."
             missing = words(
@@ -202,13 +207,16 @@ def review(
     record: Record, source: reading.Source, new: NewOutcomes, progress: Progress = silent
 ) -> Review:
     require_known_terms(record)
-    cohort = read_as_stored(
-        lambda each: reading.read_cohort(
-            source, _options(record, source, each, new, progress), progress
-        ),
-        new.options(record),
-        record.data_options.encoding,
-    )
+
+    def read(stored: DataOptions) -> Cohort:
+        options = _options(record, source, stored, new, progress)
+        if options.correct_verification and new.prevalence is None:
+            # Where it is refused, the review's own warning says what cannot be estimated.
+            with suppress(CutlineError):
+                return reading.read_cohort(source, options, progress)
+        return reading.read_cohort(source, replace(options, correct_verification=False), progress)
+
+    cohort = read_as_stored(read, new.options(record), record.data_options.encoding)
     score, recorded = cohort.scores[0], record.choice
     level = level_for(record, score, scale_is_stated=new.scale is not None)
     choice = Choice(
@@ -249,10 +257,10 @@ def _options(
 
 
 def _followed(cohort: Cohort, score: Score, level: float) -> tuple[Followed, Followed]:
-    def by_flag(values: Any, weight: Any) -> list[float]:
-        flags = Condition(0, level).holds([score.units.orient(values)])
+    def by_flag(levels: Any, weight: Any) -> list[float]:
+        flags = Condition(0, level).holds([levels])
         return [float(each) for each in np.bincount(~flags, weight, minlength=2)]
 
-    known, unresolved = by_flag(score.values, cohort.weight), cohort.unresolved
-    missing = [0.0, 0.0] if unresolved is None else by_flag(unresolved.values, unresolved.weight)
+    known, unknown = by_flag(score.levels, cohort.weight), cohort.left_out_levels(known=False)
+    missing = [0.0, 0.0] if unknown is None else by_flag(unknown.levels, unknown.weight)
     return Followed(known[0], missing[0]), Followed(known[1], missing[1])
