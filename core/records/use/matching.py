@@ -77,13 +77,16 @@ def _readings(record: Record) -> Iterator[DataOptions]:
     recorded = record.data_options
     scales, guessed = recorded.scale, FIRST_RELEASE if record.provenance.methods == 0 else ()
     swapped = [tuple(new if x == old else x for x in scales) for old, new in _OTHER_WAY.items()]
-    for encoding, positive, sheet, scale in product(
+    # A copy may hold as periods or intervals the labels that the recorded file held as text.
+    typed = [replace(recorded, declared_labels=None)] if recorded.group or recorded.split else []
+    for way, encoding, positive, sheet, scale in product(
+        (recorded, *typed),
         (recorded.encoding, None, *guessed),
         (recorded.positive, recorded.positive if recorded.classes else None),
         (recorded.sheet, None),
         (scales, *swapped),
     ):
-        yield replace(recorded, encoding=encoding, positive=positive, sheet=sheet, scale=scale)
+        yield replace(way, encoding=encoding, positive=positive, sheet=sheet, scale=scale)
 
 
 def _spellings(cohort: Cohort) -> Iterator[Cohort]:

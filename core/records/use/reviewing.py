@@ -242,6 +242,7 @@ def _options(
     from cutline.core.reading.opening import open_table
 
     options = replace(options, split=None, choose_on=None, report_on=None, comparator=())
+    options = replace(options, declared_labels=None)
     if new.outcome is not None:
         options = replace(options, outcome=new.outcome, positive=None)
     options = replace(options, positive=new.positive or options.positive)
