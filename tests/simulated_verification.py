@@ -1,7 +1,7 @@
 """Outcomes known for only some people: bias, coverage, and how often the warning is given.
 
-Everything here is simulated and seeded. The exit status is 1 if a corrected interval covers less
-than 93% of the time, or if the warning is a false alarm in over 2% of samples.
+Everything here is simulated and seeded. The exit status is 1 if a corrected interval's coverage is
+over two standard errors below 93%, or if the warning is a false alarm in over 2% of samples.
 """
 
 import argparse
@@ -12,14 +12,11 @@ import numpy as np
 from scipy.special import expit, logit
 
 from cutline.core.data.verification import verification_of
-from cutline.core.decision.choice import Choice
-from cutline.core.decision.decision import decide
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import analyse
 from cutline.core.options import DataOptions, Settings
-from cutline.core.policy.preference import Preference
 from cutline.core.reading import cohort_from_arrays
-from tests.simulation import CUTOFF, RATIO, REQUIRED, WORLD, decided_without_fits
+from tests.simulation import CUTOFF, REQUIRED, WORLD, decided_without_fits
 
 PEOPLE = 2000
 MOST_FALSE_ALARMS = 0.02
@@ -51,7 +48,7 @@ def true_values():
     }
 
 
-def errors(chance, runs, *, corrected, fits=False):
+def errors(chance, runs, *, corrected):
     """For each measure, each run's error and whether its interval held the truth."""
     truths, found = true_values(), defaultdict(list)
     for run in range(runs):
@@ -59,14 +56,15 @@ def errors(chance, runs, *, corrected, fits=False):
             cohort = cohort_of(np.random.default_rng([3, run]), PEOPLE, chance, corrected=corrected)
         except CutlineError:
             continue
-        if fits:
-            settings = Settings(bootstrap=400, seed=run)
-            choice = Choice(settings=settings).preferring(Preference.of_ratio(RATIO))
-            point = decide(analyse(cohort, settings), choice).point
-        else:
-            point = decided_without_fits(cohort, Settings(seed=run)).point
-        for key in ["auroc"] if fits else ["sensitivity", "specificity", "net_benefit"]:
-            estimate, truth = point.estimate(key), truths[key]
+        point = decided_without_fits(cohort, Settings(bootstrap=1000, seed=run)).point
+        estimates = {key: point.estimate(key) for key in truths if key != "auroc"}
+        if not corrected:
+            estimates["auroc"] = point.model.auroc(0.95)
+        elif run % 4 == 3:
+            (fits,) = analyse(cohort, Settings(bootstrap=200, seed=run)).reported.fits
+            estimates["auroc"] = fits.measures["auroc"]
+        for key, estimate in estimates.items():
+            truth = truths[key]
             found[key].append((estimate.value - truth, estimate.low <= truth <= estimate.high))
     return {key: np.array(each) for key, each in found.items()}
 
@@ -84,20 +82,19 @@ def report(runs):
     coverages = []
     for name, chance in DESIGNS.items():
         print(name)
-        for made, fits in ((runs, False), (max(runs // 4, 1), True)):
-            plain, weighted = (errors(chance, made, corrected=x, fits=fits) for x in (False, True))
-            for key, results in weighted.items():
-                means = plain[key].mean(axis=0), results.mean(axis=0)
-                cells = "".join(f"{100 * bias:+10.1f}{share:8.1%}" for bias, share in means)
-                print(f"  {key:12}{len(results):6}{cells}")
-                # Two standard errors of allowance, since there are many of these.
-                coverages.append(means[1][1] + 2 * np.sqrt(0.95 * 0.05 / len(results)))
+        plain, weighted = (errors(chance, runs, corrected=each) for each in (False, True))
+        for key, results in weighted.items():
+            means = plain[key].mean(axis=0), results.mean(axis=0)
+            cells = "".join(f"{100 * bias:+10.1f}{share:8.1%}" for bias, share in means)
+            print(f"  {key:12}{len(results):6}{cells}")
+            coverages.append(means[1][1] + 2 * np.sqrt(0.95 * 0.05 / len(results)))
     sizes = (300, PEOPLE, 20_000)
     at_random = {f"{x:.0%} at random": lambda _, x=x: x for x in (0.3, 0.9)}
     print(f"\n{'The warning is given, n =':38}" + "".join(f"{size:8,}" for size in sizes))
     rates = {}
     for name, chance in (at_random | DESIGNS).items():
-        rates[name] = [warned(chance, size, runs) for size in sizes]
+        made = runs if name in at_random else max(runs // 4, 1)
+        rates[name] = [warned(chance, size, made) for size in sizes]
         print(f"{name:38}" + "".join(f"{rate:8.1%}" for rate in rates[name]))
     false_alarms = max(max(rates[name]) for name in at_random)
     return min(coverages) >= REQUIRED[0] and false_alarms <= MOST_FALSE_ALARMS
@@ -105,5 +102,5 @@ def report(runs):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=1000, help="AUROC gets a quarter as many")
+    parser.add_argument("--runs", type=int, default=1000, help="the corrected AUROC gets a quarter")
     sys.exit(int(not report(parser.parse_args().runs)))

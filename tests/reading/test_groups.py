@@ -175,6 +175,8 @@ def test_a_record_of_periods_is_version_2_and_verifies_against_a_csv(tmp_path):
     record = decided(cutline.read(frame, group="g")).record("Why.")
     assert record.to_dict()["format_version"] == 2
     assert record.verify(tmp_path / "copy.csv") == []
+    of_copy = decided(cutline.read(tmp_path / "copy.csv", group="g")).record("Why.")
+    assert of_copy.verify(frame) == []
 
 
 def test_options_stored_without_declared_labels_read_as_the_first_release_did():

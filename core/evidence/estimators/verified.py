@@ -184,4 +184,5 @@ class StrataResampler:
         return Confusion(flagged @ cases, flagged @ controls, cases.sum(0), controls.sum(0))
 
     def _gamma(self, stream: int, shape: float) -> Floats:
-        return self.gammas.of(int(stream), max(float(shape), 0.001)) + 1e-300
+        """Rounded, so that a drag finds the quantiles of small shapes already cached."""
+        return self.gammas.of(int(stream), max(round(float(shape), 2), 0.001)) + 1e-300
