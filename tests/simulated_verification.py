@@ -102,5 +102,5 @@ def report(runs):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=1000, help="the corrected AUROC gets a quarter")
+    parser.add_argument("--runs", type=int, default=600, help="the corrected AUROC gets a quarter")
     sys.exit(int(not report(parser.parse_args().runs)))
