@@ -129,7 +129,7 @@ class Standings:
         if ranking is None or self.levels is None or not settings.bootstrap:
             return math.nan
         placed = np.flatnonzero(~np.isnan(self.levels))
-        covariance = np.zeros((len(placed), len(placed)))
+        covariance, scale = np.zeros((len(placed), len(placed))), 0.0
         for worth, subsample in zip(
             self._gains_per_flag, self.candidates.reported.scores.overlaps, strict=True
         ):
@@ -142,10 +142,12 @@ class Standings:
                 sums = (scaled * roots).sum(axis=1)
                 centre = np.outer(sums, sums) / subsample.squares.sum()
                 covariance += worth**2 * (scaled @ scaled.T - centre)
-        if not covariance.any():
+                scale += worth**2 * subsample.squares[disputed].sum()
+        if not scale:
             return 0.0
-        # Candidates that flag the same people make it singular; a tiny ridge mends that.
-        root = np.linalg.cholesky(covariance + 1e-9 * covariance.max() * np.eye(len(placed))).T
+        # Candidates that flag the same people make it singular; a tiny ridge mends that. It is
+        # sized before centring, which may leave nothing but rounding error.
+        root = np.linalg.cholesky(covariance + 1e-9 * scale * np.eye(len(placed))).T
         normals = np.random.default_rng(settings.seed).normal(
             size=(min(settings.bootstrap // 2, BATCH), len(placed))
         )
