@@ -22,6 +22,8 @@ class Finding:
     estimate: Estimate
     group: str | None = None
     """Where the criterion covers every group: the one in which it fares worst."""
+    chance_met: float = math.nan
+    """For a lower bound on sensitivity or specificity: the chance that it truly holds."""
 
 
 def check_criterion(criterion: Criterion, *, has_groups: bool) -> None:
@@ -30,10 +32,9 @@ def check_criterion(criterion: Criterion, *, has_groups: bool) -> None:
         raise CutlineError(
             f"There is no measure “{criterion.measure}”. The measures are {', '.join(MEASURES)}."
         )
-    bounds = [bound for bound in (criterion.at_least, criterion.at_most) if bound is not None]
-    if measure.form == "share" and max(bounds) > 1:
+    if measure.form == "share" and (largest := max(criterion.bounds)) > 1:
         raise CutlineError(
-            f"The bound on {criterion.measure} is a share, so {max(bounds):g} is too large. "
+            f"The bound on {criterion.measure} is a share, so {largest:.15g} is too large. "
             "For 90%, give 0.9."
         )
     if criterion.every_group and not has_groups:
@@ -55,15 +56,17 @@ def status_of(criterion: Criterion, estimate: Estimate) -> Status:
     return "not met" if high < floor or low > ceiling else "uncertain"
 
 
+def _finding(criterion: Criterion, point: OperatingPoint, group: str | None = None) -> Finding:
+    estimate, chance = point.estimate(criterion.measure), math.nan
+    if criterion.at_least is not None and criterion.at_most is None:
+        chance = point.chance_of(criterion.measure, criterion.at_least)
+    return Finding(criterion, status_of(criterion, estimate), estimate, group, chance)
+
+
 def judge(criterion: Criterion, whole: OperatingPoint, groups: Sequence[OperatingPoint]) -> Finding:
     if not criterion.every_group:
-        estimate = whole.estimate(criterion.measure)
-        return Finding(criterion, status_of(criterion, estimate), estimate)
-    findings = []
-    for point in groups:
-        estimate = point.estimate(criterion.measure)
-        status = status_of(criterion, estimate)
-        findings.append(Finding(criterion, status, estimate, point.sample.name))
+        return _finding(criterion, whole)
+    findings = [_finding(criterion, point, point.sample.name) for point in groups]
     sign = 1 if criterion.at_least is not None else -1
     return min(
         findings,

@@ -1,11 +1,13 @@
 """What one step of a policy does to one sample, weighed by one preference."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cutline.core.arrays import Floats
 from cutline.core.caching import cached, lazy
 from cutline.core.data.estimate import Estimate
+from cutline.core.decision.rules import order_statistics
+from cutline.core.decision.rules.optimism import Excess, corrected
 from cutline.core.evidence.measures.point_measures import MEASURES, PointMeasure, Stakes
 from cutline.core.evidence.model import Model
 from cutline.core.evidence.sample import Sample
@@ -23,6 +25,8 @@ class OperatingPoint:
     stakes: Stakes
     """Its ratio is NaN without a preference, and so is every measure that needs one."""
     approximate: bool = False
+    excess: Excess | None = None
+    """For a cut-off fitted to these rows: the optimism by which its intervals are shifted."""
 
     @property
     def model(self) -> Model:
@@ -71,15 +75,20 @@ class OperatingPoint:
             return counts.everyone() if cutoffs[0].level < 0 else counts.with_rates(0, 1)
         return counts
 
-    def value(self, key: str) -> float:
+    def _corrected(self, counts: Confusion) -> Confusion:
+        return counts if self.excess is None else corrected(counts, self.shares, self.excess)
+
+    def value(self, key: str, *, corrected: bool = False) -> float:
         measure = MEASURES[key]
         assert isinstance(measure, PointMeasure)
-        return float(measure.formula(self.shares, self.stakes))
+        shares = self._corrected(self.shares) if corrected else self.shares
+        return float(measure.formula(shares, self.stakes))
 
     def replicates(self, key: str) -> Floats | None:
         measure = MEASURES[key]
         assert isinstance(measure, PointMeasure)
-        return None if self.drawn is None else measure.formula(self.drawn, self.stakes)
+        drawn = self.drawn
+        return None if drawn is None else measure.formula(self._corrected(drawn), self.stakes)
 
     @cached
     def estimate(self, key: str) -> Estimate:
@@ -90,9 +99,36 @@ class OperatingPoint:
             return known.get(key, Estimate())
         if math.isnan(value := self.value(key)):
             return Estimate()
+        found = [self._interval(measure)]
+        if self.excess is not None and measure.trials is None:
+            # Moving both ends of these covers too seldom, most of all with tied scores.
+            found.append(self.uncorrected.estimate(key))
+        # `min` and `max` keep their first argument if it is NaN.
+        lows, highs = [x.low for x in found], [x.high for x in found]
+        return Estimate(value, min(*lows, value), max(*highs, value))
+
+    def _interval(self, measure: PointMeasure) -> Estimate:
         return self.sample.estimator.interval(
-            measure, value, self.counts, lambda: self.replicates(key), self.confidence
+            measure,
+            self.value(measure.key, corrected=True),
+            self._corrected(self.counts),
+            lambda: self.replicates(measure.key),
+            self.confidence,
         )
+
+    @lazy
+    def uncorrected(self) -> "OperatingPoint":
+        """With the intervals of a cut-off that was fixed in advance."""
+        return replace(self, excess=None)
+
+    def chance_of(self, key: str, bound: float) -> float:
+        """That the true sensitivity or specificity reaches a bound. It needs whole people."""
+        if key not in order_statistics.RATES or not order_statistics.counts_people(
+            self.sample.models[0]
+        ):
+            return math.nan
+        right, people = order_statistics.right_and_all(self._corrected(self.counts), key)
+        return order_statistics.chance_of_bound(right, people, bound) if people else math.nan
 
     @property
     def baseline_accuracy(self) -> float:

@@ -46,7 +46,7 @@ def warning(caveat: Caveat) -> Json:
 
 def finding(found: Finding, **more: object) -> Json:
     result = {"status": found.status, "group": found.group, "estimate": estimate(found.estimate)}
-    return asdict(found.criterion) | more | result
+    return asdict(found.criterion) | more | result | {"chance_met": number(found.chance_met)}
 
 
 def evaluation(decision: Decision) -> Json:
@@ -132,7 +132,7 @@ def _evidence(decision: Decision, sample: Sample, index: int) -> Json:
     measures = {key: estimate(each) for key, each in sample.fits[index].measures.items()}
     if not decision.cutoffs:
         return {"measures": measures, "point": _point(None, None)}
-    point = decision.point_in(sample, index)
+    point = decision.point_in(sample, index).uncorrected
     return {"measures": measures, "point": _point(point, decision.cutoffs[index])}
 
 
@@ -143,6 +143,18 @@ def _fitting(decision: Decision, index: int, point: OperatingPoint, cutoff: Cuto
         "threshold_interval": None if stability is None else [number(end) for end in stability],
         "optimism": number(optimism),
         "net_benefit_corrected": number(point.value("net_benefit") - optimism),
+        "chance_met": number(Alternative(cutoff, point).chance_met),
+    }
+
+
+def _corrected(point: OperatingPoint) -> Json | None:
+    """Each measure less its optimism, with the interval that people are shown."""
+    if point.excess is None:
+        return None
+    return {
+        m.key: estimate(point.estimate(m.key))
+        | {"value": number(point.value(m.key, corrected=True))}
+        for m in POINT_MEASURES
     }
 
 
@@ -165,6 +177,7 @@ def _model(decision: Decision, index: int) -> Json:
     if decision.cutoffs:
         point, cutoff = decision.points[index], decision.cutoffs[index]
         result["point"] |= _fitting(decision, index, point, cutoff)
+        result["point"]["corrected"] = _corrected(point)
         result["point"]["observed_at_threshold"] = estimate(observed_at(decision, index))
     if index == 0 and decision.comparison is not None:
         for group in decision.groups:

@@ -34,12 +34,8 @@ def test_chances_and_the_value_of_information_match_plain_dirichlet_draws(analys
     assert comparison.rival is not None
 
 
-def test_the_optimism_of_min_cost_matches_a_bootstrap_of_the_rows(analysis):
-    y, p = calibrated(1, 600)
-    worth = np.where(y, 1, -1 / 4)[np.argsort(-p)] / 600
-    times = np.random.default_rng(0).multinomial(600, np.full(600, 1 / 600), 8000)
-    gains = np.cumsum(times * worth, axis=1)
-    expected = np.mean(gains.max(axis=1) - np.cumsum(worth)[gains.argmax(axis=1)])
+def test_the_optimism_of_min_cost_matches_splitting_the_rows_in_half(analysis):
+    expected = obvious.half_split_optimism(*calibrated(1, 600), 4, 4)
     decision = decision_of(analysis, 4, "min-cost")
     assert decision.comparison.policies[0].optimism == pytest.approx(expected, rel=0.15)
     low, high = decision.stability(0, decision.cutoff)

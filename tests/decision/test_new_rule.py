@@ -56,14 +56,9 @@ def test_its_decision_curve_passes_through_its_cut_off_at_every_ratio(analysis, 
 
 
 @pytest.mark.parametrize("twin", ["min-cost", "min-cost, by any measure"], indirect=True)
-def test_its_optimism_matches_a_bootstrap_of_the_rows(analysis, twin):
-    event = EVENT[np.argsort(-RISKS)]
-    times = np.random.default_rng(0).multinomial(600, np.full(600, 1 / 600), 8000)
-    chosen = np.cumsum(times * np.where(event, 1, -1 / 4.11), axis=1).argmax(axis=1)
-    worth = np.where(event, 1, -1 / 1.37) / 600
-    gains = np.cumsum(times * worth, axis=1)[np.arange(8000), chosen]
+def test_its_optimism_matches_splitting_the_rows_in_half(analysis, twin):
     decision = decision_of(analysis, 1.37, "cautious")
-    expected = np.mean(gains - np.cumsum(worth)[chosen])
+    expected = obvious.half_split_optimism(EVENT, RISKS, 4.11, 1.37)
     assert decision.optimism(0, decision.cutoff) == pytest.approx(expected, rel=0.2)
 
 

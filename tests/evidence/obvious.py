@@ -80,3 +80,12 @@ def censoring_weights(event, competing, time, horizon):
         weights[staying] *= 1 + leaving.sum() / max(staying.sum(), 1)
         weights[leaving] = 0
     return weights
+
+
+def half_split_optimism(event, risks, chosen_by, judged_by):
+    """Of the lowest cost at one cost ratio, in net benefit at another, from 4,000 random halves."""
+    event = event[np.argsort(-risks)]
+    half = np.random.default_rng(0).random((4000, len(event))) < 0.5
+    chosen = np.cumsum(half * np.where(event, 1, -1 / chosen_by), axis=1).argmax(axis=1)
+    gaps = np.cumsum(np.where(half, 2, -2) * np.where(event, 1, -1 / judged_by), axis=1)
+    return gaps[np.arange(4000), chosen].mean() / len(event) * 2 ** (-2 / 3)

@@ -32,7 +32,7 @@ class CutoffsPage(Page):
                 key, rule.title, partial(self._bound, key), self.refuse, percent=True, width="99.9%"
             )
             for key, rule in RULES.items()
-            if rule.basis == "bound"
+            if rule.basis == "bound" and not rule.is_sure
         }
         self._rules = Section(
             "rules_table",
@@ -74,6 +74,9 @@ class CutoffsPage(Page):
         self.requests.chosen.emit(gestures.fixed_at(self.decision, float(threshold)))
 
     def _bound(self, key: str, bound: Fraction) -> None:
+        # A sure rule shares its field with the plain one.
+        in_use = self.decision.cutoff.rule
+        key = in_use.key if in_use.plain.key == key else key
         self.requests.chosen.emit(gestures.with_bound(self.decision, parse_rule(f"{key}:{bound}")))
 
     def _copy(self) -> None:

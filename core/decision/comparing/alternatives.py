@@ -27,6 +27,14 @@ class Alternative:
         return self.cutoff.rule
 
     @property
+    def chance_met(self) -> float:
+        """The chance that its rule's bound holds in the population. NaN where there is none."""
+        rule = self.rule
+        if rule.bound is None:
+            return math.nan
+        return self.point.chance_of(rule.definition.measure, rule.bound)
+
+    @property
     def implied_ratio(self) -> float:
         implied = self.rule.definition.implied_ratio
         return math.nan if implied is None else float(implied(self.point.on_curve))
@@ -44,6 +52,10 @@ def available(found: Iterable[Alternative | Unavailable]) -> list[Alternative]:
     return [each for each in found if isinstance(each, Alternative)]
 
 
+def chosen(decision: Decision) -> Alternative:
+    return Alternative(decision.cutoff, decision.point)
+
+
 def _at(decision: Decision, cutoff: Cutoff) -> Alternative:
     return Alternative(cutoff, decision.point_of(Policy.of_cutoffs(0, cutoff.level)))
 
@@ -51,9 +63,9 @@ def _at(decision: Decision, cutoff: Cutoff) -> Alternative:
 @cached
 def by_rule(decision: Decision, rule: RuleChoice) -> Alternative | Unavailable:
     step, model = decision.choice.step, decision.analysis.choosing.models[0]
-    typed = next(iter(step.thresholds), None)
+    typed, confidence = next(iter(step.thresholds), None), decision.analysis.settings.confidence
     try:
-        return _at(decision, find_cutoff(model, rule, step.preference, typed))
+        return _at(decision, find_cutoff(model, rule, step.preference, typed, confidence))
     except CutlineError as error:
         return Unavailable(rule, error.cause)
 

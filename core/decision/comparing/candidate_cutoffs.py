@@ -19,7 +19,8 @@ def rule_for(candidates: CandidateSet, choice: Choice) -> RuleChoice:
 
 def _finder(candidates: CandidateSet, choice: Choice) -> tuple[Finder, Goal]:
     rule, step = rule_for(candidates, choice), choice.step
-    return rule.definition.find, rule.goal(step.preference, next(iter(step.thresholds), None))
+    typed = next(iter(step.thresholds), None)
+    return rule.definition.find, rule.goal(step.preference, typed, choice.settings.confidence)
 
 
 def candidate_levels(

@@ -17,6 +17,7 @@ from cutline.core.decision.rules.finders import (
     Goal,
     Highest,
     LowestCost,
+    Sure,
 )
 from cutline.core.errors import CutlineError
 from cutline.core.policy.counts import Confusion
@@ -36,6 +37,8 @@ class Rule:
     usual_bound: float | None = None
     bound_label: str = ""
     """Stands before the field in which its bound is typed."""
+    measure: str = ""
+    """The key of the measure that its bound is on."""
     implied_ratio: Callable[[Confusion], float] | None = None
     """The cost ratio whose equal-cost line touches this measure's contour at a point."""
 
@@ -48,6 +51,15 @@ class Rule:
         return isinstance(self.find, AtTrueRisk)
 
     @property
+    def is_sure(self) -> bool:
+        return isinstance(self.find, Sure)
+
+    @property
+    def maximises(self) -> bool:
+        """Whether it picks the best of all cut-offs in the sample, luck included."""
+        return self.is_fitted and not self.recalibrates and self.basis != "bound"
+
+    @property
     def trusts_risks(self) -> bool:
         """Whether it takes the scores for true risks."""
         return self.basis == "preference" and not self.is_fitted
@@ -55,6 +67,14 @@ class Rule:
 
 def _if(meets: Numbers, merit: Numbers) -> Numbers:
     return np.where(meets, merit, np.nan)
+
+
+def _best_specificity(c: Confusion, sensitivity: Numbers) -> Numbers:
+    return _if(c.sensitivity >= sensitivity - TIE, c.specificity)
+
+
+def _best_sensitivity(c: Confusion, specificity: Numbers) -> Numbers:
+    return _if(c.specificity >= specificity - TIE, c.sensitivity)
 
 
 def _odds_against(c: Confusion) -> float:
@@ -88,17 +108,19 @@ RULES = {
         title="Sensitivity at least",
         hint="with the fewest {alarms}",
         basis="bound",
-        find=Highest(lambda c, x: _if(c.sensitivity >= x - TIE, c.specificity), most_found=True),
+        find=Highest(_best_specificity, most_found=True),
         usual_bound=0.9,
         bound_label="Sensitivity ≥",
+        measure="sensitivity",
     ),
     "min-specificity": Rule(
         title="Specificity at least",
         hint="finding as many as it can",
         basis="bound",
-        find=Highest(lambda c, x: _if(c.specificity >= x - TIE, c.sensitivity)),
+        find=Highest(_best_sensitivity),
         usual_bound=0.9,
         bound_label="Specificity ≥",
+        measure="specificity",
     ),
     "min-ppv": Rule(
         title="PPV at least",
@@ -107,6 +129,7 @@ RULES = {
         find=Highest(lambda c, x: _if(c.ppv >= x - TIE, c.sensitivity)),
         usual_bound=0.5,
         bound_label="PPV ≥",
+        measure="ppv",
     ),
     "max-flagged": Rule(
         title="Capacity: at most",
@@ -115,6 +138,7 @@ RULES = {
         find=Highest(lambda c, x: _if(c.flagged <= x + TIE, c.sensitivity)),
         usual_bound=0.2,
         bound_label="Capacity ≤",
+        measure="flagged",
     ),
     "youden": Rule(
         title="Youden index",
@@ -143,6 +167,20 @@ RULES = {
     "fixed": Rule(
         title="Fixed by hand", basis="typed", find=AtThreshold(lambda goal: goal.threshold)
     ),
+    "sure-sensitivity": Rule(
+        title="Sensitivity surely at least",
+        basis="bound",
+        find=Sure(_best_specificity, rate="sensitivity"),
+        usual_bound=0.9,
+        measure="sensitivity",
+    ),
+    "sure-specificity": Rule(
+        title="Specificity surely at least",
+        basis="bound",
+        find=Sure(_best_sensitivity, rate="specificity"),
+        usual_bound=0.9,
+        measure="specificity",
+    ),
 }
 
 
@@ -160,7 +198,20 @@ class RuleChoice:
     def definition(self) -> Rule:
         return RULES[self.key]
 
-    def goal(self, preference: Preference | None, threshold: float | None) -> Goal:
+    @property
+    def plain(self) -> "RuleChoice":
+        """The rule that meets a sure rule's bound in the sample only. Any other rule is its own."""
+        rule = RULES.get(self.key)
+        return RuleChoice(f"min-{rule.measure}", self.bound) if rule and rule.is_sure else self
+
+    @property
+    def sure(self) -> "RuleChoice | None":
+        key = f"sure-{self.definition.measure}"
+        return RuleChoice(key, self.bound) if key in RULES else None
+
+    def goal(
+        self, preference: Preference | None, threshold: float | None, confidence: float
+    ) -> Goal:
         name, basis = str(self), self.definition.basis
         if basis == "preference":
             if preference is None:
@@ -169,7 +220,8 @@ class RuleChoice:
                 )
             return Goal(name, basis, float(preference.ratio), preference.risk)
         if basis != "typed":
-            return Goal(name, basis, bound=self.bound)
+            confident = confidence if self.definition.is_sure else None
+            return Goal(name, basis, bound=self.bound, confidence=confident)
         if threshold is None:
             raise CutlineError(f"The rule “{name}” needs a cut-off.", "Give it with {threshold}.")
         return Goal(name, basis, threshold=threshold)

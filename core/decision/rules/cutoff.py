@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 from cutline.core.arrays import Floats
 from cutline.core.caching import cached
+from cutline.core.data.units import EVERYONE
 from cutline.core.decision.rules.catalogue import Rule, RuleChoice
-from cutline.core.decision.rules.finders import Finder, Found, Goal
+from cutline.core.decision.rules.finders import Finder, Goal
 from cutline.core.evidence.model import Model
+from cutline.core.options import Settings
 from cutline.core.policy.preference import Preference
 
 
@@ -18,6 +20,11 @@ class Cutoff:
     """A risk, or a raw score. Infinite when it flags no one or everyone without naming a score."""
     goal: Goal | None = None
     """What the rule went by, so that the bootstrap can find the cut-off again."""
+    next_below: float | None = None
+    """For a sure rule, the next level down in the rows that it saw. Rounding must stay above it."""
+
+    def stays_sure(self, level: float) -> bool:
+        return self.next_below is None or self.next_below < level <= self.level
 
     @property
     def definition(self) -> Rule:
@@ -25,18 +32,31 @@ class Cutoff:
 
 
 def find_cutoff(
-    model: Model, rule: RuleChoice, preference: Preference | None, threshold: float | None
+    model: Model,
+    rule: RuleChoice,
+    preference: Preference | None,
+    threshold: float | None,
+    confidence: float = Settings.confidence,
 ) -> Cutoff:
-    goal, finder = rule.goal(preference, threshold), rule.definition.find
+    goal, finder = rule.goal(preference, threshold, confidence), rule.definition.find
     # A drag changes the preference or the typed value. Caching those would evict the searches.
     is_dragged = goal.basis in ("preference", "typed")
-    found = finder.cutoff(model, goal) if is_dragged else _searched(model, finder, goal)
-    return Cutoff(rule, *found, goal)
+    level, threshold, goal = (_found if is_dragged else _searched)(model, finder, goal)
+    next_below = _next_below(model, level) if rule.definition.is_sure else None
+    return Cutoff(rule, level, threshold, goal, next_below)
 
 
-@cached
-def _searched(model: Model, finder: Finder, goal: Goal) -> Found:
-    return finder.cutoff(model, goal)
+def _next_below(model: Model, level: float) -> float:
+    lower = (each.levels[: each.place(level)] for each in model.sorted_scores)
+    return max((float(each[-1]) for each in lower if len(each)), default=EVERYONE)
+
+
+def _found(model: Model, finder: Finder, goal: Goal) -> tuple[float, float, Goal]:
+    goal = finder.goal_on(model, goal)
+    return *finder.cutoff(model, goal), goal
+
+
+_searched = cached(_found)
 
 
 def levels_along(model: Model, rule: RuleChoice, risks: Floats) -> Floats:

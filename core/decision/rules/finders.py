@@ -16,6 +16,7 @@ import numpy as np
 from cutline.core.arrays import Floats, Integers, Numbers
 from cutline.core.data.estimate import TIE
 from cutline.core.data.units import NO_ONE, Units, exact, expit, logit
+from cutline.core.decision.rules import order_statistics
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.candidates import CandidateSet
 from cutline.core.evidence.measures.fits import Refits
@@ -27,6 +28,13 @@ from cutline.core.progress import Progress
 Basis = Literal["preference", "bound", "cost-blind", "typed"]
 Found = tuple[float, float]
 """A cut-off's level, and its threshold."""
+_UNMET = (
+    "The bound of {rule} cannot be met: no cut-off on “{model}” meets it and still finds a case."
+)
+_UNMET_OR_UNKNOWN = (
+    "The bound of {rule} cannot be met: no cut-off on “{model}” meets it, finds a case, and leaves "
+    "enough known outcomes on each side to estimate the counts."
+)
 
 
 @dataclass(frozen=True)
@@ -41,9 +49,14 @@ class Goal:
     """The same preference as a risk: an exact `Fraction` for one cut-off, and otherwise floats."""
     bound: float | None = None
     threshold: Any = None
+    confidence: float | None = None
 
 
 class Finder(ABC):
+    def goal_on(self, model: Model, goal: Goal) -> Goal:
+        """The goal as the other methods need it for this model. May raise `CutlineError`."""
+        return goal
+
     @abstractmethod
     def cutoff(self, model: Model, goal: Goal) -> Found:
         """Raises `CutlineError` if there is none."""
@@ -171,12 +184,13 @@ class Highest(FittedFinder):
     """If the best merit is 0, every cut-off ties, even those above the highest case."""
 
     def cutoff(self, model: Model, goal: Goal) -> Found:
-        level = float(self._levels(model.grid, goal))
-        if level == NO_ONE and goal.basis == "bound":
-            raise CutlineError(
-                f"The bound of {goal.name} cannot be met: no cut-off on “{model.name}” "
-                "meets it and still finds a case."
-            )
+        if goal.basis == "bound":
+            level = model.search(lambda grid: int(self._best(grid, goal, goal.bound)))
+            if level == NO_ONE:
+                template = _UNMET if order_statistics.knows_outcomes(model) else _UNMET_OR_UNKNOWN
+                raise CutlineError(template.format(rule=goal.name, model=model.name))
+        else:
+            level = float(self._levels(model.grid, goal))
         if self.zero_is_worthless and self.merit(model.table.at(level), goal.bound) == 0:
             level = model.table.span[1] if model.units.decides(model.table.span[1]) else level
         return level, model.units.threshold_of_level(level)
@@ -188,8 +202,10 @@ class Highest(FittedFinder):
         return self._levels(refits.searchable, goal)
 
     def for_candidates(self, candidates: CandidateSet, goal: Goal, progress: Progress) -> Floats:
-        levels = _scan(candidates, goal, lambda x: self.cutoff(x, goal)[0], math.nan, progress)
-        return levels.copy()
+        def level(model: Model) -> float:
+            return self.cutoff(model, self.goal_on(model, goal))[0]
+
+        return _scan(candidates, goal, level, math.nan, progress).copy()
 
     def is_ready(self, candidates: CandidateSet, goal: Goal) -> bool:
         return goal in candidates.scans
@@ -205,6 +221,44 @@ class Highest(FittedFinder):
         winners = _optimal(merit)
         ranks = np.where(winners, grid.counts.tp, -1) if self.most_found else winners
         return np.asarray(ranks.argmax(axis=-1))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sure(Highest):
+    """Raises the bound in the sample until it truly holds with the goal's confidence."""
+
+    rate: str
+
+    def goal_on(self, model: Model, goal: Goal) -> Goal:
+        assert goal.bound is not None
+        assert goal.confidence is not None
+        instead = "For a cut-off with no such guarantee, use {rule:{plain}}."
+        values = {"plain": f"min-{self.rate}:{goal.bound:.15g}"}
+        if not order_statistics.knows_outcomes(model):
+            cause = (
+                f"The rule {goal.name} needs everyone's outcome, and some are censored or unknown."
+            )
+            raise CutlineError(cause, instead, **values)
+        if not order_statistics.has_whole_weights(model):
+            cause = f"The rule {goal.name} counts whole people, and some weights are fractional."
+            raise CutlineError(cause, instead, **values)
+        if goal.bound == 1:
+            cause = f"No sample is large enough to be sure of a {self.rate} of 100%."
+            raise CutlineError(cause, instead, **values)
+        people = round(order_statistics.right_and_all(model.table.at(NO_ONE), self.rate)[1])
+        right = order_statistics.fewest_right(people, goal.bound, goal.confidence)
+        if right > people:
+            raise CutlineError(
+                f"To be {100 * goal.confidence:.12g}% sure of a {self.rate} of "
+                f"{100 * goal.bound:.12g}% takes at least "
+                f"{order_statistics.people_needed(goal.bound, goal.confidence):,} people "
+                f"{_PEOPLE[self.rate]}, and the rule has only {people:,} to go by.",
+                "Lower the bound or {confidence}, or gather more data.",
+            )
+        return replace(goal, bound=right / people)
+
+
+_PEOPLE = {"sensitivity": "with the outcome", "specificity": "without the outcome"}
 
 
 def recalibration(model: Model) -> Floats:
@@ -242,10 +296,10 @@ def _at_threshold(model: Model, threshold: Fraction | float) -> Found:
     if units.has_limits and not units.decides(level):
         own = units.own_of_level(level)
         low = units.below is not None and own < units.below
-        limit = f"<{units.below:g}" if low else f">{units.above:g}"
+        limit = f"<{units.below:.15g}" if low else f">{units.above:.15g}"
         raise CutlineError(
-            f"A cut-off of {own:g} cannot be applied to “{model.name}”: some values are known only "
-            f"as {limit}, and could lie on either side of it."
+            f"A cut-off of {own:.15g} cannot be applied to “{model.name}”: some values are known "
+            f"only as {limit}, and could lie on either side of it."
         )
     return level, float(threshold)
 

@@ -1,68 +1,102 @@
-"""A fitted rule applied to each bootstrap replicate: its cut-off's interval, and its optimism."""
+"""A fitted rule applied again to resampled data: its cut-off's interval, and its optimism."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cutline.core.arrays import Floats
-from cutline.core.caching import cached, lazy
+from cutline.core.caching import cached
 from cutline.core.data.estimate import percentiles
 from cutline.core.data.units import Units
 from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.decision.rules.finders import FittedFinder
+from cutline.core.evidence.measures.bootstrap import CELLS, Resample
 from cutline.core.evidence.measures.fits import Refits
-from cutline.core.evidence.tables.sorted_scores import CutoffGrid
+from cutline.core.evidence.model import Model
+from cutline.core.policy.counts import Confusion
+
+SPLITS = 40
 
 
-@dataclass(frozen=True, eq=False)
-class Refitted:
-    """Cached on its `Refits`, so it must not hold them: a cycle would outlive the file."""
+@dataclass(frozen=True)
+class Excess:
+    """How far a fitted cut-off's `tp` and `fp` exceed their true values, as shares of everyone."""
 
-    base: CutoffGrid
-    replicates: CutoffGrid
-    cutoff: Cutoff
-    levels: Floats
-    """The cut-off that each replicate would have chosen. NaN where it could choose none."""
+    tp: float = 0.0
+    fp: float = 0.0
 
-    @cached
-    def stability(self, confidence: float) -> tuple[float, float]:
-        """The levels between which the cut-off falls in the central share of replicates."""
-        low, high = percentiles(self.levels[:, None], confidence)
-        return float(low[0]), float(high[0])
-
-    def optimism(self, ratio: float) -> float:
-        """The bootstrap optimism of the rule's net benefit (Efron 1983; Harrell et al. 1996)."""
-        found, needless = self._excess
-        return found - needless / ratio
-
-    @lazy
-    def _excess(self) -> tuple[float, float]:
-        """How far `tp` and `fp` at a replicate's cut-off exceed the real sample's, as mean shares.
-
-        The same excess at the real cut-off has mean zero, and is subtracted as a control variate.
-        """
-        base, drawn = self.base.counts, self.replicates.counts
-        levels = np.append(
-            np.where(np.isnan(self.levels), self.cutoff.level, self.levels), self.cutoff.level
-        )
-        columns = np.maximum((-self.base.levels).searchsorted(-levels, side="right"), 1) - 1
-        theirs, ours, rows = columns[:-1], columns[-1], np.arange(len(self.levels))
-        sizes, size = drawn.n.ravel(), base.n.item()
-        found, needless = (
-            float(
-                (
-                    (many[rows, theirs] - many[:, ours]) / sizes - (one[theirs] - one[ours]) / size
-                ).mean()
-            )
-            for many, one in ((drawn.tp, base.tp), (drawn.fp, base.fp))
-        )
-        return found, needless
+    def net_benefit(self, ratio: float) -> float:
+        return self.tp - self.fp / ratio
 
 
-@cached
-def refitted(refits: Refits, units: Units, cutoff: Cutoff) -> Refitted:
+def _levels(refits: Refits, units: Units, cutoff: Cutoff) -> Floats:
     finder = cutoff.definition.find
     assert isinstance(finder, FittedFinder)
     assert cutoff.goal is not None
-    levels = finder.in_replicates(refits, units, cutoff.goal)
-    return Refitted(refits.base, refits.replicates, cutoff, levels)
+    return finder.in_replicates(refits, units, cutoff.goal)
+
+
+@cached
+def stable_range(
+    refits: Refits, units: Units, cutoff: Cutoff, confidence: float
+) -> tuple[float, float]:
+    """The bootstrap percentile interval of its level, widened if need be to hold that level."""
+    (low,), (high,) = percentiles(_levels(refits, units, cutoff)[:, None], confidence)
+    return float(np.minimum(low, cutoff.level)), float(np.maximum(high, cutoff.level))
+
+
+@cached
+def _halves(model: Model, seed: int, fixed_totals: bool, recalibrated: bool) -> Refits:
+    """Random halves of the people, scaled to the whole. Row i + SPLITS is the rest of row i."""
+    base, rng = model.cells.merged(model.cells.starts(CELLS)), np.random.default_rng([seed, 2])
+
+    def split(weights: Floats, observed: float) -> Floats:
+        # Under censoring, one person's weight is more than 1.
+        people = np.rint(weights * observed / weights.sum()).clip(1).astype(int)
+        half = rng.binomial(people, 0.5, (SPLITS, len(people))) / people
+        both: Floats = 2 * weights * np.concatenate([half, 1 - half])
+        if fixed_totals:
+            both *= weights.sum() / both.sum(axis=1, keepdims=True).clip(1e-300)
+        return both
+
+    cases, controls = map(split, (base.cases, base.controls), model.observed)
+    weights = model.table.case_weight, model.table.control_weight
+    halves = replace(base, cases=cases, controls=controls).weighted(*weights)
+    resample = Resample(model.distribution, base.weighted(*weights), iter(()))
+    lines = np.empty((0, 2))
+    if recalibrated:
+        lines = resample.distribution(halves).line + model.distribution.line - resample.coarse.line
+    return Refits.of(resample.base, halves, lines)
+
+
+@cached
+def excess_of(model: Model, cutoff: Cutoff, seed: int, fixed_totals: bool) -> Excess:
+    """Choose on one half and judge on the other, then scale the mean gap to the whole sample.
+
+    The optimism of a maximum falls as n^(−2/3), and that of a bound or a smooth fit as 1/n.
+    """
+    if np.isinf(cutoff.level):
+        # "No one" and "everyone" do the same in any sample.
+        return Excess()
+    halves = _halves(model, seed, fixed_totals, cutoff.definition.recalibrates)
+    levels = _levels(halves, model.units, cutoff)
+    levels = np.where(np.isnan(levels), cutoff.level, levels)
+    columns = np.maximum((-halves.base.levels).searchsorted(-levels, side="right"), 1) - 1
+    own, counts = np.arange(2 * SPLITS), halves.replicates.counts
+    scale = 2 ** (-2 / 3 if cutoff.definition.maximises else -1) / halves.base.counts.n.item()
+    gaps = (x[own, columns] - x[own - SPLITS, columns] for x in (counts.tp, counts.fp))
+    return Excess(*(float(gap.mean() * scale) for gap in gaps))
+
+
+def corrected(counts: Confusion, real: Confusion, excess: Excess) -> Confusion:
+    """The counts, or their replicates, less the excess of the `real` ones. Totals are kept."""
+
+    def moved(flagged: Floats, total: Floats, change: float, seen: float, of: float) -> Floats:
+        # Each cell gives up a share of its people, so that none can go below zero.
+        if change > 0:
+            return flagged * (1 - change / max(seen, change))
+        return flagged + (total - flagged) * (change and change / min(seen - of, change))
+
+    tp = moved(counts.tp, counts.cases, excess.tp * real.n, real.tp, real.cases)
+    fp = moved(counts.fp, counts.controls, excess.fp * real.n, real.fp, real.controls)
+    return Confusion(tp, fp, counts.cases, counts.controls)

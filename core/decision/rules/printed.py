@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from functools import cache
 
-from cutline.core.data.units import exact
+from cutline.core.data.units import Units, exact
 from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.evidence.model import Model
 
@@ -29,9 +29,7 @@ def printed_cutoff(model: Model, cutoff: Cutoff) -> Printed:
     wanted = model.rows_below(cutoff.level)
 
     def same_people(level: float) -> bool:
-        return model.rows_below(level) == wanted and not (
-            units.has_limits and not units.decides(level)
-        )
+        return model.rows_below(level) == wanted and _may_move(units, cutoff, level)
 
     keep = FEWEST_DIGITS if cutoff.definition.is_fitted else TYPED_DIGITS
     threshold = _shortest(
@@ -43,6 +41,19 @@ def printed_cutoff(model: Model, cutoff: Cutoff) -> Printed:
         start = own if same_people(units.level_of_own(own)) else units.own_of_level(cutoff.level)
         own = _shortest(start, FEWEST_DIGITS, lambda value: same_people(units.level_of_own(value)))
     return Printed(threshold, own)
+
+
+def sure_threshold(units: Units, cutoff: Cutoff) -> float:
+    """The shortest that flags the same people among the rows that made it sure."""
+    return _shortest(
+        cutoff.threshold,
+        FEWEST_DIGITS,
+        lambda value: _may_move(units, cutoff, units.level_of_threshold(exact(value))),
+    )
+
+
+def _may_move(units: Units, cutoff: Cutoff, level: float) -> bool:
+    return cutoff.stays_sure(level) and (not units.has_limits or bool(units.decides(level)))
 
 
 @cache

@@ -1,7 +1,7 @@
 """An outcome by a horizon, which is unknown for those whose follow-up ended earlier."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
@@ -11,6 +11,7 @@ from cutline.core.arrays import Booleans, Floats, Numbers
 from cutline.core.caching import cached, lazy
 from cutline.core.data.cohort import Cohort
 from cutline.core.data.estimate import Estimate, divide, resampled
+from cutline.core.data.units import NO_ONE
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.estimators.estimator import (
     AurocDifference,
@@ -19,13 +20,13 @@ from cutline.core.evidence.estimators.estimator import (
     Rows,
     TableBootstrap,
 )
-from cutline.core.evidence.estimators.survival import FlaggedRisk, FollowUpStatus
+from cutline.core.evidence.estimators.survival import CENSORED, FlaggedRisk, FollowUpStatus
 from cutline.core.evidence.estimators.survival_bootstrap import FollowUpBootstrap, FollowUpResampler
 from cutline.core.evidence.measures import discrimination
 from cutline.core.evidence.measures.distribution import Distribution
 from cutline.core.evidence.measures.fits import Fits
 from cutline.core.evidence.model import Model
-from cutline.core.evidence.tables.sorted_scores import ScoreTable, SortedScores
+from cutline.core.evidence.tables.sorted_scores import CutoffGrid, ScoreTable, SortedScores
 from cutline.core.options import Settings
 from cutline.core.policy.counts import Confusion
 from cutline.core.progress import CheckIn
@@ -36,6 +37,8 @@ class CensoredModel(Model):
     """Its table has censoring weights. Its counts come from the risk among the flagged instead."""
 
     flagged_risk: FlaggedRisk
+    searches_table: bool = False
+    """Bounds are met in its table rather than its counts, as revision 1 of the methods had it."""
 
     @property
     def sorted_scores(self) -> tuple[SortedScores, ...]:
@@ -56,6 +59,16 @@ class CensoredModel(Model):
 
     def at(self, level: Numbers, *, approximate: bool = False) -> Confusion:
         return self.flagged_risk.at(level, approximate=approximate)
+
+    def search(self, best: Callable[[CutoffGrid], int]) -> float:
+        """Anyone's score may be the best cut-off, since everyone flagged moves the risk."""
+        everyone, units = self.flagged_risk.everyone, self.units
+        if self.searches_table or not self.flagged_risk.status.total(CENSORED):
+            return super().search(best)
+        levels = everyone.levels[everyone.firsts()]
+        if units.has_limits:
+            levels = np.union1d(self.grid.levels[1:], levels[units.decides(levels)])
+        return self.flagged_risk.search(np.append(NO_ONE, levels[::-1]), best)
 
     @lazy
     def distribution(self) -> Distribution:

@@ -6,6 +6,7 @@ Aalen-Johansen, which without competing events is one minus Kaplan-Meier.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -14,7 +15,7 @@ import numpy as np
 from cutline.core.arrays import Booleans, Floats, Integers, Numbers
 from cutline.core.caching import cached, lazy
 from cutline.core.data.cohort import Cohort, Score
-from cutline.core.evidence.tables.sorted_scores import SortedScores
+from cutline.core.evidence.tables.sorted_scores import CutoffGrid, SortedScores
 from cutline.core.policy.counts import Confusion, remainder
 
 CASE, COMPETING, CENSORED, FOLLOWED = range(4)
@@ -22,6 +23,8 @@ GRID = 256
 """Curves are interpolated between this many exact cut-offs, unless there are under 4 × GRID."""
 LIVE_ROWS = 20_000
 """Up to this many people, even a drag is exact at every cut-off."""
+SEARCH_WORK = 5_000_000
+"""Cut-offs times event times, plus 1,000 for the overhead of each, in one round of a search."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,13 +172,41 @@ class FlaggedRisk:
             even, top = np.linspace(0, 1, GRID // 2), 1 - np.geomspace(1 / size, 1, GRID // 2)
             wanted = (np.concatenate([even, top]) * (len(places) - 1)).astype(int)
             places = places[np.unique(wanted)]
-        table, stop, found = self._table(size), size, [0.0]
+        places = np.append(size, places[::-1])
+        return self.everyone.from_place(places), self._found_along(places)
+
+    def _found_along(self, descending: Integers) -> Floats:
+        """`_found` at many places, adding the people between them to one table."""
         assert self.everyone.weights is not None
-        for place in places[::-1]:
+        stop, found = len(self.bins), []
+        table = self._table(stop)
+        for place in descending:
             np.add.at(table.reshape(-1), self.bins[place:stop], self.everyone.weights[place:stop])
             stop = place
             found.append(_cases_among(table))
-        return np.append(0, self.everyone.from_place(places[::-1])), np.array(found)
+        return np.array(found)
+
+    @cached
+    def _exact_grid(self, levels: tuple[float, ...]) -> CutoffGrid:
+        places = self.everyone.place(levels)
+        found, flagged = self._found_along(places), self.everyone.from_place(places)
+        counts = _counts(found, flagged, self._found(0), self.everyone.total)
+        return CutoffGrid(np.array(levels), counts)
+
+    def search(self, levels: Floats, best: Callable[[CutoffGrid], int]) -> float:
+        """The best of descending levels, the first of which flags no one, by their exact counts.
+
+        If they are too many to count, it tries some, then those around the best, and so on.
+        """
+        most = max(SEARCH_WORK // (self.status.slots + 1000), 32)
+        low, high, leader = 0, len(levels) - 1, 0
+        while True:
+            tried = np.unique([0, leader, *np.linspace(low, high, most).round().astype(int)])
+            leader = tried[best(self._exact_grid(tuple(levels[tried].tolist())))]
+            if high - low < most:
+                return float(levels[leader])
+            reach = 2 * math.ceil((high - low) / (most - 1))
+            low, high = max(leader - reach, 0), min(leader + reach, len(levels) - 1)
 
     def at(self, level: Numbers, *, approximate: bool = False) -> Confusion:
         """Exact at one cut-off. From the grid for many, or if `approximate` in a large cohort."""

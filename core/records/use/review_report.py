@@ -22,7 +22,8 @@ _STATES = {"met": "Holds", "not met": "Fired", "uncertain": "Uncertain"}
 def _cell(review: Review, key: str, estimate: Estimate) -> Cell:
     if math.isnan(estimate.value) and review.sees_one_side:
         return Cell(numbers.NOT_ESTIMABLE, colour="muted")
-    return estimate_cell(estimate, MEASURES[key].form, words_of(review.decision).base)
+    bounds = tuple(x for each in review.record.triggers if each.measure == key for x in each.bounds)
+    return estimate_cell(estimate, MEASURES[key].form, words_of(review.decision).base, bounds)
 
 
 def summary(review: Review) -> str:

@@ -1,17 +1,21 @@
 """The acceptance criteria, and whether each is met."""
 
+import math
+
 from cutline.core.decision.choice import Criterion
 from cutline.core.decision.comparing.ratio_sweep import RatioSweep
 from cutline.core.decision.criteria import WORST_FIRST, Finding, overall
 from cutline.core.decision.decision import Decision
-from cutline.core.evidence.measures.point_measures import MEASURES
+from cutline.core.evidence.measures.point_measures import MEASURES, POINT_MEASURES
 from cutline.core.report.tables.measure_tables import estimate_cell
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers
-from cutline.core.report.text.people import base_of
+from cutline.core.report.text.people import base_of, words_of
+from cutline.core.report.text.sentences import likely_to_hold
 from cutline.core.report.text.words import capital, joined, listed
 
 STATUS_COLOURS = {"met": "good", "not met": "bad", "uncertain": "caution"}
+_AT_CUTOFF = {each.key for each in POINT_MEASURES} - {"net_benefit_treat_all"}
 
 
 def criterion_text(criterion: Criterion, base: int) -> str:
@@ -19,7 +23,7 @@ def criterion_text(criterion: Criterion, base: int) -> str:
 
     def bound(value: float) -> str:
         if measure.form == "per base":
-            return f"{numbers.short(value * base, 6)} per {base:,}"
+            return f"{numbers.short(value * base, 12)} per {base:,}"
         return numbers.threshold(value, measure.form == "share")
 
     limits = {"at least {bound}": criterion.at_least, "at most {bound}": criterion.at_most}
@@ -29,30 +33,65 @@ def criterion_text(criterion: Criterion, base: int) -> str:
     return joined(f"{measure.name} {listed(bounds)}", interval, groups, by=", ")
 
 
+def _on_fitted_rows(decision: Decision) -> list[Finding]:
+    """The criteria that are met at a cut-off which was fitted to the very rows that judge them."""
+    return [
+        each
+        for each in decision.findings
+        if each.status == "met"
+        and decision.is_optimistic(decision.cutoff)
+        and each.criterion.measure in _AT_CUTOFF
+    ]
+
+
+def fitted_criteria(decision: Decision) -> str:
+    """Sentences on what that means for them. Empty if there are none."""
+    found, words = _on_fitted_rows(decision), words_of(decision)
+    chances = (
+        words(
+            "“{criterion}” is {likely} in new {people}.",
+            criterion=criterion_text(each.criterion, words.base),
+            likely=likely_to_hold(decision, each.chance_met),
+        )
+        for each in found
+        if not math.isnan(each.chance_met) and each.group is None
+    )
+    fitted = "The cut-off was fitted to the rows that judge the criteria, which may flatter it."
+    return joined(fitted, *chances) if found else ""
+
+
 def criteria_status(decision: Decision) -> tuple[str, str]:
     """How many criteria have each status, and the colour of the worst."""
     statuses = [finding.status for finding in decision.findings]
     counts = [f"{statuses.count(each)} {each}" for each in WORST_FIRST if each in statuses]
-    text = f"Criteria: {', '.join(counts)}" if counts else ""
+    template = "Criteria, in this sample: {}" if _on_fitted_rows(decision) else "Criteria: {}"
+    text = template.format(", ".join(counts)) if counts else ""
     return text, STATUS_COLOURS[overall(decision.findings)]
 
 
-def finding_cells(finding: Finding, base: int, value: Cell, status: str) -> tuple[Cell, ...]:
-    worst = f"worst in {finding.group}" if finding.group else ""
+def finding_cells(
+    finding: Finding, base: int, value: Cell, status: str, note: str = ""
+) -> tuple[Cell, ...]:
+    note = joined(f"worst in {finding.group}" if finding.group else "", note, by=", ")
     criterion = Cell(criterion_text(finding.criterion, base))
-    return criterion, value, Cell(status, worst, STATUS_COLOURS[finding.status])
+    return criterion, value, Cell(status, note, STATUS_COLOURS[finding.status])
 
 
 def criteria_table(decision: Decision, sweep: RatioSweep | None) -> Table:
     """A row's key is the criterion's index."""
     base, rows, note = base_of(decision.analysis), [], ""
     for index, finding in enumerate(decision.findings):
-        value = estimate_cell(finding.estimate, MEASURES[finding.criterion.measure].form, base)
-        cells = finding_cells(finding, base, value, capital(finding.status))
-        rows.append(Row(cells, key=str(index)))
+        criterion, status, chance = finding.criterion, capital(finding.status), ""
+        if finding in _on_fitted_rows(decision):
+            status, chance = "Met in this sample", likely_to_hold(decision, finding.chance_met)
+        form = MEASURES[criterion.measure].form
+        value = estimate_cell(finding.estimate, form, base, criterion.bounds)
+        rows.append(Row(finding_cells(finding, base, value, status, chance), key=str(index)))
     if rows and sweep is not None:
         note = "At no cost ratio do all hold."
         if ranges := [numbers.ratio_range(*each) for each in sweep.acceptable]:
             note = f"All hold at cost ratios of about {listed(ranges)}."
-    columns = (Column("Criterion", 5), Column("Now", 2.2), Column("Status", 2.8))
-    return Table("Acceptance criteria", columns, tuple(rows), note)
+    columns = (Column("Criterion", 4.2), Column("Now", 2.2), Column("Status", 3.6))
+    return Table(
+        "Acceptance criteria", columns, tuple(rows), joined(fitted_criteria(decision), note)
+    )

@@ -9,7 +9,7 @@ from cutline.core.data.estimate import Estimate
 from cutline.core.decision.comparing import alternatives
 from cutline.core.decision.comparing.alternatives import Alternative, Unavailable
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.rules.catalogue import MIN_COST, RECALIBRATED, RISK
+from cutline.core.decision.rules.catalogue import MIN_COST, RECALIBRATED, RISK, RULES
 from cutline.core.report.render.palette import BASIS_COLOURS
 from cutline.core.report.tables.table import Cell, Column, Row, Table, heading
 from cutline.core.report.text import numbers, sentences
@@ -27,6 +27,10 @@ HEADINGS = {
     "bound": "Rules that meet a bound",
     "cost-blind": "Rules that ignore your costs",
 }
+_CENSORED = (
+    "Rules without a bound search by censoring weights, so another row may show a slightly higher "
+    "net benefit than the lowest cost does."
+)
 DIFFERS = 1.3
 """Cut-offs whose odds differ by this factor deserve an explanation."""
 # By whether the risks are too low, and whether the bootstrap interval excludes the stated cut-off.
@@ -56,7 +60,8 @@ def _row(
     decision: Decision, name: Cell, alternative: Alternative | Unavailable, key: str, chosen: bool
 ) -> Row:
     if isinstance(alternative, Unavailable):
-        unmet = "cannot be met" if alternative.rule.bound else "not available"
+        rule = alternative.rule
+        unmet = "cannot be met" if rule.bound and not rule.definition.is_sure else "not available"
         return Row((name, Cell(unmet, alternative.problem, "muted")))
     point, words = alternative.point, words_of(decision)
     counts, benefit = cell_texts(point.shares, words.base), point.value("net_benefit")
@@ -89,19 +94,29 @@ def _columns(decision: Decision, first: str) -> tuple[Column, ...]:
     )
 
 
+def _hint(decision: Decision, alternative: Alternative | Unavailable) -> str:
+    words = words_of(decision)
+    if isinstance(alternative, Alternative):
+        if (implied := alternative.implied_ratio) > 0:
+            return f"as if the cost ratio were {numbers.short(implied, 2)}"
+        if likely := sentences.likely_to_hold(decision, alternative.chance_met):
+            return words("{likely} in new {people}", likely=likely)
+    return words(alternative.rule.definition.hint)
+
+
 def rules_table(decision: Decision) -> Table:
     """A row's key is its rule, as the command line spells it."""
     rows: list[Row] = []
     every, words = alternatives.every_rule(decision), words_of(decision)
     for basis, title in HEADINGS.items():
         members = [each for each in every if each.rule.definition.basis == basis]
+        # A sure rule follows the one whose bound it shares.
+        members.sort(key=lambda each: list(RULES).index(each.rule.plain.key))
         rows += [heading(title)] * bool(members)
         for each in members:
-            implied = each.implied_ratio if isinstance(each, Alternative) else math.nan
-            note = words(each.rule.definition.hint)
-            if implied > 0:
-                note = f"as if the cost ratio were {numbers.short(implied, 2)}"
-            name = Cell(sentences.rule_title(each.rule), note, BASIS_COLOURS[basis])
+            name = Cell(
+                sentences.rule_title(each.rule), _hint(decision, each), BASIS_COLOURS[basis]
+            )
             chosen = bool(decision.cutoffs) and each.rule == decision.cutoff.rule
             rows.append(_row(decision, name, each, str(each.rule), chosen))
     note = joined(
@@ -112,6 +127,7 @@ def rules_table(decision: Decision) -> Table:
         else "“Corrected” takes off the optimism of fitting the cut-off to this sample.",
         "A cost-blind rule's ratio is the trade that its measure makes at that point, so two that "
         "share a cut-off may differ in it.",
+        _CENSORED * (decision.analysis.cohort.follow_up is not None),
     )
     return Table("Cut-offs by rule", _columns(decision, "Rule"), tuple(rows), note, stacked=True)
 

@@ -9,6 +9,7 @@ from cutline.core.report.text import numbers, sentences, verdicts
 from cutline.core.report.text.elicitation import expected_cost_sentence
 from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import DOTS, words_of
+from cutline.core.report.text.quantities import bounds_on
 from cutline.core.report.text.words import joined
 
 RATES = {"sensitivity": "Recall", "specificity": "Specificity", "ppv": "Precision", "npv": "NPV"}
@@ -65,10 +66,12 @@ def consequences(decision: Decision, *, in_file: bool = False) -> Consequences:
     rates = []
     for key, technical in RATES.items():
         name, rate = technical if words.analyst else MEASURES[key].name, point.estimate(key)
-        rates.append((name, numbers.estimate_of(rate, "share"), numbers.percent(rate.value)))
+        bounds = bounds_on(decision, key)
+        whole = numbers.estimate_of(rate, "share", bounds=bounds)
+        rates.append((name, whole, numbers.percent(rate.value, bounds=bounds)))
     return Consequences(
         sentences.headline(decision),
-        sentences.rule_title(decision.cutoff.rule),
+        sentences.rule_in_use(decision),
         joined(dot, caption, by=" · "),
         words("Net benefit {ours}" if per_person else "Net benefit {ours} {per}", ours=ours),
         "  ·  ".join(f"{words.policy(p.name, p.kind)}: {benefit(p.net_benefit)}" for p in others),

@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
-from cutline.core.data.estimate import Estimate
+from cutline.core.data.estimate import TIE, Estimate
 from cutline.core.evidence.measures.model_measures import Form
 
 UNDEFINED = "not defined"
@@ -13,6 +13,9 @@ NOT_ESTIMABLE = "not estimable"
 PENDING = "…"
 WHOLE = 1e-6
 """A count this close to an integer is written as one."""
+
+Bounds = tuple[float, ...]
+"""Figures that a number will be read against: 98.7% must not be rounded onto a bound of 99%."""
 
 
 @lru_cache(maxsize=4096)
@@ -95,18 +98,33 @@ def _share_decimals(share: float) -> int:
     return _decimals(edge, 1) if edge < 1 else 0
 
 
-def _percentage(share: float, decimals: int = 0) -> str:
-    return fixed(share * 100, max(decimals, _share_decimals(share)))
+def _beside(text: str, value: float, bounds: Bounds, scale: float = 1) -> str:
+    """`text`, which shows `value * scale`, with enough decimals to compare with each bound."""
+
+    def sides(number: float) -> list[int]:
+        return [int(number > each + TIE) - int(number < each - TIE) for each in bounds]
+
+    if not bounds or not math.isfinite(value):
+        return text
+    for decimals in range(len(text.partition(".")[2]), 15):
+        if sides(round(value * scale, decimals) / scale) == sides(value):
+            break
+    return fixed(value * scale, decimals)
 
 
-def percent(share: float, decimals: int = 0) -> str:
-    return f"{_percentage(share, decimals)}%" if math.isfinite(share) else UNDEFINED
+def percent(share: float, decimals: int = 0, bounds: Bounds = ()) -> str:
+    if not math.isfinite(share):
+        return UNDEFINED
+    text = fixed(share * 100, max(decimals, _share_decimals(share)))
+    return f"{_beside(text, share, bounds, 100)}%"
 
 
-def chance(share: float) -> str:
-    """A share of bootstrap replicates. It never reads 0% or 100%, which would claim certainty."""
+def chance(share: float, wanted: float = 0) -> str:
+    """It never reads 0% or 100%, which would claim certainty, nor `wanted` if it is short of it."""
     if math.isnan(share):
         return UNDEFINED
+    if share < wanted - TIE and round(share, 2) >= wanted:
+        return percent(share, bounds=(wanted,))
     return "over 99%" if share >= 0.995 else "under 1%" if share <= 0.005 else f"{share:.0%}"
 
 
@@ -136,28 +154,33 @@ def ratio_range(low: float, high: float) -> str:
     return f"{rough_ratio(low)} to {rough_ratio(high)}"
 
 
-def value_of(value: float, form: Form, base: int) -> str:
+def value_of(value: float, form: Form, base: int, bounds: Bounds = ()) -> str:
     if form == "share":
-        return percent(value)
+        return percent(value, bounds=bounds)
     if form == "per base":
-        return amount(value * base)
+        return _beside(amount(value * base), value, bounds, base)
     size = abs(value)
+    decimals = 0 if size >= 100 else 1 if size >= 10 else 2 if size >= 1.0005 else 3
     if 1e-9 < 1 - size < 0.001:
         # An AUROC of 0.9997 is not a perfect one.
-        return fixed(value, _decimals(1 - size, 1))
-    if 1e-9 <= size < 0.01:
-        return fixed(value, _decimals(size, 2))
-    return fixed(value, 0 if size >= 100 else 1 if size >= 10 else 2 if size >= 1.0005 else 3)
+        decimals = _decimals(1 - size, 1)
+    elif 1e-9 <= size < 0.01:
+        decimals = _decimals(size, 2)
+    return _beside(fixed(value, decimals), value, bounds)
 
 
-def interval_of(estimate: Estimate, form: Form, base: int) -> str:
+def interval_of(estimate: Estimate, form: Form, base: int, bounds: Bounds = ()) -> str:
     if not estimate.has_interval:
         return ""
+    low, high = (value_of(end, form, base, bounds) for end in (estimate.low, estimate.high))
     if form == "share" and estimate.low >= 0:
-        return f"{_percentage(estimate.low)}–{_percentage(estimate.high)}"
-    return f"{value_of(estimate.low, form, base)} to {value_of(estimate.high, form, base)}"
+        return f"{low.removesuffix('%')}–{high.removesuffix('%')}"
+    return f"{low} to {high}"
 
 
-def estimate_of(estimate: Estimate, form: Form = "number", base: int = 1000) -> str:
-    value, interval = value_of(estimate.value, form, base), interval_of(estimate, form, base)
+def estimate_of(
+    estimate: Estimate, form: Form = "number", base: int = 1000, bounds: Bounds = ()
+) -> str:
+    value = value_of(estimate.value, form, base, bounds)
+    interval = interval_of(estimate, form, base, bounds)
     return f"{value} ({interval})" if interval else value

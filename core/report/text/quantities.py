@@ -52,6 +52,15 @@ def miscalibration(decision: Decision) -> Miscalibration | None:
     return None
 
 
+def bounds_on(decision: Decision, key: str) -> tuple[float, ...]:
+    """What the rule in use and the criteria ask of a measure."""
+    bounds = [x for each in decision.choice.criteria if each.measure == key for x in each.bounds]
+    rule = decision.cutoff.rule if decision.cutoffs else None
+    if rule and rule.bound is not None and rule.definition.measure == key:
+        bounds.append(rule.bound)
+    return tuple(bounds)
+
+
 def excluded_share(decision: Decision) -> float:
     excluded = decision.analysis.cohort.origin.excluded
     return float(excluded / (excluded + decision.analysis.reported.totals.n))

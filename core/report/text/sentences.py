@@ -4,21 +4,36 @@ import math
 
 from cutline.core.caching import cached
 from cutline.core.data.units import Units
+from cutline.core.decision.comparing.alternatives import chosen
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import RuleChoice
 from cutline.core.decision.rules.cutoff import Cutoff
+from cutline.core.decision.rules.printed import sure_threshold
+from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.evidence.model import Model
 from cutline.core.policy.preference import Preference
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.quantities import observed_at
-from cutline.core.report.text.words import Words
+from cutline.core.report.text.words import Words, joined
 
 SIGNS = {">=": "≥", "<=": "≤"}
 _RAW_SCORE = "Calibration and overall measures need risks, and this is a raw score."
 _CLIPPED = (
     "Risks of exactly 0 or 1 stay in. For the calibration fits alone they are moved just inside."
 )
+# By whether there is a split, and whether the chance is known.
+_BOUND_CHANCE = {
+    (
+        False,
+        True,
+    ): "{measure} is {share} here, and {chance} likely to reach {bound} in new {people}.",
+    (False, False): "{measure} is {value} here, but the cut-off was fitted to reach {bound} in "
+    "these very {people}.",
+    (True, True): "{measure} is {share} in “{report_on}”, which alone makes it {chance} likely to "
+    "reach {bound} in new {people}.",
+    (True, False): "{measure} is {value} in “{report_on}”, against a bound of {bound}.",
+}
 
 
 def preference_readings(preference: Preference) -> tuple[str, str, str]:
@@ -56,10 +71,41 @@ def rule_title(rule: RuleChoice) -> str:
     return title if rule.bound is None else f"{title} {numbers.threshold(rule.bound, True)}"
 
 
+def likely_to_hold(decision: Decision, chance: float) -> str:
+    """As in "44% likely to hold". Empty if the chance is not known."""
+    if math.isnan(chance):
+        return ""
+    return f"{numbers.chance(chance, decision.analysis.settings.confidence)} likely to hold"
+
+
+def rule_in_use(decision: Decision) -> str:
+    """Its title, and the chance that its bound holds in the population."""
+    chance = likely_to_hold(decision, chosen(decision).chance_met)
+    return joined(rule_title(decision.cutoff.rule), chance, by=", ")
+
+
+def bound_chance(decision: Decision) -> str:
+    """How far the rule's lower bound can be trusted beyond the sample. Empty without one."""
+    rule, words = decision.cutoff.rule, words_of(decision)
+    key, chance = rule.definition.measure, chosen(decision).chance_met
+    if rule.bound is None or key == "flagged":
+        return ""
+    return words(
+        _BOUND_CHANCE[decision.analysis.is_split, not math.isnan(chance)],
+        measure=MEASURES[key].name,
+        value=numbers.estimate_of(decision.point.estimate(key), "share", bounds=(rule.bound,)),
+        share=numbers.percent(decision.point.value(key), bounds=(rule.bound,)),
+        bound=numbers.threshold(rule.bound, True),
+        chance=numbers.chance(chance, decision.analysis.settings.confidence),
+    )
+
+
 def cutoff_text(units: Units, cutoff: Cutoff) -> str:
-    """Rounded for display."""
+    """Rounded for display; for a sure rule, only as far as keeps it sure."""
     if math.isinf(cutoff.level):
         return "no one" if cutoff.level > 0 else "everyone"
+    if cutoff.definition.is_sure:
+        return numbers.threshold(sure_threshold(units, cutoff), units.is_risk)
     return numbers.rough_threshold(cutoff.threshold, units.is_risk)
 
 
@@ -88,12 +134,13 @@ def origin_of_cutoff(decision: Decision) -> str:
     cutoff, preference = decision.cutoff, decision.choice.step.preference
     rule, title = cutoff.definition, rule_title(cutoff.rule)
     if preference is not None and rule.basis != "preference":
-        return (
+        return joined(
             f"The cut-off comes from the rule “{title}”, not from these costs, "
-            "which only weigh its results."
+            "which only weigh its results.",
+            bound_chance(decision),
         )
     if preference is None or not rule.reason:
-        return f"The cut-off comes from the rule “{title}”."
+        return joined(f"The cut-off comes from the rule “{title}”.", bound_chance(decision))
     score = cutoff_text(decision.analysis.primary.units, cutoff)
     return rule.reason.format(title=title, score=score, risk=preference_readings(preference)[1])
 

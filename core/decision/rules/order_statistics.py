@@ -1,0 +1,54 @@
+"""How sure a bound on sensitivity or specificity is, whatever the scores' distribution.
+
+At the k-th highest of m cases' scores, the true sensitivity is distributed as Beta(k, m − k + 1).
+The same goes for specificity and the controls. Ties only raise it.
+"""
+
+import math
+from bisect import bisect_left
+
+from cutline.core.caching import cached
+from cutline.core.data.estimate import TIE
+from cutline.core.evidence.model import Model
+from cutline.core.policy.counts import Confusion
+
+RATES = ("sensitivity", "specificity")
+
+
+def right_and_all(counts: Confusion, rate: str) -> tuple[float, float]:
+    """The numerator and the denominator of one of the `RATES`."""
+    return (counts.tp, counts.cases) if rate == "sensitivity" else (counts.tn, counts.controls)
+
+
+def knows_outcomes(model: Model) -> bool:
+    """False if its table weights some people to stand for others, as under censoring."""
+    totals = model.table.cases.total, model.table.controls.total
+    return all(map(math.isclose, model.observed, totals))
+
+
+@cached
+def has_whole_weights(model: Model) -> bool:
+    return not any(x.weights is not None and (x.weights % 1).any() for x in model.sorted_scores)
+
+
+def counts_people(model: Model) -> bool:
+    return knows_outcomes(model) and has_whole_weights(model)
+
+
+def chance_of_bound(right: float, people: float, bound: float) -> float:
+    """BinomCDF(right − 1; people, bound): the chance that the true rate reaches the bound."""
+    from scipy.special import betainc
+
+    return float(betainc(people - right + 1, right, min(1 - bound, 1))) if right > 0 else 0.0
+
+
+def fewest_right(people: int, bound: float, confidence: float) -> int:
+    """The fewest at which that chance reaches the confidence. Over `people` if it never does."""
+    return bisect_left(
+        range(people + 1), confidence - TIE, key=lambda k: chance_of_bound(k, people, bound)
+    )
+
+
+def people_needed(bound: float, confidence: float) -> int:
+    """The fewest with whom it can, if all of them are right. The bound must be under 1."""
+    return math.ceil(math.log(1 - confidence + TIE) / math.log(bound))
