@@ -29,7 +29,7 @@ class StatedTest:
             if not 0 <= value <= 1:
                 raise CutlineError(
                     f"The {what} of “{self.name}” must lie between 0 and 1 (0% and 100%), "
-                    f"not {value:g}."
+                    f"not {value:.15g}."
                 )
 
     @classmethod
@@ -70,8 +70,12 @@ class Criterion:
     applies_to: Literal["estimate", "interval"] = "estimate"
     every_group: bool = False
 
+    @property
+    def bounds(self) -> tuple[float, ...]:
+        return tuple(bound for bound in (self.at_least, self.at_most) if bound is not None)
+
     def __post_init__(self) -> None:
-        bounds = [bound for bound in (self.at_least, self.at_most) if bound is not None]
+        bounds = list(self.bounds)
         if not bounds or not all(map(math.isfinite, bounds)):
             raise CutlineError(f"The criterion on {self.measure} needs at_least or at_most.")
         if bounds != sorted(bounds):
@@ -134,12 +138,14 @@ class Step:
 
     def bounded(self, key: str) -> RuleChoice:
         """A rule with the bound that it has here, if it takes one."""
-        given = (each for each in (self.rule, *self.bounds) if each and each.key == key)
-        return next(given, RuleChoice(key, RULES[key].usual_bound))
+        shared = RuleChoice(key).plain.key
+        given = (x.bound for x in (self.rule, *self.bounds) if x and x.plain.key == shared)
+        return RuleChoice(key, next(given, RULES[key].usual_bound))
 
     def keeping_bound(self, rule: RuleChoice) -> Self:
+        rule = rule.plain
         others = [each for each in self.bounds if each.key != rule.key]
-        in_use = self.rule and self.rule.key
+        in_use = self.rule and self.rule.plain.key
         kept = (
             x for x in (*others, rule) if x.key != in_use and x.bound != x.definition.usual_bound
         )

@@ -1,7 +1,8 @@
 """`decide`: the one path from an analysis and a choice to what the window, CLI and API show."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 
 from cutline.core.caching import cached, lazy
@@ -12,7 +13,7 @@ from cutline.core.decision.criteria import Finding, check_criterion, judge
 from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.decision.rules.catalogue import default_rule
 from cutline.core.decision.rules.cutoff import Cutoff, find_cutoff
-from cutline.core.decision.rules.optimism import Refitted, refitted
+from cutline.core.decision.rules.optimism import Excess, excess_of, stable_range
 from cutline.core.decision.rules.printed import Printed, printed_cutoff
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis
@@ -61,7 +62,10 @@ class Decision:
     def point_in(self, sample: Sample, column: int) -> OperatingPoint:
         if column >= len(self.cutoffs):
             return OperatingPoint(sample, self.policy(column), Stakes(self.ratio), self.approximate)
-        return self.point_of(self.policy(column).step(self.choice.selected), sample)
+        point = self.point_of(self.policy(column).step(self.choice.selected), sample)
+        if sample is self.analysis.reported and self.cutoffs[column].definition.maximises:
+            return replace(point, excess=self._excess(column, self.cutoffs[column]))
+        return point
 
     def point_of(self, policy: Policy, sample: Sample | None = None) -> OperatingPoint:
         """Any policy of two actions, under this decision's preference and harm of testing."""
@@ -81,28 +85,31 @@ class Decision:
     def printed(self) -> Printed:
         return printed_cutoff(self.analysis.primary, self.cutoff)
 
-    def _refitted(self, index: int, cutoff: Cutoff) -> Refitted | None:
-        fits, units = self.analysis.choosing.fits, self.analysis.reported.models[index].units
-        refits = fits[index].refits if fits and cutoff.definition.is_fitted else None
-        return None if refits is None else refitted(refits, units, cutoff)
-
     def is_optimistic(self, cutoff: Cutoff) -> bool:
         """Whether a cut-off is fitted to the very rows that it is judged on."""
         return cutoff.definition.is_fitted and not self.analysis.is_split
 
+    def _excess(self, index: int, cutoff: Cutoff) -> Excess | None:
+        sample = self.analysis.choosing
+        if not self.is_optimistic(cutoff) or sample.resampler is None:
+            return None
+        seed, fixed_totals = sample.settings.seed, sample.estimator.fixed_totals
+        return excess_of(sample.models[index], cutoff, seed, fixed_totals)
+
     def optimism(self, index: int, cutoff: Cutoff) -> float:
-        """The bootstrap optimism of its net benefit. NaN if it has some, but unmeasured."""
+        """The optimism of its net benefit. NaN if it has some, but unmeasured."""
         if not self.is_optimistic(cutoff):
             return 0.0
-        again = self._refitted(index, cutoff)
-        return math.nan if again is None else again.optimism(self.ratio)
+        excess = self._excess(index, cutoff)
+        return math.nan if excess is None else excess.net_benefit(self.ratio)
 
     def stability(self, index: int, cutoff: Cutoff) -> tuple[float, float] | None:
         """The bootstrap percentile interval of a fitted threshold."""
-        again, units = self._refitted(index, cutoff), self.analysis.reported.models[index].units
-        if again is None:
+        fits, units = self.analysis.choosing.fits, self.analysis.reported.models[index].units
+        refits = fits[index].refits if fits and cutoff.definition.is_fitted else None
+        if refits is None:
             return None
-        levels = again.stability(self.analysis.settings.confidence)
+        levels = stable_range(refits, units, cutoff, self.analysis.settings.confidence)
         low, high = sorted(units.threshold_of_level(level) for level in levels)
         return None if math.isnan(low) else (low, high)
 
@@ -166,10 +173,9 @@ def cutoffs_of(analysis: Analysis, step: Step) -> tuple[Cutoff, ...]:
             f"There are {len(typed)} cut-offs for {scores}.",
             "Give {threshold} once for all scores, or once for each.",
         )
+    find = partial(find_cutoff, confidence=analysis.settings.confidence)
     return tuple(
-        find_cutoff(
-            model, step.rule or default_rule(model.units), step.preference, typed[i % len(typed)]
-        )
+        find(model, step.rule or default_rule(model.units), step.preference, typed[i % len(typed)])
         for i, model in enumerate(models)
     )
 

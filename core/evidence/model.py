@@ -1,6 +1,6 @@
 """What is known about one score on one set of rows."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -103,6 +103,10 @@ class Model:
             levels = np.unique([NO_ONE, *limits, *usable, EVERYONE])[::-1]
             return CutoffGrid(levels, self.table.in_population(self.table.at(levels)))
         return CutoffGrid.of(corners)
+
+    def search(self, best: Callable[[CutoffGrid], int]) -> float:
+        """The level that `best` picks, from the same counts as will be reported."""
+        return float(self.grid.levels[best(self.grid)])
 
     @lazy
     def hull_grid(self) -> CutoffGrid:

@@ -171,10 +171,12 @@ class Comparison:
         return self.difference(policy, self.no_one)
 
     def difference(self, one: Competitor, other: Competitor) -> Estimate:
-        """In net benefit, with a paired interval."""
+        """In net benefit, with a paired interval that is extended by any optimism."""
         rows = self.replicates
         paired = None if rows is None else rows[self.place(one)] - rows[self.place(other)]
-        return resampled(one.net_benefit - other.net_benefit, paired, self.points[0].confidence)
+        gap = resampled(one.net_benefit - other.net_benefit, paired, self.points[0].confidence)
+        optimism = one.optimism - other.optimism
+        return Estimate(gap.value, gap.low - max(optimism, 0), gap.high - min(optimism, 0))
 
     @lazy
     def best_model(self) -> Competitor | None:
