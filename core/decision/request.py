@@ -76,6 +76,6 @@ def _check_threshold(threshold: float, score: Score) -> None:
         raise CutlineError(f"The threshold must be a finite number, not {threshold}.")
     if score.units.is_risk and not 0 <= threshold <= 1:
         raise CutlineError(
-            f"The threshold for “{score.name}” is a risk from 0 to 1, not {threshold:g}.",
+            f"The threshold for “{score.name}” is a risk from 0 to 1, not {threshold:.15g}.",
             "For 10%, give {threshold:0.1}. If the score is not a risk, add {scale:raw}.",
         )

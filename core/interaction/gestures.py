@@ -64,7 +64,9 @@ def at_threshold(decision: Decision, threshold: float) -> Choice:
 def fixed_at(decision: Decision, threshold: float) -> Choice:
     """The other models stay where they are."""
     if decision.analysis.primary.units.is_risk and not 0 <= threshold <= 1:
-        raise CutlineError(f"A cut-off on a risk lies between 0% and 100%, not {threshold:.0%}.")
+        raise CutlineError(
+            f"A cut-off on a risk lies between 0% and 100%, not {100 * threshold:.13g}%."
+        )
     others = [cut.threshold for cut in decision.cutoffs[1:]]
     return decision.choice.with_step(rule=FIXED, thresholds=(threshold, *others))
 

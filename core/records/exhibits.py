@@ -71,7 +71,7 @@ def _sentences(decision: Decision) -> dict[str, str]:
     return {
         "headline": sentences.headline(decision),
         "exact_rule": sentences.exact_rule(decision),
-        "rule": sentences.rule_title(decision.cutoff.rule),
+        "rule": sentences.rule_in_use(decision),
         "data": "; ".join(data_summary(analysis, words)),
         "follow_up": description_of(analysis).note,
         "per": words("{per} {people}"),

@@ -8,7 +8,7 @@ from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.criteria import overall
 from cutline.core.decision.decision import Decision
 from cutline.core.records.privacy.pooling import is_pooled
-from cutline.core.report.tables import cutoff_tables
+from cutline.core.report.tables import criteria_table, cutoff_tables
 from cutline.core.report.text import elicitation, sentences, verdicts
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import joined
@@ -44,6 +44,7 @@ def drafted_sentences(decision: Decision) -> dict[str, str]:
         "range": verdicts.range_verdict(decision, sweep_of(decision)),
         "stakeholders": cutoff_tables.disagreement(decision) if weighed else "",
         "criteria": _CRITERIA[overall(decision.findings), pooled] if decision.findings else "",
+        "fitted_criteria": criteria_table.fitted_criteria(decision),
     }
     return {key: text for key, text in drafted.items() if text}
 

@@ -56,9 +56,9 @@ def _choice(decision: Decision) -> list[str]:
     words, preference = words_of(decision), decision.choice.step.preference
     if not decision.cutoffs:
         return ["No cut-off was asked for. Give a cost ratio, a threshold or a rule to get one."]
-    rule = decision.cutoff.rule
+    rule, title = decision.cutoff.rule, sentences.rule_in_use(decision).lower()
     lines = [
-        f"{sentences.headline(decision)}. Rule: {rule} ({sentences.rule_title(rule).lower()}).",
+        f"{sentences.headline(decision)}. Rule: {rule} ({title}).",
         f"Exactly: {sentences.exact_rule(decision)}",
         f"In the file: {four_counts(decision.point.counts, words)}.",
         paragraph(verdicts.meaning(decision), verdicts.certainty(decision)),

@@ -10,6 +10,7 @@ from cutline.core.report.tables.table import Cell, Column, Row, Table, heading
 from cutline.core.report.text import numbers, sentences
 from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import words_of
+from cutline.core.report.text.quantities import bounds_on
 from cutline.core.report.text.words import Words, joined
 
 FAMILIES: tuple[Family, ...] = (
@@ -23,10 +24,12 @@ RARE = 0.1
 PENDING = Cell(numbers.PENDING, colour="muted")
 
 
-def estimate_cell(estimate: Estimate, form: Form = "number", base: int = 1) -> Cell:
+def estimate_cell(
+    estimate: Estimate, form: Form = "number", base: int = 1, bounds: numbers.Bounds = ()
+) -> Cell:
     colour = "muted" if math.isnan(estimate.value) else "ink"
-    value = numbers.value_of(estimate.value, form, base)
-    return Cell(value, numbers.interval_of(estimate, form, base), colour)
+    value = numbers.value_of(estimate.value, form, base, bounds)
+    return Cell(value, numbers.interval_of(estimate, form, base, bounds), colour)
 
 
 def measure_title(measure: Measure, words: Words) -> str:
@@ -45,7 +48,8 @@ def _value(decision: Decision, measure: Measure) -> Cell:
         is_fit = measure.family == "Calibration"
         text = numbers.NOT_ESTIMABLE if is_fit else description_of(analysis).undefined
         return Cell(text, colour="muted")
-    return estimate_cell(estimate, measure.form, words_of(decision).base)
+    bounds = bounds_on(decision, measure.key)
+    return estimate_cell(estimate, measure.form, words_of(decision).base, bounds)
 
 
 def _rows(decision: Decision, measure: Measure) -> list[Row]:

@@ -9,7 +9,7 @@ from cutline.core.data.estimate import TIE
 from cutline.core.decision.comparing.alternatives import Alternative
 from cutline.core.decision.decision import Decision
 from cutline.core.report.tables.candidate_tables import optimism_sentence
-from cutline.core.report.text import numbers, quantities, sentences
+from cutline.core.report.text import numbers, quantities, rule_warnings, sentences
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.verification import partial_verification
 from cutline.core.report.text.words import joined, listed
@@ -202,6 +202,8 @@ CHECKS: tuple[Callable[[Decision], Iterator[Caveat]], ...] = (
     _group_harm,
     _miscalibrated,
     _cost_blind,
+    rule_warnings.unsure_bound,
+    rule_warnings.filled_capacity,
     _group_gap,
     _missing,
     _notes,
