@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
+from cutline.core.decision.choice import Choice
 from cutline.core.errors import CutlineError
 from cutline.core.examples import EXAMPLES
 from cutline.core.options.spelling import in_window
@@ -15,6 +16,7 @@ from cutline.core.records.document.first_page import CHANGED, spoken_summary
 from cutline.core.records.document.rendering import as_pages
 from cutline.core.records.loading import load_record
 from cutline.core.records.record import Record
+from cutline.core.records.use.earlier_search import CUTOFF_KEPT, choice_to_resume
 from cutline.core.records.use.matching import is_same_data, read_again
 from cutline.core.records.writing import Writing
 from cutline.desktop.recording.session import RecordSession
@@ -99,6 +101,10 @@ class RecordOpener:
     def _resume(self, record: Record, path: Path, dataset: Dataset, *, is_same: bool) -> None:
         session = self._session
 
+        def with_choice(progress: Progress) -> tuple[Dataset, Choice]:
+            kept = choice_to_resume(record, dataset.cohort, progress) if is_same else record.choice
+            return dataset, kept
+
         def opened() -> None:
             self._close_viewer()
             writing = Writing.continuing(record)
@@ -106,6 +112,8 @@ class RecordOpener:
                 session.start_from(writing, record, path)
                 session.remember_data(record)
                 note = SIGNED_IS_OPEN if record.status == "signed" else IS_OPEN
+                if session.workspace.shown.choice.step.rule != record.choice.step.rule:
+                    note = f"{note} {CUTOFF_KEPT}"
                 name = dataset.cohort.origin.name
                 session.shell.message_bar.inform(note.format(digest=record.short_digest, file=name))
             else:
@@ -118,7 +126,7 @@ class RecordOpener:
         # Anything typed while the record was being read would otherwise be overwritten.
         if session.may_discard or self._confirm_discard():
             session.workspace.load(
-                lambda _: (dataset, record.choice),
+                with_choice,
                 opened,
                 lambda error: self._view(record, path, None, error.cause),
             )

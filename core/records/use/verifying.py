@@ -15,6 +15,7 @@ from cutline.core.records.format.fingerprint import column_fingerprints
 from cutline.core.records.privacy.pooling import publishable
 from cutline.core.records.record import Record
 from cutline.core.records.use.differences import Difference, differences
+from cutline.core.records.use.earlier_search import as_searched
 from cutline.core.records.use.matching import is_same_data, read_again
 from cutline.core.report.json_report import Json, evaluation
 from cutline.core.report.text import numbers
@@ -52,7 +53,8 @@ def verify(record: Record, source: reading.Source, progress: Progress = silent) 
         return _verdict(record, [*found, refusal.cause], None)
     found += filter(None, [data_difference(record, cohort)])
     try:
-        decision = decide(analyse(cohort, record.choice.settings, progress), record.choice)
+        analysis = analyse(cohort, record.choice.settings, progress)
+        decision = decide(as_searched(record, analysis), record.choice)
         require_cutoff(decision)
     except CutlineError as refusal:
         found.append(f"choice: it cannot be made on this data. {refusal.cause}")
