@@ -1,4 +1,4 @@
-"""How often the 95% intervals hold the truth, and how much optimism the correction removes.
+"""How often the 95% intervals hold the truth. It runs `simulation_rules` too.
 
 Everything here is simulated and seeded. A person's true log odds are normal, so each true value is
 a one-dimensional integral. The exit status is 1 if a coverage lies outside 93% to 97%.
@@ -15,10 +15,9 @@ from scipy.special import expit, logit, ndtr
 
 from cutline.core.data.cohort import Cohort, FollowUp, Score
 from cutline.core.data.units import Units
-from cutline.core.decision.choice import Choice, Step
+from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import decide
-from cutline.core.decision.rules.catalogue import RuleChoice
-from cutline.core.evidence.analysis import analyse, analyse_in_stages
+from cutline.core.evidence.analysis import analyse_in_stages
 from cutline.core.options import Settings
 from cutline.core.policy.preference import Preference
 
@@ -122,25 +121,6 @@ def coverages(intervals, runs):
     return {name: (float(np.mean(each)), runs) for name, each in hits.items()}
 
 
-def optimism(size, runs):
-    """Per 1,000: the real optimism of min-cost with its standard error, and the correction."""
-    real, corrections = [], []
-    for run in range(runs):
-        logits, event = WORLD.sample(np.random.default_rng([2, size, run]), size)
-        settings = Settings(bootstrap=100, seed=run)
-        analysis = analyse(Cohort(event, (Score("true", logits, Units("raw")),)), settings)
-        choice = Choice(
-            (Step(Preference.of_ratio(RATIO)),), rule=RuleChoice("min-cost"), settings=settings
-        )
-        decision = decide(analysis, choice)
-        policy = decision.comparison.policies[0]
-        # Luck at a cut-off fixed in advance averages to zero; taking it off cancels noise.
-        luck = analysis.primary.at(CUTOFF).net_benefit(RATIO) - WORLD.net_benefit(CUTOFF)
-        real.append(policy.net_benefit - WORLD.net_benefit(decision.cutoff.level) - luck)
-        corrections.append(policy.optimism)
-    return 1000 * np.mean(real), 1000 * np.std(real) / math.sqrt(runs), 1000 * np.mean(corrections)
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=2000, help="censored data get half as many")
@@ -153,14 +133,10 @@ def main():
     print(f"{'95% interval':32}{'Runs':>6}  Coverage")
     for name, (share, made) in found.items():
         print(f"{name:32}{made:6}  {share:.1%} ± {math.sqrt(share * (1 - share) / made):.1%}")
-    print(f"\nmin-cost, per 1,000\n{'n':>6}{'Runs':>6}{'Optimism':>14}{'Correction':>12}  Removed")
-    for size in (500, 2000, 10_000):
-        made = max(runs // 10, 2)
-        real, error, correction = optimism(size, made)
-        print(
-            f"{size:6}{made:6}{real:8.1f} ± {error:.1f}{correction:12.1f}  {correction / real:.0%}"
-        )
-    return int(not all(REQUIRED[0] <= share <= REQUIRED[1] for share, _ in found.values()))
+    from tests import simulation_rules
+
+    covers = all(REQUIRED[0] <= share <= REQUIRED[1] for share, _ in found.values())
+    return simulation_rules.main(runs) or int(not covers)
 
 
 if __name__ == "__main__":
