@@ -52,9 +52,9 @@ def test_the_chance_stands_wherever_the_bound_does_and_the_sure_cut_off_is_offer
     decision = decision_of(analysis, 4, "min-sensitivity:0.9", criteria=criteria)
     sure = decision_of(analysis, 4, "sure-sensitivity:0.9")
     likely = f"{chance_met(decision):.0%} likely to hold"
-    assert consequences(decision).rule == f"Sensitivity at least 90%, {likely}"
+    assert consequences(decision).rule == f"Sensitivity ≥ 90%, {chance_met(decision):.0%} sure"
     assert str(criteria_table(decision, None).rows[0].cells[2]) == f"Met in this sample ({likely})"
-    assert criteria_status(decision)[0] == "Criteria, in this sample: 1 met"
+    assert criteria_status(decision) == ("Criteria, in this sample: 1 met", "caution")
     message = warning(decision, "bound-not-sure").message
     assert f"A cut-off of {sentences.headline(sure).split()[-1]} makes it 95% sure" in message
     assert "more false alarms per 1,000" in message

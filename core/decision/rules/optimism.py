@@ -10,7 +10,7 @@ from cutline.core.data.estimate import percentiles
 from cutline.core.data.units import Units
 from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.decision.rules.finders import FittedFinder
-from cutline.core.evidence.measures.bootstrap import CELLS, Resample
+from cutline.core.evidence.measures.bootstrap import CELLS, ResampledTable
 from cutline.core.evidence.measures.fits import Refits
 from cutline.core.evidence.model import Model
 from cutline.core.policy.counts import Confusion
@@ -54,15 +54,17 @@ def _halves(model: Model, seed: int, fixed_totals: bool, recalibrated: bool) -> 
         # Under censoring, one person's weight is more than 1.
         people = np.rint(weights * observed / weights.sum()).clip(1).astype(int)
         half = rng.binomial(people, 0.5, (SPLITS, len(people))) / people
+        # A half with none of this outcome has no rates, so there it is split evenly.
+        half[~((half @ weights > 0) & ((1 - half) @ weights > 0))] = 0.5
         both: Floats = 2 * weights * np.concatenate([half, 1 - half])
         if fixed_totals:
-            both *= weights.sum() / both.sum(axis=1, keepdims=True).clip(1e-300)
+            both *= weights.sum() / both.sum(axis=1, keepdims=True)
         return both
 
     cases, controls = map(split, (base.cases, base.controls), model.observed)
     weights = model.table.case_weight, model.table.control_weight
     halves = replace(base, cases=cases, controls=controls).weighted(*weights)
-    resample = Resample(model.distribution, base.weighted(*weights), iter(()))
+    resample = ResampledTable(model.distribution, base.weighted(*weights), iter(()))
     lines = np.empty((0, 2))
     if recalibrated:
         lines = resample.distribution(halves).line + model.distribution.line - resample.coarse.line

@@ -1,7 +1,9 @@
 """The acceptance criteria, and whether each is met."""
 
 import math
+from dataclasses import replace
 
+from cutline.core.data.estimate import TIE
 from cutline.core.decision.choice import Criterion
 from cutline.core.decision.comparing.ratio_sweep import RatioSweep
 from cutline.core.decision.criteria import WORST_FIRST, Finding, overall
@@ -44,6 +46,11 @@ def _on_fitted_rows(decision: Decision) -> list[Finding]:
     ]
 
 
+def _is_doubtful(decision: Decision, finding: Finding) -> bool:
+    is_unlikely = finding.chance_met < decision.analysis.settings.confidence - TIE
+    return is_unlikely and finding in _on_fitted_rows(decision)
+
+
 def fitted_criteria(decision: Decision) -> str:
     """Sentences on what that means for them. Empty if there are none."""
     found, words = _on_fitted_rows(decision), words_of(decision)
@@ -66,7 +73,10 @@ def criteria_status(decision: Decision) -> tuple[str, str]:
     counts = [f"{statuses.count(each)} {each}" for each in WORST_FIRST if each in statuses]
     template = "Criteria, in this sample: {}" if _on_fitted_rows(decision) else "Criteria: {}"
     text = template.format(", ".join(counts)) if counts else ""
-    return text, STATUS_COLOURS[overall(decision.findings)]
+    worst = overall(decision.findings)
+    if worst == "met" and any(_is_doubtful(decision, each) for each in decision.findings):
+        worst = "uncertain"
+    return text, STATUS_COLOURS[worst]
 
 
 def finding_cells(
@@ -86,7 +96,8 @@ def criteria_table(decision: Decision, sweep: RatioSweep | None) -> Table:
             status, chance = "Met in this sample", likely_to_hold(decision, finding.chance_met)
         form = MEASURES[criterion.measure].form
         value = estimate_cell(finding.estimate, form, base, criterion.bounds)
-        rows.append(Row(finding_cells(finding, base, value, status, chance), key=str(index)))
+        shown = replace(finding, status="uncertain") if _is_doubtful(decision, finding) else finding
+        rows.append(Row(finding_cells(shown, base, value, status, chance), key=str(index)))
     if rows and sweep is not None:
         note = "At no cost ratio do all hold."
         if ranges := [numbers.ratio_range(*each) for each in sweep.acceptable]:

@@ -49,11 +49,14 @@ _RISKS_ARE_OFF = {
 def _cutoff_cell(decision: Decision, alternative: Alternative) -> Cell:
     """With its bootstrap interval, if it was fitted."""
     cutoff, units = alternative.cutoff, decision.analysis.primary.units
-    ends = (
-        numbers.rough_threshold(end, units.is_risk) if math.isfinite(end) else "none"
-        for end in decision.stability(0, cutoff) or ()
-    )
-    return Cell(sentences.cutoff_text(units, cutoff), " to ".join(ends))
+    text = sentences.cutoff_text(units, cutoff)
+
+    def shown(end: float) -> str:
+        if math.isinf(end):
+            return "none"
+        return text if end == cutoff.threshold else numbers.rough_threshold(end, units.is_risk)
+
+    return Cell(text, " to ".join(map(shown, decision.stability(0, cutoff) or ())))
 
 
 def _row(

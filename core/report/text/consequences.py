@@ -1,7 +1,9 @@
 """The texts of the window's side panel, which shows what the chosen cut-off does."""
 
+import math
 from dataclasses import dataclass
 
+from cutline.core.decision.comparing.alternatives import chosen
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Stage
 from cutline.core.evidence.measures.point_measures import MEASURES
@@ -47,6 +49,15 @@ def _calm(decision: Decision) -> tuple[str, str]:
     return "No warnings", joined(*parts)
 
 
+def _rule_caption(decision: Decision) -> str:
+    """`sentences.rule_in_use`, in the few words that the panel has room for."""
+    rule, chance = decision.cutoff.rule, chosen(decision).chance_met
+    if rule.bound is None or math.isnan(chance):
+        return sentences.rule_title(rule)
+    bound = f"{rule.plain.definition.bound_label} {numbers.threshold(rule.bound, True)}"
+    return f"{bound}, {numbers.chance(chance, decision.analysis.settings.confidence)} sure"
+
+
 def consequences(decision: Decision, *, in_file: bool = False) -> Consequences:
     """Net benefit is per base, or per person with the file's own counts and in analyst mode."""
     comparison, words = decision.comparison, words_of(decision)
@@ -71,7 +82,7 @@ def consequences(decision: Decision, *, in_file: bool = False) -> Consequences:
         rates.append((name, whole, numbers.percent(rate.value, bounds=bounds)))
     return Consequences(
         sentences.headline(decision),
-        sentences.rule_in_use(decision),
+        _rule_caption(decision),
         joined(dot, caption, by=" · "),
         words("Net benefit {ours}" if per_person else "Net benefit {ours} {per}", ours=ours),
         "  ·  ".join(f"{words.policy(p.name, p.kind)}: {benefit(p.net_benefit)}" for p in others),
