@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 
 from cutline.core.arrays import Floats, Integers, Numbers
-from cutline.core.data.estimate import weighted_quantile
 from cutline.core.data.units import expit
 from cutline.core.evidence.measures.logistic import fit_logistic, overlaps
 from cutline.core.evidence.tables.cells import Cells
@@ -31,7 +30,7 @@ class Spline:
     @classmethod
     def through(cls, cells: Cells, smaller_outcome: float) -> Self:
         shares = FIVE_KNOTS if smaller_outcome >= PEOPLE_FOR_FIVE_KNOTS else THREE_KNOTS
-        knots = np.unique([weighted_quantile(cells.positions, cells.people, q) for q in shares])
+        knots = np.unique([cells.quantile(cells.positions, q) for q in shares])
         width = float(knots[-1] - knots[0]) or float(np.ptp(cells.positions)) or 1.0
         return cls(knots, float(knots.mean()), width)
 
@@ -103,7 +102,7 @@ def _unless_separated(design: Floats, cells: Cells) -> Floats:
 
 def deciles(cells: Cells) -> Floats:
     """The nine levels between ten groups of equal size."""
-    return np.array([weighted_quantile(cells.means, cells.people, q / 10) for q in range(1, 10)])
+    return np.array([cells.quantile(cells.means, q / 10) for q in range(1, 10)])
 
 
 def group_starts(cells: Cells, breaks: Floats) -> Integers:
@@ -112,7 +111,8 @@ def group_starts(cells: Cells, breaks: Floats) -> Integers:
     return starts[starts < len(cells.levels)]
 
 
-def grouped_error(cells: Cells, breaks: Floats) -> Numbers:
+def grouped_errors(cells: Cells, breaks: Floats) -> Floats:
+    """Each group's observed minus expected cases, as a share of all the people."""
     surplus = cells.cases - cells.people * cells.risks
     by_group = np.add.reduceat(surplus, group_starts(cells, breaks), axis=-1)
-    return np.abs(by_group).sum(axis=-1) / cells.people.sum(axis=-1)
+    return np.asarray(by_group / cells.people.sum(axis=-1, keepdims=True))

@@ -151,7 +151,8 @@ def paired_delong(
         weights = None if weight is None else weight[rows]
         size = float(np.count_nonzero(rows) if weights is None else weights.sum())
         mean = float(np.average(gaps[rows], weights=weights))
-        variance += divide(float(np.average((gaps[rows] - mean) ** 2, weights=weights)), size - 1)
+        spread = float(np.average((gaps[rows] - mean) ** 2, weights=weights))
+        variance += spread / (size - 1) if size > 1 else math.nan
     if variance < NO_VARIANCE:
         return Estimate(round(mean, 12) + 0.0), two_sided_p(mean, variance)
     return normal(mean, variance, confidence), two_sided_p(mean, variance)

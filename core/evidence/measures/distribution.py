@@ -46,6 +46,11 @@ class Distribution:
     def prevalence(self) -> Numbers:
         return self.corners.cases / self.n
 
+    @property
+    def one_case(self) -> float:
+        """The weight of a case in `corners`."""
+        return self.table.case_weight * self.cells.unit
+
     def _means(self, of_cases: Loss, of_controls: Loss) -> tuple[Numbers, Numbers]:
         """Each outcome's mean loss: exact over the rows, or for replicates over the cells."""
         units, table, cells = self.table.units, self.table, self.cells
@@ -106,8 +111,8 @@ class Distribution:
     def spline(self) -> Spline:
         if self.original is not None:
             return self.original.spline
-        real = self.table
-        return Spline.through(self.cells, min(real.cases.total, real.controls.total))
+        outcomes = self.table.cases, self.table.controls
+        return Spline.through(self.cells, min(max(x.total, len(x.levels)) for x in outcomes))
 
     @lazy
     def deciles(self) -> Floats:
@@ -127,19 +132,28 @@ class Distribution:
         return shares
 
     @lazy
-    def gaps(self) -> Floats:
-        return np.abs(self.observed(self.cells.positions) - self.cells.risks)
+    def curve(self) -> Floats:
+        """The smooth calibration curve at each cell."""
+        return self.observed(self.cells.positions)
+
+    @lazy
+    def smooth_brier(self) -> Numbers:
+        """The Brier score of the real data's smooth curve, which replicates do not fit again."""
+        cells = self.cells
+        curve = (self.original or self).observed(cells.positions)
+        return (cells.cases * (1 - curve) ** 2 + cells.controls * curve**2).sum(axis=-1) / self.n
+
+    @lazy
+    def decile_errors(self) -> Floats:
+        return calibration.grouped_errors(self.cells, self.deciles)
 
     def average(self, values: Floats) -> Numbers:
         return (values * self.cells.people).sum(axis=-1) / self.n
 
-    @lazy
-    def _ordered_gaps(self) -> list[Floats]:
-        order = np.argsort(self.gaps, axis=-1)
-        return [np.take_along_axis(each, order, axis=-1) for each in (self.gaps, self.cells.people)]
-
-    def gap_quantile(self, share: float) -> Numbers:
-        return weighted_quantile(self._ordered_gaps[0], self._ordered_gaps[1], share)
+    def quantile(self, values: Floats, share: float) -> Numbers:
+        order = np.argsort(values, axis=-1)
+        ordered, people = (np.take_along_axis(x, order, -1) for x in (values, self.cells.people))
+        return weighted_quantile(ordered, people / self.cells.unit, share)
 
 
 def _mean_in_blocks(scores: SortedScores, loss: Loss, units: Units) -> float:

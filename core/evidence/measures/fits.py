@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
 
 from cutline.core.arrays import Floats, Numbers
 from cutline.core.caching import lazy
-from cutline.core.data.estimate import Estimate, resampled
+from cutline.core.data.estimate import DEFINED_SHARE, Estimate, resampled
 from cutline.core.evidence.measures import bootstrap
 from cutline.core.evidence.measures.bootstrap import ConfidenceBand, ResampledTable
 from cutline.core.evidence.measures.calibration import residual_variance
@@ -95,7 +96,8 @@ def fit_model(
         check_in()
         values[measure.key] = Estimate(float(measure.of(distribution)))
     fits = Fits(values, None if brief else _smooth(model))
-    if resample is not None:
+    # Weights that add up to less than one case or one control leave nobody to draw.
+    if resample is not None and min(model.observed) > 1 - 1e-9:
         wanted = [m for m in measures if m.first or not brief]
         fits = _with_replicates(fits, resample, wanted, confidence, check_in, brief)
     return replace(fits, measures={**fits.measures, **model.closed_form(confidence)})
@@ -111,6 +113,8 @@ def _with_replicates(
 ) -> Fits:
     coarse, exact, smooth = resample.coarse, resample.original, fits.smooth
     formulas: dict[str, Callable[[Distribution], Numbers]] = {m.key: m.of for m in measures}
+    formulas |= {f"{m.key} noise": partial(m.noise, coarse) for m in measures if m.noise}
+    formulas |= {f"{m.key} smoothed": m.smoothed for m in measures if m.smoothed}
     if not brief:
         formulas["roc"] = lambda t: bootstrap.roc_heights(t.corners)
         formulas["precision"] = lambda t: bootstrap.precision_heights(t.corners)
@@ -128,14 +132,24 @@ def _with_replicates(
             refits = Refits.of(resample.base, cells, batch.line + (exact.line - coarse.line))
     replicates = {key: np.concatenate(part) for key, part in parts.items()}
 
+    def moved(key: str, onto: Numbers) -> Floats:
+        with np.errstate(invalid="ignore"):
+            return np.asarray(replicates[key] + (onto - formulas[key](coarse)))
+
     estimates = dict(fits.measures)
     for measure in measures:
-        value = estimates[measure.key].value
-        if math.isfinite(value):
-            with np.errstate(invalid="ignore"):
-                moved = replicates[measure.key] + (value - float(measure.of(coarse)))
-            interval = resampled(value, moved.clip(*measure.bounds), confidence)
-            estimates[measure.key] = interval.unless_flat()
+        key, value = measure.key, estimates[measure.key].value
+        if not math.isfinite(value):
+            continue
+        drawn = moved(key, value).clip(*measure.bounds)
+        interval = resampled(value, drawn, confidence)
+        if measure.noise:
+            interval = _within_noise(measure, value, drawn, replicates[f"{key} noise"], confidence)
+        if measure.smoothed:
+            drawn = moved(f"{key} smoothed", measure.smoothed(exact)).clip(*measure.bounds)
+            low = resampled(value, drawn, confidence).low
+            interval = replace(interval, low=min(interval.low, low))
+        estimates[key] = interval.unless_flat()
     fits = replace(fits, measures=estimates, refits=refits, auroc_replicates=replicates["auroc"])
 
     def band(key: str, x: Floats) -> ConfidenceBand:
@@ -148,6 +162,24 @@ def _with_replicates(
         return fits
     roc, precision = band("roc", bootstrap.SHARES), band("precision", bootstrap.RECALLS)
     return replace(fits, roc_band=roc, precision_band=precision)
+
+
+def _within_noise(
+    measure: ModelMeasure, value: float, drawn: Floats, noise: Floats, confidence: float
+) -> Estimate:
+    """The estimate, plus or minus an upper percentile of how far its replicates stray.
+
+    By the triangle inequality, a distance is off by no more than the curve that it is read from.
+    A replicate's own change counts where that is larger, as it also redraws the risks.
+    """
+    power = 2 if measure.squared else 1
+    distance = value ** (1 / power)
+    strays = np.maximum(noise ** (1 / power), np.abs(drawn ** (1 / power) - distance))
+    if np.isfinite(strays).mean() < DEFINED_SHARE:
+        return Estimate(value)
+    margin = float(np.quantile(strays[np.isfinite(strays)], confidence))
+    low, high = max(distance - margin, 0.0) ** power, (distance + margin) ** power
+    return Estimate(value, low, min(high, measure.bounds[1]))
 
 
 def _smooth(model: Model) -> Smooth | None:

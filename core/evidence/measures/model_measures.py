@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from typing import Literal, TypedDict
 
 import numpy as np
 
-from cutline.core.arrays import Numbers
+from cutline.core.arrays import Floats, Numbers
 from cutline.core.data.estimate import divide
 from cutline.core.evidence.measures import calibration, discrimination
 from cutline.core.evidence.measures.distribution import Distribution
@@ -42,6 +42,18 @@ class Measure:
 class ModelMeasure(Measure):
     formula: Callable[[Distribution], Numbers]
     bounds: tuple[float, float] = (0, 1)
+    noise: Callable[[Distribution, Distribution], Numbers] | None = None
+    """For a distance from perfect calibration: that distance from an original to its replicates.
+
+    Noise raises such a measure, and raises its replicates again, so their percentiles miss it.
+    """
+    squared: bool = False
+    """Whether it is the square of such a distance."""
+    smoothed: Callable[[Distribution], Numbers] | None = None
+    """For a measure that isotonic regression inflates: the same by the smooth curve.
+
+    Its replicates give the lower end of the interval.
+    """
 
     @property
     def needs_risks(self) -> bool:
@@ -54,6 +66,24 @@ class ModelMeasure(Measure):
 
 def _cox_snell(distribution: Distribution) -> Numbers:
     return -np.expm1(2 * (distribution.log_loss - distribution.null_log_loss))
+
+
+class _Distance(TypedDict):
+    formula: Callable[[Distribution], Numbers]
+    noise: Callable[[Distribution, Distribution], Numbers]
+
+
+def _of_gaps(summary: Callable[[Distribution, Floats], Numbers]) -> _Distance:
+    """A summary of the gaps between the smooth curve and the risks."""
+    return {
+        "formula": lambda t: summary(t, np.abs(t.curve - t.cells.risks)),
+        "noise": lambda original, t: summary(t, np.abs(t.curve - original.curve)),
+    }
+
+
+def _eci(t: Distribution, gaps: Floats) -> Numbers:
+    spread = (np.asarray(t.prevalence)[..., None] - t.cells.risks) ** 2
+    return divide(t.average(gaps**2), t.average(spread))
 
 
 def _given_both(distribution: Distribution, value: Numbers) -> Numbers:
@@ -87,7 +117,7 @@ MODEL_MEASURES = (
         key="auprc",
         name="AUPRC",
         meaning="The area under the interpolated precision-recall curve",
-        formula=lambda t: _given_both(t, discrimination.auprc(t.corners, t.table.case_weight)),
+        formula=lambda t: _given_both(t, discrimination.auprc(t.corners, t.one_case)),
     ),
     _discrimination(
         key="partial_auroc",
@@ -124,25 +154,25 @@ MODEL_MEASURES = (
         name="Mean gap (ICI)",
         meaning="The mean gap between a risk and the smooth calibration curve",
         proper="yes",
-        formula=lambda t: t.average(t.gaps),
+        **_of_gaps(Distribution.average),
     ),
     _calibration(
         key="e50",
         name="Median gap (E50)",
         meaning="Half of the risks are nearer than this to the calibration curve",
-        formula=lambda t: t.gap_quantile(0.5),
+        **_of_gaps(lambda t, gaps: t.quantile(gaps, 0.5)),
     ),
     _calibration(
         key="e90",
         name="90th percentile gap (E90)",
         meaning="Nine risks in ten are nearer than this to the calibration curve",
-        formula=lambda t: t.gap_quantile(0.9),
+        **_of_gaps(lambda t, gaps: t.quantile(gaps, 0.9)),
     ),
     _calibration(
         key="emax",
         name="Largest gap (Emax)",
         meaning="The largest gap between a risk and the calibration curve",
-        formula=lambda t: (t.gaps * (t.cells.people > 0)).max(axis=-1),
+        **_of_gaps(lambda t, gaps: (gaps * (t.cells.people > 0)).max(axis=-1)),
     ),
     _calibration(
         key="eci",
@@ -150,17 +180,16 @@ MODEL_MEASURES = (
         meaning="The squared gap to the curve, relative to the risks' distance from the prevalence",
         proper="yes",
         bounds=POSITIVE,
-        formula=lambda t: divide(
-            t.average(t.gaps**2),
-            t.average((np.asarray(t.prevalence)[..., None] - t.cells.risks) ** 2),
-        ),
+        squared=True,
+        **_of_gaps(_eci),
     ),
     _calibration(
         key="ece",
         name="Grouped gap (ECE)",
         meaning="The mean gap between risk and outcome in ten groups of equal size",
         proper="yes",
-        formula=lambda t: calibration.grouped_error(t.cells, t.deciles),
+        formula=lambda t: np.abs(t.decile_errors).sum(axis=-1),
+        noise=lambda original, t: np.abs(t.decile_errors - original.decile_errors).sum(axis=-1),
     ),
     _overall(
         key="brier",
@@ -175,6 +204,7 @@ MODEL_MEASURES = (
         meaning="The part of the Brier score that recalibration could remove",
         proper="partly",
         formula=lambda t: t.brier - t.isotonic_brier,
+        smoothed=lambda t: t.brier - t.smooth_brier,
     ),
     _overall(
         key="brier_discrimination",
@@ -182,6 +212,7 @@ MODEL_MEASURES = (
         meaning="The part that the model's ranking takes off; more is better",
         proper="partly",
         formula=lambda t: t.uncertainty - t.isotonic_brier,
+        smoothed=lambda t: t.uncertainty - t.smooth_brier,
     ),
     _overall(
         key="brier_uncertainty",

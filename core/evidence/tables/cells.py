@@ -5,8 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from cutline.core.arrays import Floats, Integers
+from cutline.core.arrays import Floats, Integers, Numbers
 from cutline.core.caching import lazy
+from cutline.core.data.estimate import weighted_quantile
 from cutline.core.data.units import Units, logit
 from cutline.core.evidence.tables.sorted_scores import Corners, ScoreTable, SortedScores
 
@@ -28,6 +29,8 @@ class Cells:
     """The mean level in the cell."""
     cases: Floats
     controls: Floats
+    unit: float = 1.0
+    """The weight of one observation, for quantiles and trapezoids: see `ScoreTable.unit`."""
 
     @classmethod
     def of(cls, table: ScoreTable) -> Self:
@@ -42,10 +45,10 @@ class Cells:
         held = cases + controls > 0
         edges, cases, controls = edges[held], cases[held], controls[held]
         if exact:
-            return cls(table.units, edges, edges, cases, controls)
+            return cls(table.units, edges, edges, cases, controls, table.unit)
         sums = np.add(*map(_sums, sorted_scores, places))[held]
         means = (sums / (cases + controls)).clip(edges, np.append(edges[1:], table.span[1]))
-        return cls(table.units, edges, means, cases, controls)
+        return cls(table.units, edges, means, cases, controls, table.unit)
 
     @lazy
     def people(self) -> Floats:
@@ -60,6 +63,10 @@ class Cells:
     def positions(self) -> Floats:
         """What logistic fits regress on: the logit of a risk, or a raw score's level."""
         return positions_of(self.units, self.means)
+
+    def quantile(self, ascending: Floats, share: float) -> Numbers:
+        """Of a value for each cell."""
+        return weighted_quantile(ascending, self.people / self.unit, share)
 
     def weighted(self, case: float, control: float) -> Self:
         if case == control == 1:

@@ -183,6 +183,16 @@ class ScoreTable:
         return replace(self, case_weight=case_weight, control_weight=control_weight)
 
     @lazy
+    def unit(self) -> float:
+        """One person, or the lightest row if that is less: shrinking weights changes no estimate.
+
+        It stays far enough from 0 that the total, in such units, is exact in floating point.
+        """
+        weights = (each.weights for each in (self.cases, self.controls))
+        lightest = min((float(x.min(initial=1)) for x in weights if x is not None), default=1)
+        return min(max(lightest, 1e-12 * (self.cases.total + self.controls.total)), 1.0)
+
+    @lazy
     def span(self) -> tuple[float, float]:
         """The lowest and the highest level."""
         levels = [each.levels for each in (self.cases, self.controls) if len(each.levels)]
