@@ -161,6 +161,24 @@ class Comparison:
         others = [self.policies[i] for i in self._eligible if self.policies[i] is not self.best]
         return max(others, key=self.chance)
 
+    @lazy
+    def contenders(self) -> tuple[Competitor, ...]:
+        """The policies that are too close to call, the leader first. None if it is clearly best."""
+        if self.rival is None:
+            return ()
+        slight = min(1 - self.points[0].confidence, self.chance(self.rival))
+        others = [self.policies[i] for i in self._eligible if self.policies[i] is not self.best]
+        close = (each for each in others if self.chance(each) >= slight)
+        return (self.best, *sorted(close, key=self.chance, reverse=True))
+
+    def regret(self, policy: Competitor) -> float:
+        """The upper confidence limit of how far its net benefit falls short of the best one's."""
+        if self._corrected is None:
+            return math.nan
+        own = self._corrected[self._eligible.index(self.place(policy))]
+        shortfall = self._corrected.max(axis=0) - own
+        return resampled(0.0, shortfall, self.points[0].confidence).high
+
     def net_benefit(self, policy: Competitor) -> Estimate:
         place = self.place(policy)
         if place < len(self.points):

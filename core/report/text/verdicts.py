@@ -3,11 +3,12 @@
 import math
 
 from cutline.core.data.estimate import TIE
+from cutline.core.decision.comparing.comparison import Competitor
 from cutline.core.decision.comparing.ratio_sweep import RatioRange, RatioSweep
 from cutline.core.decision.decision import Decision
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import cell_counts, cell_texts, words_of
-from cutline.core.report.text.words import DEFAULT_POLICIES, Words, capital, listed
+from cutline.core.report.text.words import DEFAULT_POLICIES, Words, capital, joined, listed
 
 # By whether it stands in running text, and whether there are costs to name.
 _WORTH = {
@@ -16,6 +17,14 @@ _WORTH = {
     (True, False): "It is worth {gain} {per} than if you {verb} {whom}.",
     (True, True): "It is worth {gain} {per} than if you {verb} {whom}, after counting {costs}.",
 }
+# By whether the primary model is in the running, or else is the same as a default policy.
+_CLOSE_CALL = {
+    True: "Picking {pick} is unlikely to lose more than {loss} {cases} found {per}: "
+    "it is too close to call between {names}.",
+    False: "Picking {pick} is unlikely to lose more than {loss} {cases} found {per}: "
+    "it is too close to call between {names}, but {ours} is unlikely to be best.",
+}
+SMALLEST_LOSS = 0.1
 # These three are keyed by who leads in a range of cost ratios: see `_leaders`.
 _CAPTIONS = {
     "unknown": ("no estimate", ""),
@@ -69,10 +78,12 @@ def meaning(decision: Decision, *, in_prose: bool = False) -> str:
 
 
 def certainty(decision: Decision) -> str:
-    """The share of bootstrap replicates in which the model has the highest net benefit."""
+    """How sure it is which policy has the highest net benefit."""
     comparison = decision.comparison
     if comparison is None or comparison.chances is None or not decision.point.is_estimable:
         return ""
+    if comparison.rival is not None:
+        return close_call(decision)
     ours, best, count = comparison.policies[0], comparison.best, len(comparison.policies)
     chance = capital(numbers.chance(comparison.chance(ours)))
     if best is ours:
@@ -82,6 +93,31 @@ def certainty(decision: Decision) -> str:
     if ours.is_redundant:
         return f"“{capital(rival)}” is {its_chance} likely to be the best of the {count} policies."
     return f"{chance} likely to be the best of the {count} policies ({rival}: {its_chance})."
+
+
+def close_call(decision: Decision) -> str:
+    """What a wrong pick would cost. Empty if one policy is clearly best.
+
+    It quotes no chance of being best, which among near-equal policies flatters the leader.
+    """
+    comparison, words = decision.comparison, words_of(decision)
+    if comparison is None or not (close := comparison.contenders):
+        return ""
+    ours = comparison.policies[0]
+    pick = ours if ours in close else comparison.best
+
+    def name(policy: Competitor) -> str:
+        is_only_model = policy is ours and len(decision.cutoffs) == 1
+        return "the model" if is_only_model else f"“{words.policy(policy.name, policy.kind)}”"
+
+    loss = max(comparison.regret(pick) * words.base, SMALLEST_LOSS)
+    return words(
+        _CLOSE_CALL[pick is ours or ours.is_redundant],
+        pick=name(pick),
+        loss=numbers.amount(loss),
+        names=listed([name(each) for each in close[:3]] + ["others"] * (len(close) > 3)),
+        ours=name(ours),
+    )
 
 
 def value_of_more_data(decision: Decision) -> str:
@@ -129,4 +165,6 @@ def range_verdict(decision: Decision, sweep: RatioSweep) -> str:
         start = edge(low if span is ranges[0] else span.low)
         end = edge(high if span is ranges[-1] else span.high)
         parts.append(words(templates[key], low=start, high=end, names=names))
-    return parts[0] if len(ranges) == 1 else f"At cost ratios {'; '.join(parts)}."
+    verdict = parts[0] if len(ranges) == 1 else f"At cost ratios {'; '.join(parts)}."
+    is_resampled = decision.analysis.settings.bootstrap
+    return verdict if is_resampled else joined(verdict, "This makes no allowance for chance.")
