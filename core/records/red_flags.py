@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from cutline.core.data.caveat import Caveat
+from cutline.core.decision.comparing.groups import sensitivity_gaps
 from cutline.core.decision.decision import Decision
 from cutline.core.records.details import Details
 from cutline.core.report.text import numbers, sentences
@@ -84,10 +85,11 @@ def _poor_calibration(decision: Decision, details: Details) -> Iterator[Caveat]:
 
 
 def _hidden_subgroup(decision: Decision, details: Details) -> Iterator[Caveat]:
+    lagging = [gap.group for gap in sensitivity_gaps(decision.groups)]
     worse = [
         f"“{group.name}”"
         for group in decision.groups
-        if group.lags(decision.point) or (decision.comparison is not None and group.is_harmed)
+        if group in lagging or (decision.comparison is not None and group.is_harmed)
     ]
     if worse:
         yield Caveat(

@@ -86,3 +86,14 @@ def test_groups_that_the_model_helps_and_a_rule_judged_on_a_split_get_no_warning
 def test_the_most_serious_warning_comes_first():
     found = codes(decision_of(analysis_of(Y[:200], 1 - P[:200]), 4, "youden"))
     assert (found[0], found[-1]) == ("reversed-score", "few-events")
+
+
+def test_many_people_censored_exactly_on_the_horizon_are_counted_in_a_warning():
+    event, p, time = censored(0, 2000)
+    years = np.ceil(time * 5)
+    found = caveats(decision_of(analysis_of(event, p, time=years, horizon=5), 3))
+    (caveat,) = (each for each in found if each.code == "censored-at-horizon")
+    assert caveat.title.startswith(f"{np.sum((years == 5) & ~event)} people were last seen")
+    for times, horizon in ((years, 4.5), (np.ceil(time * 1826), 1826)):
+        analysis = analysis_of(event, p, time=times, horizon=horizon)
+        assert "censored-at-horizon" not in codes(decision_of(analysis, 3))

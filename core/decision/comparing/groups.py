@@ -1,26 +1,57 @@
-"""What the shared cut-off does to each subgroup."""
+"""What the shared cut-off does to each subgroup. No verdict here depends on random numbers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from cutline.core.caching import lazy
-from cutline.core.data.estimate import TIE, Estimate, z_score
+import numpy as np
+
+from cutline.core.caching import cached, lazy
+from cutline.core.data.estimate import TIE, Estimate, divide
 from cutline.core.decision.comparing.comparison import Comparison, Competitor
 from cutline.core.decision.operating_point import OperatingPoint
+from cutline.core.evidence.measures.count_inference import fisher_p, mean_of_cells
+from cutline.core.evidence.sample import Sample
 
 FEW = 10
 """With fewer people than this of either outcome, a group's results say little."""
-
-LAG = 0.1
-SURE = 3.0
-"""Standard errors: enough that one group among twenty seldom seems to lag by chance."""
+MATERIAL_GAP = 0.1
+"""In sensitivity."""
 
 Verdict = Literal["helped", "harmed", "no difference", "unclear", "too small"]
+
+
+@cached
+def _design_effects(sample: Sample) -> tuple[float, float]:
+    """Kish's: how many of the weighted cases, and controls, are worth one that was observed.
+
+    Whole weights count people. Under any others, a row is taken as one person at most.
+    """
+    if sample.models[0].table.cases.weights is None:
+        return 1.0, 1.0
+    rows = sample.rows()
+    event, weight = sample.estimator.outcomes(rows)
+    assert weight is not None
+    people = np.ones(len(event)) if rows.weight is None else rows.weight
+    if np.any(people != people.round()):
+        people = people.clip(max=1)
+    case, control = (
+        float(np.average((weight / people)[x], weights=weight[x])) if weight[x].any() else 1.0
+        for x in (event, ~event)
+    )
+    return case, control
+
+
+def _bonferroni(confidence: float, groups: int) -> float:
+    """The one-sided level for each group, at most that of one end of an interval."""
+    return (1 - confidence) / max(groups, 2)
 
 
 @dataclass(frozen=True, eq=False)
 class GroupResult:
     point: OperatingPoint
+    among: int = 1
+    """How many groups are looked at."""
 
     @property
     def name(self) -> str:
@@ -37,24 +68,34 @@ class GroupResult:
 
     @lazy
     def gain(self) -> Estimate:
-        return self._comparison.difference(self._comparison.policies[0], self.without_model)
+        """In net benefit, over `without_model`."""
+        return self._gain(self.point.confidence)
+
+    def _gain(self, confidence: float) -> Estimate:
+        point, sample = self.point, self.point.sample
+        if not point.is_estimable:
+            return Estimate()
+        real, alarm = point.counts, 1 / point.stakes.ratio
+        cells = real.tp, real.cases - real.tp, real.fp, real.controls - real.fp
+        effects = np.repeat(_design_effects(sample), 2)
+        counts = (np.maximum(cells, 0) / effects).tolist()
+        weights = (np.repeat(sample.estimator.weights, 2) * effects).tolist()
+        over_no_one, over_everyone = (
+            mean_of_cells(values, counts, weights, confidence)
+            for values in ((1, 0, -alarm, 0), (0, -1, 0, alarm))
+        )
+        value = point.value("net_benefit") - self.without_model.net_benefit
+        low = min(over_no_one.low, over_everyone.low) - point.stakes.harm
+        high = min(over_no_one.high, over_everyone.high) - point.stakes.harm
+        return Estimate(value, min(low, value), max(high, value))
 
     @property
     def is_harmed(self) -> bool:
-        """Whether the gain's whole interval is below 0. Only a negative estimate is resampled."""
+        """Whether the gain is clearly below 0, allowing for the number of groups."""
         benefit, treat_all = map(self.point.value, ("net_benefit", "net_benefit_treat_all"))
-        worse = benefit < max(treat_all, 0) - TIE
-        if not worse or self.point.sample.resampler is None:
-            return worse and not self.is_small
-        return self.gain.high < 0
-
-    def lags(self, whole: OperatingPoint) -> bool:
-        """Whether clearly fewer of its cases are found than the overall figure suggests."""
-        gap = whole.value("sensitivity") - self.point.value("sensitivity")
-        if not gap >= LAG:
+        if not (benefit < max(treat_all, 0) - TIE and min(self.point.sample.observed) > 0):
             return False
-        own = self.point.estimate("sensitivity")
-        return gap > SURE * (own.high - own.value) / z_score(self.point.confidence)
+        return self._gain(1 - 2 * _bonferroni(self.point.confidence, self.among)).high < 0
 
     @property
     def is_small(self) -> bool:
@@ -70,3 +111,43 @@ class GroupResult:
         if self._comparison.policies[0].is_redundant and abs(self.gain.value) <= TIE:
             return "no difference"
         return "helped" if self.gain.low > 0 else "unclear"
+
+
+@dataclass(frozen=True)
+class SensitivityGap:
+    group: GroupResult
+    there: float
+    elsewhere: float
+
+
+def sensitivity_gaps(groups: Sequence[GroupResult]) -> list[SensitivityGap]:
+    """The groups where clearly fewer of the cases are found than in all the others together.
+
+    The worst is first. Each gets Fisher's exact test, with Bonferroni's correction.
+    """
+    tested = [each for each in groups if each.point.is_estimable and each.point.counts.cases > 0]
+    found, cases = (sum(getattr(x.point.counts, key) for x in tested) for key in ("tp", "cases"))
+    gaps = []
+    for group in tested:
+        own = group.point.counts
+        gap = SensitivityGap(group, own.tp / own.cases, divide(found - own.tp, cases - own.cases))
+        if gap.elsewhere - gap.there >= MATERIAL_GAP - TIE:
+            rest = [each for each in tested if each is not group]
+            p = fisher_p(*_found_and_missed([group]), *_found_and_missed(rest))
+            if p < _bonferroni(group.point.confidence, len(tested)):
+                gaps.append(gap)
+    return sorted(gaps, key=lambda gap: gap.there)
+
+
+def _found_and_missed(groups: Sequence[GroupResult]) -> tuple[int, int]:
+    """The weighted sensitivity of some groups together, as counts of their effective size."""
+    found, cases, squares = map(sum, zip(*map(_weighted_cases, groups), strict=True))
+    return round(found * cases / squares), round((cases - found) * cases / squares)
+
+
+@cached
+def _weighted_cases(group: GroupResult) -> tuple[float, float, float]:
+    """Those found, all of them, and the sum of their squared weights; by censoring weights."""
+    counts, sample = group.point.on_curve, group.point.sample
+    found, cases = (float(x) / sample.estimator.weights[0] for x in (counts.tp, counts.cases))
+    return found, cases, cases * _design_effects(sample)[0]

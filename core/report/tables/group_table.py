@@ -71,7 +71,7 @@ def groups_table(decision: Decision, groups: Sequence[GroupResult] | None = None
     note = words(
         "Counts are the file's own, and net benefit is {per}; whiskers show the {interval}. The "
         "verdict compares the model with the better of acting on everyone and on no one in that "
-        "group."
+        "group. It allows for the number of groups before it says that one is better without."
     )
     title = "Groups at the shared cut-off"
     if len(decision.cutoffs) > 1:

@@ -1,13 +1,17 @@
 """What could make this decision wrong. A new warning is one function in CHECKS."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
 
 from cutline.core.caching import cached
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import TIE
 from cutline.core.decision.comparing.alternatives import Alternative
+from cutline.core.decision.comparing.groups import GroupResult, sensitivity_gaps
 from cutline.core.decision.decision import Decision
+from cutline.core.evidence.analysis import Analysis
 from cutline.core.report.tables.candidate_tables import optimism_sentence
 from cutline.core.report.text import numbers, quantities, rule_warnings, sentences
 from cutline.core.report.text.people import words_of
@@ -16,6 +20,10 @@ from cutline.core.report.text.words import joined, listed
 
 ENOUGH_EVENTS = 100
 """The usual minimum for validating a model (Collins, Ogundimu and Altman, Stat Med 2016)."""
+MANY_ON_HORIZON = 0.05
+"""As a share of those who were followed to it."""
+SMALL_WEIGHT = 0.9
+"""The mean weight below which intervals are noticeably wider."""
 _MISCALIBRATED: dict[quantities.Miscalibration, str] = {
     "low at cut-off": "The model understates risk at your cut-off",
     "high at cut-off": "The model overstates risk at your cut-off",
@@ -72,31 +80,37 @@ def _no_benefit(decision: Decision) -> Iterator[Caveat]:
         yield Caveat("no-benefit", "The model adds nothing at these costs", message, "cutoffs")
 
 
+def _named(groups: Sequence[GroupResult]) -> str:
+    return listed([f"“{each.name}”" for each in groups[:3]] + ["others"] * (len(groups) > 3))
+
+
 def _group_harm(decision: Decision) -> Iterator[Caveat]:
     harmed = [each for each in decision.groups if decision.comparison and each.is_harmed]
     if harmed:
-        names = [f"“{each.name}”" for each in harmed[:3]] + ["others"] * (len(harmed) > 3)
         yield Caveat(
             "group-harm",
             "A group is better off without the model"
             if len(harmed) == 1
             else "Groups are better off without the model",
-            f"In {listed(names)} this cut-off does worse than acting on everyone or on no one. "
+            f"In {_named(harmed)} this cut-off does worse than acting on everyone or on no one. "
             "Consider another policy there.",
             "groups",
         )
 
 
 def _group_gap(decision: Decision) -> Iterator[Caveat]:
-    lagging = [each for each in decision.groups if each.lags(decision.point)]
-    if lagging:
-        worst = min(lagging, key=lambda each: each.point.value("sensitivity"))
-        there, overall = (each.value("sensitivity") for each in (worst.point, decision.point))
+    if gaps := sensitivity_gaps(decision.groups):
+        worst, words = gaps[0], words_of(decision)
         yield Caveat(
             "group-gap",
-            words_of(decision)("Fewer {cases} are found in “{name}”", name=worst.name),
-            f"Sensitivity there is {numbers.percent(there)}, against {numbers.percent(overall)} "
-            "overall. Find out why, and do not quote the overall figure for that group.",
+            words("Fewer {cases} are found in {names}", names=_named([x.group for x in gaps])),
+            words(
+                "In “{name}” this cut-off finds {there} of the {cases}, against {elsewhere} "
+                "elsewhere. Find out why, and do not quote the overall figure for that group.",
+                name=worst.group.name,
+                there=numbers.percent(worst.there),
+                elsewhere=numbers.percent(worst.elsewhere),
+            ),
             "groups",
         )
 
@@ -189,6 +203,49 @@ def _few_events(decision: Decision) -> Iterator[Caveat]:
         )
 
 
+@cached
+def _censored_on_horizon(analysis: Analysis) -> tuple[float, float]:
+    """The people last seen event-free exactly at the horizon, and all who were followed to it."""
+    rows = analysis.cohort
+    if (follow_up := rows.follow_up) is None:
+        return 0.0, 0.0
+    on = (follow_up.time == follow_up.horizon) & ~rows.event & ~follow_up.competing
+    people = np.broadcast_to(1.0 if rows.weight is None else rows.weight, on.shape)
+    return float(people[on].sum()), float(people[on | (follow_up.time > follow_up.horizon)].sum())
+
+
+def _on_horizon(decision: Decision) -> Iterator[Caveat]:
+    on, followed = _censored_on_horizon(decision.analysis)
+    if on > 1 and on >= MANY_ON_HORIZON * followed:
+        words = words_of(decision)
+        yield Caveat(
+            "censored-at-horizon",
+            words(
+                "{count} {people} were last seen exactly at the horizon", count=numbers.count(on)
+            ),
+            words(
+                "They count as not having {a_case}, and are {share} of those followed that long. "
+                "That is right if they were followed to the very end. If the times were rounded, "
+                "use exact ones or an earlier horizon. Other software may count them as censored.",
+                share=numbers.percent(on / followed),
+            ),
+            "import",
+        )
+
+
+def _small_weights(decision: Decision) -> Iterator[Caveat]:
+    people, rows = decision.analysis.reported.size, len(decision.analysis.cohort.event)
+    if people < SMALL_WEIGHT * rows:
+        yield Caveat(
+            "small-weights",
+            "The weights add up to less than the number of rows",
+            f"The {rows:,} rows weigh {numbers.short(people)} in all, and are taken as that many "
+            "people, so intervals are wide or missing, and faults may go unnoticed. If each row "
+            "is a person, scale the weights to average 1.",
+            "import",
+        )
+
+
 def _notes(decision: Decision) -> Iterator[Caveat]:
     for note in decision.analysis.cohort.origin.notes:
         yield Caveat(note.code, note.title, note.message, "import")
@@ -206,7 +263,9 @@ CHECKS: tuple[Callable[[Decision], Iterator[Caveat]], ...] = (
     rule_warnings.filled_capacity,
     _group_gap,
     _missing,
+    _small_weights,
     _notes,
+    _on_horizon,
     _optimistic,
     _optimistic_pick,
     _few_events,
