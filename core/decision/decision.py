@@ -139,7 +139,8 @@ class Decision:
         """Under the primary model."""
         if not self.steps:
             return ()
-        return tuple(GroupResult(self.point_in(group, 0)) for group in self.analysis.groups)
+        groups = self.analysis.groups
+        return tuple(GroupResult(self.point_in(group, 0), len(groups)) for group in groups)
 
     @lazy
     def findings(self) -> tuple[Finding, ...]:

@@ -6,7 +6,6 @@ import numpy as np
 
 from cutline.core.arrays import Numbers
 from cutline.core.caching import cached
-from cutline.core.data.estimate import weighted_quantile
 from cutline.core.data.units import Units
 from cutline.core.decision.comparing.alternatives import available, every_rule
 from cutline.core.decision.decision import Decision
@@ -30,7 +29,7 @@ def along_axis(units: Units, levels: Numbers) -> Numbers:
 def usual_range(model: Model) -> tuple[float, float]:
     """The range of the score axis: the 1st to the 99th percentile, with a margin."""
     cells = model.distribution.cells
-    levels = np.array([weighted_quantile(cells.means, cells.people, q) for q in (0.01, 0.99)])
+    levels = np.array([cells.quantile(cells.means, q) for q in (0.01, 0.99)])
     low, high = sorted(along_axis(model.units, levels).tolist())
     if model.units.is_risk:
         return 0.0, risk_reach(0, max(high, 1e-6))
