@@ -20,6 +20,8 @@ from cutline.core.decision.decision import decide
 from cutline.core.evidence.analysis import analyse_in_stages
 from cutline.core.options import Settings
 from cutline.core.policy.preference import Preference
+from tests import simulation_verdicts
+from tests.evidence.samples import cohort_of
 
 PEOPLE = 1000
 RATIO = 9
@@ -73,6 +75,10 @@ def decided_without_fits(cohort, settings):
     resampler, _ = sample.estimator.bootstrap(cohort, sample.rows, settings, lambda: None)
     analysis = replace(analysis, reported=replace(sample, resampler=resampler))
     return decide(analysis, Choice(settings=settings).preferring(Preference.of_ratio(RATIO)))
+
+
+def compared(event, scores, seed):
+    return decided_without_fits(cohort_of(event, *scores), Settings(seed=seed))
 
 
 def binary_intervals(rng, seed):
@@ -133,6 +139,7 @@ def main():
     print(f"{'95% interval':32}{'Runs':>6}  Coverage")
     for name, (share, made) in found.items():
         print(f"{name:32}{made:6}  {share:.1%} ± {math.sqrt(share * (1 - share) / made):.1%}")
+    simulation_verdicts.report(WORLD, runs, compared)
     from tests import simulation_rules
 
     covers = all(REQUIRED[0] <= share <= REQUIRED[1] for share, _ in found.values())

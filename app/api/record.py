@@ -1,6 +1,7 @@
 """A recorded decision, and what can be done with it."""
 
 import copy
+import logging
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
@@ -85,4 +86,8 @@ class Record:
 
     def verify(self, data: Any) -> list[str]:
         """The differences from a recomputation on a file or DataFrame. Empty if there are none."""
-        return list(verifying.verify(self._record, data).differences)
+        result = verifying.verify(self._record, data)
+        if result.corrections:
+            # Not `warnings.warn`: a program that makes warnings errors must still verify it.
+            logging.getLogger("cutline").warning(result.summary)
+        return list(result.differences)

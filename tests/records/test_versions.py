@@ -16,7 +16,7 @@ from cutline.core.policy.preference import Preference
 from cutline.core.records.building import build_record
 from cutline.core.records.details import Details
 from cutline.core.records.format import v1
-from cutline.core.records.format.versions import RECORD
+from cutline.core.records.format.versions import METHODS, RECORD
 from cutline.core.records.loading import load_record
 from cutline.core.records.record import ONLY_ON_SCREEN
 from cutline.core.records.saving import save_record
@@ -124,7 +124,10 @@ def test_a_record_stores_its_encoding_and_verifies_against_a_copy_in_another(rus
     flags = "--outcome outcome --score риск --group site --cost-ratio 4 --bootstrap 0"
     assert run(f"record ru.csv {flags} --rationale x --out ru.json")[0] == 0
     content = stored(russian.with_suffix(".json"))
-    assert (content["data_options"]["encoding"], content["provenance"]["methods"]) == ("cp1251", 1)
+    assert (content["data_options"]["encoding"], content["provenance"]["methods"]) == (
+        "cp1251",
+        METHODS,
+    )
     assert [run(f"verify ru.json {name}.csv")[0] for name in ("ru", "unicode")] == [0, 0]
 
 

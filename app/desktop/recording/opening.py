@@ -17,6 +17,7 @@ from cutline.core.records.document.rendering import as_pages
 from cutline.core.records.loading import load_record
 from cutline.core.records.record import Record
 from cutline.core.records.use.earlier_search import CUTOFF_KEPT, choice_to_resume
+from cutline.core.records.use import corrections
 from cutline.core.records.use.matching import is_same_data, read_again
 from cutline.core.records.writing import Writing
 from cutline.desktop.recording.session import RecordSession
@@ -114,6 +115,8 @@ class RecordOpener:
                 note = SIGNED_IS_OPEN if record.status == "signed" else IS_OPEN
                 if session.workspace.shown.choice.step.rule != record.choice.step.rule:
                     note = f"{note} {CUTOFF_KEPT}"
+                if corrections.corrections_since(record):
+                    note = f"{note} {corrections.ON_SCREEN}"
                 name = dataset.cohort.origin.name
                 session.shell.message_bar.inform(note.format(digest=record.short_digest, file=name))
             else:

@@ -20,7 +20,7 @@ _COUNTS = {"n", "positives", "excluded", "tp", "fp", "fn", "tn", "cases", "contr
 _CLOSED_FORM = {"sensitivity", "specificity", "ppv", "npv", "flagged", "accuracy", "auroc"}
 _RESAMPLED_BENEFITS = {"optimism", "net_benefit_corrected", "evpi"}
 _WORDING = {"message", "note", "notes", "problem", "reason", "outcome", "positive", "scale"}
-_UNSTABLE = {"threshold_interval", "best_by_cost_ratio", "best_model", "verdict"}
+_UNSTABLE = {"threshold_interval", "best_by_cost_ratio", "best_model"}
 """Not compared, since other random numbers can change them outright. The digest covers them."""
 _SURE_WARNINGS = {
     "reversed-score",
@@ -28,6 +28,8 @@ _SURE_WARNINGS = {
     "missing-values",
     "optimistic-choice",
     "cost-blind-rule",
+    "group-gap",
+    "group-harm",
 }
 """The warnings that do not depend on random numbers. Only these are compared."""
 _ABSENT = "absent"

@@ -14,6 +14,7 @@ from cutline.core.records.format import v1
 from cutline.core.records.format.fingerprint import column_fingerprints
 from cutline.core.records.privacy.pooling import publishable
 from cutline.core.records.record import Record
+from cutline.core.records.use.corrections import without_corrections
 from cutline.core.records.use.differences import Difference, differences
 from cutline.core.records.use.earlier_search import as_searched
 from cutline.core.records.use.matching import is_same_data, read_again
@@ -38,6 +39,8 @@ _SAME_ROWS = (
 class Verification:
     differences: tuple[str, ...]
     summary: str
+    corrections: str = ""
+    """What has changed because a method was corrected. It ends the summary of a verified record."""
 
     def __str__(self) -> str:
         return "\n".join([self.summary, *(f"  {each}" for each in self.differences)])
@@ -61,10 +64,15 @@ def verify(record: Record, source: reading.Source, progress: Progress = silent) 
         return _verdict(record, found, cohort)
     progress("Comparing with the record", None)
     now = evaluation(publishable(decision))
+    changes = differences(record.evaluation, now)
+    changes, corrections = without_corrections(record, publishable(decision), changes)
     for pair in zip(record.cutoffs, stored_cutoffs(decision, record.conclusion), strict=True):
         found += map(str, _cutoff_differences(record, *pair))
-    found += map(str, differences(record.evaluation, now))
-    return _verdict(record, found, cohort, _in_short(record.evaluation, now))
+    found += map(str, changes)
+    verdict = _verdict(record, found, cohort, _in_short(record.evaluation, now))
+    if found:
+        return verdict
+    return Verification((), joined(verdict.summary, corrections, by="\n\n"), corrections)
 
 
 def _in_short(recorded: Json, now: Json) -> str:

@@ -1,0 +1,151 @@
+"""The methods corrected since earlier records were made, and the results that each one touches.
+
+`verify` reports a change in those results as a correction. Any other change is a difference.
+"""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
+
+from cutline.core.decision.comparing.alternatives import available, every_rule
+from cutline.core.decision.decision import Decision
+from cutline.core.evidence.measures.model_measures import MODEL_MEASURES
+from cutline.core.evidence.measures.point_measures import POINT_MEASURES
+from cutline.core.records.record import Record
+from cutline.core.records.use.differences import Difference
+from cutline.core.report.text.warnings import caveats
+from cutline.core.report.text.words import joined
+
+ENDS = ("low", "high")
+DISTANCES = ("ici", "e50", "e90", "emax", "eci", "ece")
+CORRECTED = "Some methods have been corrected since it was made, which is no fault in the record."
+ON_SCREEN = (
+    "Some methods have been corrected since it was made, so a few intervals and warnings on screen "
+    "may differ from its pages."
+)
+NEW_WARNING = "Today it would warn: {title}. {message}"
+
+
+@dataclass(frozen=True)
+class Correction:
+    revision: int
+    """The first value of `METHODS` that has it."""
+    sentence: str
+    places: Callable[[Decision], Iterable[str]] = lambda _: ()
+    """The results that it can change in this decision, as `differences` names them; * is any text."""
+    replayed: Callable[[Decision], bool] = lambda _: False
+    """Whether `verify` follows the earlier method for this decision, so that nothing changes."""
+
+    def covering(self, decision: Decision, found: Iterable[Difference]) -> list[Difference]:
+        pattern = "|".join(re.escape(each).replace(r"\*", ".*") for each in self.places(decision))
+        return [each for each in found if re.fullmatch(pattern, each.place, re.DOTALL)]
+
+
+def _measures(decision: Decision, keys: Collection[str], parts: Collection[str]) -> Iterator[str]:
+    """Parts of the estimates of whole models, wherever they stand."""
+    yield from (f"models[*].measures.{key}.{part}" for key in keys for part in parts)
+    yield from _criteria(decision, keys, parts)
+
+
+def _criteria(decision: Decision, keys: Collection[str], parts: Collection[str]) -> Iterator[str]:
+    for index, criterion in enumerate(decision.choice.criteria):
+        if criterion.measure in keys:
+            yield from (f"criteria[{index}].estimate.{part}" for part in parts)
+            if "value" in parts or criterion.applies_to == "interval":
+                yield f"criteria[{index}].status"
+                if criterion.every_group:
+                    yield from (f"criteria[{index}].group", f"criteria[{index}].estimate.*")
+
+
+def _calibration_intervals(decision: Decision) -> Iterator[str]:
+    if decision.analysis.settings.bootstrap:
+        yield from _measures(decision, DISTANCES, ENDS)
+        yield from _measures(decision, ("brier_miscalibration", "brier_discrimination"), ["low"])
+
+
+def _group_gaps(decision: Decision) -> Iterator[str]:
+    if decision.groups:
+        yield "warnings.group-gap"
+
+
+def _group_verdicts(decision: Decision) -> Iterator[str]:
+    if decision.groups:
+        yield "warnings.group-harm"
+        yield from (f"models[0].groups.*.{key}" for key in ("gain.low", "gain.high", "verdict"))
+
+
+def _small_weights(decision: Decision) -> Iterator[str]:
+    analysis = decision.analysis
+    cohorts = filter(None, (analysis.cohort, analysis.cohort.choosing))
+    if not any(each.weight is not None and each.weight.min() < 1 for each in cohorts):
+        return
+    yield from _measures(decision, ("auprc", *DISTANCES), ("value", *ENDS))
+    yield "models[*].point.observed_at_threshold.*"
+    if any(min(sample.observed) < 1 for sample in (analysis.reported, *analysis.groups)):
+        yield from _measures(decision, [each.key for each in MODEL_MEASURES], ENDS)
+    if min(*analysis.reported.observed, *analysis.choosing.observed) < 1:
+        yield "comparisons[*].auroc_difference.*"
+
+
+def _optimism(decision: Decision) -> Iterator[str]:
+    if not decision.analysis.settings.bootstrap:
+        return
+    rules = [(f"models[{i}].point", cutoff) for i, cutoff in enumerate(decision.cutoffs)]
+    rules += [(f"cutoffs.{each.rule}", each.cutoff) for each in available(every_rule(decision))]
+    for place, cutoff in rules:
+        if decision.is_optimistic(cutoff):
+            yield from (f"{place}.optimism", f"{place}.net_benefit_corrected")
+    if any(map(decision.is_optimistic, decision.cutoffs)):
+        yield from ("evpi", "policies[*].chance_best")
+        for end in ENDS:
+            yield from (f"policies[*].net_benefit.{end}", f"*].net_benefit_difference.{end}")
+        yield from _criteria(decision, [each.key for each in POINT_MEASURES], ENDS)
+
+
+def _has_censored_bound(decision: Decision) -> bool:
+    is_bounded = any(each.rule.bound is not None for step in decision.steps for each in step)
+    return is_bounded and decision.analysis.cohort.follow_up is not None
+
+
+CORRECTIONS = (
+    Correction(
+        2,
+        "Under censoring, a rule's bound is now met in the counts that are reported. The recorded "
+        "cut-off was checked by the earlier search, and the same rule may give another today.",
+        replayed=_has_censored_bound,
+    ),
+    Correction(2, "Each group's sensitivity is now tested against the others'.", _group_gaps),
+    Correction(2, "A group's gain and its verdict now rest on a closed form.", _group_verdicts),
+    Correction(2, "The optimism of a fitted cut-off is now allowed for in full.", _optimism),
+    Correction(
+        2, "Weights below 1 no longer distort AUPRC, calibration or intervals.", _small_weights
+    ),
+    Correction(
+        2,
+        "The intervals of ICI, ECE and the like now allow for noise, and can reach 0.",
+        _calibration_intervals,
+    ),
+)
+
+
+def corrections_since(record: Record) -> list[Correction]:
+    return [each for each in CORRECTIONS if each.revision > record.provenance.methods]
+
+
+def without_corrections(
+    record: Record, decision: Decision, found: list[Difference]
+) -> tuple[list[Difference], str]:
+    """The differences that no correction explains, and a paragraph on those that one does."""
+    sentences, places = [], set()
+    for correction in corrections_since(record):
+        covered = correction.covering(decision, found)
+        if covered or correction.replayed(decision):
+            sentences.append(correction.sentence)
+        found = [each for each in found if each not in covered]
+        places |= {each.place for each in covered}
+    sentences += [
+        NEW_WARNING.format(title=each.title, message=each.message)
+        for each in caveats(decision)
+        if f"warnings.{each.code}" in places
+    ]
+    return found, joined(CORRECTED, *sentences) if sentences else ""
