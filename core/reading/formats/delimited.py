@@ -7,7 +7,7 @@ of spaces, so such a block goes through Python's `csv` (see `Dialect.rows`).
 import os
 import re
 from collections import deque
-from collections.abc import Collection, Generator, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from itertools import islice
@@ -24,7 +24,7 @@ from cutline.core.progress import Progress
 from cutline.core.reading import limits
 from cutline.core.reading.cells.buffers import as_text, mask_array, mask_of
 from cutline.core.reading.cells.table import READING, Batch, SourceTable, sample_size
-from cutline.core.reading.formats.dialect import sniff, without_declaration
+from cutline.core.reading.formats.dialect import Dialect, sniff, without_declaration
 from cutline.core.reading.formats.layout import Layout, SourceRow, batch_of, cells_at
 from cutline.core.reading.formats.streams import TextStream
 
@@ -41,7 +41,12 @@ class DelimitedTable(SourceTable):
     row_word = "line"
     stores_numbers = False
 
-    def __init__(self, stream: TextStream) -> None:
+    def __init__(
+        self,
+        stream: TextStream,
+        sniff: Callable[[str], Dialect] = sniff,
+        lay_out: Callable[..., Layout] = Layout,
+    ) -> None:
         self.text = self._stream = stream
         name = stream.name
         start, ended = _start_of(stream)
@@ -64,7 +69,7 @@ class DelimitedTable(SourceTable):
                 break
         if not filled:
             raise CutlineError(f"{name} is empty.")
-        self._layout = Layout(rows, ragged=True)
+        self._layout = lay_out(rows, ragged=True)
         # The last rows may be footnotes, even where the file goes on a little.
         rows, _ = self._layout.data_in(rows)
         fields = self._layout.fields

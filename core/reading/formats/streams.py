@@ -8,6 +8,7 @@ import lzma
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple, cast
 
@@ -83,6 +84,14 @@ class TextStream:
         except UnicodeDecodeError:
             self.notes = [encodings.MIXED]
             return data.decode(errors="replace")
+
+    @contextmanager
+    def as_stored(self) -> Iterator[tuple[IO[bytes], str]]:
+        """The bytes, unpacked but not decoded, and their encoding as far as they have been read."""
+        content = self._content
+        raw = io.BytesIO(content) if isinstance(content, bytes) else content.open("rb")
+        with raw, _unpacking(self.name, raw) as stream:
+            yield stream, self._encoding or "utf-8"
 
     def _unpacked(self) -> Iterator[Piece]:
         content, total = self._content, 0

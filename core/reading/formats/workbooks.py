@@ -29,7 +29,7 @@ class SheetTable(MemoryTable):
         body, notes = layout.data_in(rows)
         columns = [cells_at(body, position) for position in range(len(layout.fields))]
         super().__init__(name, layout.fields, columns, [row.number for row in body])
-        self.sheet = sheet
+        self.sheet, self.rows = sheet, rows
         self.notes += layout.notes + notes
 
 
