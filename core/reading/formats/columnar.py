@@ -96,8 +96,8 @@ class _ArrowFileTable(SourceTable):
     def __init__(self, path: Path) -> None:
         self._path = path
         with refusing_damage(path.name, self.kind), path.open("rb") as file:
-            schema, self._rows = self._describe(file)
-            self._headings: list[str] = schema.names
+            self.schema, self._rows = self._describe(file)
+            self._headings: list[str] = self.schema.names
             limits.enforce(len(self._headings), limits.COLUMNS, path.name, "columns")
             limits.enforce(self._rows, limits.ROWS, path.name, "rows")
             size = sample_size(len(self._headings))
