@@ -2,6 +2,7 @@
 
 import copy
 import logging
+import warnings
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
@@ -17,7 +18,7 @@ from cutline.core.records import record as core
 from cutline.core.records.building import build_record
 from cutline.core.records.details_file import request_of
 from cutline.core.records.document import exporting
-from cutline.core.records.saving import save_record
+from cutline.core.records.saving import check_targets, save_record
 from cutline.core.records.use import applying, classifier, verifying
 
 
@@ -62,19 +63,38 @@ class Record:
         return exporting.export(self._record, keywords.path(folder), force=force)
 
     def apply(
-        self, scores: Any, *, scale: Scale | None = None, encoding: str | None = None
+        self,
+        scores: Any,
+        *,
+        scale: Scale | None = None,
+        encoding: str | None = None,
+        score: str | None = None,
+        sheet: str | None = None,
+        out: str | PathLike[str] | None = None,
+        force: bool = False,
     ) -> Floats:
-        """1 or 0 for each person, and NaN where there is no score.
+        """1 or 0 for each row, and NaN where there is no score.
 
         `scores` is an array, a DataFrame with the recorded column, or a file's path. They are in
-        the recorded units, unless `scale` says otherwise. `encoding` is that of a text file.
+        the recorded units and column, unless `scale` or `score` says otherwise. `out` saves a copy
+        of the file with a column of flags, and warns of anything that the copy cannot keep.
         """
-        new = applying.NewData(
-            scale=None if scale is None else parse_scale(scale), encoding=encoding
-        )
-        if isinstance(scores, str | PathLike):
-            return applying.apply_to_source(self._record, scores, new).flags
-        return applying.apply_to_scores(self._record, scores, new)
+        from cutline.core.reading.copying import SUFFIXES
+
+        record, units = self._record, None if scale is None else parse_scale(scale)
+        new = applying.NewData(score, units, sheet, encoding)
+        if not isinstance(scores, str | PathLike):
+            if out is not None:
+                raise CutlineError("Only a file can be copied.", "Give its path, or omit {out}.")
+            return applying.apply_to_scores(record, scores, new)
+        if out is None:
+            return applying.apply_to_source(record, scores, new).flags
+        source, target = keywords.path(scores), keywords.path(out)
+        check_targets([target], SUFFIXES, force=force, inputs=[source])
+        applied = applying.write_flagged(record, source, target, new)
+        for note in applied.notes:
+            warnings.warn(f"{note.title}. {note.message}", stacklevel=2)
+        return applied.flags
 
     def to_sql(self) -> str:
         """The rule as a condition for a WHERE clause."""

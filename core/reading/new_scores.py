@@ -1,6 +1,6 @@
 """The scores of new people, who need no outcome, for a decision that is already made."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,6 +17,7 @@ from cutline.core.reading.cells.spelling import label_key, quoted, spell
 from cutline.core.reading.cells.table import SourceTable
 from cutline.core.reading.cohorts import adds_up, array_table, vector
 from cutline.core.reading.columns.plan import with_primary_score
+from cutline.core.reading.formats.every_row import with_every_row
 from cutline.core.reading.opening import open_table
 from cutline.core.reading.source import Source
 
@@ -25,17 +26,21 @@ from cutline.core.reading.source import Source
 class NewScores:
     score: Score
     """The primary model's, for every row in the file's order. NaN where there is none."""
-    notes: tuple[Caveat, ...] = ()
+    notes: tuple[Caveat, ...]
+    table: SourceTable
+    row_numbers: Sequence[Sequence[int]]
+    """Each row's line or row in the file, in batches."""
 
 
 def read_scores(source: Source, options: DataOptions, progress: Progress = silent) -> NewScores:
-    options = primary_only(options)
-    return _scores_of(open_table(source, options, progress), options, progress)
+    options = _primary_only(options)
+    table = with_every_row(open_table(source, options, progress), source, _columns(options))
+    return _scores_of(table, options, progress)
 
 
 def scores_from_array(values: Any, options: DataOptions) -> Score:
     """One score for each person, a `predict_proba` matrix, or named columns such as a DataFrame."""
-    options = primary_only(options)
+    options = _primary_only(options)
     names = [column for _, column in options.classes]
     if isinstance(values, Mapping) or hasattr(values, "columns"):
         arrays = {spell(name): vector(spell(name), each) for name, each in values.items()}
@@ -64,7 +69,7 @@ def _second_column(matrix: Any, options: DataOptions) -> Any:
     return matrix[:, 1]
 
 
-def primary_only(options: DataOptions) -> DataOptions:
+def _primary_only(options: DataOptions) -> DataOptions:
     """The options that it takes to read the primary score, and no others."""
     return DataOptions(
         positive=options.positive,
@@ -79,15 +84,19 @@ def primary_only(options: DataOptions) -> DataOptions:
     )
 
 
+def _columns(options: DataOptions) -> list[str]:
+    return [*options.score, *(column for _, column in options.classes)]
+
+
 def _scores_of(table: SourceTable, options: DataOptions, progress: Progress) -> NewScores:
-    table.require_rows()
     options = with_primary_score(table, options)
-    names = [*options.score, *(column for _, column in options.classes)]
-    models = read_models(table, table.load(names, names, progress), options, (), progress)
-    notes = (*table.notes, *models.notes)
-    if models.classes is None:
-        return NewScores(models.scores[0], notes)
-    return NewScores(models.classes.scores[_event_class(options)], notes)
+    names = _columns(options)
+    columns = table.load(names, names, progress)
+    if not len(first := columns[names[0]]):
+        table.require_rows()
+    models = read_models(table, columns, options, (), progress)
+    score = models.classes.scores[_event_class(options)] if models.classes else models.scores[0]
+    return NewScores(score, (*table.notes, *models.notes), table, first.numbers)
 
 
 def _event_class(options: DataOptions) -> int:

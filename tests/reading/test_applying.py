@@ -23,7 +23,7 @@ FLAGS = np.array([1, np.nan, 0])
 
 def copied(source, suffix, flags=FLAGS):
     file = io.BytesIO()
-    write_with_column(source, RECORDED, "flagged", flags, suffix, file)
+    write_with_column(read_scores(source, RECORDED), "flagged", flags, suffix, file)
     file.seek(0)
     return file
 
@@ -65,16 +65,12 @@ def test_scores_may_come_as_any_array(values):
 
 
 def test_a_text_copy_keeps_every_cell_as_it_was_written():
-    assert copied(NEW, ".csv").read().decode().splitlines() == [
-        "id,note,risk,age,flagged",
-        '007,"a, ""b""",0.20,61,1',
-        "008,=1+1,NA,,",
-        "009,é,1e-2,70,0",
-    ]
-    semicolons = Pasted("id;risk\n1;0,20\n2;\n3;0,01\n")
-    assert (
-        copied(semicolons, ".csv").read() == b"id;risk;flagged\r\n1;0,20;1\r\n2;;\r\n3;0,01;0\r\n"
+    assert copied(NEW, ".csv").read().decode() == (
+        'Clinic list\n\nid,note,risk,age,flagged\n007,"a, ""b""",0.20,61,1\n\n'
+        "008,=1+1,NA,,\n009,é,1e-2,70,0\n"
     )
+    semicolons = Pasted("id;risk\n1;0,20\n2;\n3;0,01\n")
+    assert copied(semicolons, ".csv").read() == b"id;risk;flagged\n1;0,20;1\n2;;\n3;0,01;0\n"
 
 
 @pytest.mark.parametrize(
@@ -98,7 +94,7 @@ def test_flags_stay_beside_their_rows_in_a_long_file_with_gaps():
     source = Pasted(text_of(id=range(6000), risk=risks).replace("\n100,", "\n,\n\n100,"))
     values = read_scores(source, RECORDED).score.values
     frame = pd.read_csv(copied(source, ".csv", np.where(np.isnan(values), np.nan, values >= 0.5)))
-    assert frame["id"].tolist() == list(range(6000))
+    assert frame["id"].fillna(-1).tolist() == [*range(100), -1, *range(100, 6000)]
     np.testing.assert_array_equal(
         frame["flagged"], (frame["risk"] >= 0.5).astype(float).where(frame["risk"].notna())
     )

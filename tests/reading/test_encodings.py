@@ -133,6 +133,7 @@ def test_binary_data_are_refused(save):
 def test_new_scores_and_their_copy_use_the_stated_encoding(save):
     path = save("jméno,skóre\nDvořák,0.2\nČerný,0.7\n".encode("cp852"))
     options, copy = DataOptions(score=("skóre",), encoding="cp852"), io.BytesIO()
-    assert read_scores(path, options).score.values.tolist() == [0.2, 0.7]
-    write_with_column(path, options, "flagged", np.array([0, 1]), ".csv", copy)
-    assert copy.getvalue().decode("utf-8-sig").split()[1:] == ["Dvořák,0.2,0", "Černý,0.7,1"]
+    scores = read_scores(path, options)
+    assert scores.score.values.tolist() == [0.2, 0.7]
+    write_with_column(scores, "flagged", np.array([0, 1]), ".tsv", copy)
+    assert copy.getvalue().decode("utf-8-sig").split()[3::3] == ["Dvořák", "Černý"]

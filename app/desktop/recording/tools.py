@@ -122,7 +122,8 @@ class RecordTools:
         source = make and self._choose_file("Choose the new scores")
         if make is None or source is None:
             return
-        ending = source.suffix if source.suffix.lower() in SUFFIXES else ".csv"
+        nearest = ".xlsx" if source.suffix.lower() in (".xls", ".xlsm", ".xlsb", ".ods") else ".csv"
+        ending = source.suffix if source.suffix.lower() in SUFFIXES else nearest
         suggested = source.with_name(f"{source.stem}-flagged{ending}")
         name, _ = QFileDialog.getSaveFileName(self._parent, "Save the flagged rows", str(suggested))
         if not name:

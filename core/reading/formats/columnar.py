@@ -103,7 +103,7 @@ class _ArrowFileTable(SourceTable):
             size = sample_size(len(self._headings))
             fields = [
                 Field("" if h.startswith("__index_level_") else h, pandas_type=PandasType.of(each))
-                for h, each in zip(self._headings, schema, strict=True)
+                for h, each in zip(self._headings, self.schema, strict=True)
             ]
             sample: list[list[str]] = [[] for _ in self._headings]
             for arrays in self._read(file, range(len(sample)), size) if sample else ():

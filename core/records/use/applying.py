@@ -168,8 +168,6 @@ def apply_to_scores(record: Record, values: Any, new: NewData) -> Floats:
 class Applied:
     flags: Floats
     notes: tuple[Caveat, ...]
-    options: DataOptions
-    """How the scores were read."""
 
     def __str__(self) -> str:
         unscored = int(np.isnan(self.flags).sum())
@@ -177,27 +175,45 @@ class Applied:
         return f"{flagged} {unscored:,} without a score are left empty." if unscored else flagged
 
 
-def apply_to_source(
-    record: Record, source: reading.Source, new: NewData, progress: Progress = silent
-) -> Applied:
+def _read(
+    record: Record, source: reading.Source, new: NewData, progress: Progress
+) -> "reading.NewScores":
     usable_cutoff(record)
-    scores, options = read_as_stored(
-        lambda each: (reading.read_scores(source, each, progress), each),
+    return read_as_stored(
+        lambda options: reading.read_scores(source, options, progress),
         new.options(record),
         record.data_options.encoding,
     )
-    return Applied(flags_of(record, scores.score, new), scores.notes, options)
+
+
+def apply_to_source(
+    record: Record, source: reading.Source, new: NewData, progress: Progress = silent
+) -> Applied:
+    scores = _read(record, source, new, progress)
+    return Applied(flags_of(record, scores.score, new), scores.notes)
 
 
 def write_flagged(
     record: Record, source: Path, target: Path, new: NewData, progress: Progress = silent
 ) -> Applied:
-    applied = apply_to_source(record, source, new, progress)
+    from cutline.core.reading.copying.contents import changed_meanwhile
+
+    before = _last_change(source)
+    scores = _read(record, source, new, progress)
+    flags = flags_of(record, scores.score, new)
     with replacing(target) as stream:
-        reading.write_with_column(
-            source, applied.options, COLUMN, applied.flags, target.suffix, stream, progress
-        )
-    return applied
+        lost = reading.write_with_column(scores, COLUMN, flags, target.suffix, stream, progress)
+        if _last_change(source) != before:
+            raise changed_meanwhile(source.name)
+    return Applied(flags, (*scores.notes, *lost))
+
+
+def _last_change(path: Path) -> tuple[int, int] | None:
+    try:
+        about = path.stat()
+    except (OSError, ValueError):
+        return None
+    return about.st_mtime_ns, about.st_size
 
 
 def sql_condition(record: Record) -> str:

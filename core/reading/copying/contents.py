@@ -1,0 +1,102 @@
+"""What goes into a copy, and what stays behind when it has another format."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+
+from cutline.core.arrays import Floats
+from cutline.core.caching import lazy
+from cutline.core.errors import CutlineError
+from cutline.core.progress import Progress
+from cutline.core.reading.cells.buffers import number_array
+from cutline.core.reading.cells.spelling import listed, quoted
+from cutline.core.reading.cells.table import SourceTable
+from cutline.core.reading.formats.columnar import FeatherTable, ParquetTable
+from cutline.core.reading.formats.every_row import AllLines, AllSheetRows
+from cutline.core.reading.formats.statistical import StatisticalTable
+
+WRITING = "Writing the copy"
+
+
+def changed_meanwhile(name: str) -> CutlineError:
+    return CutlineError(f"{name} changed while it was being read. Try again.")
+
+
+@dataclass(frozen=True, eq=False)
+class Copy:
+    table: SourceTable
+    row_numbers: Sequence[Sequence[int]]
+    """Each row's line or row in the file, in batches."""
+    name: str
+    flags: Floats
+    suffix: str
+    progress: Progress
+
+    def cells_by_row(self) -> Iterator[tuple[int, str]]:
+        """Each row's number, with its flag as text."""
+        codes = np.nan_to_num(self.flags, nan=2).astype(np.uint8).tobytes()
+        cells = map(("0", "1", "").__getitem__, codes)
+        return zip(chain.from_iterable(self.row_numbers), cells, strict=True)
+
+    @property
+    def schema(self) -> pa.Schema | None:
+        """That of a Parquet or Feather file."""
+        return self.table.schema if isinstance(self.table, ParquetTable | FeatherTable) else None
+
+    @lazy
+    def _index(self) -> dict[str, range]:
+        """A pandas index that is stored only as a range. Other formats need it as a column."""
+        if self.schema is None or self.suffix in (".parquet", ".feather"):
+            return {}
+        found = {}
+        for each in (self.schema.pandas_metadata or {}).get("index_columns", ()):
+            if isinstance(each, dict) and each["kind"] == "range":
+                values, name = range(each["start"], each["stop"], each["step"]), each["name"]
+                is_telling = name is not None or values != range(len(self.flags))
+                if is_telling and len(values) == len(self.flags):
+                    found["" if name is None else str(name)] = values
+        return found
+
+    @property
+    def headings(self) -> list[str]:
+        return [*self._index, *(field.heading for field in self.table.fields), self.name]
+
+    def batches(self) -> Iterator[list[pa.Array]]:
+        """A column for each of `headings`."""
+        added = number_array(np.asarray(self.flags, np.float64), nan_is_null=True).cast(pa.int8())
+        done = 0
+        for batch in self.table.verbatim(self.progress):
+            start, done = done, done + len(batch.numbers)
+            if start < done <= len(added):
+                index = (number_array(np.array(each[start:done])) for each in self._index.values())
+                yield [*index, *batch.arrays, added[start:done]]
+        if done != len(added):
+            raise changed_meanwhile(self.table.name)
+
+    def left_behind(self) -> Iterator[str]:
+        """What the file holds besides the cells of its table."""
+        table = self.table
+        if isinstance(table, AllLines | AllSheetRows) and table.layout.has_titles:
+            yield "The lines above the table are not copied."
+        if isinstance(table, AllLines) and table.has_cells_beyond:
+            yield "Notes below the table are cut off at its last column."
+        if isinstance(table, AllSheetRows):
+            yield (
+                f"Only the values on the sheet {quoted(table.sheet or '')} are copied, without "
+                "formats, formulas or error codes."
+            )
+            if others := [sheet for sheet in table.sheets if sheet != table.sheet]:
+                yield f"These sheets are not copied: {listed(others)}."
+        elif isinstance(table, StatisticalTable):
+            yield (
+                "Labels, display formats and the kinds of missing value are not copied. Codes "
+                "stay codes, and dates become text."
+            )
+        elif table.text and not isinstance(table, AllLines):
+            yield (
+                "The JSON is copied as a table: nested values get columns of their own, and a "
+                "number is not told apart from the same digits in quotes."
+            )
