@@ -19,7 +19,7 @@ from cutline.core.records.building import build_record
 from cutline.core.records.details_file import request_of
 from cutline.core.records.document import exporting
 from cutline.core.records.saving import check_targets, save_record
-from cutline.core.records.use import applying, classifier, verifying
+from cutline.core.records.use import applying, classifier, sql, verifying
 
 
 def load_record(path: str | PathLike[str]) -> "Record":
@@ -96,13 +96,27 @@ class Record:
             warnings.warn(f"{note.title}. {note.message}", stacklevel=2)
         return applied.flags
 
-    def to_sql(self) -> str:
-        """The rule as a condition for a WHERE clause."""
-        return applying.sql_condition(self._record)
+    def to_sql(self, dialect: str | None = None) -> str:
+        """The rule as a condition for a WHERE clause.
 
-    def to_sklearn(self, estimator: Any, *, pos_label: Any = None) -> Any:
-        """A `FixedThresholdClassifier` around the fitted estimator that gave the scores."""
-        return classifier.to_sklearn(self._record, estimator, pos_label)
+        `dialect` guards it against NaN, text and single precision in one database: "sqlite",
+        "duckdb", "postgresql", "mysql" or "mariadb".
+        """
+        return sql.sql_condition(self._record, dialect)
+
+    def sql_notes(self, dialect: str | None = None) -> list[str]:
+        """How many of the study's rows `to_sql` should select, and what it cannot guard against."""
+        return sql.sql_notes(self._record, dialect)
+
+    def to_sklearn(
+        self, estimator: Any, *, pos_label: Any = None, scores: classifier.Scores | None = None
+    ) -> Any:
+        """A `FixedThresholdClassifier` around the fitted estimator that gave the scores.
+
+        `scores` says what the recorded scores are: "decision_function", "predict_proba", or the
+        function that made them from an array of probabilities, such as `lambda p: 1000 * p`.
+        """
+        return classifier.to_sklearn(self._record, estimator, pos_label, scores)
 
     def verify(self, data: Any) -> list[str]:
         """The differences from a recomputation on a file or DataFrame. Empty if there are none."""

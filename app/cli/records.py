@@ -17,7 +17,7 @@ from cutline.core.records.document.first_page import CHANGED
 from cutline.core.records.loading import load_record
 from cutline.core.records.record import Record
 from cutline.core.records.saving import check_targets, save_record
-from cutline.core.records.use import applying, review_report, reviewing, verifying
+from cutline.core.records.use import applying, review_report, reviewing, sql, verifying
 from cutline.core.report.json_report import warning
 
 DIFFERS = 1
@@ -58,12 +58,14 @@ def record(arguments: Namespace) -> int:
 
 
 def report(arguments: Namespace) -> int:
-    if not (arguments.out or arguments.export or arguments.sql):
+    wants_sql = arguments.sql or arguments.dialect is not None
+    if not (arguments.out or arguments.export or wants_sql):
         raise CutlineError("Say what to make of the record.", "Give --out, --export or --sql.")
     _check_outputs(arguments, [arguments.record])
     saved = load_record(arguments.record)
-    if arguments.sql:
-        print(applying.sql_condition(saved))
+    if wants_sql:
+        print(sql.sql_condition(saved, arguments.dialect))
+        print(*sql.sql_notes(saved, arguments.dialect), sep="\n", file=sys.stderr)
     if not saved.is_intact:
         print(f"Warning: {CHANGED.title}. {CHANGED.message}", file=sys.stderr)
     if arguments.out or arguments.export:

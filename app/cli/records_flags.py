@@ -5,6 +5,7 @@ from pathlib import Path
 
 from cutline.cli.flags import add_flag, add_option_flags
 from cutline.core.options import SCALES, every_option
+from cutline.core.records.use.dialects import DIALECTS
 
 
 def add_force(parser: ArgumentParser) -> None:
@@ -63,6 +64,9 @@ def record(parser: ArgumentParser) -> None:
 def report(parser: ArgumentParser) -> None:
     _add_record(parser)
     parser.add_argument("--sql", action="store_true", help="print the rule as a SQL condition")
+    parser.add_argument(
+        "--dialect", metavar="NAME", help=f"write it, with guards, for {', '.join(DIALECTS)}"
+    )
     _add_outputs(parser)
 
 

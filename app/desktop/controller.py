@@ -19,6 +19,7 @@ from cutline.core.options.spelling import in_window
 from cutline.core.progress import Progress
 from cutline.core.reading import Pasted
 from cutline.core.records.format.sniff import is_record
+from cutline.core.records.use.dialects import DIALECTS
 from cutline.core.report.render.delimited import csv_bytes
 from cutline.core.report.text.estimation import data_summary
 from cutline.core.report.text.people import words_of
@@ -38,6 +39,7 @@ from cutline.widgets.main_view import TABS, MainView
 NOTHING_OPEN = "Open a file of outcomes and scores, or drop one here."
 WITHOUT_DATA = {"open", "paste", "quit", "keys", "about", "cancel"}
 WITHOUT_DATA |= {"verify", "apply", "review", "sql", *(f"example:{x.key}" for x in EXAMPLES)}
+WITHOUT_DATA |= {f"sql:{key}" for key in DIALECTS}
 """The commands that are enabled while nothing is open."""
 
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from cutline.core.examples import EXAMPLES
+from cutline.core.records.use.dialects import DIALECTS
 from cutline.desktop import about
 from cutline.desktop.settings.appearance import TEXT_SIZES, THEMES, Appearance
 from cutline.widgets.controls.basic import add_choice, refilled
@@ -68,7 +69,12 @@ def build_menus(controller: "Controller") -> dict[str, QAction]:
     add("verify", "&Verify against data…", lambda: recording.tools.verify())
     add("apply", "&Apply to new scores…", lambda: recording.tools.apply())
     add("review", "&Review with new outcomes…", lambda: recording.tools.review())
-    add("sql", "Copy the &SQL condition", lambda: recording.tools.copy_sql())
+    menu = menu.addMenu("Copy the &SQL condition")
+    for key, dialect in DIALECTS.items():
+        copy = partial(lambda name: recording.tools.copy_sql(name), key)
+        add(f"sql:{key}", f"For {dialect.title}", copy)
+    menu.addSeparator()
+    add("sql", "&Standard SQL", lambda: recording.tools.copy_sql())
 
     menu = shell.menuBar().addMenu("&View")
     for number, (name, tab) in enumerate(TABS.items(), 1):

@@ -104,6 +104,13 @@ class Origin:
     exclusions: tuple[Exclusion, ...] = ()
     notes: tuple[Caveat, ...] = ()
     columns: tuple[str, ...] = ()
+    headings: tuple[str, ...] = ()
+    """Those of `columns`, exactly as in the file."""
+
+    def heading_of(self, column: str) -> str:
+        """Empty if the column has no heading, or shares it with another."""
+        heading = dict(zip(self.columns, self.headings, strict=False)).get(column, "")
+        return heading if self.headings.count(heading) == 1 else ""
 
     @property
     def excluded(self) -> float:

@@ -115,10 +115,12 @@ def _evaluation(decision: Decision) -> Json:
 
 
 def stored_cutoffs(decision: Decision, conclusion: Conclusion) -> tuple[v1.Cutoff, ...]:
-    return tuple(_stored(decision.analysis.primary, step[0], conclusion) for step in decision.steps)
+    model = decision.analysis.primary
+    heading = decision.analysis.cohort.origin.heading_of(model.name)
+    return tuple(_stored(model, heading, step[0], conclusion) for step in decision.steps)
 
 
-def _stored(model: Model, cutoff: Cutoff, conclusion: Conclusion) -> v1.Cutoff:
+def _stored(model: Model, heading: str, cutoff: Cutoff, conclusion: Conclusion) -> v1.Cutoff:
     printed = printed_cutoff(model, cutoff)
     units, level = model.units, model.units.orient(printed.own)
     by_cutoff: v1.ActsOn = (
@@ -131,6 +133,7 @@ def _stored(model: Model, cutoff: Cutoff, conclusion: Conclusion) -> v1.Cutoff:
             "threshold": number(printed.threshold),
             "comparison": ">=" if units.is_risk else units.comparison,
             "column": model.name,
+            "heading": heading,
             "scale": units.scale,
             "own_threshold": number(printed.own),
             "own_comparison": units.comparison,

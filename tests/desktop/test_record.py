@@ -332,6 +332,20 @@ def test_verify_apply_review_sql_and_figures(editing, person, ward, tmp_path):
     editing.command("sql")
     assert "not yet recorded" in message(editing)
     assert QApplication.clipboard().text() == '"risk" >= 0.1'
+    editing.command("sql:mysql")
+    assert f"should select {(ward[1]['risk'] >= 0.1).sum():,} of the" in message(editing)
+    assert QApplication.clipboard().text().startswith("CASE WHEN `risk` REGEXP")
+
+
+def test_apply_keeps_every_row_and_says_what_a_copy_lacks(editing, person, tmp_path):
+    rows = pd.DataFrame({"name": ["Ann", "Bob", "Carl Smith"], "risk": [0.1, 0.5, None]})
+    rows.to_excel(tmp_path / "new.xlsx", index=False)
+    person.files = [tmp_path / "new.xlsx", tmp_path / "out.csv"]
+    editing.command("apply")
+    said = message(editing)
+    assert "1 of 3 rows are flagged" in said
+    assert "without formats, formulas" in said
+    assert (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[-1] == "Carl Smith,,"
 
 
 @pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS, None])

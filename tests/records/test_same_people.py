@@ -107,12 +107,95 @@ def test_every_way_of_applying_a_record_flags_the_people_that_it_counts(study):
         with pytest.raises(CutlineError, match="cannot express a lower-is-positive"):
             record.to_sklearn(Echo())
         return
+    scores = "decision_function" if scale in ("logit", "raw") else "predict_proba"
     if scale == "percent":
         # The model gives probabilities; neighbours in percent can be one and the same there.
         risks = np.array([float(Decimal(str(each)) / 100) for each in values])
         apart = ~np.isin(risks, np.intersect1d(risks[flags], risks[~flags]))
         values, flags = risks[apart], flags[apart]
-    assert np.array_equal(record.to_sklearn(Echo()).predict(values[:, None]) == 1, flags)
+    wrapped = record.to_sklearn(Echo(), scores=scores)
+    assert np.array_equal(wrapped.predict(values[:, None]) == 1, flags)
+
+
+@pytest.mark.parametrize(
+    ("made", "data", "threshold"),
+    [
+        (lambda p: 1000 * p, {"scale": "raw"}, 290),
+        (lambda p: 100 * p, {"scale": "percent"}, 0.29),  # 100 * 0.29 < 29
+        (lambda p: (100 * p).round(), {"scale": "percent"}, 0.29),
+        (lambda p: (100 * p).astype(np.float32), {"scale": "percent"}, 0.29),
+        (lambda p: p.round(1), {"scale": "probability"}, 0.3),
+        (
+            lambda p: 600 - 20 * np.log2(p / (1 - p)),
+            {"scale": "raw", "lower_is_positive": True},
+            600,
+        ),
+    ],
+)
+def test_scores_made_from_the_probabilities_are_matched_on_every_tie(made, data, threshold):
+    risks = np.arange(1, 1000) / 1000
+    frame = pd.DataFrame({"outcome": np.random.default_rng(0).random(999) < risks})
+    record = recorded(frame.assign(risk=made(risks)), data, {"threshold": threshold})
+    flags = record.to_sklearn(Echo(), scores=made).predict(risks[:, None]) == 1
+    point = record.to_dict()["evaluation"]["models"][0]["point"]
+    assert flags.sum() == point["tp"] + point["fp"]
+    assert np.array_equal(flags, record.apply(made(risks)) == 1)
+
+
+@pytest.fixture
+def fitted(rows):
+    """A model, its features, and a way to record any scores of theirs."""
+    model = LogisticRegression().fit(features := rows[["risk"]].to_numpy(), rows["outcome"])
+
+    def record_of(scores, scale):
+        return recorded(rows.assign(risk=scores), {"scale": scale}, {"rule": "youden"})
+
+    return model, features, record_of
+
+
+@pytest.mark.parametrize("factor", [1, 100, 1000])
+def test_scores_that_are_never_negative_are_not_taken_for_a_decision_function(fitted, factor):
+    model, features, record_of = fitted
+    record = record_of(scores := factor * model.predict_proba(features)[:, 1], "raw")
+    with pytest.raises(CutlineError, match=r"do not go below zero.*scores="):
+        record.to_sklearn(model)
+    wrapped = record.to_sklearn(
+        model, scores="predict_proba" if factor == 1 else lambda p: factor * p
+    )
+    assert np.array_equal(wrapped.predict(features), record.apply(scores))
+
+
+def test_an_assumption_about_the_scores_is_kept_with_a_warning(fitted):
+    model, features, record_of = fitted
+    margins, risks = model.decision_function(features), model.predict_proba(features)[:, 1]
+    for scores, scale, said in (
+        (margins, "raw", "decision_function"),
+        (100 * risks, "percent", "Round"),
+    ):
+        record = record_of(scores, scale)
+        with pytest.warns(UserWarning, match=said) as caught:
+            wrapped = record.to_sklearn(model)
+        assert caught[0].filename == __file__
+        assert np.array_equal(wrapped.predict(features), record.apply(scores))
+    logits = record_of(margins, "logit")
+    assert np.array_equal(logits.to_sklearn(model).predict(features), logits.apply(margins))
+    with pytest.warns(UserWarning, match="decision_function"):
+        logits.to_sklearn(Echo())
+
+
+@pytest.mark.parametrize(
+    ("scores", "said"),
+    [
+        ("predict_proba", "not probabilities"),
+        ("points", "not a kind of score"),
+        (lambda p: p, "must cross"),
+        (lambda p: 1000 * (1 - p), "must cross"),
+    ],
+)
+def test_a_statement_that_cannot_be_true_of_the_scores_is_refused(fitted, scores, said):
+    model, features, record_of = fitted
+    with pytest.raises(CutlineError, match=said):
+        record_of(1000 * features[:, 0], "raw").to_sklearn(model, scores=scores)
 
 
 def test_a_real_estimator_is_wrapped_without_refitting(rows):

@@ -21,7 +21,7 @@ from cutline.core.records.format.sniff import ALL_FORMATS
 from cutline.core.records.loading import load_record
 from cutline.core.records.record import Record
 from cutline.core.records.saving import check_targets, save_in_all_formats
-from cutline.core.records.use import applying, review_report, reviewing, verifying
+from cutline.core.records.use import applying, review_report, reviewing, sql, verifying
 from cutline.core.report.tables.table import Table
 from cutline.core.report.text.words import listed
 from cutline.desktop.recording.saving import Maker, record_maker
@@ -158,14 +158,15 @@ class RecordTools:
 
         self._start_on_new_data("review", work, show)
 
-    def copy_sql(self) -> None:
+    def copy_sql(self, dialect: str | None = None) -> None:
         def work(make: Maker, progress: Progress) -> tuple[str, str]:
-            return applying.sql_condition(record := make(progress)), _described(record)
+            condition = sql.sql_condition(record := make(progress), dialect)
+            return condition, "\n\n".join([_described(record), *sql.sql_notes(record, dialect)])
 
         def copy(result: tuple[str, str]) -> None:
-            condition, rule = result
+            condition, notes = result
             QGuiApplication.clipboard().setText(condition)
-            tell(self._parent, f"Copied to the clipboard:\n\n{condition}\n\n{rule}")
+            tell(self._parent, f"Copied to the clipboard:\n\n{condition}\n\n{notes}")
 
         if make := self._shown_record():
             self._start("sql", partial(work, make), copy)

@@ -127,6 +127,7 @@ class _Assembly:
             other_label=coding.other_label,
             notes=tuple(self._notes),
             columns=self._table.names,
+            headings=tuple(each.heading for each in self._table.fields),
         )
         self._progress(CHECKING, None)
         rows = Rows(replace(everyone, origin=origin), known, self._incomplete)

@@ -72,7 +72,7 @@ class DelimitedTable(SourceTable):
         self._layout = lay_out(rows, ragged=True)
         # The last rows may be footnotes, even where the file goes on a little.
         rows, _ = self._layout.data_in(rows)
-        fields = self._layout.fields
+        fields = self._dialect.as_written(self._layout.fields, text, self._layout.first_row)
         sample = [cells_at(rows, position) for position in range(len(fields))]
         super().__init__(name, fields, sample, ended)
         self.notes += self._layout.notes

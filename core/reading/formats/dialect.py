@@ -8,13 +8,14 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
 from cutline.core.errors import CutlineError
 from cutline.core.reading import limits
 from cutline.core.reading.cells.spelling import read_number
+from cutline.core.reading.cells.table import Field
 from cutline.core.reading.formats.layout import SourceRow
 
 _DECLARATION = re.compile(r'"?sep=([^\w"\r\n])"?[^\w\r\n]*[\r\n]', re.IGNORECASE)
@@ -46,6 +47,15 @@ class Dialect:
                 self._check_quotes(name, lines[start : reader.line_num], number)
             start = reader.line_num
             yield SourceRow(number, cells)
+
+    def as_written(self, fields: list[Field], text: str, first_row: int) -> list[Field]:
+        """With the spaces before each heading, which `rows` skips and a database keeps."""
+        headings = [each.heading for each in fields]
+        for line in islice(io.StringIO(text, newline=""), first_row - 1):
+            cells = line.rstrip("\r\n").split(self.separator)[: len(fields)]
+            if [cell.lstrip(" ") for cell in cells] == headings:
+                return [replace(f, heading=cell) for f, cell in zip(fields, cells, strict=True)]
+        return fields
 
     def _reader(self, lines: list[str], *, strict: bool) -> Any:
         skip = self.aligned or self.separator != " "

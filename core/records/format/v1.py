@@ -229,6 +229,8 @@ class Cutoff(Stored):
     """The scores were float32, and are compared as such."""
     within_0_and_1: bool = False
     """Every value of the column was, which helps to notice new scores in other units."""
+    heading: str | None = None
+    """The column's heading exactly as in the file. Empty if it had none, or shared it."""
 
     @model_validator(mode="after")
     def _can_be_applied(self) -> Self:

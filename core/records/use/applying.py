@@ -1,6 +1,5 @@
-"""A recorded rule at work: on new scores, and as a SQL condition."""
+"""A recorded rule at work: on new scores."""
 
-import math
 from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, Context, Decimal
 from pathlib import Path
@@ -172,7 +171,9 @@ class Applied:
     def __str__(self) -> str:
         unscored = int(np.isnan(self.flags).sum())
         flagged = f"{int(np.nansum(self.flags)):,} of {len(self.flags):,} rows are flagged."
-        return f"{flagged} {unscored:,} without a score are left empty." if unscored else flagged
+        return (
+            f"{flagged} The flag is empty for {unscored:,} with no score." if unscored else flagged
+        )
 
 
 def _read(
@@ -214,39 +215,3 @@ def _last_change(path: Path) -> tuple[int, int] | None:
     except (OSError, ValueError):
         return None
     return about.st_mtime_ns, about.st_size
-
-
-def sql_condition(record: Record) -> str:
-    """Standard SQL, true for exactly those whom `apply` flags."""
-    cutoff = usable_cutoff(record)
-    column = '"{}"'.format(cutoff.column.replace('"', '""'))
-    if cutoff.acts_on == "no one":
-        return "1 = 0"
-    if record.conclusion != "use-model":
-        return "1 = 1"
-    if cutoff.acts_on == "everyone":
-        condition = f"{column} IS NOT NULL"
-    elif is_softmax(record):
-        raise CutlineError(
-            "The score is a softmax of one logit for each class, so no SQL condition on a single "
-            "column can express the rule. Apply the record to a file instead."
-        )
-    else:
-        condition = f"{column} {cutoff.own_comparison} {bound_of(cutoff)!r}"
-    if codes := _codes_for_unknown(record):
-        return f"({condition} AND {column} NOT IN ({', '.join(map(repr, codes))}))"
-    return condition
-
-
-def _codes_for_unknown(record: Record) -> list[float]:
-    """The numbers that mean unknown, such as 999, which a database would take for scores."""
-    from cutline.core.reading.cells.numbers import numeric_codes
-    from cutline.core.reading.cohorts import array_table
-    from cutline.core.reading.columns.missing import codes_for
-
-    column, options = record.decision.column, record.data_options
-    codes = numeric_codes(codes_for(column, array_table({column: np.zeros(1)}), options))
-    if record.decision.single_precision:
-        with np.errstate(over="ignore"):
-            codes += np.array(codes, np.float32).tolist()
-    return sorted(set(filter(math.isfinite, codes)))

@@ -1,52 +1,150 @@
 """A recorded rule around a fitted scikit-learn estimator."""
 
-from typing import Any
+import warnings
+from bisect import bisect_left
+from collections.abc import Callable
+from typing import Any, Literal
 
-from cutline.core.data.units import exact
+import numpy as np
+
+from cutline.core.arrays import Booleans, Floats
+from cutline.core.data.units import Units, exact
 from cutline.core.errors import CutlineError
 from cutline.core.reading.cells import vocabulary
 from cutline.core.reading.cells.spelling import label_key, listed, spell
+from cutline.core.records.format import v1
 from cutline.core.records.record import Record
 from cutline.core.records.use.applying import bound_of, usable_cutoff
+
+Method = Literal["decision_function", "predict_proba"]
+Scores = Method | Callable[[Floats], Any]
+"""The estimator's method that gave the recorded scores, or their function of its probabilities."""
+
+_SAY_WHICH = (
+    "Say what they are with scores='decision_function' or scores='predict_proba', or give the "
+    "function that made them from the probabilities, such as scores=lambda p: 1000 * p."
+)
+_AXIS_MARGIN = 0.03
+"""The share of a histogram's axis that may lie below the lowest score."""
 
 
 def _inexpressible(what: str) -> CutlineError:
     return CutlineError(f"FixedThresholdClassifier cannot express {what}. Use apply instead.")
 
 
-def to_sklearn(record: Record, estimator: Any, pos_label: Any = None) -> Any:
+def to_sklearn(
+    record: Record, estimator: Any, pos_label: Any = None, scores: Scores | None = None
+) -> Any:
     from sklearn.frozen import FrozenEstimator
     from sklearn.model_selection import FixedThresholdClassifier
 
     cutoff = usable_cutoff(record)
     if cutoff.acts_on != "score":
         raise _inexpressible(f"acting on {cutoff.acts_on}, which needs no model")
-    if cutoff.own_comparison == "<=":
+    if cutoff.own_comparison == "<=" and not callable(scores):
         raise _inexpressible("a lower-is-positive score: it flags only at or above a threshold")
     if not hasattr(estimator, "classes_"):
         raise CutlineError("The estimator must be a classifier that is already fitted.")
     classes = list(estimator.classes_)
     if len(classes) != 2 or len(record.data_options.classes) > 2:
         raise _inexpressible("a decision on one of several classes: it takes exactly two")
-    method, threshold = "predict_proba", bound_of(cutoff)
-    if cutoff.scale == "percent":
-        threshold = float(exact(threshold) / 100)
-    elif cutoff.scale == "logit" and not hasattr(estimator, "decision_function"):
-        assert cutoff.threshold is not None
-        threshold = cutoff.threshold
-    elif cutoff.scale != "probability":
-        method = "decision_function"
+    event = _event_among(classes, record.data_options.positive or "1", pos_label)
+    stated = _usual_method(cutoff, estimator) if scores is None else scores
+    method = "predict_proba" if callable(stated) else stated
+    threshold = _threshold(cutoff, stated)
     if not hasattr(estimator, method):
         raise CutlineError(
             f"The record's cut-off is on the scale “{cutoff.scale}”, and needs an estimator with "
-            f"{method}. {type(estimator).__name__} has none."
+            f"{method}. {type(estimator).__name__} has none. {_SAY_WHICH * (scores is None)}"
         )
+    if scores is None:
+        _check_assumption(record, estimator, method)
     return FixedThresholdClassifier(
-        FrozenEstimator(estimator),
-        threshold=threshold,
-        pos_label=_event_among(classes, record.data_options.positive or "1", pos_label),
-        response_method=method,
+        FrozenEstimator(estimator), threshold=threshold, pos_label=event, response_method=method
     )
+
+
+def _usual_method(cutoff: v1.Cutoff, estimator: Any) -> Method:
+    is_logit = cutoff.scale == "logit" and hasattr(estimator, "decision_function")
+    return "decision_function" if is_logit or cutoff.scale == "raw" else "predict_proba"
+
+
+def _threshold(cutoff: v1.Cutoff, scores: Scores) -> float:
+    if callable(scores):
+        return _lowest_flagged_probability(cutoff, scores)
+    if scores == "decision_function":
+        return bound_of(cutoff)
+    if scores != "predict_proba":
+        raise CutlineError(f"{scores!r} is not a kind of score. {_SAY_WHICH}")
+    if cutoff.scale == "raw" and not cutoff.within_0_and_1:
+        raise CutlineError(
+            f"The recorded scores are not all between 0 and 1, so they are not probabilities. "
+            f"{_SAY_WHICH}"
+        )
+    if cutoff.scale == "logit":
+        assert cutoff.threshold is not None
+        return cutoff.threshold
+    return float(exact(bound_of(cutoff)) / (100 if cutoff.scale == "percent" else 1))
+
+
+def _lowest_flagged_probability(cutoff: v1.Cutoff, score_of: Callable[[Floats], Any]) -> float:
+    """By bisection over every double from 0 to 1, so that rounding and ties fall as recorded."""
+    units = Units(cutoff.scale, cutoff.own_comparison == "<=", cutoff.single_precision)
+
+    def flagged(probabilities: Floats) -> Booleans:
+        with np.errstate(all="ignore"):
+            values = np.asarray(score_of(probabilities), np.float64)
+        levels: Floats = units.orient(np.broadcast_to(values, probabilities.shape))
+        return np.greater_equal(levels, units.orient(bound_of(cutoff)))
+
+    def with_bits(bits: int) -> Floats:
+        return np.array([bits], np.int64).view(np.float64)
+
+    flags = flagged(np.linspace(0, 1, 1001))
+    if flags[0] or not flags[-1] or np.any(flags[:-1] > flags[1:]):
+        raise CutlineError(
+            "The function given as scores must cross the record's cut-off once as the probability "
+            "rises from 0 to 1, from not flagged to flagged. This one does not."
+        )
+    doubles = range(int(np.float64(1).view(np.int64)) + 1)
+    first = bisect_left(doubles, True, key=lambda bits: bool(flagged(with_bits(bits))[0]))
+    return float(with_bits(first)[0])
+
+
+def _check_assumption(record: Record, estimator: Any, method: Method) -> None:
+    """Refuses, or warns of, a method that was assumed and may not have given the scores."""
+    from sklearn.linear_model import LogisticRegression, LogisticRegressionCV
+
+    scale, name = record.decision.scale, record.decision.column
+    if scale == "raw" and _is_never_negative(record):
+        raise CutlineError(
+            f"The recorded values of “{name}” do not go below zero, as those of decision_function "
+            f"would. {_SAY_WHICH}"
+        )
+    last = estimator.steps[-1][1] if hasattr(estimator, "steps") else estimator
+    gives_log_odds = isinstance(last, LogisticRegression | LogisticRegressionCV)
+    if scale == "percent":
+        message = (
+            f"The values of “{name}” are taken to be exact percentages. Rounding, even in the last "
+            "digit of 100 * p, can put people on the other side of the cut-off. Give the function "
+            "that made them, such as scores=lambda p: (100 * p).round(1)."
+        )
+    elif method == "decision_function" and not (scale == "logit" and gives_log_odds):
+        message = (
+            f"The values of “{name}” are taken to be the estimator's decision_function. If they "
+            f"are not, it flags other people than the record counts. {_SAY_WHICH}"
+        )
+    else:
+        return
+    warnings.warn(message, stacklevel=4)
+
+
+def _is_never_negative(record: Record) -> bool:
+    """A record holds no scores, but their histogram shows where they begin."""
+    picture = record.exhibits.figures.get("calibration")
+    axis = picture.x if picture else None
+    starts_at_zero = axis is not None and axis.low >= -_AXIS_MARGIN * (axis.high - axis.low)
+    return record.decision.within_0_and_1 or starts_at_zero
 
 
 def _event_among(classes: list[Any], positive: str, stated: Any) -> Any:

@@ -1,0 +1,141 @@
+"""A recorded rule as a SQL condition, and how to check it in the database."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from cutline.core.errors import CutlineError
+from cutline.core.records.format import v1
+from cutline.core.records.record import Record
+from cutline.core.records.use.applying import bound_of, is_softmax, usable_cutoff
+from cutline.core.records.use.dialects import SqlDialect, dialect_named
+
+
+def sql_condition(record: Record, dialect: str | None = None) -> str:
+    """True for those whom `apply` flags. Without a dialect it is standard SQL, with no guards."""
+    cutoff = usable_cutoff(record)
+    database = None if dialect is None else dialect_named(dialect)
+    if cutoff.acts_on == "no one":
+        return "1 = 0"
+    if record.conclusion != "use-model":
+        return "1 = 1"
+    if cutoff.acts_on == "score" and is_softmax(record):
+        raise CutlineError(
+            "The score is a softmax of one logit for each class, so no SQL condition on a single "
+            "column can express the rule. Apply the record to a file instead."
+        )
+    return _standard(record) if database is None else _guarded(record, database)
+
+
+def _standard(record: Record) -> str:
+    cutoff = record.decision
+    column = '"{}"'.format((cutoff.heading or cutoff.column).replace('"', '""'))
+    if cutoff.acts_on == "everyone":
+        condition = f"{column} IS NOT NULL"
+    else:
+        condition = f"{column} {cutoff.own_comparison} {bound_of(cutoff)!r}"
+    if codes := _codes_for_unknown(record, single=cutoff.single_precision):
+        return f"({condition} AND {column} NOT IN ({', '.join(map(repr, codes))}))"
+    return condition
+
+
+def _guarded(record: Record, database: SqlDialect) -> str:
+    """NULL where there is no score. Only CASE makes sure that text is checked before it is cast."""
+    cutoff = record.decision
+    column = database.quoted(cutoff.heading or cutoff.column)
+    number, result = database.number.format(column), "1 = 1"
+    if cutoff.acts_on == "score":
+        result = f"{number} {cutoff.own_comparison} {_bound(cutoff, database, column)}"
+    if codes := _codes_for_unknown(record, single=True):
+        listed = ", ".join(map(database.literal, codes))
+        result = f"CASE WHEN {number} NOT IN ({listed}) THEN {result} END"
+    return f"CASE WHEN {database.is_number.format(column)} THEN {result} END"
+
+
+def _bound(cutoff: v1.Cutoff, database: SqlDialect, column: str) -> str:
+    """A column of single precision gets its own, if a score on the cut-off would be lost there."""
+    usual = bound_of(cutoff)
+    with np.errstate(over="ignore"):
+        stored = float(np.float32(usual))
+    is_lost = stored < usual if cutoff.own_comparison == ">=" else stored > usual
+    if not is_lost or database.is_single is None:
+        return database.literal(usual)
+    single = bound_of(cutoff.model_copy(update={"single_precision": True}))
+    return (
+        f"CASE WHEN {database.is_single.format(column)} "
+        f"THEN {database.literal(single)} ELSE {database.literal(usual)} END"
+    )
+
+
+def _codes_for_unknown(record: Record, *, single: bool) -> list[float]:
+    """The numbers that mean unknown, such as 999, which a database would take for scores."""
+    from cutline.core.reading.cells.numbers import numeric_codes
+    from cutline.core.reading.cohorts import array_table
+    from cutline.core.reading.columns.missing import codes_for
+
+    column, options = record.decision.column, record.data_options
+    codes = numeric_codes(codes_for(column, array_table({column: np.zeros(1)}), options))
+    if single:
+        with np.errstate(over="ignore"):
+            codes += np.array(codes, np.float32).tolist()
+    return sorted(set(filter(math.isfinite, codes)))
+
+
+def sql_notes(record: Record, dialect: str | None = None) -> list[str]:
+    """The count to expect on the study's data, and whatever the condition cannot guard against."""
+    cutoff = usable_cutoff(record)
+    if cutoff.acts_on == "no one":
+        return ["This condition selects no one."]
+    if record.conclusion != "use-model":
+        return ["This condition selects everyone, with or without a score."]
+    return [" ".join(_count_to_expect(record)), *_cautions(record, dialect)]
+
+
+def _count_to_expect(record: Record) -> Iterator[str]:
+    data, options = record.evaluation["data"], record.data_options
+    point = record.evaluation["models"][0]["point"]
+    # Under censoring, the cases among the flagged may not be estimable.
+    count = point["flagged"]["value"] * data["n"] if options.time else point["tp"] + point["fp"]
+    flagged, size = f"{count:,.10g}", f"{data['n']:,.10g}"
+    if options.weight:
+        yield (
+            f"Check it on the study's data: it should select {flagged} of the {size} people. "
+            f"That is what “{options.weight}” should add up to."
+        )
+    else:
+        yield f"Check it on the study's data: it should select {flagged} of the {size} rows."
+    if options.split:
+        yield f"Count only the rows where “{options.split}” is “{options.report_on}”."
+    if lost := "; ".join(
+        f"{each['cases'] + each['controls'] + each['unknown']:,.10g} with {each['reason']}"
+        for each in data["exclusions"]
+    ):
+        yield f"Leave out those whom the study left out: {lost}."
+
+
+def _cautions(record: Record, dialect: str | None) -> Iterator[str]:
+    cutoff = record.decision
+    if cutoff.heading is None:
+        yield (
+            f"This record does not hold the column's exact heading. If that differs from "
+            f"“{cutoff.column}”, even by a space, correct the name in the condition."
+        )
+    elif not cutoff.heading:
+        yield (
+            f"The score had no heading of its own, and is called “{cutoff.column}” here. Put its "
+            "name in the database in place of that."
+        )
+    if dialect is None:
+        yield (
+            "This is standard SQL for a column of doubles. It selects the wrong people, with no "
+            "error, in MySQL or if the column holds text, NaN or single precision. Name your "
+            "database as the dialect to guard against these."
+        )
+    else:
+        yield "Text that is not a plain number, such as 12%, 0,5 or yes, counts as no score."
+    if record.data_options.at_limit:
+        yield (
+            "The study read values such as >5000 as just beyond their limit, and the condition "
+            "cannot. Store them as numbers first."
+        )
