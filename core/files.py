@@ -1,14 +1,20 @@
-"""Writing a file so that a crash or a full disk leaves the old one whole."""
+"""Writing files so that a crash, a full disk or a file in use leaves the old ones whole."""
 
 import contextlib
+import errno
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import BinaryIO
 
 from cutline.core.errors import CutlineError
+
+_IN_USE = (
+    "It is probably open in another program, such as a PDF viewer or a spreadsheet, or else "
+    "read-only. Close it and try again, or use a new name."
+)
 
 
 def refuse_existing(path: Path) -> None:
@@ -19,26 +25,100 @@ def refuse_existing(path: Path) -> None:
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A temporary file beside `path`, which takes its place only once it is all on disk."""
-    target = Path(os.path.realpath(path))
-    temporary = target.with_name(f".cutline-{secrets.token_hex(6)}.tmp")
+    with _temporary_beside(path) as temporary:
+        with _filling(temporary, path) as stream:
+            yield stream
+        _replace_all({path: temporary})
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    write_together({path: content})
+
+
+def write_together(contents: Mapping[Path, bytes]) -> None:
+    """Write all of the files, or change none."""
+    with contextlib.ExitStack() as stack:
+        temporaries = {path: stack.enter_context(_temporary_beside(path)) for path in contents}
+        for path, content in contents.items():
+            with _filling(temporaries[path], path) as stream:
+                stream.write(content)
+        _replace_all(temporaries)
+
+
+def stamps(paths: Iterable[Path]) -> dict[Path, tuple[int, ...]]:
+    """The identity, size and time of each file that exists, to tell later if it has changed."""
+    found: dict[Path, tuple[int, ...]] = {}
+    for path in paths:
+        with contextlib.suppress(OSError):
+            status = path.stat()
+            found[path] = status.st_ino, status.st_size, status.st_mtime_ns
+    return found
+
+
+def _target(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+@contextlib.contextmanager
+def _temporary_beside(path: Path) -> Iterator[Path]:
+    temporary = _target(path).parent / f".cutline-{secrets.token_hex(6)}.tmp"
     try:
-        if target.exists() and not target.is_file():
+        yield temporary
+    finally:
+        with contextlib.suppress(OSError):
+            temporary.chmod(0o600)  # Windows does not delete a read-only file.
+        with contextlib.suppress(OSError):
+            temporary.unlink()
+
+
+@contextlib.contextmanager
+def _filling(temporary: Path, path: Path) -> Iterator[BinaryIO]:
+    try:
+        if path.exists() and not path.is_file():
             raise OSError(0, "it is not an ordinary file")
         with temporary.open("xb") as stream:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        if target.exists():
-            shutil.copymode(target, temporary)
-        temporary.replace(target)
+        if path.exists():
+            shutil.copymode(path, temporary)
     except OSError as error:
-        reason = "its folder does not exist" if not target.parent.is_dir() else error.strerror
+        reason = error.strerror if temporary.parent.is_dir() else "its folder does not exist"
         raise CutlineError(f"“{path}” could not be written: {reason or error}.") from error
-    finally:
-        with contextlib.suppress(OSError):
-            temporary.unlink()
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    with replacing(path) as stream:
-        stream.write(content)
+def _replace_all(temporaries: Mapping[Path, Path]) -> None:
+    """Old files are copied, not moved aside, so that a crash leaves a whole file at each name."""
+    copies: dict[Path, Path] = {}
+    replaced: list[Path] = []
+    with contextlib.ExitStack() as stack:
+        try:
+            for path in temporaries:
+                if len(temporaries) > 1 and path.exists():
+                    copies[path] = stack.enter_context(_temporary_beside(path))
+                    shutil.copy2(path, copies[path])
+            for path, temporary in temporaries.items():
+                temporary.replace(_target(path))
+                replaced.append(path)
+        except BaseException as error:
+            notes = [note for each in replaced if (note := _put_back(each, copies.get(each)))]
+            if not isinstance(error, OSError):
+                raise
+            is_locked = isinstance(error, PermissionError) or error.errno == errno.EBUSY
+            cause = [f"“{path}” could not be written: {error.strerror or error}."]
+            cause += [_IN_USE] * (is_locked and os.path.exists(path))
+            raise CutlineError(" ".join(cause + (notes or ["No file was changed."]))) from error
+
+
+def _put_back(path: Path, copy: Path | None) -> str:
+    """Undo one replacement. If that fails too, returns a sentence that says what is left."""
+    target = _target(path)
+    try:
+        target.unlink() if copy is None else copy.replace(target)
+    except OSError:
+        if copy is not None:
+            with contextlib.suppress(OSError):
+                kept = copy.rename(copy.with_name(f"{target.stem}{copy.stem}{target.suffix}"))
+                return f"“{path}” was already replaced. The old file is kept as “{kept.name}”."
+        return f"“{path}” was already written, and that could not be undone."
+    return ""

@@ -1,12 +1,11 @@
 """Writing a record's files, and never over something that must be kept."""
 
-import contextlib
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from cutline.core.errors import CutlineError
-from cutline.core.files import refuse_existing, replacing
+from cutline.core.files import refuse_existing, stamps, write_together
 from cutline.core.records.document import rendering
 from cutline.core.records.format.sniff import ALL_FORMATS, is_record
 from cutline.core.records.loading import load_record
@@ -50,14 +49,29 @@ def _is_signed(path: Path) -> bool:
         return False
 
 
-def write_together(contents: Mapping[Path, bytes]) -> None:
-    """No file takes its place until all have been written, so a full disk changes none."""
-    with contextlib.ExitStack() as stack:
-        for path, content in contents.items():
-            stream = stack.enter_context(replacing(path))
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
+def watch(paths: Sequence[Path]) -> Callable[[], None]:
+    """Returns a check that refuses if any of these files has been written since this call."""
+    before = stamps(paths)
+
+    def check() -> None:
+        for path, stamp in stamps(paths).items():
+            if stamp != before.get(path):
+                raise CutlineError(
+                    f"“{path}” was changed by another window or program while this record was "
+                    "being made, so it was left alone. Save again, or use a new name."
+                )
+
+    return check
+
+
+def rendered(record: Record, paths: Sequence[Path], paper: str) -> dict[Path, bytes]:
+    """Each file's content, in the format that its name ends in."""
+    renderers = {
+        ".json": lambda: rendering.as_json(record),
+        ".pdf": lambda: rendering.as_pdf(record, paper),
+        ".html": lambda: rendering.as_html(record, paper),
+    }
+    return {path: renderers[path.suffix.lower()]() for path in paths}
 
 
 def save_record(
@@ -66,15 +80,13 @@ def save_record(
     *,
     paper: str = "a4",
     force: bool = False,
-    inputs: Iterable[Path | None] = (),
+    inputs: Sequence[Path | None] = (),
 ) -> None:
     check_targets(paths, force=force, inputs=inputs)
-    renderers = {
-        ".json": lambda: rendering.as_json(record),
-        ".pdf": lambda: rendering.as_pdf(record, paper),
-        ".html": lambda: rendering.as_html(record, paper),
-    }
-    write_together({path: renderers[path.suffix.lower()]() for path in paths})
+    check = watch(paths)
+    contents = rendered(record, paths, paper)
+    check()
+    write_together(contents)
 
 
 def save_in_all_formats(record: Record, paths: Sequence[Path], paper: str) -> str:
@@ -82,7 +94,7 @@ def save_in_all_formats(record: Record, paths: Sequence[Path], paper: str) -> st
 
     `paths` are in the order of ALL_FORMATS.
     """
-    pdf, data, page = paths
+    (pdf, data, page), check = paths, watch(paths)
     contents = {data: rendering.as_json(record), page: rendering.as_html(record, paper)}
     problem = ""
     try:
@@ -92,5 +104,6 @@ def save_in_all_formats(record: Record, paths: Sequence[Path], paper: str) -> st
             raise  # An old PDF beside the new files would be taken for the same record.
         problem = f"The PDF was not made. {error.cause}"
     check_targets(list(contents), force=True)
+    check()
     write_together(contents)
     return problem

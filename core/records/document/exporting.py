@@ -1,15 +1,17 @@
 """A record's figures as SVG and PNG, and its tables as CSV, for use in other documents."""
 
+import contextlib
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 from cutline.core.errors import CutlineError
+from cutline.core.files import write_together
 from cutline.core.records.document.rendering import as_png, as_svg
 from cutline.core.records.privacy.pictures import Picture
 from cutline.core.records.record import Record
-from cutline.core.records.saving import check_targets, write_together
+from cutline.core.records.saving import check_targets
 from cutline.core.report.render.delimited import csv_bytes
 
 
@@ -19,8 +21,14 @@ def check_folder(folder: Path) -> None:
 
 
 def export(
-    record: Record, folder: Path, *, force: bool = False, inputs: Iterable[Path | None] = ()
+    record: Record,
+    folder: Path,
+    *,
+    force: bool = False,
+    inputs: Sequence[Path | None] = (),
+    along_with: Mapping[Path, bytes] | None = None,
 ) -> list[Path]:
+    """Writes all or none, of these files and of those that go `along_with` them."""
     check_folder(folder)
 
     def path(key: str, suffix: str) -> Path:
@@ -32,15 +40,21 @@ def export(
         makers[path(key, ".png")] = partial(as_png, picture)
     for key, table in record.exhibits.tables.items():
         makers[path(key, ".csv")] = partial(csv_bytes, table.as_text())
-    if folder.is_dir():
-        check_targets(list(makers), (), force=force, inputs=inputs)
-    contents = {target: make() for target, make in makers.items()}
+    contents = {target: make() for target, make in makers.items()} | dict(along_with or {})
+    is_new = not folder.is_dir()
     try:
         folder.mkdir(exist_ok=True)
     except OSError as error:
         raise CutlineError(f"The folder “{folder}” could not be made: {error.strerror}.") from None
-    write_together(contents)
-    return list(contents)
+    try:
+        check_targets(list(contents), (), force=force, inputs=inputs)
+        write_together(contents)
+    except BaseException:
+        if is_new:
+            with contextlib.suppress(OSError):
+                folder.rmdir()
+        raise
+    return list(makers)
 
 
 def _svg(picture: Picture) -> bytes:
