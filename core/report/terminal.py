@@ -5,6 +5,7 @@ import textwrap
 from cutline.core.data.caveat import Caveat
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
+from cutline.core.report.render.direction import in_reading_order
 from cutline.core.report.tables.all_tables import all_tables
 from cutline.core.report.tables.candidate_tables import candidate_summary
 from cutline.core.report.tables.table import Table
@@ -21,7 +22,7 @@ _OVERVIEWS = ("classes", "confusion", "losses", "picks", "candidates")
 
 
 def paragraph(*parts: str) -> str:
-    return textwrap.fill(joined(*parts), WIDTH)
+    return in_reading_order(textwrap.fill(joined(*parts), WIDTH))
 
 
 def plain_warning(caveat: Caveat) -> str:
@@ -49,7 +50,8 @@ def plain_table(table: Table, *, first_notes: bool = True) -> str:
         line if isinstance(line, str) else "  " + "  ".join(map(str.ljust, line, widths))
         for line in lines
     ]
-    return joined(table.title.upper(), *map(str.rstrip, laid), paragraph(table.note), by="\n")
+    body = in_reading_order(joined(table.title.upper(), *map(str.rstrip, laid), by="\n"))
+    return joined(body, paragraph(table.note), by="\n")
 
 
 def _choice(decision: Decision) -> list[str]:
@@ -75,7 +77,7 @@ def plain_report(decision: Decision) -> str:
     if decision.comparison is None:
         tables.pop("stakeholders", None)
     facts = "; ".join(data_summary(analysis, words_of(decision)))
-    return joined(
+    report = joined(
         paragraph(f"{analysis.cohort.origin.name}: {facts}.", description_of(analysis).note),
         paragraph(candidate_summary(decision)),
         *_choice(decision),
@@ -84,3 +86,4 @@ def plain_report(decision: Decision) -> str:
         *(plain_table(tables[key]) for key in (*_COMPARISONS, *_OVERVIEWS) if key in tables),
         by="\n\n",
     )
+    return in_reading_order(report)

@@ -27,11 +27,18 @@
   )
 }
 
-// A word too long for its line, such as a column's name, may break anywhere.
-#let breakable(words, longest) = words.split("\n").map(line => line.split(" ").map(word => {
-  let letters = word.clusters()
-  if letters.len() > longest { letters.map(box).join() } else { word }
-}).join(" ")).join("\n")
+// A word wider than its container, such as a column's name, may break anywhere.
+#let fitted(body, size: 10.5pt) = layout(room => {
+  let longest-safe = calc.max(int(room.width / size), 2) // Measuring every word would be slow.
+  show regex("[^\s\u{200b}]{" + str(longest-safe) + ",}"): word => context {
+    if measure(word).width <= room.width { return word }
+    // A zero-width space keeps right-to-left letters joined and in order, but is copied with them.
+    let gap = if regex("[\u{590}-\u{8ff}]") in word.text { sym.zws } else { h(0.01pt) }
+    word.text.clusters().join(gap)
+  }
+  body
+})
+#let is-long(cell) = cell.text.len() + cell.note.len() > 120
 
 #let whisker(cell, column) = box(width: 92%, height: 6pt, {
   let (low, value, high) = cell.whisker.map(share => share * 100%)
@@ -43,26 +50,29 @@
 })
 
 #let cell-of(cell, column, stacked, chosen) = {
-  let longest = calc.max(10, int(column.width * 9))
   let weight = if chosen { "bold" } else { "regular" }
-  text(fill: hue(cell.colour), weight: weight, breakable(cell.text, longest))
+  text(fill: hue(cell.colour), weight: weight, cell.text)
   if cell.note != "" {
     if cell.text != "" { if stacked { linebreak() } else { h(0.45em) } }
-    text(size: 8pt, fill: hue("muted"), breakable(cell.note, longest))
+    text(size: 8pt, fill: hue("muted"), cell.note)
   }
   if cell.whisker != none { linebreak() + whisker(cell, column) }
 }
 
 #let row-of(row, columns, stacked) = if row.kind == "heading" {
   let title = row.cells.map(cell => cell.text).join(" ")
-  (table.header(level: 2, table.cell(colspan: columns.len(), text(style: "italic", title))),)
+  (table.header(level: 2, table.cell(colspan: columns.len(), fitted(emph(title)))),)
 } else {
   let chosen = row.kind == "chosen"
   let last = calc.min(row.cells.len(), columns.len()) - 1
   row.cells.zip(columns).enumerate().map(((index, (cell, column))) => table.cell(
     colspan: if index == last { columns.len() - index } else { 1 },
     fill: if chosen { hue("accent_soft") },
-    cell-of(cell, column, stacked, chosen),
+    breakable: row.cells.any(is-long),
+    {
+      let body = cell-of(cell, column, stacked, chosen)
+      if regex("\S{9,}") in cell.text + " " + cell.note { fitted(body) } else { body }
+    },
   ))
 }
 
@@ -72,48 +82,49 @@
     heading(it.text)
   },
   paragraph: it => {
-    let words = breakable(it.text, 80)
-    if it.style == "muted" { par(small(words)) } else if it.style == "code" {
+    let words = it.text
+    if it.style == "muted" { fitted(par(small(words))) } else if it.style == "code" {
       block(inset: (left: 1em), text(font: "DejaVu Sans Mono", size: 8.6pt, words))
-    } else { par(words) }
+    } else { fitted(par(words)) }
   },
   verdict: it => block(
     width: 100%, inset: (x: 11pt, y: 9pt), above: 1.1em,
     fill: hue("accent_soft"), stroke: (left: 2.5pt + hue("accent")),
-    {
+    fitted(size: 16pt, {
       text(size: 8.6pt, tracking: 0.06em, fill: hue("accent"), upper(it.label))
-      block(above: 0.6em, below: 0.8em, text(size: 16pt, weight: "bold", breakable(it.text, 50)))
-      it.lines.map(line => breakable(line, 70)).join(linebreak())
-    },
+      block(above: 0.6em, below: 0.8em, text(size: 16pt, weight: "bold", it.text))
+      it.lines.join(linebreak())
+    }),
   ),
   tiles: it => grid(
     columns: (1fr,) * it.items.len(), column-gutter: 4pt, inset: (x: 8pt, y: 7pt),
-    ..it.items.map(tile => grid.cell(fill: hue(tile.outcome), {
+    ..it.items.map(tile => grid.cell(fill: hue(tile.outcome), fitted({
       set text(fill: hue("on_" + tile.outcome))
       text(size: if tile.count.len() > 9 { 11pt } else { 16pt }, weight: "bold", tile.count)
       linebreak()
-      text(size: 9.6pt, breakable(tile.name, 22))
-    })),
+      text(size: 9.6pt, tile.name)
+    }))),
   ),
   notices: it => block(
     width: 100%, inset: (x: 9pt, y: 7pt),
     fill: hue("caution_fill"), stroke: (left: 2.5pt + hue("caution_border")),
-    for each in it.items {
+    fitted(for each in it.items {
       set text(size: 9.6pt)
-      par[#strong(breakable(each.title + ".", 70)) #breakable(each.message, 70)]
-    },
+      par[#strong(each.title + ".") #each.message]
+    }),
   ),
   facts: it => block(breakable: it.items.flatten().join().len() > 400, grid(
     columns: (36mm, 1fr), column-gutter: 8pt, row-gutter: 0.7em,
     ..it.items.map(((name, value)) => (
-      text(fill: hue("muted"), breakable(name, 22)),
-      breakable(value, 70),
+      text(fill: hue("muted"), name),
+      fitted(value),
     )).flatten(),
   )),
   grid: it => {
     let (title, columns, rows, note, stacked) = it.table
-    block(breakable: rows.len() > 8, above: if it.titled { 1.2em } else { 0.7em }, {
-      if it.titled { heading(level: 2, title) }
+    let may-break = rows.len() > 8 or rows.any(row => row.cells.any(is-long))
+    block(breakable: may-break, above: if it.titled { 1.2em } else { 0.7em }, {
+      if it.titled { block(sticky: true, below: 0.75em, fitted(heading(level: 2, title))) }
       set text(size: 9.2pt)
       set par(leading: 0.42em)
       set table.cell(breakable: false)
@@ -122,11 +133,11 @@
         inset: (x: 3.5pt, y: 4pt),
         stroke: (x, y) => (bottom: if y == 0 { 0.7pt + hue("muted") } else { rule }),
         table.header(..columns.map(column => table.cell(
-          align: bottom, small(breakable(column.title, calc.max(12, int(column.width * 10)))),
+          align: bottom, fitted(small(column.title)),
         ))),
         ..rows.map(row => row-of(row, columns, stacked)).flatten(),
       )
-      if note != "" { block(above: 0.6em, small(breakable(note, 80))) }
+      if note != "" { block(above: 0.6em, fitted(small(note))) }
     })
   },
   plots: it => grid(
@@ -134,7 +145,7 @@
     ..it.items.map(plot => block(breakable: false, {
       image(bytes(plot.svg), format: "svg", width: 100%, alt: plot.alt)
       set par(leading: 0.42em)
-      small(plot.reading)
+      fitted(small(plot.reading))
     })),
   ),
   signatures: it => grid(
@@ -143,15 +154,15 @@
       let signed = if date != "" { emph("Signed in Cutline on " + date) }
       block(width: 100%, height: 24pt, inset: (bottom: 4pt), below: 4pt,
         stroke: (bottom: 0.6pt + hue("muted")), align(bottom, signed))
-      if who == "" { small("Name, role, signature and date") } else { breakable(who, 40) }
+      if who == "" { small("Name, role, signature and date") } else { fitted(who) }
     })),
   ),
 )
 
 #text(size: 8.6pt, tracking: 0.06em, fill: hue("muted"), upper(doc.kicker))
-#block(above: 0.9em, below: 0.9em, text(
-  size: if doc.title.len() > 110 { 14pt } else { 20pt }, weight: "bold", breakable(doc.title, 45),
-))
-#text(size: 9.6pt, fill: hue("muted"), breakable(doc.subtitle, 80))
+#block(above: 0.9em, below: 0.9em, fitted(size: 20pt, text(
+  size: if doc.title.len() > 110 { 14pt } else { 20pt }, weight: "bold", doc.title,
+)))
+#fitted(text(size: 9.6pt, fill: hue("muted"), doc.subtitle))
 
 #for each in doc.blocks { draw.at(each.block)(each) }

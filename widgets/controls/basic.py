@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from cutline.core.report.render.direction import in_reading_order, without_isolates
 from cutline.widgets.painting import plain_caption
 from cutline.widgets.theme import set_role
 
@@ -43,8 +44,19 @@ def named(widget: Widget, name: str, spoken: str = "") -> Widget:
     return widget
 
 
+class _Label(QLabel):
+    """Shows right-to-left names in their place, and gives its text back as it was set."""
+
+    def setText(self, text: str, /) -> None:
+        super().setText(in_reading_order(text))
+
+    def text(self) -> str:
+        return without_isolates(super().text())
+
+
 def label(text: str, role: str = "", *, wrap: bool = False) -> QLabel:
-    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made = _Label(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setText(text)
     set_role(made, role)
     return made
 
@@ -102,7 +114,7 @@ def combo(
     """Its items' data are the keys. One that `shrinks` may be narrower than its captions."""
     made = named(QComboBox(), name, spoken)
     for key, caption in captions.items():
-        made.addItem(caption, key)
+        made.addItem(in_reading_order(caption), key)
     if shrinks:
         made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     return made

@@ -6,6 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox
 
+from cutline.core.report.render.direction import in_reading_order
+
 
 class DropDown(QComboBox):
     """It reports only the user's own choices."""
@@ -28,7 +30,7 @@ class DropDown(QComboBox):
         if list(entries) != self._entries:
             self._entries = list(entries)
             self.clear()
-            self.addItems([caption for caption, _ in entries])
+            self.addItems([in_reading_order(caption) for caption, _ in entries])
         self.select(current)
 
     def select(self, value: object) -> None:

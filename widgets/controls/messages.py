@@ -6,6 +6,8 @@ from typing import TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from cutline.core.report.render.direction import in_reading_order
+
 Answer = TypeVar("Answer")
 Role = QMessageBox.ButtonRole
 
@@ -14,7 +16,7 @@ def _box(parent: QWidget, text: str, icon: QMessageBox.Icon, name: str) -> QMess
     box = QMessageBox(icon, "Cutline", "", parent=parent)
     box.setObjectName(name)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(text)
+    box.setText(in_reading_order(text))
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return box
 
@@ -22,7 +24,7 @@ def _box(parent: QWidget, text: str, icon: QMessageBox.Icon, name: str) -> QMess
 def tell(parent: QWidget, text: str, *, problem: bool = False, more: str = "") -> None:
     icon = QMessageBox.Icon.Warning if problem else QMessageBox.Icon.Information
     box = _box(parent, text, icon, "record_message")
-    box.setDetailedText(more)
+    box.setDetailedText(in_reading_order(more))
     box.addButton(QMessageBox.StandardButton.Ok)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()

@@ -7,6 +7,7 @@ from cutline.core.decision.choice import Criterion
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.records.details import Signatory, prompt_of, title_of
+from cutline.core.report.render.direction import in_reading_order, without_isolates
 from cutline.core.report.tables.criteria_table import criterion_text
 from cutline.core.report.text.people import base_of
 from cutline.widgets.controls import basic
@@ -26,13 +27,17 @@ class TextField(QPlainTextEdit):
         named(self, f"record_{name}", title_of(name))
         self.setAccessibleDescription(prompt_of(name))
         self.setFixedHeight(lines * line_height() + 14)
-        self.textChanged.connect(lambda: self.typed.emit(name, self.toPlainText()))
+        self._is_drafted = name == "justification"
+        self.textChanged.connect(lambda: self.typed.emit(name, self._text()))
+
+    def _text(self) -> str:
+        return without_isolates(self.toPlainText())
 
     def show_text(self, text: str) -> None:
-        if text != self.toPlainText():
+        if without_isolates(text) != self._text():
             with QSignalBlocker(self):
                 place = self.textCursor().position()
-                self.setPlainText(text)
+                self.setPlainText(in_reading_order(text) if self._is_drafted else text)
                 cursor = self.textCursor()
                 cursor.setPosition(min(place, self.document().characterCount() - 1))
                 self.setTextCursor(cursor)

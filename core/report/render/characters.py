@@ -1,6 +1,15 @@
 """People's text, made fit to print: without forbidden characters, and cut to a width."""
 
+import re
 import unicodedata
+
+from cutline.core.report.render.direction import in_reading_order, without_isolates
+
+_EMOJI_JOINTS = re.compile(
+    "[\ufe0e\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]"
+    "|\u200d(?=[\u2190-\u2bff\U0001f000-\U0001faff])"
+)
+_FLAG_LETTERS = {0x1F1E6 + index: ord("A") + index for index in range(26)}
 
 
 def printable(text: str) -> str:
@@ -15,18 +24,25 @@ def printable(text: str) -> str:
     )
 
 
+def with_emoji_apart(text: str) -> str:
+    """Without the joiners and modifiers that make one emoji of several; flags as letters."""
+    return _EMOJI_JOINTS.sub("", text).translate(_FLAG_LETTERS)
+
+
 def width_in_ems(text: str) -> float:
     """A generous estimate, since the font is chosen later, by typst or the reader's browser."""
-    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
-    return wide + 0.52 * (len(text) - wide)
+    text = without_isolates(text)
+    wide = sum(x in "MW" or unicodedata.east_asian_width(x) in ("W", "F") for x in text)
+    capitals = sum(x.isupper() and x not in "MW" for x in text)
+    return wide + 0.7 * capitals + 0.52 * (len(text) - wide - capitals)
 
 
 def one_line(text: str, ems: float = 23) -> str:
-    """Printable, on one line, and cut with an ellipsis if it is wider than `ems`."""
+    """Printable, on one line, in reading order, and cut with an ellipsis if wider than `ems`."""
     text = printable(text).replace("\n", " ")
     if width_in_ems(text) <= ems:
-        return text
+        return in_reading_order(text)
     text = text[: int(2 * ems)]
     while width_in_ems(f"{text}…") > ems:
         text = text[:-1]
-    return f"{text}…"
+    return in_reading_order(f"{text}…")

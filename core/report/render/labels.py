@@ -65,7 +65,7 @@ class LabelPlacer:
         vertical: float | None = None,
     ) -> None:
         """`vertical` is the x of an upright line to keep clear of, where that line cannot move."""
-        self._figure, self._width, self._height, self._size_of = figure, width, height, size_of
+        self._figure, self._width, self._height, self._measure = figure, width, height, size_of
         self._ink = np.zeros((int(height) // GRAIN + 1, int(width) // GRAIN + 1))
         self._sums: Floats | None = None
         if figure.y.floor is not None:
@@ -110,6 +110,11 @@ class LabelPlacer:
         places = (Label(text, colour, left, top, width, height) for top in tops for left in lefts)
         further = Label(text, colour, across + gap + 2 * height, down - height / 2, width, height)
         return self._best(chain(places, [further], self._corners(text, colour)), covering)
+
+    def _size_of(self, text: str) -> tuple[float, float]:
+        """No wider than the plot: a longer label is cut when it is drawn."""
+        width, height = self._measure(text)
+        return min(width, self._width - 3 * GAP), height
 
     def _corners(self, text: str, colour: str) -> Iterator[Label]:
         """Places in the plot's corners, for a label that does not fit beside what it names."""
