@@ -11,6 +11,7 @@ from typing import NoReturn
 from pydantic import ValidationError
 
 from cutline.core.errors import CutlineError
+from cutline.core.records.format.checksum import PageState, state_of
 from cutline.core.records.format.sniff import ALL_FORMATS, ATTACHMENT, FORMAT, is_record
 from cutline.core.records.format.versions import NewerFormat, faults_of
 from cutline.core.records.record import Record
@@ -30,11 +31,11 @@ def load_record(path: Path) -> Record:
         reason = getattr(error, "strerror", None) or error
         raise CutlineError(f"{name} could not be opened: {reason}.") from None
     if content.startswith(b"%PDF"):
-        content = _from_pdf(content, name)
-    elif not is_record(path):
+        return parse_record(_from_pdf(content, name), name, state_of(content))
+    if not is_record(path):
         raise CutlineError(f"{name} is not a Cutline record, or its beginning is damaged.")
-    elif not content.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{"):
-        content = _from_page(content, name)
+    if not content.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{"):
+        return parse_record(_from_page(content, name), name, state_of(content))
     return parse_record(content, name)
 
 
@@ -45,7 +46,7 @@ def _other_format(path: Path) -> str:
     return "" if found is None else f" If “{found.name}” beside it is the record, use that."
 
 
-def parse_record(content: bytes, name: str) -> Record:
+def parse_record(content: bytes, name: str, page: PageState | None = None) -> Record:
     def refuse_constant(word: str) -> NoReturn:
         raise ValueError(f"{word} is not a number")
 
@@ -56,7 +57,7 @@ def parse_record(content: bytes, name: str) -> Record:
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise CutlineError(f"{name} is not a Cutline record.")
     try:
-        record = Record.from_stored(stored, name)
+        record = Record.from_stored(stored, name, page)
     except ValidationError as error:
         raise CutlineError(f"{name} is damaged. {faults_of(error)}.") from None
     except (ArithmeticError, TypeError) as error:

@@ -13,6 +13,7 @@ from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.options import DataOptions
 from cutline.core.records.details import Details
 from cutline.core.records.format import v1
+from cutline.core.records.format.checksum import PageState
 from cutline.core.records.format.sniff import FORMAT
 from cutline.core.records.format.versions import RECORD, Json, digest_of
 from cutline.core.records.privacy.pictures import Picture
@@ -63,6 +64,7 @@ class Record(Details):
     evaluation: Json
     exhibits: Exhibits
     _stored: Json = PrivateAttr(default_factory=dict)
+    _page: PageState | None = PrivateAttr(None)
 
     @model_validator(mode="after")
     def _has_every_step(self) -> Self:
@@ -71,9 +73,11 @@ class Record(Details):
         return self
 
     @classmethod
-    def from_stored(cls, stored: Json, name: str = "The record") -> Self:
+    def from_stored(
+        cls, stored: Json, name: str = "The record", page: PageState | None = None
+    ) -> Self:
         record = cls.model_validate(RECORD.read(stored, name))
-        record._stored = stored
+        record._stored, record._page = stored, page
         return record
 
     def sealed(self) -> Self:
@@ -107,6 +111,11 @@ class Record(Details):
     def stored(self) -> Json:
         """The JSON as it was read, with any keys that were passed over. The digest is of this."""
         return self._stored
+
+    @property
+    def page(self) -> PageState | None:
+        """The state of the PDF or web page that it was read from, if it was read from one."""
+        return self._page
 
     @property
     def is_intact(self) -> bool:

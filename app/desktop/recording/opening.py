@@ -14,11 +14,13 @@ from cutline.core.options.spelling import in_window
 from cutline.core.progress import Progress
 from cutline.core.records.document.first_page import CHANGED, spoken_summary
 from cutline.core.records.document.rendering import as_pages
+from cutline.core.records.format.checksum import PageState
 from cutline.core.records.loading import load_record
 from cutline.core.records.record import Record
 from cutline.core.records.use.earlier_search import CUTOFF_KEPT, choice_to_resume
 from cutline.core.records.use import corrections
 from cutline.core.records.use.matching import is_same_data, read_again
+from cutline.core.records.use.verifying import PAGE_CHANGED, PAGE_UNCHECKED
 from cutline.core.records.writing import Writing
 from cutline.desktop.recording.session import RecordSession
 from cutline.desktop.recording.tools import RecordTools
@@ -33,6 +35,11 @@ SIGNED_IS_OPEN = (
     "Signed record {digest} is open, and {file} holds the rows that it was made from. "
     "“Record decision…” shows its pages."
 )
+_ATTACHED = "These pages are made afresh from record {digest}, which is read-only."
+READ_ONLY: dict[PageState | None, str] = {
+    "changed": f"{PAGE_CHANGED} {_ATTACHED}",
+    "unchecked": f"{PAGE_UNCHECKED} {_ATTACHED}",
+}
 
 
 def _find_data(
@@ -118,7 +125,14 @@ class RecordOpener:
                 if corrections.corrections_since(record):
                     note = f"{note} {corrections.ON_SCREEN}"
                 name = dataset.cohort.origin.name
-                session.shell.message_bar.inform(note.format(digest=record.short_digest, file=name))
+                note, bar = (
+                    note.format(digest=record.short_digest, file=name),
+                    session.shell.message_bar,
+                )
+                if record.page == "changed":
+                    bar.warn(f"{PAGE_CHANGED} {note}")
+                else:
+                    bar.inform(note)
             else:
                 replaced = record.replaces if record.status == "draft" else record.digest
                 writing = writing.model_copy(update={"written_for": ""}).edited(replaces=replaced)
@@ -152,7 +166,8 @@ class RecordOpener:
                 quiet=True,
             )
         if record.is_intact:
-            reason = f"Record {record.short_digest} is unchanged, but read-only. {reason}"
+            state = READ_ONLY.get(record.page, "Record {digest} is unchanged, but read-only.")
+            reason = f"{state.format(digest=record.short_digest)} {reason}"
         self._viewer.explain(reason, can_locate=record.is_intact, can_adopt=other is not None)
 
     def _close_viewer(self) -> None:

@@ -168,10 +168,10 @@ def _provenance(record: Record) -> Iterator[Block]:
 
 def _checking(record: Record) -> Iterator[Block]:
     yield Paragraph(
-        "The whole record is attached inside this file. Open the file in Cutline: even without "
-        "the data, it shows the pages afresh from that attachment, and says if the record was "
-        f"changed. They should match these, and carry the number {record.short_digest}. Whoever "
-        "holds the data can recompute the results, in the window or with this command:"
+        f"The whole of record {record.short_digest} is attached inside this file. Open the file in "
+        "Cutline: even without the data, it says if the record or these pages were changed. Keep "
+        "the file as it is, since saving it again from a viewer counts as a change. Whoever holds "
+        "the data can recompute the results, in the window or with this command:"
     )
     yield Paragraph("cutline verify THIS-FILE DATA-FILE", "code")
     yield Paragraph(

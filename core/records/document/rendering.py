@@ -5,27 +5,35 @@ import json
 import re
 import threading
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import fields, is_dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import islice
 from typing import Any
 
 from cutline.core.errors import CutlineError
 from cutline.core.records.document.layout import document_of
+from cutline.core.records.format.checksum import with_checksum
 from cutline.core.records.format.sniff import ATTACHMENT
 from cutline.core.records.format.versions import Json
 from cutline.core.records.privacy.pictures import Picture
 from cutline.core.records.record import Record
-from cutline.core.report.render.characters import printable
+from cutline.core.report.render.characters import printable, with_emoji_apart
+from cutline.core.report.render.direction import in_reading_order
 from cutline.core.report.render.palette import LIGHT
+from cutline.core.report.text.words import joined
 
 PAPERS = {"a4": "a4", "letter": "us-letter"}
 SERIF = ("Libertinus Serif",)
 """Built into typst, so it is there on any machine. Other scripts fall back on system fonts."""
 SANS = ("Segoe UI", "Helvetica", "Arial", "sans-serif")
+ARCHIVAL: dict[str, Any] = {"pdf_standards": ["a-3b"]}
+"""PDF/A-3 allows the attachment, and makes a missing glyph an error rather than a box."""
 LINE_LENGTH = 100
 
 _MISSING_GLYPH = re.compile(r'the text `"(.*?)"` could not be displayed')
+_WITHOUT_A_FONT = "Install a font that has it, change the text, or save as HTML."
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -57,20 +65,24 @@ def as_svg(picture: Picture, fonts: tuple[str, ...] = SANS) -> str:
     """Cached, because the preview is set again as the user types, with the same figures."""
     from cutline.core.report.render import svg
 
-    return svg.as_svg(picture.figure(), picture.marks, fonts)
+    drawn = svg.as_svg(picture.figure(), picture.marks, fonts)
+    # Within a figure, typst cannot take a sequence of characters from a fallback font.
+    return with_emoji_apart(drawn) if fonts == SERIF else drawn
 
 
 def _plain(value: Any, fonts: tuple[str, ...]) -> Any:
     """A document as lists and dictionaries, each block with its kind and each plot drawn."""
     if isinstance(value, Picture):
         texts = {"alt": f"{value.title}. {value.marks.summary}", "reading": value.reading}
-        return {"svg": as_svg(value, fonts)} | {key: printable(text) for key, text in texts.items()}
+        return {"svg": as_svg(value, fonts)} | {
+            key: _plain(text, fonts) for key, text in texts.items()
+        }
     if is_dataclass(value):
         content = {each.name: _plain(getattr(value, each.name), fonts) for each in fields(value)}
         return {"block": type(value).__name__.lower(), **content}
     if isinstance(value, tuple):
         return [_plain(each, fonts) for each in value]
-    return printable(value) if isinstance(value, str) else value
+    return in_reading_order(printable(value)) if isinstance(value, str) else value
 
 
 def _content(record: Record, paper: str, fonts: tuple[str, ...]) -> Json:
@@ -89,7 +101,7 @@ def as_html(record: Record, paper: str = "a4") -> bytes:
     page = environment.from_string(_template("record.html")).render(
         _content(record, paper, SANS), attached=base64.b64encode(as_json(record)).decode()
     )
-    return page.encode()
+    return with_checksum(page.encode())
 
 
 @cache
@@ -108,23 +120,43 @@ def _typeset(template: str, inputs: dict[str, str], **options: Any) -> list[byte
             source = _template(template).encode()
             made = typst.compile(source, font_paths=_fonts(), sys_inputs=inputs, **options)
     except typst.TypstError as error:
-        raise _refusal(error.diagnostic or error.message) from error
+        raise _refusal(error.message) from error
     return made if isinstance(made, list) else [made]
 
 
-def _refusal(diagnostic: str) -> CutlineError:
-    missing = "".join(_MISSING_GLYPH.findall(diagnostic))
-    missing = re.sub(r"\\u\{(\w+)\}", lambda code: chr(int(code[1], 16)), missing)
-    if not missing:
-        return CutlineError(f"The document could not be typeset: {diagnostic.splitlines()[0]}")
-    names = [
-        f"“{letter}” (U+{ord(letter):04X} {unicodedata.name(letter, 'unnamed')})"
-        for letter in list(dict.fromkeys(missing))[:5]
-    ]
+def _refusal(message: str) -> CutlineError:
+    if (found := _MISSING_GLYPH.search(message)) is None:
+        return CutlineError(f"The document could not be typeset: {message}")
+    letters = re.sub(r"\\u\{\w+\}", "", found[1])
     return CutlineError(
-        f"No font on this computer has {', '.join(names)}, which would print as empty boxes. "
-        "Install a font for that script, change the text, or save as HTML."
+        joined(
+            "No font on this computer can print one of the accented letters or joined symbols.",
+            letters and f"It begins with “{letters}”.",
+            _WITHOUT_A_FONT,
+        )
     )
+
+
+def _can_print(letters: Iterable[str]) -> bool:
+    """Each on its own, since typst drops the part of a joined emoji that no font has."""
+    try:
+        _typeset("letters.typ", {"letters": "".join(letters)}, **ARCHIVAL, timestamp=0)
+    except CutlineError:
+        return False
+    return True
+
+
+def _require_fonts(text: str) -> None:
+    letters = [letter for letter in dict.fromkeys(text) if not letter.isascii()]
+    if _can_print(letters):
+        return
+    missing = islice((letter for letter in letters if not _can_print(letter)), 5)
+    names = [f"“{x}” (U+{ord(x):04X} {unicodedata.name(x, 'unnamed')})" for x in missing]
+    if names:
+        raise CutlineError(
+            f"No font on this computer has {', '.join(names)}, which would print as empty boxes. "
+            f"{_WITHOUT_A_FONT}"
+        )
 
 
 def _record_inputs(record: Record, paper: str) -> dict[str, str]:
@@ -133,10 +165,11 @@ def _record_inputs(record: Record, paper: str) -> dict[str, str]:
 
 
 def as_pdf(record: Record, paper: str = "a4") -> bytes:
-    """PDF/A-3 allows the attachment, and makes a missing glyph an error rather than a box."""
     inputs = _record_inputs(record, paper) | {"attached": as_json(record).decode()}
+    _require_fonts(inputs["document"])
     timestamp = max(int(record.provenance.created.timestamp()), 0)
-    return _typeset("record.typ", inputs, pdf_standards=["a-3b"], timestamp=timestamp)[0]
+    (pdf,) = _typeset("record.typ", inputs, **ARCHIVAL, timestamp=timestamp)
+    return with_checksum(pdf)
 
 
 def as_pages(record: Record, paper: str, dots_per_inch: float) -> list[bytes]:
@@ -146,5 +179,5 @@ def as_pages(record: Record, paper: str, dots_per_inch: float) -> list[bytes]:
 
 def as_png(picture: Picture) -> bytes:
     inputs = {"svg": as_svg(picture, SERIF)}
-    _typeset("figure.typ", inputs, pdf_standards=["a-3b"], timestamp=0)  # Finds missing glyphs.
+    _require_fonts(inputs["svg"])
     return _typeset("figure.typ", inputs, format="png", ppi=300)[0]

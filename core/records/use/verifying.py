@@ -19,19 +19,32 @@ from cutline.core.records.use.differences import Difference, differences
 from cutline.core.records.use.earlier_search import as_searched
 from cutline.core.records.use.matching import is_same_data, read_again
 from cutline.core.report.json_report import Json, evaluation
+from cutline.core.report.render.direction import in_reading_order
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import OUTCOMES
 from cutline.core.report.text.words import joined, listed
 
 HEADLINES = ("people", "with the outcome", "found", "false alarms", "missed", "rightly spared")
 CHANGED = "digest: the record was changed after it was saved"
+PAGE_CHANGED = (
+    "This file is not as Cutline wrote it. It was edited, or saved again by a viewer or a browser, "
+    "so what it shows may differ from the record attached to it."
+)
+PAGE_UNCHECKED = (
+    "Only the attached record was checked, and not the visible text: the first release of Cutline "
+    "made this file, and gave it no checksum."
+)
 _SAME_FILE = (
-    "Record {number} is verified. It is unchanged, {file} is the very file that was recorded, "
-    "and the cut-off, the counts and the estimates recompute."
+    "Record {number} is verified. {subject} is unchanged, {file} is the very file that was "
+    "recorded, and the cut-off, the counts and the estimates recompute."
 )
 _SAME_ROWS = (
-    "Record {number} is verified. It is unchanged, {file} holds the same rows as the recorded "
-    "data, and the cut-off, the counts and the estimates recompute."
+    "Record {number} is verified. {subject} is unchanged, {file} holds the same rows as the "
+    "recorded data, and the cut-off, the counts and the estimates recompute."
+)
+_ONLY_THE_PAGE = (
+    "The record attached to it is intact and recomputes, so pages made afresh from that can be "
+    "relied on."
 )
 
 
@@ -43,15 +56,16 @@ class Verification:
     """What has changed because a method was corrected. It ends the summary of a verified record."""
 
     def __str__(self) -> str:
-        return "\n".join([self.summary, *(f"  {each}" for each in self.differences)])
+        return in_reading_order("\n  ".join([self.summary, *self.differences]))
 
 
 def verify(record: Record, source: reading.Source, progress: Progress = silent) -> Verification:
     found = [CHANGED] * (not record.is_intact)
+    found += [f"page: {PAGE_CHANGED}"] * (record.page == "changed")
     try:
         cohort = read_again(record, source, progress)
     except CutlineError as refusal:
-        if record.is_intact:
+        if not found:
             raise
         return _verdict(record, [*found, refusal.cause], None)
     found += filter(None, [data_difference(record, cohort)])
@@ -124,11 +138,12 @@ def _cutoff_differences(
 def _verdict(
     record: Record, found: list[str], cohort: Cohort | None, changed_counts: str = ""
 ) -> Verification:
-    number = record.short_digest
+    number, unchecked = record.short_digest, PAGE_UNCHECKED * (record.page == "unchecked")
     if found or cohort is None:
         summary = joined(
             f"Record {number} is not verified.",
-            "It is itself unchanged." if record.is_intact else "It has been changed.",
+            _what_changed(record, len(found)),
+            unchecked,
             changed_counts,
             "There is 1 difference:" if len(found) == 1 else f"There are {len(found)} differences:",
         )
@@ -136,4 +151,14 @@ def _verdict(
     origin = cohort.origin
     is_same_file = origin.sha256 is not None and origin.sha256 == record.provenance.sha256
     template = _SAME_FILE if is_same_file else _SAME_ROWS
-    return Verification((), template.format(number=number, file=origin.name))
+    subject = "The attached record" if unchecked else "It"
+    summary = template.format(number=number, subject=subject, file=origin.name)
+    return Verification((), joined(summary, unchecked))
+
+
+def _what_changed(record: Record, differences: int) -> str:
+    if not record.is_intact:
+        return "It has been changed."
+    if record.page == "changed":
+        return joined("Its file has been changed.", _ONLY_THE_PAGE * (differences == 1))
+    return "" if record.page == "unchecked" else "It is itself unchanged."
