@@ -14,7 +14,7 @@ from cutline.desktop.jobs import Jobs
 from cutline.desktop.recording.drafts import Autosaver, Draft, abandoned_drafts
 from cutline.desktop.recording.session import RecordSession
 from cutline.desktop.shell import Shell
-from cutline.desktop.workspace import HEAD_START_SECONDS, Workspace
+from cutline.desktop.workspace import HEAD_START_SECONDS, Dataset, Workspace
 from cutline.widgets.controls.messages import ask
 
 if TYPE_CHECKING:
@@ -30,7 +30,10 @@ class RecordController(QObject):
         self.session = RecordSession(shell, workspace, jobs)
         self._autosaver = Autosaver(self.session)
         self._restoring: Draft | None = None
+        self._has_offered = False
         workspace.opened.connect(self._import_ahead, Qt.ConnectionType.SingleShotConnection)
+        # Queued, so that a record or a draft which came with the data is in place first.
+        workspace.opened.connect(self._offer_work_on_these_data, Qt.ConnectionType.QueuedConnection)
 
     def _import_ahead(self) -> None:
         """On the window's thread, this would stall the first command for a third of a second."""
@@ -92,8 +95,23 @@ class RecordController(QObject):
 
     def offer_recovery(self) -> bool:
         """True if work left by a crash is being restored, so that nothing else should be opened."""
+        self._has_offered = True
+        return self._offer_drafts(None)
+
+    def _offer_work_on_these_data(self) -> None:
+        dataset = self.session.workspace.dataset
+        if dataset is None or self.session.has_unsaved_work:
+            return
+        # An example opens unasked, just after all the drafts were offered.
+        if not (dataset.example and self._has_offered):
+            self._offer_drafts(dataset)
+
+    def _offer_drafts(self, dataset: Dataset | None) -> bool:
+        """Given the open data, offers only the drafts that are about them."""
+        path = self.session.data_path
         for draft in abandoned_drafts():
-            if self._recovery.offer(draft):
+            is_wanted = dataset is None or draft.is_about(path, dataset.cohort.origin.sha256)
+            if is_wanted and self._recovery.offer(draft, dataset.source if dataset else None):
                 self._restoring = draft
                 return True
             draft.release()

@@ -1,6 +1,7 @@
 """Autosaved work. Each window has a file of its own, and holds a lock on it while it lives."""
 
 import contextlib
+import json
 import secrets
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,6 +15,8 @@ from cutline.desktop.recording.session import RecordSession
 from cutline.desktop.settings.storage import home
 
 AUTOSAVE_MS = 1000
+FIRST, LATER = ".json", ".autosave"
+"""By format version. The first release renames as damaged any "*.json" that it cannot read."""
 
 
 def _folder() -> Path:
@@ -24,7 +27,7 @@ class Draft:
     """An autosave's file, and its lock."""
 
     def __init__(self, path: Path | None = None) -> None:
-        self.path = path or _folder() / f"{secrets.token_hex(8)}.json"
+        self.path = path or _folder() / f"{secrets.token_hex(8)}{FIRST}"
         self._lock = QLockFile(str(self.path.with_suffix(".lock")))
         # Only the death of its process frees a lock, however old it is.
         self._lock.setStaleLockTime(0)
@@ -38,7 +41,21 @@ class Draft:
         except OSError as error:
             raise CutlineError(f"“{self.path.parent}” cannot be made: {error.strerror}.") from None
         self.claim()
-        write_atomically(self.path, content)
+        is_first = json.loads(content).get("format_version", 1) == 1
+        write_atomically(path := self.path.with_suffix(FIRST if is_first else LATER), content)
+        if path != self.path:
+            with contextlib.suppress(OSError):
+                self.path.unlink()
+            self.path = path
+
+    def is_about(self, path: Path | None, sha256: str | None) -> bool:
+        """Whether it is work on this data file, or on a copy of it."""
+        try:
+            stored = json.loads(self.path.read_bytes())
+            is_same_path = path is not None and stored["path"] == str(path.resolve())
+            return is_same_path or (sha256 is not None and stored["sha256"] == sha256)
+        except (OSError, ValueError, LookupError, TypeError, RecursionError):
+            return False
 
     def release(self) -> None:
         """Unlock the file, so that the next window to start offers to restore it."""
@@ -61,7 +78,7 @@ class Draft:
 def abandoned_drafts() -> Iterator[Draft]:
     """Those whose windows are gone, the newest first. Each is claimed as it is yielded."""
     dated = []
-    for path in _folder().glob("*.json"):
+    for path in (*_folder().glob(f"*{FIRST}"), *_folder().glob(f"*{LATER}")):
         with contextlib.suppress(OSError):
             dated.append((path.stat().st_mtime, path))
     for _, path in sorted(dated, reverse=True):

@@ -29,8 +29,8 @@ class Recovery(QObject):
         """A draft whose data could not be read, until the user opens them again."""
         session.workspace.opened.connect(self._try_the_open_data)
 
-    def offer(self, draft: Draft) -> bool:
-        """Ask whether to restore a draft, and start to if the user says so."""
+    def offer(self, draft: Draft, source: reading.Source | None = None) -> bool:
+        """Ask whether to restore a draft, and start to if so. `source` is its data, if open."""
         autosave = self._read(draft)
         if autosave is None:
             return False
@@ -38,7 +38,9 @@ class Recovery(QObject):
         restores = ask(
             self._session.shell, question, {"Restore": True, "Discard": False}, "Not now"
         )
-        if restores:
+        if restores and source is not None:
+            self._restore_on_open_data(draft, autosave, source)
+        elif restores:
             self._restore_or_wait(draft, autosave)
         elif restores is not None:
             draft.discard()
@@ -82,11 +84,16 @@ class Recovery(QObject):
             return
         (draft, autosave), origin = self._waiting, dataset.cohort.origin
         is_alike = origin.name == autosave.name or autosave.data_options.outcome in origin.columns
-        if not is_alike or session.is_written:
-            return
+        if is_alike and not session.is_written:
+            self._restore_on_open_data(draft, autosave, dataset.source)
+
+    def _restore_on_open_data(
+        self, draft: Draft, autosave: Autosave, source: reading.Source
+    ) -> None:
+        before = self._session.writing_or_blank.details
 
         def restore_words(error: CutlineError) -> None:
-            if not session.is_written:
+            if self._session.writing_or_blank.details == before:
                 self._show_writing(autosave)
             self._warn(
                 f"Only your words could be restored with these data. {error.cause} "
@@ -94,7 +101,7 @@ class Recovery(QObject):
             )
 
         self._waiting = None
-        self._restore(draft, autosave, dataset.source, restore_words)
+        self._restore(draft, autosave, source, restore_words)
 
     def _restore(
         self,

@@ -17,7 +17,7 @@ from cutline.core.progress import Progress, silent
 from cutline.core.records.building import require_rationale
 from cutline.core.records.format.sniff import ALL_FORMATS
 from cutline.core.records.record import Record
-from cutline.core.records.saving import save_in_all_formats, save_record
+from cutline.core.records.saving import save_in_all_formats, save_record, watch
 from cutline.core.records.writing import Writing
 from cutline.core.report.text.words import listed
 from cutline.desktop.recording.session import RecordSession, Snapshot
@@ -66,10 +66,8 @@ class RecordSaver:
         status = session.record and session.record.status
         if status == "signed":
             suggested = suggested.with_name(f"{suggested.stem}-2")
-        own_draft = session.path if status == "draft" else None
-        return choose_targets(
-            parent, title, suggested, suffixes, self._refuse, data=data, own_draft=own_draft
-        )
+        own = None if status == "signed" else session.record
+        return choose_targets(parent, title, suggested, suffixes, self._refuse, data=data, own=own)
 
     def _refuse(self, error: CutlineError) -> None:
         self._editor.say(f"Not saved. {in_window(error)}", problem=True)
@@ -79,10 +77,12 @@ class RecordSaver:
         if not (paths := self._targets((".json",), "Save draft")):
             return None
         make = record_maker(session, session.writing_or_blank, draft=True)
-        snapshot, dataset = session.snapshot(), session.workspace.dataset
+        snapshot, dataset, check = session.snapshot(), session.workspace.dataset, watch(paths)
 
         def save(progress: Progress) -> Record:
-            save_record(record := make(progress), paths, force=True)
+            record = make(progress)
+            check()
+            save_record(record, paths, force=True)
             return record
 
         def saved(record: Record) -> None:
@@ -137,12 +137,13 @@ class RecordSaver:
             self._write(lambda _: record, paths, is_new=False)
 
     def _write(self, make: Maker, paths: list[Path], *, is_new: bool) -> None:
-        session, paper = self._session, self._editor.paper
+        session, paper, check = self._session, self._editor.paper, watch(paths)
         snapshot, dataset, data = session.snapshot(), session.workspace.dataset, session.data_path
         assert snapshot is not None
 
         def save(progress: Progress) -> tuple[Record, list[str]]:
             record = make(progress)
+            check()
             problems = [save_in_all_formats(record, paths, paper)]
             if is_new and _has_changed(data, record.provenance.sha256):
                 problems.append(

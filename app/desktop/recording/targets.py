@@ -7,9 +7,16 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from cutline.core.errors import CutlineError
 from cutline.core.records.format.sniff import ALL_FORMATS
+from cutline.core.records.loading import load_record
+from cutline.core.records.record import Record
 from cutline.core.records.saving import check_targets
-from cutline.core.report.text.words import listed
+from cutline.core.report.text.words import joined, listed
 from cutline.widgets.controls.messages import ask
+
+CHANGED_ELSEWHERE = (
+    "“{name}” is not as this window last opened or saved it. It may have been changed in another "
+    "window, and those changes would be lost."
+)
 
 
 def choose_targets(
@@ -20,9 +27,12 @@ def choose_targets(
     refused: Callable[[CutlineError], None],
     *,
     data: Path | None,
-    own_draft: Path | None = None,
+    own: Record | None = None,
 ) -> list[Path]:
-    """The chosen name with each of the suffixes. Empty if it was cancelled or refused."""
+    """The chosen name with each of the suffixes. Empty if it was cancelled or refused.
+
+    `own` is the record that this window last opened or saved under the suggested name.
+    """
     stem = _without_ending(suggested)
     name, _ = QFileDialog.getSaveFileName(
         parent,
@@ -39,10 +49,24 @@ def choose_targets(
     except CutlineError as error:
         refused(error)
         return []
-    taken = [f"“{path.name}”" for path in paths if path.exists() and path != own_draft]
-    if taken and not ask(parent, f"Replace {listed(taken)}?", {"Replace": True}):
+    taken, warning = [path for path in paths if path.exists()], ""
+    json = Path(f"{_without_ending(paths[0])}.json")
+    if own and json in taken and json.resolve() == Path(f"{stem}.json").resolve():
+        if not _holds(json, own):
+            warning = CHANGED_ELSEWHERE.format(name=json.name)
+        elif own.status == "draft":
+            taken.remove(json)
+    names = listed([f"“{path.name}”" for path in taken])
+    if taken and not ask(parent, joined(warning, f"Replace {names}?"), {"Replace": True}):
         return []
     return paths
+
+
+def _holds(path: Path, record: Record) -> bool:
+    try:
+        return load_record(path).stored == record.stored
+    except CutlineError:
+        return False
 
 
 def _without_ending(path: Path) -> Path:
