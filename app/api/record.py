@@ -119,9 +119,13 @@ class Record:
         return classifier.to_sklearn(self._record, estimator, pos_label, scores)
 
     def verify(self, data: Any) -> list[str]:
-        """The differences from a recomputation on a file or DataFrame. Empty if there are none."""
+        """The differences from a recomputation on a file or DataFrame. Empty if there are none.
+
+        An edited PDF or web page is one. The logger "cutline" says if a page is too old to carry a
+        checksum, or if a method has been corrected since.
+        """
         result = verifying.verify(self._record, data)
-        if result.corrections:
+        if result.corrections or self._record.page == "unchecked":
             # Not `warnings.warn`: a program that makes warnings errors must still verify it.
             logging.getLogger("cutline").warning(result.summary)
         return list(result.differences)

@@ -16,11 +16,18 @@ from cutline.core.records.document import exporting
 from cutline.core.records.document.first_page import CHANGED
 from cutline.core.records.loading import load_record
 from cutline.core.records.record import Record
-from cutline.core.records.saving import check_targets, save_record
+from cutline.core.records.saving import check_targets, rendered, save_record
 from cutline.core.records.use import applying, review_report, reviewing, sql, verifying
 from cutline.core.report.json_report import warning
 
 DIFFERS = 1
+
+
+def _load_for_use(path: Path) -> Record:
+    saved = load_record(path)
+    if saved.page == "changed":
+        print(f"Warning: {verifying.PAGE_CHANGED}", file=sys.stderr)
+    return saved
 
 
 def _check_outputs(arguments: Namespace, inputs: list[Path | None]) -> None:
@@ -32,9 +39,11 @@ def _check_outputs(arguments: Namespace, inputs: list[Path | None]) -> None:
 def _write(saved: Record, arguments: Namespace, inputs: list[Path | None]) -> None:
     written, force = list(arguments.out), arguments.force
     if arguments.export:
-        exporting.export(saved, arguments.export, force=force, inputs=inputs)
+        pages = rendered(saved, arguments.out, arguments.paper)
+        exporting.export(saved, arguments.export, force=force, inputs=inputs, along_with=pages)
         written.append(arguments.export)
-    save_record(saved, arguments.out, paper=arguments.paper, force=force, inputs=inputs)
+    else:
+        save_record(saved, arguments.out, paper=arguments.paper, force=force, inputs=inputs)
     print(f"Wrote record {saved.short_digest} to {', '.join(map(str, written))}.")
 
 
@@ -62,7 +71,7 @@ def report(arguments: Namespace) -> int:
     if not (arguments.out or arguments.export or wants_sql):
         raise CutlineError("Say what to make of the record.", "Give --out, --export or --sql.")
     _check_outputs(arguments, [arguments.record])
-    saved = load_record(arguments.record)
+    saved = _load_for_use(arguments.record)
     if wants_sql:
         print(sql.sql_condition(saved, arguments.dialect))
         print(*sql.sql_notes(saved, arguments.dialect), sep="\n", file=sys.stderr)
@@ -86,7 +95,7 @@ def apply(arguments: Namespace) -> int:
 
     inputs = (arguments.record, arguments.file)
     check_targets([arguments.out], SUFFIXES, force=arguments.force, inputs=inputs)
-    saved = load_record(arguments.record)
+    saved = _load_for_use(arguments.record)
     new = applying.NewData(arguments.score, arguments.scale, arguments.sheet, arguments.encoding)
     with terminal_progress() as progress:
         applied = applying.write_flagged(saved, arguments.file, arguments.out, new, progress)
@@ -98,7 +107,7 @@ def apply(arguments: Namespace) -> int:
 
 def review(arguments: Namespace) -> int:
     new = reviewing.NewOutcomes(*(vars(arguments)[x.name] for x in fields(reviewing.NewOutcomes)))
-    saved = load_record(arguments.record)
+    saved = _load_for_use(arguments.record)
     with terminal_progress() as progress:
         result = reviewing.review(saved, arguments.file, new, progress)
     if arguments.json:
