@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPixmap, QStaticText
 from PySide6.QtWidgets import QWidget
 
+from cutline.core.report.render.direction import in_reading_order
 from cutline.widgets.theme import colour, font
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -33,7 +34,7 @@ class TextStyle:
         return _style_of_font(font(scale, bold=bold))
 
     def _lay_out(self, text: str) -> tuple[QStaticText, float]:
-        line = QStaticText(" ".join(text.splitlines()))
+        line = QStaticText(in_reading_order(" ".join(text.splitlines())))
         line.setTextFormat(Qt.TextFormat.PlainText)
         line.prepare(font=self.font)
         return line, line.size().width()
@@ -64,7 +65,7 @@ class TextStyle:
     ) -> None:
         painter.setFont(self.font)
         painter.setPen(colour(role))
-        painter.drawText(box, align.value | Qt.TextFlag.TextWordWrap.value, text)
+        painter.drawText(box, align.value | Qt.TextFlag.TextWordWrap.value, in_reading_order(text))
 
 
 _style_of_font = cache(TextStyle)
@@ -111,12 +112,13 @@ def _knob_pixmap(radius: float, half: int, fill: int, rim: int, ratio: float) ->
 
 def plain_tip(text: str) -> str:
     """Tooltips parse HTML, so "PSA<4" would lose its tail. Being HTML also makes them wrap."""
+    text = in_reading_order(text)
     return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
 
 
 def plain_caption(text: str) -> str:
     """Buttons and menus read "&" as a shortcut marker."""
-    return text.replace("&", "&&")
+    return in_reading_order(text).replace("&", "&&")
 
 
 def draw_focus(painter: QPainter, box: QRectF) -> None:

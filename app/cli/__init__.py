@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from cutline.cli.arguments import parse
 from cutline.core.errors import CutlineError
 from cutline.core.options.spelling import as_flag
+from cutline.core.report.render.direction import in_reading_order
 
 REFUSED = 2
 INTERRUPTED = 130
@@ -28,7 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except SystemExit as stop:
         return int(stop.code or 0)
     except CutlineError as refusal:
-        print(f"cutline: {refusal.spelled(as_flag)}", file=sys.stderr)
+        print(f"cutline: {in_reading_order(refusal.spelled(as_flag))}", file=sys.stderr)
         return REFUSED
     except MemoryError:
         print("cutline: There is not enough memory for this file.", file=sys.stderr)
