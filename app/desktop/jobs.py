@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from cutline.core.errors import CutlineError
 from cutline.core.progress import Cancelled, Progress
+from cutline.desktop.startup.imports import restore_imports, serialise_imports
 
 Result = TypeVar("Result")
 
@@ -63,6 +64,7 @@ class Jobs(QObject):
         # Garbage collection on a worker would destroy Qt objects there, so a timer runs it here.
         gc.disable()
         self._collector.start()
+        serialise_imports()
         # A daemon, so that closing never waits for a sort that cannot be interrupted.
         thread = threading.Thread(target=self._work, args=(job, work), name=key, daemon=True)
         self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
@@ -89,6 +91,7 @@ class Jobs(QObject):
             thread.join(max(deadline - time.monotonic(), 0))
         self._collector.stop()
         gc.enable()
+        restore_imports()
 
     def _work(self, job: _Job, work: Callable[[Progress], Any]) -> None:
         reported = 0.0
