@@ -1,42 +1,60 @@
 """The command line."""
 
-import io
+import contextlib
 import os
 import sys
+import traceback
 from collections.abc import Sequence
+from pathlib import Path
 
 from cutline.cli.arguments import parse
+from cutline.cli.output import Output
 from cutline.core.errors import CutlineError
 from cutline.core.options.spelling import as_flag
 from cutline.core.report.render.direction import in_reading_order
 
 REFUSED = 2
+FAULT = 3
 INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run a command and return its exit status: 0 done, 1 a difference or trigger, 2 refused."""
-    for stream in (sys.stdout, sys.stderr):
-        # A console that cannot show "≥", or a user's own alphabet, must not end the command.
-        if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
-            stream.reconfigure(errors="backslashreplace")
+    """Run a command and return its exit status.
+
+    0 is done, 1 a difference or a trigger, 2 a refusal, and 3 a fault in Cutline itself.
+    """
     if "numpy" not in sys.modules:
         # Our matrices are tiny. The library's own threads would only spin, and take our cores.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    output = Output(sys.stdout)
+    with contextlib.redirect_stdout(output), contextlib.redirect_stderr(Output(sys.stderr)):
+        status = _run(sys.argv[1:] if argv is None else [str(each) for each in argv])
+        # A closed pipe means that the reader has seen enough, but must not hide a difference.
+        if output.failure is None or (isinstance(output.failure, BrokenPipeError) and not status):
+            return status
+        reason = output.failure.strerror or output.failure
+        return _stop(f"Standard output could not be written: {reason}.", REFUSED)
+
+
+def _run(argv: list[str]) -> int:
     try:
-        run, arguments = parse(sys.argv[1:] if argv is None else [str(each) for each in argv])
+        run, arguments = parse(argv)
         return run(arguments)
-    except SystemExit as stop:
-        return int(stop.code or 0)
     except CutlineError as refusal:
-        print(f"cutline: {in_reading_order(refusal.spelled(as_flag))}", file=sys.stderr)
-        return REFUSED
+        return _stop(in_reading_order(refusal.spelled(as_flag)), REFUSED)
     except MemoryError:
-        print("cutline: There is not enough memory for this file.", file=sys.stderr)
-        return REFUSED
+        return _stop("There is not enough memory for this file.", REFUSED)
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        # The reader has seen enough. Without this, Python complains when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    # Not only Exception: a panic in a library written in Rust is none.
+    except BaseException as error:
+        if isinstance(error, SystemExit) and not error.code:
+            return 0
+        last = traceback.extract_tb(error.__traceback__)[-1]
+        place = f"{Path(last.filename).name}, line {last.lineno}"
+        return _stop(f"Something went wrong inside Cutline: {error!r} in {place}.", FAULT)
+
+
+def _stop(message: str, status: int) -> int:
+    print(f"cutline: {message}", file=sys.stderr)
+    return status

@@ -14,7 +14,7 @@ LINE = 60
 @contextlib.contextmanager
 def terminal_progress() -> Iterator[Progress]:
     stream = sys.stderr
-    if stream is None or not stream.isatty():
+    if not stream.isatty():
         yield silent
         return
     start, shown = time.monotonic(), ""
