@@ -8,6 +8,7 @@ from pathlib import Path
 
 from cutline.cli.evaluate import decision_from
 from cutline.cli.flags import ignored_options
+from cutline.cli.output import print_exactly
 from cutline.cli.terminal import terminal_progress
 from cutline.core.errors import CutlineError
 from cutline.core.records.building import build_record, require_rationale
@@ -73,7 +74,7 @@ def report(arguments: Namespace) -> int:
     _check_outputs(arguments, [arguments.record])
     saved = _load_for_use(arguments.record)
     if wants_sql:
-        print(sql.sql_condition(saved, arguments.dialect))
+        print_exactly(sql.sql_condition(saved, arguments.dialect))
         print(*sql.sql_notes(saved, arguments.dialect), sep="\n", file=sys.stderr)
     if not saved.is_intact:
         print(f"Warning: {CHANGED.title}. {CHANGED.message}", file=sys.stderr)
