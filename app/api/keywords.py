@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from cutline.core.errors import CutlineError
+from cutline.core.options import parse_threshold
 from cutline.core.options.declaration import Option
 from cutline.core.reading.cells.spelling import label_key
 from cutline.core.typed_numbers import parse_float, parse_number, parse_plain
@@ -75,7 +76,7 @@ def _one(option: Option, value: Any) -> Any:
     if isinstance(value, numbers.Real) and not isinstance(value, bool | Fraction):
         if isinstance(value, numbers.Integral) and parse is not str:
             value = int(value)
-        if parse in (parse_float, parse_number):
+        if parse in (parse_float, parse_number, parse_threshold):
             return float(str(value))  # Through its text, so that a float32 0.1 means 0.1.
     try:
         return parse(str(value))

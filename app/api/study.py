@@ -58,7 +58,7 @@ class Study:
         costs: Sequence[float] | Mapping[str, float] | None = None,
         utilities: Sequence[float] | Mapping[str, float] | None = None,
         unit: str | None = None,
-        threshold: float | Sequence[float] | None = None,
+        threshold: float | Sequence[float | str] | None = None,
         rule: str | None = None,
         range: Sequence[float] | None = None,
         harm: float = 0.0,

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from cutline.core import reading
 from cutline.core.data.cohort import Cohort
 from cutline.core.decision.choice import Choice
-from cutline.core.decision.keep_choice import keep_choice
+from cutline.core.decision.keep_choice import keep_choice, keep_notes
 from cutline.core.decision.request import requested_choice
 from cutline.core.errors import CutlineError
 from cutline.core.examples import Example
@@ -92,6 +92,7 @@ class DataOpener(QObject):
                     f"{cohort.origin.name} has changed since it was opened. What you see is "
                     "still the old data; open the file again to use the new."
                 )
+            cohort = keep_notes(dataset.cohort, cohort)
             return replace(dataset, cohort=cohort), keep_choice(decision, cohort)
 
         self._load(read)

@@ -31,6 +31,10 @@ def parse_scale(text: str) -> Scale:
     raise CutlineError(f"There is no scale “{text}”. They are: {', '.join(SCALES)}.")
 
 
+def parse_threshold(text: str) -> Fraction | None:
+    return None if text.strip().lower() == "auto" else parse_number(text)
+
+
 def _parse_class(text: str) -> tuple[str, str]:
     label, equals, column = text.rpartition("=")
     if not (label and equals and column):
@@ -132,8 +136,12 @@ class DataOptions:
     """Whether periods or intervals were given their names, which the first release cannot do."""
 
     def leading_with(self, score: str) -> "DataOptions":
-        """The same scores, with this one as the primary model."""
-        order = sorted(range(len(self.score)), key=lambda index: self.score[index] != score)
+        """The same scores, with this one as the primary model.
+
+        They are rotated, so that the order of the others does not depend on which led before.
+        """
+        first = self.score.index(score) if score in self.score else 0
+        order = [*range(first, len(self.score)), *range(first)]
         scale = self.scale
         if len(scale) > 1:
             scale = (*(scale[index] for index in order), *scale[len(order) :])
@@ -208,11 +216,12 @@ class ChoiceOptions:
         _OUTCOMES, "or what each is worth", parse=parse_float
     )
     unit: str | None = option("NAME", "of the costs or utilities, such as EUR or QALYs")
-    threshold: tuple[float | Fraction, ...] = option(
+    threshold: tuple[float | Fraction | None, ...] = option(
         "T",
-        "a risk, or a raw score; alone, a risk also sets the cost ratio",
+        "a risk, or a raw score; alone, a risk also sets the cost ratio; once for all scores, "
+        "or once for each, where auto leaves that score to the rule",
         default=(),
-        parse=parse_number,
+        parse=parse_threshold,
     )
     rule: str | None = option("RULE", "how the cut-off is found; the rules are listed below")
     range: tuple[float | Fraction, ...] | None = option(

@@ -41,6 +41,7 @@ def drafted_sentences(decision: Decision) -> dict[str, str]:
         "rule": sentences.origin_of_cutoff(decision),
         "meaning": verdicts.meaning(decision, in_prose=True) if weighed else "",
         "certainty": verdicts.certainty(decision),
+        "rivals": comparison_tables.rivals_sentences(decision) if weighed else "",
         "range": verdicts.range_verdict(decision, sweep_of(decision)),
         "stakeholders": cutoff_tables.disagreement(decision) if weighed else "",
         "criteria": _CRITERIA[overall(decision.findings), pooled] if decision.findings else "",

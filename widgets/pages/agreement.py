@@ -134,7 +134,7 @@ class AgreementPage(Page):
         choice, step = self.decision.choice, self.decision.choice.step
         assert step.preference is not None
         name = self._pin_name.text().strip() or f"Option {len(choice.pinned) + 1}"
-        option = PinnedChoice(name, step.preference, step.rule, step.thresholds)
+        option = PinnedChoice(name, step.preference, step.rule, step.thresholds, step.rivals)
         self.change(pinned=(*choice.pinned, option))
         self._pin_name.clear()
 

@@ -72,7 +72,7 @@ def sweep_key(choice: Choice) -> Choice:
     plausible = step.plausible if step.plausible and _is_beyond(step.plausible) else None
     return replace(
         choice,
-        steps=(Step(rule=step.rule, thresholds=step.thresholds, plausible=plausible),),
+        steps=(Step(None, False, step.rule, step.thresholds, plausible, rivals=step.rivals),),
         actions=YES_OR_NO,
         selected=0,
         current_practice=None,

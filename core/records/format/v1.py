@@ -117,6 +117,7 @@ class Option(Stored):
     preference: Preference
     rule: Rule | None = None
     thresholds: tuple[Threshold, ...] = ()
+    rivals: tuple[Threshold | None, ...] = ()
 
 
 class Criterion(Stored):
@@ -166,6 +167,8 @@ class Choice(Stored):
     criteria: tuple[Criterion, ...] = ()
     elicitation: Elicitation | None = None
     bounds: tuple[Rule, ...] = ()
+    rivals: tuple[Threshold | None, ...] = ()
+    """Where only some scores have a fixed cut-off: that of each after the first, or null."""
 
 
 class Signatory(Stored):

@@ -28,6 +28,7 @@ class Step(Stored):
     plausible: tuple[v1.Preference, v1.Preference] | None = None
     elicitation: v1.Elicitation | None = None
     bounds: tuple[v1.Rule, ...] = ()
+    rivals: tuple[v1.Threshold | None, ...] = ()
 
 
 class Choice(_Assumptions):

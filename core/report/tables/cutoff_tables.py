@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from cutline.core.data.estimate import Estimate
+from cutline.core.decision.choice import fixed_cutoffs
 from cutline.core.decision.comparing import alternatives
 from cutline.core.decision.comparing.alternatives import Alternative, Unavailable
 from cutline.core.decision.decision import Decision
@@ -217,10 +218,15 @@ def disagreement(decision: Decision) -> str:
 
 def options_table(decision: Decision) -> Table:
     """A row's key is the pinned choice's index."""
-    named = [
-        (Cell(pinned.name, f"cost ratio {numbers.ratio(pinned.preference.ratio)}, {x.rule}"), x)
-        for pinned, x in zip(decision.choice.pinned, alternatives.for_pinned(decision), strict=True)
-    ]
+    named, models = [], decision.analysis.reported.models
+    for pinned, x in zip(decision.choice.pinned, alternatives.for_pinned(decision), strict=True):
+        rivals = (
+            f"{model.name} at {numbers.threshold(at, model.units.is_risk)}"
+            for model, at in zip(models[1:], fixed_cutoffs(pinned, len(models))[1:], strict=False)
+            if at is not None
+        )
+        note = f"cost ratio {numbers.ratio(pinned.preference.ratio)}, {x.rule}"
+        named.append((Cell(pinned.name, joined(note, *rivals, by="; ")), x))
     return _named_table(decision, "Pinned options", "Option", named)
 
 
