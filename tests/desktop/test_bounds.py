@@ -5,8 +5,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
 from cutline.core.records.loading import load_record
+from cutline.core.records.saving import save_record
 from cutline.widgets.main_view import TABS
 from tests.desktop.ward import EVERYTHING, QUICK, counted
+from tests.records.making import pages_of
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
@@ -76,3 +78,23 @@ def test_a_bound_reaches_the_record_s_table_of_rules(window, usual, tmp_path, mo
     window.key("max-flagged", Qt.Key.Key_S, CONTROL)
     rules = load_record(tmp_path / "r.json").exhibits.tables["rules"]
     assert title in [row.cells[0].text for row in rules.rows]
+
+
+def test_the_pdf_lists_the_typed_bounds_also_after_reopening(window, usual, tmp_path, monkeypatch):
+    for key, bound in (("min-sensitivity", "97"), ("min-specificity", "83"), ("min-ppv", "61")):
+        window.type(key, bound)
+    typed = ("Sensitivity at least 97%", "Specificity at least 83%", "PPV at least 61%")
+    names = iter((f"{tmp_path}/4", f"{tmp_path}/6"))
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, **__: (next(names), ""))
+    for ratio in ("4", "6"):
+        window.type("cost_ratio", ratio)
+        window.command("draft")
+        save_record(load_record(tmp_path / f"{ratio}.json"), [tmp_path / f"{ratio}.pdf"])
+        text = " ".join(pages_of(tmp_path / f"{ratio}.pdf"))
+        assert f"is {ratio} times as bad" in text
+        assert all(each in text for each in (*typed, "at most 13%"))
+        assert not any(each in text for each in ("at least 90%", "at least 50%", "at most 20%"))
+        window.type("min-ppv", "50")
+        window.controller.recording.session.may_discard = True
+        window.open(tmp_path / f"{ratio}.pdf")
+        assert window.text("min-ppv") == "61%"
