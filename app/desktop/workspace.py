@@ -140,6 +140,8 @@ class Workspace(QObject):
                 self._place = len(self._history) - 1
                 self.committed.emit()
 
+        if choice.settings.prevalence != self.shown.choice.settings.prevalence:
+            choice = _without_starting_value(choice)
         self._go_to(choice, add_to_history)
 
     def change(self, **changes: Any) -> None:
@@ -175,12 +177,13 @@ class Workspace(QObject):
         analysis, before = self.shown.analysis, self.shown.choice
 
         def reanalyse(progress: Progress) -> Decision:
-            stages = analyse_in_stages(analysis.cohort, choice.settings, progress, analysis)
-            return prepare(decide(next(stages), choice), progress)
+            first = next(analyse_in_stages(analysis.cohort, choice.settings, progress, analysis))
+            return prepare(decide(first, _with_preference(choice, first)), progress)
 
         def reanalysed(decision: Decision) -> None:
             if (meanwhile := self.shown.choice) != before:
-                decision = decide(decision.analysis, replace(meanwhile, settings=choice.settings))
+                meanwhile = _without_starting_value(replace(meanwhile, settings=choice.settings))
+                decision = decide(decision.analysis, _with_preference(meanwhile, decision.analysis))
             self._finish_analysis(decision)
             arrive(decision)
 
@@ -247,6 +250,10 @@ class Workspace(QObject):
             self.changed.emit()
 
         self._jobs.start("sweep", partial(sweep_ratios, analysis, choice), deliver, quiet=True)
+
+
+def _without_starting_value(choice: Choice) -> Choice:
+    return choice.with_step(preference=None) if choice.step.starting else choice
 
 
 def _with_preference(choice: Choice, analysis: Analysis) -> Choice:

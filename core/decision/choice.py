@@ -1,6 +1,7 @@
 """Everything that people have chosen. The window's undo history is a stack of these."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
@@ -54,10 +55,11 @@ class PinnedChoice:
     preference: Preference
     rule: RuleChoice | None = None
     thresholds: tuple[float, ...] = ()
+    rivals: tuple[float | None, ...] = ()
 
     def applied_to(self, choice: "Choice") -> "Choice":
         preferred = choice.preferring(self.preference)
-        return preferred.with_step(rule=self.rule, thresholds=self.thresholds)
+        return preferred.with_step(rule=self.rule, thresholds=self.thresholds, rivals=self.rivals)
 
 
 @dataclass(frozen=True)
@@ -126,6 +128,8 @@ class Step:
     elicitation: Elicitation | None = None
     bounds: tuple[RuleChoice, ...] = ()
     """Bounds that were typed for rules that are not in use, such as a sensitivity of 95%."""
+    rivals: tuple[float | None, ...] = ()
+    """Where only some scores have a fixed cut-off: that of each after the first, or None."""
 
     def __post_init__(self) -> None:
         if self.plausible is not None and not self.plausible[0] < self.plausible[1]:
@@ -150,6 +154,27 @@ class Step:
             x for x in (*others, rule) if x.key != in_use and x.bound != x.definition.usual_bound
         )
         return replace(self, bounds=tuple(sorted(kept, key=str)))
+
+    def changed(self, **changes: Any) -> Self:
+        """A rule that goes out of use keeps its bound."""
+        step = replace(self, **changes)
+        return step if step.rule == self.rule else step.keeping_bound(self.rule or FIXED)
+
+
+def fixed_cutoffs(step: Step | PinnedChoice, models: int) -> tuple[float | None, ...]:
+    """Each model's cut-off if someone fixed it, and None if a rule finds it."""
+    fixed = step.thresholds if step.rule == FIXED and step.thresholds else (None,)
+    return fixed * models if len(fixed) == 1 and not step.rivals else (*fixed, *step.rivals)
+
+
+def cutoff_fields(rule: RuleChoice | None, fixed: Sequence[float | None]) -> dict[str, Any]:
+    """The inverse of `fixed_cutoffs`. The same cut-offs always give the same fields."""
+    is_mixed = None in fixed and set(fixed) != {None}
+    rivals = tuple(fixed[1:]) if is_mixed else ()
+    if not fixed or fixed[0] is None:
+        return {"rule": None if rule == FIXED else rule, "thresholds": (), "rivals": rivals}
+    thresholds = fixed[:1] if is_mixed or len(set(fixed)) == 1 else fixed
+    return {"rule": FIXED, "thresholds": tuple(thresholds), "rivals": rivals}
 
 
 @dataclass(frozen=True)
@@ -180,10 +205,8 @@ class Choice(Assumptions):
         return self.steps[self.selected]
 
     def with_step(self, **changes: Any) -> Self:
-        """With the selected step changed. A rule that goes out of use keeps its bound."""
-        before, step = self.step, replace(self.step, **changes)
-        if step.rule != before.rule:
-            step = step.keeping_bound(before.rule or FIXED)
+        """With the selected step changed."""
+        step = self.step.changed(**changes)
         steps = (*self.steps[: self.selected], step, *self.steps[self.selected + 1 :])
         return replace(self, steps=steps)
 

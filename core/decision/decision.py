@@ -6,12 +6,12 @@ from functools import partial
 from itertools import pairwise
 
 from cutline.core.caching import cached, lazy
-from cutline.core.decision.choice import Choice, Step
+from cutline.core.decision.choice import Choice, Step, fixed_cutoffs
 from cutline.core.decision.comparing.comparison import Comparison, Competitor
 from cutline.core.decision.comparing.groups import GroupResult
 from cutline.core.decision.criteria import Finding, check_criterion, judge
 from cutline.core.decision.operating_point import OperatingPoint
-from cutline.core.decision.rules.catalogue import default_rule
+from cutline.core.decision.rules.catalogue import FIXED, default_rule
 from cutline.core.decision.rules.cutoff import Cutoff, find_cutoff
 from cutline.core.decision.rules.optimism import Excess, excess_of, stable_range
 from cutline.core.decision.rules.printed import Printed, printed_cutoff
@@ -153,7 +153,7 @@ class Decision:
 def decide(analysis: Analysis, choice: Choice, *, approximate: bool = False) -> Decision:
     """Quick enough for every frame of a drag, since the scores are already sorted."""
     _check(analysis, choice)
-    if all(step.preference is None and step.rule is None for step in choice.steps):
+    if not any(step.preference or step.rule or step.rivals for step in choice.steps):
         return Decision(analysis, choice, ())
     steps = tuple(cutoffs_of(analysis, step) for step in choice.steps)
     for action, (lower, higher) in enumerate(pairwise(steps), start=1):
@@ -166,18 +166,30 @@ def decide(analysis: Analysis, choice: Choice, *, approximate: bool = False) -> 
 
 
 def cutoffs_of(analysis: Analysis, step: Step) -> tuple[Cutoff, ...]:
-    """Each model's, found on the rows that rules may see."""
-    models, typed = analysis.choosing.models, step.thresholds or (None,)
-    if len(typed) not in (1, len(models)):
-        scores = "1 score" if len(models) == 1 else f"{len(models)} scores"
-        raise CutlineError(
-            f"There are {len(typed)} cut-offs for {scores}.",
-            "Give {threshold} once for all scores, or once for each.",
-        )
+    """Each model's, found on the rows that rules may see.
+
+    One that nobody fixed follows the primary model's rule, or its own default if that is `fixed`.
+    """
+    models = analysis.choosing.models
+    fixed = fixed_cutoffs(step, len(models))
+    if len(fixed) != len(models):
+        raise cutoffs_do_not_fit(len(fixed), len(models))
+    rule = step.rule if fixed[0] is None else None
     find = partial(find_cutoff, confidence=analysis.settings.confidence)
     return tuple(
-        find(model, step.rule or default_rule(model.units), step.preference, typed[i % len(typed)])
-        for i, model in enumerate(models)
+        find(model, rule or default_rule(model.units), step.preference, None)
+        if threshold is None
+        else find(model, FIXED, step.preference, threshold)
+        for model, threshold in zip(models, fixed, strict=True)
+    )
+
+
+def cutoffs_do_not_fit(cutoffs: int, models: int) -> CutlineError:
+    scores = "1 score" if models == 1 else f"{models} scores"
+    return CutlineError(
+        f"There are {cutoffs} cut-offs for {scores}.",
+        "Give {threshold} once for all scores, or once for each. "
+        "{threshold:auto} leaves one score's cut-off to the rule.",
     )
 
 

@@ -1,41 +1,27 @@
 """The part of a choice that still holds when the same file is read in another way."""
 
 from dataclasses import replace
-from itertools import cycle
+from typing import Any
 
 from cutline.core.data.cohort import Cohort
 from cutline.core.data.units import Units
-from cutline.core.decision.choice import Choice, PinnedChoice, Step
+from cutline.core.decision.choice import Choice, PinnedChoice, Step, cutoff_fields, fixed_cutoffs
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.rules.catalogue import FIXED
-from cutline.core.decision.rules.cutoff import Cutoff
+from cutline.core.decision.rules.catalogue import FIXED, default_rule
 
 Named = tuple[str, Units]
 
 
-def _pinned_for(
-    pinned: PinnedChoice, before: list[Named], after: list[Named]
-) -> PinnedChoice | None:
-    """A pinned cut-off goes with its score, wherever that now stands in the order."""
-    if not pinned.thresholds:
-        return pinned
-    held = dict(zip(before, cycle(pinned.thresholds)))
-    if not after or not all(each in held for each in after):
-        return None
-    return replace(pinned, thresholds=tuple(held[each] for each in after))
-
-
-def _step_for(
-    step: Step, cutoffs: dict[Named, Cutoff], after: list[Named], same_event: bool
-) -> Step:
-    if step.starting:
-        step = replace(step, preference=None)
-    if step.rule == FIXED and same_event and after and all(each in cutoffs for each in after):
-        return replace(step, thresholds=tuple(cutoffs[each].threshold for each in after))
-    if step.rule == FIXED or after != list(cutoffs):
-        suits_any_units = step.rule is not None and step.rule.definition.is_fitted
-        return replace(step, rule=step.rule if suits_any_units else None, thresholds=())
-    return step
+def _cutoffs_for(
+    step: Step | PinnedChoice, before: list[Named], after: list[Named]
+) -> dict[str, Any]:
+    """A fixed cut-off goes with its score, wherever that now stands in the order."""
+    fixed = dict(zip(before, fixed_cutoffs(step, len(before)), strict=False))
+    rule = step.rule
+    if rule and after != before:
+        is_default = bool(after) and rule == default_rule(after[0][1])
+        rule = rule if rule.definition.is_fitted and not is_default else None
+    return cutoff_fields(rule, [fixed.get(each) for each in after])
 
 
 def keep_choice(decision: Decision, cohort: Cohort) -> Choice:
@@ -44,11 +30,18 @@ def keep_choice(decision: Decision, cohort: Cohort) -> Choice:
     before, after = ([(x.name, x.units) for x in each.scores] for each in (earlier, cohort))
     same_event = cohort.origin.event_label == earlier.origin.event_label
     steps = (
-        _step_for(step, dict(zip(before, cutoffs, strict=True)), after, same_event)
-        for step, cutoffs in zip(choice.steps, decision.steps, strict=True)
+        step.changed(
+            preference=None if step.starting else step.preference,
+            **_cutoffs_for(step, before if same_event else [], after),
+        )
+        for step in choice.steps
     )
-    pinned = (_pinned_for(each, before, after) for each in choice.pinned)
-    choice = replace(choice, steps=tuple(steps), pinned=tuple(filter(None, pinned)))
+    pinned = (
+        replace(each, **_cutoffs_for(each, before, after))
+        for each in choice.pinned
+        if each.rule != FIXED or before[0] in after
+    )
+    choice = replace(choice, steps=tuple(steps), pinned=tuple(pinned))
     if choice.current_practice not in choice.practices(cohort):
         choice = replace(choice, current_practice=None)
     if not cohort.factors:
@@ -58,3 +51,13 @@ def keep_choice(decision: Decision, cohort: Cohort) -> Choice:
     if cohort.follow_up is not None or not same_event:
         choice = replace(choice, settings=replace(choice.settings, prevalence=None))
     return choice
+
+
+def keep_notes(earlier: Cohort, cohort: Cohort) -> Cohort:
+    """If only another score leads, the warnings about what was guessed from the file still hold."""
+    before, after = earlier.origin, cohort.origin
+    if not cohort.scores or before.options.leading_with(cohort.scores[0].name) != after.options:
+        return cohort
+    codes = {each.code for each in before.notes}
+    notes = (*before.notes, *(each for each in after.notes if each.code not in codes))
+    return replace(cohort, origin=replace(after, notes=notes))

@@ -1,9 +1,11 @@
 """The choice options of the command line and the API, as a `Choice`."""
 
 import math
+from itertools import cycle
 
 from cutline.core.data.cohort import Cohort, Score
-from cutline.core.decision.choice import Choice, Costs, Elicitation, StatedTest, Step
+from cutline.core.decision.choice import Choice, Costs, Elicitation, StatedTest, Step, cutoff_fields
+from cutline.core.decision.decision import cutoffs_do_not_fit
 from cutline.core.decision.elicitation import preference_of_costs
 from cutline.core.decision.rules.catalogue import FIXED, RISK, parse_rule
 from cutline.core.errors import CutlineError
@@ -18,22 +20,25 @@ def requested_choice(options: ChoiceOptions, cohort: Cohort) -> Choice:
     if (elicitation := _from_costs(options)) is not None:
         preference = elicitation.preference
     chosen = None if options.rule is None else parse_rule(options.rule)
-    for index, score in enumerate(scores if thresholds else ()):
-        _check_threshold(float(thresholds[index % len(thresholds)]), score)
-    fixed = tuple(map(float, thresholds))
+    if len(thresholds) not in (0, 1, len(scores)):
+        raise cutoffs_do_not_fit(len(thresholds), len(scores))
+    fixed = [None if each is None else float(each) for each in thresholds]
+    for score, threshold in zip(scores, cycle(fixed)):
+        if threshold is not None:
+            _check_threshold(threshold, score)
     # A yes/no test takes the options of a risk, and has one cut-off: at its positive result.
     as_risks = [score.units.is_risk or score.read_as_yes_no for score in scores]
     if chosen == RISK and all(as_risks) and any(score.read_as_yes_no for score in scores):
         chosen = None
     if chosen is None and not fixed and all(score.read_as_yes_no for score in scores):
-        fixed = (0.0 if scores[0].units.lower_is_positive else 1.0,)
-    names_risk = bool(thresholds) and as_risks[0] and 0 < thresholds[0] < 1
-    if preference is None and names_risk:
-        preference = Preference.of_risk(thresholds[0])
+        fixed = [0.0 if scores[0].units.lower_is_positive else 1.0]
+    first = next(iter(thresholds), None)
+    if preference is None and first is not None and as_risks[0] and 0 < first < 1:
+        preference = Preference.of_risk(first)
         one_risk = len(fixed) == 1 and all(score.units.is_risk for score in scores)
-        if chosen != FIXED and (one_risk or chosen is not None):
-            fixed = ()
-    if fixed and chosen not in (None, FIXED):
+        if chosen != FIXED and (one_risk or (chosen is not None and len(set(fixed)) == 1)):
+            fixed = []
+    if fixed and first is not None and chosen not in (None, FIXED):
         raise CutlineError(
             f"The rule {chosen} finds its own cut-off, so a threshold cannot be given with it.",
             "Leave out {threshold} or {rule}.",
@@ -43,9 +48,11 @@ def requested_choice(options: ChoiceOptions, cohort: Cohort) -> Choice:
         if len(plausible) != 2:
             raise CutlineError("The plausible range is two cost ratios, the lower one first.")
         span = Preference.of_ratio(plausible[0]), Preference.of_ratio(plausible[1])
-    rule = FIXED if fixed else chosen
+    if chosen == FIXED and first is None:
+        raise CutlineError("The rule “fixed” needs a cut-off.", "Give it with {threshold}.")
+    cutoffs = cutoff_fields(chosen, fixed)
     return Choice(
-        (Step(preference, rule=rule, thresholds=fixed, plausible=span, elicitation=elicitation),),
+        (Step(preference, plausible=span, elicitation=elicitation, **cutoffs),),
         comparators=tuple(map(StatedTest.parse, options.stated_tests)),
         settings=options.settings,
         **vars(options.assumptions),

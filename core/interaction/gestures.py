@@ -11,7 +11,7 @@ import numpy as np
 from cutline.core.arrays import Floats
 from cutline.core.caching import cached
 from cutline.core.data.units import exact
-from cutline.core.decision.choice import Choice
+from cutline.core.decision.choice import Choice, cutoff_fields, fixed_cutoffs
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import FIXED, RISK, RuleChoice, default_rule
 from cutline.core.decision.rules.cutoff import Cutoff
@@ -61,14 +61,16 @@ def at_threshold(decision: Decision, threshold: float) -> Choice:
     return fixed_at(decision, threshold)
 
 
-def fixed_at(decision: Decision, threshold: float) -> Choice:
-    """The other models stay where they are."""
-    if decision.analysis.primary.units.is_risk and not 0 <= threshold <= 1:
+def fixed_at(decision: Decision, threshold: float | None, model: int = 0) -> Choice:
+    """With one model's cut-off fixed, or with None left to the rule. No other becomes fixed."""
+    step, models = decision.choice.step, decision.analysis.reported.models
+    if threshold is not None and models[model].units.is_risk and not 0 <= threshold <= 1:
         raise CutlineError(
             f"A cut-off on a risk lies between 0% and 100%, not {100 * threshold:.13g}%."
         )
-    others = [cut.threshold for cut in decision.cutoffs[1:]]
-    return decision.choice.with_step(rule=FIXED, thresholds=(threshold, *others))
+    fixed = list(fixed_cutoffs(step, len(models)))
+    fixed[model] = threshold
+    return decision.choice.with_step(**cutoff_fields(step.rule, fixed))
 
 
 def by_rule(decision: Decision, rule: RuleChoice) -> Choice:
@@ -76,7 +78,7 @@ def by_rule(decision: Decision, rule: RuleChoice) -> Choice:
     if rule == FIXED:
         return decision.choice
     is_default = rule == default_rule(decision.analysis.primary.units)
-    return decision.choice.with_step(rule=None if is_default else rule, thresholds=())
+    return fixed_at(decision, None).with_step(rule=None if is_default else rule)
 
 
 def with_bound(decision: Decision, rule: RuleChoice) -> Choice:

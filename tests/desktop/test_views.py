@@ -284,4 +284,8 @@ def test_a_pinned_cutoff_stays_with_its_model_when_another_leads(window, frame):
     window.type("option_name", "Guideline")
     window.command("models")
     window.click_row("policies_table", "other")
-    assert window.decision.choice.pinned[0].thresholds == (0.1, 0.3)
+    window.command("agreement")
+    assert "risk at 30%" in window.rows("options_table")[0][0]
+    window.command("models")
+    window.click_row("policies_table", "risk")
+    assert window.decision.choice.pinned[0].thresholds == (0.3,)

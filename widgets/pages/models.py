@@ -6,12 +6,14 @@ from cutline.core.report.tables import comparison_tables
 from cutline.widgets.controls.basic import button, column, entry, row
 from cutline.widgets.controls.number_field import typed_number
 from cutline.widgets.pages.page import Page, Section, scrolling_card
+from cutline.widgets.rule.rivals import RivalCutoffs
 
 
 class ModelsPage(Page):
     def build(self) -> None:
         adding = button("Add a score or a yes/no column…", self.requests.command("import"), "link")
         self._policies = Section("policies_table", self.requests, adding)
+        self._rivals = RivalCutoffs(self.requests)
         self._models = Section("models_table", self.requests)
         self._stated = Section("comparators_table", self.requests, removable=True)
         self._policies.view.activated.connect(self._lead_with)
@@ -22,12 +24,14 @@ class ModelsPage(Page):
             entry("comparator_specificity", "Specificity %", self._add, narrow=True),
         )
         form = row((self._name, 1), *self._rates, button("Add", self._add, name="add_comparator"))
-        self.setLayout(column(scrolling_card(self._policies, self._models, self._stated, form)))
+        card = scrolling_card(self._policies, self._rivals, self._models, self._stated, form)
+        self.setLayout(column(card))
 
     def fill(self) -> None:
         hint = "Click a model to decide on that one." if len(self.decision.cutoffs) > 1 else ""
         table = comparison_tables.policies_table(self.decision, self.sweep)
         self._policies.show_table(table, hint)
+        self._rivals.show_decision(self.decision)
         self._models.show_table(comparison_tables.models_table(self.decision))
         self._stated.show_table(comparison_tables.stated_tests_table(self.decision))
 

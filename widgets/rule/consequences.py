@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 from cutline.core.decision.comparing.alternatives import available, every_rule
 from cutline.core.decision.decision import Decision
 from cutline.core.interaction.gestures import by_rule
+from cutline.core.report.tables.comparison_tables import rivals_line
 from cutline.core.report.text import consequences, people
 from cutline.core.report.text.sentences import rule_title
 from cutline.core.report.text.warnings import caveats
@@ -36,6 +37,7 @@ class ConsequencesPanel(Card):
         self._benefit = named(OneLine(scale=1.06, bold=True).live(), "benefit")
         self._defaults = named(OneLine("muted", SMALL).live(), "defaults")
         self._meaning = named(LiveText(3, scale=0.96), "meaning")
+        self._rivals = named(OneLine("muted", SMALL).live(), "rivals")
         self._rates = Rates()
         self._caveats = CaveatCard(requests)
 
@@ -45,7 +47,7 @@ class ConsequencesPanel(Card):
             None,
             (column((self._icons, 1), self._dot, gap=0), 9),
             None,
-            column(self._benefit, self._defaults, self._meaning, gap=2),
+            column(self._benefit, self._defaults, self._meaning, self._rivals, gap=2),
             self._rates,
             None,
             self._caveats,
@@ -75,6 +77,10 @@ class ConsequencesPanel(Card):
         self._benefit.set_text(shown.benefit)
         self._defaults.set_text(shown.defaults)
         self._meaning.set_text(shown.meaning)
+        rivals, in_brief = rivals_line(decision)
+        self._rivals.shorter = (in_brief,)
+        self._rivals.set_text(rivals)
+        self._rivals.setVisible(bool(rivals))
         self._rates.show_rates(shown.rates)
         self._caveats.show_caveats(caveats(decision), shown.calm)
 

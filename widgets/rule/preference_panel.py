@@ -12,6 +12,7 @@ from cutline.core.decision.decision import Decision
 from cutline.core.policy.preference import Preference
 from cutline.core.report.tables.criteria_table import criteria_status
 from cutline.core.report.text import sentences
+from cutline.core.report.text.elicitation import elicitation_sentences
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.verdicts import range_verdict
 from cutline.core.report.text.words import Words
@@ -51,6 +52,10 @@ class PreferencePanel(Card):
         self.slider = CostSlider(requests)
         self._verdict = named(OneLine("muted").live(), "range_verdict")
         self._criteria = named(OneLine(align=RIGHT).live(), "criteria_status")
+        self._elicited = named(OneLine("muted").live(), "elicited")
+        self._forget = button(
+            "Forget those answers", self._forget_answers, "link", "forget_answers"
+        )
         helping = button("Help me decide…", requests.command("elicit"), "link", "help_me_decide")
         missing, as_bad, at_risk, to_find = self._phrases
         ratio, risk, actions = self._fields
@@ -60,7 +65,11 @@ class PreferencePanel(Card):
         self._first.addStretch(0)
         self._sentence = row(self._first, (self._second, 1), gap=6)
         layout = column(
-            self._sentence, self.slider, row((self._verdict, 3), (self._criteria, 1)), gap=2
+            self._sentence,
+            self.slider,
+            row((self._verdict, 3), (self._criteria, 1)),
+            row((self._elicited, 1), self._forget),
+            gap=2,
         )
         layout.setContentsMargins(14, 9, 12, 5)
         self.setLayout(layout)
@@ -81,6 +90,9 @@ class PreferencePanel(Card):
         set_role(field, "reading")
         field.setFont(font(1.08, bold=True))
         return field
+
+    def _forget_answers(self) -> None:
+        self._requests.chosen.emit(self._decision.choice.with_step(elicitation=None))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._wrap()
@@ -120,3 +132,6 @@ class PreferencePanel(Card):
         self._criteria.set_text(*criteria_status(decision))
         for line in (self._verdict, self._criteria):
             line.setVisible(choice.step.plausible is not None or bool(choice.criteria))
+        self._elicited.set_text(" ".join(elicitation_sentences(choice)))
+        for each in (self._elicited, self._forget):
+            each.setVisible(choice.step.elicitation is not None)

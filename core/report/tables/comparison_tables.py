@@ -7,6 +7,7 @@ from cutline.core.data.estimate import Estimate
 from cutline.core.decision.comparing.comparison import Comparison, Competitor
 from cutline.core.decision.comparing.ratio_sweep import Leader, RatioRange, RatioSweep
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.rules.printed import printed_cutoff
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.report.render.palette import model_colour
 from cutline.core.report.tables.measure_tables import PENDING, estimate_cell
@@ -34,14 +35,54 @@ def _best_at(policy: Competitor, sweep: RatioSweep) -> Cell:
     return Cell(_merged(wins), note) if wins else Cell("never clearly", note, "muted")
 
 
+def exact_cutoff(decision: Decision, index: int) -> str:
+    """A model's cut-off, with enough digits to flag the same people if it is typed in."""
+    model, cutoff = decision.analysis.reported.models[index], decision.cutoffs[index]
+    if math.isinf(cutoff.level):
+        return sentences.cutoff_text(model.units, cutoff)
+    return numbers.threshold(printed_cutoff(model, cutoff).threshold, model.units.is_risk)
+
+
+def _cutoff_note(decision: Decision, index: int) -> str:
+    """Among several models it names the rule too, since each may have its own."""
+    cutoff = decision.cutoffs[index]
+    if len(decision.cutoffs) == 1:
+        return f"cut-off {sentences.cutoff_text(decision.analysis.primary.units, cutoff)}"
+    return f"cut-off {exact_cutoff(decision, index)} · {sentences.rule_title(cutoff.rule)}"
+
+
+def rivals_line(decision: Decision) -> tuple[str, str]:
+    """The other models at their cut-offs, in full and in brief. Empty if there are none."""
+    rivals = list(enumerate(decision.analysis.reported.models))[1:]
+    if not rivals:
+        return "", ""
+    full = (f"{model.name}: {_cutoff_note(decision, index)}" for index, model in rivals)
+    brief = (f"{model.name} at {exact_cutoff(decision, index)}" for index, model in rivals)
+    return f"Compared with {'; '.join(full)}", f"Compared with {'; '.join(brief)}"
+
+
+def rivals_sentences(decision: Decision) -> str:
+    """The cut-offs on which a verdict among several models rests."""
+    said = (
+        "{name} is compared at a cut-off that flags {cutoff}."
+        if math.isinf(cutoff.level)
+        else "{name} is compared at a cut-off of {cutoff}."
+        for cutoff in decision.cutoffs[1:]
+    )
+    models = decision.analysis.reported.models
+    return " ".join(
+        template.format(name=f"“{models[index].name}”", cutoff=exact_cutoff(decision, index))
+        for index, template in enumerate(said, start=1)
+    )
+
+
 def _policy_row(
     decision: Decision, comparison: Comparison, index: int, sweep: RatioSweep | None
 ) -> Row:
     policy, words = comparison.policies[index], words_of(decision)
     note, colour = "", "ink"
     if policy.kind == "model":
-        point, colour = decision.points[index], model_colour(index)
-        note = f"cut-off {sentences.cutoff_text(point.model.units, decision.cutoffs[index])}"
+        note, colour = _cutoff_note(decision, index), model_colour(index)
     elif policy is decision.current_practice:
         note = "current practice"
     counts, chance = cell_texts(policy.shares, words.base), comparison.chance(policy)
@@ -65,7 +106,7 @@ def policies_table(decision: Decision, sweep: RatioSweep | None) -> Table:
     assert comparison is not None
     names = outcome_names(words)
     columns = (
-        Column("Policy", 2.3),
+        Column("Policy", 2.3 if len(decision.cutoffs) == 1 else 3.2),
         Column(capital(names["tp"]), 0.95),
         Column(capital(names["fp"]), 1.1),
         Column("Net benefit", 1.35),

@@ -1,0 +1,229 @@
+"""What the window shows and records depends on the visible choice, not on the way to it."""
+
+import json
+import random
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QLineEdit
+
+from cutline.core.options import DataOptions
+from cutline.core.records.building import build_record
+from cutline.core.records.details import Details
+from cutline.core.records.saving import save_record
+from cutline.core.records.writing import Autosave
+from cutline.widgets.controls.painted import LiveText, OneLine
+from cutline.widgets.controls.table_view import TableView
+from tests.desktop.ward import ONE_MODEL, counted
+from tests.driver import Driver
+
+SCORES = ("risk", "marker", "other")
+THREE = DataOptions(outcome="outcome", score=SCORES)
+TWO = DataOptions(outcome="outcome", score=("marker", "risk"))
+BOUNDS = ("min-sensitivity", "max-flagged")
+FIXED = "Fixed by hand"
+
+
+def adopt(window, key):
+    window.command("cutoffs")
+    keys = [row.key for row in window.find("rules_table").table.rows]
+    if found := [each for each in keys if each.partition(":")[0] == key]:
+        window.click_row("rules_table", found[0])
+
+
+def enter(window, tab, name, text):
+    window.command(tab)
+    window.type(name, text)
+
+
+def lead(window, score):
+    window.command("models")
+    window.click_row("policies_table", score)
+
+
+def assume(window, prevalence):
+    window.command("assumptions")
+    window.type("prevalence", prevalence)
+    window.find("assumptions_dialog").close()
+
+
+def drag_marker(window, across):
+    window.command("curves")
+    window.click("roc_plot", QPointF(window.place("roc_plot", across, 0.8)))
+
+
+def pin_or_return(window):
+    window.command("agreement")
+    if window.decision.choice.pinned:
+        window.click_row("options_table", "0")
+        window.workspace.change(pinned=())
+    else:
+        window.type("option_name", "Set aside")
+
+
+def wander(window, rng, steps):
+    pick = rng.choice
+    rules = ("risk", "min-cost", "recalibrated", "youden", *BOUNDS)
+    gestures = (
+        lambda: adopt(window, pick(rules)),
+        lambda: adopt(window, pick(rules)),
+        lambda: enter(window, "cutoffs", "fixed_cutoff", pick(("20", "35"))),
+        lambda: enter(window, "cutoffs", pick(BOUNDS), pick(("20", "70", "90"))),
+        lambda: enter(window, "models", f"rival_cutoff_{pick((1, 2))}", pick(("20", "35", ""))),
+        lambda: window.type("cost_ratio", pick(("2", "9"))),
+        lambda: lead(window, pick(SCORES)),
+        lambda: drag_marker(window, pick((0.2, 0.5))),
+        lambda: assume(window, pick(("5", ""))),
+        lambda: pin_or_return(window),
+        lambda: window.command(pick(("undo", "undo", "redo"))),
+    )
+    for _ in range(steps):
+        pick(gestures)()
+    window.workspace.change(pinned=())
+
+
+def copy_what_is_visible(source, window):
+    """The shortest way to the choice that another window shows."""
+    source.command("models")
+    lead(window, source.find("policies_table").table.rows[0].key)
+    for index in (1, 2):
+        if source.text(f"rival_rule_{index}") == FIXED:
+            window.type(f"rival_cutoff_{index}", source.text(f"rival_cutoff_{index}"))
+    source.command("assumptions")
+    assume(window, source.text("prevalence"))
+    source.find("assumptions_dialog").close()
+    if not (step := source.decision.choice.step).starting:
+        # The boxes round it.
+        window.type("cost_ratio", str(step.preference.ratio))
+    source.command("cutoffs")
+    for key in BOUNDS:
+        enter(window, "cutoffs", key, source.text(key))
+    (chosen,) = [row.key for row in source.find("rules_table").table.rows if row.kind == "chosen"]
+    if chosen == "fixed":
+        window.type("fixed_cutoff", source.text("fixed_cutoff"))
+    else:
+        window.click_row("rules_table", chosen)
+
+
+def screen(window):
+    texts = []
+    for tab in ("cutoffs", "models", "measures", "agreement"):
+        window.command(tab)
+        for kind in (OneLine, LiveText, QLineEdit, TableView):
+            shown = [x for x in window.controller.view.findChildren(kind) if x.isVisible()]
+            texts += sorted(str(x.table if kind is TableView else x.text()) for x in shown)
+    return [*texts, window.counts(), window.find("cost_slider").accessibleDescription()]
+
+
+def record(window):
+    content = build_record(window.decision, Details(rationale="Agreed.")).stored
+    del content["digest"], content["provenance"]["created"]
+    return content
+
+
+@pytest.fixture
+def fresh(qapp):
+    driver = Driver(qapp)
+    yield driver
+    driver.close()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_two_ways_to_the_same_visible_choice_give_the_same_screen_and_record(
+    window, fresh, ward, seed
+):
+    wander(window.open(ward[0], THREE, bootstrap=20), random.Random(seed), 12)
+    copy_what_is_visible(window, fresh.open(ward[0], THREE, bootstrap=20))
+    assert screen(window) == screen(fresh)
+    assert record(window) == record(fresh)
+
+
+def test_a_rival_does_not_keep_the_cutoff_of_an_earlier_rule(window, ward):
+    window.open(ward[0], TWO, cost_ratio=4, bootstrap=20)
+    seen = []
+    for rule in ("min-sensitivity", "min-cost"):
+        adopt(window, rule)
+        window.type("fixed_cutoff", "30")
+        seen.append((screen(window), record(window)))
+    assert seen[0] == seen[1]
+    window.type("cost_ratio", "9")
+    assert window.text("rivals") == "Compared with risk: cut-off 10% · Follows from your costs"
+
+
+def test_a_typed_rival_stays_until_it_is_given_back_to_the_rule(window, ward):
+    window.open(ward[0], TWO, cost_ratio=4, bootstrap=20)
+    enter(window, "models", "rival_cutoff_1", "33.3")
+    adopt(window, "youden")
+    rival = window.decision.points[1].counts
+    assert (rival.tp, rival.fp, rival.fn, rival.tn) == counted(ward[1], 0.333)
+    window.command("models")
+    assert window.rows("policies_table")[1][0] == f"risk (cut-off 33.3% · {FIXED})"
+    window.click("rival_auto_1")
+    assert window.text("rival_rule_1") == "Youden index"
+    assert not window.shows("rival_auto_1")
+
+
+def test_a_fixed_cutoff_goes_with_its_model_when_another_leads(window, ward):
+    window.open(ward[0], TWO, cost_ratio=4, bootstrap=20)
+    enter(window, "cutoffs", "fixed_cutoff", "30")
+    before = screen(window)
+    lead(window, "risk")
+    assert window.counts() == counted(ward[1], 0.2)
+    assert window.text("rivals") == f"Compared with marker: cut-off 30 · {FIXED}"
+    lead(window, "marker")
+    assert screen(window) == before
+
+
+def test_the_order_of_the_models_depends_only_on_which_leads(window, ward):
+    window.open(ward[0], THREE, cost_ratio=4, bootstrap=20)
+    for score in ("other", "marker", "risk"):
+        lead(window, score)
+    assert tuple(row.key for row in window.find("policies_table").table.rows[:3]) == SCORES
+
+
+def test_a_rule_adopted_before_another_model_leads_is_as_one_adopted_after(window, fresh, ward):
+    adopt(window.open(ward[0], THREE, cost_ratio=4, bootstrap=20), "min-cost")
+    lead(window, "marker")
+    lead(fresh.open(ward[0], THREE, cost_ratio=4, bootstrap=20), "marker")
+    adopt(fresh, "min-cost")
+    assert screen(window) == screen(fresh)
+
+
+def test_the_starting_value_follows_the_prevalence(window, ward):
+    before = window.open(ward[0], ONE_MODEL, bootstrap=20).text("risk_threshold")
+    assume(window, "5")
+    assert window.text("risk_threshold") == "5%"
+    window.command("undo")
+    assert window.text("risk_threshold") == before
+
+
+def test_answers_that_will_reach_the_record_are_shown_and_can_be_forgotten(window, fresh, ward):
+    window.open(ward[0], ONE_MODEL, costs=(1, 1, 10, 0), bootstrap=20)
+    window.type("cost_ratio", "4")
+    assert window.text("elicited").endswith("It was moved afterwards, to 4.")
+    window.click("forget_answers")
+    fresh.open(ward[0], ONE_MODEL, cost_ratio=4, bootstrap=20)
+    assert (screen(window), record(window)) == (screen(fresh), record(fresh))
+
+
+def test_one_model_has_no_rivals_to_show(window, ward):
+    window.open(ward[0], ONE_MODEL, cost_ratio=4, bootstrap=20).command("models")
+    assert not any(map(window.shows, ("rivals", "rival_cutoff_1", "elicited")))
+    assert window.rows("policies_table")[0][0] == "risk (cut-off 20%)"
+
+
+def test_cutoffs_that_the_first_release_stored_are_shown_as_fixed(window, ward):
+    stored = json.loads((Path(__file__).parents[1] / "fixtures" / "autosave-v1.json").read_bytes())
+    stored["choice"] |= {"rule": {"key": "fixed"}, "thresholds": [30, 0.12345]}
+    choice = Autosave.from_bytes(json.dumps(stored).encode()).choice
+    window.open(ward[0], TWO, bootstrap=20).workspace.change(steps=choice.steps)
+    assert window.text("rivals") == f"Compared with risk: cut-off 12.345% · {FIXED}"
+
+
+def test_a_rival_s_cutoff_comes_back_with_its_record(window, fresh, ward, tmp_path):
+    enter(window.open(ward[0], THREE, cost_ratio=4, bootstrap=20), "models", "rival_cutoff_1", "30")
+    save_record(build_record(window.decision, Details(rationale="x")), [tmp_path / "r.json"])
+    fresh.open(tmp_path / "r.json").command("models")
+    assert fresh.text("rival_cutoff_1") == "30"
+    assert fresh.rows("policies_table") == window.rows("policies_table")
