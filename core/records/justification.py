@@ -8,7 +8,7 @@ from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.criteria import overall
 from cutline.core.decision.decision import Decision
 from cutline.core.records.privacy.pooling import is_pooled
-from cutline.core.report.tables import criteria_table, cutoff_tables
+from cutline.core.report.tables import comparison_tables, criteria_table, cutoff_tables
 from cutline.core.report.text import elicitation, sentences, verdicts
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import joined

@@ -17,8 +17,8 @@ from cutline.core.records.document.rendering import as_pages
 from cutline.core.records.format.checksum import PageState
 from cutline.core.records.loading import load_record
 from cutline.core.records.record import Record
-from cutline.core.records.use.earlier_search import CUTOFF_KEPT, choice_to_resume
 from cutline.core.records.use import corrections
+from cutline.core.records.use.earlier_search import CUTOFF_KEPT, choice_to_resume
 from cutline.core.records.use.matching import is_same_data, read_again
 from cutline.core.records.use.verifying import PAGE_CHANGED, PAGE_UNCHECKED
 from cutline.core.records.writing import Writing

@@ -32,7 +32,7 @@ class Correction:
     """The first value of `METHODS` that has it."""
     sentence: str
     places: Callable[[Decision], Iterable[str]] = lambda _: ()
-    """The results that it can change in this decision, as `differences` names them; * is any text."""
+    """The results that it can change here, as `differences` names them. A * is any text."""
     replayed: Callable[[Decision], bool] = lambda _: False
     """Whether `verify` follows the earlier method for this decision, so that nothing changes."""
 
