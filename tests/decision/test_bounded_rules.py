@@ -15,9 +15,9 @@ from cutline.core.report.tables.cutoff_tables import rules_table
 from cutline.core.report.text import sentences
 from cutline.core.report.text.consequences import consequences
 from cutline.core.report.text.warnings import caveats
-from tests import simulation_rules
 from tests.evidence import obvious
 from tests.evidence.samples import analysis_of, calibrated, censored, cohort_of, decision_of
+from tests.simulation import rules as simulated
 
 EVENT, RISKS = calibrated(1, 900)
 
@@ -43,7 +43,7 @@ def test_the_chance_that_a_bound_holds_is_binomial_in_the_real_counts(prevalence
 
 @pytest.mark.parametrize("rule", ["min-sensitivity:0.9", "sure-sensitivity:0.8"])
 def test_the_stated_chance_is_how_often_the_bound_truly_holds(rule):
-    stated, held, _ = simulation_rules.bounds_held(rule, 500, 300)
+    stated, held, _ = simulated.bounds_held(rule, 500, 300)
     assert held == pytest.approx(stated, abs=3 * np.sqrt(stated * (1 - stated) / 300))
 
 

@@ -5,17 +5,17 @@ import pytest
 
 import cutline
 from cutline.core.report.json_report import evaluation
-from tests import simulation_rules
 from tests.evidence.samples import analysis_of, calibrated, censored, cohort_of, decision_of
+from tests.simulation import rules as simulated
 
 
 def test_the_correction_removes_the_real_optimism_of_min_cost():
-    real, error, correction = simulation_rules.optimism("min-cost", 500, 250)
+    real, error, correction = simulated.optimism("min-cost", 500, 250)
     assert correction == pytest.approx(real, abs=3 * error)
 
 
 def test_with_30_cases_the_interval_of_sensitivity_covers_only_once_it_is_shifted():
-    found = simulation_rules.coverage("min-cost", 300, 400, keys=["sensitivity"])
+    found = simulated.coverage("min-cost", 300, 400, keys=["sensitivity"])
     plain, shifted = found["sensitivity"]
     assert plain < 0.91 < 0.93 < shifted < 0.97
 

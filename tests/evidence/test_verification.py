@@ -8,7 +8,7 @@ import pytest
 
 import cutline
 from cutline.cli import main
-from tests import simulated_verification as simulated
+from tests.simulation import verification as simulated
 
 
 def partly_verified(size=1500, above=0.95, below=0.3, seed=0):

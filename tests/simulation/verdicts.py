@@ -1,7 +1,4 @@
-"""How often the calibration intervals, the warnings on groups and the close calls are right.
-
-`tests.simulation` runs these. Everything is simulated and seeded.
-"""
+"""How often the calibration intervals, the warnings on groups and the close calls are right."""
 
 from collections import defaultdict
 
@@ -10,15 +7,16 @@ from scipy.special import expit, logit, ndtri
 
 from cutline.core.data.units import Units
 from cutline.core.decision.comparing.groups import sensitivity_gaps
-from tests.evidence.samples import analysis_of, decision_of
+from cutline.core.options import Settings
+from tests.evidence.samples import analysis_of, cohort_of, decision_of
+from tests.simulation.world import RATIO, WORLD, decided_without_fits, is_rare
 
-RATIO = 9
 MISCALIBRATIONS = {"Calibrated": (0, 1), "Too high": (0.7, 1), "Too extreme": (2, 1.8)}
 """The intercept and the slope of the model's log odds on the true ones."""
 
 
-def calibration_coverage(world, intercept, slope, runs, size=1000):
-    logits = world.mean + world.spread * ndtri((np.arange(100_000) + 0.5) / 100_000)
+def calibration_coverage(intercept, slope, runs, size=1000):
+    logits = WORLD.mean + WORLD.spread * ndtri((np.arange(100_000) + 0.5) / 100_000)
     true, risks = expit(logits), expit(intercept + slope * logits)
     gaps = np.abs(true - risks)
     truths = {
@@ -32,7 +30,7 @@ def calibration_coverage(world, intercept, slope, runs, size=1000):
     }
     hits = defaultdict(list)
     for run in range(runs):
-        logits, event = world.sample(np.random.default_rng([3, run]), size)
+        logits, event = WORLD.sample(np.random.default_rng([3, run]), size)
         risks = expit(intercept + slope * logits)
         measures = analysis_of(event, risks, bootstrap=200, seed=run).reported.fits[0].measures
         for key, truth in (truths | {"emax": np.abs(expit(logits) - risks).max()}).items():
@@ -82,15 +80,15 @@ def harm_rate(kind, risks, runs):
     return warned / runs
 
 
-def close_calls(world, noises, runs, decide, size=1000):
+def close_calls(noises, runs, size=1000):
     """Shares of the samples, for models that see the true log odds through so much noise."""
-    benefits = [world.net_benefit(logit(1 / (1 + RATIO)), noise) for noise in noises]
+    benefits = [WORLD.net_benefit(logit(1 / (1 + RATIO)), noise) for noise in noises]
     found = defaultdict(list)
     for run in range(runs):
         rng = np.random.default_rng([6, run])
-        logits, event = world.sample(rng, size)
+        logits, event = WORLD.sample(rng, size)
         scores = [expit(logits + rng.normal(0, noise, size)) for noise in noises]
-        comparison = decide(event, scores, run).comparison
+        comparison = decided_without_fits(cohort_of(event, *scores), Settings(seed=run)).comparison
         leader = comparison.best
         loss = max(benefits) - benefits[comparison.place(leader)]
         found["Leader's chance"].append(comparison.chance(leader))
@@ -107,27 +105,27 @@ def _print(title, columns):
         print(f"{row:44}" + "".join(f"{each[row]:19.1%}" for each in columns.values()), flush=True)
 
 
-def report(world, runs, decide):
+def report(runs):
+    """Passes if ICI and ECE cover, and each warning's false alarms are near 5% or fewer."""
     few, some = max(runs // 10, 1), max(runs // 4, 1)
-    _print(
-        f"Coverage, {few} runs",
-        {name: calibration_coverage(world, *line, few) for name, line in MISCALIBRATIONS.items()},
-    )
-    _print(
-        f"Warnings, {some} runs",
-        {
-            kind: {
-                "group-gap: 90% against 70%": gap_rate(kind, [0.9, 0.7], some),
-                "group-gap: 2 equal groups": gap_rate(kind, [0.8] * 2, some),
-                "group-gap: 10 equal groups": gap_rate(kind, [0.8] * 10, some),
-                "group-harm: 1 of 2 groups loses": harm_rate(kind, [0.2, 0.04], some),
-                "group-harm: 20 groups gain nothing": harm_rate(kind, [0.1] * 20, some),
-            }
-            for kind in ("Counts", "Stated prevalence", "Sampling weights", "Censored")
-        },
-    )
+    covered = {name: calibration_coverage(*line, few) for name, line in MISCALIBRATIONS.items()}
+    _print(f"Coverage, {few} runs", covered)
+    warned, false_alarms = {}, []
+    for kind in ("Counts", "Stated prevalence", "Sampling weights", "Censored"):
+        needless = {
+            "group-gap: 2 equal groups": gap_rate(kind, [0.8] * 2, some),
+            "group-gap: 10 equal groups": gap_rate(kind, [0.8] * 10, some),
+            "group-harm: 20 groups gain nothing": harm_rate(kind, [0.1] * 20, some),
+        }
+        warned[kind] = {
+            "group-gap: 90% against 70%": gap_rate(kind, [0.9, 0.7], some),
+            "group-harm: 1 of 2 groups loses": harm_rate(kind, [0.2, 0.04], some),
+            **needless,
+        }
+        false_alarms += needless.values()
+    _print(f"Warnings, {some} runs", warned)
     models = {"Near-equal": (0.5, 0.51, 0.52, 0.53, 0.54), "Unequal": (0.2, 0.6, 1, 1.4, 1.8)}
-    _print(
-        f"Five models, {some} runs",
-        {name: close_calls(world, noises, some, decide) for name, noises in models.items()},
-    )
+    calls = {name: close_calls(noises, some) for name, noises in models.items()}
+    _print(f"Five models, {some} runs", calls)
+    misses = max(1 - each[key] for each in covered.values() for key in ("ici", "ece"))
+    return is_rare(misses, few) and is_rare(max(false_alarms), some)

@@ -1,12 +1,11 @@
-"""What fitted cut-offs truly do, against what Cutline says of them. Simulated, and seeded."""
+"""What fitted cut-offs truly do, against what Cutline says of them."""
 
-import argparse
 import math
 from dataclasses import replace
 
 import numpy as np
 
-from cutline.core.data.cohort import Cohort, FollowUp, Score
+from cutline.core.data.cohort import Cohort, Score
 from cutline.core.data.estimate import TIE
 from cutline.core.data.units import Units
 from cutline.core.decision.choice import Choice, Step
@@ -18,9 +17,10 @@ from cutline.core.evidence.analysis import analyse_in_stages
 from cutline.core.options import Settings
 from cutline.core.policy.counts import Confusion
 from cutline.core.policy.preference import Preference
-from tests.simulation import CENSORING_RATE, CUTOFF, RATIO, WORLD
+from tests.simulation import world
+from tests.simulation.world import CUTOFF, RATIO, WORLD
 
-LOGITS, CASES, CONTROLS = WORLD._grid()
+LOGITS, CASES, CONTROLS = WORLD.grid()
 ABOVE = [np.cumsum(each[::-1])[::-1] for each in (CASES, CONTROLS)]
 
 
@@ -36,10 +36,7 @@ def analysed(size, run, step=0.0, *, censored=False, replicates=0):
     rng, follow_up = np.random.default_rng([3, size, run]), None
     logits, event = WORLD.sample(rng, size)
     if censored:
-        onset = rng.exponential(1 / np.logaddexp(0, logits))
-        lost = rng.exponential(1 / CENSORING_RATE, size)
-        event = onset <= lost
-        follow_up = FollowUp(np.minimum(onset, lost), np.zeros(size, bool), 1.0)
+        event, follow_up = world.censored(rng, logits)
     scores = Score("score", np.floor(logits / step) * step if step else logits, Units("raw"))
     cohort = Cohort(event, (scores,), follow_up=follow_up)
     analysis = next(analyse_in_stages(cohort, Settings(bootstrap=replicates, seed=run)))
@@ -120,8 +117,8 @@ def scores_of(step):
     return "tied" if step else "continuous"
 
 
-def main(runs):
-    """Returns 1 if a sure cut-off holds too seldom, or a bound is broken in its own sample."""
+def report(runs):
+    """Passes if sure cut-offs hold often enough, and no bound is broken in its own sample."""
     failed = False
     print(f"\n{'Bound':24}{'n':>6}{'Scores':>12}{'Stated':>8}{'Held':>8}  Other rate")
     for rule, size, step in (
@@ -135,7 +132,7 @@ def main(runs):
     ):
         stated, held, other = bounds_held(rule, size, runs, step)
         print(f"{rule:24}{size:6}{scores_of(step):>12}{stated:8.1%}{held:8.1%}{other:8.1%}")
-        failed |= rule.startswith("sure") and held < 0.95 - 3 * math.sqrt(0.95 * 0.05 / runs)
+        failed |= rule.startswith("sure") and not world.is_rare(1 - held, runs)
     print(f"\n{'Optimism per 1,000':24}{'n':>6}{'Scores':>12}{'Real':>14}  Correction")
     for rule, size, step in (
         *(("min-cost", size, step) for step in (0, 1) for size in (500, 2000, 10_000)),
@@ -160,10 +157,4 @@ def main(runs):
         print(f"{rule:24}{size:6}{scores_of(step):>12}  {cells}")
     made, broken = bounds_broken(300, max(runs // 20, 1))
     print(f"\nWith censoring, {broken} of {made} decisions broke their own bound.")
-    return int(failed or broken > 0)
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=2000)
-    raise SystemExit(main(parser.parse_args().runs))
+    return not (failed or broken)

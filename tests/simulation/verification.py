@@ -1,11 +1,5 @@
-"""Outcomes known for only some people: bias, coverage, and how often the warning is given.
+"""Outcomes known for only some people: bias, coverage, and how often the warning is given."""
 
-Everything here is simulated and seeded. The exit status is 1 if a corrected interval's coverage is
-over two standard errors below 93%, or if the warning is a false alarm in over 2% of samples.
-"""
-
-import argparse
-import sys
 from collections import defaultdict
 
 import numpy as np
@@ -16,7 +10,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import analyse
 from cutline.core.options import DataOptions, Settings
 from cutline.core.reading import cohort_from_arrays
-from tests.simulation import CUTOFF, REQUIRED, WORLD, decided_without_fits
+from tests.simulation.world import CUTOFF, REQUIRED, WORLD, decided_without_fits
 
 PEOPLE = 2000
 MOST_FALSE_ALARMS = 0.02
@@ -76,7 +70,8 @@ def warned(chance, size, runs):
 
 
 def report(runs):
-    """Prints the figures, and returns whether they are as required."""
+    """Passes if the corrected intervals cover, and the warning is seldom a false alarm."""
+    runs = max(3 * runs // 10, 4)
     print(f"\nPartial verification, n = {PEOPLE:,}: bias in points, and coverage")
     print(f"{'':14}{'Runs':>6}{'Uncorrected':>18}{'Corrected':>18}")
     coverages = []
@@ -98,9 +93,3 @@ def report(runs):
         print(f"{name:38}" + "".join(f"{rate:8.1%}" for rate in rates[name]))
     false_alarms = max(max(rates[name]) for name in at_random)
     return min(coverages) >= REQUIRED[0] and false_alarms <= MOST_FALSE_ALARMS
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=600, help="the corrected AUROC gets a quarter")
-    sys.exit(int(not report(parser.parse_args().runs)))
