@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from functools import cache
 
+from cutline.core.caching import cached
 from cutline.core.data.units import Units, exact
 from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.evidence.model import Model
@@ -22,6 +23,7 @@ class Printed:
     """In the file's own units."""
 
 
+@cached
 def printed_cutoff(model: Model, cutoff: Cutoff) -> Printed:
     units = model.units
     if math.isinf(cutoff.level):
@@ -43,6 +45,7 @@ def printed_cutoff(model: Model, cutoff: Cutoff) -> Printed:
     return Printed(threshold, own)
 
 
+@cached
 def sure_threshold(units: Units, cutoff: Cutoff) -> float:
     """The shortest that flags the same people among the rows that made it sure."""
     return _shortest(
