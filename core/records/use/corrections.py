@@ -14,16 +14,20 @@ from cutline.core.evidence.measures.point_measures import POINT_MEASURES
 from cutline.core.records.record import Record
 from cutline.core.records.use.differences import Difference
 from cutline.core.report.text.warnings import caveats
-from cutline.core.report.text.words import joined
 
 ENDS = ("low", "high")
 DISTANCES = ("ici", "e50", "e90", "emax", "eci", "ece")
-CORRECTED = "Some methods have been corrected since it was made, which is no fault in the record."
+CORRECTED = "Some methods have been corrected since it was made, which is no fault in the record:"
 ON_SCREEN = (
     "Some methods have been corrected since it was made, so a few intervals and warnings on screen "
     "may differ from its pages."
 )
 NEW_WARNING = "Today it would warn: {title}. {message}"
+
+WARNINGS_SINCE = dict.fromkeys(
+    ("bound-not-sure", "fills-capacity", "partial-verification", "censored-at-horizon"), 2
+)
+"""Warnings that an earlier record could not have had, each with the revision that brought it."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +46,8 @@ class Correction:
 
 
 def _measures(decision: Decision, keys: Collection[str], parts: Collection[str]) -> Iterator[str]:
-    """Parts of the estimates of whole models, wherever they stand."""
-    yield from (f"models[*].measures.{key}.{part}" for key in keys for part in parts)
+    """Parts of the estimates of whole models: overall, in groups and in criteria."""
+    yield from (f"models*.measures.{key}.{part}" for key in keys for part in parts)
     yield from _criteria(decision, keys, parts)
 
 
@@ -135,7 +139,7 @@ def corrections_since(record: Record) -> list[Correction]:
 def without_corrections(
     record: Record, decision: Decision, found: list[Difference]
 ) -> tuple[list[Difference], str]:
-    """The differences that no correction explains, and a paragraph on those that one does."""
+    """The differences that no correction explains, and a list of those that one does."""
     sentences, places = [], set()
     for correction in corrections_since(record):
         covered = correction.covering(decision, found)
@@ -147,5 +151,6 @@ def without_corrections(
         NEW_WARNING.format(title=each.title, message=each.message)
         for each in caveats(decision)
         if f"warnings.{each.code}" in places
+        or WARNINGS_SINCE.get(each.code, 0) > record.provenance.methods
     ]
-    return found, joined(CORRECTED, *sentences) if sentences else ""
+    return found, "\n- ".join([CORRECTED, *sentences]) if sentences else ""
