@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from cutline.core.arrays import Floats
 from cutline.core.caching import cached, lazy
 from cutline.core.data.estimate import Estimate
+from cutline.core.data.units import EVERYONE, NO_ONE
 from cutline.core.decision.rules import order_statistics
 from cutline.core.decision.rules.optimism import Excess, corrected
 from cutline.core.evidence.measures.point_measures import MEASURES, PointMeasure, Stakes
@@ -127,6 +128,9 @@ class OperatingPoint:
             self.sample.models[0]
         ):
             return math.nan
+        cutoffs = self.policy.cutoffs
+        if cutoffs and cutoffs[0].level == (EVERYONE if key == "sensitivity" else NO_ONE):
+            return 1.0
         right, people = order_statistics.right_and_all(self._corrected(self.counts), key)
         return order_statistics.chance_of_bound(right, people, bound) if people else math.nan
 

@@ -158,7 +158,7 @@ def test_naming_the_decision_rewrites_the_sentences(window, frame):
     assert (matrix.rows[1], matrix.names["fp"]) == ("Not biopsied", "needless biopsies")
     assert window.find("pr_plot").marks.point.label.endswith("have an ovarian cancer")
     window.command("cutoffs")
-    assert "fewest needless biopsies" in str(window.rows("rules_table"))
+    assert "fewer needless biopsies" in str(window.rows("rules_table"))
 
 
 def test_a_narrow_header_leaves_out_whole_facts(window, frame):

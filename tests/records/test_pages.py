@@ -88,13 +88,13 @@ def test_text_that_looks_like_a_checksum_stays_text(rows, tmp_path):
 
 
 @pytest.mark.parametrize(("suffix", "kept"), [(".html", bytes), (".pdf", bytes), (".pdf", resaved)])
-def test_a_page_of_the_first_release_passes_as_unchecked(run, tmp_path, suffix, kept):
+def test_a_page_of_the_first_release_passes_as_unchecked(run, tmp_path, caplog, suffix, kept):
     (path := tmp_path / f"old{suffix}").write_bytes(kept(OLD.with_suffix(suffix).read_bytes()))
     status, said, _ = run("verify", path, OLD.with_suffix(".csv"))
     assert (status, "It is unchanged" in said) == (0, False)
     assert "Only the attached record was checked" in said
-    with pytest.warns(UserWarning, match="Only the attached record was checked"):
-        assert cutline.load_record(path).verify(OLD.with_suffix(".csv")) == []
+    assert cutline.load_record(path).verify(OLD.with_suffix(".csv")) == []
+    assert "Only the attached record was checked" in caplog.text
 
 
 @pytest.mark.parametrize("name", ["new.pdf", "new.html"])

@@ -23,6 +23,7 @@ from cutline.core.report.figures.figure import (
     thinned,
 )
 from cutline.core.report.render.axes import draw
+from cutline.core.report.render.direction import without_isolates
 from cutline.core.report.render.svg import as_svg
 from tests.evidence.samples import analysis_of, calibrated, decision_of, model_of
 
@@ -122,7 +123,8 @@ def texts_of(svg):
     ("name", "shown"),
     [
         *((each, each) for each in ("PSA<4", "$5 and $6", r"\$ \alpha", "\"a\" & 'b'", "_x")),
-        *((each, each) for each in ("</defs> -->", "癌症", "מודל", "نموذج")),
+        *((each, each) for each in ("</defs> -->", "癌症")),
+        *((each, f"\u2068{each}\u2069") for each in ("מודל", "نموذج")),
         ("bell\x07 and\ttwo\nlines", "bell and two lines"),
     ],
 )
@@ -139,7 +141,7 @@ def test_a_name_is_real_text_wherever_it_is_drawn(name, shown):
     assert texts_of(svg).count(shown) == 5 + 2 * 2, "the two labels in the plot have a halo"
     root = ElementTree.fromstring(svg)
     assert root.get("role") == "img"
-    assert root.findtext(f"{SVG}title").split() == f"{shown}. Said aloud".split()
+    assert root.findtext(f"{SVG}title").split() == f"{without_isolates(shown)}. Said aloud".split()
 
 
 @pytest.mark.parametrize(("letter", "kept"), [("a", 43), ("癌", 22)])

@@ -20,7 +20,7 @@ _COUNTS = {"n", "positives", "excluded", "tp", "fp", "fn", "tn", "cases", "contr
 _CLOSED_FORM = {"sensitivity", "specificity", "ppv", "npv", "flagged", "accuracy", "auroc"}
 _RESAMPLED_BENEFITS = {"optimism", "net_benefit_corrected", "evpi"}
 _WORDING = {"message", "note", "notes", "problem", "reason", "outcome", "positive", "scale"}
-_UNSTABLE = {"threshold_interval", "best_by_cost_ratio", "best_model"}
+_UNSTABLE = {"threshold_interval", "best_by_cost_ratio", "best_model", "corrected"}
 """Not compared, since other random numbers can change them outright. The digest covers them."""
 _SURE_WARNINGS = {
     "reversed-score",
@@ -115,7 +115,8 @@ class _Comparison:
             return 0 if is_closed and self._is_plain else MONTE_CARLO * self._noise * _width(holder)
         if key in _RESAMPLED_BENEFITS:
             return MONTE_CARLO * self._noise * self._benefit_width
-        if key == "chance_best" or (key == "p" and self._is_censored):
+        allows_for_optimism = key == "chance_met" and place.startswith("criteria")
+        if key == "chance_best" or allows_for_optimism or (key == "p" and self._is_censored):
             return CHANCE * self._noise
         return 0
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from cutline.core.data.estimate import Estimate
+from cutline.core.data.units import NO_ONE
 from cutline.core.decision.choice import fixed_cutoffs
 from cutline.core.decision.comparing import alternatives
 from cutline.core.decision.comparing.alternatives import Alternative, Unavailable
@@ -54,7 +55,7 @@ def _cutoff_cell(decision: Decision, alternative: Alternative) -> Cell:
 
     def shown(end: float) -> str:
         if math.isinf(end):
-            return "none"
+            return "no one" if end == units.threshold_of_level(NO_ONE) else "everyone"
         return text if end == cutoff.threshold else numbers.rough_threshold(end, units.is_risk)
 
     return Cell(text, " to ".join(map(shown, decision.stability(0, cutoff) or ())))
