@@ -14,6 +14,7 @@ from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.decision.rules.catalogue import FIXED, default_rule
 from cutline.core.decision.rules.cutoff import Cutoff, find_cutoff
 from cutline.core.decision.rules.optimism import Excess, excess_of, stable_range
+from cutline.core.decision.rules.order_statistics import breach_in
 from cutline.core.decision.rules.printed import Printed, printed_cutoff
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis
@@ -70,7 +71,8 @@ class Decision:
     def point_of(self, policy: Policy, sample: Sample | None = None) -> OperatingPoint:
         """Any policy of two actions, under this decision's preference and harm of testing."""
         stakes = Stakes(self.ratio, self.choice.harm)
-        return OperatingPoint(sample or self.analysis.reported, policy, stakes, self.approximate)
+        sample, is_random = sample or self.analysis.reported, breach_in(self.analysis) is None
+        return OperatingPoint(sample, policy, stakes, self.approximate, is_random_sample=is_random)
 
     @lazy
     def points(self) -> tuple[OperatingPoint, ...]:

@@ -28,6 +28,8 @@ class OperatingPoint:
     approximate: bool = False
     excess: Excess | None = None
     """For a cut-off fitted to these rows: the optimism by which its intervals are shifted."""
+    is_random_sample: bool = True
+    """False withholds the chance that a bound holds: see `order_statistics.breach_in`."""
 
     @property
     def model(self) -> Model:
@@ -124,9 +126,8 @@ class OperatingPoint:
 
     def chance_of(self, key: str, bound: float) -> float:
         """That the true sensitivity or specificity reaches a bound. It needs whole people."""
-        if key not in order_statistics.RATES or not order_statistics.counts_people(
-            self.sample.models[0]
-        ):
+        applies = key in order_statistics.RATES and self.is_random_sample
+        if not (applies and order_statistics.counts_people(self.sample.models[0])):
             return math.nan
         cutoffs = self.policy.cutoffs
         if cutoffs and cutoffs[0].level == (EVERYONE if key == "sensitivity" else NO_ONE):

@@ -15,8 +15,11 @@ from cutline.core.report.text.words import joined
 
 # By the worst status, and whether a criterion for every group saw the small groups pooled.
 _CRITERIA = {
-    ("met", False): "Every acceptance criterion is met.",
-    ("met", True): "Every acceptance criterion is met, with the small groups pooled.",
+    ("met", False): "Every acceptance criterion is met in this sample.",
+    (
+        "met",
+        True,
+    ): "Every acceptance criterion is met in this sample, with the small groups pooled.",
     ("uncertain", False): "It is uncertain whether every acceptance criterion is met.",
     ("uncertain", True): "It is uncertain whether every acceptance criterion is met, "
     "with the small groups pooled.",

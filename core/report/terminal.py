@@ -12,7 +12,7 @@ from cutline.core.report.tables.table import Table
 from cutline.core.report.text import sentences, verdicts
 from cutline.core.report.text.elicitation import expected_cost_sentence
 from cutline.core.report.text.estimation import data_summary, description_of
-from cutline.core.report.text.people import four_counts, words_of
+from cutline.core.report.text.people import matrix, words_of
 from cutline.core.report.text.warnings import caveats
 from cutline.core.report.text.words import joined
 
@@ -58,11 +58,11 @@ def _choice(decision: Decision) -> list[str]:
     words, preference = words_of(decision), decision.choice.step.preference
     if not decision.cutoffs:
         return ["No cut-off was asked for. Give a cost ratio, a threshold or a rule to get one."]
-    rule, title = decision.cutoff.rule, sentences.rule_in_use(decision).lower()
+    rule, title = decision.cutoff.rule, sentences.rule_in_use(decision)
     lines = [
         f"{sentences.headline(decision)}. Rule: {rule} ({title}).",
         f"Exactly: {sentences.exact_rule(decision)}",
-        f"In the file: {four_counts(decision.point.counts, words)}.",
+        matrix(decision).description,
         paragraph(verdicts.meaning(decision), verdicts.certainty(decision)),
         paragraph(expected_cost_sentence(decision)),
         paragraph(sentences.calibration_at_cutoff(decision)),

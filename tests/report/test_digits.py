@@ -8,7 +8,9 @@ from cutline.core.decision.choice import Criterion
 from cutline.core.errors import CutlineError
 from cutline.core.records.use import review_report
 from cutline.core.records.use.reviewing import NewOutcomes, review
+from cutline.core.report.figures.ranking_curves import precision_marks, roc_marks
 from cutline.core.report.tables.criteria_table import criteria_table
+from cutline.core.report.tables.group_table import groups_table
 from cutline.core.report.tables.measure_tables import measures_table
 from cutline.core.report.text import numbers
 from cutline.core.report.text.consequences import consequences
@@ -63,3 +65,11 @@ def test_a_refusal_does_not_round_a_value_into_the_range_that_it_is_outside():
         cutline.from_arrays(EVENT, RISKS).decide(threshold=1.0000001)
     with pytest.raises(CutlineError, match=r"1\.0000001 is too large"):
         decision_of(analysis_of(EVENT, RISKS), 1, criteria=(Criterion("ppv", 1.0000001),))
+
+
+def test_nor_in_the_table_of_groups_or_on_a_plot():
+    analysis = analysis_of(EVENT, RISKS, group=np.arange(300) % 2)
+    decision = decision_of(analysis, 1, criteria=(Criterion(**AT_LEAST_99),))
+    assert [row.cells[2].text for row in groups_table(decision).rows] == ["98.7%", "98.7%", "98.6%"]
+    assert roc_marks(decision, frozenset()).point.label.startswith("finds 98.7%")
+    assert precision_marks(decision, frozenset()).summary.endswith("sensitivity of 98.7%")

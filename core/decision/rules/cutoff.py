@@ -21,9 +21,10 @@ class Cutoff:
     goal: Goal | None = None
     """What the rule went by, so that the bootstrap can find the cut-off again."""
     next_below: float | None = None
-    """For a sure rule, the next level down in the rows that it saw. Rounding must stay above it."""
+    """For a rule with a bound, the next level down in the rows that it saw."""
 
-    def stays_sure(self, level: float) -> bool:
+    def keeps_bound(self, level: float) -> bool:
+        """Whether a rounded level flags the same people among the rows that the rule saw."""
         return self.next_below is None or self.next_below < level <= self.level
 
     @property
@@ -38,25 +39,25 @@ def find_cutoff(
     threshold: float | None,
     confidence: float = Settings.confidence,
 ) -> Cutoff:
-    goal, finder = rule.goal(preference, threshold, confidence), rule.definition.find
+    goal = rule.goal(preference, threshold, confidence)
     # A drag changes the preference or the typed value. Caching those would evict the searches.
     is_dragged = goal.basis in ("preference", "typed")
-    level, threshold, goal = (_found if is_dragged else _searched)(model, finder, goal)
-    next_below = _next_below(model, level) if rule.definition.is_sure else None
+    return (_found if is_dragged else _searched)(model, rule, rule.definition.find, goal)
+
+
+def _found(model: Model, rule: RuleChoice, finder: Finder, goal: Goal) -> Cutoff:
+    goal = finder.goal_on(model, goal)
+    level, threshold = finder.cutoff(model, goal)
+    next_below = _next_below(model, level) if goal.basis == "bound" else None
     return Cutoff(rule, level, threshold, goal, next_below)
+
+
+_searched = cached(_found)
 
 
 def _next_below(model: Model, level: float) -> float:
     lower = (each.levels[: each.place(level)] for each in model.sorted_scores)
     return max((float(each[-1]) for each in lower if len(each)), default=EVERYONE)
-
-
-def _found(model: Model, finder: Finder, goal: Goal) -> tuple[float, float, Goal]:
-    goal = finder.goal_on(model, goal)
-    return *finder.cutoff(model, goal), goal
-
-
-_searched = cached(_found)
 
 
 def levels_along(model: Model, rule: RuleChoice, risks: Floats) -> Floats:

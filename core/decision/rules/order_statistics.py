@@ -6,13 +6,31 @@ The same goes for specificity and the controls. Ties only raise it.
 
 import math
 from bisect import bisect_left
+from typing import Literal
 
 from cutline.core.caching import cached
 from cutline.core.data.estimate import TIE
+from cutline.core.data.verification import verification_of
+from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.model import Model
 from cutline.core.policy.counts import Confusion
 
 RATES = ("sensitivity", "specificity")
+
+Breach = Literal["repeated rows", "partial verification", "picked model"]
+
+
+@cached
+def breach_in(analysis: Analysis) -> Breach | None:
+    """Why the scores are not those of a random sample of people, as the method assumes."""
+    cohort = analysis.cohort
+    if any(note.code == "repeated-people" for note in cohort.origin.notes):
+        return "repeated rows"
+    verifications = (verification_of(rows) for rows in (cohort, cohort.choosing) if rows)
+    if any(each and each.depends_on_score for each in verifications):
+        return "partial verification"
+    is_picked = analysis.primary.name in (each.name for each in cohort.candidates)
+    return "picked model" if is_picked and not analysis.is_split else None
 
 
 def right_and_all(counts: Confusion, rate: str) -> tuple[float, float]:

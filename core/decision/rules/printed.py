@@ -31,7 +31,8 @@ def printed_cutoff(model: Model, cutoff: Cutoff) -> Printed:
     wanted = model.rows_below(cutoff.level)
 
     def same_people(level: float) -> bool:
-        return model.rows_below(level) == wanted and _may_move(units, cutoff, level)
+        stays_sure = not cutoff.definition.is_sure or cutoff.keeps_bound(level)
+        return model.rows_below(level) == wanted and stays_sure and _decides(units, level)
 
     keep = FEWEST_DIGITS if cutoff.definition.is_fitted else TYPED_DIGITS
     threshold = _shortest(
@@ -46,17 +47,18 @@ def printed_cutoff(model: Model, cutoff: Cutoff) -> Printed:
 
 
 @cached
-def sure_threshold(units: Units, cutoff: Cutoff) -> float:
-    """The shortest that flags the same people among the rows that made it sure."""
-    return _shortest(
-        cutoff.threshold,
-        FEWEST_DIGITS,
-        lambda value: _may_move(units, cutoff, units.level_of_threshold(exact(value))),
-    )
+def bounded_threshold(units: Units, cutoff: Cutoff) -> float:
+    """The shortest that still meets the rule's bound, in the rows that the rule saw."""
+
+    def is_safe(value: float) -> bool:
+        level = units.level_of_threshold(exact(value))
+        return cutoff.keeps_bound(level) and _decides(units, level)
+
+    return _shortest(cutoff.threshold, FEWEST_DIGITS, is_safe)
 
 
-def _may_move(units: Units, cutoff: Cutoff, level: float) -> bool:
-    return cutoff.stays_sure(level) and (not units.has_limits or bool(units.decides(level)))
+def _decides(units: Units, level: float) -> bool:
+    return not units.has_limits or bool(units.decides(level))
 
 
 @cache

@@ -51,9 +51,8 @@ class Strata:
 
     def verified_in(self, levels: Floats) -> Floats:
         """The cases and the controls from each of these ascending levels up to the next."""
-        return np.array([-np.diff(each.flagged(levels), append=0) for each in self.outcomes]).clip(
-            0
-        )
+        within = [-np.diff(each.flagged(levels), append=0) for each in self.outcomes]
+        return np.array(within).clip(0)
 
     @lazy
     def weights(self) -> Floats:
@@ -159,7 +158,8 @@ class StrataResampler:
 
     @lazy
     def _people(self) -> Floats:
-        return np.array([self.gammas.of(3 * at + 2, n) for at, n in enumerate(self.strata.people)])
+        sizes = np.maximum(self.strata.people, PRIOR)
+        return np.array([self.gammas.of(3 * at + 2, size) for at, size in enumerate(sizes)])
 
     def draw(self, policies: Sequence[Policy], counts: Sequence[Confusion]) -> Confusion:
         strata = self.strata

@@ -119,10 +119,10 @@ def marks(decision: Decision, options: frozenset[str]) -> Marks:
     if math.isinf(x):
         return Marks(summary=sentences.headline(decision))
     observed = observed_at(decision, 0).value
-    score = sentences.cutoff_text(decision.analysis.primary.units, decision.cutoff)
+    scored = sentences.scored(decision)
     if math.isnan(observed):
         # The marker goes in the histogram, so that it is not read as an observed share of zero.
-        spot = Spot(x, figure(decision, options).bars[0].base, label=f"scored {score}")
-        return Marks(spot, x, summary=f"Cut-off: scored {score}")
-    label = f"scored {score}, observed {numbers.percent(observed)}"
+        spot = Spot(x, figure(decision, options).bars[0].base, label=scored)
+        return Marks(spot, x, summary=f"Cut-off: {scored}")
+    label = f"{scored}, observed {numbers.percent(observed)}"
     return Marks(Spot(x, observed, label=label), x, summary=sentences.observed_caption(decision))

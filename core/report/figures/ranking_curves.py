@@ -21,6 +21,7 @@ from cutline.core.report.render.palette import model_colour
 from cutline.core.report.text import numbers
 from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import words_of
+from cutline.core.report.text.quantities import bounds_on
 from cutline.core.report.text.words import Words
 
 Place = Callable[[Confusion], tuple[Numbers, Numbers]]
@@ -117,10 +118,14 @@ def _others(decision: Decision, place: Place) -> tuple[Spot, ...]:
     return tuple(Spot(x, y, model_colour(int(i))) for i, x, y in places if not math.isnan(y))
 
 
+def _rate(decision: Decision, key: str, value: float) -> str:
+    return numbers.percent(value, bounds=bounds_on(decision, key))
+
+
 def roc_marks(decision: Decision, options: frozenset[str]) -> Marks:
     counts, words = decision.point.on_curve, words_of(decision)
     x, y = map(float, on_roc(counts))
-    found, cleared = numbers.percent(y), numbers.percent(1 - x)
+    found, cleared = _rate(decision, "sensitivity", y), _rate(decision, "specificity", 1 - x)
     label = f"finds {found}, clears {cleared}"
     if words.analyst:
         label = f"TPR {found}, FPR {numbers.percent(x)}"
@@ -139,9 +144,9 @@ def precision_marks(decision: Decision, options: frozenset[str]) -> Marks:
     x, y = map(float, on_precision_recall(decision.point.on_curve))
     if math.isnan(y):
         return Marks(others=others, summary=words("No one is {participle}, so PPV is not defined"))
-    share = numbers.percent(y)
+    share, found = _rate(decision, "ppv", y), _rate(decision, "sensitivity", x)
     label = words("{share} of {participle} have {a_case}", share=share)
     if words.analyst:
-        label = f"precision {share}, recall {numbers.percent(x)}"
-    summary = f"PPV {share} at a sensitivity of {numbers.percent(x)}"
+        label = f"precision {share}, recall {found}"
+    summary = f"PPV {share} at a sensitivity of {found}"
     return Marks(Spot(x, y, label=label), others=others, summary=summary)

@@ -87,6 +87,11 @@ def finding_cells(
     return criterion, value, Cell(status, note, STATUS_COLOURS[finding.status])
 
 
+def _depend_on_costs(decision: Decision) -> bool:
+    weighed = (MEASURES[each.measure].cost_aware for each in decision.choice.criteria)
+    return decision.cutoff.definition.basis == "preference" or any(weighed)
+
+
 def criteria_table(decision: Decision, sweep: RatioSweep | None) -> Table:
     """A row's key is the criterion's index."""
     base, rows, note = base_of(decision.analysis), [], ""
@@ -98,7 +103,7 @@ def criteria_table(decision: Decision, sweep: RatioSweep | None) -> Table:
         value = estimate_cell(finding.estimate, form, base, criterion.bounds)
         shown = replace(finding, status="uncertain") if _is_doubtful(decision, finding) else finding
         rows.append(Row(finding_cells(shown, base, value, status, chance), key=str(index)))
-    if rows and sweep is not None:
+    if rows and sweep is not None and _depend_on_costs(decision):
         note = "At no cost ratio do all hold."
         if ranges := [numbers.ratio_range(*each) for each in sweep.acceptable]:
             note = f"All hold at cost ratios of about {listed(ranges)}."

@@ -10,11 +10,12 @@ from cutline.core.report.tables.measure_tables import estimate_cell
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
+from cutline.core.report.text.quantities import bounds_on
 from cutline.core.report.text.words import Words
 
 
 def _forest(
-    results: Sequence[GroupResult], key: str, reference: float, base: int
+    decision: Decision, results: Sequence[GroupResult], key: str, reference: float
 ) -> tuple[Column, list[Cell]]:
     """One measure's column, with a vertical line at `reference`, and its cell for each group."""
     measure, estimates = MEASURES[key], [each.point.estimate(key) for each in results]
@@ -25,9 +26,9 @@ def _forest(
     def place(value: float) -> float:
         return (value - low) / (high - low) if high > low else 0.5
 
-    cells = []
+    cells, base, bounds = [], words_of(decision).base, bounds_on(decision, key)
     for each in estimates:
-        cell, middle = estimate_cell(each, measure.form, base), place(each.value)
+        cell, middle = estimate_cell(each, measure.form, base, bounds), place(each.value)
         left, right = (place(each.low), place(each.high)) if each.has_interval else (middle, middle)
         whisker = (left, middle, right) if math.isfinite(each.value) else None
         cells.append(Cell(cell.text, cell.note, cell.colour, whisker))
@@ -54,9 +55,11 @@ def groups_table(decision: Decision, groups: Sequence[GroupResult] | None = None
         references["oe_ratio"] = 1
     if decision.comparison is not None:
         references["net_benefit"] = 0
-    added = [_forest(results, key, line, words.base) for key, line in references.items()]
+    added = [_forest(decision, results, key, line) for key, line in references.items()]
     if decision.comparison is not None:
-        added.append((Column("Verdict", 1.7), [_verdict(each, words) for each in results]))
+        # The whole sample's verdict is the decision's own, which also allows for optimism.
+        verdicts = [Cell(), *(_verdict(each, words) for each in results[1:])]
+        added.append((Column("Verdict", 1.7), verdicts))
     rows = []
     for index, result in enumerate(results):
         counts = result.point.counts

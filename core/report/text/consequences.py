@@ -53,7 +53,7 @@ def _rule_caption(decision: Decision) -> str:
     """`sentences.rule_in_use`, in the few words that the panel has room for."""
     rule, chance = decision.cutoff.rule, chosen(decision).chance_met
     if rule.bound is None or math.isnan(chance):
-        return sentences.rule_title(rule)
+        return sentences.rule_in_use(decision)
     bound = f"{rule.plain.definition.bound_label} {numbers.threshold(rule.bound, True)}"
     return f"{bound}, {numbers.chance(chance, decision.analysis.settings.confidence)} sure"
 

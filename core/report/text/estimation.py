@@ -83,8 +83,8 @@ class _CensoredDescription(Description):
         self.counts_caption = f"Estimated at {horizon}"
         self.approximate_caption = f"Approximate at {horizon}"
         self.note = joined(
-            f"Counts are estimates at {horizon}: {numbers.count(status.total(FOLLOWED))} are still "
-            f"followed then, and {numbers.count(status.total(CENSORED))} were censored earlier.",
+            f"Counts are estimates at {horizon}, with {numbers.count(status.total(FOLLOWED))} "
+            f"still followed then and {numbers.count(status.total(CENSORED))} censored earlier.",
             _where_follow_up_ends(model),
         )
         endings = {"followed": FOLLOWED, "censored": CENSORED, "competing": COMPETING}

@@ -98,7 +98,7 @@ def _share_decimals(share: float) -> int:
     return _decimals(edge, 1) if edge < 1 else 0
 
 
-def _beside(text: str, value: float, bounds: Bounds, scale: float = 1) -> str:
+def beside(text: str, value: float, bounds: Bounds, scale: float = 1) -> str:
     """`text`, which shows `value * scale`, with enough decimals to compare with each bound."""
 
     def sides(number: float) -> list[int]:
@@ -116,7 +116,7 @@ def percent(share: float, decimals: int = 0, bounds: Bounds = ()) -> str:
     if not math.isfinite(share):
         return UNDEFINED
     text = fixed(share * 100, max(decimals, _share_decimals(share)))
-    return f"{_beside(text, share, bounds, 100)}%"
+    return f"{beside(text, share, bounds, 100)}%"
 
 
 def chance(share: float, wanted: float = 0) -> str:
@@ -158,7 +158,7 @@ def value_of(value: float, form: Form, base: int, bounds: Bounds = ()) -> str:
     if form == "share":
         return percent(value, bounds=bounds)
     if form == "per base":
-        return _beside(amount(value * base), value, bounds, base)
+        return beside(amount(value * base), value, bounds, base)
     size = abs(value)
     decimals = 0 if size >= 100 else 1 if size >= 10 else 2 if size >= 1.0005 else 3
     if 1e-9 < 1 - size < 0.001:
@@ -166,7 +166,7 @@ def value_of(value: float, form: Form, base: int, bounds: Bounds = ()) -> str:
         decimals = _decimals(1 - size, 1)
     elif 1e-9 <= size < 0.01:
         decimals = _decimals(size, 2)
-    return _beside(fixed(value, decimals), value, bounds)
+    return beside(fixed(value, decimals), value, bounds)
 
 
 def interval_of(estimate: Estimate, form: Form, base: int, bounds: Bounds = ()) -> str:

@@ -111,7 +111,13 @@ def outcome_names(words: Words) -> dict[Outcome, str]:
 
 def four_counts(counts: Confusion, words: Words) -> str:
     names = outcome_names(words) | {"fp": words("{alarm}" if counts.fp == 1 else "{alarms}")}
-    return ", ".join(f"{numbers.count(getattr(counts, key))} {names[key]}" for key in OUTCOMES)
+
+    def cell(key: Outcome) -> str:
+        count = getattr(counts, key)
+        template = "{name}: {count}" if math.isnan(count) else "{count} {name}"
+        return template.format(name=names[key], count=numbers.count(count))
+
+    return ", ".join(map(cell, OUTCOMES))
 
 
 @dataclass(frozen=True)

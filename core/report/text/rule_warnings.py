@@ -5,21 +5,38 @@ from collections.abc import Iterator
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import TIE
-from cutline.core.decision.comparing.alternatives import Alternative, available, by_rule, chosen
+from cutline.core.decision.comparing.alternatives import Alternative, by_rule, chosen
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import MIN_COST, default_rule
+from cutline.core.decision.rules.order_statistics import Breach, breach_in
 from cutline.core.evidence.measures.point_measures import MEASURES
-from cutline.core.report.text import numbers, sentences
+from cutline.core.report.text import numbers, quantities, sentences
 from cutline.core.report.text.people import difference_in_people, words_of
 from cutline.core.report.text.words import joined
+
+_BREACHES: dict[Breach, str] = {
+    "repeated rows": "Some {people} have several rows, so no cut-off can be made sure from them.",
+    "partial verification": "Those with a known outcome do not stand for everyone, so no cut-off "
+    "can be made sure from them.",
+    "picked model": "The model was picked on these rows too, so no cut-off can be made sure from "
+    "them. Confirm it on other data.",
+}
+# By whether the costs call for acting on no one.
+_FILLS_CAPACITY = {
+    True: "This rule uses as much of the capacity as it can, so {ours} are {participle}. At your "
+    "costs it is better to {verb} no one.",
+    False: "This rule uses as much of the capacity as it can, so {ours} are {participle}. Your "
+    "costs call for {theirs}, at a cut-off of {cutoff}, which gives {change} {per}.",
+}
+_PARTS_DIFFER = "Find out how the two parts of the data differ."
 
 
 def unsure_bound(decision: Decision) -> Iterator[Caveat]:
     rule = decision.cutoff.rule if decision.cutoffs else None
     if rule is None or rule.bound is None or rule.definition.measure == "flagged":
         return
-    if any(note.code == "repeated-people" for note in decision.analysis.cohort.origin.notes):
-        advice = "That takes each row for a different person, so the truth is less certain still."
+    if breach := breach_in(decision.analysis):
+        advice = words_of(decision)(_BREACHES[breach])
     elif _is_sure_enough(decision, rule.bound):
         return
     else:
@@ -48,13 +65,15 @@ def _way_to_be_sure(decision: Decision) -> str:
     """The sure cut-off with its price in people, or why there is none."""
     rule, words = decision.cutoff.rule, words_of(decision)
     if rule.definition.is_sure:
-        return "Find out how the two parts of the data differ."
+        return _PARTS_DIFFER
     if rule.sure is None or math.isnan(chosen(decision).chance_met):
         return "Leave a margin, and confirm it on other data."
     sure = by_rule(decision, rule.sure)
     if not isinstance(sure, Alternative):
         return sure.problem
-    if math.isinf(sure.cutoff.level):
+    if sure.point.value(rule.definition.measure) < (rule.bound or 0) - TIE:
+        return _PARTS_DIFFER
+    if sure.point.value("flagged") > 1 - TIE:
         return words("The only way to be sure is to {verb} everyone.")
     return words(
         "A cut-off of {cutoff} makes it {confidence} sure, and gives {change} {per}.",
@@ -64,29 +83,38 @@ def _way_to_be_sure(decision: Decision) -> str:
     )
 
 
+def exceeded_capacity(decision: Decision) -> Iterator[Caveat]:
+    """A capacity is met in the rows that the rule saw, so only a split can exceed it."""
+    rule = decision.cutoff.rule if decision.cutoffs else None
+    if rule is None or rule.bound is None or rule.definition.measure != "flagged":
+        return
+    if (flagged := decision.point.value("flagged")) > rule.bound + TIE:
+        words = words_of(decision)
+        message = words(
+            "The cut-off meets a capacity of {bound} in “{choose_on}”, but in “{report_on}” "
+            "{share} are {participle}. Leave a margin, or find out how the two parts differ.",
+            bound=numbers.threshold(rule.bound, True),
+            share=numbers.percent(flagged, bounds=(rule.bound,)),
+        )
+        yield Caveat("bound-not-sure", "This cut-off exceeds your capacity", message, "cutoffs")
+
+
 def filled_capacity(decision: Decision) -> Iterator[Caveat]:
     step, units = decision.choice.step, decision.analysis.primary.units
     if step.preference is None or step.starting or decision.cutoff.definition.measure != "flagged":
         return
     ours, words = decision.point, words_of(decision)
-    for other in available(by_rule(decision, rule) for rule in (default_rule(units), MIN_COST)):
-        fewer, more = (point.value("flagged") for point in (other.point, ours))
-        if fewer < more and other.point.value("net_benefit") > ours.value("net_benefit") + TIE:
-            template = (
-                "This rule fills the capacity, so {ours} are {participle}. At your costs it is "
-                "better to {verb} no one."
-                if math.isinf(other.cutoff.level)
-                else "This rule fills the capacity, so {ours} are {participle}. Your costs call "
-                "for {theirs}, at a cut-off of {cutoff}, which gives {change} {per}."
-            )
-            message = words(
-                template,
-                ours=numbers.percent(more, bounds=(fewer,)),
-                theirs=numbers.percent(fewer, bounds=(more,)),
-                cutoff=sentences.cutoff_text(units, other.cutoff),
-                change=difference_in_people(other.point.shares, ours.shares, words),
-            )
-            yield Caveat(
-                "fills-capacity", "Your costs do not need the whole capacity", message, "cutoffs"
-            )
-            return
+    rule = MIN_COST if quantities.miscalibration(decision) else default_rule(units)
+    if not isinstance(other := by_rule(decision, rule), Alternative):
+        return
+    fewer, more = (point.value("flagged") for point in (other.point, ours))
+    if fewer < more and other.point.value("net_benefit") > ours.value("net_benefit") + TIE:
+        message = words(
+            _FILLS_CAPACITY[math.isinf(other.cutoff.level)],
+            ours=numbers.percent(more, bounds=(fewer,)),
+            theirs=numbers.percent(fewer, bounds=(more,)),
+            cutoff=sentences.cutoff_text(units, other.cutoff),
+            change=difference_in_people(other.point.shares, ours.shares, words),
+        )
+        title = "Your costs do not need the whole capacity"
+        yield Caveat("fills-capacity", title, message, "cutoffs")

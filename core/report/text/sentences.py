@@ -6,9 +6,9 @@ from cutline.core.caching import cached
 from cutline.core.data.units import Units
 from cutline.core.decision.comparing.alternatives import chosen
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.rules.catalogue import RuleChoice
+from cutline.core.decision.rules.catalogue import FIXED, RuleChoice
 from cutline.core.decision.rules.cutoff import Cutoff
-from cutline.core.decision.rules.printed import sure_threshold
+from cutline.core.decision.rules.printed import bounded_threshold
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.evidence.model import Model
 from cutline.core.policy.preference import Preference
@@ -19,15 +19,14 @@ from cutline.core.report.text.words import Words, joined
 
 SIGNS = {">=": "≥", "<=": "≤"}
 _RAW_SCORE = "Calibration and overall measures need risks, and this is a raw score."
+_YES_NO = "Calibration and overall measures need risks, and this is a yes/no test."
 _CLIPPED = (
     "Risks of exactly 0 or 1 stay in. For the calibration fits alone they are moved just inside."
 )
 # By whether there is a split, and whether the chance is known.
 _BOUND_CHANCE = {
-    (
-        False,
-        True,
-    ): "{measure} is {share} here, and {chance} likely to reach {bound} in new {people}.",
+    (False, True): "{measure} is {share} here, and {chance} likely to reach {bound} in new "
+    "{people}.",
     (False, False): "{measure} is {value} here, but the cut-off was fitted to reach {bound} in "
     "these very {people}.",
     (True, True): "{measure} is {share} in “{report_on}”, which alone makes it {chance} likely to "
@@ -78,8 +77,17 @@ def likely_to_hold(decision: Decision, chance: float) -> str:
     return f"{numbers.chance(chance, decision.analysis.settings.confidence)} likely to hold"
 
 
+def is_test_result(decision: Decision) -> bool:
+    """Whether the cut-off is the only one that a yes/no test has, and no rule was asked for."""
+    model, cutoff = decision.analysis.primary, decision.cutoff
+    is_test = model.is_yes_no and not model.units.is_risk
+    return is_test and cutoff.rule == FIXED and cutoff.level == model.table.span[1]
+
+
 def rule_in_use(decision: Decision) -> str:
     """Its title, and the chance that its bound holds in the population."""
+    if is_test_result(decision):
+        return "The test's own result"
     chance = likely_to_hold(decision, chosen(decision).chance_met)
     return joined(rule_title(decision.cutoff.rule), chance, by=", ")
 
@@ -101,12 +109,23 @@ def bound_chance(decision: Decision) -> str:
 
 
 def cutoff_text(units: Units, cutoff: Cutoff) -> str:
-    """Rounded for display; for a sure rule, only as far as keeps it sure."""
+    """Rounded for display; for a rule with a bound, only as far as the bound still holds."""
     if math.isinf(cutoff.level):
         return "no one" if cutoff.level > 0 else "everyone"
-    if cutoff.definition.is_sure:
-        return numbers.threshold(sure_threshold(units, cutoff), units.is_risk)
+    if cutoff.rule.bound is not None:
+        return numbers.threshold(bounded_threshold(units, cutoff), units.is_risk)
     return numbers.rough_threshold(cutoff.threshold, units.is_risk)
+
+
+def _risk_differs_from_score(units: Units) -> bool:
+    return units.scale == "logit" or (units.is_risk and units.lower_is_positive)
+
+
+def scored(decision: Decision) -> str:
+    """Describes the people at the cut-off, as in "scored 10%"."""
+    units = decision.analysis.primary.units
+    template = "given a risk of {}" if _risk_differs_from_score(units) else "scored {}"
+    return template.format(cutoff_text(units, decision.cutoff))
 
 
 def headline(decision: Decision) -> str:
@@ -114,7 +133,7 @@ def headline(decision: Decision) -> str:
     if math.isinf(decision.cutoff.level):
         return words("{Verb} no one" if decision.cutoff.level > 0 else "{Verb} everyone")
     cutoff = numbers.threshold(decision.printed.threshold, units.is_risk)
-    if units.scale == "logit" or (units.is_risk and units.lower_is_positive):
+    if _risk_differs_from_score(units):
         return words("{Verb} when the risk is ≥ {cutoff}", cutoff=cutoff)
     sign = SIGNS[units.comparison]
     return words("{Verb} when the score is {sign} {cutoff}", sign=sign, cutoff=cutoff)
@@ -133,6 +152,8 @@ def origin_of_cutoff(decision: Decision) -> str:
     """Which rule gave the cut-off, and how that rule uses the costs."""
     cutoff, preference = decision.cutoff, decision.choice.step.preference
     rule, title = cutoff.definition, rule_title(cutoff.rule)
+    if is_test_result(decision):
+        return "A yes/no test has no cut-off to choose, so the costs only weigh its results."
     if preference is not None and rule.basis != "preference":
         return joined(
             f"The cut-off comes from the rule “{title}”, not from these costs, "
@@ -152,8 +173,8 @@ def observed_caption(decision: Decision) -> str:
     if math.isnan(observed.value):
         return ""
     return words_of(decision)(
-        "Of {people} scored {cutoff}, about {share} have {a_case}",
-        cutoff=cutoff_text(decision.analysis.primary.units, decision.cutoff),
+        "Of {people} {scored}, about {share} have {a_case}",
+        scored=scored(decision),
         share=numbers.estimate_of(observed, "share"),
     )
 
@@ -174,4 +195,6 @@ def recalibration_note(model: Model) -> str:
 
 def score_notes(model: Model) -> list[str]:
     """What a model's scores mean for its calibration measures."""
-    return [_RAW_SCORE] * (not model.units.is_risk) + [_CLIPPED] * model.has_certain_risks
+    if not model.units.is_risk:
+        return [_YES_NO if model.is_yes_no else _RAW_SCORE]
+    return [_CLIPPED] * model.has_certain_risks

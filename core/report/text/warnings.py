@@ -33,11 +33,11 @@ _MISCALIBRATED: dict[quantities.Miscalibration, str] = {
     "timid": "The model gives risks that are too timid",
 }
 _MISCALIBRATED_AT_CUTOFF = {
-    "low at cut-off": "{People} scored {cutoff} have {a_case} about {share} of the time, so fewer "
+    "low at cut-off": "{People} {scored} have {a_case} about {share} of the time, so fewer "
     "{people} are {participle} than your costs call for. Recalibration corrects for it.",
-    "high at cut-off": "{People} scored {cutoff} have {a_case} about {share} of the time, so more "
+    "high at cut-off": "{People} {scored} have {a_case} about {share} of the time, so more "
     "{people} are {participle} than your costs call for. Recalibration corrects for it.",
-    "risks unused": "{People} scored {cutoff} have {a_case} about {share} of the time, so do not "
+    "risks unused": "{People} {scored} have {a_case} about {share} of the time, so do not "
     "quote its scores as risks.",
 }
 
@@ -46,10 +46,11 @@ def _reversed(decision: Decision) -> Iterator[Caveat]:
     for model in decision.analysis.reported.models:
         area = model.auroc(decision.analysis.settings.confidence)
         if area.high < 0.5 or area.value < 0.4:
+            shown = numbers.beside(numbers.fixed(area.value, 2), area.value, (0.5,))
             yield Caveat(
                 "reversed-score",
                 f"“{model.name}” seems to run the wrong way",
-                f"Its AUROC is {numbers.fixed(area.value, 2)}, worse than chance, and it has not "
+                f"Its AUROC is {shown}, worse than chance, and it has not "
                 "been flipped. Check the event label, and whether lower scores mean higher risk.",
                 "import",
             )
@@ -57,12 +58,11 @@ def _reversed(decision: Decision) -> Iterator[Caveat]:
 
 def _not_estimable(decision: Decision) -> Iterator[Caveat]:
     if decision.cutoffs and math.isnan(decision.point.counts.fn + decision.point.counts.tn):
-        yield Caveat(
-            "not-estimable",
-            "Some counts cannot be estimated at this cut-off",
-            "Too few people on one side of it were followed to the horizon. "
-            "Choose a less extreme cut-off, or an earlier horizon.",
-        )
+        cause = "Too few people on one side of it were followed to the horizon."
+        if decision.point.is_estimable:
+            cause = "Among those whom it leaves out, an estimated count would be negative."
+        message = joined(cause, "Choose a less extreme cut-off, or an earlier horizon.")
+        yield Caveat("not-estimable", "Some counts cannot be estimated at this cut-off", message)
 
 
 def _no_benefit(decision: Decision) -> Iterator[Caveat]:
@@ -124,7 +124,7 @@ def _miscalibrated(decision: Decision) -> Iterator[Caveat]:
         key = fault if decision.cutoff.definition.trusts_risks else "risks unused"
         message = words_of(decision)(
             _MISCALIBRATED_AT_CUTOFF[key],
-            cutoff=sentences.cutoff_text(decision.analysis.primary.units, decision.cutoff),
+            scored=sentences.scored(decision),
             share=numbers.percent(quantities.observed_at(decision, 0).value),
         )
     elif is_fitted:
@@ -260,6 +260,7 @@ CHECKS: tuple[Callable[[Decision], Iterator[Caveat]], ...] = (
     _miscalibrated,
     _cost_blind,
     rule_warnings.unsure_bound,
+    rule_warnings.exceeded_capacity,
     rule_warnings.filled_capacity,
     _group_gap,
     _missing,
