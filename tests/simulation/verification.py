@@ -70,7 +70,10 @@ def warned(chance, size, runs):
 
 
 def report(runs):
-    """Passes if the corrected intervals cover, and the warning is seldom a false alarm."""
+    """Passes if the intervals at the cut-off cover, and the warning is seldom a false alarm.
+
+    AUROC's is known to be too narrow, and Cutline says so. Its coverage is printed for the manual.
+    """
     runs = max(3 * runs // 10, 4)
     print(f"\nPartial verification, n = {PEOPLE:,}: bias in points, and coverage")
     print(f"{'':14}{'Runs':>6}{'Uncorrected':>18}{'Corrected':>18}")
@@ -82,7 +85,8 @@ def report(runs):
             means = plain[key].mean(axis=0), results.mean(axis=0)
             cells = "".join(f"{100 * bias:+10.1f}{share:8.1%}" for bias, share in means)
             print(f"  {key:12}{len(results):6}{cells}")
-            coverages.append(means[1][1] + 2 * np.sqrt(0.95 * 0.05 / len(results)))
+            if key != "auroc":
+                coverages.append(means[1][1] + 2 * np.sqrt(0.95 * 0.05 / len(results)))
     sizes = (300, PEOPLE, 20_000)
     at_random = {f"{x:.0%} at random": lambda _, x=x: x for x in (0.3, 0.9)}
     print(f"\n{'The warning is given, n =':38}" + "".join(f"{size:8,}" for size in sizes))

@@ -109,7 +109,7 @@ class _PartlyVerifiedDescription(Description):
         self.note = (
             f"Counts are estimates: each of the {numbers.count(verified)} with a known outcome "
             f"stands for up to {numbers.short(weight, 2)} with a like score. That holds only if "
-            "nothing but the score decided who was checked."
+            "nothing but the score decided who was checked. AUROC's interval may be too narrow."
         )
         counts = {
             "verified": numbers.json_count(verified),
