@@ -446,3 +446,23 @@ def test_python_saves_a_copy_and_warns_of_what_it_lacks(rule, tmp_path, book):
         rule.apply(source, out=source, force=True)
     with pytest.raises(CutlineError, match="Only a file"):
         rule.apply([0.1], out=tmp_path / "other.csv")
+
+
+@pytest.mark.parametrize("first", [".xlsx", ".sav", ".dta", ".parquet"])
+def test_a_long_number_is_written_in_full(apply, tmp_path, first):
+    frame = pd.DataFrame({"id": [44051401359, 12345678901.5, None], "risk": [0.1, 0.5, 0.5]})
+    WRITE[first](frame, source := tmp_path / f"new{first}")
+    ids = [row[0] for row in rows_of(apply(source, ".csv")[0])]
+    assert ids == ["id", "44051401359", "12345678901.5", ""]
+
+
+def test_a_sheet_s_dates_and_times_gain_no_digits_as_text(apply, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["seen", "at", "ok", "risk"])
+    book.active.append([datetime.datetime(2020, 1, 2), datetime.time(1, 2), True, 0.1])
+    book.active.append([datetime.datetime(2020, 1, 2, 5), datetime.time(3, 4), False, None])
+    book.save(source := tmp_path / "new.xlsx")
+    assert apply(source, ".csv")[0].read_text("utf-8-sig").splitlines()[1:] == [
+        "2020-01-02,01:02:00,True,0.1,0",
+        "2020-01-02 05:00:00,03:04:00,False,,",
+    ]

@@ -65,5 +65,13 @@ def as_text(array: pa.Array) -> pa.Array:
     return text_array([spell(value) for value in array.to_pylist()])
 
 
+def as_written(array: pa.Array) -> pa.Array:
+    """As text for a copy. Arrow alone would write the ID 44051401359 as 4.4051401359e+10."""
+    text = as_text(array)
+    if not pa.types.is_floating(array.type) or b"e+" not in bytes(text.buffers()[2] or b""):
+        return text
+    return text_array([spell(float(cell)) if "e+" in cell else cell for cell in cells_of(text)])
+
+
 def cells_of(array: pa.Array) -> list[str]:
     return [text or "" for text in as_text(array).to_pylist()]

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cutline.core.errors import CutlineError
-from cutline.core.reading.cells.buffers import as_text, is_text, mask_of
+from cutline.core.reading.cells.buffers import as_written, is_text, mask_of
 from cutline.core.reading.cells.spelling import listed
 from cutline.core.reading.copying.contents import Copy
 
@@ -86,7 +86,7 @@ def _converted(array: pa.Array, kind: pa.DataType) -> pa.Array | None:
     if array.type == kind:
         return array
     if kind == pa.large_string():
-        return as_text(array).cast(kind)
+        return as_written(array).cast(kind)
     if not is_text(array):
         return None
     filled = pc.binary_length(array).cast(pa.bool_())

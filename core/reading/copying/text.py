@@ -13,9 +13,10 @@ from typing import IO, Any
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
-from cutline.core.reading.cells.buffers import as_text, cells_of
+from cutline.core.reading.cells.buffers import as_written, cells_of, text_array
+from cutline.core.reading.cells.spelling import spell
 from cutline.core.reading.copying.contents import WRITING, Copy
-from cutline.core.reading.formats.every_row import AllLines
+from cutline.core.reading.formats.every_row import AllLines, AllSheetRows
 
 _ROWS_AT_ONCE = 50_000
 
@@ -119,8 +120,8 @@ def write(copy: Copy, file: IO[bytes]) -> Iterator[str]:
     unquoted = arrow_csv.WriteOptions(
         include_header=False, delimiter=separator, eol="\r\n", quoting_style="none"
     )
-    for arrays in copy.batches():
-        texts = [as_text(array) for array in arrays]
+    for arrays in _batches(copy):
+        texts = [as_written(array) for array in arrays]
         block = io.BytesIO()
         try:
             arrow_csv.write_csv(pa.table(texts, names=copy.headings), block, unquoted)
@@ -130,3 +131,11 @@ def write(copy: Copy, file: IO[bytes]) -> Iterator[str]:
             file.write(block.getvalue())
     if not table.text:
         yield "A text file does not keep the types of the columns."
+
+
+def _batches(copy: Copy) -> Iterator[list[pa.Array]]:
+    if isinstance(copy.table, AllSheetRows):  # Cell by cell, so that a date gains no time of day.
+        columns = [*zip(*copy.table.values(), strict=True), copy.flags.tolist()]
+        yield [text_array([spell(cell) for cell in column]) for column in columns]
+    else:
+        yield from copy.batches()
