@@ -466,3 +466,24 @@ def test_a_sheet_s_dates_and_times_gain_no_digits_as_text(apply, tmp_path):
         "2020-01-02,01:02:00,True,0.1,0",
         "2020-01-02 05:00:00,03:04:00,False,,",
     ]
+
+
+@pytest.mark.parametrize("first", [9, 1, 0])
+def test_a_row_of_data_is_not_the_header_for_holding_the_score_s_name(tmp_path, first):
+    ward = simulated_ward(300)
+    points = recorded(ward.assign(risk=(ward["risk"] * 20).round()), None, {"threshold": 5})
+    pd.Series([first, 1, 7, 0, 0, 6]).to_csv(source := tmp_path / "series.csv")
+    assert points.apply(source, score="0").tolist() == [first >= 5, 0, 1, 0, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "score", "cause"),
+    [
+        (",risk\n1,0.1\n2,0.5\nid,risk\n3,0.6\n", "risk", '"risk" in line 4'),
+        ("5,0.1\n0,0.5\n3,0.6\n", "0", 'no column "0"'),
+    ],
+)
+def test_no_header_is_sought_below_the_first_people(rule, tmp_path, text, score, cause):
+    (source := tmp_path / "new.csv").write_text(text)
+    with pytest.raises(CutlineError, match=cause):
+        rule.apply(source, score=score)

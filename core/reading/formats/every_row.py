@@ -68,7 +68,10 @@ class ListLayout(Layout):
 
     def _header(self, rows: Sequence[SourceRow], first_data: int) -> int | None:
         guess = super()._header(rows, first_data)
-        named = [at for at, row in enumerate(rows) if _places(self._scores, row.cells)]
+        # A row of data may hold the name too: pandas heads a Series with "0".
+        people = (at for at, row in enumerate(rows) if self._is_data(row) and row.has_number)
+        above = rows[: next(people, len(rows))]
+        named = [at for at, row in enumerate(above) if _places(self._scores, row.cells)]
         if guess in named and len(rows[guess].filled) > 1:
             return guess
         # A title may be the one word "Risk" too.

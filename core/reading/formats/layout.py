@@ -41,6 +41,10 @@ class SourceRow(NamedTuple):
         return list(islice(cells, _EXAMINED_CELLS))
 
     @property
+    def has_number(self) -> bool:
+        return any(_is_number(cell) for _, cell in self.filled)
+
+    @property
     def used_width(self) -> int:
         """How many cells there are up to the last that holds something."""
         return next((at for at in range(len(self.cells), 0, -1) if self.cells[at - 1].strip()), 0)
