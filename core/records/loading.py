@@ -58,6 +58,9 @@ def parse_record(content: bytes, name: str, page: PageState | None = None) -> Re
         raise CutlineError(f"{name} is not a Cutline record.")
     try:
         record = Record.from_stored(stored, name, page)
+        if page == "unchecked" and record.provenance.methods:
+            # Every release that could have made this record gives its pages a checksum.
+            record = Record.from_stored(stored, name, "changed")
     except ValidationError as error:
         raise CutlineError(f"{name} is damaged. {faults_of(error)}.") from None
     except (ArithmeticError, TypeError) as error:

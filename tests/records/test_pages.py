@@ -103,3 +103,10 @@ def test_a_new_page_of_an_old_record_cannot_pass_as_old(run, tmp_path, name):
     assert "It is unchanged" in run("verify", name, OLD.with_suffix(".csv"))[1]
     (tmp_path / name).write_bytes(CHECKSUM.sub(b"", (tmp_path / name).read_bytes()))
     assert run("verify", name, OLD.with_suffix(".csv"))[0] == 1
+
+
+def test_a_new_record_cannot_pass_as_old_by_ending_in_old_pages(run, pages, tmp_path):
+    pdf = tmp_path / "r.pdf"
+    pdf.write_bytes(resaved(pdf.read_bytes(), lambda pack: pack.append(OLD.with_suffix(".pdf"))))
+    status, said, _ = run("verify r.pdf ward.csv")
+    assert (status, "edited, or saved again" in said) == (1, True)
