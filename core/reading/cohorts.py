@@ -1,6 +1,6 @@
 """Reading a cohort from a file, a pasted table, a DataFrame or arrays."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -43,13 +43,6 @@ def cohort_from_arrays(y_true: Any, y_score: Any, options: DataOptions, **column
     """
     further = {name: values for name, values in columns.items() if values is not None}
     given = further.pop("comparator", {})
-    named = (
-        given.items()
-        if isinstance(given, Mapping) or hasattr(given, "columns")
-        else [(_name_of(given, "comparator"), given)]
-    )
-    comparators = {spell(name): each for name, each in named}
-    options = replace(options, comparator=(*options.comparator, *comparators))
     roles: dict[str, Any] = {role: role for role in _ROLES if role in further}
     if isinstance(further.get("group"), Mapping):
         if len(groups := further.pop("group")) != 1:
@@ -58,7 +51,6 @@ def cohort_from_arrays(y_true: Any, y_score: Any, options: DataOptions, **column
         roles["group"], roles["edges"] = split_edges(spell(spec))
         _add(further, {roles["group"]: values})
     options = replace(replace(options, weight=options.weight or ""), **roles)
-    _add(further, comparators)
 
     by_column = hasattr(y_score, "columns") and (
         options.classes or options.score or options.candidates
@@ -66,9 +58,17 @@ def cohort_from_arrays(y_true: Any, y_score: Any, options: DataOptions, **column
     if isinstance(y_score, Mapping) or by_column or _is_frame_of_models(y_score):
         models = {spell(name): values for name, values in y_score.items()}
     else:
-        models = {_name_of(y_score, "score"): y_score}
+        models = {_name_of(y_score, "score", further): y_score}
     if not models:
         raise CutlineError("There are no scores: y_score is empty.")
+    named = (
+        given.items()
+        if isinstance(given, Mapping) or hasattr(given, "columns")
+        else [(_name_of(given, "comparator", [*models, *further]), given)]
+    )
+    comparators = {spell(name): each for name, each in named}
+    options = replace(options, comparator=(*options.comparator, *comparators))
+    _add(further, comparators)
     outcome = _name_of(y_true, "outcome")
     while outcome in models or outcome in further:
         outcome = f"true {outcome}"
@@ -100,9 +100,10 @@ def array_table(arrays: Mapping[str, Any]) -> SourceTable:
     return table
 
 
-def _name_of(values: Any, otherwise: str) -> str:
+def _name_of(values: Any, otherwise: str, taken: Collection[str] = ()) -> str:
+    """A Series' own name, unless that is taken: `df.risk > 0.4` is still called "risk"."""
     name = getattr(values, "name", None)
-    return name if isinstance(name, str) and name.strip() else otherwise
+    return name if isinstance(name, str) and name.strip() and name not in taken else otherwise
 
 
 def _is_frame_of_models(values: Any) -> bool:

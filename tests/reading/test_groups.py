@@ -185,3 +185,12 @@ def test_options_stored_without_declared_labels_read_as_the_first_release_did():
     for column, names in first.items():
         stored = v1.DataOptions.model_validate({"group": column}).model_dump()
         assert read(frame, **stored).factors[0].names == names
+
+
+def test_a_comparator_may_have_inherited_another_array_s_name():
+    frame = frame_of(age=AGES)
+    for answers in (frame["risk"] > 0.4, frame["age"] > 60):
+        study = cutline.from_arrays(
+            frame["outcome"], frame["risk"], comparator=answers, group={"age:50": frame["age"]}
+        )
+        assert "comparator" in [each["name"] for each in decided(study).to_dict()["policies"]]
