@@ -487,3 +487,16 @@ def test_no_header_is_sought_below_the_first_people(rule, tmp_path, text, score,
     (source := tmp_path / "new.csv").write_text(text)
     with pytest.raises(CutlineError, match=cause):
         rule.apply(source, score=score)
+
+
+@pytest.mark.parametrize(
+    "seen",
+    [
+        pa.array([datetime.datetime(2020, 1, 2), datetime.datetime(9999, 12, 31)]),
+        pa.array([1, 1_600_000_000_123_456_789], pa.timestamp("ns")),
+    ],
+)
+def test_spark_s_times_are_kept_however_far_or_fine(apply, tmp_path, seen):
+    table, source = pa.table({"risk": [0.1, 0.5], "seen": seen}), tmp_path / "new.parquet"
+    parquet.write_table(table, source, use_deprecated_int96_timestamps=True, store_schema=False)
+    assert parquet.read_table(apply(source)[0])["seen"].combine_chunks() == seen

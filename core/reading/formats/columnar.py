@@ -137,21 +137,43 @@ def _validated(array: pa.Array) -> pa.Array:
     return array
 
 
+def _open_parquet(file: Any, int96_unit: str) -> Any:
+    from pyarrow import parquet
+
+    return parquet.ParquetFile(
+        file,
+        page_checksum_verification=True,
+        pre_buffer=False,
+        coerce_int96_timestamp_unit=int96_unit,
+    )
+
+
 class ParquetTable(_ArrowFileTable):
     kind = "Parquet"
 
-    def _describe(self, file: Any) -> tuple[pa.Schema, int]:
-        from pyarrow import parquet
+    def __init__(self, path: Path, int96_unit: str = "ns") -> None:
+        self._int96_unit = int96_unit
+        super().__init__(path)
 
-        content = parquet.ParquetFile(file)
+    def with_far_dates(self) -> "ParquetTable":
+        """In microseconds if need be. As nanoseconds, Spark's INT96 date 9999-12-31 is in 1816."""
+        with refusing_damage(self.name, self.kind), self._path.open("rb") as file:
+            fine, coarse = _open_parquet(file, "ns"), _open_parquet(file, "us")
+            fields = zip(fine.schema_arrow, coarse.schema_arrow, strict=True)
+            names = [one.name for one, other in fields if one != other]
+            batches = (each.iter_batches(columns=names) for each in (fine, coarse) if names)
+            pairs = zip(*batches, strict=True)
+            fits = all(one.cast(other.schema, safe=False).equals(other) for one, other in pairs)
+        return self if fits else ParquetTable(self._path, "us")
+
+    def _describe(self, file: Any) -> tuple[pa.Schema, int]:
+        content = _open_parquet(file, self._int96_unit)
         return content.schema_arrow, content.metadata.num_rows
 
     def _read(self, file: Any, positions: Sequence[int], rows: int) -> Iterator[list[pa.Array]]:
-        from pyarrow import parquet
-
         names = [self._headings[position] for position in positions]
         by_name = len(set(self._headings)) == len(self._headings)
-        content = parquet.ParquetFile(file, page_checksum_verification=True, pre_buffer=False)
+        content = _open_parquet(file, self._int96_unit)
         for batch in content.iter_batches(rows, columns=names if by_name else None):
             yield [batch.column(key) for key in (names if by_name else positions)]
 

@@ -26,7 +26,7 @@ from cutline.core.reading.cells import vocabulary
 from cutline.core.reading.cells.buffers import cells_of, number_array, text_array
 from cutline.core.reading.cells.spelling import lacks_number, quoted, read_number, spell
 from cutline.core.reading.cells.table import Batch, Field, SourceTable, sample_size
-from cutline.core.reading.formats.columnar import MemoryTable
+from cutline.core.reading.formats.columnar import MemoryTable, ParquetTable
 from cutline.core.reading.formats.damage import refusing_damage
 from cutline.core.reading.formats.delimited import DelimitedTable
 from cutline.core.reading.formats.dialect import Dialect, sniff
@@ -41,6 +41,8 @@ def with_every_row(table: SourceTable, source: Any, scores: Sequence[str]) -> So
     """The same table with all its rows. `scores` names the score's column, or each class's."""
     if isinstance(table, DelimitedTable) and table.text:
         return AllLines(table.text, scores)
+    if isinstance(table, ParquetTable):
+        return table.with_far_dates()
     return AllSheetRows(table, Path(source), scores) if isinstance(table, SheetTable) else table
 
 
