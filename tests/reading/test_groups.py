@@ -22,6 +22,8 @@ BANDS = ["under 50", "50 to under 65", "65 or more"]
 TYPED = {
     "periods": pd.period_range("1969-11", periods=4, freq="M").repeat(60)[::-1].array,
     "cut": pd.cut(AGES - 40, [-30, -5, 5, 10, 100]),
+    "cut dates": pd.cut(pd.Timestamp("2020") + pd.to_timedelta(AGES, "D"), 2),
+    "cut durations": pd.cut(pd.to_timedelta(AGES, "D"), 2),
     "intervals": pd.interval_range(-2, 2).repeat(60)[::-1].array,
     "ordered": pd.Categorical(LEVELS[::-1] * 60, ["none", *LEVELS], ordered=True),
     "ordered numbers": pd.Categorical([1, 2, 3] * 80, [3, 1, 2], ordered=True),
@@ -147,6 +149,14 @@ def test_so_they_are_in_files_read_without_pandas_types(tmp_path, kind, form):
     flags = ["evaluate", path, "--group=g", "--bootstrap=0", "--json"]
     printed = subprocess.check_output([sys.executable, "-m", "cutline", *flags])
     assert sizes(json.loads(printed)) == as_pandas_counts(TYPED[kind])
+
+
+@pytest.mark.parametrize("values", [TYPED["cut"], pd.Categorical(TYPED["periods"])])
+def test_so_they_are_in_feather_once_pandas_has_registered_its_types(tmp_path, values):
+    frame_of(g=values).to_feather(path := tmp_path / "typed.feather")
+    assert sizes(decided(cutline.read(path, group="g")).to_dict()) == as_pandas_counts(values)
+    frame_of(g=TYPED["periods"]).to_feather(path)
+    assert isinstance(pa.ipc.open_file(path).schema.field("g").type, pa.ExtensionType)
 
 
 def test_an_ordered_arrow_array_keeps_its_order():

@@ -500,3 +500,12 @@ def test_spark_s_times_are_kept_however_far_or_fine(apply, tmp_path, seen):
     table, source = pa.table({"risk": [0.1, 0.5], "seen": seen}), tmp_path / "new.parquet"
     parquet.write_table(table, source, use_deprecated_int96_timestamps=True, store_schema=False)
     assert parquet.read_table(apply(source)[0])["seen"].combine_chunks() == seen
+
+
+@pytest.mark.parametrize("second", [".csv", ".xlsx"])
+def test_periods_and_bands_are_copied_by_name(apply, tmp_path, second):
+    months, bands = pd.PeriodIndex(["2020-01", None], freq="M"), pd.cut([np.nan, 60], [50, 65])
+    frame = pd.DataFrame({"month": months, "band": bands, "risk": [0.1, 0.5]})
+    frame.to_feather(source := tmp_path / "new.feather")
+    rows = rows_of(apply(source, second)[0])
+    assert rows[1:] == [["2020-01", "", "0.1", "0"], ["", "(50, 65]", "0.5", "1"]]

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Any, Self
 
 import pyarrow as pa
@@ -41,12 +42,19 @@ class PandasType:
             return {}  # They are no periods or intervals after all, and keep their stored values.
         return {cell: str(value) for value, cell in typed}
 
+    def cells(self, array: pa.Array) -> list[str]:
+        names = self.names([array])
+        return [names.get(cell, cell) for cell in cells_of(array)]
+
     def _value(self, stored: Any) -> Any:
         import pandas as pd
 
         if self.freq:
             return pd.Period(ordinal=stored, freq=self.freq)
-        return pd.Interval(stored["left"], stored["right"], self.closed)  # type: ignore[arg-type]
+        # pandas takes only its own types of time.
+        own: dict[type, Any] = {datetime: pd.Timestamp, timedelta: pd.Timedelta}
+        left, right = (own.get(type(x), type(x))(x) for x in (stored["left"], stored["right"]))
+        return pd.Interval(left, right, self.closed)  # type: ignore[arg-type]
 
 
 def _values(array: pa.Array) -> pa.Array:

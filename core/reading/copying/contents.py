@@ -11,7 +11,7 @@ from cutline.core.arrays import Floats
 from cutline.core.caching import lazy
 from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
-from cutline.core.reading.cells.buffers import number_array
+from cutline.core.reading.cells.buffers import number_array, text_array
 from cutline.core.reading.cells.spelling import listed, quoted
 from cutline.core.reading.cells.table import SourceTable
 from cutline.core.reading.formats.columnar import FeatherTable, ParquetTable
@@ -46,10 +46,20 @@ class Copy:
         """That of a Parquet or Feather file."""
         return self.table.schema if isinstance(self.table, ParquetTable | FeatherTable) else None
 
+    @property
+    def _keeps_schema(self) -> bool:
+        return self.schema is not None and self.suffix in (".parquet", ".feather")
+
+    def _named(self, arrays: Sequence[pa.Array]) -> Iterator[pa.Array]:
+        """Periods and intervals go by their names where their types cannot go with them."""
+        for field, array in zip(self.table.fields, arrays, strict=True):
+            kind = None if self._keeps_schema else field.pandas_type
+            yield text_array(kind.cells(array)) if kind else array
+
     @lazy
     def _index(self) -> dict[str, range]:
         """A pandas index that is stored only as a range. Other formats need it as a column."""
-        if self.schema is None or self.suffix in (".parquet", ".feather"):
+        if self.schema is None or self._keeps_schema:
             return {}
         found = {}
         for each in (self.schema.pandas_metadata or {}).get("index_columns", ()):
@@ -72,7 +82,7 @@ class Copy:
             start, done = done, done + len(batch.numbers)
             if start < done <= len(added):
                 index = (number_array(np.array(each[start:done])) for each in self._index.values())
-                yield [*index, *batch.arrays, added[start:done]]
+                yield [*index, *self._named(batch.arrays), added[start:done]]
         if done != len(added):
             raise changed_meanwhile(self.table.name)
 

@@ -1,7 +1,10 @@
 """Tables that are stored by column: in memory, and in Parquet and Feather files."""
 
+import sys
+import threading
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _BATCH_ROWS = 1 << 19
+_ARROW_TYPES = threading.Lock()
 
 
 def array_of(values: Any) -> pa.Array:
@@ -43,8 +47,7 @@ def array_of(values: Any) -> pa.Array:
 
 def _shown(array: pa.Array, field: Field) -> list[str]:
     """Sampled cells, with periods and intervals under their names."""
-    names = field.pandas_type.names([array]) if field.pandas_type else {}
-    return [names.get(cell, cell) for cell in cells_of(array)]
+    return field.pandas_type.cells(array) if field.pandas_type else cells_of(array)
 
 
 class MemoryTable(SourceTable):
@@ -178,11 +181,30 @@ class ParquetTable(_ArrowFileTable):
             yield [batch.column(key) for key in (names if by_name else positions)]
 
 
+def _open_feather(file: Any, options: Any = None) -> Any:
+    """The Arrow types that pandas registers fail on its own categories of intervals or periods.
+
+    So such a file is opened with those types unregistered for a moment.
+    """
+    with _ARROW_TYPES:
+        try:
+            return pa.ipc.open_file(file, options=options)
+        except (TypeError, pa.ArrowException):
+            if (pandas := sys.modules.get("pandas")) is None:
+                raise
+        with ExitStack() as stack:
+            for example in (pandas.Interval(0, 1), pandas.Period("2000")):
+                kind = pa.array(pandas.array([example])).type
+                pa.unregister_extension_type(kind.extension_name)
+                stack.callback(pa.register_extension_type, kind)
+            return pa.ipc.open_file(file, options=options)
+
+
 class FeatherTable(_ArrowFileTable):
     kind = "Feather"
 
     def _describe(self, file: Any) -> tuple[pa.Schema, int]:
-        schema = pa.ipc.open_file(file).schema
+        schema = _open_feather(file).schema
         rows = 0
         for (array,) in self._read(file, [0], _BATCH_ROWS) if schema.names else ():
             rows += len(array)
@@ -193,7 +215,7 @@ class FeatherTable(_ArrowFileTable):
     def _read(self, file: Any, positions: Sequence[int], rows: int) -> Iterator[list[pa.Array]]:
         included = sorted(positions)
         options = pa.ipc.IpcReadOptions(included_fields=included, use_threads=False)
-        reader = pa.ipc.open_file(file, options=options)
+        reader = _open_feather(file, options)
         order = np.searchsorted(included, positions).tolist()
         for index in range(reader.num_record_batches):
             batch = reader.get_batch(index)
