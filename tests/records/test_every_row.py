@@ -6,6 +6,8 @@ import gzip
 import io
 import json
 import re
+import subprocess
+import sys
 import zipfile
 from decimal import Decimal
 
@@ -509,3 +511,20 @@ def test_periods_and_bands_are_copied_by_name(apply, tmp_path, second):
     frame.to_feather(source := tmp_path / "new.feather")
     rows = rows_of(apply(source, second)[0])
     assert rows[1:] == [["2020-01", "", "0.1", "0"], ["", "(50, 65]", "0.5", "1"]]
+
+
+@pytest.mark.parametrize("rows", [2, 300])
+def test_a_workbook_that_cannot_be_written_gives_one_line(rule, tmp_path, rows):
+    resource = pytest.importorskip("resource")
+    rule.save(tmp_path / "r.json")
+    simulated_ward(300)[:rows].to_csv(tmp_path / "new.csv", index=False)
+    done = subprocess.run(
+        [sys.executable, "-Bm", "cutline", "apply", "r.json", "new.csv", "--out", "o.xlsx"],
+        cwd=tmp_path,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2048, 2048)),
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    (line,) = done.stderr.splitlines()
+    assert "could not be written" in line

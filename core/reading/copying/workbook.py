@@ -1,9 +1,11 @@
 """Copies as a new xlsx workbook, of a table that was not in one."""
 
 import datetime
+import io
 import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from decimal import Decimal
 from typing import IO, Any
 
@@ -62,10 +64,26 @@ def write(copy: Copy, file: IO[bytes]) -> Iterator[str]:
         for row in _rows(copy):
             pairs = zip(headings, row, strict=True)
             sheet.append([cell(*pair, is_untyped=bool(table.text)) for pair in pairs])
-    finally:
-        book.save(file)  # Also removes the library's temporary file.
+        sheet.close()
+    except BaseException:
+        _abandon(sheet)
+        raise
+    # Into memory, because openpyxl leaves its archive open if writing fails.
+    book.save(packed := io.BytesIO())
+    file.write(packed.getbuffer())
     if made_text:
         yield f"A spreadsheet has no type for some values of {listed([*made_text])}: they are text."
+
+
+def _abandon(sheet: Any) -> None:
+    """Closes and removes openpyxl's temporary file, which would otherwise fail again at exit."""
+    for part, step in (
+        (sheet._rows, "close"),
+        (sheet._writer, "close"),
+        (sheet._writer, "cleanup"),
+    ):
+        with suppress(Exception):
+            getattr(part, step)()
 
 
 def _rows(copy: Copy) -> Iterator[tuple[Any, ...]]:
