@@ -1,10 +1,9 @@
 """Tables that are stored by column: in memory, and in Parquet and Feather files."""
 
-import sys
 import threading
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -184,17 +183,19 @@ class ParquetTable(_ArrowFileTable):
 def _open_feather(file: Any, options: Any = None) -> Any:
     """The Arrow types that pandas registers fail on its own categories of intervals or periods.
 
-    So such a file is opened with those types unregistered for a moment.
+    So a file that uses them is opened with those types unregistered for a moment.
     """
     with _ARROW_TYPES:
-        try:
-            return pa.ipc.open_file(file, options=options)
-        except (TypeError, pa.ArrowException):
-            if (pandas := sys.modules.get("pandas")) is None:
-                raise
+        with suppress(TypeError):
+            reader = pa.ipc.open_file(file, options=options)
+            typed = (each for each in reader.schema if isinstance(each.type, pa.ExtensionType))
+            if not any(map(PandasType.of, typed)):
+                return reader
+        import pandas as pd
+
         with ExitStack() as stack:
-            for example in (pandas.Interval(0, 1), pandas.Period("2000")):
-                kind = pa.array(pandas.array([example])).type
+            for example in (pd.Interval(0, 1), pd.Period("2000")):
+                kind = pa.array(pd.Series([example])).type
                 pa.unregister_extension_type(kind.extension_name)
                 stack.callback(pa.register_extension_type, kind)
             return pa.ipc.open_file(file, options=options)
