@@ -21,6 +21,9 @@ from cutline.core.records.document import exporting
 from cutline.core.records.saving import check_targets, save_record
 from cutline.core.records.use import applying, classifier, sql, verifying
 
+_ABOUT_FLAGS = ("total-row", "doubtful-row")
+"""The notes on who was flagged, which are warnings even if no copy is saved."""
+
 
 def load_record(path: str | PathLike[str]) -> "Record":
     """From a record's JSON, PDF or HTML."""
@@ -88,12 +91,14 @@ class Record:
                 raise CutlineError("Only a file can be copied.", "Give its path, or omit {out}.")
             return applying.apply_to_scores(record, scores, new)
         if out is None:
-            return applying.apply_to_source(record, scores, new).flags
-        source, target = keywords.path(scores), keywords.path(out)
-        check_targets([target], SUFFIXES, force=force, inputs=[source])
-        applied = applying.write_flagged(record, source, target, new)
+            applied = applying.apply_to_source(record, scores, new)
+        else:
+            source, target = keywords.path(scores), keywords.path(out)
+            check_targets([target], SUFFIXES, force=force, inputs=[source])
+            applied = applying.write_flagged(record, source, target, new)
         for note in applied.notes:
-            warnings.warn(f"{note.title}. {note.message}", stacklevel=2)
+            if out is not None or note.code in _ABOUT_FLAGS:
+                warnings.warn(f"{note.title}. {note.message}", stacklevel=2)
         return applied.flags
 
     def to_sql(self, dialect: str | None = None) -> str:

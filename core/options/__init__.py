@@ -134,6 +134,8 @@ class DataOptions:
     """
     pandas_labels: bool = False
     """Whether periods or intervals were given their names, which the first release cannot do."""
+    totals_by_label: bool = False
+    """Whether a last row's label alone makes it a total, as in records of the first release."""
 
     def leading_with(self, score: str) -> "DataOptions":
         """The same scores, with this one as the primary model.

@@ -17,6 +17,7 @@ from cutline.core.reading.formats.columnar import FeatherTable, ParquetTable, fr
 from cutline.core.reading.formats.damage import refusing_damage
 from cutline.core.reading.formats.delimited import DelimitedTable
 from cutline.core.reading.formats.json_records import is_json, json_table
+from cutline.core.reading.formats.layout import Layout
 from cutline.core.reading.formats.statistical import StatisticalTable
 from cutline.core.reading.formats.streams import TextStream
 from cutline.core.reading.formats.workbooks import sheet_table
@@ -30,7 +31,9 @@ def _text(source: Path | Pasted, options: DataOptions, progress: Progress) -> So
         stream = TextStream("Pasted table", source.data)
     else:
         stream = TextStream(source.name, source, options.encoding)
-    return json_table(stream, progress) if is_json(stream) else DelimitedTable(stream)
+    if is_json(stream):
+        return json_table(stream, progress)
+    return DelimitedTable(stream, lay_out=partial(Layout, totals_by_label=options.totals_by_label))
 
 
 def _zipped(path: Path, options: DataOptions, progress: Progress) -> SourceTable:

@@ -23,11 +23,12 @@ from openpyxl.worksheet.table import Table
 from pyarrow import feather, parquet
 from python_calamine import CalamineWorkbook
 
+import cutline
 from cutline import CutlineError
 from cutline.core.reading.formats import streams
 from cutline.core.records.use import applying
 from tests.desktop.ward import simulated_ward
-from tests.records.making import recorded
+from tests.records.making import edit, recorded
 
 NAMES = [
     *("Ann", "Carl Smith", "Ida van Dam", "Al D'Arcy", "Total hip replacement", "Sum Li", "007"),
@@ -108,7 +109,8 @@ def test_a_text_file_keeps_every_byte(
     expected = title + "".join(f"{row}{separator}{added}{line_end}" for row, added in lines)
     assert apply(source)[0].read_bytes() == expected.encode(encoding)
     flags = np.array([flag(risk) for _, risk in people], float)
-    np.testing.assert_array_equal(rule.apply(source), flags)
+    applied = applying.apply_to_source(rule._record, source, applying.NewData())
+    np.testing.assert_array_equal(applied.flags, flags)
 
 
 @pytest.mark.parametrize(
@@ -147,6 +149,54 @@ def test_a_row_of_totals_comes_out_without_a_flag(apply, tmp_path):
     copy, said = apply(source)
     assert copy.read_text().splitlines()[1:] == ["Total knee,0.7,1", "Stent,0.6,1", "Total,1.3,"]
     assert "Row 4" in said
+
+
+def ward_ending_in(last, path, *, ids=False):
+    """Forty people, and then `last`."""
+    names = [f"P{n}" for n in range(40)] if ids else ["Appendectomy", "Hernia repair"] * 20
+    rows = [(name, int(n % 3 == 0), (n + 1) / 50) for n, name in enumerate(names)]
+    WRITE[path.suffix](pd.DataFrame([*rows, last], None, ["what", "outcome", "risk"], object), path)
+    return path
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+@pytest.mark.parametrize(
+    ("last", "ids", "is_person"),
+    [
+        (("Total hip replacement", 1, 0.9), False, True),
+        (("Total knee replacement, left", 0, 0.3), False, True),
+        (("Total (all wards)", 1, 0.9), False, False),
+        (("Median risk", 0, 0.41), False, False),
+        (("Leeds average", 0.35, 0.41), False, False),
+        (("Total of the Leeds clinics", 14, 16.4), False, False),
+        (("Leeds average", None, 0.41), True, False),
+    ],
+)
+def test_a_last_row_is_flagged_only_if_it_was_counted(tmp_path, suffix, last, ids, is_person):
+    source = ward_ending_in(last, tmp_path / f"ward{suffix}", ids=ids)
+    record = recorded(source)
+    evaluation = record.to_dict()["evaluation"]
+    assert (evaluation["data"]["n"], evaluation["data"]["excluded"]) == (40 + is_person, 0)
+    (said,) = (each["message"] for each in evaluation["warnings"] if last[0] in each["message"])
+    with pytest.warns(UserWarning, match=re.escape(said)):
+        flags = record.apply(source)
+    point = evaluation["models"][0]["point"]
+    assert (np.nansum(flags), np.isnan(flags[-1])) == (point["tp"] + point["fp"], not is_person)
+    assert record.verify(source) == []
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_an_earlier_record_that_left_out_a_total_hip_still_verifies(tmp_path, suffix):
+    total = ward_ending_in(("Total", 14, 16.4), tmp_path / f"total{suffix}")
+    recorded(total).save(path := tmp_path / "r.json")
+    options = json.loads(path.read_text("utf-8"))["data_options"]
+    del options["totals_by_label"]
+    edit(path, "data_options", options, reseal=True)
+    record = cutline.load_record(path)
+    source = ward_ending_in(("Total hip replacement", 1, 0.9), tmp_path / f"ward{suffix}")
+    assert record.verify(source) == []
+    with pytest.warns(UserWarning, match="read as a person"):
+        assert record.apply(source)[-1] == 1
 
 
 @pytest.mark.parametrize("odd", ['"a\rb"', '"a\nb"', '5" nail', "plain"])
@@ -227,7 +277,8 @@ def test_a_workbook_keeps_its_cells_formats_and_sheets(apply, tmp_path, people, 
         for row, value in enumerate(["flagged", *(flag(risk) for _, risk in people)], top + 1)
         if value is not None
     }
-    assert (cells_of(copy), said) == (cells_of(source) | added, "")
+    assert cells_of(copy) == cells_of(source) | added
+    assert not re.sub(r"Row \d+ .*?(remove it|nor flagged)\.", "", said).strip()
     before, after = parts_of(source), parts_of(copy)
     assert [name for name in before if after[name] != before[name]] == ["xl/worksheets/sheet2.xml"]
 

@@ -79,6 +79,7 @@ def best_guess(table: SourceTable, options: DataOptions) -> DataOptions:
         sheet=table.sheet if len(table.sheets) > 1 else None,
         edges=found.edges if found.group else None,
         declared_labels=None,
+        totals_by_label=False,
     )
     guess = _Guess(table, options)
     for step in (guess.outcome, lambda: guess.score(several=True), guess.weight):

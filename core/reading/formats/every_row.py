@@ -1,7 +1,7 @@
 """Text files and sheets read so that no row below the header is passed over.
 
-An analysis drops what looks like a footnote or a total. In a list of new people, that may be
-someone who has no score yet, or who is down for a "Total hip replacement".
+An analysis drops what looks like a footnote. In a list of new people, that may be someone who has
+no score yet. Totals are told from people as in an analysis, and keep their row without a score.
 """
 
 import io
@@ -24,17 +24,21 @@ from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
 from cutline.core.reading.cells import vocabulary
 from cutline.core.reading.cells.buffers import cells_of, number_array, text_array
-from cutline.core.reading.cells.spelling import lacks_number, quoted, read_number, spell
+from cutline.core.reading.cells.spelling import lacks_number, read_number, spell
 from cutline.core.reading.cells.table import Batch, Field, SourceTable, sample_size
 from cutline.core.reading.formats.columnar import MemoryTable, ParquetTable
 from cutline.core.reading.formats.damage import refusing_damage
 from cutline.core.reading.formats.delimited import DelimitedTable
 from cutline.core.reading.formats.dialect import Dialect, sniff
-from cutline.core.reading.formats.layout import Layout, SourceRow, batch_of, cells_at
+from cutline.core.reading.formats.layout import (
+    Layout,
+    SourceRow,
+    batch_of,
+    cells_at,
+    doubtful_row_note,
+)
 from cutline.core.reading.formats.streams import TextStream
 from cutline.core.reading.formats.workbooks import SheetTable
-
-_SUMMARY_WORDS = vocabulary.TOTALS | vocabulary.RISK | vocabulary.COUNT | {"grand", "n", "overall"}
 
 
 def with_every_row(table: SourceTable, source: Any, scores: Sequence[str]) -> SourceTable:
@@ -52,7 +56,7 @@ def _places(names: Sequence[str], cells: Sequence[str]) -> list[int]:
 
 
 class ListLayout(Layout):
-    """The header is the row that names the score, and a last row with a score is a person."""
+    """The header is the row that names the score, and a footnote with a score is a person."""
 
     def __init__(self, scores: Sequence[str], rows: Sequence[SourceRow], *, ragged: bool) -> None:
         self._scores = scores
@@ -85,14 +89,12 @@ class ListLayout(Layout):
         return headings
 
     def data_in(self, rows: Sequence[SourceRow]) -> tuple[list[SourceRow], list[Caveat]]:
-        body, notes = super().data_in(rows)[0], []
+        body, notes = super().data_in(rows)
         start = body[-1].number + 1 if body else self.first_row
-        for row in (row for row in rows if row.number >= start and self._has_score(row)):
-            if label := self._summary_label(row):
-                message = f"Row {row.number} ({quoted(label)}) seems to sum up the table."
-                notes.append(Caveat("total-row", "A row of totals has no flag", message))
-            else:
+        for row in rows:
+            if row.number >= start and self._has_score(row) and not self._is_total(row):
                 body.append(row)
+                notes.append(doubtful_row_note(row))
         return body, notes
 
     def _has_score(self, row: SourceRow) -> bool:
@@ -101,12 +103,6 @@ class ListLayout(Layout):
             read_number(cell) or (self._pattern(at).fits(cell) and not lacks_number(cell))
             for at, cell in cells
         )
-
-    def _summary_label(self, row: SourceRow) -> str:
-        """Such as "Mean risk" or "Total (n = 80)". Empty if the row says anything else."""
-        label = " ".join(cell for _, cell in row.filled if not read_number(cell))
-        words = {word for word in vocabulary.words_in(label) if not word.isdigit()}
-        return label if words <= _SUMMARY_WORDS and self._is_total(row) else ""
 
 
 def _sniff_by_heading(scores: Sequence[str], text: str) -> Dialect:

@@ -11,12 +11,22 @@ from typing import NamedTuple, Self
 from cutline.core.data.caveat import Caveat
 from cutline.core.reading.cells import vocabulary
 from cutline.core.reading.cells.buffers import text_array
-from cutline.core.reading.cells.spelling import label_key, lacks_number, quoted, read_number
+from cutline.core.reading.cells.spelling import lacks_number, quoted, read_number
 from cutline.core.reading.cells.table import Batch, Field
 
 _RULE = re.compile(r"[-=+|:` ]*(?:---|===|```)[-=+|:` ]*")
 _PROFILED_CELLS = 20_000
 _EXAMINED_CELLS = 200
+_SHORT_LABEL = 3
+_FEWEST_TO_COMPARE = 3
+_FEWEST_IDS = 5
+_SUMMARY_WORDS = (
+    vocabulary.TOTALS
+    | vocabulary.RISK
+    | vocabulary.COUNT
+    | vocabulary.COUNTED
+    | {"grand", "overall", "all", "for", "the", "ward", "wards", "cases", "cohort", "sample"}
+)
 _NO_HEADER = Caveat(
     "no-header",
     "No column names",
@@ -45,6 +55,11 @@ class SourceRow(NamedTuple):
         return any(_is_number(cell) for _, cell in self.filled)
 
     @property
+    def label(self) -> tuple[int, str]:
+        """The first cell that is not a number, if there is one, with its position."""
+        return next((each for each in self.filled if not _is_number(each[1])), self.filled[0])
+
+    @property
     def used_width(self) -> int:
         """How many cells there are up to the last that holds something."""
         return next((at for at in range(len(self.cells), 0, -1) if self.cells[at - 1].strip()), 0)
@@ -58,6 +73,25 @@ def _is_number(cell: str) -> bool:
 def _shape(cell: str) -> str:
     """A cell with "a" for each run of letters and "9" for digits: P0001 and P0240 are a9."""
     return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", cell[:80]))
+
+
+def _names_total(row: SourceRow) -> bool:
+    return not vocabulary.TOTALS.isdisjoint(vocabulary.words_in(row.label[1]))
+
+
+def _is_unlike(cell: str, column: Sequence[str]) -> bool:
+    """Whether it looks like a sum, a mean or a count, rather than one more of `column`."""
+    if len(column) < _FEWEST_TO_COMPARE or lacks_number(cell):
+        return False
+    values = [number.value for each in column if (number := read_number(each))]
+    if (own := read_number(cell)) is None:
+        return len(values) == len(column)
+    if not values:
+        return True
+    is_coded = all(map(float.is_integer, values)) and len(set(values)) * 2 <= len(values)
+    # A sum is at least that of the rows sampled, give or take rounding.
+    most = 1 if max(values) <= 1 else max(2 * max(values), 0.9 * sum(map(abs, values)))
+    return own.value > most or (is_coded and not own.value.is_integer())
 
 
 @dataclass(frozen=True)
@@ -91,8 +125,11 @@ class _Pattern:
 class Layout:
     """Where a table lies, judged from the first rows of a file. At least one must not be blank."""
 
-    def __init__(self, rows: Sequence[SourceRow], *, ragged: bool) -> None:
+    def __init__(
+        self, rows: Sequence[SourceRow], *, ragged: bool, totals_by_label: bool = False
+    ) -> None:
         """With `ragged`, rows have only the cells that were written, as in a text file."""
+        self._totals_by_label = totals_by_label
         rows = [row for row in rows if not row.is_blank]
         rows = rows[: max(40, min(400, _PROFILED_CELLS // max(len(row.cells) for row in rows)))]
         several_cells = [row for row in rows if len(row.filled) > 1]
@@ -194,17 +231,40 @@ class Layout:
             row = rows[end - 1]
             if not row.is_blank:
                 if self._is_total(row):
-                    notes = [_total_note(row)]
+                    notes.insert(0, _total_note(row))
                 elif not self._is_footnote(row, rows[max(0, end - 20) : end - 1]):
+                    notes += [doubtful_row_note(row)] if self._may_be_total(row) else []
                     break
             end -= 1
         return [row for row in rows[:end] if not row.is_blank], notes
 
+    def _may_be_total(self, row: SourceRow) -> bool:
+        at, label = row.label
+        return _names_total(row) and label.casefold() not in self._pattern(at).repeated
+
     def _is_total(self, row: SourceRow) -> bool:
-        at, cell = next((each for each in row.filled if not _is_number(each[1])), row.filled[0])
-        words = vocabulary.words_in(cell)
-        is_sum = len(words) <= 3 and not vocabulary.TOTALS.isdisjoint(words)
-        return is_sum and cell.casefold() not in self._pattern(at).repeated
+        """Whether it has a word such as "Total" or "Mean", and is not a person all the same."""
+        if not self._may_be_total(row):
+            return False
+        words = vocabulary.words_in(row.label[1])
+        if self._totals_by_label or not row.has_number:
+            return len(words) <= _SHORT_LABEL
+        measured = (each for n, each in enumerate(self.fields) if self._pattern(n).numeric)
+        known = _SUMMARY_WORDS.union(*(vocabulary.words_in(each.heading) for each in measured))
+        says_no_more = all(word in known or word.isdigit() for word in words)
+        return says_no_more or not self._is_like_a_person(row)
+
+    def _is_like_a_person(self, row: SourceRow) -> bool:
+        """As "Total hip replacement" is, with values like the others' and no ID to displace."""
+        people = [x for x in self._body if x.number >= self.first_row and not _names_total(x)]
+
+        def column(position: int) -> list[str]:
+            return [cell for cell in cells_at(people, position) if not lacks_number(cell)]
+
+        labels = column(place := row.label[0])
+        are_ids = len(labels) >= _FEWEST_IDS and all("9" in _shape(each) for each in labels)
+        is_odd = any(_is_unlike(cell, column(at)) for at, cell in row.filled if at != place)
+        return len(row.cells) >= self.least_cells and not are_ids and not is_odd
 
     def _is_footnote(self, row: SourceRow, before: Sequence[SourceRow]) -> bool:
         (at, cell), *others = row.filled
@@ -224,10 +284,18 @@ class Layout:
         return not any(self._pattern(at).fits(cell) for at, cell in others)
 
 
+def _named(row: SourceRow) -> str:
+    return f"Row {row.number} ({quoted(row.label[1])})"
+
+
 def _total_note(row: SourceRow) -> Caveat:
-    words = next(cell for _, cell in row.filled if label_key(cell) and not _is_number(cell))
-    message = f"Row {row.number} ({quoted(words)}) sums up the table, so it is not counted."
+    message = f"{_named(row)} seems to sum up the table, so it is neither counted nor flagged."
     return Caveat("total-row", "A row of totals was skipped", message)
+
+
+def doubtful_row_note(row: SourceRow) -> Caveat:
+    message = f"{_named(row)} was read as a person. If it sums up the table, remove it."
+    return Caveat("doubtful-row", "A row at the end may not be a person", message)
 
 
 def cells_at(rows: Sequence[SourceRow], position: int) -> list[str]:

@@ -24,8 +24,11 @@ class SheetTable(MemoryTable):
     stores_fractions = True
     needs_byte_order_mark = True
 
-    def __init__(self, name: str, sheet: str, rows: Sequence[SourceRow]) -> None:
-        layout = Layout(rows[: sample_size(len(rows[0].cells)) + 50], ragged=False)
+    def __init__(
+        self, name: str, sheet: str, rows: Sequence[SourceRow], options: DataOptions
+    ) -> None:
+        first = rows[: sample_size(len(rows[0].cells)) + 50]
+        layout = Layout(first, ragged=False, totals_by_label=options.totals_by_label)
         body, notes = layout.data_in(rows)
         columns = [cells_at(body, position) for position in range(len(layout.fields))]
         super().__init__(name, layout.fields, columns, [row.number for row in body])
@@ -60,7 +63,7 @@ def sheet_table(path: Path, options: DataOptions, progress: Progress) -> SourceT
     tied: list[str] = []
     for sheet in tried:
         if rows := _rows_of(book, name, sheet, progress):
-            table = SheetTable(name, sheet, rows)
+            table = SheetTable(name, sheet, rows, options)
             rank = sheet_rank(table, options) if len(tried) > 1 else 0
             if rank > highest:
                 best, tied, highest = table, [], rank

@@ -71,6 +71,7 @@ class DataOptions(Stored):
     picked: str | None = None
     encoding: str | None = None
     declared_labels: bool | None = False
+    totals_by_label: bool = True
 
 
 class Preference(Stored):

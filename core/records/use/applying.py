@@ -69,6 +69,7 @@ class NewData:
             candidates=None,
             select_by=None,
             picked=None,
+            totals_by_label=False,
         )
 
 
