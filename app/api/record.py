@@ -21,7 +21,7 @@ from cutline.core.records.document import exporting
 from cutline.core.records.saving import check_targets, save_record
 from cutline.core.records.use import applying, classifier, sql, verifying
 
-_ABOUT_FLAGS = ("total-row", "doubtful-row")
+_ABOUT_FLAGS = ("total-row", "doubtful-row", "uncalculated")
 """The notes on who was flagged, which are warnings even if no copy is saved."""
 
 

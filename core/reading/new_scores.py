@@ -34,7 +34,7 @@ class NewScores:
 
 def read_scores(source: Source, options: DataOptions, progress: Progress = silent) -> NewScores:
     options = _primary_only(options)
-    table = with_every_row(open_table(source, options, progress), source, _columns(options))
+    table = with_every_row(open_table(source, options, progress), _columns(options))
     return _scores_of(table, options, progress)
 
 

@@ -332,6 +332,47 @@ def test_sorting_a_filtered_sheet_or_a_table_takes_the_flags_along(apply, tmp_pa
     assert table.column_names == ["id", "risk", "flagged"]
 
 
+def test_flags_go_beside_a_table_that_has_a_note_further_right(apply, tmp_path, book):
+    book.active.add_table(Table(displayName="People", ref="A1:B3"))
+    book.active["E2"] = "Checked by JS"
+    book.active.print_area = "A1:B3"
+    book.save(source := tmp_path / "new.xlsx")
+    copy, said = apply(source)
+    sheet = openpyxl.load_workbook(copy).active
+    assert [cell.value for cell in sheet[2]] == [1, 0.1, 0, None, "Checked by JS"]
+    assert (sheet.tables["People"].ref, said) == ("A1:C3", "")
+    assert sheet.print_area.endswith("$A$1:$C$3")
+
+
+def test_flags_that_a_filter_cannot_take_in_get_a_warning(apply, tmp_path, book):
+    book.active.auto_filter.ref = "A1:B3"
+    book.active["C2"] = "Checked by JS"
+    book.save(source := tmp_path / "new.xlsx")
+    copy, said = apply(source)
+    assert openpyxl.load_workbook(copy).active["D3"].value == 1
+    assert "sorting will not move them" in said
+
+
+def test_no_flag_is_hidden_by_a_merged_cell(apply, tmp_path, book):
+    book.active.merge_cells("B3:C3")
+    book.active.merge_cells("A5:F5")
+    book.save(source := tmp_path / "new.xlsx")
+    sheet = openpyxl.load_workbook(apply(source)[0]).active
+    assert [cell.value for cell in sheet["D"][:3]] == ["flagged", 0, 1]
+
+
+def test_a_score_s_formula_without_a_result_is_named(apply, tmp_path):
+    book = openpyxl.Workbook()
+    for row in [("outcome", "risk"), (0, 0.1), (1, "=1/2"), (1, 0.7), (0, 0.3)]:
+        book.active.append([None, *row])
+    book.save(source := tmp_path / "new.xlsx")
+    assert re.search("row 3.*recalculate", apply(source)[1])
+    warnings = cutline.read(source).decide(bootstrap=0).to_dict()["warnings"]
+    assert "uncalculated" in [each["code"] for each in warnings]
+    respelled(source, lambda xml: xml.replace('r="C3"', 'r="C3" t="str"'))
+    assert apply(source)[1] == ""
+
+
 TYPED = {
     "digits": pa.array(["1", "007", "", None]),
     "large": pa.array([2**62 + 1, None, 0, -1]),

@@ -51,13 +51,17 @@ def read_models(
     def measure(name: str, scale: Scale | None) -> NumericColumn:
         progress(CHECKING, None)
         if _holds_answers(table.sample[name]):
-            return _answers(columns[name], codes_for(name, table, options))
-        return read_numbers(
-            columns[name],
-            codes_for(name, table, options),
-            at_limit=options.at_limit,
-            as_fractions=scale == "probability",
-        )
+            measured = _answers(columns[name], codes_for(name, table, options))
+        else:
+            measured = read_numbers(
+                columns[name],
+                codes_for(name, table, options),
+                at_limit=options.at_limit,
+                as_fractions=scale == "probability",
+            )
+        if table.sheet and np.isnan(measured.values).any():
+            notes.extend(_uncalculated_notes(table, name))
+        return measured
 
     def score(name: str, scale: Scale | None) -> Score:
         measured = measure(name, scale)
@@ -78,7 +82,7 @@ def read_models(
     if options.classes:
         measured = [measure(name, stated[0]) for _, name in options.classes]
         classes = scales.class_scores(measured, stated[0])
-        return Models((), (), classes, (classes.scale,), ())
+        return Models((), (), classes, (classes.scale,), tuple(notes[:1]))
 
     scores = tuple(map(score, options.score, stated))
     ranked = tuple(score(name, stated[len(scores)]) for name in candidates)
@@ -93,6 +97,16 @@ def read_models(
     scale = (*(each.units.scale for each in scores), *examples)
     once_each = {note.code: note for note in reversed(notes)}
     return Models(scores, ranked, None, scale, tuple(reversed(once_each.values())))
+
+
+def _uncalculated_notes(table: SourceTable, name: str) -> list[Caveat]:
+    if not (rows := table.uncalculated(table.names.index(name))):
+        return []
+    message = (
+        f"The formula in row {rows[0]} of column {quoted(name)} was saved without its result, so "
+        "there is no score. Open the workbook in a spreadsheet program, recalculate it and save it."
+    )
+    return [Caveat("uncalculated", "Some scores were never calculated", message)]
 
 
 def _holds_answers(cells: Sequence[str]) -> bool:

@@ -135,6 +135,10 @@ class SourceTable(ABC):
         """All rows of all columns, as they are in the file."""
         return self.batches(range(len(self.fields)), progress)
 
+    def uncalculated(self, position: int) -> Sequence[int]:
+        """The rows where a column is empty because its formula was saved without a result."""
+        return ()
+
     def field(self, name: str) -> Field:
         return self.fields[self._positions[name]]
 

@@ -11,8 +11,9 @@ from cutline.core.data.caveat import Caveat
 from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress, silent
 from cutline.core.reading.cells.spelling import label_key, listed, quoted
-from cutline.core.reading.copying import arrow, text, workbook, xlsx_parts
+from cutline.core.reading.copying import arrow, text, workbook
 from cutline.core.reading.copying.contents import Copy
+from cutline.core.reading.formats.archives import is_xlsx
 from cutline.core.reading.formats.every_row import AllLines, AllSheetRows
 from cutline.core.reading.new_scores import NewScores
 
@@ -45,8 +46,10 @@ def write_with_column(
     if isinstance(table, AllLines) and (separator := text.kept_separator(table, suffix)):
         text.insert_column(table, copy, separator, file)
         return []
-    if isinstance(table, AllSheetRows) and suffix == ".xlsx" and xlsx_parts.is_xlsx(table.path):
-        xlsx_parts.insert_column(table, copy, file)
-        return []
-    losses = [*copy.left_behind(), *_WRITERS[suffix](copy, file)]
+    if isinstance(table, AllSheetRows) and suffix == ".xlsx" and is_xlsx(table.path):
+        from cutline.core.reading.copying import xlsx_parts  # It imports openpyxl, which is slow.
+
+        losses = [*xlsx_parts.insert_column(table, copy, file)]
+    else:
+        losses = [*copy.left_behind(), *_WRITERS[suffix](copy, file)]
     return [Caveat("not-kept", "The copy cannot keep everything", " ".join(losses))] * bool(losses)

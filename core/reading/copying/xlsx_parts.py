@@ -3,40 +3,34 @@
 Not openpyxl, which on saving drops the results of formulas, and much that it does not know.
 """
 
-import posixpath
 import re
 import shutil
 import zipfile
 from collections.abc import Iterator
-from pathlib import Path
 from typing import IO
-from xml.etree import ElementTree
 from xml.sax.saxutils import escape
+
+from openpyxl.utils import column_index_from_string, get_column_letter
+from openpyxl.worksheet.cell_range import CellRange
 
 from cutline.core.reading.copying.contents import WRITING, Copy
 from cutline.core.reading.copying.workbook import COLUMNS, too_large
+from cutline.core.reading.formats.archives import linked, sheet_parts
 from cutline.core.reading.formats.damage import refusing_damage
 from cutline.core.reading.formats.every_row import AllSheetRows
 
 _ROW = re.compile(r"<((?:\w+:)?)row\b([^>]*?)(?:/>|>(.*?)</\1row>)", re.DOTALL)
 _CELL = re.compile(r"<((?:\w+:)?)c\b([^>]*?)(?:/>|>(.*?)</\1c>)", re.DOTALL)
 _PLACE = re.compile(r"""\br=["']([A-Z]*)(\d+)""")
-_RANGE = r"""(<(?:\w+:)?(?:{tags})\b[^>]*?\bref=["'][A-Z]+(\d+):)([A-Z]+)"""
+_RANGE = r"""(<(?:\w+:)?(?:{tags})\b[^>]*?\bref=["'])([A-Z]+\d+:[A-Z]+\d+)"""
+_NAMED_AREA = r"""(?=[^>]*_xlnm\.(?:Print_Area|_FilterDatabase))[^>]*localSheetId=["']{sheet}["']"""
 
 
-def is_xlsx(path: Path) -> bool:
-    """Not xls, xlsb or ods, nor xlsm, whose macros Excel refuses under another name."""
-    if not zipfile.is_zipfile(path):
-        return False
-    with zipfile.ZipFile(path) as archive:
-        types = "[Content_Types].xml"
-        return types in archive.namelist() and b"sheet.main+xml" in archive.read(types)
-
-
-def insert_column(table: AllSheetRows, copy: Copy, file: IO[bytes]) -> None:
+def insert_column(table: AllSheetRows, copy: Copy, file: IO[bytes]) -> Iterator[str]:
+    """Writes the workbook, and yields what is not kept."""
     with zipfile.ZipFile(table.path) as source, zipfile.ZipFile(file, "w") as target:
         with refusing_damage(table.name, "a spreadsheet"):
-            edited = dict(_edited_parts(source, table, copy))
+            edited, is_outside = _edited_parts(source, table, copy)
         for part in source.infolist():
             entry = zipfile.ZipInfo(part.filename, part.date_time)
             entry.compress_type, entry.file_size = zipfile.ZIP_DEFLATED, part.file_size
@@ -45,50 +39,73 @@ def insert_column(table: AllSheetRows, copy: Copy, file: IO[bytes]) -> None:
                 continue
             with source.open(part) as stored, target.open(entry, "w") as written:
                 shutil.copyfileobj(stored, written)
+    if is_outside:
+        yield (
+            "The column beside the sheet's table or filter is in use, so the flags are further "
+            "right, and sorting will not move them with their rows. Take them in before you sort."
+        )
 
 
 def _edited_parts(
     source: zipfile.ZipFile, table: AllSheetRows, copy: Copy
-) -> Iterator[tuple[str, str]]:
-    from openpyxl.utils import get_column_letter
+) -> tuple[dict[str, str], bool]:
+    """The parts that change, and whether the flags lie outside the rows' table or filter."""
+    book, position, part = sheet_parts(source, table.sheet or "")
+    xml = source.read(part).decode()
+    tables = {name: source.read(name).decode() for name in linked(source, part, "table").values()}
+    flagged = [number for number, flag in copy.cells_by_row() if flag]
+    top = table.layout.header or table.layout.first_row
+    first, last = min(flagged, default=top), max(flagged, default=top)
 
-    book = next(iter(_linked(source, "", "officeDocument").values()))
-    sheets = ElementTree.fromstring(source.read(book)).iterfind(".//{*}sheet")
-    about = next(each.attrib for each in sheets if each.get("name") == table.sheet)
-    link = next(value for key, value in about.items() if key.endswith("}id"))
-    part = _linked(source, book, "worksheet")[link]
-    xml, header = source.read(part).decode(), table.layout.header
-
-    # To the right of every value and formula, whether or not the formula has a result.
-    last = max(
-        column
-        for number, row in _rows(xml)
-        if number >= (header or 0)
-        for column, cell in _cells(row[3] or "")
-        if cell[3]
-    )
-    if last >= COLUMNS:
+    # By a value, by a formula with or without a result, or by a merged cell.
+    used = {at for n, row in _rows(xml) if n >= top for at, cell in _cells(row[3] or "") if cell[3]}
+    for area in _ranges(xml, "mergeCell"):
+        if area.min_row <= last and area.max_row >= top:
+            used.update(range(area.min_col, area.max_col + 1))
+    sortable = _ranges(xml, "autoFilter") + _ranges("".join(tables.values()), "table")
+    ends = [area.max_col for area in sortable if area.min_row <= last and area.max_row >= first]
+    column = max(used) + 1
+    if len(ends) == 1 and ends[0] + 1 not in used:
+        column = min(column, ends[0] + 1)
+    if column > COLUMNS:
         raise too_large(table.name)
-    before, letters = get_column_letter(last), get_column_letter(last + 1)
 
     def widened(text: str, tags: str) -> str:
         """A filter or a table must take in the flags, or sorting would part them from the rows."""
 
         def wider(found: re.Match[str]) -> str:
-            fits = found[3] == before and (int(found[2]) == header or tags == "dimension")
-            return found[1] + letters if fits else found[0]
+            area = CellRange(found[2])
+            if tags == "dimension" or (area.max_col == column - 1 and area.min_row == top):
+                area.max_col = max(area.max_col, column)
+            return f"{found[1]}{area.coord}"
 
         return re.sub(_RANGE.format(tags=tags), wider, text)
 
-    yield part, widened(widened(_with_cells(xml, table, copy, last + 1), "dimension"), "autoFilter")
-    for name in _linked(source, part, "table").values():
-        if (text := widened(stored := source.read(name).decode(), "table|autoFilter")) != stored:
-            yield name, _with_table_column(text, copy.name)
+    edited = {
+        part: widened(widened(_with_cells(xml, table, copy, column), "dimension"), "autoFilter"),
+        book: _with_wider_names(source.read(book).decode(), position, column),
+    }
+    for name, stored in tables.items():
+        if (text := widened(stored, "table|autoFilter")) != stored:
+            edited[name] = _with_table_column(text, copy.name)
+    return edited, bool(ends) and max(ends) < column - 1
+
+
+def _ranges(xml: str, tags: str) -> list[CellRange]:
+    return [CellRange(area) for _, area in re.findall(_RANGE.format(tags=tags), xml)]
+
+
+def _with_wider_names(book: str, sheet: int, column: int) -> str:
+    """The sheet's print area and its filter's name take in the flags, if they end beside them."""
+    before, letters = get_column_letter(column - 1), get_column_letter(column)
+    return re.sub(
+        rf"<(?:\w+:)?definedName\b{_NAMED_AREA.format(sheet=sheet)}[^<]*",
+        lambda name: re.sub(rf":\${before}\b", f":${letters}", name[0]),
+        book,
+    )
 
 
 def _with_cells(xml: str, table: AllSheetRows, copy: Copy, column: int) -> str:
-    from openpyxl.utils import get_column_letter
-
     values = {number: flag for number, flag in copy.cells_by_row() if flag}
     header, letters = table.layout.header, get_column_letter(column)
     parts, done = [], 0
@@ -136,23 +153,8 @@ def _rows(xml: str) -> Iterator[tuple[int, re.Match[str]]]:
 
 
 def _cells(row: str) -> Iterator[tuple[int, re.Match[str]]]:
-    from openpyxl.utils import column_index_from_string
-
     column = 0
     for cell in _CELL.finditer(row):
         place = _PLACE.search(cell[2])
         column = column_index_from_string(place[1]) if place else column + 1
         yield column, cell
-
-
-def _linked(archive: zipfile.ZipFile, part: str, kind: str) -> dict[str, str]:
-    """The parts of one kind that `part` refers to, by the id of each relationship."""
-    folder, name = posixpath.split(part)
-    if (links := posixpath.join(folder, "_rels", f"{name}.rels")) not in archive.namelist():
-        return {}
-    found = [each.attrib for each in ElementTree.fromstring(archive.read(links))]
-    return {
-        link["Id"]: posixpath.normpath(posixpath.join("/", folder, link["Target"]))[1:]
-        for link in found
-        if link["Type"].endswith(f"/{kind}")
-    }

@@ -1,16 +1,23 @@
-"""What calamine does not report about an xlsx or ods file: its size, and its cell formats."""
+"""What calamine does not report about an xlsx or ods file: its size, formats and formulas."""
 
+import posixpath
 import re
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
+from xml.etree import ElementTree
 
 from cutline.core.progress import Progress
 from cutline.core.reading import limits
 from cutline.core.reading.cells.table import READING
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
+_NO_RESULT = re.compile(
+    rb'<(?:\w+:)?c (?![^>]*\bt="str")[^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>]*>\s*'
+    rb"<(?:\w+:)?f\b[^>]*>(?:[^<]*</(?:\w+:)?f>)?\s*(?:<(?:\w+:)?v ?/>|<v></v>)?\s*</(?:\w+:)?c>"
+)
+"""A cell with a formula and no value. One of the type "str" has the empty text as its result."""
 _OPEN_DOCUMENT_TAG = re.compile(rb"<table:(?:covered-)?(table-cell|table-row|table)([ /][^>]*)?>")
 _REPEATS = re.compile(rb'number-(?:rows|columns)-repeated="(\d+)"')
 
@@ -84,3 +91,43 @@ def shows_percentages(path: Path) -> bool:
         rb'numFmtId="(\d+)"', text.partition(b"cellXfs")[2].partition(b"cellXfs")[0]
     )
     return b'value-type="percentage"' in text or not {b"9", b"10", *custom}.isdisjoint(in_use)
+
+
+def is_xlsx(path: Path) -> bool:
+    """Not xls, xlsb or ods, nor xlsm, whose macros Excel refuses under another name."""
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        types = "[Content_Types].xml"
+        return types in archive.namelist() and b"sheet.main+xml" in archive.read(types)
+
+
+def sheet_parts(archive: zipfile.ZipFile, sheet: str) -> tuple[str, int, str]:
+    """An xlsx file's workbook part, the sheet's position in it, and the sheet's own part."""
+    book = next(iter(linked(archive, "", "officeDocument").values()))
+    sheets = enumerate(ElementTree.fromstring(archive.read(book)).iterfind(".//{*}sheet"))
+    position, about = next((at, each.attrib) for at, each in sheets if each.get("name") == sheet)
+    link = next(value for key, value in about.items() if key.endswith("}id"))
+    return book, position, linked(archive, book, "worksheet")[link]
+
+
+def linked(archive: zipfile.ZipFile, part: str, kind: str) -> dict[str, str]:
+    """The parts of one kind that `part` refers to, by the id of each relationship."""
+    folder, name = posixpath.split(part)
+    if (links := posixpath.join(folder, "_rels", f"{name}.rels")) not in archive.namelist():
+        return {}
+    found = [each.attrib for each in ElementTree.fromstring(archive.read(links))]
+    return {
+        link["Id"]: posixpath.normpath(posixpath.join("/", folder, link["Target"]))[1:]
+        for link in found
+        if link["Type"].endswith(f"/{kind}")
+    }
+
+
+def uncalculated_rows(path: Path, sheet: str, column: int) -> list[int]:
+    """Where a column, counted from 1, has a formula that was saved without its result."""
+    if not is_xlsx(path):
+        return []
+    with zipfile.ZipFile(path) as archive:
+        found = _NO_RESULT.findall(archive.read(sheet_parts(archive, sheet)[2]))
+    return [int(row) for letters, row in found if _column_number(letters) == column]

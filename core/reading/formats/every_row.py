@@ -11,7 +11,6 @@ from contextlib import suppress
 from datetime import date, datetime, time
 from functools import partial
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -41,13 +40,13 @@ from cutline.core.reading.formats.streams import TextStream
 from cutline.core.reading.formats.workbooks import SheetTable
 
 
-def with_every_row(table: SourceTable, source: Any, scores: Sequence[str]) -> SourceTable:
+def with_every_row(table: SourceTable, scores: Sequence[str]) -> SourceTable:
     """The same table with all its rows. `scores` names the score's column, or each class's."""
     if isinstance(table, DelimitedTable) and table.text:
         return AllLines(table.text, scores)
     if isinstance(table, ParquetTable):
         return table.with_far_dates()
-    return AllSheetRows(table, Path(source), scores) if isinstance(table, SheetTable) else table
+    return AllSheetRows(table, scores) if isinstance(table, SheetTable) else table
 
 
 def _places(names: Sequence[str], cells: Sequence[str]) -> list[int]:
@@ -193,7 +192,7 @@ class AllLines(DelimitedTable):
 class AllSheetRows(MemoryTable):
     stores_fractions = needs_byte_order_mark = True
 
-    def __init__(self, table: SheetTable, path: Path, scores: Sequence[str]) -> None:
+    def __init__(self, table: SheetTable, scores: Sequence[str]) -> None:
         rows, width = table.rows, len(table.rows[0].cells)
         self.layout = layout = ListLayout(scores, rows[: sample_size(width) + 50], ragged=False)
         body, notes = layout.data_in(rows)
@@ -202,9 +201,13 @@ class AllSheetRows(MemoryTable):
         fields = layout.fields + [Field("")] * (width - len(layout.fields))
         columns = [cells_at(rows, position) for position in range(len(fields))]
         super().__init__(table.name, fields, columns, [row.number for row in rows])
-        self.path, self.sheet, self.sheets = path, table.sheet, table.sheets
+        self.path, self.sheet, self.sheets = table.path, table.sheet, table.sheets
+        self._table = table
         self.shows_percentages = table.shows_percentages
         self.notes += layout.notes + notes
+
+    def uncalculated(self, position: int) -> Sequence[int]:
+        return self._table.uncalculated(position)
 
     def verbatim(self, progress: Progress) -> Iterator[Batch]:
         """A column keeps its cells' type if they all have the same. Otherwise it is text."""

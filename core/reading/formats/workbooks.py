@@ -25,15 +25,22 @@ class SheetTable(MemoryTable):
     needs_byte_order_mark = True
 
     def __init__(
-        self, name: str, sheet: str, rows: Sequence[SourceRow], options: DataOptions
+        self, path: Path, sheet: str, rows: Sequence[SourceRow], left: int, options: DataOptions
     ) -> None:
+        """`left` counts the empty columns before those that `rows` hold."""
         first = rows[: sample_size(len(rows[0].cells)) + 50]
         layout = Layout(first, ragged=False, totals_by_label=options.totals_by_label)
         body, notes = layout.data_in(rows)
         columns = [cells_at(body, position) for position in range(len(layout.fields))]
-        super().__init__(name, layout.fields, columns, [row.number for row in body])
-        self.sheet, self.rows = sheet, rows
+        super().__init__(path.name, layout.fields, columns, [row.number for row in body])
+        self.path, self.sheet, self.rows, self._left = path, sheet, rows, left
         self.notes += layout.notes + notes
+
+    def uncalculated(self, position: int) -> Sequence[int]:
+        with refusing_damage(self.name, _KIND):
+            return archives.uncalculated_rows(
+                self.path, self.sheet or "", self._left + position + 1
+            )
 
 
 def sheet_table(path: Path, options: DataOptions, progress: Progress) -> SourceTable:
@@ -62,8 +69,9 @@ def sheet_table(path: Path, options: DataOptions, progress: Progress) -> SourceT
     best, highest = None, -1
     tied: list[str] = []
     for sheet in tried:
-        if rows := _rows_of(book, name, sheet, progress):
-            table = SheetTable(name, sheet, rows, options)
+        rows, left = _rows_of(book, name, sheet, progress)
+        if rows:
+            table = SheetTable(path, sheet, rows, left, options)
             rank = sheet_rank(table, options) if len(tried) > 1 else 0
             if rank > highest:
                 best, tied, highest = table, [], rank
@@ -79,14 +87,17 @@ def sheet_table(path: Path, options: DataOptions, progress: Progress) -> SourceT
     return best
 
 
-def _rows_of(book: Any, name: str, sheet: str, progress: Progress) -> list[SourceRow]:
-    """A sheet's rows from the first that is not blank, numbered as the spreadsheet shows them."""
+def _rows_of(book: Any, name: str, sheet: str, progress: Progress) -> tuple[list[SourceRow], int]:
+    """A sheet's rows from the first that is not blank, numbered as the spreadsheet shows them.
+
+    With them comes the number of empty columns at the left, which they leave out.
+    """
     progress(READING, None)
     rows: list[SourceRow] = []
     with refusing_damage(name, _KIND):
         content = book.get_sheet_by_name(sheet)
         if content.start is None or content.end is None:
-            return []
+            return [], 0
         limits.enforce(content.height * content.width, limits.SHEET_CELLS, name, "cells on a sheet")
         for number, values in enumerate(content.iter_rows(), 1):
             row = SourceRow(
@@ -96,4 +107,4 @@ def _rows_of(book: Any, name: str, sheet: str, progress: Progress) -> list[Sourc
                 rows.append(row)
             if number % 5000 == 0:
                 progress(READING, number / (content.end[0] + 1))
-    return rows
+    return rows, content.start[1]
