@@ -21,7 +21,7 @@ from cutline.core.records.document import exporting
 from cutline.core.records.saving import check_targets, save_record
 from cutline.core.records.use import applying, classifier, sql, verifying
 
-_ABOUT_FLAGS = ("total-row", "doubtful-row", "uncalculated")
+_ABOUT_FLAGS = ("total-row", "doubtful-row", "uncalculated", applying.YES_ABOVE_HALF.code)
 """The notes on who was flagged, which are warnings even if no copy is saved."""
 
 
@@ -89,8 +89,8 @@ class Record:
         if not isinstance(scores, str | PathLike):
             if out is not None:
                 raise CutlineError("Only a file can be copied.", "Give its path, or omit {out}.")
-            return applying.apply_to_scores(record, scores, new)
-        if out is None:
+            applied = applying.apply_to_scores(record, scores, new)
+        elif out is None:
             applied = applying.apply_to_source(record, scores, new)
         else:
             source, target = keywords.path(scores), keywords.path(out)
@@ -118,8 +118,9 @@ class Record:
     ) -> Any:
         """A `FixedThresholdClassifier` around the fitted estimator that gave the scores.
 
-        `scores` says what the recorded scores are: "decision_function", "predict_proba", or the
-        function that made them from an array of probabilities, such as `lambda p: 1000 * p`.
+        `scores` says what the recorded scores are: "decision_function", "predict_proba",
+        "predict", or the function that made them from an array of probabilities, such as
+        `lambda p: 1000 * p`.
         """
         return classifier.to_sklearn(self._record, estimator, pos_label, scores)
 

@@ -140,5 +140,6 @@ def _stored(model: Model, heading: str, cutoff: Cutoff, conclusion: Conclusion) 
             "rule": str(cutoff.rule),
             "single_precision": units.float32,
             "within_0_and_1": bool(low >= 0 and high <= 1),
+            "yes_no": model.is_yes_no,
         }
     )

@@ -2,7 +2,7 @@
 
 import operator
 import sqlite3
-from contextlib import closing
+from contextlib import closing, nullcontext
 from decimal import Decimal
 
 import numpy as np
@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier
 
 import cutline
 from cutline import CutlineError
@@ -113,7 +114,8 @@ def test_every_way_of_applying_a_record_flags_the_people_that_it_counts(study):
         risks = np.array([float(Decimal(str(each)) / 100) for each in values])
         apart = ~np.isin(risks, np.intersect1d(risks[flags], risks[~flags]))
         values, flags = risks[apart], flags[apart]
-    wrapped = record.to_sklearn(Echo(), scores=scores)
+    with pytest.warns(UserWarning, match="Rounding") if scale == "percent" else nullcontext():
+        wrapped = record.to_sklearn(Echo(), scores=scores)
     assert np.array_equal(wrapped.predict(values[:, None]) == 1, flags)
 
 
@@ -187,6 +189,7 @@ def test_an_assumption_about_the_scores_is_kept_with_a_warning(fitted):
     ("scores", "said"),
     [
         ("predict_proba", "not probabilities"),
+        ("predict", "not from predict"),
         ("points", "not a kind of score"),
         (lambda p: p, "must cross"),
         (lambda p: 1000 * (1 - p), "must cross"),
@@ -196,6 +199,40 @@ def test_a_statement_that_cannot_be_true_of_the_scores_is_refused(fitted, scores
     model, features, record_of = fitted
     with pytest.raises(CutlineError, match=said):
         record_of(1000 * features[:, 0], "raw").to_sklearn(model, scores=scores)
+
+
+@pytest.mark.parametrize(("factor", "scale"), [(1, "probability"), (100, "percent")])
+def test_risks_are_not_a_decision_function(fitted, factor, scale):
+    model, features, record_of = fitted
+    with pytest.raises(CutlineError, match="decision_function does not give"):
+        record_of(factor * features[:, 0], scale).to_sklearn(model, scores="decision_function")
+
+
+@pytest.mark.parametrize("event", [1, 0])
+@pytest.mark.parametrize("model", [KNeighborsClassifier(4), LogisticRegression()])
+def test_a_record_of_predictions_flags_those_whom_predict_does(rows, model, event):
+    features = rows[["risk"]].to_numpy()
+    answers = model.fit(features, rows["outcome"]).predict(features)  # Four neighbours can tie.
+    study = cutline.from_arrays(rows["outcome"], answers == event, positive=event)
+    record = study.decide(cost_ratio=1, bootstrap=0).record("Why.")
+    assert np.array_equal(record.to_sklearn(model, scores="predict").predict(features), answers)
+    for scores in (None, "predict_proba"):
+        with pytest.warns(UserWarning, match="taken to be the estimator's predict"):
+            wrapped = record.to_sklearn(model, scores=scores)
+        assert np.array_equal(wrapped.predict(features), answers)
+
+
+def test_a_record_of_yes_and_no_takes_probabilities_with_a_warning(rows):
+    record = recorded(rows.assign(risk=np.where(rows["risk"] > 0.2, "yes", "no")))
+    for values, scale in (
+        ([0.2, 0.5, 0.7], None),
+        ([0.2, 0.5, 0.7], "probability"),
+        ([20, 50, 70], "percent"),
+    ):
+        with pytest.warns(UserWarning, match="above one half"):
+            assert record.apply(values, scale=scale).tolist() == [0, 0, 1]
+    assert record.apply([0, 1], scale="probability").tolist() == [0, 1]
+    assert "must hold the numbers 1 and 0" in record.sql_notes()[1]
 
 
 def test_a_real_estimator_is_wrapped_without_refitting(rows):

@@ -235,6 +235,8 @@ class Cutoff(Stored):
     """Every value of the column was, which helps to notice new scores in other units."""
     heading: str | None = None
     """The column's heading exactly as in the file. Empty if it had none, or shared it."""
+    yes_no: bool = False
+    """The column held only 1 and 0, or words that were read as those."""
 
     @model_validator(mode="after")
     def _can_be_applied(self) -> Self:

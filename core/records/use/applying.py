@@ -1,5 +1,7 @@
 """A recorded rule at work: on new scores."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, Context, Decimal
 from pathlib import Path
@@ -25,6 +27,12 @@ from cutline.core.report.text import numbers
 COLUMN = "flagged"
 ENOUGH_TO_TELL = 10
 """So many logits or raw scores would not all fall between 0 and 1 by chance."""
+YES_ABOVE_HALF = Caveat(
+    "yes-above-half",
+    "Probabilities were read as yes and no",
+    "The recorded scores were yes and no, and these are not. A probability above one half was taken "
+    "for yes, as a classifier's predict does. If the answers were made another way, give those.",
+)
 
 
 class OtherUnits(CutlineError):
@@ -53,7 +61,7 @@ class NewData:
     def options(self, record: Record) -> DataOptions:
         recorded, cutoff = record.data_options, record.decision
         scale = self.scale or (recorded.scale[0] if is_softmax(record) else cutoff.scale)
-        if (scale == "raw") != (cutoff.scale == "raw"):
+        if (scale == "raw") != (cutoff.scale == "raw") and not is_yes_no_test(cutoff):
             raise CutlineError(
                 f"The record's cut-off is on the scale “{cutoff.scale}”, which cannot be "
                 f"converted to “{scale}”."
@@ -76,6 +84,24 @@ class NewData:
 def is_softmax(record: Record) -> bool:
     """Whether the score is worked out from a logit for each class, and so is in no column."""
     return bool(record.data_options.classes) and record.data_options.scale[:1] == ("logit",)
+
+
+def is_yes_no_test(cutoff: v1.Cutoff) -> bool:
+    """Whether the rule flags one of two answers, and so has no cut-off on any probability."""
+    if not cutoff.yes_no or cutoff.scale != "raw" or cutoff.own_threshold is None:
+        return False
+    own = cutoff.own_threshold
+    return 0 <= own < 1 if cutoff.own_comparison == "<=" else 0 < own <= 1
+
+
+def _are_risks_for_answers(cutoff: v1.Cutoff, score: Score) -> bool:
+    """Whether the record is of a yes/no test, and these scores are probabilities instead."""
+    if cutoff.acts_on != "score" or not is_yes_no_test(cutoff):
+        return False
+    known = score.values[~np.isnan(score.values)]
+    if score.units.scale in ("percent", "logit"):
+        return True
+    return bool(np.all((known >= 0) & (known <= 1)) and np.any(known != np.round(known)))
 
 
 def usable_cutoff(record: Record) -> v1.Cutoff:
@@ -117,7 +143,11 @@ def level_for(record: Record, score: Score, *, scale_is_stated: bool) -> float:
         raise CutlineError("This record has no cut-off on the score.")
     if not scale_is_stated:
         _refuse_other_units(cutoff, score)
-    if units.scale != cutoff.scale:
+    if _are_risks_for_answers(cutoff, score):
+        level = units.level_of_own({"percent": 50, "logit": 0}.get(units.scale, 0.5))
+        # At exactly one half, `predict` says no.
+        level = level if units.lower_is_positive else math.nextafter(level, math.inf)
+    elif units.scale != cutoff.scale and not is_yes_no_test(cutoff):
         level = units.level_of_threshold(exact(cutoff.threshold))
     else:
         level = units.level_of_own(bound_of(cutoff))
@@ -151,19 +181,6 @@ def _refuse_other_units(cutoff: v1.Cutoff, score: Score) -> None:
         raise OtherUnits(cause, cutoff.scale)
 
 
-def flags_of(record: Record, score: Score, new: NewData) -> Floats:
-    """1 or 0 for each person. NaN without a score, unless the conclusion needs none."""
-    usable_cutoff(record)
-    level = level_for(record, score, scale_is_stated=new.scale is not None)
-    if record.conclusion != "use-model":
-        return np.full(len(score.values), float(level < 0))
-    return np.where(np.isnan(score.values), np.nan, Condition(0, level).holds([score.levels]))
-
-
-def apply_to_scores(record: Record, values: Any, new: NewData) -> Floats:
-    return flags_of(record, reading.scores_from_array(values, new.options(record)), new)
-
-
 @dataclass(frozen=True, eq=False)
 class Applied:
     flags: Floats
@@ -175,6 +192,26 @@ class Applied:
         return (
             f"{flagged} The flag is empty for {unscored:,} with no score." if unscored else flagged
         )
+
+
+def assumptions(record: Record, score: Score) -> tuple[Caveat, ...]:
+    """What `level_for` takes for granted about these scores."""
+    return (YES_ABOVE_HALF,) if _are_risks_for_answers(record.decision, score) else ()
+
+
+def _applied(record: Record, score: Score, new: NewData, notes: Sequence[Caveat] = ()) -> Applied:
+    """1 or 0 for each person. NaN without a score, unless the conclusion needs none."""
+    usable_cutoff(record)
+    level = level_for(record, score, scale_is_stated=new.scale is not None)
+    if record.conclusion != "use-model":
+        flags = np.full(len(score.values), float(level < 0))
+    else:
+        flags = np.where(np.isnan(score.values), np.nan, Condition(0, level).holds([score.levels]))
+    return Applied(flags, (*notes, *assumptions(record, score)))
+
+
+def apply_to_scores(record: Record, values: Any, new: NewData) -> Applied:
+    return _applied(record, reading.scores_from_array(values, new.options(record)), new)
 
 
 def _read(
@@ -192,7 +229,7 @@ def apply_to_source(
     record: Record, source: reading.Source, new: NewData, progress: Progress = silent
 ) -> Applied:
     scores = _read(record, source, new, progress)
-    return Applied(flags_of(record, scores.score, new), scores.notes)
+    return _applied(record, scores.score, new, scores.notes)
 
 
 def write_flagged(
@@ -202,12 +239,14 @@ def write_flagged(
 
     before = _last_change(source)
     scores = _read(record, source, new, progress)
-    flags = flags_of(record, scores.score, new)
+    applied = _applied(record, scores.score, new, scores.notes)
     with replacing(target) as stream:
-        lost = reading.write_with_column(scores, COLUMN, flags, target.suffix, stream, progress)
+        lost = reading.write_with_column(
+            scores, COLUMN, applied.flags, target.suffix, stream, progress
+        )
         if _last_change(source) != before:
             raise changed_meanwhile(source.name)
-    return Applied(flags, (*scores.notes, *lost))
+    return Applied(applied.flags, (*applied.notes, *lost))
 
 
 def _last_change(path: Path) -> tuple[int, int] | None:

@@ -1,9 +1,10 @@
 """A recorded rule around a fitted scikit-learn estimator."""
 
+import math
 import warnings
 from bisect import bisect_left
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -14,16 +15,17 @@ from cutline.core.reading.cells import vocabulary
 from cutline.core.reading.cells.spelling import label_key, listed, spell
 from cutline.core.records.format import v1
 from cutline.core.records.record import Record
-from cutline.core.records.use.applying import bound_of, usable_cutoff
+from cutline.core.records.use.applying import bound_of, is_yes_no_test, usable_cutoff
 
 Method = Literal["decision_function", "predict_proba"]
-Scores = Method | Callable[[Floats], Any]
+Scores = Method | Literal["predict"] | Callable[[Floats], Any]
 """The estimator's method that gave the recorded scores, or their function of its probabilities."""
 
 _SAY_WHICH = (
     "Say what they are with scores='decision_function' or scores='predict_proba', or give the "
     "function that made them from the probabilities, such as scores=lambda p: 1000 * p."
 )
+_MADE_BY = {"percent": ("percentages", "100 * p"), "logit": ("logits", "np.log(p / (1 - p))")}
 _AXIS_MARGIN = 0.03
 """The share of a histogram's axis that may lie below the lowest score."""
 
@@ -49,19 +51,42 @@ def to_sklearn(
     if len(classes) != 2 or len(record.data_options.classes) > 2:
         raise _inexpressible("a decision on one of several classes: it takes exactly two")
     event = _event_among(classes, record.data_options.positive or "1", pos_label)
-    stated = _usual_method(cutoff, estimator) if scores is None else scores
-    method = "predict_proba" if callable(stated) else stated
-    threshold = _threshold(cutoff, stated)
+    if is_yes_no_test(cutoff) and scores in (None, "predict", *get_args(Method)):
+        method, threshold = _as_predict(estimator, is_second=event == classes[1])
+    else:
+        stated = _usual_method(cutoff, estimator) if scores is None else scores
+        method = "decision_function" if stated == "decision_function" else "predict_proba"
+        threshold = _threshold(cutoff, stated)
     if not hasattr(estimator, method):
         raise CutlineError(
             f"The record's cut-off is on the scale “{cutoff.scale}”, and needs an estimator with "
             f"{method}. {type(estimator).__name__} has none. {_SAY_WHICH * (scores is None)}"
         )
-    if scores is None:
-        _check_assumption(record, estimator, method)
+    if not callable(scores) and scores != "predict":
+        _check_assumption(record, estimator, method, is_stated=scores is not None)
     return FixedThresholdClassifier(
         FrozenEstimator(estimator), threshold=threshold, pos_label=event, response_method=method
     )
+
+
+def _as_predict(estimator: Any, *, is_second: bool) -> tuple[Method, float]:
+    """The method and threshold that agree with `predict`, which gives a tie to the first class."""
+    from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
+
+    last = _last_step(estimator)
+    if isinstance(last, FixedThresholdClassifier | TunedThresholdClassifierCV):
+        raise CutlineError(
+            f"The recorded scores are yes and no, and {type(last).__name__} has its own threshold "
+            "for those. Use its predict as it is."
+        )
+    has_margin = hasattr(estimator, "decision_function")
+    tie = 0.0 if has_margin else 0.5
+    threshold = math.nextafter(tie, math.inf) if is_second else tie
+    return "decision_function" if has_margin else "predict_proba", threshold
+
+
+def _last_step(estimator: Any) -> Any:
+    return estimator.steps[-1][1] if hasattr(estimator, "steps") else estimator
 
 
 def _usual_method(cutoff: v1.Cutoff, estimator: Any) -> Method:
@@ -72,7 +97,17 @@ def _usual_method(cutoff: v1.Cutoff, estimator: Any) -> Method:
 def _threshold(cutoff: v1.Cutoff, scores: Scores) -> float:
     if callable(scores):
         return _lowest_flagged_probability(cutoff, scores)
+    if scores == "predict":
+        raise CutlineError(
+            f"The record is not of a yes/no test, so its scores are not from predict. {_SAY_WHICH}"
+        )
     if scores == "decision_function":
+        if cutoff.scale in ("probability", "percent"):
+            raise CutlineError(
+                f"The recorded scores are risks on the scale “{cutoff.scale}”, which "
+                "decision_function does not give. Use scores='predict_proba', or give the function "
+                "that made them from the probabilities."
+            )
         return bound_of(cutoff)
     if scores != "predict_proba":
         raise CutlineError(f"{scores!r} is not a kind of score. {_SAY_WHICH}")
@@ -111,23 +146,31 @@ def _lowest_flagged_probability(cutoff: v1.Cutoff, score_of: Callable[[Floats], 
     return float(with_bits(first)[0])
 
 
-def _check_assumption(record: Record, estimator: Any, method: Method) -> None:
-    """Refuses, or warns of, a method that was assumed and may not have given the scores."""
+def _check_assumption(record: Record, estimator: Any, method: Method, *, is_stated: bool) -> None:
+    """Refuses, or warns of, a method that may not give the very scores that were recorded."""
     from sklearn.linear_model import LogisticRegression, LogisticRegressionCV
 
     scale, name = record.decision.scale, record.decision.column
-    if scale == "raw" and _is_never_negative(record):
+    gives_log_odds = isinstance(_last_step(estimator), LogisticRegression | LogisticRegressionCV)
+    if is_yes_no_test(record.decision):
+        message = (
+            f"The values of “{name}” are yes and no, and are taken to be the estimator's predict. "
+            "Confirm that with scores='predict', or give the function that made them from the "
+            "probabilities, such as scores=lambda p: p >= 0.3."
+        )
+    elif method == "predict_proba" and scale in _MADE_BY:
+        kind, example = _MADE_BY[scale]
+        message = (
+            f"The values of “{name}” are taken to be exact {kind}. Rounding, even in the last "
+            "digit, can put people on the other side of the cut-off. Give the function that made "
+            f"them, such as scores=lambda p: {example}."
+        )
+    elif is_stated:
+        return
+    elif scale == "raw" and _is_never_negative(record):
         raise CutlineError(
             f"The recorded values of “{name}” do not go below zero, as those of decision_function "
             f"would. {_SAY_WHICH}"
-        )
-    last = estimator.steps[-1][1] if hasattr(estimator, "steps") else estimator
-    gives_log_odds = isinstance(last, LogisticRegression | LogisticRegressionCV)
-    if scale == "percent":
-        message = (
-            f"The values of “{name}” are taken to be exact percentages. Rounding, even in the last "
-            "digit of 100 * p, can put people on the other side of the cut-off. Give the function "
-            "that made them, such as scores=lambda p: (100 * p).round(1)."
         )
     elif method == "decision_function" and not (scale == "logit" and gives_log_odds):
         message = (

@@ -126,11 +126,18 @@ def _cautions(record: Record, dialect: str | None) -> Iterator[str]:
             f"The score had no heading of its own, and is called “{cutoff.column}” here. Put its "
             "name in the database in place of that."
         )
+    if cutoff.yes_no:
+        yield (
+            f"The column must hold the numbers 1 and 0. If “{cutoff.column}” holds words such as "
+            "yes and no, convert them first: no dialect reads them, and the wrong people would be "
+            "selected."
+        )
     if dialect is None:
         yield (
             "This is standard SQL for a column of doubles. It selects the wrong people, with no "
             "error, in MySQL or if the column holds text, NaN or single precision. Name your "
-            "database as the dialect to guard against these."
+            "database as the dialect to guard against these. Text that is not a plain number, "
+            "such as yes, then counts as no score."
         )
     else:
         yield "Text that is not a plain number, such as 12%, 0,5 or yes, counts as no score."
