@@ -54,6 +54,12 @@ def test_a_row_of_totals_is_skipped_with_a_note():
     assert (cohort.size, codes(cohort)) == (3, ["total-row"])
 
 
+def test_a_total_hip_is_a_person_in_a_table_without_numbers():
+    rows = "Stent,yes,positive\nHernia,no,negative\n" * 3 + "Total hip,yes,negative\n"
+    cohort = read("what,outcome,score\n" + rows, score=("score",))
+    assert (cohort.size, codes(cohort)) == (7, ["doubtful-row"])
+
+
 def test_incomplete_first_and_last_rows_are_people_rather_than_titles_or_notes():
     cohort = read("id,outcome,risk\nA0,,\nA1,1,0.9\nA2,0,0.1\nA3,0,0.2\nA4,,\n")
     assert (cohort.size, cohort.origin.excluded) == (3, 2)

@@ -226,7 +226,8 @@ class Layout:
     def data_in(self, rows: Sequence[SourceRow]) -> tuple[list[SourceRow], list[Caveat]]:
         """Drops what is above the table, blank rows, and the notes and totals that end `rows`."""
         rows = [row for row in rows if row.number >= self.first_row]
-        end, notes = len(rows), []
+        end = len(rows)
+        notes: list[Caveat] = []
         while end:
             row = rows[end - 1]
             if not row.is_blank:
@@ -247,7 +248,8 @@ class Layout:
         if not self._may_be_total(row):
             return False
         words = vocabulary.words_in(row.label[1])
-        if self._totals_by_label or not row.has_number:
+        has_values = row.has_number or len(self._misfits(row)) < len(row.filled)
+        if self._totals_by_label or not has_values:
             return len(words) <= _SHORT_LABEL
         measured = (each for n, each in enumerate(self.fields) if self._pattern(n).numeric)
         known = _SUMMARY_WORDS.union(*(vocabulary.words_in(each.heading) for each in measured))

@@ -30,8 +30,9 @@ ENOUGH_TO_TELL = 10
 YES_ABOVE_HALF = Caveat(
     "yes-above-half",
     "Probabilities were read as yes and no",
-    "The recorded scores were yes and no, and these are not. A probability above one half was taken "
-    "for yes, as a classifier's predict does. If the answers were made another way, give those.",
+    "The recorded scores were yes and no, and these are not. A probability above one half was "
+    "taken for yes, as a classifier's predict does. If the answers were made another way, give "
+    "those.",
 )
 
 

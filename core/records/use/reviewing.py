@@ -24,7 +24,7 @@ from cutline.core.options import DataOptions
 from cutline.core.policy.policy import Condition
 from cutline.core.progress import Progress, silent
 from cutline.core.records.record import Record
-from cutline.core.records.use.applying import NewData, level_for
+from cutline.core.records.use.applying import NewData, assumptions, level_for
 from cutline.core.records.use.matching import is_same_data, read_as_stored, require_known_terms
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
@@ -134,7 +134,8 @@ class Review:
             for each in caveats(self.decision)
             if each.code not in _NOT_ABOUT_THE_DATA + _SAID_BY_THE_REVIEW and not self.sees_one_side
         ]
-        return [*self._own_warnings(), *usual]
+        assumed = assumptions(self.record, self.decision.analysis.cohort.scores[0])
+        return [*assumed, *self._own_warnings(), *usual]
 
     def _own_warnings(self) -> Iterator[Caveat]:
         words, record = words_of(self.decision), self.record
