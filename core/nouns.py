@@ -8,7 +8,8 @@ class Nouns:
     """Every form is given, because English plurals and participles cannot be derived safely.
 
     `case` and `action` are count nouns ("a cancer", "a needless referral"), and `verb` takes a
-    person as its object ("refer everyone").
+    person as its object ("refer everyone"). A `case` with no plural, such as "diabetes", is given
+    twice.
     """
 
     person: str = "person"

@@ -98,7 +98,7 @@ class Record:
             applied = applying.write_flagged(record, source, target, new)
         for note in applied.notes:
             if out is not None or note.code in _ABOUT_FLAGS:
-                warnings.warn(f"{note.title}. {note.message}", stacklevel=2)
+                warnings.warn(f"{note.title}. {note.with_advice}", stacklevel=2)
         return applied.flags
 
     def to_sql(self, dialect: str | None = None) -> str:

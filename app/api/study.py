@@ -1,6 +1,7 @@
 """Scored data, and a decision made on it."""
 
 from collections.abc import Mapping, Sequence
+from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from cutline.api import keywords
@@ -12,6 +13,7 @@ from cutline.core.decision.comparing.primary import with_primary
 from cutline.core.decision.request import requested_choice
 from cutline.core.evidence.analysis import Analysis, analyse
 from cutline.core.options import choice_options, data_options, grouped
+from cutline.core.records.use.as_current import with_record_read
 from cutline.core.report import json_report, terminal
 from cutline.core.report.tables import cutoff_tables
 
@@ -62,6 +64,10 @@ class Study:
         rule: str | None = None,
         range: Sequence[float] | None = None,
         harm: float = 0.0,
+        action: Sequence[str] | None = None,
+        current: float | str | PathLike[str] | None = None,
+        volume: float | str | None = None,
+        same_prevalence: bool = False,
         confidence: float = 0.95,
         bootstrap: int = 2000,
         seed: int = 0,
@@ -71,7 +77,8 @@ class Study:
         # The parameters are there for editors to complete. `core/options` says what they mean.
         named = {name: value for name, value in locals().items() if name in choice_options()}
         given = keywords.parsed(named | options, choice_options())
-        return self._decide(requested_choice(grouped({**self._options, **given})[1], self._cohort))
+        asked = with_record_read(grouped({**self._options, **given})[1], self._cohort)
+        return self._decide(requested_choice(asked, self._cohort))
 
     def _decide(self, choice: Choice) -> "Decision":
         cohort, analysis = with_primary(self._cohort, choice), self._analysis

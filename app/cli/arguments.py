@@ -47,6 +47,7 @@ def _window(parser: ArgumentParser) -> None:
 def _evaluate(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE")
     parser.add_argument("--json", action="store_true", help="print every measure, as strict JSON")
+    parser.add_argument("--all", action="store_true", help="print every table, not a screenful")
     parser.add_argument("--table", type=Path, metavar="PATH", help="save all thresholds as CSV")
     add_details(parser)
     add_force(parser)

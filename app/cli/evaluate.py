@@ -14,6 +14,7 @@ from cutline.core.decision.decision import Decision, decide
 from cutline.core.decision.request import requested_choice
 from cutline.core.evidence.analysis import analyse
 from cutline.core.files import write_atomically
+from cutline.core.records.use.as_current import with_record_read
 from cutline.core.report.json_report import evaluation
 from cutline.core.report.render.delimited import csv_bytes
 from cutline.core.report.tables.cutoff_tables import all_thresholds
@@ -30,7 +31,7 @@ def decision_from(
     with terminal_progress() as progress:
         cohort = reading.read_cohort(arguments.file, data, progress, hashed=hashed)
         cohort = cohort.noting(ignored_options(arguments))
-        choice = requested_choice(asked, cohort)
+        choice = requested_choice(with_record_read(asked, cohort), cohort)
         if request is not None:
             choice = request.applied_to(choice, cohort)
         cohort = with_primary(cohort, choice, progress)
@@ -56,5 +57,7 @@ def evaluate(arguments: Namespace) -> int:
     if arguments.json:
         print(json.dumps(evaluation(decision), indent=2, allow_nan=False))
     else:
-        print(plain_report(decision))
+        print(plain_report(decision, everything=arguments.all))
+        if not arguments.all:
+            print("\nAdd --all for the measures, the other rules, the models and the groups.")
     return 0

@@ -102,7 +102,7 @@ def apply(arguments: Namespace) -> int:
         applied = applying.write_flagged(saved, arguments.file, arguments.out, new, progress)
     print(f"Wrote {arguments.out}. {applied}")
     for note in applied.notes:
-        print(f"Warning: {note.title}. {note.message}", file=sys.stderr)
+        print(f"Warning: {note.title}. {note.with_advice}", file=sys.stderr)
     return 0
 
 

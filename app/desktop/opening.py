@@ -17,6 +17,7 @@ from cutline.core.examples import Example
 from cutline.core.options import ChoiceOptions, DataOptions
 from cutline.core.progress import Progress
 from cutline.core.reading import Preview, Source
+from cutline.core.records.use.as_current import with_record_read
 from cutline.desktop.jobs import Jobs
 from cutline.desktop.settings.recent import RecentFiles
 from cutline.desktop.shell import Shell
@@ -48,7 +49,7 @@ class DataOpener(QObject):
                 used = self._recent.choices_for(reading.columns_key(source, progress)) or data
             cohort = reading.read_cohort(source, used, progress)
             is_read = True
-            return Dataset(cohort, source), requested_choice(asked, cohort)
+            return Dataset(cohort, source), _choice(asked, cohort)
 
         def opened() -> None:
             if used != data:
@@ -59,20 +60,20 @@ class DataOpener(QObject):
             if is_read:
                 self._shell.requests.refused.emit(error)
             else:
-                self._ask_for_columns(source, used, partial(requested_choice, asked))
+                self._ask_for_columns(source, used, partial(_choice, asked))
 
         self._load(read, opened, refused)
 
     def open_example(self, example: Example, asked: ChoiceOptions) -> None:
         def read(progress: Progress) -> tuple[Dataset, Choice]:
             cohort = reading.read_cohort(example.path, example.options, progress)
-            choice = replace(requested_choice(asked, cohort), nouns=example.words)
+            choice = replace(_choice(asked, cohort), nouns=example.words)
             return Dataset(cohort, example.path, example), choice
 
         self._load(read)
 
     def open_cohort(self, cohort: Cohort, source: Source | None, asked: ChoiceOptions) -> None:
-        self._load(lambda _: (Dataset(cohort, source), requested_choice(asked, cohort)))
+        self._load(lambda _: (Dataset(cohort, source), _choice(asked, cohort)))
 
     def change_columns(self) -> None:
         dataset, decision = self._workspace.dataset, self._workspace.shown
@@ -161,3 +162,7 @@ class DataOpener(QObject):
             attempt(screen.options)
 
         self._jobs.start("load", look, show)
+
+
+def _choice(asked: ChoiceOptions, cohort: Cohort) -> Choice:
+    return requested_choice(with_record_read(asked, cohort), cohort)

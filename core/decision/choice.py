@@ -136,6 +136,16 @@ class Step:
             raise CutlineError("The plausible range needs the lower cost ratio first.")
 
     @property
+    def stated(self) -> Preference | None:
+        """The preference, if someone has stated it. No result rests on one that nobody has."""
+        return None if self.starting else self.preference
+
+    @property
+    def is_chosen(self) -> bool:
+        """False while the cut-off is only where the starting value puts it."""
+        return not self.starting or not (self.rule is None or self.rule_by_costs)
+
+    @property
     def rule_by_costs(self) -> RuleChoice | None:
         """Its rule if that follows the preference, and otherwise None for the default."""
         return self.rule if self.rule and self.rule.definition.basis == "preference" else None
@@ -187,6 +197,8 @@ class Choice(Assumptions):
     comparators: tuple[StatedTest, ...] = ()
     current_practice: str | None = None
     """A comparator's name, "everyone" or "no one". None is the first comparator, if any."""
+    current_cutoff: float | None = None
+    """Instead: a threshold on the primary model's score."""
     settings: Settings = field(default_factory=Settings)
     nouns: Nouns = field(default_factory=Nouns)
     analyst: bool = False
@@ -199,6 +211,8 @@ class Choice(Assumptions):
         super().__post_init__()
         if len(self.steps) != len(self.actions) - 1 or not 0 <= self.selected < len(self.steps):
             raise CutlineError("There must be one cut-off between each action and the next.")
+        if not all(map(str.strip, self.actions)) or len(set(self.actions)) < len(self.actions):
+            raise CutlineError("Each action needs a name of its own.")
 
     @property
     def step(self) -> Step:

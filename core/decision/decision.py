@@ -55,9 +55,15 @@ class Decision:
         """The primary model's."""
         return self.cutoffs[0]
 
+    def under(self, cutoff: Cutoff) -> "Decision":
+        """As it would be with this cut-off for the primary model, at the selected step."""
+        steps = list(self.steps)
+        steps[self.choice.selected] = (cutoff, *self.cutoffs[1:])
+        return replace(self, steps=tuple(steps))
+
     @lazy
     def ratio(self) -> float:
-        preference = self.choice.step.preference
+        preference = self.choice.step.stated
         return math.nan if preference is None else float(preference.ratio)
 
     def point_in(self, sample: Sample, column: int) -> OperatingPoint:
@@ -117,7 +123,7 @@ class Decision:
 
     @lazy
     def comparison(self) -> Comparison | None:
-        if self.choice.step.preference is None:
+        if self.choice.step.stated is None:
             return None
         sample = self.analysis.reported
         columns = range(len(sample.models), len(sample.tests))
@@ -128,7 +134,8 @@ class Decision:
 
     @lazy
     def current_practice(self) -> Competitor | None:
-        if self.comparison is None:
+        """Among the competitors, which another cut-off on the same score is not."""
+        if self.comparison is None or self.choice.current_cutoff is not None:
             return None
         others = [each for each in self.comparison.policies if each.kind != "model"]
         name = self.choice.current_practice
@@ -206,5 +213,7 @@ def _check(analysis: Analysis, choice: Choice) -> None:
             f"Current practice cannot be “{choice.current_practice}”. "
             f"It is one of: {', '.join(taken)}."
         )
+    if choice.current_cutoff is not None:
+        find_cutoff(analysis.primary, FIXED, None, choice.current_cutoff)
     for criterion in choice.criteria:
         check_criterion(criterion, has_groups=bool(analysis.cohort.factors))

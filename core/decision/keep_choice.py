@@ -44,12 +44,16 @@ def keep_choice(decision: Decision, cohort: Cohort) -> Choice:
     choice = replace(choice, steps=tuple(steps), pinned=tuple(pinned))
     if choice.current_practice not in choice.practices(cohort):
         choice = replace(choice, current_practice=None)
+    if before[:1] != after[:1] or not same_event:
+        choice = replace(choice, current_cutoff=None)
     if not cohort.factors:
         choice = replace(
             choice, criteria=tuple(replace(c, every_group=False) for c in choice.criteria)
         )
     if cohort.follow_up is not None or not same_event:
         choice = replace(choice, settings=replace(choice.settings, prevalence=None))
+    if not same_event:
+        choice = replace(choice, same_prevalence=False)
     return choice
 
 

@@ -1,6 +1,7 @@
 """The choice options of the command line and the API, as a `Choice`."""
 
 import math
+from dataclasses import replace
 from itertools import cycle
 
 from cutline.core.data.cohort import Cohort, Score
@@ -10,7 +11,9 @@ from cutline.core.decision.elicitation import preference_of_costs
 from cutline.core.decision.rules.catalogue import FIXED, RISK, parse_rule
 from cutline.core.errors import CutlineError
 from cutline.core.options import ChoiceOptions
+from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.policy.preference import Preference
+from cutline.core.typed_numbers import parse_number
 
 
 def requested_choice(options: ChoiceOptions, cohort: Cohort) -> Choice:
@@ -51,12 +54,38 @@ def requested_choice(options: ChoiceOptions, cohort: Cohort) -> Choice:
     if chosen == FIXED and first is None:
         raise CutlineError("The rule “fixed” needs a cut-off.", "Give it with {threshold}.")
     cutoffs = cutoff_fields(chosen, fixed)
-    return Choice(
+    if len(options.action) not in (0, 2):
+        raise CutlineError(
+            f"A cut-off has two sides, and {len(options.action)} actions were named."
+            if options.action[1:]
+            else "A cut-off has two sides, and only one action was named.",
+            "Give {action} twice: for those below the cut-off, and for those at or above it.",
+        )
+    choice = Choice(
         (Step(preference, plausible=span, elicitation=elicitation, **cutoffs),),
+        actions=tuple(map(str.strip, options.action)) or YES_OR_NO,
         comparators=tuple(map(StatedTest.parse, options.stated_tests)),
         settings=options.settings,
         **vars(options.assumptions),
     )
+    return choice if options.current is None else with_current(choice, options.current, cohort)
+
+
+def with_current(choice: Choice, text: str, cohort: Cohort) -> Choice:
+    """With current practice set from a policy's name, or from a cut-off on the primary score."""
+    names = choice.practices(cohort)
+    for name in names:
+        if name.casefold() == text.strip().casefold():
+            return replace(choice, current_practice=name, current_cutoff=None)
+    try:
+        threshold = float(parse_number(text))
+    except CutlineError:
+        raise CutlineError(
+            f"Current practice cannot be “{text}”. It is a cut-off on the same score, a record's "
+            f"file, or one of: {', '.join(names)}."
+        ) from None
+    _check_threshold(threshold, (cohort.scores or cohort.candidates)[0], "current")
+    return replace(choice, current_practice=None, current_cutoff=threshold)
 
 
 def _from_costs(options: ChoiceOptions) -> Elicitation | None:
@@ -78,11 +107,11 @@ def _from_costs(options: ChoiceOptions) -> Elicitation | None:
     return Elicitation("costs", preference_of_costs(costs), costs=costs)
 
 
-def _check_threshold(threshold: float, score: Score) -> None:
+def _check_threshold(threshold: float, score: Score, option: str = "threshold") -> None:
     if not math.isfinite(threshold):
         raise CutlineError(f"The threshold must be a finite number, not {threshold}.")
     if score.units.is_risk and not 0 <= threshold <= 1:
         raise CutlineError(
             f"The threshold for “{score.name}” is a risk from 0 to 1, not {threshold:.15g}.",
-            "For 10%, give {threshold:0.1}. If the score is not a risk, add {scale:raw}.",
+            f"For 10%, give {{{option}:0.1}}. If the score is not a risk, add {{scale:raw}}.",
         )

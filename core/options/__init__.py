@@ -20,6 +20,7 @@ Scale = Literal["probability", "percent", "logit", "raw"]
 SCALES: tuple[Scale, ...] = get_args(Scale)
 MOST_REPLICATES = 20_000
 FEWEST_REPLICATES = 20
+IN_A_YEAR = {"day": 365.25, "week": 365.25 / 7, "month": 12.0, "year": 1.0}
 _OUTCOMES = ("TP", "FP", "FN", "TN")
 _STATED_TEST = re.compile(r".*=[-\d.%\s]+,[-\d.%\s]+", re.DOTALL)
 
@@ -33,6 +34,14 @@ def parse_scale(text: str) -> Scale:
 
 def parse_threshold(text: str) -> Fraction | None:
     return None if text.strip().lower() == "auto" else parse_number(text)
+
+
+def parse_volume(text: str) -> float:
+    """People a year, from 4000/year, 20/day or a plain number."""
+    number, _, period = re.sub(r"\s+(per|an?|each)\s+", "/", text.lower()).partition("/")
+    if (period := period.strip().removesuffix("s") or "year") not in IN_A_YEAR:
+        raise CutlineError(f"“{text}” should be a number of people a {' or '.join(IN_A_YEAR)}.")
+    return parse_float(number) * IN_A_YEAR[period]
 
 
 def _parse_class(text: str) -> tuple[str, str]:
@@ -195,8 +204,25 @@ class Assumptions:
     harm: float = option(
         "H", "the test's own harm, in cases for each person", default=0.0, parse=parse_float
     )
+    volume: float | None = option(
+        "N/PERIOD",
+        "how many people come, such as 4000/year or 20/day",
+        parse=parse_volume,
+        control="People a year",
+    )
+    """A year."""
+    same_prevalence: bool = option(
+        "",
+        "the outcome is as common where the rule will be used as in the file",
+        default=False,
+        control="Prevalence",
+    )
 
     def __post_init__(self) -> None:
+        if self.volume is not None and not 1 <= self.volume <= 1e10:
+            raise CutlineError(
+                f"The volume must be from 1 to ten billion people a year, not {self.volume:g}."
+            )
         if not 0 <= self.harm < 1:
             raise CutlineError(
                 f"The test's harm is in cases for each person tested, from 0 to under 1, "
@@ -228,6 +254,15 @@ class ChoiceOptions:
     rule: str | None = option("RULE", "how the cut-off is found; the rules are listed below")
     range: tuple[float | Fraction, ...] | None = option(
         ("LOW", "HIGH"), "the plausible cost ratios", parse=parse_plain
+    )
+    action: tuple[str, ...] = option(
+        "NAME", "twice: what is done below the cut-off, then at or above it", default=()
+    )
+    current: str | None = option(
+        "SPEC",
+        "current practice: everyone, no one, a comparator, a cut-off on the same score, or a "
+        "record's file",
+        control="Current practice",
     )
     stated_tests: tuple[str, ...] = ()
     """Comparators written NAME=SENS,SPEC."""

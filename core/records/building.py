@@ -17,7 +17,7 @@ from cutline.core.evidence.measures.model_measures import ModelMeasure
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.evidence.model import Model
 from cutline.core.records.details import Conclusion, Details
-from cutline.core.records.exhibits import exhibits_of
+from cutline.core.records.exhibits import with_first_page
 from cutline.core.records.format import v1
 from cutline.core.records.format.fingerprint import column_fingerprints, fingerprint
 from cutline.core.records.format.versions import METHODS, Json
@@ -27,7 +27,9 @@ from cutline.core.records.record import Record
 from cutline.core.records.red_flags import red_flags
 from cutline.core.report.json_report import evaluation, number
 from cutline.core.report.tables.criteria_table import criterion_text
-from cutline.core.report.text.people import base_of
+from cutline.core.report.text.people import base_of, words_of
+from cutline.core.report.text.targets import bound_phrase
+from cutline.core.report.text.words import listed
 
 _WITHOUT_MODEL: dict[Conclusion, v1.ActsOn] = {
     "act-on-everyone": "everyone",
@@ -62,15 +64,18 @@ def build_record(
     if decision.choice.selected:  # Its evaluation is of the first step, whichever is on screen.
         decision = replace(decision, choice=replace(decision.choice, selected=0))
     decision = publishable(decision)
-    cohort, exhibits = decision.analysis.cohort, exhibits_of(decision)
+    cohort = decision.analysis.cohort
+    exhibits = with_first_page(decision, details.conclusion, details.model_name)
     check_triggers(decision, details.triggers)
     written = dict(details.written())
     if details.justification is None:
         written["justification"] = Justification.of(exhibits.drafted).text
     base = base_of(decision.analysis)
     triggers = "\n".join(criterion_text(each, base) for each in details.triggers)
+    broken = [bound_phrase(words_of(decision), x, base, broken=True) for x in details.triggers]
+    review = {"triggers": triggers, "review_if": listed(broken, "or")} if triggers else {}
     by_author = {
-        "sentences": exhibits.sentences | ({"triggers": triggers} if triggers else {}),
+        "sentences": exhibits.sentences | review,
         "red_flags": (*flags, *red_flags(decision, details)),
     }
     record = Record(

@@ -11,8 +11,8 @@ from cutline.core.decision.choice import Criterion
 Conclusion = Literal["use-model", "act-on-everyone", "act-on-no-one", "gather-more-data"]
 CONCLUSIONS: dict[Conclusion, str] = {
     "use-model": "Use the model at this cut-off",
-    "act-on-everyone": "Do not use the model: {verb} everyone",
-    "act-on-no-one": "Do not use the model: {verb} no one",
+    "act-on-everyone": "Do not use the model: {verb:everyone}",
+    "act-on-no-one": "Do not use the model: {verb:no one}",
     "gather-more-data": "Gather more data before deciding",
 }
 

@@ -62,9 +62,10 @@ class Request:
             elicitation = replace(elicitation or stated, costs=costs)
         step, elicitation = choice.step, elicitation or choice.step.elicitation
         choice = replace(choice, **changes).with_step(elicitation=elicitation)
-        if elicitation is not None and (step.preference is None or step.starting):
+        if elicitation is not None and step.stated is None:
             choice = choice.preferring(elicitation.preference)
-        for name in choice.practices(cohort):
+        is_set = choice.current_practice is not None or choice.current_cutoff is not None
+        for name in () if is_set else choice.practices(cohort):
             if name.casefold() == self.details.current_practice.strip().casefold():
                 return replace(choice, current_practice=name)
         return choice

@@ -1,34 +1,34 @@
-"""The sentences, tables and plots that a record stores. They depend on the decision alone."""
-
-import math
+"""The sentences, tables and plots that a record stores."""
 
 from cutline.core.caching import cached
 from cutline.core.data.caveat import Caveat
-from cutline.core.decision.comparing.comparison import Competitor
+from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
-from cutline.core.records.justification import drafted_sentences
+from cutline.core.records.details import Conclusion
 from cutline.core.records.privacy.pictures import Picture, picture_of
 from cutline.core.records.privacy.pooling import POOLED, SMALLEST, is_pooled
 from cutline.core.records.record import Exhibits, OutcomeCount
 from cutline.core.report.figures import candidate_plot, plots
+from cutline.core.report.overview import alternatives, effects, rule
+from cutline.core.report.overview.cautions import cautions
+from cutline.core.report.overview.effects import people_shown
 from cutline.core.report.tables.all_tables import all_tables
 from cutline.core.report.tables.candidate_tables import candidate_summary
-from cutline.core.report.tables.criteria_table import criterion_text
-from cutline.core.report.tables.cutoff_tables import gap_explanation
-from cutline.core.report.tables.measure_tables import estimate_cell, guide
-from cutline.core.report.tables.table import Cell, Column, Row, Table
-from cutline.core.report.text import elicitation, numbers, people, sentences
+from cutline.core.report.tables.comparison_tables import rivals_sentences
+from cutline.core.report.tables.cutoff_tables import disagreement, gap_explanation
+from cutline.core.report.text import elicitation, numbers, people, sentences, verdicts
 from cutline.core.report.text.estimation import data_summary, description_of
 from cutline.core.report.text.people import CASES_FIRST, words_of
-from cutline.core.report.text.warnings import caveats
-from cutline.core.report.text.words import capital
 
-STARTING_VALUE = Caveat(
-    "starting-preference",
-    "Nobody has stated the costs",
-    "The cost ratio is only Cutline's starting value, taken from how common the outcome is. "
-    "Every net benefit here rests on it.",
-)
+_ACTS_ON = {"act-on-everyone": "everyone", "act-on-no-one": "no one"}
+_UNDECIDED = "Gather more data before deciding."
+# By whether nothing was decided, and whether the counts are the study's own.
+_EFFECTS = {
+    (False, True): "What it would have done for {}",
+    (False, False): "What it would do for {}",
+    (True, True): "What that rule would have done for {}",
+    (True, False): "What that rule would do for {}",
+}
 POOLING = Caveat(
     "pooled-groups",
     "Small groups are hidden",
@@ -40,33 +40,65 @@ POOLING = Caveat(
 
 @cached
 def exhibits_of(decision: Decision) -> Exhibits:
-    shown = people.matrix(decision)
-    warnings = [STARTING_VALUE] * decision.choice.step.starting
-    warnings += _unmet_criteria(decision)
-    warnings += caveats(decision)
+    """Without the part of page one that depends on what people wrote: see `with_first_page`."""
     return Exhibits(
-        sentences={key: text for key, text in _sentences(decision).items() if text},
+        sentences=_filled(_sentences(decision)),
         drafted=drafted_sentences(decision),
-        tallies=tuple(
-            OutcomeCount(key, shown.counts[key], shown.names[key]) for key in CASES_FIRST
-        ),
-        warnings=(*warnings, *[POOLING] * is_pooled(decision)),
-        tables={"consequences": _consequences(decision), **all_tables(decision)},
+        warnings=(*cautions(decision), *[POOLING] * is_pooled(decision)),
+        tables=all_tables(decision),
         figures=_figures(decision),
     )
 
 
-def _unmet_criteria(decision: Decision) -> list[Caveat]:
-    """A warning, since the author may have deleted this from the drafted justification."""
-    base, unmet = words_of(decision).base, [x for x in decision.findings if x.status != "met"]
-    texts = [f"{criterion_text(each.criterion, base)}: {each.status}." for each in unmet]
-    title = "Not every acceptance criterion is met"
-    return [Caveat("criteria-not-met", title, " ".join(texts))] if texts else []
+def drafted_sentences(decision: Decision) -> dict[str, str]:
+    """The reasons that are offered as the justification."""
+    return _filled(rule.reasons(decision))
+
+
+def _filled(texts: dict[str, str]) -> dict[str, str]:
+    return {key: text for key, text in texts.items() if text}
+
+
+@cached
+def with_first_page(decision: Decision, conclusion: Conclusion, model_name: str) -> Exhibits:
+    exhibits, words, size = exhibits_of(decision), words_of(decision), people_shown(decision)
+    lines, shares, whom = rule.rule_lines(decision, model_name), decision.point.shares, ""
+    if conclusion != "use-model":
+        whom = _ACTS_ON.get(conclusion, "")
+        title = f"Do not use the model. {rule.for_all(words, whom)}." if whom else _UNDECIDED
+        lines = title, f"The rule that we looked at: {lines[0]}"
+    if whom:
+        shares = shares.everyone() if whom == "everyone" else shares.with_rates(0, 1)
+    is_past, counts = effects.is_in_own_counts(decision), people.cell_texts(shares, size)
+    said = {
+        "decision": lines[0],
+        "otherwise": lines[1],
+        "per": words("per {size:,} {people}", size=size),
+        "effects": _EFFECTS[conclusion == "gather-more-data", is_past].format(
+            effects.whom(decision)
+        ),
+        "found": "" if whom else effects.found(decision),
+        "source": effects.source(decision),
+        "volume": effects.at_volume(decision, shares),
+        "against_practice": alternatives.against_model(decision, whom, size)
+        if whom
+        else alternatives.against_others(decision, size),
+        "equal": alternatives.equal_cutoffs(decision) * (conclusion == "use-model"),
+    }
+    names, chosen = people.outcome_names(words), "model" if conclusion == "use-model" else whom
+    return exhibits.model_copy(
+        update={
+            "sentences": exhibits.sentences | _filled(said),
+            "tallies": tuple(OutcomeCount(key, counts[key], names[key]) for key in CASES_FIRST),
+            "tables": {"consequences": alternatives.alternatives_table(decision, chosen or None)}
+            | exhibits.tables,
+        }
+    )
 
 
 def _sentences(decision: Decision) -> dict[str, str]:
     analysis, words, choice = decision.analysis, words_of(decision), decision.choice
-    stated, span = choice.step.preference, choice.step.plausible
+    stated, span = choice.step.stated, choice.step.plausible
     recalibration = sentences.recalibration_note(analysis.choosing.models[0])
     return {
         "headline": sentences.headline(decision),
@@ -74,9 +106,11 @@ def _sentences(decision: Decision) -> dict[str, str]:
         "rule": sentences.rule_in_use(decision),
         "data": "; ".join(data_summary(analysis, words)),
         "follow_up": description_of(analysis).note,
-        "per": words("{per} {people}"),
         "counts": people.matrix(decision).description,
-        "against_practice": _against_practice(decision),
+        "certainty": verdicts.certainty(decision),
+        "rivals": rivals_sentences(decision) if stated else "",
+        "over_range": verdicts.range_verdict(decision, sweep_of(decision)),
+        "stakeholders": disagreement(decision) if stated else "",
         "preference": sentences.preference_sentence(stated, words) if stated else "",
         "range": " to ".join(numbers.ratio(end.ratio) for end in span or ()),
         "elicitation": " ".join(elicitation.elicitation_sentences(choice)),
@@ -85,50 +119,7 @@ def _sentences(decision: Decision) -> dict[str, str]:
         "recalibration": recalibration if decision.cutoff.definition.recalibrates else "",
         "candidates": candidate_summary(decision),
         "gap": gap_explanation(decision),
-        "guide": guide(decision) if stated else "",
     }
-
-
-def _against_practice(decision: Decision) -> str:
-    current, words = decision.current_practice, words_of(decision)
-    if current is None:
-        return ""
-    return words(
-        "The model against current practice ({name}), {per}: {change}.",
-        name=words.policy(current.name, current.kind),
-        change=people.difference_in_people(decision.point.shares, current.shares, words),
-    )
-
-
-def _consequences(decision: Decision) -> Table:
-    """The model beside every policy that needs no model. A row's key is its policy's kind."""
-    words, comparison, shares = words_of(decision), decision.comparison, decision.point.shares
-    policies = comparison.policies if comparison else ()
-    policies = policies or (
-        Competitor(decision.analysis.primary.name, "model", shares, math.nan),
-        Competitor("everyone", "everyone", shares.everyone(), math.nan),
-        Competitor("no one", "no one", shares.with_rates(0, 1), math.nan),
-    )
-    rows, names = [], people.outcome_names(words)
-    for policy in [policies[0], *(each for each in policies if each.kind != "model")]:
-        name = words.policy_title(policy.name, policy.kind)
-        note = "current practice" if policy is decision.current_practice else ""
-        counts = people.cell_texts(policy.shares, words.base)
-        cells = [Cell("The model at this cut-off" if policy.kind == "model" else name, note)]
-        cells += [Cell(counts[key]) for key in CASES_FIRST]
-        if comparison is not None:
-            benefit = estimate_cell(comparison.net_benefit(policy), "per base", words.base)
-            cells.append(Cell("0") if policy.kind == "no one" else benefit)
-        rows.append(Row(tuple(cells), key=policy.kind))
-    columns = [Column("Policy", 3), *(Column(capital(names[key]), 1.15) for key in CASES_FIRST)]
-    note = ""
-    if comparison is not None:
-        columns.append(Column("Net benefit", 2))
-        note = words(
-            "Net benefit is the {cases} found less the {alarms}, weighed by the cost ratio, "
-            "with its {interval}. Higher is better."
-        )
-    return Table(words("Policies {per}"), tuple(columns), tuple(rows), note)
 
 
 def _figures(decision: Decision) -> dict[str, Picture]:

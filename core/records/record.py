@@ -22,7 +22,7 @@ from cutline.core.report.tables.table import Table
 SHORT_DIGEST = 12
 ONLY_ON_SCREEN: Json = {
     "choice": {"selected"},
-    "exhibits": {key: {"__all__": {"view"}} for key in ("warnings", "red_flags")},
+    "exhibits": {key: {"__all__": {"view", "advice"}} for key in ("warnings", "red_flags")},
 }
 """The fields of live classes that are not stored."""
 

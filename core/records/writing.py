@@ -30,7 +30,7 @@ def basis_of(decision: Decision) -> str:
 
 
 def _basis(column: str, threshold: float | None, choice: Choice) -> str:
-    return f"{column} {threshold} {None if choice.step.starting else choice.step.preference}"
+    return f"{column} {threshold} {choice.step.stated}"
 
 
 class Writing(BaseModel, frozen=True):

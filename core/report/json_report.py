@@ -11,6 +11,8 @@ from cutline.core.decision.comparing.alternatives import Alternative, Unavailabl
 from cutline.core.decision.comparing.candidate_cutoffs import rule_for
 from cutline.core.decision.comparing.candidates import Standings, standings_of
 from cutline.core.decision.comparing.comparison import Comparison
+from cutline.core.decision.comparing.equivalent import equally_good
+from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.criteria import Finding
 from cutline.core.decision.decision import Decision
@@ -21,6 +23,7 @@ from cutline.core.evidence.candidates import METRICS, CandidateSet, Ranking
 from cutline.core.evidence.classes import ClassOverview, OneClass
 from cutline.core.evidence.measures.point_measures import POINT_MEASURES
 from cutline.core.evidence.sample import Sample
+from cutline.core.policy.counts import Confusion
 from cutline.core.report.text import sentences
 from cutline.core.report.text.elicitation import expected_cost, stated_costs
 from cutline.core.report.text.estimation import description_of
@@ -41,7 +44,7 @@ def estimate(value: Estimate) -> Json:
 
 
 def warning(caveat: Caveat) -> Json:
-    return {"code": caveat.code, "message": f"{caveat.title}. {caveat.message}"}
+    return {"code": caveat.code, "message": f"{caveat.title}. {caveat.with_advice}"}
 
 
 def finding(found: Finding, **more: object) -> Json:
@@ -61,6 +64,7 @@ def evaluation(decision: Decision) -> Json:
         "comparisons": _comparisons(decision),
         **(_classes(analysis.classes) if analysis.classes else {}),
         **({"candidates": _candidates(decision, standings)} if standings else {}),
+        **_in_use(decision),
         "policies": [] if comparison is None else _policies(decision, comparison),
         "evpi": None if comparison is None else number(comparison.evpi),
         "best_model": None if comparison is None else _best_model(comparison),
@@ -68,6 +72,29 @@ def evaluation(decision: Decision) -> Json:
         "cutoffs": [_alternative(decision, each) for each in every_rule(decision)],
         "criteria": [finding(each) for each in decision.findings],
         "warnings": [warning(each) for each in caveats(decision)],
+    }
+
+
+def _in_use(decision: Decision) -> Json:
+    """The rule beside current practice and at the local volume, and the cut-offs as good as it."""
+    if not decision.cutoffs:
+        return dict.fromkeys(("current_practice", "per_year", "equally_good"))
+
+    def scaled(shares: Confusion, people: float) -> Json:
+        return {key: number(getattr(shares, key) / shares.n * people) for key in OUTCOMES}
+
+    today, volume, span = current_practice(decision), decision.choice.volume, equally_good(decision)
+    return {
+        "current_practice": today
+        and {
+            "name": today.name,
+            "kind": today.kind,
+            "threshold": decision.choice.current_cutoff,
+            "shares": scaled(today.shares, 1),
+            "net_benefit": number(today.shares.net_benefit(decision.ratio)),
+        },
+        "per_year": volume and {"people": volume, **scaled(decision.point.shares, volume)},
+        "equally_good": span and [span.low, span.high],
     }
 
 
@@ -98,7 +125,7 @@ def _data(decision: Decision) -> Json:
 
 
 def _preference(decision: Decision) -> Json | None:
-    preference, span = decision.choice.step.preference, decision.choice.step.plausible
+    preference, span = decision.choice.step.stated, decision.choice.step.plausible
     if preference is None:
         return None
     costs = stated_costs(decision)

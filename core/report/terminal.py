@@ -1,18 +1,22 @@
 """A decision as plain text, for a terminal."""
 
 import textwrap
+from dataclasses import replace
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
+from cutline.core.report.overview import alternatives, effects, rule
+from cutline.core.report.overview.cautions import cautions
 from cutline.core.report.render.direction import in_reading_order
 from cutline.core.report.tables.all_tables import all_tables
 from cutline.core.report.tables.candidate_tables import candidate_summary
-from cutline.core.report.tables.table import Table
+from cutline.core.report.tables.measure_tables import measures_table
+from cutline.core.report.tables.table import Cell, Row, Table
 from cutline.core.report.text import sentences, verdicts
 from cutline.core.report.text.elicitation import expected_cost_sentence
 from cutline.core.report.text.estimation import data_summary, description_of
-from cutline.core.report.text.people import matrix, words_of
+from cutline.core.report.text.people import cell_texts, matrix, words_of
 from cutline.core.report.text.warnings import caveats
 from cutline.core.report.text.words import joined
 
@@ -26,7 +30,7 @@ def paragraph(*parts: str) -> str:
 
 
 def plain_warning(caveat: Caveat) -> str:
-    return paragraph(f"Warning: {caveat.title}.", caveat.message)
+    return paragraph(f"Warning: {caveat.title}.", caveat.with_advice)
 
 
 def plain_table(table: Table, *, first_notes: bool = True) -> str:
@@ -54,36 +58,72 @@ def plain_table(table: Table, *, first_notes: bool = True) -> str:
     return joined(body, paragraph(table.note), by="\n")
 
 
-def _choice(decision: Decision) -> list[str]:
-    words, preference = words_of(decision), decision.choice.step.preference
+def _overview(decision: Decision) -> list[str]:
+    """What page one of a record says."""
     if not decision.cutoffs:
         return ["No cut-off was asked for. Give a cost ratio, a threshold or a rule to get one."]
-    rule, title = decision.cutoff.rule, sentences.rule_in_use(decision)
-    lines = [
-        f"{sentences.headline(decision)}. Rule: {rule} ({title}).",
+    words, people, shares = (
+        words_of(decision),
+        effects.people_shown(decision),
+        decision.point.shares,
+    )
+    cards = effects.cards(cell_texts(shares, people), words)
+    table = alternatives.alternatives_table(decision)
+    rows = (_marked(row) if row.kind == "chosen" else row for row in table.rows)
+    return [
+        paragraph(*rule.rule_lines(decision)) + "\n" + paragraph(*rule.reasons(decision).values()),
+        joined(
+            f"For {effects.whom(decision)}:",
+            *(f"  {x.title}: {x.parts[0].text}, {x.parts[1].text}" for x in cards),
+            paragraph(effects.found(decision), effects.at_volume(decision, shares)),
+            by="\n",
+        ),
+        joined(
+            plain_table(replace(table, title="", rows=tuple(rows))),
+            paragraph(
+                alternatives.against_others(decision, people), alternatives.equal_cutoffs(decision)
+            ),
+            by="\n",
+        ),
+    ]
+
+
+def _marked(row: Row) -> Row:
+    return replace(row, cells=(Cell(f"{row.cells[0].text} (chosen)"), *row.cells[1:]))
+
+
+def _in_detail(decision: Decision) -> str:
+    if not decision.cutoffs:
+        return ""
+    return joined(
+        f"Rule: {decision.cutoff.rule} ({sentences.rule_in_use(decision)}).",
         f"Exactly: {sentences.exact_rule(decision)}",
         matrix(decision).description,
-        paragraph(verdicts.meaning(decision), verdicts.certainty(decision)),
+        paragraph(verdicts.certainty(decision)),
         paragraph(expected_cost_sentence(decision)),
         paragraph(sentences.calibration_at_cutoff(decision)),
         paragraph(verdicts.range_verdict(decision, sweep_of(decision))),
-    ]
-    stated = sentences.preference_sentence(preference, words) if preference else ""
-    return [paragraph(stated), joined(*lines, by="\n")]
+        by="\n",
+    )
 
 
-def plain_report(decision: Decision) -> str:
-    analysis, tables = decision.analysis, all_tables(decision)
-    if decision.comparison is None:
-        tables.pop("stakeholders", None)
+def plain_report(decision: Decision, *, everything: bool = True) -> str:
+    """The overview and the warnings come first. With no cut-off, the measures stand in for it."""
+    analysis = decision.analysis
     facts = "; ".join(data_summary(analysis, words_of(decision)))
-    report = joined(
+    warnings = cautions(decision) if decision.cutoffs else caveats(decision)
+    parts = [
         paragraph(f"{analysis.cohort.origin.name}: {facts}.", description_of(analysis).note),
         paragraph(candidate_summary(decision)),
-        *_choice(decision),
-        *map(plain_warning, caveats(decision)),
-        plain_table(tables["measures"], first_notes=False),
-        *(plain_table(tables[key]) for key in (*_COMPARISONS, *_OVERVIEWS) if key in tables),
-        by="\n\n",
-    )
-    return in_reading_order(report)
+        *_overview(decision),
+        "\n".join(map(plain_warning, warnings)),
+    ]
+    if everything or not decision.cutoffs:
+        measures = measures_table(decision, everything=False)
+        parts += [_in_detail(decision), plain_table(measures, first_notes=False)]
+    if everything:
+        tables = all_tables(decision)
+        if decision.comparison is None:
+            tables.pop("stakeholders", None)
+        parts += [plain_table(tables[key]) for key in (*_COMPARISONS, *_OVERVIEWS) if key in tables]
+    return in_reading_order(joined(*parts, by="\n\n"))

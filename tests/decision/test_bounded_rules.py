@@ -10,10 +10,10 @@ from cutline.core.decision.choice import Criterion
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.estimators import survival
 from cutline.core.report.json_report import evaluation
+from cutline.core.report.overview.consequences import consequences
 from cutline.core.report.tables.criteria_table import criteria_status, criteria_table
 from cutline.core.report.tables.cutoff_tables import rules_table
 from cutline.core.report.text import sentences
-from cutline.core.report.text.consequences import consequences
 from cutline.core.report.text.warnings import caveats
 from tests.evidence import obvious
 from tests.evidence.samples import analysis_of, calibrated, censored, cohort_of, decision_of

@@ -9,11 +9,11 @@ from cutline.core.errors import CutlineError
 from cutline.core.records.use import review_report
 from cutline.core.records.use.reviewing import NewOutcomes, review
 from cutline.core.report.figures.ranking_curves import precision_marks, roc_marks
+from cutline.core.report.overview.consequences import consequences
 from cutline.core.report.tables.criteria_table import criteria_table
 from cutline.core.report.tables.group_table import groups_table
 from cutline.core.report.tables.measure_tables import measures_table
 from cutline.core.report.text import numbers
-from cutline.core.report.text.consequences import consequences
 from tests.evidence.samples import analysis_of, decision_of
 
 EVENT = np.arange(300) < 149

@@ -140,7 +140,7 @@ class NumberPage(QuestionPage):
         asked = wording.number_question(words)
         self._number = _entry(self, "most_actions", asked)
         hint = words(
-            "Count the one who has {a_case}. Each of the others gets {a_alarm}, with its harm, "
+            "Count the one who has {condition}. Each of the others gets {a_alarm}, with its harm, "
             "worry and cost. Give the most that you would accept, not what happens today."
         )
         answer = row(label("At most"), self._number, label(words("{people}")), None)
@@ -193,7 +193,7 @@ class CostsPage(QuestionPage):
             grid.addLayout(
                 column(label(title, "muted"), entry, gap=2), 1 + place // 2, 1 + place % 2
             )
-        for place, title in enumerate(("Has {a_case}", "Has no {case}"), start=1):
+        for place, title in enumerate(("Has {condition}", "Has no {case}"), start=1):
             grid.addWidget(label(words(title), "heading"), 0, place)
         for place, title in enumerate(("{Participle}", "Not {participle}"), start=1):
             grid.addWidget(label(words(title), "heading"), place, 0, Qt.AlignmentFlag.AlignBottom)

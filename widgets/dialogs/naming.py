@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QWidget
 from cutline.core.decision.decision import Decision
 from cutline.core.nouns import Nouns
 from cutline.core.report.text import naming
+from cutline.core.report.text.verbs import participle
 from cutline.core.report.text.words import words_for
 from cutline.widgets.controls.basic import column, combo, grid, label
 from cutline.widgets.controls.dialog import Dialog
@@ -73,7 +74,7 @@ class NamingDialog(Dialog):
     def _suggest(self, first: str, second: str, text: str) -> None:
         """A guess at the other form, until the user has typed their own."""
         if not self._fields[second].isModified():
-            other = naming.participle if first == "verb" else naming.plural
+            other = participle if first == "verb" else naming.plural
             self._fields[second].setText(other(text.strip()))
 
     def _preview(self) -> None:

@@ -49,7 +49,7 @@ class CaveatCard(Card):
         shown = self._caveats[self._place] if self._caveats else None
         self.set_roles(*(("caution_fill", "caution_border") if shown else ("window", "window")))
         self._title.set_text(f"⚠ {shown.title}" if shown else self._all_clear[0])
-        self._message.set_text(shown.message if shown else self._all_clear[1])
+        self._message.set_text(shown.with_advice if shown else self._all_clear[1])
         link = LINKS.get(shown.view, "") if shown else ""
         set_caption(self._link, link)
         set_caption(self._next, f"{self._place + 1} of {len(self._caveats)}  ›")

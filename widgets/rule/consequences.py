@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QMenu
 from cutline.core.decision.comparing.alternatives import available, every_rule
 from cutline.core.decision.decision import Decision
 from cutline.core.interaction.gestures import by_rule
+from cutline.core.report.overview import consequences
 from cutline.core.report.tables.comparison_tables import rivals_line
-from cutline.core.report.text import consequences, people
+from cutline.core.report.text import people
 from cutline.core.report.text.sentences import rule_title
 from cutline.core.report.text.warnings import caveats
 from cutline.widgets.controls import basic

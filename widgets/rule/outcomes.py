@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from cutline.core.policy.counts import Confusion
-from cutline.core.report.text.consequences import Rate
+from cutline.core.report.overview.consequences import Rate
 from cutline.core.report.text.people import DOTS, OUTCOMES, Crowd, Matrix, Outcome
 from cutline.widgets.controls.basic import named
 from cutline.widgets.controls.painted import Painted

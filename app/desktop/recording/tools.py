@@ -134,7 +134,7 @@ class RecordTools:
             check_targets([target], SUFFIXES, force=True, inputs=inputs)
             record, new = make(progress), applying.NewData(scale=scale)
             applied = applying.write_flagged(record, source, target, new, progress)
-            notes = (f"{note.title}. {note.message}" for note in applied.notes)
+            notes = (f"{note.title}. {note.with_advice}" for note in applied.notes)
             return "\n\n".join([f"Saved {target.name}. {applied}", _described(record), *notes])
 
         self._start_on_new_data(f"save {target}", work, lambda text: tell(self._parent, text))

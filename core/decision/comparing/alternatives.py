@@ -81,7 +81,7 @@ def every_rule(decision: Decision) -> tuple[Alternative | Unavailable, ...]:
         for key, rule in RULES.items()
         if (rule.basis != "typed" or step.rule == FIXED)
         and (not rule.trusts_risks or decision.analysis.primary.units.is_risk)
-        and (rule.basis != "preference" or step.preference is not None)
+        and (rule.basis != "preference" or step.stated is not None)
     )
 
 

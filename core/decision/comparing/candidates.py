@@ -163,7 +163,7 @@ def standings_of(decision: Decision) -> Standings | None:
     candidates, choice = decision.analysis.candidates, decision.choice
     if candidates is None or (decision.approximate and needs_scan(decision.analysis, choice)):
         return None
-    if choice.step.preference is None:
+    if choice.step.stated is None:
         return Standings(candidates, choice, problem="State a cost ratio to rank by net benefit.")
     try:
         if choice.step.thresholds and not decision.analysis.primary.units.is_risk:

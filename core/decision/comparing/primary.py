@@ -59,7 +59,7 @@ def _selecting(cohort: Cohort, choice: Choice, progress: Progress) -> Ranking:
             f"The candidates are raw scores, and {metric.name} needs risks.",
             "Use {select_by:auroc}, average_precision or net_benefit, or correct {scale}.",
         )
-    if metric is NET_BENEFIT and (choice.step.preference is None or choice.step.starting):
+    if metric is NET_BENEFIT and choice.step.stated is None:
         raise CutlineError(
             "Selecting by net benefit needs a cost ratio.", "Give it with {cost_ratio}."
         )

@@ -32,8 +32,6 @@ class Rule:
     find: Finder
     hint: str = ""
     """A few words under its title. It may name the user's nouns."""
-    reason: str = ""
-    """A sentence on why its cut-off is where it is, with blanks for title, score and risk."""
     usual_bound: float | None = None
     bound_label: str = ""
     """Stands before the field in which its bound is typed."""
@@ -91,16 +89,12 @@ RULES = {
     "recalibrated": Rule(
         title="Your costs, after recalibration",
         hint="corrects the risks first",
-        reason="The cut-off comes from the rule “{title}”: by a fit to these data, "
-        "a score of {score} means a true risk of {risk}.",
         basis="preference",
         find=AtTrueRisk(lambda goal: goal.risk),
     ),
     "min-cost": Rule(
         title="Lowest cost in this sample",
         hint="tries every cut-off",
-        reason="The cut-off comes from the rule “{title}”: at these costs, "
-        "no other cut-off did better on the rows it saw.",
         basis="preference",
         find=LowestCost(lambda goal: goal.ratio),
     ),

@@ -102,7 +102,7 @@ MODEL_MEASURES = (
     _discrimination(
         key="auroc",
         name="AUROC",
-        meaning="The chance that {a_person} with {a_case} scores above one without; 0.5 is chance",
+        meaning="The chance that {a_person} with {condition} outscores one without; 0.5 is chance",
         first=True,
         formula=lambda t: discrimination.auroc(t.corners),
     ),
@@ -267,7 +267,7 @@ MODEL_MEASURES = (
     _overall(
         key="discrimination_slope",
         name="Discrimination slope",
-        meaning="The mean risk with {a_case} minus that without; it rewards overconfidence",
+        meaning="The mean risk with {condition} minus that without; it rewards overconfidence",
         proper="no",
         bounds=(-1, 1),
         formula=lambda t: _given_both(t, t.mean_risks[0] - t.mean_risks[1]),

@@ -63,7 +63,7 @@ POINT_MEASURES = (
     PointMeasure(
         key="specificity",
         name="Specificity",
-        meaning="The share of {people} without {a_case} who are spared",
+        meaning="The share of {people} without {condition} who are spared",
         first=True,
         form="share",
         formula=lambda c, _: c.specificity,
@@ -73,7 +73,7 @@ POINT_MEASURES = (
     PointMeasure(
         key="ppv",
         name="PPV",
-        meaning="The share of those {participle} who have {a_case} (precision)",
+        meaning="The share of those {participle} who have {condition} (precision)",
         first=True,
         form="share",
         formula=lambda c, _: c.ppv,
@@ -144,13 +144,13 @@ POINT_MEASURES = (
     PointMeasure(
         key="lr_positive",
         name="Likelihood ratio +",
-        meaning="Being {participle} multiplies the odds of {a_case} by this",
+        meaning="Being {participle} multiplies the odds of {condition} by this",
         formula=lambda c, _: divide(c.sensitivity * c.controls, c.fp),
     ),
     PointMeasure(
         key="lr_negative",
         name="Likelihood ratio −",
-        meaning="Not being {participle} multiplies the odds of {a_case} by this",
+        meaning="Not being {participle} multiplies the odds of {condition} by this",
         formula=lambda c, _: divide(1 - c.sensitivity, c.specificity),
     ),
     PointMeasure(
@@ -170,7 +170,7 @@ POINT_MEASURES = (
     _utility(
         key="net_benefit_treat_all",
         name="Net benefit of acting on all",
-        meaning="The same if you {verb} everyone; to {verb} no one scores 0",
+        meaning="The same if you {verb:everyone}; to {verb:no one} scores 0",
         proper="no",
         first=True,
         form="per base",
@@ -203,7 +203,7 @@ PREVALENCE = PointMeasure(
     key="prevalence",
     name="Prevalence",
     family="Overall",
-    meaning="The share of {people} who have {a_case}",
+    meaning="The share of {people} who have {condition}",
     form="share",
     formula=lambda c, _: c.prevalence,
     trials=lambda c: c.n,

@@ -124,10 +124,10 @@ def shown_note(name: str) -> Caveat:
 def raw_note(names: Sequence[str]) -> Caveat:
     message = (
         f"{listed(names, 3)} {'has' if len(names) == 1 else 'have'} values outside 0 to 1, so "
-        "they were read as raw scores and not as risks. If they are percentages or logits, choose "
-        "that scale."
+        "they were read as raw scores and not as risks."
     )
-    return Caveat("not-probability", "The score is not a probability", message)
+    advice = "If they are percentages or logits, choose that scale."
+    return Caveat("not-probability", "The score is not a probability", message, advice=advice)
 
 
 def caveats_about(measured: NumericColumn, scale: Scale) -> list[Caveat]:
@@ -135,10 +135,13 @@ def caveats_about(measured: NumericColumn, scale: Scale) -> list[Caveat]:
     name, values = quoted(measured.name), measured.values
     if scale == "percent" and may_be_fractions(measured):
         message = (
-            f"Column {name} was read as percentages, and none is above 1%. A spreadsheet stores "
-            "12.5% as 0.125: if that is the case here, choose the probability scale."
+            f"Column {name} was read as percentages, and none is above 1%. They may be fractions, "
+            "since a spreadsheet stores 12.5% as 0.125."
         )
-        notes.append(Caveat("small-percentages", "Every risk is 1% or less", message))
+        advice = "If so, choose the probability scale."
+        notes.append(
+            Caveat("small-percentages", "Every risk is 1% or less", message, advice=advice)
+        )
     below, above = measured.below, measured.above
     if (below is not None and np.any(values < np.nextafter(below, -np.inf))) or (
         above is not None and np.any(values > np.nextafter(above, np.inf))

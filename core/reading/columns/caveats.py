@@ -20,9 +20,10 @@ def follow_up_notes(profiles: Sequence[Profile]) -> list[Caveat]:
             message = (
                 f"Column {quoted(profile.name)} looks like follow-up time, but was not used. "
                 "If some people were followed only briefly, counting them as free of the event "
-                "understates the risk: give the follow-up time and a horizon."
+                "understates the risk."
             )
-            return [Caveat("follow-up-ignored", "Follow-up time was not used", message)]
+            title, advice = "Follow-up time was not used", "Give the follow-up time and a horizon."
+            return [Caveat("follow-up-ignored", title, message, advice=advice)]
     return []
 
 
@@ -47,7 +48,8 @@ def good_outcome_notes(outcome: Profile, scores: Sequence[Profile]) -> list[Cave
     if not (risks and answers and not words.GOOD_OUTCOME.isdisjoint(outcome.words)):
         return []
     message = (
-        f"A yes or 1 in column {quoted(outcome.name)} was taken as the event. If the score "
-        "predicts the opposite, choose the other value as the event."
+        f"A yes or 1 in column {quoted(outcome.name)} was taken as the event, although it "
+        "sounds like good news."
     )
-    return [Caveat("good-news-event", "Check which value is the event", message)]
+    advice = "If the score predicts the opposite, choose the other value as the event."
+    return [Caveat("good-news-event", "The event may be the wrong one", message, advice=advice)]

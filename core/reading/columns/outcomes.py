@@ -172,11 +172,9 @@ def caveats_about(coding: Coding, column: str) -> list[Caveat]:
             doubtful = [item for item in others if item not in opposites]
     if not doubtful:
         return []
-    message = (
-        f"In column {quoted(column)}, {listed(names_of(doubtful))} counted as no event. "
-        "If that means an unknown outcome, mark it as missing."
-    )
-    return [Caveat("other-labels", "Other values counted as no event", message)]
+    message = f"In column {quoted(column)}, {listed(names_of(doubtful))} counted as no event."
+    advice = "If that means an unknown outcome, mark it as missing."
+    return [Caveat("other-labels", "Other values counted as no event", message, advice=advice)]
 
 
 def flagged_labels(column: str, known: Sequence[Category], outcome: Coding) -> tuple[Category, ...]:

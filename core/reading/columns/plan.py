@@ -249,10 +249,11 @@ class _Guess:
             )
         elif counted and (counted.certain or not declined):
             message = (
-                f"Each row was counted as one person. If column {quoted(counted.name)} says how "
-                "many people a row stands for, use it as the weight."
+                f"Each row was counted as one person, although column {quoted(counted.name)} may "
+                "say how many people it stands for."
             )
-            self.notes.append(Caveat("count-ignored", "A possible count was not used", message))
+            title, advice = "A possible count was not used", "If it does, use it as the weight."
+            self.notes.append(Caveat("count-ignored", title, message, advice=advice))
         self.options = replace(self.options, weight=weight)
 
 

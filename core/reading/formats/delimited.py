@@ -259,9 +259,10 @@ class DelimitedTable(SourceTable):
         if len(cells) - 1 in positions and len(before) >= 10 and len(cells[-1]) < min(lengths):
             message = (
                 f"The last value, on line {number}, is shorter than those above it and the file "
-                "stops right after it. Check that the file is complete."
+                "stops right after it."
             )
-            return [Caveat("abrupt-end", "The file may be cut off", message)]
+            advice = "Check that the file is complete."
+            return [Caveat("abrupt-end", "The file may be cut off", message, advice=advice)]
         return []
 
 

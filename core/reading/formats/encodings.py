@@ -54,9 +54,10 @@ def notes_on(detected: str) -> list[Caveat]:
         return []
     message = (
         f"The file does not say how its text is encoded, and was read as {detected} "
-        f"({CODE_PAGES[detected]}). If any letters look wrong, choose another encoding."
+        f"({CODE_PAGES[detected]})."
     )
-    return [Caveat("encoding", "The text's encoding was guessed", message)]
+    advice = "If any letters look wrong, choose another encoding."
+    return [Caveat("encoding", "The text's encoding was guessed", message, advice=advice)]
 
 
 def decoder(encoding: str) -> codecs.IncrementalDecoder:

@@ -296,8 +296,9 @@ def _total_note(row: SourceRow) -> Caveat:
 
 
 def doubtful_row_note(row: SourceRow) -> Caveat:
-    message = f"{_named(row)} was read as a person. If it sums up the table, remove it."
-    return Caveat("doubtful-row", "A row at the end may not be a person", message)
+    message = f"{_named(row)} was read as a person."
+    advice = "If it sums up the table, remove it."
+    return Caveat("doubtful-row", "A row at the end may not be a person", message, advice=advice)
 
 
 def cells_at(rows: Sequence[SourceRow], position: int) -> list[str]:

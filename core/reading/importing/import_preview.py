@@ -178,7 +178,7 @@ def _caveats(cohort: Cohort) -> tuple[str, ...]:
     return (
         *(f"Left out: {_who(each, origin)}." for each in origin.exclusions),
         *(f"Left out when choosing: {_who(each, origin)}." for each in choosing),
-        *(note.message for note in origin.notes),
+        *(note.with_advice for note in origin.notes),
     )
 
 

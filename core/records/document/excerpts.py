@@ -9,7 +9,7 @@ from cutline.core.report.text.words import Words, joined, words_for
 
 
 def words_in(record: Record) -> Words:
-    return words_for(record.choice.nouns, record.choice.analyst)
+    return words_for(record.choice.nouns, record.choice.analyst, record.choice.actions)
 
 
 def day(date: datetime.date) -> str:

@@ -170,6 +170,13 @@ class Choice(Stored):
     bounds: tuple[Rule, ...] = ()
     rivals: tuple[Threshold | None, ...] = ()
     """Where only some scores have a fixed cut-off: that of each after the first, or null."""
+    actions: tuple[str, ...] = ("not flagged", "flagged")
+    """The names of the two sides of the cut-off."""
+    current_cutoff: FiniteFloat | None = None
+    """Current practice, if it is a threshold on the same score."""
+    volume: float | None = None
+    """People a year."""
+    same_prevalence: bool = False
 
 
 class Signatory(Stored):

@@ -36,6 +36,7 @@ class Choice(_Assumptions):
     actions: tuple[str, ...] = ("not flagged", "flagged")
     comparators: tuple[v1.StatedTest, ...] = ()
     current_practice: str | None = None
+    current_cutoff: float | None = None
     settings: Settings = Field(default_factory=Settings)
     nouns: v1.Nouns = Field(default_factory=v1.Nouns)
     analyst: bool = False

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from cutline.core.decision.comparing.alternatives import available, every_rule
+from cutline.core.decision.comparing.equivalent import fitted_twins
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.measures.model_measures import MODEL_MEASURES
 from cutline.core.evidence.measures.point_measures import POINT_MEASURES
@@ -106,6 +107,11 @@ def _optimism(decision: Decision) -> Iterator[str]:
         yield from _criteria(decision, [each.key for each in POINT_MEASURES], ENDS)
 
 
+def _typed_cutoff(decision: Decision) -> Iterator[str]:
+    if fitted_twins(decision):
+        yield from ("warnings.optimistic-choice", "warnings.cost-blind-rule")
+
+
 def _has_censored_bound(decision: Decision) -> bool:
     is_bounded = any(each.rule.bound is not None for step in decision.steps for each in step)
     return is_bounded and decision.analysis.cohort.follow_up is not None
@@ -120,6 +126,7 @@ CORRECTIONS = (
     ),
     Correction(2, "Each group's sensitivity is now tested against the others'.", _group_gaps),
     Correction(2, "A group's gain and its verdict now rest on a closed form.", _group_verdicts),
+    Correction(2, "A typed cut-off now gets the warnings of a rule that gives it.", _typed_cutoff),
     Correction(2, "The optimism of a fitted cut-off is now allowed for in full.", _optimism),
     Correction(
         2, "Weights below 1 no longer distort AUPRC, calibration or intervals.", _small_weights

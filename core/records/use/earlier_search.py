@@ -1,4 +1,4 @@
-"""Keeping the cut-off of a record whose rule has since come to search in another way.
+"""Repeating a record's decision where its rule, or its starting value, now works in another way.
 
 Under censoring, revision 1 of the methods met a bound by censoring weights, not in the counts.
 """
@@ -51,3 +51,9 @@ def choice_to_resume(record: Record, cohort: Cohort, progress: Progress) -> Choi
         pass
     printed = map(printed_cutoff, analysis.reported.models, recorded)
     return choice.with_step(rule=FIXED, thresholds=tuple(each.threshold for each in printed))
+
+
+def as_weighed(record: Record) -> Choice:
+    """The recorded choice. Revision 1 weighed its results even by a mere starting value."""
+    choice = record.choice
+    return choice.with_step(starting=False) if record.provenance.methods < 2 else choice

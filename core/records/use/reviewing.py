@@ -96,7 +96,7 @@ class Review:
         measure, decision = MEASURES[key], self.decision
         if getattr(measure, "needs_risks", False) and not decision.analysis.primary.units.is_risk:
             return False
-        return decision.choice.step.preference is not None or not measure.cost_aware
+        return decision.choice.step.stated is not None or not measure.cost_aware
 
     def recorded(self, key: str) -> Estimate:
         return _recorded(self.record, key)
@@ -221,7 +221,7 @@ def review(
     score, recorded = cohort.scores[0], record.choice
     level = level_for(record, score, scale_is_stated=new.scale is not None)
     choice = Choice(
-        (Step(recorded.step.preference),),
+        (Step(recorded.step.stated),),
         harm=recorded.harm if math.isfinite(level) else 0,
         settings=replace(recorded.settings, prevalence=new.prevalence),
         nouns=recorded.nouns,

@@ -16,7 +16,7 @@ from cutline.core.records.privacy.pooling import publishable
 from cutline.core.records.record import Record
 from cutline.core.records.use.corrections import without_corrections
 from cutline.core.records.use.differences import Difference, differences
-from cutline.core.records.use.earlier_search import as_searched
+from cutline.core.records.use.earlier_search import as_searched, as_weighed
 from cutline.core.records.use.matching import is_same_data, read_again
 from cutline.core.report.json_report import Json, evaluation
 from cutline.core.report.render.direction import in_reading_order
@@ -71,7 +71,7 @@ def verify(record: Record, source: reading.Source, progress: Progress = silent) 
     found += filter(None, [data_difference(record, cohort)])
     try:
         analysis = analyse(cohort, record.choice.settings, progress)
-        decision = decide(as_searched(record, analysis), record.choice)
+        decision = decide(as_searched(record, analysis), as_weighed(record))
         require_cutoff(decision)
     except CutlineError as refusal:
         found.append(f"choice: it cannot be made on this data. {refusal.cause}")

@@ -40,7 +40,7 @@ CALIBRATION = Plot(
     "calibration",
     calibration_plot.figure,
     calibration_plot.marks,
-    "On the diagonal, {people} given a risk of 10% have {a_case} 10% of the time. Above it the "
+    "On the diagonal, {people} given a risk of 10% have {condition} 10% of the time. Above it the "
     "model understates risk, and below it overstates. What matters most is the curve near your "
     "cut-off. The bars show where the scores lie; where they are few, trust the curve less.",
     calibration_plot.OPTIONS,
@@ -66,7 +66,7 @@ DISTRIBUTION = Plot(
     "distribution",
     histogram.figure,
     histogram.marks,
-    "Those with {a_case} are above the line and the others below, each scaled to its own tallest "
+    "Those with {condition} are above the line and the rest below, each scaled to its own tallest "
     "bar, so the two heights cannot be compared. The small dots are the other rules' cut-offs, in "
     "the colours of the table.",
 )

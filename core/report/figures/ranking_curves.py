@@ -97,7 +97,7 @@ def _precision_figure(analysis: Analysis, words: Words, stated: tuple[StatedTest
         _note("Average precision", Estimate(analysis.primary.average_precision)),
         _across(analysis, words.either("Sensitivity (recall)", "Recall")),
         Axis(words.either("PPV (precision)", "Precision"), 0, 1.04 * top, percent=True),
-        (straight((0, 1), (prevalence, prevalence), words("{verb} everyone")), *_lines(curves)),
+        (straight((0, 1), (prevalence, prevalence), words("{verb:everyone}")), *_lines(curves)),
         _bands(sample.fits[0].precision_band if sample.fits else None),
         dots=dots,
         legend=legend(analysis),
@@ -145,7 +145,7 @@ def precision_marks(decision: Decision, options: frozenset[str]) -> Marks:
     if math.isnan(y):
         return Marks(others=others, summary=words("No one is {participle}, so PPV is not defined"))
     share, found = _rate(decision, "ppv", y), _rate(decision, "sensitivity", x)
-    label = words("{share} of {participle} have {a_case}", share=share)
+    label = words("{share} of {participle} have {condition}", share=share)
     if words.analyst:
         label = f"precision {share}, recall {found}"
     summary = f"PPV {share} at a sensitivity of {found}"

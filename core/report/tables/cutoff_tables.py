@@ -156,7 +156,7 @@ def gap_explanation(decision: Decision) -> str:
     if not every:
         return "The other rules are being worked out…"
     found = {each.rule: each for each in alternatives.available(every)}
-    if decision.choice.step.preference is None or MIN_COST not in found:
+    if decision.choice.step.stated is None or MIN_COST not in found:
         return ""
     units = decision.analysis.primary.units
     texts = {rule: sentences.cutoff_text(units, each.cutoff) for rule, each in found.items()}

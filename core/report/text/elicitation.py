@@ -30,17 +30,20 @@ _HOW: dict[str, str] = {
 }
 # By whether the question counts those without the outcome, and whether the count is 1.
 _SITUATIONS = {
-    (False, True): "Of {total} {people} who all look alike to you, 1 has {a_case}.",
-    (False, False): "Of {total} {people} who all look alike to you, {count} have {a_case}.",
-    (True, True): "Of {total} {people} who all look alike to you, 1 does not have {a_case}.",
-    (True, False): "Of {total} {people} who all look alike to you, {count} do not have {a_case}.",
+    (False, True): "Of {total} {people} who all look alike to you, 1 has {condition}.",
+    (False, False): "Of {total} {people} who all look alike to you, {count} have {condition}.",
+    (True, True): "Of {total} {people} who all look alike to you, 1 does not have {condition}.",
+    (
+        True,
+        False,
+    ): "Of {total} {people} who all look alike to you, {count} do not have {condition}.",
 }
 REPLIES: dict[Reply, str] = {"yes": "Yes", "no": "No", "unsure": "I could go either way"}
 
 
 def plain_words(choice: Choice) -> Words:
     """The questions are for clinicians and patients, so they ignore analyst mode."""
-    return words_for(choice.nouns)
+    return words_for(choice.nouns, actions=choice.actions)
 
 
 def frequency(risk: Fraction) -> str:
@@ -56,7 +59,7 @@ def situation(question: Question, words: Words) -> str:
 
 
 def risk_question(words: Words) -> str:
-    return words("Would you {verb} all of them?")
+    return words("Would you {verb:all of them}?")
 
 
 def consequences(question: Question, words: Words) -> str:
@@ -96,8 +99,8 @@ def number_question(words: Words) -> str:
 
 def regret_questions(words: Words) -> tuple[str, str]:
     """For a miss, and for a needless action."""
-    miss = words("You did not {verb} {a_person} who turns out to have {a_case}.")
-    alarm = words("You did {verb} {a_person} who turns out not to have {a_case}.")
+    miss = words("You did not {verb:{a_person}} who turns out to have {condition}.")
+    alarm = words("You did {verb:{a_person}} who turns out not to have {condition}.")
     question = "How much would you regret it?"
     return joined(miss, question), joined(alarm, question)
 
@@ -122,7 +125,7 @@ def disagreements(interview: Interview, words: Words) -> list[str]:
         said.append(
             words(
                 "A risk of {low} was enough, or nearly, to {verb}; but {high} was not clearly "
-                "enough when it was put as the number without {a_case}.",
+                "enough when it was put as the number without {condition}.",
                 low=frequency(conflict[0]),
                 high=frequency(conflict[1]),
             )
@@ -244,8 +247,8 @@ def expected_cost_sentence(decision: Decision) -> str:
         for x in values
     ]
     expected = words(
-        "{measure} {per}: {values[0]} with {test}, {values[1]} if you {verb} everyone and "
-        "{values[2]} if you {verb} no one.",
+        "{measure} {per}: {values[0]} with {test}, {values[1]} if you {verb:everyone} and "
+        "{values[2]} if you {verb:no one}.",
         measure="Expected utility" if costs.utilities else "Expected cost",
         test="the model and its harm" if decision.choice.harm else "the model",
         values=texts,

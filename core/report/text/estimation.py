@@ -35,6 +35,8 @@ class Description:
     """Shown above the plots, and under the summary of the data."""
     counts_caption = approximate_caption = ""
     classes_note = candidates_note = ""
+    basis = ""
+    """How the counts were arrived at, for a reader who is no statistician."""
 
     def __init__(self, analysis: Analysis) -> None:
         origin, totals = analysis.cohort.origin, analysis.reported.totals
@@ -45,6 +47,9 @@ class Description:
         cases = f"{self._cases} {label}" if is_word else f"{self._cases} with {self._event}"
         self.facts = [f"{cases} ({share})"]
         """For the summary of the data."""
+        self.outcome = f"The outcome is “{self._event}”."
+        if analysis.cohort.classes is not None:
+            self.outcome = f"The outcome is the class “{label}”, against all the others."
         self.data: Mapping[str, Any] = {}
         """For `data` in the JSON."""
 
@@ -56,6 +61,7 @@ class _ReweightedDescription(Description):
         assert isinstance(estimator, Reweighted)
         share = numbers.threshold(estimator.prevalence, True)
         self.facts.append(f"reweighted to {share}")
+        self.basis = f"The counts are rescaled to where the outcome's prevalence is {share}."
         self.classes_note = (
             f"The measures are reweighted so that “{analysis.cohort.origin.event_label}” makes up "
             f"{share} and the other classes keep their proportions. Counts are the file's own."
@@ -80,6 +86,12 @@ class _CensoredDescription(Description):
         horizon = _horizon(follow_up.horizon, analysis.cohort.origin.options.time or "")
         self.facts = [f"{self._cases} with {self._event} by {horizon}"]
         self.net_benefit_by = "Aalen-Johansen" if status.total(COMPETING) else "Kaplan-Meier"
+        self.basis = (
+            f"Only outcomes by {horizon} count. Not everyone was followed that long, so the "
+            "counts are estimates."
+            if status.total(CENSORED)
+            else f"Only outcomes by {horizon} count."
+        )
         self.counts_caption = f"Estimated at {horizon}"
         self.approximate_caption = f"Approximate at {horizon}"
         self.note = joined(
@@ -110,6 +122,10 @@ class _PartlyVerifiedDescription(Description):
             f"Counts are estimates: each of the {numbers.count(verified)} with a known outcome "
             f"stands for up to {numbers.short(weight, 2)} with a like score. That holds only if "
             "nothing but the score decided who was checked. AUROC's interval may be too narrow."
+        )
+        self.basis = (
+            f"Only {numbers.count(verified)} had their outcome checked. They stand in for the "
+            "others with like scores, so the counts are estimates."
         )
         counts = {
             "verified": numbers.json_count(verified),

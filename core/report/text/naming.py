@@ -1,4 +1,4 @@
-"""Guesses at plurals and participles for the naming dialog, where the user can correct them."""
+"""Guesses at plurals for the naming dialog, where the user can correct them."""
 
 import re
 
@@ -7,16 +7,17 @@ from cutline.core.report.text.sentences import preference_sentence
 from cutline.core.report.text.words import Words
 
 _PLURALS = {"person": "people", "child": "children", "woman": "women", "man": "men"}
-_DOUBLING = {"refer", "admit", "transfer", "defer", "permit"}
-_PARTICIPLES = {"send": "sent", "see": "seen", "keep": "kept", "give": "given", "hold": "held"}
+_UNCOUNTED = re.compile(r"diabetes|sepsis|.*(itis|a?emia|osis)")
 
 
 def plural(noun: str) -> str:
-    """Of the word before "of", "with" and their like, else of the last word."""
+    """Of the word before "of", "with" and their like, else of the last word. Some have none."""
     head, *rest = re.split(r"(?= (?:of|with|to|for|in) )", noun, maxsplit=1)
     start, space, word = head.rpartition(" ")
     if word in _PLURALS or not word:
         word = _PLURALS.get(word, "")
+    elif _UNCOUNTED.fullmatch(word) and word != "diagnosis":
+        return noun
     elif word.endswith("sis"):
         word = word[:-2] + "es"
     elif re.search(r"[^aeiou]y$", word):
@@ -24,20 +25,6 @@ def plural(noun: str) -> str:
     else:
         word += "es" if word.endswith(("s", "x", "z", "ch", "sh")) else "s"
     return "".join((start, space, word, *rest))
-
-
-def participle(verb: str) -> str:
-    """Of the first word, so that "operate on" becomes "operated on"."""
-    word, space, rest = verb.partition(" ")
-    if word in _PARTICIPLES or not word:
-        word = _PARTICIPLES.get(word, "")
-    elif word in _DOUBLING or re.fullmatch(r"[^aeiou]+[aeiou][^aeiouwxy]", word):
-        word += word[-1] + "ed"
-    elif re.search(r"[^aeiou]y$", word):
-        word = word[:-1] + "ied"
-    else:
-        word += "d" if word.endswith("e") else "ed"
-    return word + space + rest
 
 
 def sample(words: Words) -> str:

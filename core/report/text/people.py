@@ -27,8 +27,10 @@ Crowd = tuple[tuple[Outcome, int], ...]
 class Wording(Words):
     """`Words` for the results of one analysis, whose counts are given per `base` people."""
 
-    def __init__(self, nouns: Nouns, analyst: bool, base: int, **blanks: object) -> None:
-        super().__init__(nouns, analyst, **blanks)
+    def __init__(
+        self, nouns: Nouns, analyst: bool, actions: tuple[str, ...], base: int, **blanks: object
+    ) -> None:
+        super().__init__(nouns, analyst, actions, **blanks)
         self.base = base
 
     def amount(self, per_person: float) -> str:
@@ -37,11 +39,12 @@ class Wording(Words):
 
 def words_of(decision: Decision) -> Wording:
     """With the further blanks {per}, {interval}, {model}, {choose_on} and {report_on}."""
-    return _wording(decision.analysis, decision.choice.nouns, decision.choice.analyst)
+    choice = decision.choice
+    return _wording(decision.analysis, choice.nouns, choice.analyst, choice.actions)
 
 
 @cached
-def _wording(analysis: Analysis, nouns: Nouns, analyst: bool) -> Wording:
+def _wording(analysis: Analysis, nouns: Nouns, analyst: bool, actions: tuple[str, ...]) -> Wording:
     blanks = {
         "per": per(analysis),
         "interval": f"{numbers.threshold(analysis.settings.confidence, True)} interval",
@@ -49,7 +52,7 @@ def _wording(analysis: Analysis, nouns: Nouns, analyst: bool) -> Wording:
         "choose_on": analysis.cohort.origin.options.choose_on,
         "report_on": analysis.cohort.origin.options.report_on,
     }
-    return Wording(nouns, analyst, base_of(analysis), **blanks)
+    return Wording(nouns, analyst, actions, base_of(analysis), **blanks)
 
 
 @cached
@@ -169,8 +172,8 @@ def matrix(decision: Decision, *, in_file: bool = False) -> Matrix:
         counts = {key: numbers.count(getattr(point.counts, key)) for key in OUTCOMES}
     template = description_of(decision.analysis).four_counts
     return Matrix(
-        (words("{Case}"), words("No {case}")),
-        (words("{Participle}"), words("Not {participle}")),
+        (words("With {condition}"), "Without"),
+        (words("{Participle}"), words("{Other_participle}")),
         counts,
         outcome_names(words),
         words(template, counts=four_counts(point.counts, words)),

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import TIE
 from cutline.core.decision.comparing.alternatives import Alternative, by_rule, chosen
+from cutline.core.decision.comparing.equivalent import fitted_twins
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import MIN_COST, default_rule
 from cutline.core.decision.rules.order_statistics import Breach, breach_in
-from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.report.text import numbers, quantities, sentences
 from cutline.core.report.text.people import difference_in_people, words_of
 from cutline.core.report.text.words import joined
@@ -19,35 +19,35 @@ _BREACHES: dict[Breach, str] = {
     "partial verification": "Those with a known outcome do not stand for everyone, so no cut-off "
     "can be made sure from them.",
     "picked model": "The model was picked on these rows too, so no cut-off can be made sure from "
-    "them. Confirm it on other data.",
+    "them.",
 }
 # By whether the costs call for acting on no one.
 _FILLS_CAPACITY = {
-    True: "This rule uses as much of the capacity as it can, so {ours} are {participle}. At your "
-    "costs it is better to {verb} no one.",
-    False: "This rule uses as much of the capacity as it can, so {ours} are {participle}. Your "
-    "costs call for {theirs}, at a cut-off of {cutoff}, which gives {change} {per}.",
+    True: "This rule uses as much of the capacity as it can, so {ours} are {participle}. At the "
+    "stated costs it is better to {verb:no one}.",
+    False: "This rule uses as much of the capacity as it can, so {ours} are {participle}. The "
+    "stated costs call for {theirs}, at a cut-off of {cutoff}, which gives {change} {per}.",
 }
 _PARTS_DIFFER = "Find out how the two parts of the data differ."
 
 
 def unsure_bound(decision: Decision) -> Iterator[Caveat]:
+    """Also for a typed cut-off that is just where a target puts it."""
+    twin = next((x for x in fitted_twins(decision) if x.rule.definition.basis == "bound"), None)
+    if twin is not None:
+        decision = decision.under(twin.cutoff)
     rule = decision.cutoff.rule if decision.cutoffs else None
     if rule is None or rule.bound is None or rule.definition.measure == "flagged":
         return
+    words, message, advice = words_of(decision), sentences.bound_chance(decision), ""
     if breach := breach_in(decision.analysis):
-        advice = words_of(decision)(_BREACHES[breach])
+        message = joined(message, words(_BREACHES[breach]))
     elif _is_sure_enough(decision, rule.bound):
         return
     else:
         advice = _way_to_be_sure(decision)
-    title = words_of(decision)(
-        "{measure} may be under {bound} in new {people}",
-        measure=MEASURES[rule.definition.measure].name,
-        bound=numbers.threshold(rule.bound, True),
-    )
-    message = joined(sentences.bound_chance(decision), advice)
-    yield Caveat("bound-not-sure", title, message, "cutoffs")
+    title = words("The target may not hold in new {people}")
+    yield Caveat("bound-not-sure", title, message, "cutoffs", advice)
 
 
 def _is_sure_enough(decision: Decision, bound: float) -> bool:
@@ -74,7 +74,7 @@ def _way_to_be_sure(decision: Decision) -> str:
     if sure.point.value(rule.definition.measure) < (rule.bound or 0) - TIE:
         return _PARTS_DIFFER
     if sure.point.value("flagged") > 1 - TIE:
-        return words("The only way to be sure is to {verb} everyone.")
+        return words("The only way to be sure is to {verb:everyone}.")
     return words(
         "A cut-off of {cutoff} makes it {confidence} sure, and gives {change} {per}.",
         cutoff=sentences.cutoff_text(decision.analysis.primary.units, sure.cutoff),
@@ -92,16 +92,17 @@ def exceeded_capacity(decision: Decision) -> Iterator[Caveat]:
         words = words_of(decision)
         message = words(
             "The cut-off meets a capacity of {bound} in “{choose_on}”, but in “{report_on}” "
-            "{share} are {participle}. Leave a margin, or find out how the two parts differ.",
+            "{share} are {participle}.",
             bound=numbers.threshold(rule.bound, True),
             share=numbers.percent(flagged, bounds=(rule.bound,)),
         )
-        yield Caveat("bound-not-sure", "This cut-off exceeds your capacity", message, "cutoffs")
+        title = "The cut-off exceeds the capacity"
+        yield Caveat("bound-not-sure", title, message, "cutoffs", _PARTS_DIFFER)
 
 
 def filled_capacity(decision: Decision) -> Iterator[Caveat]:
     step, units = decision.choice.step, decision.analysis.primary.units
-    if step.preference is None or step.starting or decision.cutoff.definition.measure != "flagged":
+    if step.stated is None or decision.cutoff.definition.measure != "flagged":
         return
     ours, words = decision.point, words_of(decision)
     rule = MIN_COST if quantities.miscalibration(decision) else default_rule(units)
@@ -116,5 +117,5 @@ def filled_capacity(decision: Decision) -> Iterator[Caveat]:
             cutoff=sentences.cutoff_text(units, other.cutoff),
             change=difference_in_people(other.point.shares, ours.shares, words),
         )
-        title = "Your costs do not need the whole capacity"
+        title = "The costs do not need the whole capacity"
         yield Caveat("fills-capacity", title, message, "cutoffs")

@@ -9,12 +9,12 @@ from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import FIXED, RuleChoice
 from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.decision.rules.printed import bounded_threshold
-from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.evidence.model import Model
 from cutline.core.policy.preference import Preference
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.quantities import observed_at
+from cutline.core.report.text.targets import doing, in_100
 from cutline.core.report.text.words import Words, joined
 
 SIGNS = {">=": "≥", "<=": "≤"}
@@ -25,13 +25,13 @@ _CLIPPED = (
 )
 # By whether there is a split, and whether the chance is known.
 _BOUND_CHANCE = {
-    (False, True): "{measure} is {share} here, and {chance} likely to reach {bound} in new "
+    (False, True): "Here the rule {does}. The chance that it truly meets the target of {bound} "
+    "is {chance}.",
+    (False, False): "Here the rule {does}, but it was fitted to reach {bound} in these very "
     "{people}.",
-    (False, False): "{measure} is {value} here, but the cut-off was fitted to reach {bound} in "
-    "these very {people}.",
-    (True, True): "{measure} is {share} in “{report_on}”, which alone makes it {chance} likely to "
-    "reach {bound} in new {people}.",
-    (True, False): "{measure} is {value} in “{report_on}”, against a bound of {bound}.",
+    (True, True): "In “{report_on}” the rule {does}. By that alone, the chance that it truly "
+    "meets the target of {bound} is {chance}.",
+    (True, False): "In “{report_on}” the rule {does}, against a target of {bound}.",
 }
 
 
@@ -56,13 +56,12 @@ def preference_frame(words: Words) -> tuple[str, str, str, str]:
 
 
 def preference_sentence(preference: Preference, words: Words) -> str:
-    ratio, risk, most = preference_readings(preference)
+    ratio, risk, _ = preference_readings(preference)
     miss = words.either("Missing {a_case}", "A false negative")
     template = (
-        "{miss} is {ratio} times as bad as {a_alarm}. That is the same as to {verb} at a risk of "
-        "{risk}, or to accept up to {most} {actions} to find one {case}."
+        "{miss} is {ratio} times as bad as {a_alarm}, which means acting at a risk of {risk}."
     )
-    return words(template, miss=miss, ratio=ratio, risk=risk, most=most)
+    return words(template, miss=miss, ratio=ratio, risk=risk)
 
 
 def rule_title(rule: RuleChoice) -> str:
@@ -100,10 +99,8 @@ def bound_chance(decision: Decision) -> str:
         return ""
     return words(
         _BOUND_CHANCE[decision.analysis.is_split, not math.isnan(chance)],
-        measure=MEASURES[key].name,
-        value=numbers.estimate_of(decision.point.estimate(key), "share", bounds=(rule.bound,)),
-        share=numbers.percent(decision.point.value(key), bounds=(rule.bound,)),
-        bound=numbers.threshold(rule.bound, True),
+        does=doing(words, key, in_100(decision.point.value(key), (rule.bound,))),
+        bound=numbers.threshold(rule.bound, True).removesuffix("%"),
         chance=numbers.chance(chance, decision.analysis.settings.confidence),
     )
 
@@ -130,8 +127,10 @@ def scored(decision: Decision) -> str:
 
 def headline(decision: Decision) -> str:
     words, units = words_of(decision), decision.analysis.primary.units
+    if not decision.choice.step.is_chosen:
+        return "No cut-off is chosen yet"
     if math.isinf(decision.cutoff.level):
-        return words("{Verb} no one" if decision.cutoff.level > 0 else "{Verb} everyone")
+        return words("{Verb:no one}" if decision.cutoff.level > 0 else "{Verb:everyone}")
     cutoff = numbers.threshold(decision.printed.threshold, units.is_risk)
     if _risk_differs_from_score(units):
         return words("{Verb} when the risk is ≥ {cutoff}", cutoff=cutoff)
@@ -143,27 +142,9 @@ def exact_rule(decision: Decision) -> str:
     """In the file's own column and units, ready to deploy."""
     words, own = words_of(decision), decision.printed.own
     if math.isinf(own):
-        return headline(decision)
+        return words("{Verb:no one}" if decision.cutoff.level > 0 else "{Verb:everyone}")
     sign = SIGNS[decision.analysis.primary.units.comparison]
     return words("{Verb} when {model} {sign} {cutoff}", sign=sign, cutoff=numbers.in_full(own))
-
-
-def origin_of_cutoff(decision: Decision) -> str:
-    """Which rule gave the cut-off, and how that rule uses the costs."""
-    cutoff, preference = decision.cutoff, decision.choice.step.preference
-    rule, title = cutoff.definition, rule_title(cutoff.rule)
-    if is_test_result(decision):
-        return "A yes/no test has no cut-off to choose, so the costs only weigh its results."
-    if preference is not None and rule.basis != "preference":
-        return joined(
-            f"The cut-off comes from the rule “{title}”, not from these costs, "
-            "which only weigh its results.",
-            bound_chance(decision),
-        )
-    if preference is None or not rule.reason:
-        return joined(f"The cut-off comes from the rule “{title}”.", bound_chance(decision))
-    score = cutoff_text(decision.analysis.primary.units, cutoff)
-    return rule.reason.format(title=title, score=score, risk=preference_readings(preference)[1])
 
 
 @cached
@@ -173,7 +154,7 @@ def observed_caption(decision: Decision) -> str:
     if math.isnan(observed.value):
         return ""
     return words_of(decision)(
-        "Of {people} {scored}, about {share} have {a_case}",
+        "Of {people} {scored}, about {share} have {condition}",
         scored=scored(decision),
         share=numbers.estimate_of(observed, "share"),
     )

@@ -2,21 +2,13 @@
 
 import math
 
-from cutline.core.data.estimate import TIE
 from cutline.core.decision.comparing.comparison import Competitor
 from cutline.core.decision.comparing.ratio_sweep import RatioRange, RatioSweep
 from cutline.core.decision.decision import Decision
 from cutline.core.report.text import numbers
-from cutline.core.report.text.people import cell_counts, cell_texts, words_of
-from cutline.core.report.text.words import DEFAULT_POLICIES, Words, capital, joined, listed
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.words import DEFAULT_POLICIES, Words, joined, listed
 
-# By whether it stands in running text, and whether there are costs to name.
-_WORTH = {
-    (False, False): "Worth {gain} {per} than if you {verb} {whom}.",
-    (False, True): "Worth {gain} {per} than if you {verb} {whom}, after counting {costs}.",
-    (True, False): "It is worth {gain} {per} than if you {verb} {whom}.",
-    (True, True): "It is worth {gain} {per} than if you {verb} {whom}, after counting {costs}.",
-}
 # By whether the primary model is in the running, or else is the same as a default policy.
 _CLOSE_CALL = {
     True: "Picking {pick} is unlikely to lose more than {loss} {cases} found {per}: "
@@ -29,52 +21,21 @@ SMALLEST_LOSS = 0.1
 _CAPTIONS = {
     "unknown": ("no estimate", ""),
     "several": ("too close to call: {names}", "too close to call", "too close", "close"),
-    "default": ("best to {verb} {names}", "{verb} {names}", "{names}"),
+    "default": ("best to {verb:{names}}", "{verb:{names}}", "{names}"),
     "one": ("{names} is the best policy", "{names} is best", "{names}"),
 }
 _WHOLE_RANGE = {
     "unknown": "At all cost ratios from {low} to {high}, there is no estimate.",
     "several": "At all cost ratios from {low} to {high}, it is too close to call: {names}.",
-    "default": "At all cost ratios from {low} to {high}, it is best to {verb} {names}.",
+    "default": "At all cost ratios from {low} to {high}, it is best to {verb:{names}}.",
     "one": "At all cost ratios from {low} to {high}, {names} is the best policy.",
 }
 _PART_OF_RANGE = {
     "unknown": "from {low} to {high} there is no estimate",
     "several": "from {low} to {high} it is too close to call: {names}",
-    "default": "from {low} to {high} it is best to {verb} {names}",
+    "default": "from {low} to {high} it is best to {verb:{names}}",
     "one": "from {low} to {high} {names} is the best policy",
 }
-
-
-def meaning(decision: Decision, *, in_prose: bool = False) -> str:
-    """The net benefit against the better of acting on everyone and on no one, in people."""
-    comparison, words = decision.comparison, words_of(decision)
-    if comparison is None:
-        return "State a cost ratio to weigh this cut-off against acting on everyone or no one."
-    model, default, base = comparison.policies[0], comparison.best_default, words.base
-    if math.isnan(model.net_benefit):
-        return words("None of those {participle} was followed to the horizon.")
-    gain = (model.net_benefit - default.net_benefit) * base
-    if abs(gain) <= TIE * base:
-        return words("This is no better and no worse than if you {verb} {whom}.", whom=default.name)
-    if gain < 0:
-        return words(
-            "At these costs it is better to {verb} {whom}: this cut-off loses the equivalent of "
-            "{loss} {cases} found {per}.",
-            whom=default.name,
-            loss=numbers.amount(-gain),
-        )
-    counts, texts = cell_counts(model.shares, base), cell_texts(model.shares, base)
-    if default.kind == "everyone":
-        worth = words("{count} fewer {alarms}", count=numbers.amount(gain * decision.ratio))
-        costs = [f"the {texts['fn']} missed"] if counts["fn"] > 0 else []
-    else:
-        worth = words("{count} more {cases} found", count=numbers.amount(gain))
-        alarms = "the {count} {alarm}" if counts["fp"] == 1 else "the {count} {alarms}"
-        costs = [words(alarms, count=texts["fp"])] if counts["fp"] > 0 else []
-    if decision.choice.harm:
-        costs.append("the test's harm")
-    return words(_WORTH[in_prose, bool(costs)], gain=worth, whom=default.name, costs=listed(costs))
 
 
 def certainty(decision: Decision) -> str:
@@ -84,15 +45,15 @@ def certainty(decision: Decision) -> str:
         return ""
     if comparison.rival is not None:
         return close_call(decision)
-    ours, best, count = comparison.policies[0], comparison.best, len(comparison.policies)
-    chance = capital(numbers.chance(comparison.chance(ours)))
+    ours, best, words = comparison.policies[0], comparison.best, words_of(decision)
     if best is ours:
-        return f"{chance} likely to be the best of the {count} policies."
-    rival = words_of(decision).policy(best.name, best.kind)
-    its_chance = numbers.chance(comparison.chance(best))
-    if ours.is_redundant:
-        return f"“{capital(rival)}” is {its_chance} likely to be the best of the {count} policies."
-    return f"{chance} likely to be the best of the {count} policies ({rival}: {its_chance})."
+        if len(comparison.policies) == 3:
+            return "Using the model is clearly better than acting on everyone or on no one."
+        return f"This is clearly the best of the {len(comparison.policies)} choices."
+    template = "At these costs, “{name}” is clearly better than this rule."
+    if best.kind in DEFAULT_POLICIES:
+        template = "At these costs, it is clearly best to {verb:{name}}."
+    return words(template, name=best.name)
 
 
 def close_call(decision: Decision) -> str:
@@ -111,7 +72,8 @@ def close_call(decision: Decision) -> str:
         return "the model" if is_only_model else f"“{words.policy(policy.name, policy.kind)}”"
 
     loss = max(comparison.regret(pick) * words.base, SMALLEST_LOSS)
-    return words(
+    only_models = all(each.kind == "model" for each in close)
+    return "Using a model is clearly worthwhile. " * only_models + words(
         _CLOSE_CALL[pick is ours or ours.is_redundant],
         pick=name(pick),
         loss=numbers.amount(loss),

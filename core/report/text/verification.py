@@ -11,14 +11,13 @@ from cutline.core.report.text.words import joined
 
 _SIDES = "The outcome is known for {above} of those {participle} and {below} of the others."
 _HALVES = (
-    "The outcome is known for {above} of those whose scores point most to {a_case}, and for "
+    "The outcome is known for {above} of those whose scores point most to {condition}, and for "
     "{below} of the others."
 )
 _CHOOSING = "This concerns the rows in “{choose_on}”, on which the cut-off is chosen."
-_FOLLOWS = (
-    "Those with a known outcome do not stand for everyone, so sensitivity, specificity and net "
-    "benefit are biased. If the score alone decided who was checked, the correction for "
-    "verification can weight them."
+_FOLLOWS = "Those with a known outcome do not stand for everyone, so these figures are biased."
+_ADVICE = (
+    "If the score alone decided who was checked, the correction for verification can weight them."
 )
 
 
@@ -31,7 +30,7 @@ def partial_verification(decision: Decision) -> Iterator[Caveat]:
             where = "" if rows is cohort else words(_CHOOSING)
             message = joined(where, _shares(decision, verification), _FOLLOWS)
             title = "Whose outcome is known depends on the score"
-            yield Caveat("partial-verification", title, message, "import")
+            yield Caveat("partial-verification", title, message, "import", _ADVICE)
             return
 
 

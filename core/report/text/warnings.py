@@ -2,19 +2,23 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from cutline.core.caching import cached
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import TIE
-from cutline.core.decision.comparing.alternatives import Alternative
+from cutline.core.decision.comparing.alternatives import chosen
+from cutline.core.decision.comparing.equivalent import fitted_twins
 from cutline.core.decision.comparing.groups import GroupResult, sensitivity_gaps
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Analysis
+from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.report.tables.candidate_tables import optimism_sentence
 from cutline.core.report.text import numbers, quantities, rule_warnings, sentences
 from cutline.core.report.text.people import words_of
+from cutline.core.report.text.verbs import is_mild
 from cutline.core.report.text.verification import partial_verification
 from cutline.core.report.text.words import joined, listed
 
@@ -25,21 +29,19 @@ MANY_ON_HORIZON = 0.05
 SMALL_WEIGHT = 0.9
 """The mean weight below which intervals are noticeably wider."""
 _MISCALIBRATED: dict[quantities.Miscalibration, str] = {
-    "low at cut-off": "The model understates risk at your cut-off",
-    "high at cut-off": "The model overstates risk at your cut-off",
+    "low at cut-off": "The model understates risk at this cut-off",
+    "high at cut-off": "The model overstates risk at this cut-off",
     "low": "The model understates risk on average",
     "high": "The model overstates risk on average",
     "extreme": "The model gives risks that are too extreme",
-    "timid": "The model gives risks that are too timid",
+    "timid": "The model gives risks that are too close to the average",
 }
-_MISCALIBRATED_AT_CUTOFF = {
-    "low at cut-off": "{People} {scored} have {a_case} about {share} of the time, so fewer "
-    "{people} are {participle} than your costs call for. Recalibration corrects for it.",
-    "high at cut-off": "{People} {scored} have {a_case} about {share} of the time, so more "
-    "{people} are {participle} than your costs call for. Recalibration corrects for it.",
-    "risks unused": "{People} {scored} have {a_case} about {share} of the time, so do not "
-    "quote its scores as risks.",
+_OBSERVED = "{People} {scored} had {condition} about {share} of the time"
+_AT_CUTOFF: dict[quantities.Miscalibration, str] = {
+    "low at cut-off": _OBSERVED + ", so fewer are {participle} than the stated costs call for.",
+    "high at cut-off": _OBSERVED + ", so more are {participle} than the stated costs call for.",
 }
+_NOT_AS_RISKS = _OBSERVED + ", so its scores should not be quoted as risks."
 
 
 def _reversed(decision: Decision) -> Iterator[Caveat]:
@@ -50,9 +52,10 @@ def _reversed(decision: Decision) -> Iterator[Caveat]:
             yield Caveat(
                 "reversed-score",
                 f"“{model.name}” seems to run the wrong way",
-                f"Its AUROC is {shown}, worse than chance, and it has not "
-                "been flipped. Check the event label, and whether lower scores mean higher risk.",
+                f"It ranks those with the outcome below the others (AUROC {shown}).",
                 "import",
+                "It has not been flipped. Check the event label, and whether lower scores mean "
+                "higher risk.",
             )
 
 
@@ -61,8 +64,9 @@ def _not_estimable(decision: Decision) -> Iterator[Caveat]:
         cause = "Too few people on one side of it were followed to the horizon."
         if decision.point.is_estimable:
             cause = "Among those whom it leaves out, an estimated count would be negative."
-        message = joined(cause, "Choose a less extreme cut-off, or an earlier horizon.")
-        yield Caveat("not-estimable", "Some counts cannot be estimated at this cut-off", message)
+        title = "Some counts cannot be estimated at this cut-off"
+        advice = "Choose a less extreme cut-off, or an earlier horizon."
+        yield Caveat("not-estimable", title, cause, advice=advice)
 
 
 def _no_benefit(decision: Decision) -> Iterator[Caveat]:
@@ -70,14 +74,16 @@ def _no_benefit(decision: Decision) -> Iterator[Caveat]:
         return
     model, default = decision.comparison.policies[0], decision.comparison.best_default
     if model.corrected <= default.corrected + TIE:
-        template = "You do at least as well if you {verb} {whom}."
+        template = "It is at least as good to {verb:{whom}}."
         if model.net_benefit > default.net_benefit + TIE:
-            template = (
-                "Once its optimism is taken off, you do at least as well if you {verb} {whom}."
-            )
-        verdict = words_of(decision)(template, whom=default.name)
-        message = joined(verdict, "Try another cut-off, or decide not to use the model.")
-        yield Caveat("no-benefit", "The model adds nothing at these costs", message, "cutoffs")
+            template = "Allowing for luck in this sample, it is as good to {verb:{whom}}."
+        yield Caveat(
+            "no-benefit",
+            "The model adds nothing at these costs",
+            words_of(decision)(template, whom=default.name),
+            "cutoffs",
+            "Try another cut-off, or decide not to use the model.",
+        )
 
 
 def _named(groups: Sequence[GroupResult]) -> str:
@@ -92,9 +98,9 @@ def _group_harm(decision: Decision) -> Iterator[Caveat]:
             "A group is better off without the model"
             if len(harmed) == 1
             else "Groups are better off without the model",
-            f"In {_named(harmed)} this cut-off does worse than acting on everyone or on no one. "
-            "Consider another policy there.",
+            f"In {_named(harmed)} this cut-off does worse than acting on everyone or on no one.",
             "groups",
+            "Consider another rule there.",
         )
 
 
@@ -106,12 +112,13 @@ def _group_gap(decision: Decision) -> Iterator[Caveat]:
             words("Fewer {cases} are found in {names}", names=_named([x.group for x in gaps])),
             words(
                 "In “{name}” this cut-off finds {there} of the {cases}, against {elsewhere} "
-                "elsewhere. Find out why, and do not quote the overall figure for that group.",
+                "elsewhere.",
                 name=worst.group.name,
                 there=numbers.percent(worst.there),
                 elsewhere=numbers.percent(worst.elsewhere),
             ),
             "groups",
+            "Find out why, and do not quote the overall figure for that group.",
         )
 
 
@@ -119,22 +126,22 @@ def _miscalibrated(decision: Decision) -> Iterator[Caveat]:
     fault = quantities.miscalibration(decision)
     if fault is None:
         return
-    is_fitted = bool(decision.cutoffs) and decision.cutoff.definition.is_fitted
-    if fault in _MISCALIBRATED_AT_CUTOFF:
-        key = fault if decision.cutoff.definition.trusts_risks else "risks unused"
+    step = decision.choice.step
+    is_trusted = bool(decision.cutoffs and step.stated) and decision.cutoff.definition.trusts_risks
+    if fault in _AT_CUTOFF:
         message = words_of(decision)(
-            _MISCALIBRATED_AT_CUTOFF[key],
+            _AT_CUTOFF[fault] if is_trusted else _NOT_AS_RISKS,
             scored=sentences.scored(decision),
             share=numbers.percent(quantities.observed_at(decision, 0).value),
         )
-    elif is_fitted:
-        message = "This cut-off does not rely on its risks, but do not quote them to anyone."
+    elif is_trusted:
+        message = "So a cut-off read straight from its risks may not match the stated costs."
     else:
-        message = (
-            "A cut-off read straight from its risks may not match your costs. "
-            "Compare it with the recalibrated one."
-        )
-    yield Caveat("miscalibrated", _MISCALIBRATED[fault], message, "" if is_fitted else "cutoffs")
+        message = "So its scores should not be quoted as risks."
+    view, advice = (
+        ("cutoffs", "Compare it with the recalibrated cut-off.") if is_trusted else ("", "")
+    )
+    yield Caveat("miscalibrated", _MISCALIBRATED[fault], message, view, advice)
 
 
 def _missing(decision: Decision) -> Iterator[Caveat]:
@@ -146,60 +153,77 @@ def _missing(decision: Decision) -> Iterator[Caveat]:
             "missing-values",
             f"{people} left out ({numbers.percent(quantities.excluded_share(decision))})",
             f"Left out for: {listed(reasons)}. If they differ from the rest, these results do not "
-            "hold for them. Find out why the values are missing.",
+            "hold for them.",
             "import",
+            "Find out why the values are missing.",
         )
 
 
 def _optimistic(decision: Decision) -> Iterator[Caveat]:
-    if not decision.cutoffs or not decision.is_optimistic(decision.cutoff):
+    twins, words = fitted_twins(decision), words_of(decision)
+    if twins:
+        cutoff, title = twins[0].cutoff, "The cut-off may have been chosen on these same {people}"
+        message = words(
+            "It is just where the rule “{rule}” puts it. If it was taken from there, it is likely "
+            "to do a little worse on others.",
+            rule=sentences.rule_title(cutoff.rule),
+        )
+    elif decision.cutoffs and decision.is_optimistic(decision.cutoff):
+        cutoff, title = decision.cutoff, "The cut-off was chosen on these same {people}"
+        message = "It is likely to do a little worse on others."
+    else:
         return
-    words, optimism = words_of(decision), decision.optimism(0, decision.cutoff)
-    size = "Expect it to do worse on new people."
+    size, optimism = "", decision.optimism(0, cutoff)
     if not math.isnan(optimism):
         drop = numbers.rough_amount(optimism * words.base)
-        size = words("On new people, expect its net benefit to be {drop} {per} lower.", drop=drop)
-    title = "This cut-off was fitted to the data that judge it"
-    yield Caveat("optimistic-choice", title, joined(size, "Confirm it on other data."), "cutoffs")
+        size = words("Expect its net benefit to be {drop} {per} lower.", drop=drop)
+    advice = joined(size, "Confirm it on other data.")
+    yield Caveat("optimistic-choice", words(title), message, "cutoffs", advice)
 
 
 def _optimistic_pick(decision: Decision) -> Iterator[Caveat]:
     analysis = decision.analysis
     names = [candidate.name for candidate in analysis.cohort.candidates]
     if analysis.primary.name in names and not analysis.is_split:
-        title = "This model was picked on the data that judge it"
+        title = "The model was picked on these same {people}"
         if quantities.selection_metric(decision) is None:
-            title = "This model may have been picked on the data that judge it"
+            title = "The model may have been picked on these same {people}"
+        message = f"It was one of {len(names):,} tried, so it is likely to do worse on others."
         advice = "Pick on one part of the data and report on another."
-        message = joined(optimism_sentence(decision), advice)
-        yield Caveat("optimistic-choice", title, message, "import")
+        advice = joined(optimism_sentence(decision), advice)
+        yield Caveat("optimistic-choice", words_of(decision)(title), message, "import", advice)
 
 
 def _cost_blind(decision: Decision) -> Iterator[Caveat]:
-    if not decision.cutoffs or decision.cutoff.definition.basis != "cost-blind":
+    """A typed cut-off counts if only such rules lead to it."""
+    rules = fitted_twins(decision) or ([chosen(decision)] if decision.cutoffs else [])
+    if not rules or any(each.rule.definition.basis != "cost-blind" for each in rules):
         return
-    implied = Alternative(decision.cutoff, decision.point).implied_ratio
-    acts = "It weighs the two errors in a way that nobody chose."
-    if implied > 0:
-        acts = words_of(decision)(
+    message = "It weighs the two errors in a way that nobody chose."
+    if (implied := rules[0].implied_ratio) > 0:
+        message = words_of(decision)(
             "It acts as if missing {a_case} were {ratio} times as bad as {a_alarm}.",
             ratio=numbers.short(implied, 2),
         )
-    message = joined(acts, "Unless you agree, use a rule that follows from your costs.")
-    yield Caveat("cost-blind-rule", "This rule ignores your costs", message, "cutoffs")
+    title = "The cut-off ignores what the errors cost"
+    if decision.cutoff.rule != rules[0].rule:
+        title = f"The cut-off is that of “{rules[0].rule.definition.title}”, which ignores costs"
+    advice = "Unless you agree, set the cut-off by your costs."
+    yield Caveat("cost-blind-rule", title, message, "cutoffs", advice)
 
 
 def _few_events(decision: Decision) -> Iterator[Caveat]:
     (cases, controls), words = decision.analysis.reported.observed, words_of(decision)
     if min(cases, controls) < ENOUGH_EVENTS:
-        title = f"Only {words.counted(cases, 'case')}"
+        title = f"It rests on only {words.counted(cases, 'case')}"
         if controls < cases:
-            title = words("Only {few} without {a_case}", few=words.counted(controls, "person"))
+            few = words.counted(controls, "person")
+            title = words("It rests on only {few} without {condition}", few=few)
         yield Caveat(
             "few-events",
             title,
-            f"With fewer than {ENOUGH_EVENTS}, the figures could easily be different in the next "
-            "sample. Go by the intervals, and gather more data if the verdict is close.",
+            words("With so few, the figures could easily be different in other {people}."),
+            advice="Go by the intervals, and gather more data if the verdict is close.",
         )
 
 
@@ -220,16 +244,15 @@ def _on_horizon(decision: Decision) -> Iterator[Caveat]:
         words = words_of(decision)
         yield Caveat(
             "censored-at-horizon",
+            f"{words.counted(on, 'person')} were last seen exactly at the horizon",
             words(
-                "{count} {people} were last seen exactly at the horizon", count=numbers.count(on)
-            ),
-            words(
-                "They count as not having {a_case}, and are {share} of those followed that long. "
-                "That is right if they were followed to the very end. If the times were rounded, "
-                "use exact ones or an earlier horizon. Other software may count them as censored.",
+                "They count as not having {condition}, and are {share} of those followed that "
+                "long. That is right if they were followed to the very end. Other software may "
+                "count them as censored.",
                 share=numbers.percent(on / followed),
             ),
             "import",
+            "If the times were rounded, use exact ones or an earlier horizon.",
         )
 
 
@@ -240,19 +263,34 @@ def _small_weights(decision: Decision) -> Iterator[Caveat]:
             "small-weights",
             "The weights add up to less than the number of rows",
             f"The {rows:,} rows weigh {numbers.short(people)} in all, and are taken as that many "
-            "people, so intervals are wide or missing, and faults may go unnoticed. If each row "
-            "is a person, scale the weights to average 1.",
+            "people, so intervals are wide or missing, and faults may go unnoticed.",
             "import",
+            "If each row is a person, scale the weights to average 1.",
+        )
+
+
+def _reversed_actions(decision: Decision) -> Iterator[Caveat]:
+    choice = decision.choice
+    above = choice.nouns.verb if choice.actions[-1] == YES_OR_NO[1] else choice.actions[-1]
+    if is_mild(above):
+        yield Caveat(
+            "reversed-actions",
+            "The actions may be the wrong way round",
+            words_of(decision)(
+                "The {people} who are most likely to have {condition} are {participle}."
+            ),
+            advice=f"If “{above}” is for those at low risk, name it as the first of two actions.",
         )
 
 
 def _notes(decision: Decision) -> Iterator[Caveat]:
     for note in decision.analysis.cohort.origin.notes:
-        yield Caveat(note.code, note.title, note.message, "import")
+        yield replace(note, view="import")
 
 
 CHECKS: tuple[Callable[[Decision], Iterator[Caveat]], ...] = (
     _reversed,
+    _reversed_actions,
     partial_verification,
     _not_estimable,
     _no_benefit,

@@ -6,15 +6,18 @@ and the user's text only ever goes into a blank.
 
 import re
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import lru_cache
 from typing import Any
 
 from cutline.core.nouns import Nouns
+from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.report.text import numbers
+from cutline.core.report.text.verbs import Verb
 
 DEFAULT_POLICIES = ("everyone", "no one")
 _PLURALS = {"person": "people", "case": "cases", "action": "actions", "alarm": "alarms"}
+_ALSO_UNCOUNTED = ("cancer", "disease", "pneumonia", "failure")
 _VOWEL_SOUND = re.compile(r"(?!eu|u[bcfkrst][aeiou]|uni(?![dmn])|one\b)[aeiou]|hour|hon[eo]|heir")
 _VOWEL_LETTER = re.compile(r"[AEFHILMNORSX][A-Z]{1,2}s?\b|X-|8")
 _CONSONANT_LETTER = re.compile(r"U[A-Z]")
@@ -39,12 +42,43 @@ def joined(*parts: str, by: str = " ") -> str:
     return by.join(filter(None, parts))
 
 
-class Words:
-    """Call it with a template. {cases}, {a_case}, {Verb}, {alarms} and the like are built in."""
+def _verbs(nouns: Nouns, actions: tuple[str, ...]) -> tuple[Verb | None, Verb]:
+    """For those below the cut-off, if that has a name, and for those at or above it."""
+    below, above = actions[0], actions[-1]
+    is_in_nouns = above in (YES_OR_NO[1], nouns.verb)
+    return (
+        None if below == YES_OR_NO[0] else Verb.named(below),
+        Verb(nouns.verb, nouns.participle) if is_in_nouns else Verb.named(above),
+    )
 
-    def __init__(self, nouns: Nouns, analyst: bool, **blanks: object) -> None:
+
+def _case_terms(nouns: Nouns) -> dict[str, str]:
+    """{condition} is what people have. A noun with no plural is counted in "cases of" it."""
+    name = nouns.case
+    if name == nouns.cases:
+        counted = {"case": f"case of {name}", "cases": f"cases of {name}"}
+        return counted | {"a_case": name, "condition": name}
+    if name == Nouns().case:
+        return {"condition": "the outcome"}
+    return {"condition": name if name.endswith(_ALSO_UNCOUNTED) else with_article(name)}
+
+
+class Words:
+    """Call it with a template. {cases}, {a_case}, {Verb}, {alarms} and the like are built in.
+
+    {other_verb} and {other_participle} are for those below the cut-off.
+    """
+
+    def __init__(
+        self, nouns: Nouns, analyst: bool, actions: tuple[str, ...] = YES_OR_NO, **blanks: object
+    ) -> None:
         self.analyst = analyst
         terms = asdict(nouns)
+        below, above = _verbs(nouns, actions)
+        self.names_both_sides = below is not None
+        self.names_condition = nouns.case != Nouns().case
+        terms["participle"] = above.participle
+        terms["other_participle"] = below.participle if below else f"not {above.participle}"
         if analyst:
             terms |= {"alarm": "false positive", "alarms": "false positives"}
         elif nouns.action == Nouns().action:
@@ -52,7 +86,10 @@ class Words:
         else:
             terms |= {"alarm": f"needless {nouns.action}", "alarms": f"needless {nouns.actions}"}
         terms |= {f"a_{key}": with_article(terms[key]) for key in ("person", "case", "alarm")}
+        terms |= _case_terms(nouns)
         terms |= {capital(key): capital(text) for key, text in terms.items()}
+        for key, verb in (("verb", above), ("other_verb", below or above)):
+            terms |= {key: verb, capital(key): replace(verb, is_capital=True)}
         self._terms: dict[str, Any] = terms | blanks
 
     def __call__(self, template: str, **values: object) -> str:
@@ -66,14 +103,18 @@ class Words:
         key = noun if abs(number - 1) < numbers.WHOLE else _PLURALS[noun]
         return joined(numbers.count(number), qualifier, self._terms[key])
 
+    def none(self, noun: str, qualifier: str = "") -> str:
+        """As in "no cancers" or "no more cancers"."""
+        return joined("no", qualifier, self._terms[_PLURALS[noun]])
+
     def policy(self, name: str, kind: str) -> str:
         """As in "refer everyone". A model or a comparator goes by its own name."""
-        return self("{verb} {name}", name=name) if kind in DEFAULT_POLICIES else name
+        return self("{verb:{name}}", name=name) if kind in DEFAULT_POLICIES else name
 
     def policy_title(self, name: str, kind: str) -> str:
-        return self("{Verb} {name}", name=name) if kind in DEFAULT_POLICIES else name
+        return self("{Verb:{name}}", name=name) if kind in DEFAULT_POLICIES else name
 
 
 @lru_cache(maxsize=8)
-def words_for(nouns: Nouns, analyst: bool = False) -> Words:
-    return Words(nouns, analyst)
+def words_for(nouns: Nouns, analyst: bool = False, actions: tuple[str, ...] = YES_OR_NO) -> Words:
+    return Words(nouns, analyst, actions)

@@ -1,0 +1,75 @@
+"""What someone who signs should know, said without any instruction for the software."""
+
+from collections.abc import Iterator
+
+from cutline.core.data.caveat import Caveat
+from cutline.core.decision.decision import Decision
+from cutline.core.report.overview.rule import for_all
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.targets import bound_phrase, in_100
+from cutline.core.report.text.warnings import caveats
+from cutline.core.report.text.words import DEFAULT_POLICIES, listed
+
+COMMON = 0.25
+"""A prevalence from which a study's people were probably selected."""
+NOT_CHOSEN = Caveat(
+    "starting-preference",
+    "Nobody has chosen this cut-off",
+    "It is only where Cutline starts. No costs or targets were stated.",
+)
+BOOKKEEPING = {
+    *("not-probability", "shown-percentages", "encoding", "no-header", "total-row"),
+    *("counted-rows", "first-class", "outside-split", "ignored-option", "empty-bands"),
+    *("many-groups", "mixed-limits", "pooled-groups", "censored-at-horizon"),
+}
+"""Notes on how the file was read, which an overview leaves for later."""
+
+
+def cautions(decision: Decision) -> tuple[Caveat, ...]:
+    """The most serious first."""
+    first = (*[NOT_CHOSEN] * (not decision.choice.step.is_chosen), *_unmet_criteria(decision))
+    return (*first, *caveats(decision), *_close_call(decision), *_prevalence(decision))
+
+
+def _unmet_criteria(decision: Decision) -> Iterator[Caveat]:
+    words = words_of(decision)
+    for status, title in (
+        ("not met", "It does not meet all of our criteria"),
+        ("uncertain", "It may not meet all of our criteria"),
+    ):
+        unmet = [each.criterion for each in decision.findings if each.status == status]
+        if phrases := [bound_phrase(words, each, words.base) for each in unmet]:
+            yield Caveat("criteria-not-met", title, f"We asked for a rule that {listed(phrases)}.")
+
+
+def _close_call(decision: Decision) -> Iterator[Caveat]:
+    comparison, words = decision.comparison, words_of(decision)
+    if comparison is None or any(each.code == "no-benefit" for each in caveats(decision)):
+        return
+    ours = comparison.policies[0]
+
+    def names(policies: list[str]) -> str:
+        return listed([f"“{each}”" for each in policies[:3]], "or")
+
+    others = [
+        for_all(words, each.name) if each.kind in DEFAULT_POLICIES else each.name
+        for each in (comparison.contenders or [comparison.best])
+        if each is not ours
+    ]
+    if others and ours in comparison.contenders:
+        message = f"At these costs, it is not certain that this rule beats {names(others)}."
+        yield Caveat("close-call", "Another choice may be as good", message)
+    elif others:
+        message = f"At these costs, {names(others[:1])} does better than this rule."
+        yield Caveat("close-call", "Another choice does better", message)
+
+
+def _prevalence(decision: Decision) -> Iterator[Caveat]:
+    share, words = decision.analysis.reported.prevalence, words_of(decision)
+    is_known = decision.choice.same_prevalence or decision.analysis.settings.prevalence
+    if share >= COMMON and not is_known:
+        yield Caveat(
+            "common-outcome",
+            words("Of every 100 {people} studied, {count} had {condition}", count=in_100(share)),
+            "If it is rarer where the rule is used, these counts will differ.",
+        )

@@ -1,0 +1,65 @@
+"""The user's names for the actions, as verbs that take a person as their object."""
+
+import re
+from dataclasses import dataclass
+
+_DOUBLING = {"refer", "admit", "transfer", "defer", "permit"}
+_PARTICIPLES = {"send": "sent", "see": "seen", "keep": "kept", "give": "given", "hold": "held"}
+_MILD = ("discharge", "reassure", "send home", "rule out", "clear", "release")
+_ON_PEOPLE = re.compile(
+    r"(admit|alert|assess|biopsy|call|clear|diagnose|discharge|escalate|examine|flag|follow|"
+    r"image|investigate|invite|isolate|keep|manage|monitor|observe|operate|reassure|recall|refer|"
+    r"release|retest|review|scan|screen|see|send|test|transfer|treat|triage|vaccinate|watch)"
+    r"( (\w+ly|home|up|back|again|(as|at|for|in|on|to|with)\b.*))?"
+)
+"""Names that are known to be such verbs. "Glucose test" and "start antibiotics" are not."""
+_BEFORE_OBJECT = re.compile(r"(.+) (on|to|for|with|at|in|after)")
+
+
+@dataclass(frozen=True)
+class Verb:
+    """In a template, {verb} gives "send home" and {verb:everyone} gives "send everyone home"."""
+
+    name: str
+    participle: str
+    takes_object: bool = True
+    is_capital: bool = False
+
+    @classmethod
+    def named(cls, name: str) -> "Verb":
+        """From its name alone. One that may be no such verb is quoted instead of conjugated."""
+        if _ON_PEOPLE.fullmatch(verb := name[:1].lower() + name[1:]):
+            return cls(verb, participle(verb))
+        return cls(name, f"assigned to “{name}”", takes_object=False)
+
+    def __format__(self, whom: str) -> str:
+        first, _, rest = self.name.partition(" ")
+        open_ended = _BEFORE_OBJECT.fullmatch(self.name)
+        if not whom:
+            text = open_ended[1] if open_ended else self.name
+        elif not self.takes_object:
+            text = f"choose “{self.name}” for {whom}"
+        elif open_ended or not rest:
+            text = f"{self.name} {whom}"
+        else:
+            text = f"{first} {whom} {rest}"
+        return text[:1].upper() + text[1:] if self.is_capital else text
+
+
+def participle(verb: str) -> str:
+    """A guess, from the first word, so that "operate on" becomes "operated on"."""
+    word, space, rest = verb.partition(" ")
+    if word in _PARTICIPLES or not word:
+        word = _PARTICIPLES.get(word, "")
+    elif word in _DOUBLING or re.fullmatch(r"[^aeiou]+[aeiou][^aeiouwxy]", word):
+        word += word[-1] + "ed"
+    elif re.search(r"[^aeiou]y$", word):
+        word = word[:-1] + "ied"
+    else:
+        word += "d" if word.endswith("e") else "ed"
+    return word + space + rest
+
+
+def is_mild(name: str) -> bool:
+    """Whether it names what is usually done for those who are unlikely to have the outcome."""
+    return name.casefold().startswith((*_MILD, "go home", "home", "do nothing", "no "))
