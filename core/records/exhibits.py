@@ -2,6 +2,7 @@
 
 from cutline.core.caching import cached
 from cutline.core.data.caveat import Caveat
+from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
 from cutline.core.records.details import Conclusion
@@ -99,6 +100,7 @@ def with_first_page(decision: Decision, conclusion: Conclusion, model_name: str)
 def _sentences(decision: Decision) -> dict[str, str]:
     analysis, words, choice = decision.analysis, words_of(decision), decision.choice
     stated, span = choice.step.stated, choice.step.plausible
+    today = current_practice(decision)
     recalibration = sentences.recalibration_note(analysis.choosing.models[0])
     return {
         "headline": sentences.headline(decision),
@@ -107,6 +109,7 @@ def _sentences(decision: Decision) -> dict[str, str]:
         "data": "; ".join(data_summary(analysis, words)),
         "follow_up": description_of(analysis).note,
         "counts": people.matrix(decision).description,
+        "today": alternatives.label_of(decision, today) if today else "",
         "certainty": verdicts.certainty(decision),
         "rivals": rivals_sentences(decision) if stated else "",
         "over_range": verdicts.range_verdict(decision, sweep_of(decision)),

@@ -25,9 +25,9 @@ _SAME_METRIC = {
     "ppv": ("precision",),
 }
 _TAKEN_AT_FACE_VALUE = {
-    "low at cut-off": "The model understates risk at your cut-off, "
+    "low at cut-off": "The model understates risk at this cut-off, "
     "yet the cut-off takes its risks at face value.",
-    "high at cut-off": "The model overstates risk at your cut-off, "
+    "high at cut-off": "The model overstates risk at this cut-off, "
     "yet the cut-off takes its risks at face value.",
     "low": "The model understates risk on average, yet the cut-off takes its risks at face value.",
     "high": "The model overstates risk on average, yet the cut-off takes its risks at face value.",

@@ -1,7 +1,7 @@
-// Typesets a document (core/records/document.py). Its texts arrive as JSON, so they stay text.
+// Typesets a document (core/records/document/blocks.py). Its texts arrive as JSON, so they stay text.
 #let doc = json(bytes(sys.inputs.document))
 #let hue(role) = rgb(doc.colours.at(role, default: doc.colours.ink))
-#let small(body) = text(size: 8.6pt, fill: hue("muted"), body)
+#let small(body) = text(size: 0.86em, fill: hue("muted"), body)
 #let rule = 0.5pt + hue("border")
 
 #set document(title: doc.title)
@@ -13,7 +13,7 @@
   margin: (x: 19mm, top: 16mm, bottom: 19mm),
   footer: context small[#doc.footer #h(1fr) #counter(page).display("1 / 1", both: true)],
 )
-#show heading: set text(size: 12.5pt, fill: hue("accent"))
+#show heading: set text(size: 0.85em, fill: hue("accent"))
 #show heading: set block(above: 1.15em, below: 0.6em)
 #show heading.where(level: 2): set text(size: 10.5pt, fill: hue("ink"))
 
@@ -77,10 +77,7 @@
 }
 
 #let draw = (
-  heading: it => {
-    if it.new_page { pagebreak(weak: true) }
-    heading(it.text)
-  },
+  heading: it => heading(it.text),
   paragraph: it => {
     let words = it.text
     if it.style == "muted" { fitted(par(small(words))) } else if it.style == "code" {
@@ -88,23 +85,34 @@
     } else { fitted(par(words)) }
   },
   verdict: it => block(
-    width: 100%, inset: (x: 11pt, y: 9pt), above: 1.1em,
-    fill: hue("accent_soft"), stroke: (left: 2.5pt + hue("accent")),
+    width: 100%, inset: (x: 1.1em, y: 0.95em), above: 1.1em, radius: 4pt, fill: hue("accent_soft"),
     fitted(size: 16pt, {
-      text(size: 8.6pt, tracking: 0.06em, fill: hue("accent"), upper(it.label))
-      block(above: 0.6em, below: 0.8em, text(size: 16pt, weight: "bold", it.text))
-      it.lines.join(linebreak())
+      text(size: 1.4em, weight: "bold", it.text)
+      if it.second_line != "" { block(above: 0.75em, text(size: 1.2em, it.second_line)) }
     }),
   ),
-  tiles: it => grid(
-    columns: (1fr,) * it.items.len(), column-gutter: 4pt, inset: (x: 8pt, y: 7pt),
-    ..it.items.map(tile => grid.cell(fill: hue(tile.outcome), fitted({
-      set text(fill: hue("on_" + tile.outcome))
-      text(size: if tile.count.len() > 9 { 11pt } else { 16pt }, weight: "bold", tile.count)
-      linebreak()
-      text(size: 9.6pt, tile.name)
-    }))),
+  crowds: it => grid(
+    columns: (1fr, 2fr), column-gutter: 1em, row-gutter: 1em,
+    ..it.items.map(crowd => (
+      fitted({
+        strong(text(size: 1.1em, crowd.title))
+        for part in crowd.parts {
+          linebreak()
+          box(circle(radius: 0.27em, fill: hue(part.outcome)))
+          h(0.4em)
+          part.text
+        }
+      }),
+      {
+        let alt = crowd.parts.map(part => part.text).join(", ")
+        image(bytes(crowd.svg), format: "svg", width: 100%, alt: alt)
+      },
+    )).flatten(),
+    ..if it.caption != "" { ([], fitted(small(it.caption))) },
   ),
+  bullets: it => fitted(list(
+    spacing: 0.65em, ..it.items.map(each => [#strong(each.title + ".") #each.message]),
+  )),
   notices: it => block(
     width: 100%, inset: (x: 9pt, y: 7pt),
     fill: hue("caution_fill"), stroke: (left: 2.5pt + hue("caution_border")),
@@ -125,12 +133,13 @@
     let may-break = rows.len() > 8 or rows.any(row => row.cells.any(is-long))
     block(breakable: may-break, above: if it.titled { 1.2em } else { 0.7em }, {
       if it.titled { block(sticky: true, below: 0.75em, fitted(heading(level: 2, title))) }
-      set text(size: 9.2pt)
+      set text(size: if it.numeric { 1em } else { 9.2pt })
       set par(leading: 0.42em)
       set table.cell(breakable: false)
       table(
         columns: columns.map(column => column.width * 1fr),
-        inset: (x: 3.5pt, y: 4pt),
+        inset: (x: 3.5pt, y: 0.4em),
+        align: (x, y) => if it.numeric and x > 0 { right } else { left },
         stroke: (x, y) => (bottom: if y == 0 { 0.7pt + hue("muted") } else { rule }),
         table.header(..columns.map(column => table.cell(
           align: bottom, fitted(small(column.title)),
@@ -149,20 +158,41 @@
     })),
   ),
   signatures: it => grid(
-    columns: (1fr, 1fr), column-gutter: 18pt, row-gutter: 6pt,
+    columns: (1fr,) * (if it.items.len() in (1, 2, 4) { 2 } else { 3 }),
+    column-gutter: 18pt, row-gutter: 6pt,
     ..it.items.map(((who, date)) => block(breakable: false, width: 100%, {
       let signed = if date != "" { emph("Signed in Cutline on " + date) }
-      block(width: 100%, height: 24pt, inset: (bottom: 4pt), below: 4pt,
+      block(width: 100%, height: 2.3em, inset: (bottom: 4pt), below: 4pt,
         stroke: (bottom: 0.6pt + hue("muted")), align(bottom, signed))
       if who == "" { small("Name, role, signature and date") } else { fitted(who) }
     })),
   ),
 )
+#let drawn(blocks) = for each in blocks { draw.at(each.block)(each) }
 
-#text(size: 8.6pt, tracking: 0.06em, fill: hue("muted"), upper(doc.kicker))
-#block(above: 0.9em, below: 0.9em, fitted(size: 20pt, text(
-  size: if doc.title.len() > 110 { 14pt } else { 20pt }, weight: "bold", doc.title,
-)))
-#fitted(text(size: 9.6pt, fill: hue("muted"), doc.subtitle))
+#let first-page(size) = {
+  set text(size: size)
+  text(size: 0.8em, tracking: 0.06em, fill: hue("muted"), upper(doc.kicker))
+  block(above: 0.9em, below: 0.9em, fitted(size: 20pt, text(
+    size: if doc.title.len() > 90 { 1.35em } else { 1.8em }, weight: "bold", doc.title,
+  )))
+  if doc.subtitle != "" { fitted(text(fill: hue("muted"), doc.subtitle)) }
+  drawn(doc.first_page)
+}
 
-#for each in doc.blocks { draw.at(each.block)(each) }
+// Page one takes the largest type in which it fits.
+#layout(room => {
+  let fits(size) = measure(first-page(size), width: room.width).height <= room.height
+  let size = (11.5pt, 11pt, 10.5pt, 9.7pt, 9pt, 8.3pt).find(fits)
+  first-page(if size == none { 7.5pt } else { size })
+})
+#pagebreak(weak: true)
+
+#for section in doc.sections {
+  let body = heading(section.title) + drawn(section.blocks)
+  if not section.on_one_page { body } else {
+    block(above: 1.4em, layout(room => block(
+      breakable: measure(body, width: room.width).height > 0.7 * room.height, body,
+    )))
+  }
+}

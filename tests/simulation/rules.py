@@ -10,6 +10,7 @@ from cutline.core.data.estimate import TIE
 from cutline.core.data.units import Units
 from cutline.core.decision.choice import Choice, Step
 from cutline.core.decision.comparing.alternatives import chosen
+from cutline.core.decision.comparing.equivalent import equally_good
 from cutline.core.decision.decision import decide
 from cutline.core.decision.rules.catalogue import parse_rule
 from cutline.core.errors import CutlineError
@@ -113,6 +114,19 @@ def bounds_broken(size, runs):
     return len(broken), sum(broken)
 
 
+def equal_cutoffs(size, runs):
+    """For the worse end of those called equally good: its true loss, in 100 cases. Also the best's."""
+    best, losses = truth(CUTOFF).net_benefit(RATIO), []
+    for run in range(runs):
+        decision = decided(analysed(size, run), "min-cost")
+        if span := equally_good(decision):
+            low, high, own = (
+                truth(x).net_benefit(RATIO) for x in (span.low, span.high, decision.cutoff.level)
+            )
+            losses.append((best - min(low, high), best - own))
+    return 100 * np.mean(losses, axis=0) / CASES.sum()
+
+
 def scores_of(step):
     return "tied" if step else "continuous"
 
@@ -155,6 +169,10 @@ def report(runs):
             f"{key} {plain:.1%} → {moved:.1%}" for key, (plain, moved) in found.items()
         )
         print(f"{rule:24}{size:6}{scores_of(step):>12}  {cells}")
+    print(f"\n{'Cases lost in 100':18}{'Worse end':>12}{'Best in sample':>16}")
+    for size in (500, 2000, 10_000):
+        worse, own = equal_cutoffs(size, max(runs // 2, 2))
+        print(f"{size:18}{worse:12.1f}{own:16.1f}")
     made, broken = bounds_broken(300, max(runs // 20, 1))
     print(f"\nWith censoring, {broken} of {made} decisions broke their own bound.")
     return not (failed or broken)

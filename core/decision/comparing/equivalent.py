@@ -21,7 +21,9 @@ from cutline.core.evidence.model import Model
 from cutline.core.policy.counts import Confusion
 
 MARGIN = 0.01
-"""A loss of net benefit that does not matter, as a share of the cases. It is at least one case."""
+"""A loss of net benefit that does not matter, as a share of the cases."""
+LUCK = 0.5
+"""Times the cube root of the cases: about half of the luck by which the best cut-off stands out."""
 MANY_SCORES = 100
 """With fewer distinct scores, a typed cut-off often equals a fitted one by chance."""
 USUAL_TARGETS = (
@@ -48,7 +50,7 @@ class Stretch:
 
 @cached
 def equally_good(decision: Decision) -> Stretch | None:
-    """From the lowest to the highest cut-off that is within `MARGIN` of the best net benefit.
+    """From the lowest to the highest cut-off that is within a margin of the best net benefit.
 
     Net benefit is jagged, so between them it may dip by twice that. None without a cost ratio, if
     the model does no clear good, or if the stretch is a single score.
@@ -59,7 +61,8 @@ def equally_good(decision: Decision) -> Stretch | None:
         return None
     benefits = np.nan_to_num(counts.net_benefit(decision.ratio), nan=-np.inf)
     best = int(benefits.argmax())
-    margin = decision.analysis.reported.prevalence * max(MARGIN, 1 / max(model.observed[0], 1))
+    cases = max(model.observed[0], 1)
+    margin = decision.analysis.reported.prevalence * max(MARGIN, LUCK * cases ** (-2 / 3))
     if benefits[best] - margin - decision.choice.harm <= comparison.best_default.net_benefit:
         return None
     worse = np.flatnonzero(benefits < benefits[best] - 2 * margin)

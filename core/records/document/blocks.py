@@ -5,14 +5,13 @@ from typing import Literal
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.records.privacy.pictures import Picture
-from cutline.core.records.record import OutcomeCount
+from cutline.core.report.overview.effects import Card
 from cutline.core.report.tables.table import Table
 
 
 @dataclass(frozen=True)
 class Heading:
     text: str
-    new_page: bool = False
 
 
 @dataclass(frozen=True)
@@ -23,14 +22,26 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Verdict:
-    label: str
     text: str
-    lines: tuple[str, ...]
+    second_line: str
 
 
 @dataclass(frozen=True)
-class Tiles:
-    items: tuple[OutcomeCount, ...]
+class Crowd:
+    card: Card
+    svg: str
+    """Its dots. This is markup, and holds none of anyone's text."""
+
+
+@dataclass(frozen=True)
+class Crowds:
+    items: tuple[Crowd, ...]
+    caption: str
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: tuple[Caveat, ...]
 
 
 @dataclass(frozen=True)
@@ -47,6 +58,8 @@ class Facts:
 class Grid:
     table: Table
     titled: bool = True
+    numeric: bool = False
+    """Every column but the first holds figures, and is aligned to the right."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +73,17 @@ class Signatures:
     """Each signer's name and role, and the date; empty where they are to be written by hand."""
 
 
-Block = Heading | Paragraph | Verdict | Tiles | Notices | Facts | Grid | Plots | Signatures
+Block = (
+    Heading | Paragraph | Verdict | Crowds | Bullets | Notices | Facts | Grid | Plots | Signatures
+)
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: tuple[Block, ...]
+    on_one_page: bool = False
+    """It moves to the next page rather than be parted, if it fits on one."""
 
 
 @dataclass(frozen=True)
@@ -69,4 +92,5 @@ class Document:
     title: str
     subtitle: str
     footer: str
-    blocks: tuple[Block, ...]
+    first_page: tuple[Block, ...]
+    sections: tuple[Section, ...]

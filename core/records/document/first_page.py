@@ -1,16 +1,23 @@
-"""The first page, which stands alone for a committee member who reads no further."""
+"""Page one, which stands alone for a committee member who reads no further.
+
+It says what was decided and for whom, why, what that does to people, what else was considered, and
+what could be wrong. A record of the first release lacks some of its sentences, and does without.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from textwrap import wrap
 
 from cutline.core.data.caveat import Caveat
-from cutline.core.records.details import CONCLUSIONS, PARTS, title_of
-from cutline.core.records.document import blocks
+from cutline.core.records.details import CONCLUSIONS, title_of
+from cutline.core.records.document import blocks, dots
 from cutline.core.records.document.blocks import Block, Heading, Paragraph
-from cutline.core.records.document.excerpts import day, facts, said, tables, words_in, written
+from cutline.core.records.document.excerpts import day, said, tables, words_in
 from cutline.core.records.record import Record
-from cutline.core.report.text.words import joined
+from cutline.core.report.overview.cautions import BOOKKEEPING
+from cutline.core.report.overview.effects import cards
+from cutline.core.report.text.people import DOTS
+from cutline.core.report.text.words import DEFAULT_POLICIES, capital, joined
 
 CHANGED = Caveat(
     "changed",
@@ -18,10 +25,23 @@ CHANGED = Caveat(
     "Its digest no longer matches its contents. Do not rely on it until it has been verified.",
 )
 IN_FULL = "The reasons in full"
-LINE = 100
+OTHER_NOTES = "Further warnings and notes"
+LINE = 105
 """Characters in a line of the first page."""
-REASON_LINES, FEWEST_REASON_LINES = 22, 12
-"""The lines that the reasons share with the warnings and sign-off, and the fewest they keep."""
+REASON_LINES, MOST_WARNINGS, MOST_SIGNERS = 10, 5, 6
+_OWN_FLAGS = ("outdated-wording",)
+"""The red flags that page one shows. The others repeat a warning, or are for statisticians."""
+
+
+def opening(text: str, most: int) -> str:
+    """At most so many lines of it."""
+    lines = [line for each in text.strip().splitlines() for line in wrap(each, LINE) or [""]]
+    return text.strip() if len(lines) <= most else f"{joined(*lines[:most])} …"
+
+
+def _stopped(text: str) -> str:
+    text = text.strip()
+    return text if not text or text.endswith((".", "!", "?", "…")) else f"{text}."
 
 
 def rule_in_words(record: Record) -> str:
@@ -37,14 +57,29 @@ def spoken_summary(record: Record) -> str:
     return joined(f"{rule_in_words(record)}.", *reasons, said(record, "counts"), *warnings)
 
 
+def practice_in_words(record: Record) -> str:
+    """What the author wrote, unless that only names the policy that was chosen as today's."""
+    written, chosen = record.current_practice.strip(), record.choice.current_practice or ""
+    if written and not (written.casefold() == chosen.casefold() and chosen in DEFAULT_POLICIES):
+        return written
+    return said(record, "today") or words_in(record).policy_title(chosen, chosen)
+
+
+def subtitle(record: Record) -> str:
+    given = {
+        "For whom": record.population.strip() or "not stated",
+        "Today": practice_in_words(record),
+    }
+    return "\n".join(f"{key}: {_stopped(opening(x, 2))}" for key, x in given.items() if x.strip())
+
+
 def _verdict(record: Record) -> blocks.Verdict:
-    exact = said(record, "exact_rule")
-    if record.conclusion != "use-model":
-        looked_at = f"The rule that was looked at: {exact}"
-        return blocks.Verdict("Decision", rule_in_words(record), (looked_at,))
-    model = joined(record.model_name, record.model_version)
-    lines = [f"Exactly: {exact}", *[f"Model: {model}"] * bool(model)]
-    return blocks.Verdict("Decision", said(record, "headline"), tuple(lines))
+    if decision := said(record, "decision"):
+        return blocks.Verdict(decision, said(record, "otherwise"))
+    if record.conclusion == "use-model":
+        return blocks.Verdict(said(record, "headline"), f"Exactly: {said(record, 'exact_rule')}")
+    looked_at = f"The rule that we looked at: {said(record, 'exact_rule')}"
+    return blocks.Verdict(rule_in_words(record), looked_at)
 
 
 def _reasons(record: Record) -> list[str]:
@@ -53,21 +88,9 @@ def _reasons(record: Record) -> list[str]:
 
 
 def _opening_reasons(record: Record) -> list[str]:
-    """The reasons, cut short if the warnings and signatures would not fit on the first page."""
-
-    def lines(text: str) -> list[str]:
-        return [line for each in text.splitlines() for line in wrap(each, LINE) or [""]]
-
-    def opening(text: str, most: int) -> str:
-        kept = lines(text)
-        return text if len(kept) <= most else f"{joined(*kept[:most])} …"
-
-    exhibits, (rationale, justification) = record.exhibits, _reasons(record)
-    others = sum(len(lines(f"{each.title}. {each.message}")) for each in exhibits.warnings)
-    others += sum(len(lines(getattr(record, name))) for name in PARTS["Sign-off"])
-    room = max(REASON_LINES - others - len(record.signatories), FEWEST_REASON_LINES)
-    rationale = opening(rationale, max(room - len(lines(justification)), room // 2))
-    return [rationale, opening(justification, room - len(lines(rationale)))]
+    rationale, justification = _reasons(record)
+    shown = opening(justification, REASON_LINES // 2)
+    return [opening(rationale, REASON_LINES - len(wrap(shown, LINE))), shown]
 
 
 def reasons_in_full(record: Record) -> Iterator[Block]:
@@ -75,38 +98,89 @@ def reasons_in_full(record: Record) -> Iterator[Block]:
         yield from map(Paragraph, _reasons(record))
 
 
+def _effects(record: Record) -> Iterator[Block]:
+    heading = said(record, "effects")
+    if not heading and record.conclusion != "use-model":
+        return
+    counts = {each.outcome: each.count for each in record.exhibits.tallies}
+    shown = cards(counts, words_in(record)) if len(counts) == 4 else ()
+    each = max(round(sum(part.people for card in shown for part in card.parts) / DOTS), 1)
+    yield Heading(heading or f"What it does {said(record, 'per')}")
+    yield blocks.Crowds(
+        tuple(blocks.Crowd(card, dots.as_svg(card, each)) for card in shown),
+        f"Each dot is {words_in(record).counted(each, 'person')}." * (each > 1),
+    )
+    yield Paragraph(said(record, "found", "volume"))
+    yield Paragraph(said(record, "source" if heading else "follow_up"), "muted")
+
+
+def _alternatives(record: Record) -> Iterator[Block]:
+    chosen = "model" if record.conclusion == "use-model" else record.decision.acts_on
+    for grid in tables(record, "consequences"):
+        rows = (replace(x, kind="chosen") if x.key == chosen else x for x in grid.table.rows)
+        yield Heading("Against the alternatives")
+        yield blocks.Grid(replace(grid.table, rows=tuple(rows)), titled=False, numeric=True)
+    yield Paragraph(said(record, "against_practice", "equal"))
+    if others := opening(record.alternatives, 2):
+        yield Paragraph(f"{title_of('alternatives')}: {_stopped(others)}")
+
+
+def warnings_of(record: Record) -> tuple[list[Caveat], list[Caveat]]:
+    """Those for page one, and the rest."""
+    flags = [each for each in record.exhibits.red_flags if each.code in _OWN_FLAGS]
+    every = [*flags, *record.exhibits.warnings]
+    serious = [each for each in every if each.code not in BOOKKEEPING]
+    first = serious[:MOST_WARNINGS]
+    return first, [each for each in every if each not in first]
+
+
+def _warnings(record: Record) -> Iterator[Block]:
+    first, rest = warnings_of(record)
+    yield Heading("Before you sign")
+    yield blocks.Bullets(tuple(replace(each, message=opening(each.message, 3)) for each in first))
+    if any(each.code not in BOOKKEEPING for each in rest):
+        yield Paragraph(f"There are more under “{OTHER_NOTES}”.", "muted")
+    if not first:
+        yield Paragraph(
+            words_in(record)(
+                "Cutline's checks raised no warning. They cannot tell whether the {people} studied "
+                "are like those on whom the rule will be used."
+            )
+        )
+
+
+def signatures(record: Record) -> blocks.Signatures:
+    signers = [
+        (joined(each.name, each.role, by=", "), day(each.date) if each.date else "")
+        for each in record.signatories
+    ]
+    return blocks.Signatures(tuple(signers) or (("", ""),) * 2)
+
+
+def _sign_off(record: Record) -> Iterator[Block]:
+    def stated(name: str) -> str:
+        text = opening(getattr(record, name), 2)
+        return text and f"{title_of(name)}: {_stopped(text)}"
+
+    date, trigger = stated("review_date"), opening(said(record, "review_if"), 3)
+    template = "Review it sooner if the rule {}." if date else "Review it if the rule {}."
+    replaces = record.replaces and f"It replaces decision record {record.replaces}."
+    yield Heading("Review and sign-off")
+    yield Paragraph(joined(date, trigger and template.format(trigger)) or "No review has been set.")
+    others = map(stated, ("decided_by", "dissent", "conflicts_of_interest"))
+    yield Paragraph(joined(*others, opening(capital(replaces), 2)))
+    if len(record.signatories) <= MOST_SIGNERS:
+        yield signatures(record)
+    else:
+        yield Paragraph(f"The {len(record.signatories)} signatures are at the end.", "muted")
+
+
 def first_page(record: Record) -> Iterator[Block]:
-    exhibits, uses_model = record.exhibits, record.conclusion == "use-model"
     yield blocks.Notices((CHANGED,) * (not record.is_intact))
     yield _verdict(record)
     yield Heading("Why")
     yield from map(Paragraph, _opening_reasons(record))
     if _opening_reasons(record) != _reasons(record):
         yield Paragraph(f"See “{IN_FULL}”.", "muted")
-    per = said(record, "per")
-    yield Heading(f"What it does {per}" if uses_model else f"What each policy does {per}")
-    yield blocks.Tiles(exhibits.tallies * uses_model)
-    chosen = "model" if uses_model else record.decision.acts_on
-    for grid in tables(record, "consequences"):
-        rows = (
-            replace(row, kind="chosen") if row.key == chosen else row for row in grid.table.rows
-        )
-        yield blocks.Grid(replace(grid.table, rows=tuple(rows)), titled=False)
-    yield Paragraph(said(record, "against_practice", "follow_up"))
-    warnings = list(exhibits.warnings)
-    if exhibits.red_flags:
-        titles = " ".join(f"{each.title}." for each in exhibits.red_flags)
-        warnings.append(Caveat("red-flags", "Red flags", f"{titles} See “From training to use”."))
-    if warnings:
-        yield from (Heading("Warnings"), blocks.Notices(tuple(warnings)))
-    yield Heading("Sign-off")
-    yield facts(
-        (title_of("decided_by"), record.decided_by),
-        *written(record, "Sign-off"),
-        (title_of("replaces"), record.replaces and f"Decision record {record.replaces}"),
-    )
-    signers = [
-        (joined(each.name, each.role, by=", "), day(each.date) if each.date else "")
-        for each in record.signatories
-    ]
-    yield blocks.Signatures(tuple(signers) or (("", ""),) * 2)
+    for part in (_effects, _alternatives, _warnings, _sign_off):
+        yield from part(record)

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
+from itertools import chain
 
 from cutline.core.records.details import PARTS, title_of
+from cutline.core.records.document import first_page
 from cutline.core.records.document.blocks import (
     Block,
     Document,
     Grid,
-    Heading,
     Notices,
     Paragraph,
     Plots,
+    Section,
 )
 from cutline.core.records.document.excerpts import day, facts, said, tables, words_in, written
-from cutline.core.records.document.first_page import IN_FULL, first_page, reasons_in_full
+from cutline.core.records.document.implementation import implementation
 from cutline.core.records.record import Record
 from cutline.core.report.text import numbers
 from cutline.core.report.text.words import joined, listed
@@ -27,65 +29,78 @@ _ALTERNATIVES = ("policies", "models", "rules", "options", "picks", "candidates"
 
 def document_of(record: Record) -> Document:
     created, footer = record.provenance.created, f"Decision record {record.short_digest}"
-    blocks = [*first_page(record)]
-    parts = {
+    flowing = {
         "The evidence": _evidence(record),
-        IN_FULL: reasons_in_full(record),
+        "The alternatives": _alternatives(record),
+        "The groups": tables(record, "groups"),
         "The question and the costs": _costs(record),
-        "Alternatives": _alternatives(record),
-        "From training to use": _training(record),
-        "Review": _review(record),
-        "Provenance": _provenance(record),
-        "How to check this record": _checking(record),
+        first_page.IN_FULL: first_page.reasons_in_full(record),
+        "Red flags for a reviewer": _red_flags(record),
+        first_page.OTHER_NOTES: [Notices(tuple(first_page.warnings_of(record)[1]))],
     }
-    for index, (title, part) in enumerate(parts.items()):
-        if content := _filled(part):
-            blocks += [Heading(title, new_page=not index), *content]
+    many_sign = len(record.signatories) > first_page.MOST_SIGNERS
+    sections = [
+        *(Section(title, _filled(part)) for title, part in flowing.items()),
+        Section("For whoever builds the rule in", _filled(implementation(record)), True),
+        Section("From training to use", _filled([facts(*written(record, "From training to use"))])),
+        Section(
+            "Methods and provenance",
+            _filled(chain(_methods(record), _provenance(record), _checking(record))),
+            on_one_page=True,
+        ),
+        Section("Signatures", (first_page.signatures(record),) * many_sign),
+    ]
     return Document(
         kicker=f"Decision record · {_STATUS[record.status]} · {day(created)}",
-        title=record.question.strip() or words_in(record)("Whom should we {verb}?"),
-        subtitle=f"{record.provenance.file}: {said(record, 'data')}",
+        title=first_page.opening(record.question, 3) or words_in(record)("Whom should we {verb}?"),
+        subtitle=first_page.subtitle(record),
         footer=f"{footer} · Draft" if record.status == "draft" else footer,
-        blocks=tuple(_filled(blocks)),
+        first_page=_filled(first_page.first_page(record)),
+        sections=tuple(each for each in sections if each.blocks),
     )
 
 
-def _filled(blocks: Iterable[Block]) -> list[Block]:
+def _filled(blocks: Iterable[Block]) -> tuple[Block, ...]:
     """Without the blocks that have no items or no text."""
-    return [
+    return tuple(
         block
         for block in blocks
         if getattr(block, "items", True) and getattr(block, "text", "table").strip()
-    ]
+    )
 
 
 def _evidence(record: Record) -> Iterator[Block]:
-    exhibits = record.exhibits
+    exhibits, data = record.exhibits, f"{record.provenance.file}: {said(record, 'data')}."
+    yield Paragraph(joined(data, said(record, "follow_up")))
     yield Paragraph(said(record, "counts", "calibration", "recalibration"))
     yield Plots(tuple(each for key, each in exhibits.figures.items() if key not in _ALTERNATIVES))
-    yield from tables(record, "criteria", "groups", "measures")
-    yield Paragraph(said(record, "guide"))
+    yield from tables(record, "criteria", "measures")
     elsewhere = (*_PLACED, *_ALTERNATIVES, "elicitation")
     yield from tables(record, *(key for key in exhibits.tables if key not in elsewhere))
 
 
 def _costs(record: Record) -> Iterator[Block]:
-    chosen, practice = record.choice.current_practice or "", record.current_practice
-    if practice.strip().casefold() in ("", chosen.casefold()):
-        practice = words_in(record).policy_title(chosen, chosen)
-    starting = "This is only a starting value." if record.choice.step.starting else ""
+    in_words = record.model_copy(update={"current_practice": first_page.practice_in_words(record)})
+    costs = said(record, "preference") if record.choice.step.stated else "None were stated."
     yield facts(
-        *written(record.model_copy(update={"current_practice": practice}), "Question"),
-        ("Preference", joined(said(record, "preference") or "None was stated.", starting)),
+        *[(title_of("question"), record.question)] * (len(record.question) > first_page.LINE),
+        *written(in_words, "Question"),
+        ("Costs", costs),
         ("Plausible cost ratios", said(record, "range")),
-        ("How it was found", said(record, "elicitation")),
+        ("How they were found", said(record, "elicitation")),
         ("Expected cost", said(record, "expected_cost")),
-        ("Rule for the cut-off", said(record, "rule")),
+        ("The cut-off is set by", said(record, "rule")),
+        (title_of("decided_by"), record.decided_by),
+        *written(record, "Sign-off"),
+        ("Review if new data break", said(record, "triggers")),
+        (title_of("replaces"), record.replaces),
     )
     yield from tables(record, "elicitation", "stakeholders")
+    yield Paragraph(said(record, "stakeholders"))
 
 
 def _alternatives(record: Record) -> Iterator[Block]:
+    yield Paragraph(said(record, "certainty", "over_range", "rivals"))
     yield facts(*written(record, "Alternatives"))
     if record.readers.strip():
         yield Paragraph(
@@ -110,17 +125,30 @@ def _leading_rows(grid: Grid) -> Grid:
     return Grid(replace(table, rows=tuple(rows), note=joined(shown, table.note)))
 
 
-def _training(record: Record) -> Iterator[Block]:
-    yield facts(*written(record, "From training to use"))
-    yield Notices(record.exhibits.red_flags)
+def _red_flags(record: Record) -> Iterator[Block]:
+    shown, _ = first_page.warnings_of(record)
+    yield Notices(tuple(each for each in record.exhibits.red_flags if each not in shown))
 
 
-def _review(record: Record) -> Iterator[Block]:
-    if triggers := said(record, "triggers"):
-        yield Paragraph(
-            "This decision is to be looked at again if new outcomes break any of these:"
+def _methods(record: Record) -> Iterator[Block]:
+    settings, words = record.choice.settings, words_in(record)
+    template = (
+        "A likely range, or interval, is a {level} confidence interval: in {level} of studies "
+        "like this one, it holds the true value."
+    )
+    resampled = f"Those with no formula come from {settings.bootstrap:,} resamples of the data."
+    benefit = words(
+        "Net benefit is the number of {cases} found, less the number of {alarms} divided by the "
+        "cost ratio. The cost ratio says how many {alarms} are as bad as one missed {case}."
+    )
+    yield Paragraph(
+        joined(
+            template.format(level=numbers.threshold(settings.confidence, True)),
+            resampled * bool(settings.bootstrap),
+            benefit * ("policies" in record.exhibits.tables),
+            "Cutline's manual gives every formula.",
         )
-        yield Paragraph(triggers)
+    )
 
 
 def _settings(record: Record) -> Iterator[tuple[str, str]]:
@@ -136,7 +164,7 @@ def _settings(record: Record) -> Iterator[tuple[str, str]]:
         return "; ".join(f"{key.replace('_', ' ')}: {spelled(x)}" for key, x in given.items())
 
     choice = record.choice
-    ratio = choice.step.preference and str(choice.step.preference.ratio)
+    ratio = choice.step.stated and str(choice.step.stated.ratio)
     stated = tuple(f"{x.name}={x.sensitivity:g},{x.specificity:g}" for x in choice.comparators)
     chosen = {"cost_ratio": ratio, "rule": record.decision.rule, "harm": choice.harm}
     yield "Read as", listing(asdict(record.data_options))

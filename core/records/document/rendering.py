@@ -13,6 +13,7 @@ from itertools import islice
 from typing import Any
 
 from cutline.core.errors import CutlineError
+from cutline.core.records.document.blocks import Crowd
 from cutline.core.records.document.layout import document_of
 from cutline.core.records.format.checksum import with_checksum
 from cutline.core.records.format.sniff import ATTACHMENT
@@ -77,6 +78,8 @@ def _plain(value: Any, fonts: tuple[str, ...]) -> Any:
         return {"svg": as_svg(value, fonts)} | {
             key: _plain(text, fonts) for key, text in texts.items()
         }
+    if isinstance(value, Crowd):
+        return {"svg": value.svg, **_plain(value.card, fonts)}
     if is_dataclass(value):
         content = {each.name: _plain(getattr(value, each.name), fonts) for each in fields(value)}
         return {"block": type(value).__name__.lower(), **content}

@@ -21,7 +21,7 @@ from cutline.core.report.overview.rule import for_all
 from cutline.core.report.tables.comparison_tables import exact_cutoff
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers, sentences
-from cutline.core.report.text.people import cell_texts, whole_people, words_of
+from cutline.core.report.text.people import cell_counts, cell_texts, whole_people, words_of
 from cutline.core.report.text.words import DEFAULT_POLICIES, joined, listed
 
 MOST_ROWS = 7
@@ -33,16 +33,14 @@ APART = 0.4
 _AGAINST_TODAY = "Compared with today, this means {change}."
 # By whether the rule misses more than the other policy, and whether the costs approve of the trade.
 _TRADES = {
-    (True, None): "That is about {rate} avoided for each extra {case} missed.",
-    (True, True): "That is about {rate} avoided for each extra {case} missed, and we asked for at "
+    (True, None): "That is {rate} avoided for each extra {case} missed.",
+    (True, True): "That is {rate} avoided for each extra {case} missed, and we asked for at "
     "least {ratio}.",
-    (True, False): "That is about {rate} avoided for each extra {case} missed, but we asked for at "
+    (True, False): "That is {rate} avoided for each extra {case} missed, but we asked for at "
     "least {ratio}.",
-    (False, None): "That is about {rate} for each extra {case} found.",
-    (False, True): "That is about {rate} for each extra {case} found, and we would accept up to "
-    "{ratio}.",
-    (False, False): "That is about {rate} for each extra {case} found, but we would accept only "
-    "{ratio}.",
+    (False, None): "That is {rate} for each extra {case} found.",
+    (False, True): "That is {rate} for each extra {case} found, and we would accept up to {ratio}.",
+    (False, False): "That is {rate} for each extra {case} found, but we would accept only {ratio}.",
 }
 
 
@@ -135,11 +133,16 @@ def alternatives_table(decision: Decision, chosen: str | None = "model") -> Tabl
         if option.key == "model" or (is_new and not math.isnan(option.shares.fn)):
             kept.append(option)
     rows = []
-    for option in sorted(kept[:MOST_ROWS], key=lambda x: (-x.shares.tp, -x.shares.fp)):
+
+    def errors(option: _Option) -> tuple[float, float]:
+        counts = cell_counts(option.shares, people)
+        return counts["fn"], -counts["fp"]
+
+    for option in sorted(kept[:MOST_ROWS], key=errors):
         counts = cell_texts(option.shares, people)
         cells = Cell(option.label), Cell(counts["fn"]), Cell(counts["fp"])
         rows.append(Row(cells, "chosen" if option.key == chosen else "plain", option.key))
-    columns = Column("", 2.6), Column(words("{Cases} missed")), Column(words("{Alarms}"))
+    columns = Column("", 2.1), Column(words("{Cases} missed")), Column(words("{Alarms}"))
     return Table("Against the alternatives", columns, tuple(rows))
 
 
@@ -206,7 +209,11 @@ def _trade(decision: Decision, rate: float, misses_more: bool) -> str:
     if not math.isnan(ratio) and not decision.choice.harm:
         approved = rate >= ratio if misses_more else rate <= ratio
         shown = numbers.beside(shown, rate, (ratio,))
-    counted = words("{count} {alarm}" if shown == "1" else "{count} {alarms}", count=shown)
+    counted = words(
+        "about {count} {alarm}" if shown == "1" else "about {count} {alarms}", count=shown
+    )
+    if rate < 1 and not ratio < 1:
+        counted = words("less than one {alarm}")
     return words(_TRADES[misses_more, approved], rate=counted, ratio=numbers.short(ratio))
 
 
@@ -217,4 +224,4 @@ def equal_cutoffs(decision: Decision) -> str:
     low, high = (numbers.threshold(each, is_risk) for each in (span.low, span.high))
     if span.holds_chosen:
         return f"At these costs, cut-offs from {low} to {high} do about equally well."
-    return f"At these costs, cut-offs from {low} to {high} did better than this one."
+    return f"At these costs, cut-offs from {low} to {high} did better in this study."

@@ -38,7 +38,9 @@ class Verb:
         if not whom:
             text = open_ended[1] if open_ended else self.name
         elif not self.takes_object:
-            text = f"choose “{self.name}” for {whom}"
+            text = (
+                f"{self.name} for {whom}" if self.is_capital else f"choose “{self.name}” for {whom}"
+            )
         elif open_ended or not rest:
             text = f"{self.name} {whom}"
         else:

@@ -1,0 +1,84 @@
+"""The part for whoever builds the rule into a system. It comes from the code that applies it."""
+
+import math
+from collections.abc import Iterator
+from decimal import Decimal
+
+from cutline.core.errors import CutlineError
+from cutline.core.records.document.blocks import Block, Grid, Paragraph
+from cutline.core.records.document.excerpts import facts, said, words_in
+from cutline.core.records.record import Record
+from cutline.core.records.use import applying, sql
+from cutline.core.report.tables.table import Cell, Column, Row, Table
+from cutline.core.report.text import numbers
+from cutline.core.report.text.words import joined, listed
+
+_UNITS = {
+    "probability": "A probability from 0 to 1, so that 10% is 0.1.",
+    "percent": "A percentage from 0 to 100, so that 10% is 10.",
+    "logit": "Log odds, so that a risk of 50% is 0.",
+    "raw": "Those of the study's file. Check that the live values are in the same units.",
+}
+_LIMITS = {"probability": (0, 1), "percent": (0, 100)}
+
+
+def implementation(record: Record) -> Iterator[Block]:
+    """Nothing unless there is a cut-off on one score to build in."""
+    cutoff = record.decision
+    if cutoff.acts_on != "score" or not record.is_intact:
+        return
+    codes = listed([f"“{each}”" for each in record.data_options.missing])
+    yield facts(
+        ("The exact rule", said(record, "exact_rule")),
+        ("Column", f"“{cutoff.heading or cutoff.column}”"),
+        ("Model", joined(record.model_name, record.model_version)),
+        ("Units", "1 for yes and 0 for no." if cutoff.yes_no else _UNITS[cutoff.scale]),
+        (
+            "At the cut-off",
+            words_in(record)(
+                "{A_person} exactly at the cut-off is {participle}. Do not round the score first."
+            ),
+        ),
+        (
+            "No score",
+            joined(
+                "The rule gives no answer. Decide what is then done, and do not treat it as zero.",
+                codes and f"In the study, these meant no score: {codes}.",
+            ),
+        ),
+    )
+    if applying.is_softmax(record):
+        yield Paragraph("The score is the softmax of one logit for each class.")
+        return
+    yield Grid(_test_values(record))
+    try:
+        condition, notes = sql.sql_condition(record), sql.sql_notes(record)
+    except CutlineError:
+        return
+    yield Paragraph("As a condition in SQL:")
+    yield Paragraph(condition, "code")
+    yield Paragraph(notes[0])
+    yield Paragraph(joined(*notes[1:]), "muted")
+    yield Paragraph("cutline report THIS-FILE --sql --dialect DATABASE", "code")
+
+
+def _test_values(record: Record) -> Table:
+    """Two values on each side of the cut-off, the cut-off itself, and no value."""
+    cutoff, words = record.decision, words_in(record)
+    assert cutoff.own_threshold is not None
+    centre = Decimal(repr(cutoff.own_threshold)).normalize()
+    last_digit = Decimal(1).scaleb(min(int(centre.as_tuple().exponent), centre.adjusted() - 1))
+    far = max(Decimal(1).scaleb(centre.adjusted()) / 2, 5 * last_digit)
+    low, high = _LIMITS.get(cutoff.scale, (-math.inf, math.inf))
+    around = (float(centre + step) for step in (-far, -last_digit, 0, last_digit, far))
+    values = [0.0, 1.0] if cutoff.yes_no else [each for each in around if low <= each <= high]
+    new = applying.NewData(scale=cutoff.scale)
+    flags = applying.apply_to_scores(record, values, new).flags
+    results = {1: words("{Participle}"), 0: words("{Other_participle}")}
+    rows = [
+        Row((Cell(numbers.in_full(value)), Cell(results[int(flag)])))
+        for value, flag in zip(values, flags.tolist(), strict=True)
+        if not math.isnan(flag)
+    ]
+    rows.append(Row((Cell("Empty"), Cell("No answer"))))
+    return Table("Values to test it with", (Column("Score"), Column("Result", 4)), tuple(rows))
