@@ -32,7 +32,7 @@ def test_a_decision_gives_the_cut_off_and_the_four_counts():
     decision = cutline.from_arrays(Y, P).decide(cost_ratio=9, bootstrap=0)
     assert decision.threshold == 0.1
     assert (decision.tp, decision.fp, decision.fn, decision.tn) == obvious.cells(Y, P, 0.1)
-    assert "Flag when the score is ≥ 10%" in str(decision)
+    assert "Flag if the predicted risk is 10% or more." in str(decision)
 
 
 def test_a_threshold_alone_sets_the_cost_ratio_and_with_one_it_is_fixed():

@@ -47,7 +47,7 @@ def test_the_json_is_what_the_api_gives(evaluate, data):
 
 
 def test_plain_text_gives_the_rule_and_the_counts(evaluate):
-    status, out, _ = evaluate("--threshold", "10%")
+    status, out, _ = evaluate("--threshold", "10%", "--all")
     assert status == 0
     assert "Flag when risk ≥ 0.1\n" in out
     counts = "{} found, {} false alarms, {} missed, {} rightly spared"

@@ -201,5 +201,5 @@ def test_the_command_line_takes_utilities_below_zero(tmp_path, capsys):
     command = ["evaluate", str(path), "--bootstrap=0", "--utilities", "0", "-1", "-9", "0"]
     assert main([*command, "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["preference"]["cost_ratio"] == 9
-    assert main([*command, "--unit", "days"]) == 0
+    assert main([*command, "--unit", "days", "--all"]) == 0
     assert "Expected utility per 1,000: −650 days with the model" in capsys.readouterr().out

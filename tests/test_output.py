@@ -13,7 +13,7 @@ from tests.desktop.ward import simulated_ward
 
 NAME = "ryzyko ≥ żółć"
 COMMANDS = {
-    "evaluate": "evaluate ward.csv --cost-ratio 4 --bootstrap 20",
+    "evaluate": "evaluate ward.csv --cost-ratio 4 --bootstrap 20 --all",
     "json": "evaluate ward.csv --cost-ratio 4 --bootstrap 20 --json",
     "help": "evaluate --help",
     "version": "--version",

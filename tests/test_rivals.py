@@ -57,7 +57,7 @@ def test_the_record_names_each_cutoff_stays_version_1_and_verifies(ward, tmp_pat
     assert main(["record", ward[0], *flags.split(), "--rationale", "Agreed.", "--out", *out]) == 0
     record, (first_page, *others) = stored(out[0]), pages_of(out[1])
     assert (record["format_version"], record["decision"]["threshold"]) == (1, 0.3)
-    assert "“other” is compared at a cut-off of 10%." in first_page
+    assert "“other”, with a cut-off of 10%" in first_page
     assert "cut-off 62.5 · Fixed by hand" in " ".join(others)
     assert main(["verify", out[1], ward[0]]) == 0
     capsys.readouterr()

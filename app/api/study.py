@@ -64,7 +64,7 @@ class Study:
         rule: str | None = None,
         range: Sequence[float] | None = None,
         harm: float = 0.0,
-        action: Sequence[str] | None = None,
+        action: Sequence[str] = (),
         current: float | str | PathLike[str] | None = None,
         volume: float | str | None = None,
         same_prevalence: bool = False,

@@ -22,14 +22,13 @@ from cutline.core.report.text.estimation import data_summary, description_of
 from cutline.core.report.text.people import CASES_FIRST, words_of
 
 _ACTS_ON = {"act-on-everyone": "everyone", "act-on-no-one": "no one"}
-_UNDECIDED = "Gather more data before deciding."
-# By whether nothing was decided, and whether the counts are the study's own.
 _EFFECTS = {
-    (False, True): "What it would have done for {}",
-    (False, False): "What it would do for {}",
-    (True, True): "What that rule would have done for {}",
-    (True, False): "What that rule would do for {}",
+    "act-on-everyone": "What this decision means for {}",
+    "act-on-no-one": "What this decision means for {}",
+    "gather-more-data": "What that rule would do for {}",
 }
+# By whether the counts are the study's own.
+_ADOPTED = {True: "What it would have done for {}", False: "What it would do for {}"}
 POOLING = Caveat(
     "pooled-groups",
     "Small groups are hidden",
@@ -63,38 +62,44 @@ def _filled(texts: dict[str, str]) -> dict[str, str]:
 @cached
 def with_first_page(decision: Decision, conclusion: Conclusion, model_name: str) -> Exhibits:
     exhibits, words, size = exhibits_of(decision), words_of(decision), people_shown(decision)
-    lines, shares, whom = rule.rule_lines(decision, model_name), decision.point.shares, ""
-    if conclusion != "use-model":
-        whom = _ACTS_ON.get(conclusion, "")
-        title = f"Do not use the model. {rule.for_all(words, whom)}." if whom else _UNDECIDED
-        lines = title, f"The rule that we looked at: {lines[0]}"
-    if whom:
-        shares = shares.everyone() if whom == "everyone" else shares.with_rates(0, 1)
-    is_past, counts = effects.is_in_own_counts(decision), people.cell_texts(shares, size)
+    acted_on, shares = _ACTS_ON.get(conclusion, ""), decision.point.shares
+    is_adopted = conclusion == "use-model"
+    if acted_on:
+        shares = shares.everyone() if acted_on == "everyone" else shares.with_rates(0, 1)
+        against = alternatives.against_model(decision, acted_on, size)
+    else:
+        against = alternatives.against_others(decision, size, adopted=is_adopted)
+    heading = _EFFECTS.get(conclusion) or _ADOPTED[effects.is_in_own_counts(decision)]
     said = {
-        "decision": lines[0],
-        "otherwise": lines[1],
+        **_verdict(decision, conclusion, model_name),
         "per": words("per {size:,} {people}", size=size),
-        "effects": _EFFECTS[conclusion == "gather-more-data", is_past].format(
-            effects.whom(decision)
-        ),
-        "found": "" if whom else effects.found(decision),
+        "effects": heading.format(effects.whom(decision)),
+        "horizon": description_of(decision.analysis).horizon,
+        "found": "" if acted_on else effects.found(decision),
         "source": effects.source(decision),
         "volume": effects.at_volume(decision, shares),
-        "against_practice": alternatives.against_model(decision, whom, size)
-        if whom
-        else alternatives.against_others(decision, size),
-        "equal": alternatives.equal_cutoffs(decision) * (conclusion == "use-model"),
+        "against_practice": against,
+        "equal": alternatives.equal_cutoffs(decision) if is_adopted else "",
     }
-    names, chosen = people.outcome_names(words), "model" if conclusion == "use-model" else whom
+    counts, names = people.cell_texts(shares, size), people.outcome_names(words)
+    table = alternatives.alternatives_table(decision, acted_on or "model")
     return exhibits.model_copy(
         update={
             "sentences": exhibits.sentences | _filled(said),
             "tallies": tuple(OutcomeCount(key, counts[key], names[key]) for key in CASES_FIRST),
-            "tables": {"consequences": alternatives.alternatives_table(decision, chosen or None)}
-            | exhibits.tables,
+            "tables": {"consequences": table} | exhibits.tables,
         }
     )
+
+
+def _verdict(decision: Decision, conclusion: Conclusion, model_name: str) -> dict[str, str]:
+    first, second = rule.rule_lines(decision, model_name)
+    if conclusion in _ACTS_ON:
+        instead = rule.for_all(words_of(decision), _ACTS_ON[conclusion])
+        first, second = f"Do not use the model. {instead}.", f"We rejected this rule: “{first}”"
+    elif conclusion != "use-model":
+        first, second = "Gather more data before deciding.", f"Not yet adopted: “{first}”"
+    return {"decision": first, "otherwise": second}
 
 
 def _sentences(decision: Decision) -> dict[str, str]:

@@ -12,7 +12,7 @@ from cutline.core.report.render.direction import in_reading_order
 from cutline.core.report.tables.all_tables import all_tables
 from cutline.core.report.tables.candidate_tables import candidate_summary
 from cutline.core.report.tables.measure_tables import measures_table
-from cutline.core.report.tables.table import Cell, Row, Table
+from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import sentences, verdicts
 from cutline.core.report.text.elicitation import expected_cost_sentence
 from cutline.core.report.text.estimation import data_summary, description_of
@@ -67,9 +67,11 @@ def _overview(decision: Decision) -> list[str]:
         effects.people_shown(decision),
         decision.point.shares,
     )
-    cards = effects.cards(cell_texts(shares, people), words)
+    horizon = description_of(decision.analysis).horizon
+    cards = effects.cards(cell_texts(shares, people), words, horizon)
     table = alternatives.alternatives_table(decision)
     rows = (_marked(row) if row.kind == "chosen" else row for row in table.rows)
+    table = Table("", (Column(""), *table.columns[1:]), tuple(rows))
     return [
         paragraph(*rule.rule_lines(decision)) + "\n" + paragraph(*rule.reasons(decision).values()),
         joined(
@@ -79,7 +81,7 @@ def _overview(decision: Decision) -> list[str]:
             by="\n",
         ),
         joined(
-            plain_table(replace(table, title="", rows=tuple(rows))),
+            plain_table(table),
             paragraph(
                 alternatives.against_others(decision, people), alternatives.equal_cutoffs(decision)
             ),

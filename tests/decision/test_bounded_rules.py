@@ -55,7 +55,7 @@ def test_the_chance_stands_wherever_the_bound_does_and_the_sure_cut_off_is_offer
     assert consequences(decision).rule == f"Sensitivity ≥ 90%, {chance_met(decision):.0%} sure"
     assert str(criteria_table(decision, None).rows[0].cells[2]) == f"Met in this sample ({likely})"
     assert criteria_status(decision) == ("Criteria, in this sample: 1 met", "caution")
-    message = warning(decision, "bound-not-sure").message
+    message = warning(decision, "bound-not-sure").with_advice
     assert f"A cut-off of {sentences.headline(sure).split()[-1]} makes it 95% sure" in message
     assert "more false alarms per 1,000" in message
     assert warning(sure, "bound-not-sure") is None
@@ -68,8 +68,9 @@ def test_the_terminal_and_the_record_give_the_chance():
     record = decision.record("Safety first.", criteria=criteria).to_dict()
     assert f"at least 99%, {likely} to hold" in str(decision)
     assert likely in record["exhibits"]["sentences"]["rule"]
-    assert f"“Sensitivity at least 99%” is {likely} to hold" in record["justification"]
-    assert any("at least 299 people" in each["message"] for each in record["exhibits"]["warnings"])
+    assert f"99%” is {likely} to hold" in record["exhibits"]["tables"]["criteria"]["note"]
+    assert any(likely.split()[0] in each["message"] for each in record["exhibits"]["warnings"])
+    assert "at least 299 people" in " ".join(str(decision).split())
 
 
 def test_a_criterion_at_a_cut_off_fixed_in_advance_is_simply_met():
@@ -124,7 +125,7 @@ def test_where_order_statistics_do_not_hold_no_chance_is_given_and_sure_rules_ar
             decision_of(analysis, 4, "sure-sensitivity:0.8")
         plain = decision_of(analysis, 4, "min-sensitivity:0.8")
         assert chance_met(plain) is None
-        assert "fitted to reach 80%" in warning(plain, "bound-not-sure").message
+        assert "fitted to reach 80 " in warning(plain, "bound-not-sure").message
     with pytest.raises(CutlineError, match="No sample is large enough"):
         decision_of(analysis_of(event, risks), 4, "sure-specificity:1")
 
@@ -193,7 +194,7 @@ def test_a_capacity_that_the_costs_do_not_need_is_filled_with_a_warning():
     decision = decision_of(analysis, 1, "max-flagged:0.5")
     assert decision.cutoff == decision_of(analysis, None, "max-flagged:0.5").cutoff
     share = np.mean(RISKS >= 0.5)
-    assert f"Your costs call for {share:.0%}, at" in warning(decision, "fills-capacity").message
+    assert f"costs call for {share:.0%}, at" in warning(decision, "fills-capacity").message
     assert "flag no one" in warning(_hopeless(), "fills-capacity").message
     for ratio in (None, 20):
         assert warning(decision_of(analysis, ratio, "max-flagged:0.5"), "fills-capacity") is None

@@ -26,7 +26,7 @@ def test_a_corrected_method_is_named_and_is_no_difference(run):
     assert status == 0
     assert "Weights below 1 no longer distort" in said
     assert "Today it would warn: Fewer cases are found in “south”" in said
-    assert "Today it would warn: Sensitivity may be under 80%" in said
+    assert "Today it would warn: The target may not hold" in said
 
 
 def test_python_logs_the_corrections_and_returns_no_difference(caplog):

@@ -46,17 +46,10 @@ def test_the_first_page_stands_alone(rows, tmp_path, built_in_fonts_only):
     )
     record.save(tmp_path / "r.pdf")
     first, *rest = pages_of(tmp_path / "r.pdf")
-    found = round(
-        counted(rows, 0.2)[0] / rows["outcome"].sum() * round(rows["outcome"].mean() * 1000)
-    )
-    wanted = [
-        "Whom should we call back?",
-        "risk ≥ 0.2",
-        "Agreed.",
-        "4 times as bad",
-        f"{found} found",
-    ]
-    wanted += ["current practice", "Warnings", "Chair, Committee"]
+    tp, fp, fn, tn = map(int, counted(rows, 0.2))
+    wanted = ["Whom should we call back?", "Flag if the predicted risk is 20% or more.", "Agreed."]
+    wanted += ["as bad as 4 false alarms", f"{tp + fp} flagged {tp} with the outcome {fp} without"]
+    wanted += [f"{fn + tn} not flagged", "Today: nurse", "Before you sign", "Chair, Committee"]
     assert [each for each in wanted if squeezed(each) not in squeezed(first)] == []
     assert rest[0].startswith("The evidence")
     assert "cutline verify" in rest[-1]
@@ -74,7 +67,7 @@ def test_long_reasons_leave_the_first_page_its_warnings_and_signatures(rows, tmp
     record = recorded(frame, {"comparator": "nurse"}, rationale=rationale, dissent="None. " * 40)
     record.save(tmp_path / "r.pdf", paper="letter")
     first, *rest = pages_of(tmp_path / "r.pdf")
-    assert all(each in first for each in ("Reason 0.", "4 times", "left out", "signature and date"))
+    assert all(each in first for each in ("Reason 0.", "as bad as 4", "left out", "signature and"))
     assert "Reason 11." in " ".join(rest)
 
 
@@ -125,7 +118,7 @@ def test_a_missing_glyph_is_named_and_nothing_is_written(rows, tmp_path, built_i
 def test_the_web_page_loads_nothing_from_outside(rows, tmp_path):
     recorded(rows).save(tmp_path / "r.html")
     page = (tmp_path / "r.html").read_text("utf-8")
-    assert page.count('<svg xmlns="http://www.w3.org/2000/svg"') == 4
+    assert page.count('<svg xmlns="http://www.w3.org/2000/svg"') == 4 + 2, "plots and dots"
     assert not re.search(r'<script|<link|src=|@import|url\((?!#)|href="(?!data:)', page)
 
 
@@ -176,7 +169,7 @@ def test_a_stored_curve_passes_through_its_marker(rows):
 def test_do_not_use_the_model_is_the_headline(rows, tmp_path):
     recorded(rows, conclusion="act-on-everyone").save(tmp_path / "r.html")
     page = (tmp_path / "r.html").read_text("utf-8")
-    assert "<strong>Do not use the model: flag everyone</strong>" in page
+    assert "<strong>Do not use the model. Flag everyone.</strong>" in page
     assert re.search(r'<tr class="chosen">\s*<td><span[^>]*>Flag everyone', page)
 
 
@@ -216,4 +209,4 @@ def test_page_one_says_that_censored_counts_are_estimates(tmp_path):
     options = {key: value for key, value in vars(example.options).items() if value}
     decision = read(example.path, **options).decide(cost_ratio=9, bootstrap=0)
     decision.record(rationale="Agreed.").save(tmp_path / "stroke.pdf")
-    assert "Counts are estimates at 10 years" in pages_of(tmp_path / "stroke.pdf")[0]
+    assert "10 years, so the counts are estimates" in pages_of(tmp_path / "stroke.pdf")[0]

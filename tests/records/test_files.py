@@ -80,7 +80,7 @@ def test_a_choice_comes_back_exactly_even_if_it_flags_no_one(rows, tmp_path):
     assert loaded.choice.step.preference.risk == Fraction(7, 100)
     assert (loaded.decision.acts_on, loaded.decision.threshold) == ("no one", None)
     assert "Infinity" not in (tmp_path / "r.json").read_text("utf-8")
-    assert "only a starting value" in loaded.justification
+    assert (loaded.evaluation["preference"], "as bad as" in loaded.justification) == (None, False)
 
 
 def test_a_record_holds_no_rows_identifiers_or_folders(tmp_path):
@@ -245,5 +245,5 @@ def test_details_reach_the_choice_and_evaluate(run, rows, tmp_path):
     assert (content["rationale"], content["review_date"]) == ("From the file.", "2027-01-31")
     assert content["choice"]["current_practice"] == "nurse"
     assert content["choice"]["options"][0]["preference"] == {"ratio": "19"}
-    assert content["exhibits"]["warnings"][0]["message"] == "Share flagged at most 1%: not met."
+    assert content["exhibits"]["warnings"][0]["code"] == "criteria-not-met"
     assert "EUR" in content["exhibits"]["sentences"]["expected_cost"]

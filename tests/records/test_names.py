@@ -7,13 +7,12 @@ import numpy as np
 import pytest
 import typst
 from PIL import Image
-from pypdf import PdfReader
 
 from cutline import CutlineError
 from cutline.core.records.document import rendering
 from cutline.core.report.render.characters import with_emoji_apart
 from cutline.core.report.render.direction import in_reading_order
-from tests.records.making import recorded
+from tests.records.making import pages_of, recorded
 
 RISK = "סיכון"
 DOCTOR = "m 👩\u200d⚕\ufe0f"
@@ -47,10 +46,10 @@ def test_the_rule_reads_forwards_and_data_get_no_control_characters(run, rows, t
     flags = f"in.csv --outcome outcome --score {RISK} --score other --cost-ratio 4 --bootstrap 0"
     run(f"record {flags} --rationale x --out r.json r.pdf r.html --export parts")
     rule = f"when \u2068{RISK}\u2069 ≥ 0.2"
-    assert rule in run(f"evaluate {flags}")[1]
+    assert rule in run(f"evaluate {flags} --all")[1]
     assert rule in (tmp_path / "r.html").read_text("utf-8")
     # A PDF holds its text from left to right, as it is seen.
-    assert re.search(r"when \w{5} ≥ 0.2", PdfReader(tmp_path / "r.pdf").pages[0].extract_text())
+    assert re.search(r"when \w{5} ≥ 0.2", " ".join(pages_of(tmp_path / "r.pdf")))
     data = [run("report r.json --sql")[1], str(json.loads(run(f"evaluate {flags} --json")[1]))]
     data += [(tmp_path / name).read_text("utf-8") for name in ("r.json", "parts/models.csv")]
     assert all(RISK in each and not re.search("\u2068|u2068", each) for each in data)

@@ -20,7 +20,7 @@ SURE = {"rule": "sure-sensitivity:0.9", "cost_ratio": 4, "bootstrap": 0}
 
 
 def warnings_of(decision):
-    return {each.code: f"{each.title}. {each.message}" for each in caveats(decision)}
+    return {each.code: f"{each.title}. {each.with_advice}" for each in caveats(decision)}
 
 
 @pytest.fixture

@@ -16,7 +16,8 @@ TWINS = list(expit(logit(P) + np.random.default_rng(0).normal(0, 0.3, (5, 600)))
 def test_near_equal_models_are_too_close_to_call_in_the_terminal_and_the_record():
     study = cutline.from_arrays(Y, dict(zip("abcde", TWINS, strict=True)))
     decision = study.decide(cost_ratio=4, bootstrap=200)
-    for text in (" ".join(str(decision).split()), decision.record("x").to_dict()["justification"]):
+    recorded = decision.record("x").to_dict()["exhibits"]["sentences"]["certainty"]
+    for text in (" ".join(str(decision).split()), recorded):
         assert "is unlikely to lose more than" in text
         assert "it is too close to call between" in text
         assert "likely to be the best" not in text
@@ -41,4 +42,4 @@ def test_a_model_that_is_out_of_the_running_is_not_called_close():
 
 def test_a_clear_winner_is_still_named():
     decision = decision_of(analysis_of(Y, P, bootstrap=200), 4)
-    assert certainty(decision) == "Over 99% likely to be the best of the 3 policies."
+    assert certainty(decision).startswith("Using the model is clearly better than acting on")

@@ -43,12 +43,12 @@ def test_a_weak_models_uncertain_slope_is_not_called_miscalibration():
 @pytest.mark.parametrize(
     ("scores", "ratio", "title"),
     [
-        (expit(logit(P) - 0.6), 4, "understates risk at your cut-off"),
-        (expit(logit(P) + 0.6), 4, "overstates risk at your cut-off"),
+        (expit(logit(P) - 0.6), 4, "understates risk at this cut-off"),
+        (expit(logit(P) + 0.6), 4, "overstates risk at this cut-off"),
         (expit(logit(P) + 0.6), None, "overstates risk on average"),
         (expit(1.6 * logit(P) + 0.5), None, "too extreme"),
-        (expit(0.6 * logit(P) - 0.4), None, "too timid"),
-        (np.where(Y, 0.3, 0.22), None, "too timid"),
+        (expit(0.6 * logit(P) - 0.4), None, "too close to the average"),
+        (np.where(Y, 0.3, 0.22), None, "too close to the average"),
     ],
 )
 def test_a_miscalibrated_model_is_told_which_way_it_errs(scores, ratio, title):

@@ -11,6 +11,7 @@ from cutline.core.data.estimate import Estimate
 from cutline.core.data.units import Units
 from cutline.core.nouns import Nouns
 from cutline.core.policy.counts import Confusion
+from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.report.text import numbers, sentences, verdicts
 from cutline.core.report.text.people import (
     Wording,
@@ -110,31 +111,16 @@ def test_a_rare_outcome_gets_a_larger_base(prevalence, base):
 def test_two_cut_offs_differ_in_people():
     ours, theirs = Confusion(50, 100, 100, 900), Confusion(58, 145, 100, 900)
     assert (
-        str(difference_in_people(theirs, ours, Wording(CLINIC, False, 1000)))
+        str(difference_in_people(theirs, ours, Wording(CLINIC, False, YES_OR_NO, 1000)))
         == "8 more cancers found for 45 more needless referrals"
     )
 
 
 def test_a_users_noun_does_not_decide_where_a_change_breaks_into_lines():
-    words = Wording(Nouns(cases="cancers found late"), False, 1000)
+    words = Wording(Nouns(cases="cancers found late"), False, YES_OR_NO, 1000)
     change = difference_in_people(Confusion(58, 145, 100, 900), Confusion(50, 100, 100, 900), words)
     assert change.first_line == "8 more cancers found late found"
     assert change.second_line == "for 45 more false alarms"
-
-
-@pytest.mark.parametrize(
-    ("ratio", "expected"),
-    [
-        (4, "Worth 55 more cancers found per 1,000 than if you refer no one, after counting the "),
-        (19, "Worth 420 fewer needless referrals per 1,000 than if you refer everyone, after "),
-        (49, "At these costs it is better to refer everyone: this cut-off loses the equivalent "),
-        (0.1, "This is no better and no worse than if you refer no one."),
-    ],
-)
-def test_the_meaning_weighs_the_model_against_the_better_default(ratio, expected):
-    weight = np.array([80.0, 100, 20, 800])
-    analysis = analysis_of([1, 0, 1, 0], [0.5, 0.5, 0.01, 0.01], weight=weight)
-    assert verdicts.meaning(decision_of(analysis, ratio, nouns=CLINIC)).startswith(expected)
 
 
 @pytest.mark.parametrize(

@@ -115,14 +115,13 @@ def bounds_broken(size, runs):
 
 
 def equal_cutoffs(size, runs):
-    """For the worse end of those called equally good: its true loss, in 100 cases. Also the best's."""
+    """True losses in 100 cases: at the worse end of the equally good, and at the sample's best."""
     best, losses = truth(CUTOFF).net_benefit(RATIO), []
     for run in range(runs):
         decision = decided(analysed(size, run), "min-cost")
         if span := equally_good(decision):
-            low, high, own = (
-                truth(x).net_benefit(RATIO) for x in (span.low, span.high, decision.cutoff.level)
-            )
+            levels = span.low, span.high, decision.cutoff.level
+            low, high, own = (truth(each).net_benefit(RATIO) for each in levels)
             losses.append((best - min(low, high), best - own))
     return 100 * np.mean(losses, axis=0) / CASES.sum()
 

@@ -1,6 +1,7 @@
 """Cut-offs that are as good as each other, and those that flag the same people."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from cutline.core.arrays import Floats
 from cutline.core.caching import cached
+from cutline.core.data.units import exact
 from cutline.core.decision.comparing.alternatives import (
     Alternative,
     available,
@@ -71,21 +73,28 @@ def equally_good(decision: Decision) -> Stretch | None:
     good = start + np.flatnonzero(benefits[start:stop] >= benefits[best] - margin)
     if len(good) < 2:
         return None
+
+    def is_good(threshold: float) -> bool:
+        counts = model.at(model.units.level_of_threshold(exact(threshold)))
+        benefit = model.table.in_population(counts).net_benefit(decision.ratio)
+        return bool(benefit >= benefits[best] - margin)
+
+    ends = sorted(model.units.threshold_of_level(levels[each]) for each in good[[0, -1]])
     is_inside = good[0] <= levels.searchsorted(decision.cutoff.level) <= good[-1]
     is_close = decision.point.shares.net_benefit(decision.ratio) >= benefits[best] - margin
-    ends = _rounded_inwards(model, levels[good[0]], levels[good[-1]])
-    return Stretch(*ends, holds_chosen=bool(is_inside or is_close))
+    return Stretch(*_rounded_inwards(ends[0], ends[1], is_good), bool(is_inside or is_close))
 
 
-def _rounded_inwards(model: Model, lowest: float, highest: float) -> tuple[float, float]:
-    """To the fewest digits that keep most of the stretch."""
-    low, high = sorted(model.units.threshold_of_level(each) for each in (lowest, highest))
-    for digits in range(1, 16):
-        start = float(Context(digits, ROUND_CEILING).plus(Decimal(repr(low))))
-        end = float(Context(digits, ROUND_FLOOR).plus(Decimal(repr(high))))
-        if end - start >= 0.7 * (high - low):
-            return start, end
-    return low, high
+def _rounded_inwards(
+    low: float, high: float, is_good: Callable[[float], bool]
+) -> tuple[float, float]:
+    """Each end to the fewest digits that keep it good, and that give up little of the stretch."""
+
+    def rounded(end: float, rounding: str) -> float:
+        values = (float(Context(n, rounding).plus(Decimal(repr(end)))) for n in range(1, 9))
+        return next((x for x in values if abs(x - end) <= (high - low) / 5 and is_good(x)), end)
+
+    return rounded(low, ROUND_CEILING), rounded(high, ROUND_FLOOR)
 
 
 @cached

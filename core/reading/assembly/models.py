@@ -104,9 +104,10 @@ def _uncalculated_notes(table: SourceTable, name: str) -> list[Caveat]:
         return []
     message = (
         f"The formula in row {rows[0]} of column {quoted(name)} was saved without its result, so "
-        "there is no score. Open the workbook in a spreadsheet program, recalculate it and save it."
+        "there is no score."
     )
-    return [Caveat("uncalculated", "Some scores were never calculated", message)]
+    advice = "Open the workbook in a spreadsheet program, recalculate it and save it."
+    return [Caveat("uncalculated", "Some scores were never calculated", message, advice=advice)]
 
 
 def _holds_answers(cells: Sequence[str]) -> bool:

@@ -66,11 +66,8 @@ def practice_in_words(record: Record) -> str:
 
 
 def subtitle(record: Record) -> str:
-    given = {
-        "For whom": record.population.strip() or "not stated",
-        "Today": practice_in_words(record),
-    }
-    return "\n".join(f"{key}: {_stopped(opening(x, 2))}" for key, x in given.items() if x.strip())
+    given = {"For whom": record.population, "Today": practice_in_words(record)}
+    return "\n".join(f"{k}: {_stopped(opening(x, 2) or 'not stated')}" for k, x in given.items())
 
 
 def _verdict(record: Record) -> blocks.Verdict:
@@ -103,7 +100,7 @@ def _effects(record: Record) -> Iterator[Block]:
     if not heading and record.conclusion != "use-model":
         return
     counts = {each.outcome: each.count for each in record.exhibits.tallies}
-    shown = cards(counts, words_in(record)) if len(counts) == 4 else ()
+    shown = cards(counts, words_in(record), said(record, "horizon")) if len(counts) == 4 else ()
     each = max(round(sum(part.people for card in shown for part in card.parts) / DOTS), 1)
     yield Heading(heading or f"What it does {said(record, 'per')}")
     yield blocks.Crowds(
@@ -111,7 +108,7 @@ def _effects(record: Record) -> Iterator[Block]:
         f"Each dot is {words_in(record).counted(each, 'person')}." * (each > 1),
     )
     yield Paragraph(said(record, "found", "volume"))
-    yield Paragraph(said(record, "source" if heading else "follow_up"), "muted")
+    yield Paragraph(said(record, "source" if heading else "follow_up"))
 
 
 def _alternatives(record: Record) -> Iterator[Block]:
@@ -125,12 +122,17 @@ def _alternatives(record: Record) -> Iterator[Block]:
         yield Paragraph(f"{title_of('alternatives')}: {_stopped(others)}")
 
 
+def _is_serious(record: Record, warning: Caveat) -> bool:
+    """That the model adds nothing is no warning to those who decided against it."""
+    is_rejected = record.conclusion in ("act-on-everyone", "act-on-no-one")
+    return warning.code not in BOOKKEEPING and not (is_rejected and warning.code == "no-benefit")
+
+
 def warnings_of(record: Record) -> tuple[list[Caveat], list[Caveat]]:
     """Those for page one, and the rest."""
     flags = [each for each in record.exhibits.red_flags if each.code in _OWN_FLAGS]
     every = [*flags, *record.exhibits.warnings]
-    serious = [each for each in every if each.code not in BOOKKEEPING]
-    first = serious[:MOST_WARNINGS]
+    first = [each for each in every if _is_serious(record, each)][:MOST_WARNINGS]
     return first, [each for each in every if each not in first]
 
 
@@ -138,13 +140,13 @@ def _warnings(record: Record) -> Iterator[Block]:
     first, rest = warnings_of(record)
     yield Heading("Before you sign")
     yield blocks.Bullets(tuple(replace(each, message=opening(each.message, 3)) for each in first))
-    if any(each.code not in BOOKKEEPING for each in rest):
+    if any(_is_serious(record, each) for each in rest):
         yield Paragraph(f"There are more under “{OTHER_NOTES}”.", "muted")
     if not first:
         yield Paragraph(
             words_in(record)(
-                "Cutline's checks raised no warning. They cannot tell whether the {people} studied "
-                "are like those on whom the rule will be used."
+                "The software's checks of these figures raised no warning. They cannot tell "
+                "whether the {people} studied are like those who will meet the rule."
             )
         )
 
@@ -162,7 +164,8 @@ def _sign_off(record: Record) -> Iterator[Block]:
         text = opening(getattr(record, name), 2)
         return text and f"{title_of(name)}: {_stopped(text)}"
 
-    date, trigger = stated("review_date"), opening(said(record, "review_if"), 3)
+    date, trigger = opening(record.review_date, 2), opening(said(record, "review_if"), 3)
+    date = date and f"To be reviewed: {_stopped(date)}"
     template = "Review it sooner if the rule {}." if date else "Review it if the rule {}."
     replaces = record.replaces and f"It replaces decision record {record.replaces}."
     yield Heading("Review and sign-off")

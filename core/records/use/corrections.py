@@ -155,7 +155,7 @@ def without_corrections(
         found = [each for each in found if each not in covered]
         places |= {each.place for each in covered}
     sentences += [
-        NEW_WARNING.format(title=each.title, message=each.message)
+        NEW_WARNING.format(title=each.title, message=each.with_advice)
         for each in caveats(decision)
         if f"warnings.{each.code}" in places
         or WARNINGS_SINCE.get(each.code, 0) > record.provenance.methods

@@ -16,7 +16,7 @@ from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.order_statistics import breach_in
 from cutline.core.errors import CutlineError
 from cutline.core.policy.counts import Confusion
-from cutline.core.report.overview.effects import people_shown
+from cutline.core.report.overview.effects import people_shown, whom
 from cutline.core.report.overview.rule import for_all
 from cutline.core.report.tables.comparison_tables import exact_cutoff
 from cutline.core.report.tables.table import Cell, Column, Row, Table
@@ -30,14 +30,20 @@ ROUND_RISKS = np.array([*_SMALL_RISKS, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9])
 APART = 0.4
 """In log odds: the least distance from the chosen risk to one that is shown beside it."""
 
-_AGAINST_TODAY = "Compared with today, this means {change}."
+# By whether it is today's practice that is compared with, and whether the rule has been adopted.
+_AGAINST = {
+    (True, True): "Compared with today, this means {change}.",
+    (True, False): "Compared with today, the rule would mean {change}.",
+    (False, True): "Compared with “{name}”, this means {change}.",
+    (False, False): "Compared with “{name}”, the rule would mean {change}.",
+}
 # By whether the rule misses more than the other policy, and whether the costs approve of the trade.
 _TRADES = {
     (True, None): "That is {rate} avoided for each extra {case} missed.",
-    (True, True): "That is {rate} avoided for each extra {case} missed, and we asked for at "
-    "least {ratio}.",
-    (True, False): "That is {rate} avoided for each extra {case} missed, but we asked for at "
-    "least {ratio}.",
+    (True, True): "That is {rate} avoided for each extra {case} missed, and we need only "
+    "{ratio} avoided to make that worthwhile.",
+    (True, False): "That is {rate} avoided for each extra {case} missed, but we would need "
+    "{ratio} avoided to make that worthwhile.",
     (False, None): "That is {rate} for each extra {case} found.",
     (False, True): "That is {rate} for each extra {case} found, and we would accept up to {ratio}.",
     (False, False): "That is {rate} for each extra {case} found, but we would accept only {ratio}.",
@@ -53,16 +59,17 @@ class _Option:
 
 def label_of(decision: Decision, policy: Practice) -> str:
     if policy.cutoff is not None:
-        return _from(decision, policy.cutoff.threshold)
+        is_risk = decision.analysis.primary.units.is_risk
+        return _from(decision, numbers.threshold(policy.cutoff.threshold, is_risk))
     is_default = policy.kind in DEFAULT_POLICIES
     return for_all(words_of(decision), policy.name) if is_default else policy.name
 
 
-def _from(decision: Decision, threshold: float) -> str:
+def _from(decision: Decision, cutoff: str) -> str:
     units = decision.analysis.primary.units
     is_falling = units.lower_is_positive and not units.is_risk
     template = "{Verb} at {cutoff} or less" if is_falling else "{Verb} at {cutoff} or more"
-    return words_of(decision)(template, cutoff=numbers.threshold(threshold, units.is_risk))
+    return words_of(decision)(template, cutoff=cutoff)
 
 
 def _neighbours(decision: Decision) -> Iterator[Practice]:
@@ -97,72 +104,79 @@ def _raw_neighbours(decision: Decision) -> list[float]:
 
 
 def _options(decision: Decision) -> Iterator[_Option]:
-    """The most important first."""
-    words, today = words_of(decision), current_practice(decision)
+    """Without the neighbouring cut-offs. The most important come first."""
+    today, units = current_practice(decision), decision.analysis.primary.units
     if not math.isinf(decision.cutoff.level):
-        label = _from(decision, decision.printed.threshold)
-        if sentences.is_test_result(decision):
-            label = "Go by the test"
-        yield _Option(label, decision.point.shares, "model")
+        label = _from(decision, numbers.threshold(decision.printed.threshold, units.is_risk))
+        is_test = sentences.is_test_result(decision)
+        yield _Option("Go by the test" if is_test else label, decision.point.shares, "model")
     others = sorted(without_model(decision), key=lambda each: each.kind == "comparator")
     for each in filter(None, (today, *others[:2])):
         label = label_of(decision, each)
         yield _Option(f"Today: {label}" if each is today else label, each.shares, each.kind)
     for index, point in list(enumerate(decision.points))[1:3]:
         name, cutoff = decision.analysis.reported.models[index].name, exact_cutoff(decision, index)
-        yield _Option(f"Use “{name}” instead (cut-off {cutoff})", point.shares)
+        yield _Option(f"Another score, “{name}”, with a cut-off of {cutoff}", point.shares)
     rule = None if breach_in(decision.analysis) else decision.cutoff.rule.sure
     for sure in available([by_rule(decision, rule)] if rule else []):
-        cutoff = sentences.cutoff_text(decision.analysis.primary.units, sure.cutoff)
-        yield _Option(f"To be sure of the target: a cut-off of {cutoff}", sure.point.shares)
-    for pinned, x in zip(decision.choice.pinned, for_pinned(decision), strict=True):
-        if isinstance(x, Alternative):
-            yield _Option(words("Option “{name}”", name=pinned.name), x.point.shares)
-    for each in (*others[2:], *_neighbours(decision)):
-        yield _Option(label_of(decision, each), each.shares)
+        label = _from(decision, sentences.cutoff_text(units, sure.cutoff))
+        level = numbers.threshold(decision.analysis.settings.confidence, True)
+        yield _Option(f"{label} ({level} sure to meet what we asked for)", sure.point.shares)
+    for pinned, found in zip(decision.choice.pinned, for_pinned(decision), strict=True):
+        if isinstance(found, Alternative):
+            yield _Option(f"Option “{pinned.name}”", found.point.shares)
+    yield from (_Option(each.name, each.shares) for each in others[2:])
 
 
-def alternatives_table(decision: Decision, chosen: str | None = "model") -> Table:
-    """From the fewest missed to the most. `chosen` is "model", "everyone", "no one" or None."""
+def alternatives_table(decision: Decision, chosen: str = "model") -> Table:
+    """From the fewest missed to the most. `chosen` is "model", "everyone" or "no one"."""
     if chosen == "model" and math.isinf(decision.cutoff.level):
         chosen = "no one" if decision.cutoff.level > 0 else "everyone"
     words, people, kept = words_of(decision), people_shown(decision), list[_Option]()
+
+    def errors(shares: Confusion) -> tuple[float, float]:
+        counts = cell_counts(shares, people)
+        return counts["fn"], -counts["fp"]
+
     for option in _options(decision):
         same = [each for each in kept if each.shares == option.shares]
         is_new = not same or (option.key and all(each.key != option.key for each in same))
         if option.key == "model" or (is_new and not math.isnan(option.shares.fn)):
             kept.append(option)
+    for near in _neighbours(decision):
+        missed = [errors(each.shares)[0] for each in kept if each.key != "everyone"]
+        if not math.isnan(near.shares.fn) and errors(near.shares)[0] not in missed:
+            kept.append(_Option(label_of(decision, near), near.shares))
     rows = []
-
-    def errors(option: _Option) -> tuple[float, float]:
-        counts = cell_counts(option.shares, people)
-        return counts["fn"], -counts["fp"]
-
-    for option in sorted(kept[:MOST_ROWS], key=errors):
+    for option in sorted(kept[:MOST_ROWS], key=lambda each: errors(each.shares)):
         counts = cell_texts(option.shares, people)
         cells = Cell(option.label), Cell(counts["fn"]), Cell(counts["fp"])
         rows.append(Row(cells, "chosen" if option.key == chosen else "plain", option.key))
-    columns = Column("", 2.1), Column(words("{Cases} missed")), Column(words("{Alarms}"))
+    titles = words("{Cases} missed"), words("{Alarms}")
+    columns = Column(f"For {whom(decision)}", 2.3), *map(Column, titles)
     return Table("Against the alternatives", columns, tuple(rows))
 
 
-def against_others(decision: Decision, people: int) -> str:
+def against_others(decision: Decision, people: int, *, adopted: bool = True) -> str:
     """The rule against current practice or else, at the stated costs, the better simple policy."""
-    ours, template = decision.point.shares, "Compared with “{name}”, this means {change}."
-    if (today := current_practice(decision)) is not None:
-        return _compared(decision, _AGAINST_TODAY, ours, today, people)
-    if decision.comparison is None or math.isinf(decision.cutoff.level):
-        return ""
-    default = _simple(decision, decision.comparison.best_default.kind)
-    return _compared(decision, template, ours, default, people)
+    today = other = current_practice(decision)
+    if other is None:
+        if decision.comparison is None or math.isinf(decision.cutoff.level):
+            return ""
+        other = _simple(decision, decision.comparison.best_default.kind)
+    template = _AGAINST[today is not None, adopted]
+    return _compared(decision, template, decision.point.shares, other, people)
 
 
-def against_model(decision: Decision, whom: str, people: int) -> str:
+def against_model(decision: Decision, acted_on: str, people: int) -> str:
     """For acting on "everyone" or "no one": that against today, and the model against that."""
-    decided, today, said = _simple(decision, whom), current_practice(decision), ""
-    if today is not None:
-        said = _compared(decision, _AGAINST_TODAY, decided.shares, today, people, weighed=False)
-    template = "Compared with “{name}”, using the model would mean {change}."
+    decided, today, said = _simple(decision, acted_on), current_practice(decision), ""
+    if today is not None and today.kind == acted_on:
+        said = "So nothing changes from today."
+    elif today is not None:
+        template = _AGAINST[True, True]
+        said = _compared(decision, template, decided.shares, today, people, weighed=False)
+    template = "Using the model instead would mean {change}."
     return joined(said, _compared(decision, template, decision.point.shares, decided, people))
 
 
@@ -223,5 +237,9 @@ def equal_cutoffs(decision: Decision) -> str:
     is_risk = decision.analysis.primary.units.is_risk
     low, high = (numbers.threshold(each, is_risk) for each in (span.low, span.high))
     if span.holds_chosen:
-        return f"At these costs, cut-offs from {low} to {high} do about equally well."
-    return f"At these costs, cut-offs from {low} to {high} did better in this study."
+        template = (
+            "Cut-offs from {low} to {high} do about equally well: what one gains in {cases} found, "
+            "it loses in {alarms}."
+        )
+        return words_of(decision)(template, low=low, high=high)
+    return f"On balance, cut-offs from {low} to {high} did better in this study."

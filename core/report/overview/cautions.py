@@ -3,8 +3,12 @@
 from collections.abc import Iterator
 
 from cutline.core.data.caveat import Caveat
+from cutline.core.data.estimate import Estimate
+from cutline.core.decision.criteria import Finding
 from cutline.core.decision.decision import Decision
+from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.report.overview.rule import for_all
+from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.targets import bound_phrase, in_100
 from cutline.core.report.text.warnings import caveats
@@ -33,13 +37,28 @@ def cautions(decision: Decision) -> tuple[Caveat, ...]:
 
 def _unmet_criteria(decision: Decision) -> Iterator[Caveat]:
     words = words_of(decision)
+
+    def asked(finding: Finding) -> str:
+        criterion, form = finding.criterion, MEASURES[finding.criterion.measure].form
+        estimate = finding.estimate
+        if criterion.applies_to == "estimate":
+            estimate = Estimate(estimate.value)
+        template = "We asked for a rule that {target}, and the result is {result}."
+        if finding.group is not None:
+            template = "We asked for a rule that {target}, and in “{group}” the result is {result}."
+        return words(
+            template,
+            target=bound_phrase(words, criterion, words.base),
+            result=numbers.estimate_of(estimate, form, words.base, criterion.bounds),
+            group=finding.group,
+        )
+
     for status, title in (
         ("not met", "It does not meet all of our criteria"),
         ("uncertain", "It may not meet all of our criteria"),
     ):
-        unmet = [each.criterion for each in decision.findings if each.status == status]
-        if phrases := [bound_phrase(words, each, words.base) for each in unmet]:
-            yield Caveat("criteria-not-met", title, f"We asked for a rule that {listed(phrases)}.")
+        if unmet := [asked(each) for each in decision.findings if each.status == status]:
+            yield Caveat("criteria-not-met", title, " ".join(unmet))
 
 
 def _close_call(decision: Decision) -> Iterator[Caveat]:
@@ -57,10 +76,10 @@ def _close_call(decision: Decision) -> Iterator[Caveat]:
         if each is not ours
     ]
     if others and ours in comparison.contenders:
-        message = f"At these costs, it is not certain that this rule beats {names(others)}."
+        message = f"It is not certain that this rule beats {names(others)}."
         yield Caveat("close-call", "Another choice may be as good", message)
     elif others:
-        message = f"At these costs, {names(others[:1])} does better than this rule."
+        message = f"On balance, {names(others[:1])} does better than this rule."
         yield Caveat("close-call", "Another choice does better", message)
 
 
@@ -71,5 +90,5 @@ def _prevalence(decision: Decision) -> Iterator[Caveat]:
         yield Caveat(
             "common-outcome",
             words("Of every 100 {people} studied, {count} had {condition}", count=in_100(share)),
-            "If it is rarer where the rule is used, these counts will differ.",
+            words("If it is rarer in practice, more of those {participle} will not have it."),
         )

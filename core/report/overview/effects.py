@@ -14,16 +14,16 @@ from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import DOTS, words_of
 from cutline.core.report.text.quantities import bounds_on
 from cutline.core.report.text.targets import doing, in_100
-from cutline.core.report.text.words import Words, joined
+from cutline.core.report.text.words import Words, capital, joined
 
 _FEWEST = {"day": 30, "week": 3}
 """The fewest people acted on for which a period is used."""
 # By whether current practice is known.
 _AT_VOLUME = {
-    False: "At {volume}, {acted} a {period} would be {participle}, and {missed} a year would be "
+    False: "At {volume}, {acted} a {period} would be {participle}. {Missed} a year would be "
     "missed.",
-    True: "At {volume}, {acted} a {period} would be {participle} (today {today[0]}), and {missed} "
-    "a year would be missed (today {today[1]}).",
+    True: "At {volume}, {acted} a {period} would be {participle}, against {today[0]} today. "
+    "{Missed} a year would be missed, against {today[1]} today.",
 }
 
 
@@ -61,16 +61,17 @@ def whom(decision: Decision) -> str:
     return f"the {people} studied" if is_in_own_counts(decision) else f"every {people}"
 
 
-def cards(counts: Mapping[Any, str], words: Words) -> tuple[Card, ...]:
+def cards(counts: Mapping[Any, str], words: Words, horizon: str = "") -> tuple[Card, ...]:
     """From the four counts as they are printed. An action that nobody gets has no card."""
+    having = "{count} with {condition} by {horizon}" if horizon else "{count} with {condition}"
 
     def part(outcome: str, template: str) -> Part:
         digits = counts[outcome].replace(",", "")
-        text = words(template, count=counts[outcome])
+        text = words(template, count=counts[outcome], horizon=horizon)
         return Part(outcome, text, int(digits) if digits.isdecimal() else 0)
 
     def card(title: str, cases: str, controls: str) -> Card:
-        parts = part(cases, "{count} with {condition}"), part(controls, "{count} without")
+        parts = part(cases, having), part(controls, "{count} without")
         total = parts[0].people + parts[1].people
         return Card(words(title, count=f"{total:,}" if total else "<1"), parts)
 
@@ -97,13 +98,17 @@ def source(decision: Decision) -> str:
     analysis, words = decision.analysis, words_of(decision)
     described, sample = description_of(analysis), analysis.reported
     size = words(
-        "The figures come from {size}, of whom {cases_seen} had {condition}.",
+        "The figures come from {size}, of whom {cases_seen} are known to have had {condition} by "
+        "{horizon}."
+        if described.horizon
+        else "The figures come from {size}, of whom {cases_seen} had {condition}.",
+        horizon=described.horizon,
         size=words.counted(sample.size, "person"),
         cases_seen=numbers.count(sample.observed[0]),
     )
     others = words(
-        "The cut-off was chosen on {others}.",
-        others=words.counted(analysis.choosing.size, "person", "other"),
+        "The cut-off was chosen on a separate set of {others}.",
+        others=words.counted(analysis.choosing.size, "person"),
     )
     return joined(
         described.outcome * (not words.names_condition),
@@ -134,7 +139,7 @@ def at_volume(decision: Decision, shares: Confusion) -> str:
         volume=f"{words.counted(round(volume / IN_A_YEAR[stated]), 'person')} a {stated}",
         period=period,
         acted=_about(acted(shares), "person", words),
-        missed=_about(missed(shares), "case", words),
+        Missed=capital(_about(missed(shares), "case", words)),
         today=[_roughly(acted(before)), _roughly(missed(before))],
     )
 
@@ -143,13 +148,17 @@ def _is_whole(number: float) -> bool:
     return abs(number - round(number)) < numbers.WHOLE
 
 
+def _rough(count: float) -> int:
+    return round(count if count < 1000 else float(f"{count:.2g}"))
+
+
 def _roughly(count: float) -> str:
     if not count >= 0.95:
         return "under 1" if count > 1e-9 else "none"
-    return f"{round(float(f'{count:.2g}')):,}"
+    return f"{_rough(count):,}"
 
 
 def _about(count: float, noun: str, words: Words) -> str:
     if count < 0.95:
         return f"fewer than {words.counted(1, noun)}" if count > 1e-9 else words.none(noun)
-    return f"about {words.counted(round(float(f'{count:.2g}')), noun)}"
+    return f"about {words.counted(_rough(count), noun)}"

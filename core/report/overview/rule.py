@@ -62,8 +62,8 @@ def costs_sentence(preference: Preference, words: Words) -> str:
 
 
 def risk_in_words(risk: Fraction) -> str:
-    """As "1 in 10" where that is exact, and otherwise as a percentage."""
-    if risk.numerator == 1 and risk.denominator < 10**7:
+    """As "1 in 10" where that is exact and round, and otherwise as a percentage."""
+    if risk.numerator == 1 and len(str(risk.denominator).rstrip("0")) <= 2:
         return f"1 in {risk.denominator:,}"
     return f"{numbers.short(float(100 * risk), 3 if risk < 0.999 else 8)}%"
 
@@ -79,14 +79,11 @@ def reasons(decision: Decision) -> dict[str, str]:
 
 def _by_costs(decision: Decision, stated: Preference) -> str:
     rule = decision.cutoff.definition
-    template = "That means acting on any risk of {risk} or more."
+    template = "On that view, acting and not acting break even at a risk of {risk}."
     if rule.recalibrates:
-        template = (
-            "That means acting on any true risk of {risk} or more, and the cut-off is where the "
-            "{people} studied reached that risk."
-        )
+        template += " In the study, {people} at this cut-off turned out to have about that risk."
     elif rule.is_fitted:
-        template = "On those terms, this cut-off did best in the {people} it was chosen on."
+        template = "On that view, this cut-off did best of all those that were tried."
     return words_of(decision)(template, risk=risk_in_words(stated.risk))
 
 

@@ -35,6 +35,7 @@ class Description:
     """Shown above the plots, and under the summary of the data."""
     counts_caption = approximate_caption = ""
     classes_note = candidates_note = ""
+    horizon = ""
     basis = ""
     """How the counts were arrived at, for a reader who is no statistician."""
 
@@ -61,7 +62,7 @@ class _ReweightedDescription(Description):
         assert isinstance(estimator, Reweighted)
         share = numbers.threshold(estimator.prevalence, True)
         self.facts.append(f"reweighted to {share}")
-        self.basis = f"The counts are rescaled to where the outcome's prevalence is {share}."
+        self.basis = f"The counts here are scaled to a population in which {share} have it."
         self.classes_note = (
             f"The measures are reweighted so that “{analysis.cohort.origin.event_label}” makes up "
             f"{share} and the other classes keep their proportions. Counts are the file's own."
@@ -86,12 +87,12 @@ class _CensoredDescription(Description):
         horizon = _horizon(follow_up.horizon, analysis.cohort.origin.options.time or "")
         self.facts = [f"{self._cases} with {self._event} by {horizon}"]
         self.net_benefit_by = "Aalen-Johansen" if status.total(COMPETING) else "Kaplan-Meier"
-        self.basis = (
-            f"Only outcomes by {horizon} count. Not everyone was followed that long, so the "
-            "counts are estimates."
-            if status.total(CENSORED)
-            else f"Only outcomes by {horizon} count."
-        )
+        self.horizon = horizon
+        if status.total(CENSORED):
+            self.basis = (
+                f"Not everyone was followed to {horizon}, so the counts are estimates that allow "
+                "for further, unseen outcomes."
+            )
         self.counts_caption = f"Estimated at {horizon}"
         self.approximate_caption = f"Approximate at {horizon}"
         self.note = joined(

@@ -38,9 +38,8 @@ class Verb:
         if not whom:
             text = open_ended[1] if open_ended else self.name
         elif not self.takes_object:
-            text = (
-                f"{self.name} for {whom}" if self.is_capital else f"choose “{self.name}” for {whom}"
-            )
+            chosen = self.name if self.is_capital else f"choose “{self.name}”"
+            text = f"{chosen} for {whom}"
         elif open_ended or not rest:
             text = f"{self.name} {whom}"
         else:

@@ -18,6 +18,7 @@ from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.report.tables.candidate_tables import optimism_sentence
 from cutline.core.report.text import numbers, quantities, rule_warnings, sentences
 from cutline.core.report.text.people import words_of
+from cutline.core.report.text.targets import in_100
 from cutline.core.report.text.verbs import is_mild
 from cutline.core.report.text.verification import partial_verification
 from cutline.core.report.text.words import joined, listed
@@ -36,12 +37,13 @@ _MISCALIBRATED: dict[quantities.Miscalibration, str] = {
     "extreme": "The model gives risks that are too extreme",
     "timid": "The model gives risks that are too close to the average",
 }
-_OBSERVED = "{People} {scored} had {condition} about {share} of the time"
-_AT_CUTOFF: dict[quantities.Miscalibration, str] = {
-    "low at cut-off": _OBSERVED + ", so fewer are {participle} than the stated costs call for.",
-    "high at cut-off": _OBSERVED + ", so more are {participle} than the stated costs call for.",
+_OBSERVED = "Of every 100 {people} who were {scored}, about {count} had {condition}."
+# What follows for a cut-off that takes the scores for risks.
+_SO: dict[quantities.Miscalibration, str] = {
+    "low at cut-off": "So some whom we would want {participle} are {other_participle}.",
+    "high at cut-off": "So more are {participle} than we would want.",
 }
-_NOT_AS_RISKS = _OBSERVED + ", so its scores should not be quoted as risks."
+_NOT_AS_RISKS = "So its scores should not be quoted to {people} as their risks."
 
 
 def _reversed(decision: Decision) -> Iterator[Caveat]:
@@ -128,16 +130,12 @@ def _miscalibrated(decision: Decision) -> Iterator[Caveat]:
         return
     step = decision.choice.step
     is_trusted = bool(decision.cutoffs and step.stated) and decision.cutoff.definition.trusts_risks
-    if fault in _AT_CUTOFF:
-        message = words_of(decision)(
-            _AT_CUTOFF[fault] if is_trusted else _NOT_AS_RISKS,
-            scored=sentences.scored(decision),
-            share=numbers.percent(quantities.observed_at(decision, 0).value),
-        )
-    elif is_trusted:
-        message = "So a cut-off read straight from its risks may not match the stated costs."
-    else:
-        message = "So its scores should not be quoted as risks."
+    words, observed = words_of(decision), ""
+    if fault in _SO:
+        count = in_100(quantities.observed_at(decision, 0).value)
+        observed = words(_OBSERVED, scored=sentences.scored(decision), count=count)
+    mismatch = "So a cut-off read straight from its risks may not be where we would want it."
+    message = joined(observed, words(_SO.get(fault, mismatch) if is_trusted else _NOT_AS_RISKS))
     view, advice = (
         ("cutoffs", "Compare it with the recalibrated cut-off.") if is_trusted else ("", "")
     )
@@ -170,7 +168,7 @@ def _optimistic(decision: Decision) -> Iterator[Caveat]:
         )
     elif decision.cutoffs and decision.is_optimistic(decision.cutoff):
         cutoff, title = decision.cutoff, "The cut-off was chosen on these same {people}"
-        message = "It is likely to do a little worse on others."
+        message = "It has not been tried on others, and is likely to do a little worse on them."
     else:
         return
     size, optimism = "", decision.optimism(0, cutoff)

@@ -1,0 +1,220 @@
+"""What page one, the terminal and the panel say: true by subtraction, and in the user's words."""
+
+import re
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pytest
+
+import cutline
+from cutline.core.data.units import Units
+from cutline.core.decision.choice import Criterion
+from cutline.core.decision.comparing.equivalent import equally_good
+from cutline.core.decision.decision import decide
+from cutline.core.errors import CutlineError
+from cutline.core.nouns import Nouns
+from cutline.core.options import parse_volume
+from cutline.core.policy.policy import YES_OR_NO
+from cutline.core.report.json_report import evaluation
+from cutline.core.report.overview import alternatives, effects, rule
+from cutline.core.report.overview.cautions import cautions
+from cutline.core.report.terminal import plain_report
+from cutline.core.report.text.verbs import Verb
+from cutline.core.report.text.warnings import caveats
+from tests.evidence import obvious
+from tests.evidence.samples import analysis_of, calibrated, decision_of
+
+Y, P = calibrated(1, 900)
+CLINIC = Nouns(
+    "patient", "patients", "cancer", "cancers", "referral", "referrals", "refer", "referred"
+)
+VOICES = [
+    {"nouns": Nouns(), "actions": YES_OR_NO},
+    {"nouns": Nouns("adult", "adults", "diabetes", "diabetes"), "actions": ("no test", "OGTT")},
+    {"nouns": Nouns("woman", "women", "MI", "MIs"), "actions": ("send home", "operate on")},
+]
+
+
+def table_of(tp, fp, fn, tn, **more):
+    weight = np.array([tp, fp, fn, tn], float)
+    kept = weight > 0
+    event, risks = np.array([1, 0, 1, 0])[kept], np.array([0.5, 0.5, 0.01, 0.01])[kept]
+    return analysis_of(event, risks, weight=weight[kept], **more)
+
+
+def test_the_comparison_with_today_is_the_difference_of_two_rows():
+    decision = decision_of(
+        table_of(414, 164, 20, 296), 9, nouns=CLINIC, current_practice="everyone"
+    )
+    rows = alternatives.alternatives_table(decision).as_text()
+    assert ["Today: Refer everyone", "0", "460"] in rows
+    assert ["Refer at 10% or more", "20", "164"] in rows
+    assert alternatives.against_others(decision, 894) == (
+        "Compared with today, this means 296 fewer needless referrals and 20 more cancers missed. "
+        "That is about 15 needless referrals avoided for each extra cancer missed, and we need only "
+        "9 avoided to make that worthwhile."
+    )
+
+
+@pytest.mark.parametrize(
+    ("ratio", "ending"),
+    [
+        (
+            4,
+            "1.2 needless referrals for each extra cancer found, and we would accept up to 4.",
+        ),
+        (
+            49,
+            "avoided for each extra cancer missed, but we would need 49 avoided to make that worthwhile.",
+        ),
+    ],
+)
+def test_without_current_practice_the_rule_is_set_against_the_better_default(ratio, ending):
+    decision = decision_of(table_of(80, 100, 20, 800), ratio, nouns=CLINIC)
+    assert alternatives.against_others(decision, 1000).endswith(ending)
+
+
+@pytest.mark.parametrize("units", [Units(), Units("raw"), Units("raw", lower_is_positive=True)])
+def test_each_cut_off_in_the_table_flags_the_people_of_its_row(units):
+    scores = P if units.is_risk else units.orient((200 * P).round(1))
+    decision = decision_of(analysis_of(Y, scores, units=units), 4, current_cutoff=np.median(scores))
+    rows = [x for x in alternatives.alternatives_table(decision).as_text() if " at " in x[0]]
+    assert len(rows) == 4
+    for label, missed, alarms in rows:
+        typed = float(re.search(r"at (−?[\d.]+)", label)[1].replace("−", "-"))
+        flagged = units.orient(scores) >= units.orient(typed / (100 if units.is_risk else 1))
+        assert (int(missed), int(alarms)) == (np.sum(Y & ~flagged), np.sum(~Y & flagged))
+
+
+def test_current_practice_can_be_a_cut_off_or_an_earlier_record(tmp_path):
+    study = cutline.from_arrays(Y, P)
+    study.decide(threshold=0.3, bootstrap=0).record("Earlier.").save(tmp_path / "old.json")
+    tp, fp, _, _ = obvious.cells(Y, P, 0.3)
+    for current in (0.3, "30%", tmp_path / "old.json"):
+        decision = study.decide(cost_ratio=9, current=current, bootstrap=0)
+        today = decision.to_dict()["current_practice"]
+        assert (today["threshold"], today["shares"]["tp"]) == (0.3, pytest.approx(tp / 900))
+        assert today["net_benefit"] == pytest.approx((tp - fp / 9) / 900)
+    other = cutline.from_arrays(Y, {"marker": 100 * P}, scale="raw")
+    with pytest.raises(CutlineError, match="not a cut-off on “marker”"):
+        other.decide(cost_ratio=9, current=tmp_path / "old.json")
+    for wrong, cause in ((30, "risk from 0 to 1"), ("nurse", "cannot be “nurse”")):
+        with pytest.raises(CutlineError, match=cause):
+            study.decide(cost_ratio=9, current=wrong)
+
+
+def test_the_new_options_reach_a_version_1_record_that_verifies(tmp_path):
+    path = tmp_path / "scores.csv"
+    path.write_text("outcome,risk\n" + "".join(map("{:d},{}\n".format, Y.tolist(), P)))
+    options = {"action": ["send home", "admit"], "current": 0.3, "volume": "20/day"}
+    decision = cutline.read(path).decide(cost_ratio=9, same_prevalence=True, bootstrap=0, **options)
+    decision.record("Agreed.").save(tmp_path / "r.json")
+    record = cutline.load_record(tmp_path / "r.json")
+    stored = record.to_dict()
+    assert (stored["format_version"], stored["choice"]["actions"]) == (1, ["send home", "admit"])
+    assert stored["evaluation"]["per_year"]["fn"] == pytest.approx(decision.fn / 900 * 7305)
+    assert stored["exhibits"]["sentences"]["otherwise"] == "Send everyone else home."
+    assert record.verify(path) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "yearly"),
+    [("4,000/year", 4000), ("20 a day", 7305), ("9 per month", 108), ("9", 9)],
+)
+def test_a_volume_is_read_as_people_type_it(text, yearly):
+    assert parse_volume(text) == pytest.approx(yearly)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"volume": "20/shift"}, "people a day or week"),
+        ({"volume": 0}, "from 1 to"),
+        ({"action": ["discharge"]}, "only one action"),
+        ({"action": ["a", "a"]}, "a name of its own"),
+    ],
+)
+def test_a_wrong_volume_or_action_is_refused(options, cause):
+    with pytest.raises(CutlineError, match=cause):
+        cutline.from_arrays(Y, P).decide(cost_ratio=9, **options)
+
+
+def test_the_volume_is_told_beside_today():
+    asked = {"nouns": CLINIC, "current_practice": "everyone", "volume": 4000}
+    decision = decision_of(table_of(414, 164, 20, 296), 9, **asked)
+    assert effects.at_volume(decision, decision.point.shares) == (
+        "At 4,000 patients a year, about 50 patients a week would be referred, against 77 today. "
+        "About 89 cancers a year would be missed, against none today."
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "everyone", "participle"),
+    [
+        ("Send home", "send everyone home", "sent home"),
+        ("refer to a centre", "refer everyone to a centre", "referred to a centre"),
+        ("operate on", "operate on everyone", "operated on"),
+        ("glucose test", "choose “glucose test” for everyone", "assigned to “glucose test”"),
+        ("treat sepsis", "choose “treat sepsis” for everyone", "assigned to “treat sepsis”"),
+    ],
+)
+def test_an_action_s_name_is_conjugated_only_where_that_is_safe(name, everyone, participle):
+    verb = Verb.named(name)
+    assert (f"{verb:everyone}", verb.participle) == (everyone, participle)
+
+
+def test_discharging_those_at_high_risk_is_a_warning():
+    def codes(**names):
+        return [each.code for each in caveats(decision_of(analysis_of(Y, P), 4, **names))]
+
+    assert "reversed-actions" in codes(nouns=Nouns(verb="discharge", participle="discharged"))
+    assert "reversed-actions" in codes(actions=("admit", "send home"))
+    assert "reversed-actions" not in codes(actions=("discharge", "admit"))
+
+
+def test_nothing_rests_on_a_starting_value():
+    stated = decision_of(analysis_of(Y, P, bootstrap=50), 4)
+    starting = decide(stated.analysis, stated.choice.with_step(starting=True))
+    result = evaluation(starting)
+    assert (result["preference"], result["policies"], result["equally_good"]) == (None, [], None)
+    assert result["models"][0]["point"]["net_benefit"]["value"] is None
+    assert not any(rule.reasons(starting).values())
+    assert cautions(starting)[0].code == "starting-preference"
+
+
+def test_the_ends_of_the_equally_good_cut_offs_are_within_the_margin_of_the_best():
+    for seed in range(10):
+        event, risks = calibrated(seed, 1500)
+        span, cases = equally_good(decision_of(analysis_of(event, risks), 4)), event.sum()
+        benefit = {x: np.sum((risks >= x) * np.where(event, 1, -0.25)) for x in risks}
+        at_ends = [np.sum((risks >= x) * np.where(event, 1, -0.25)) for x in (span.low, span.high)]
+        assert min(at_ends) >= max(benefit.values()) - max(cases / 100, cases ** (1 / 3) / 2) - 1e-9
+        assert span.low < span.high
+
+
+@pytest.mark.parametrize("name", ["min-cost", "youden", "min-sensitivity:0.95", "recalibrated"])
+def test_typing_a_fitted_cut_off_keeps_its_warnings(name):
+    analysis = analysis_of(Y, 100 * P, units=Units("raw"))
+    fitted = decision_of(analysis, 9, name)
+    typed = decision_of(analysis, 9, "fixed", thresholds=(fitted.printed.threshold,))
+    assert [x.code for x in caveats(typed)] == [x.code for x in caveats(fitted)]
+    assert "optimistic-choice" in [x.code for x in caveats(typed)]
+    assert "not calculated" not in rule.reasons(typed)["rule"]
+    assert caveats(decision_of(analysis, 9, "fixed", thresholds=(7.0,))) == ()
+
+
+TABLES = [(1, 1, 1, 1), (0, 0, 3, 5), (3, 5, 0, 0), (4, 0, 0, 9), (900, 1, 1, 9000), (2, 1, 0, 9)]
+
+
+@pytest.mark.parametrize(("cells", "voice"), list(product(TABLES, VOICES)))
+def test_every_sentence_agrees_in_number_with_counts_of_0_1_and_under_1(cells, voice):
+    criteria = (Criterion("npv", 0.999), Criterion("auroc", 0.999))
+    for ratio, today in product((0.5, 1, 9), ("everyone", "no one", None)):
+        decision = decision_of(table_of(*cells), ratio, criteria=criteria, volume=12, **voice)
+        decision = decide(decision.analysis, replace(decision.choice, current_practice=today))
+        text = " ".join(plain_report(decision, everything=False).split())
+        plural = "(people|cases|adults|women|MIs|false alarms)"
+        assert not re.search(rf"(?<![\d.,<])1 (more |fewer )?{plural}\b", text), text
+        assert not re.search(r"\b(nan|inf|None)\b|\ba diabetes|\d diabetes|\ba MI|[{}]", text), text
+        assert not re.search(r"\b0 (more|fewer)|home (everyone|no one)", text), text
