@@ -81,7 +81,7 @@
   paragraph: it => {
     let words = it.text
     if it.style == "muted" { fitted(par(small(words))) } else if it.style == "code" {
-      block(inset: (left: 1em), text(font: "DejaVu Sans Mono", size: 8.6pt, words))
+      block(inset: (left: 1em), text(font: "DejaVu Sans Mono", size: 8.6pt, fitted(words)))
     } else { fitted(par(words)) }
   },
   verdict: it => block(

@@ -52,8 +52,8 @@ def test_the_comparison_with_today_is_the_difference_of_two_rows():
     assert ["Refer at 10% or more", "20", "164"] in rows
     assert alternatives.against_others(decision, 894) == (
         "Compared with today, this means 296 fewer needless referrals and 20 more cancers missed. "
-        "That is about 15 needless referrals avoided for each extra cancer missed, and we need only "
-        "9 avoided to make that worthwhile."
+        "That is about 15 needless referrals avoided for each extra cancer missed, and we need "
+        "only 9 avoided to make that worthwhile."
     )
 
 
@@ -66,7 +66,7 @@ def test_the_comparison_with_today_is_the_difference_of_two_rows():
         ),
         (
             49,
-            "avoided for each extra cancer missed, but we would need 49 avoided to make that worthwhile.",
+            "missed, but we would need 49 avoided to make that worthwhile.",
         ),
     ],
 )

@@ -82,19 +82,15 @@ def equally_good(decision: Decision) -> Stretch | None:
     ends = sorted(model.units.threshold_of_level(levels[each]) for each in good[[0, -1]])
     is_inside = good[0] <= levels.searchsorted(decision.cutoff.level) <= good[-1]
     is_close = decision.point.shares.net_benefit(decision.ratio) >= benefits[best] - margin
-    return Stretch(*_rounded_inwards(ends[0], ends[1], is_good), bool(is_inside or is_close))
+    low, high = (_rounded(end, (ends[1] - ends[0]) / 5, is_good) for end in ends)
+    return Stretch(low, high, bool(is_inside or is_close))
 
 
-def _rounded_inwards(
-    low: float, high: float, is_good: Callable[[float], bool]
-) -> tuple[float, float]:
-    """Each end to the fewest digits that keep it good, and that give up little of the stretch."""
-
-    def rounded(end: float, rounding: str) -> float:
-        values = (float(Context(n, rounding).plus(Decimal(repr(end)))) for n in range(1, 9))
-        return next((x for x in values if abs(x - end) <= (high - low) / 5 and is_good(x)), end)
-
-    return rounded(low, ROUND_CEILING), rounded(high, ROUND_FLOOR)
+def _rounded(end: float, within: float, is_good: Callable[[float], bool]) -> float:
+    """To the fewest digits that keep it good, and near enough."""
+    ways = (Context(digits, way) for digits in range(1, 9) for way in (ROUND_FLOOR, ROUND_CEILING))
+    values = (float(way.plus(Decimal(repr(end)))) for way in ways)
+    return next((x for x in values if abs(x - end) <= within and is_good(x)), end)
 
 
 @cached

@@ -12,6 +12,8 @@ from cutline.core.report.text.people import words_of
 from cutline.core.report.text.targets import bound_phrase
 from cutline.core.report.text.words import Words, joined
 
+LONGEST_NAME = 60
+"""A longer one is left out of the rule. The later pages give it."""
 # By whether a miss is the worse error, or None if they are equal.
 _COSTS = {
     True: "We count one missed {case} as being as bad as {ratio} {alarms}.",
@@ -44,15 +46,16 @@ def for_all(words: Words, whom: str) -> str:
 
 def condition(decision: Decision, model_name: str = "") -> str:
     """As in "the ADNEX risk is 10% or more"."""
-    model, name = decision.analysis.primary, model_name.strip()
+    model = decision.analysis.primary
+    name, column = (x if len(x) <= LONGEST_NAME else "" for x in (model_name.strip(), model.name))
     if sentences.is_test_result(decision):
         result = "negative" if model.units.lower_is_positive else "positive"
-        return f"“{name or model.name}” is {result}"
+        return f"{name or column or 'the test'} is {result}"
     cutoff = numbers.threshold(decision.printed.threshold, model.units.is_risk)
     if model.units.is_risk:
         return f"the {name or 'predicted'} risk is {cutoff} or more"
     side = "less" if model.units.lower_is_positive else "more"
-    return f"{name or model.name} is {cutoff} or {side}"
+    return f"{name or column or 'the score'} is {cutoff} or {side}"
 
 
 def costs_sentence(preference: Preference, words: Words) -> str:
