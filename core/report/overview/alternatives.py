@@ -27,6 +27,8 @@ from cutline.core.report.text.words import DEFAULT_POLICIES, joined, listed
 MOST_ROWS = 7
 _SMALL_RISKS = (digit / 10**power for power in range(7, 1, -1) for digit in (1, 2, 5))
 ROUND_RISKS = np.array([*_SMALL_RISKS, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9])
+_ANCHORS = ("everyone", "model")
+"""Rows beside which a cut-off is worth showing even if it misses as many."""
 APART = 0.4
 """In log odds: the least distance from the chosen risk to one that is shown beside it."""
 
@@ -144,7 +146,7 @@ def alternatives_table(decision: Decision, chosen: str = "model") -> Table:
         if option.key == "model" or (is_new and not math.isnan(option.shares.fn)):
             kept.append(option)
     for near in _neighbours(decision):
-        missed = [errors(each.shares)[0] for each in kept if each.key != "everyone"]
+        missed = [errors(each.shares)[0] for each in kept if each.key not in _ANCHORS]
         if not math.isnan(near.shares.fn) and errors(near.shares)[0] not in missed:
             kept.append(_Option(label_of(decision, near), near.shares))
     rows = []

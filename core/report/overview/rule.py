@@ -53,6 +53,7 @@ def condition(decision: Decision, model_name: str = "") -> str:
         return f"{name or column or 'the test'} is {result}"
     cutoff = numbers.threshold(decision.printed.threshold, model.units.is_risk)
     if model.units.is_risk:
+        name = f"{name}'s" if name.lower().endswith("model") else name
         return f"the {name or 'predicted'} risk is {cutoff} or more"
     side = "less" if model.units.lower_is_positive else "more"
     return f"{name or column or 'the score'} is {cutoff} or {side}"
