@@ -218,3 +218,12 @@ def test_every_sentence_agrees_in_number_with_counts_of_0_1_and_under_1(cells, v
         assert not re.search(rf"(?<![\d.,<])1 (more |fewer )?{plural}\b", text), text
         assert not re.search(r"\b(nan|inf|None)\b|\ba diabetes|\d diabetes|\ba MI|[{}]", text), text
         assert not re.search(r"\b0 (more|fewer)|home (everyone|no one)", text), text
+
+
+def test_a_rule_that_is_no_better_than_today_s_cut_off_is_a_warning():
+    def titles(typed, today):
+        asked = {"thresholds": (typed,), "current_cutoff": today}
+        return [x.title for x in cautions(decision_of(analysis_of(Y, P), 4, "fixed", **asked))]
+
+    assert "It is no better than today" in titles(0.45, 0.2)
+    assert "It is no better than today" not in titles(0.2, 0.45)

@@ -82,8 +82,10 @@ def equally_good(decision: Decision) -> Stretch | None:
     ends = sorted(model.units.threshold_of_level(levels[each]) for each in good[[0, -1]])
     is_inside = good[0] <= levels.searchsorted(decision.cutoff.level) <= good[-1]
     is_close = decision.point.shares.net_benefit(decision.ratio) >= benefits[best] - margin
-    low, high = (_rounded(end, (ends[1] - ends[0]) / 5, is_good) for end in ends)
-    return Stretch(low, high, bool(is_inside or is_close))
+    low, high = (
+        _rounded(end, max((ends[1] - ends[0]) / 5, abs(end) / 50), is_good) for end in ends
+    )
+    return Stretch(low, high, bool(is_inside or is_close)) if low < high else None
 
 
 def _rounded(end: float, within: float, is_good: Callable[[float], bool]) -> float:

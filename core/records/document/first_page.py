@@ -146,7 +146,7 @@ def _warnings(record: Record) -> Iterator[Block]:
         yield Paragraph(
             words_in(record)(
                 "The software's checks of these figures raised no warning. They cannot tell "
-                "whether the {people} studied are like those who will meet the rule."
+                "whether the {people} studied are like those on whom it will be used."
             )
         )
 

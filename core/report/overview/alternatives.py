@@ -122,8 +122,7 @@ def _options(decision: Decision) -> Iterator[_Option]:
     rule = None if breach_in(decision.analysis) else decision.cutoff.rule.sure
     for sure in available([by_rule(decision, rule)] if rule else []):
         label = _from(decision, sentences.cutoff_text(units, sure.cutoff))
-        level = numbers.threshold(decision.analysis.settings.confidence, True)
-        yield _Option(f"{label} ({level} sure to meet what we asked for)", sure.point.shares)
+        yield _Option(f"{label} (very likely to meet our target)", sure.point.shares)
     for pinned, found in zip(decision.choice.pinned, for_pinned(decision), strict=True):
         if isinstance(found, Alternative):
             yield _Option(f"Option “{pinned.name}”", found.point.shares)
@@ -240,8 +239,8 @@ def equal_cutoffs(decision: Decision) -> str:
     low, high = (numbers.threshold(each, is_risk) for each in (span.low, span.high))
     if span.holds_chosen:
         template = (
-            "Cut-offs from {low} to {high} do about equally well: what one gains in {cases} found, "
-            "it loses in {alarms}."
+            "Cut-offs from {low} to {high} do about equally well: those that miss fewer {cases} "
+            "bring more {alarms}."
         )
         return words_of(decision)(template, low=low, high=high)
     return f"On balance, cut-offs from {low} to {high} did better in this study."

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from cutline.core.data.caveat import Caveat
-from cutline.core.data.estimate import Estimate
+from cutline.core.data.estimate import TIE, Estimate
+from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.criteria import Finding
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.measures.point_measures import MEASURES
@@ -32,7 +33,13 @@ BOOKKEEPING = {
 def cautions(decision: Decision) -> tuple[Caveat, ...]:
     """The most serious first."""
     first = (*[NOT_CHOSEN] * (not decision.choice.step.is_chosen), *_unmet_criteria(decision))
-    return (*first, *caveats(decision), *_close_call(decision), *_prevalence(decision))
+    return (
+        *first,
+        *caveats(decision),
+        *_no_better_than_today(decision),
+        *_close_call(decision),
+        *_prevalence(decision),
+    )
 
 
 def _unmet_criteria(decision: Decision) -> Iterator[Caveat]:
@@ -59,6 +66,18 @@ def _unmet_criteria(decision: Decision) -> Iterator[Caveat]:
     ):
         if unmet := [asked(each) for each in decision.findings if each.status == status]:
             yield Caveat("criteria-not-met", title, " ".join(unmet))
+
+
+def _no_better_than_today(decision: Decision) -> Iterator[Caveat]:
+    """Against a cut-off on the same score. Any other practice is among the competitors."""
+    today = current_practice(decision)
+    if decision.comparison is None or today is None or today.cutoff is None:
+        return
+    ours = decision.comparison.policies[0]
+    theirs = today.shares.net_benefit(decision.ratio) - decision.choice.harm
+    if today.shares != ours.shares and ours.corrected <= theirs + TIE:
+        message = "Weighing the two errors as we do, today's cut-off does at least as well."
+        yield Caveat("close-call", "It is no better than today", message)
 
 
 def _close_call(decision: Decision) -> Iterator[Caveat]:

@@ -63,7 +63,7 @@ def whom(decision: Decision) -> str:
 
 def cards(counts: Mapping[Any, str], words: Words, horizon: str = "") -> tuple[Card, ...]:
     """From the four counts as they are printed. An action that nobody gets has no card."""
-    having = "{count} with {condition} by {horizon}" if horizon else "{count} with {condition}"
+    having = "{count} with {condition} {horizon}" if horizon else "{count} with {condition}"
 
     def part(outcome: str, template: str) -> Part:
         digits = counts[outcome].replace(",", "")
@@ -98,8 +98,7 @@ def source(decision: Decision) -> str:
     analysis, words = decision.analysis, words_of(decision)
     described, sample = description_of(analysis), analysis.reported
     size = words(
-        "The figures come from {size}, of whom {cases_seen} are known to have had {condition} by "
-        "{horizon}."
+        "The figures come from {size}, of whom {cases_seen} are known to have had {condition} {horizon}."
         if described.horizon
         else "The figures come from {size}, of whom {cases_seen} had {condition}.",
         horizon=described.horizon,

@@ -83,12 +83,13 @@ def reasons(decision: Decision) -> dict[str, str]:
 
 def _by_costs(decision: Decision, stated: Preference) -> str:
     rule = decision.cutoff.definition
-    template = "On that view, acting and not acting break even at a risk of {risk}."
+    template = "So anyone whose true risk is {risk} or more should be {participle}."
     if rule.recalibrates:
-        template += " In the study, {people} at this cut-off turned out to have about that risk."
+        template += " In the study, that was the risk of {people} who scored about {cutoff}."
     elif rule.is_fitted:
         template = "On that view, this cut-off did best of all those that were tried."
-    return words_of(decision)(template, risk=risk_in_words(stated.risk))
+    cutoff = sentences.cutoff_text(decision.analysis.primary.units, decision.cutoff)
+    return words_of(decision)(template, risk=risk_in_words(stated.risk), cutoff=cutoff)
 
 
 def _not_by_costs(decision: Decision) -> str:

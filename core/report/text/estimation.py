@@ -36,6 +36,7 @@ class Description:
     counts_caption = approximate_caption = ""
     classes_note = candidates_note = ""
     horizon = ""
+    """When an outcome counts, as in "within 10 years"."""
     basis = ""
     """How the counts were arrived at, for a reader who is no statistician."""
 
@@ -84,14 +85,15 @@ class _CensoredDescription(Description):
         assert isinstance(model, CensoredModel)
         assert follow_up is not None
         status = model.flagged_risk.status
-        horizon = _horizon(follow_up.horizon, analysis.cohort.origin.options.time or "")
+        column = analysis.cohort.origin.options.time or ""
+        horizon = _horizon(follow_up.horizon, column)
         self.facts = [f"{self._cases} with {self._event} by {horizon}"]
         self.net_benefit_by = "Aalen-Johansen" if status.total(COMPETING) else "Kaplan-Meier"
-        self.horizon = horizon
+        self.horizon = f"within {horizon}" if _TIME_UNIT.search(column.lower()) else f"by {horizon}"
         if status.total(CENSORED):
             self.basis = (
-                f"Not everyone was followed to {horizon}, so the counts are estimates that allow "
-                "for further, unseen outcomes."
+                f"Not everyone was followed to {horizon}, so the counts are estimates that include "
+                "what probably happened to the others."
             )
         self.counts_caption = f"Estimated at {horizon}"
         self.approximate_caption = f"Approximate at {horizon}"

@@ -40,8 +40,9 @@ _MISCALIBRATED: dict[quantities.Miscalibration, str] = {
 _OBSERVED = "Of every 100 {people} who were {scored}, about {count} had {condition}."
 # What follows for a cut-off that takes the scores for risks.
 _SO: dict[quantities.Miscalibration, str] = {
-    "low at cut-off": "So some whom we would want {participle} are {other_participle}.",
-    "high at cut-off": "So more are {participle} than we would want.",
+    "low at cut-off": "So some who just miss the cut-off are {other_participle}, although we "
+    "would want them {participle}.",
+    "high at cut-off": "So some are {participle} whose true risk does not call for it.",
 }
 _NOT_AS_RISKS = "So its scores should not be quoted to {people} as their risks."
 
