@@ -309,3 +309,64 @@ def test_the_correction_for_verification_is_offered_when_outcomes_are_unknown(op
     user.click("correct_verification")
     assert user.cohort.origin.options.correct_verification
     assert "stand also for 50 with no outcome" in user["status"].text()
+
+
+def offered(user, role):
+    buttons = (user[f"suggested_{role}_{place}"] for place in (1, 2, 3))
+    return [each.text() for each in buttons if each.isVisible()]
+
+
+def take(user, name):
+    user.qtbot.mouseClick(user[name], Qt.MouseButton.LeftButton)
+
+
+def emergency_visits(**more):
+    events, risks = people()
+    return text_of(
+        patient_id=range(60),
+        Sex="FM" * 30,
+        age=range(20, 80),
+        troponin=[round(100 * each + 3, 1) for each in risks],
+        HEART=[row % 10 for row in range(60)],
+        outcome=events,
+        **more,
+    )
+
+
+def test_every_plausible_score_is_offered_and_taken_with_one_click(opened):
+    user = opened(emergency_visits())
+    assert (user["suggested_score"].text(), offered(user, "score")) == (
+        "Which is the score?",
+        ["troponin", "HEART"],
+    )
+    take(user, "suggested_score_2")
+    assert [each.name for each in user.cohort.scores] == ["HEART"]
+    assert user["suggested_score"].text() == "Compare another score?"
+    take(user, "suggested_score_1")
+    assert [each.name for each in user.cohort.scores] == ["HEART", "troponin"]
+    assert not user["suggested_score"].isVisible()
+
+
+def test_markers_are_offered_beside_a_risk_but_not_used_unasked(opened):
+    user = opened(emergency_visits(risk=people()[1]))
+    assert [each.name for each in user.cohort.scores] == ["risk"]
+    assert offered(user, "score") == ["troponin", "HEART"]
+
+
+def test_scores_beyond_the_buttons_are_in_a_menu(opened):
+    user = opened(emergency_visits(crp=[1.5, 7, 30] * 20, wbc=[4.5, 9, 12] * 20))
+    menu = user["suggested_score_more"].menu()
+    menu.popup(user.screen.pos())
+    assert [each.text() for each in menu.actions()] == ["wbc"]
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Return):
+        user.qtbot.keyClick(menu, key)
+    assert [each.name for each in user.cohort.scores] == ["wbc"]
+
+
+def test_a_group_is_suggested_and_taken_with_one_click(opened):
+    more = {"risk": people()[1], "site_id": [1, 2, 3] * 20, "hospital_days": [1, 2, 9] * 20}
+    user = opened(emergency_visits(**more))
+    assert (offered(user, "group"), user.cohort.factors) == (["Sex", "site_id"], ())
+    take(user, "suggested_group_1")
+    assert user.cohort.factors[0].names == ("F", "M")
+    assert (user.role_menu("Sex").currentText(), offered(user, "group")) == ("Group", [])

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QLineEdit, QWid
 
 from cutline.core.options import DataOptions
 from cutline.core.reading.importing.preview import Preview, ReadingAttempt
-from cutline.core.reading.importing.roles import Role, with_role
+from cutline.core.reading.importing.roles import Role, suggested, with_role
 from cutline.widgets.controls.basic import column, label, named, row, scrolling
 from cutline.widgets.importing.form import ImportForm
+from cutline.widgets.importing.suggestions import Suggestions
 from cutline.widgets.importing.table import PreviewTable
 from cutline.widgets.theme import set_role
 
@@ -33,6 +34,8 @@ class ImportScreen(QDialog):
         self.setAccessibleName("Import data")
 
         self._form = ImportForm()
+        self._scores = Suggestions("import_suggested_score")
+        self._groups = Suggestions("import_suggested_group")
         self._table = PreviewTable(preview.columns)
         finding = "Find a column"
         self._search = named(QLineEdit(placeholderText=finding), "import_search", finding)
@@ -50,6 +53,8 @@ class ImportScreen(QDialog):
 
         self._form.edited.connect(self._edit)
         self._table.role_chosen.connect(self._set_role)
+        self._scores.taken.connect(lambda name: self._set_role(name, Role.SCORE))
+        self._groups.taken.connect(lambda name: self._set_role(name, Role.GROUP))
         self._search.textEdited.connect(self._table.reveal)
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)
@@ -97,11 +102,11 @@ class ImportScreen(QDialog):
         heading = _selectable(self._preview.name, "heading", "import_heading")
         heading.setWordWrap(False)
         heading.setMinimumWidth(1)
-        hint = "Groups, more scores and follow-up time are chosen above their columns."
+        hint = "The menu above each column says how it is used."
         above = row((_selectable(hint, "muted", "import_hint"), 1), self._search)
         questions = scrolling(column(self._form))
         questions.setFixedWidth(self.fontMetrics().averageCharWidth() * 54)
-        middle = row(questions, (column(above, self._table), 1))
+        middle = row(questions, (column(above, (self._table, 1), self._scores, self._groups), 1))
         result = scrolling(column(self._status, self._caveats, None))
         result.setFixedHeight(self.fontMetrics().lineSpacing() * 6)
         self.setLayout(column(heading, (middle, 1), result, self._buttons, gap=12, margin=16))
@@ -120,6 +125,10 @@ class ImportScreen(QDialog):
         options, attempt = self._shown_options(), self.attempt
         self._form.show_options(options, self._preview, self._attempt)
         self._table.show_roles(options)
+        asked = "Compare another score?" if options.score else "Which is the score?"
+        self._scores.offer(asked, suggested(options, self._preview, Role.SCORE))
+        asked = "Check that it works in each group?"
+        self._groups.offer(asked, suggested(options, self._preview, Role.GROUP))
         self._search.setVisible(len(self._preview.columns) > _MANY_COLUMNS)
         self._status.setText(status)
         set_role(self._status, role)

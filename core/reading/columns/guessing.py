@@ -111,7 +111,7 @@ def most_readable(outcome: Profile, profiles: Sequence[Profile]) -> Profile:
     return next(copies, outcome)
 
 
-def _names_score(profile: Profile) -> bool:
+def names_score(profile: Profile) -> bool:
     joined = "".join(profile.words)
     if profile.words[:2] == ("p", "value"):
         return False
@@ -120,7 +120,7 @@ def _names_score(profile: Profile) -> bool:
 
 def likely_scores(profiles: Sequence[Profile], whole: bool) -> list[Profile]:
     """The equally likely score columns, among those without another role."""
-    named = [each for each in profiles if _names_score(each) and not each.is_identifier]
+    named = [each for each in profiles if names_score(each) and not each.is_identifier]
     # A long file sorted by score may begin with nothing but zeros, or blanks.
     unseen = [
         each
@@ -136,7 +136,7 @@ def likely_scores(profiles: Sequence[Profile], whole: bool) -> list[Profile]:
         if each.is_measurement
         and not each.is_identifier
         and (each in named or not each.mentions(words.BACKGROUND | words.FOLLOW_UP))
-        and not _names_count(each)
+        and not names_count(each)
     ]
     likely = [each for each in plain if each in named or each.looks_like_risk]
     return likely or plain or [each for each in named if each.is_numeric or each.is_empty]
@@ -188,7 +188,7 @@ def is_for_other_class(
     )
 
 
-def _names_count(profile: Profile) -> bool:
+def names_count(profile: Profile) -> bool:
     return profile.is_called(words.COUNT | words.COUNTED) and (
         profile.mentions(words.COUNT) or profile.mentions(frozenset({"num", "number"}))
     )
@@ -205,7 +205,7 @@ class CountColumn:
 
 def find_count_column(profiles: Sequence[Profile], used: Collection[str]) -> CountColumn | None:
     for profile in profiles:
-        counted = _names_count(profile)
+        counted = names_count(profile)
         weighted = profile.is_called(words.WEIGHT | words.SAMPLING) and profile.mentions(
             words.WEIGHT
         )

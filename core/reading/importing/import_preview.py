@@ -19,6 +19,7 @@ from cutline.core.reading.columns.missing import codes_for
 from cutline.core.reading.columns.outcomes import known_labels, labels_meant
 from cutline.core.reading.columns.plan import best_guess
 from cutline.core.reading.columns.profiles import Profile, named_columns, profiles_of
+from cutline.core.reading.columns.suggesting import plausible_groups, plausible_scores
 from cutline.core.reading.importing.preview import (
     ColumnPreview,
     LabelCount,
@@ -105,6 +106,8 @@ def _preview(table: SourceTable, options: DataOptions) -> Preview:
         table.sheet,
         counted.name if counted else None,
         table.text is not None and table.text.is_file,
+        tuple(each.name for each in plausible_scores(profiles)),
+        tuple(each.name for each in plausible_groups(profiles, table.whole)),
     )
 
 

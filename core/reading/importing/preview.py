@@ -25,6 +25,9 @@ class Preview:
     possible_weight: str | None = None
     """A column that may say how many people each row stands for."""
     is_text_file: bool = False
+    possible_scores: tuple[str, ...] = ()
+    """The likeliest first, whatever roles the columns have now."""
+    possible_groups: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

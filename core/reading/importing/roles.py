@@ -6,7 +6,9 @@ from enum import Enum
 from typing import Any
 
 from cutline.core.options import DataOptions, Scale
+from cutline.core.reading import limits
 from cutline.core.reading.cells.vocabulary import words_in
+from cutline.core.reading.importing.preview import Preview
 
 
 class Role(Enum):
@@ -40,6 +42,16 @@ def role_of(options: DataOptions, column: str) -> Role:
         return Role.CLASS
     roles = (role for role, (option, _) in _SINGLE.items() if getattr(options, option) == column)
     return next(roles, Role.UNUSED)
+
+
+def suggested(options: DataOptions, preview: Preview, role: Role) -> list[str]:
+    """The unused columns to offer as a score or as the group. Empty if no more can be taken."""
+    if role is Role.GROUP:
+        names, is_full = preview.possible_groups, options.group is not None
+    else:
+        names = preview.possible_scores
+        is_full = bool(options.classes or options.candidates) or len(options.score) >= limits.SCORES
+    return [] if is_full else [name for name in names if role_of(options, name) is Role.UNUSED]
 
 
 def with_role(

@@ -1,0 +1,48 @@
+"""Columns that the import screen offers as a score or a group. None is used until it is taken."""
+
+from collections.abc import Sequence
+
+from cutline.core.reading.cells import vocabulary as words
+from cutline.core.reading.columns.bands import MANY_GROUPS
+from cutline.core.reading.columns.guessing import names_count, names_score
+from cutline.core.reading.columns.profiles import Profile
+
+_GROUPS = frozenset(
+    words.words_in("""
+    site centre center hospital clinic practice ward country region study cohort group subgroup
+    sex gender race ethnicity ethnic band klinik zentrum geschlecht sexe sexo sesso geslacht
+    """)
+)
+_LABELLING = words.IDENTIFIER | {"name", "code", "no", "number", "cat", "category"}
+_TIMING = frozenset(words.words_in("minute minutes hour hours day days weeks months years"))
+
+
+def _names_group(profile: Profile) -> bool:
+    """By its last word that says anything: "site_id" and "age_group", but not "hospital_days"."""
+    named = [word for word in profile.words if word not in _LABELLING]
+    is_result = profile.mentions(words.OUTCOME | words.CONDITION | words.RISK)
+    return bool(named) and named[-1] in _GROUPS and not is_result
+
+
+def plausible_groups(profiles: Sequence[Profile], whole: bool) -> list[Profile]:
+    # In a long file sorted by site, the first rows all come from the same one.
+    fewest = 2 if whole else 1
+    return [x for x in profiles if _names_group(x) and fewest <= len(x.labels) <= 2 * MANY_GROUPS]
+
+
+def plausible_scores(profiles: Sequence[Profile]) -> list[Profile]:
+    """Every measurement that is not known to be something else. Risks and named scores lead."""
+    other = words.BACKGROUND | words.FOLLOW_UP | words.OUTCOME | _TIMING
+
+    def is_other(profile: Profile) -> bool:
+        is_weight = profile.is_called(words.WEIGHT | words.SAMPLING)
+        return profile.mentions(other) or is_weight or _names_group(profile) or names_count(profile)
+
+    found = [
+        each
+        for each in profiles
+        if each.is_measurement
+        and not each.is_identifier
+        and (names_score(each) or not is_other(each))
+    ]
+    return sorted(found, key=lambda each: not (names_score(each) or each.looks_like_risk))
