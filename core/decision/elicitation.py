@@ -1,6 +1,7 @@
 """Four ways to find a preference without looking at any result, and how far they agree."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal, Self, get_args
@@ -29,6 +30,16 @@ RISKS = (
 """The risks that are asked about: round numbers, roughly even in log odds."""
 FIRST_RISK = Fraction(1, 10)
 DENOMINATORS = (100, 1000, 10_000, 100_000, 1_000_000)
+_DECADES = [Fraction(10) ** power for power in range(-6, 3)]
+_ROUND_RISKS = (
+    {*(n * x for x in _DECADES for n in (1, 2, 5)), *(Fraction(n, 20) for n in range(1, 20))},
+    {*(n * x for x in _DECADES for n in range(1, 10)), *(Fraction(n, 100) for n in range(96, 100))},
+)
+"""The roundest first."""
+_ROUND_RATIOS = (
+    {n * x for x in _DECADES if x >= 1 for n in (1, 2, 5)},
+    {*(n * x for x in _DECADES if x >= 1 for n in range(1, 10)), Fraction(15), Fraction(25)},
+)
 _UNUSABLE_COSTS = {
     "no stakes": "With these values, acting changes nothing for anyone, "
     "so there is nothing to decide.",
@@ -138,6 +149,26 @@ class Series:
         low, high = self._bracket
         return Preference.of_risk(high), Preference.of_risk(low)
 
+    @property
+    def rounding(self) -> Preference | None:
+        """A round risk within the bracket. It is never one at which the reply was no."""
+        if self.preference is None:
+            return None
+        (low, high), refused = self._bracket, self._risks("no")
+        allowed = (
+            [Preference.of_risk(x) for x in risks if low <= x <= high and x not in refused]
+            for risks in _ROUND_RISKS
+        )
+        return _roundest(self.preference, list(allowed))
+
+
+def _roundest(found: Preference, grades: Sequence[Sequence[Preference]]) -> Preference | None:
+    """The nearest in the first grade that has any. None if `found` is itself in one."""
+    if any(found in grade for grade in grades):
+        return None
+    best = next(filter(None, grades), ())
+    return min(sorted(best), key=lambda x: abs(math.log(x.ratio / found.ratio)), default=None)
+
 
 def preference_of_regrets(miss: int, alarm: int) -> Preference:
     """Their ratio is the cost ratio (Tsalatsanis et al., BMC Med Inform Decis Mak 2010)."""
@@ -147,6 +178,16 @@ def preference_of_regrets(miss: int, alarm: int) -> Preference:
             "if one error were no loss at all, there would be nothing to weigh."
         )
     return Preference(Fraction(miss, alarm))
+
+
+def _rounding_of_regrets(miss: int, alarm: int) -> Preference | None:
+    """A round ratio that moves neither rating by more than half a point."""
+    low, high = Fraction(2 * miss - 1, 2 * alarm + 1), Fraction(2 * miss + 1, 2 * alarm - 1)
+    allowed = (
+        [Preference(x) for ratio in ratios for x in (ratio, 1 / ratio) if low <= x <= high]
+        for ratios in _ROUND_RATIOS
+    )
+    return _roundest(preference_of_regrets(miss, alarm), list(allowed))
 
 
 def _losses(costs: Costs) -> tuple[Fraction, Fraction]:
@@ -201,6 +242,12 @@ class Interview:
             "costs": None if self.costs is None else preference_of_costs(self.costs),
         }
         return {way: preference for way, preference in found.items() if preference is not None}
+
+    def rounding(self, way: Way) -> Preference | None:
+        """A rounder preference that this way's answers also allow. Typed numbers allow no other."""
+        if way == "regret" and self.regrets is not None:
+            return _rounding_of_regrets(*self.regrets)
+        return self.series.rounding if way == "risks" else None
 
     @property
     def disagreeing(self) -> tuple[Way, Way] | None:

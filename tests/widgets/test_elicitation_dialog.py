@@ -8,8 +8,10 @@ from PySide6.QtCore import QLocale, QPoint, Qt
 from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QSlider, QWidget
 
 from cutline.core.decision.choice import Choice, Costs, Step
+from cutline.core.decision.elicitation import Interview, Series
 from cutline.core.nouns import Nouns
 from cutline.core.policy.preference import Preference
+from cutline.core.report.text.elicitation import REPLIES, elicitation_sentences
 from cutline.widgets.dialogs.elicitation import ElicitationDialog
 
 NOUNS = Nouns(
@@ -54,16 +56,16 @@ class Clinician:
         return choice
 
 
-def test_the_questions_lead_to_a_preference_read_back_in_three_forms(qtbot):
+def test_the_questions_lead_to_a_preference_read_back_as_a_ratio_and_a_risk(qtbot):
     user = Clinician(qtbot)
-    assert "Of 100 patients who all look alike to you, 10 have a cancer" in user.reads(
+    assert "Of 100 patients who all look alike to you, 10 have cancer" in user.reads(
         "risk_question"
     )
     assert not user.find("use_answer").isEnabled()
     user.click("answer_no", "answer_back", "answer_unsure")
-    assert "80 do not have a cancer" in user.reads("risk_question")
+    assert "80 do not have cancer" in user.reads("risk_question")
     user.click("answer_yes")
-    for reading in ("9 times as bad as a needless referral", "risk of 10%", "up to 10 referrals"):
+    for reading in ("9 times as bad as a needless referral", "risk of 10%"):
         assert reading in user.reads("readback")
     user.press(Qt.Key.Key_Return)
     (choice,) = user.decided
@@ -160,3 +162,75 @@ def test_the_users_words_stay_text_and_every_control_has_a_name(qtbot):
     ]
     assert len(controls) == 9
     assert all(each.accessibleName() and each.objectName() for each in controls)
+
+
+def acting_from_ten_percent(qtbot, choice=START):
+    user = Clinician(qtbot, choice)
+    user.click("answer_yes", *["answer_no"] * 4, "answer_yes")
+    return user
+
+
+def test_rounding_is_offered_and_the_record_says_that_it_was_taken(qtbot):
+    user = acting_from_ten_percent(qtbot)
+    assert "risk of 8.4%" in user.reads("readback")
+    assert user.reads("round_answer").startswith("Round the risk from 8.4% to 10%")
+    user.click("round_answer")
+    assert "9 times as bad" in user.reads("readback")
+    choice = user.accepts()
+    assert choice.step.preference.ratio == 9
+    assert elicitation_sentences(choice) == (
+        "A cost ratio of 9 was found by saying, at a series of risks, whether to refer a patient.",
+        "That figure is rounded: the answers came to a risk of 8.4%, and also allow 10%.",
+    )
+    moved = elicitation_sentences(choice.preferring(Preference.of_ratio(4)))
+    assert moved == (*elicitation_sentences(choice), "It was moved afterwards, to 4.")
+
+
+def test_nothing_is_rounded_unasked(qtbot):
+    choice = acting_from_ten_percent(qtbot).accepts()
+    assert choice.step.preference.risk == Fraction("0.084")
+    assert "rounded" not in " ".join(elicitation_sentences(choice))
+
+
+def test_a_typed_answer_is_not_rounded_because_another_was(qtbot):
+    user = acting_from_ten_percent(qtbot)
+    user.click("round_answer", "way_number")
+    user.type("13")
+    assert user.reads("round_answer") == ""
+    choice = user.accepts()
+    assert choice.step.preference.ratio == 12
+    assert "rounded" not in " ".join(elicitation_sentences(choice))
+
+
+def endings(series):
+    if series.question is None:
+        return [series]
+    return [end for reply in REPLIES for end in endings(series.answered(reply))]
+
+
+def test_a_rounded_risk_agrees_with_every_reply_unless_the_replies_conflict():
+    offered = [x for x in endings(Series()) if x.rounding and not x.conflict]
+    assert len(offered) > 15
+    for series in offered:
+        for question, reply in series.replies:
+            assert (question.risk >= series.rounding.risk) == (reply == "yes")
+
+
+@pytest.mark.parametrize(("regrets", "ratio"), [((73, 9), 8), ((80, 10), None), ((70, 30), None)])
+def test_regrets_are_rounded_only_within_half_a_point(regrets, ratio):
+    rounded = Interview(regrets=regrets).rounding("regret")
+    assert (rounded and rounded.ratio) == ratio
+
+
+def test_actions_that_are_no_simple_verbs_still_make_sentences(qtbot):
+    nouns = Nouns("adult", "adults", "diabetes", "diabetes")
+    choice = replace(START, nouns=nouns, actions=("send home", "glucose test"))
+    shown = [each.text() for each in Clinician(qtbot, choice).dialog.findChildren(QLabel)]
+    for sentence in (
+        "Would you choose “glucose test” for all of them?",
+        "An adult was sent home, and turns out to have diabetes.",
+        "in which you would still choose “glucose test” for everyone?",
+        "Does not have diabetes",
+    ):
+        assert any(sentence in text for text in shown)
+    assert not any("to glucose test" in text or "flag" in text for text in shown)

@@ -54,6 +54,8 @@ class ElicitationDialog(Dialog):
         self._readback = named(label("", "heading", wrap=True), "readback")
         self._problem = named(label("", "error", wrap=True), "problem")
         self._disagreement = named(label("", "warning", wrap=True), "disagreement")
+        self._round = named(QCheckBox(), "round_answer")
+        self._round.toggled.connect(self._refresh)
         self._keep_span = named(QCheckBox(), "keep_span")
         self._keep_span.clicked.connect(self._note_span_was_set)
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
@@ -94,13 +96,14 @@ class ElicitationDialog(Dialog):
         card.setLayout(column(self._stack, margin=unit))
         card.setMinimumHeight(17 * unit)
         intro = self._words(
-            "How bad is missing {a_case}, next to {a_alarm}? Only you can say. The model's results "
-            "play no part here, so answer from your own judgement."
+            "How bad is missing {a_case}, compared with {a_alarm}? Only you can say. The model's "
+            "results play no part here, so answer from your own judgement."
         )
         body = column(
             label(intro, wrap=True),
             row(ways, (card, 1), gap=unit),
             self._readback,
+            self._round,
             self._problem,
             self._disagreement,
             self._keep_span,
@@ -138,6 +141,10 @@ class ElicitationDialog(Dialog):
         self._stack.setCurrentWidget(self._pages[self._way])
 
         answer, said = found.get(self._way), wording.disagreements(interview, self._words)
+        self._round.setText(wording.rounding_offer(interview, self._way))
+        self._round.setVisible(bool(self._round.text()))
+        if self._round.isChecked():
+            answer = interview.rounding(self._way) or answer
         self._use.setEnabled(answer is not None)
         show_if_any(self._readback, preference_sentence(answer, self._words) if answer else "")
         show_if_any(self._disagreement, " ".join(["Your answers disagree.", *said]) if said else "")
@@ -150,9 +157,9 @@ class ElicitationDialog(Dialog):
 
     def accept(self) -> None:
         if self._way in self._interview.findings():
-            keep = self._keep_span.isChecked()
+            keep, rounds = self._keep_span.isChecked(), self._round.isChecked()
             chosen = wording.elicited_choice(
-                self._choice, self._interview, self._way, keep_span=keep
+                self._choice, self._interview, self._way, keep_span=keep, rounds=rounds
             )
             self.decided.emit(chosen)
             super().accept()

@@ -140,8 +140,8 @@ class NumberPage(QuestionPage):
         asked = wording.number_question(words)
         self._number = _entry(self, "most_actions", asked)
         hint = words(
-            "Count the one who has {condition}. Each of the others gets {a_alarm}, with its harm, "
-            "worry and cost. Give the most that you would accept, not what happens today."
+            "Count the one who has {condition}. For each of the others it is {a_alarm}, with its "
+            "harm, worry and cost. Give the most that you would accept, not what happens today."
         )
         answer = row(label("At most"), self._number, label(words("{people}")), None)
         self.setLayout(column(_question(asked), answer, label(hint, "muted", wrap=True), None))
@@ -169,7 +169,7 @@ class RegretPage(QuestionPage):
             layout.addLayout(row(ends[0], (slider, 1), ends[1], value))
             layout.addSpacing(line_height())
             self._sliders.append(slider)
-        hint = "Move both. Only their proportion counts: twice as far along means twice as bad."
+        hint = "Move both sliders. One that is twice as far along means twice as bad."
         layout.addWidget(label(hint, "muted", wrap=True))
         layout.addStretch(1)
         self.setLayout(layout)
@@ -193,9 +193,9 @@ class CostsPage(QuestionPage):
             grid.addLayout(
                 column(label(title, "muted"), entry, gap=2), 1 + place // 2, 1 + place % 2
             )
-        for place, title in enumerate(("Has {condition}", "Has no {case}"), start=1):
+        for place, title in enumerate(("Has {condition}", "Does not have {condition}"), start=1):
             grid.addWidget(label(words(title), "heading"), 0, place)
-        for place, title in enumerate(("{Participle}", "Not {participle}"), start=1):
+        for place, title in enumerate(("{Participle}", "{Other_participle}"), start=1):
             grid.addWidget(label(words(title), "heading"), place, 0, Qt.AlignmentFlag.AlignBottom)
         grid.setHorizontalSpacing(line_height())
         grid.setColumnStretch(3, 1)
@@ -206,9 +206,7 @@ class CostsPage(QuestionPage):
                 entry.setText(repr(getattr(earlier, outcome)).removesuffix(".0"))
         self._kind.currentIndexChanged.connect(self.changed)
         asked = words("What does each outcome come to, for one {person}?")
-        hint = words(
-            "Fill in all four, with 0 for nothing. Include the {action} itself in the top row."
-        )
+        hint = "Fill in all four, with 0 for nothing. In the top row, count the action itself too."
         kind = row(label("These are"), self._kind, label("in"), self._unit, None)
         self.setLayout(column(_question(asked), kind, grid, label(hint, "muted", wrap=True), None))
         self.setFocusProxy(self._values["tp"])

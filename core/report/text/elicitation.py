@@ -23,8 +23,8 @@ TITLES: dict[str, str] = {
     "costs": "Costs or utilities",
 }
 _HOW: dict[str, str] = {
-    "risks": "answering whether to {verb} at a series of risks",
-    "number": "stating the most {people} to {verb} to find one {case}",
+    "risks": "saying, at a series of risks, whether to {verb:{a_person}}",
+    "number": "saying how many {people} it is worth acting on, at most, to find one {case}",
     "regret": "rating the regret for a missed {case} and for {a_alarm}",
     "costs": "giving a value to each of the four outcomes",
 }
@@ -38,6 +38,9 @@ _SITUATIONS = {
         False,
     ): "Of {total} {people} who all look alike to you, {count} do not have {condition}.",
 }
+_ROUNDED = (
+    "That figure is rounded: the answers came to a {reading} of {found}, and also allow {rounded}."
+)
 REPLIES: dict[Reply, str] = {"yes": "Yes", "no": "No", "unsure": "I could go either way"}
 
 
@@ -74,33 +77,36 @@ def series_outcome(series: Series, words: Words) -> str:
     if series.conflict is not None:
         return "Your answers differ, so the middle of them is used."
     if series.is_open_ended:
-        template = "You would {verb} even at {risk}, where the questions end, so that risk is used."
-        if not yes:
-            template = (
-                "You would not {verb} even at {risk}, where the questions end, "
-                "so that risk is used."
-            )
-        limit = words(template, risk=frequency(yes or no or Fraction()))
+        limit = words(
+            "You said {reply} even at a risk of {risk}, where the questions end, so that risk is "
+            "used.",
+            reply="yes" if yes else "no",
+            risk=frequency(yes or no or Fraction()),
+        )
         return joined(limit, "If you would go further still, try another way.")
     if unsure := [question.risk for question, reply in series.replies if reply == "unsure"]:
-        return f"You could go either way at {frequency(unsure[0])}."
+        return f"You could go either way at a risk of {frequency(unsure[0])}."
     assert yes is not None
     assert no is not None
     return words(
-        "You would {verb} at {yes} but not at {no}, so your limit lies between them.",
+        "You said yes at a risk of {yes} and no at {no}, so your limit lies between them.",
         yes=frequency(yes),
         no=frequency(no),
     )
 
 
 def number_question(words: Words) -> str:
-    return words("What is the most {people} you would {verb} to find one {case}?")
+    """It is about those at the cut-off, and not the average over all who are acted on."""
+    return words(
+        "In a group of {people} who all look alike to you, just one has {condition}. What is the "
+        "largest group in which you would still {verb:everyone}?"
+    )
 
 
 def regret_questions(words: Words) -> tuple[str, str]:
     """For a miss, and for a needless action."""
-    miss = words("You did not {verb:{a_person}} who turns out to have {condition}.")
-    alarm = words("You did {verb:{a_person}} who turns out not to have {condition}.")
+    miss = words("{A_person} was {other_participle}, and turns out to have {condition}.")
+    alarm = words("{A_person} was {participle}, and turns out not to have {condition}.")
     question = "How much would you regret it?"
     return joined(miss, question), joined(alarm, question)
 
@@ -124,8 +130,8 @@ def disagreements(interview: Interview, words: Words) -> list[str]:
     if (conflict := interview.series.conflict) is not None:
         said.append(
             words(
-                "A risk of {low} was enough, or nearly, to {verb}; but {high} was not clearly "
-                "enough when it was put as the number without {condition}.",
+                "A risk of {low} was enough, or nearly enough, to act on. Yet {high} was not "
+                "clearly enough when the question counted those without {condition}.",
                 low=frequency(conflict[0]),
                 high=frequency(conflict[1]),
             )
@@ -139,6 +145,23 @@ def disagreements(interview: Interview, words: Words) -> list[str]:
 def span_offer(span: elicitation.Span) -> str:
     low, high = (numbers.ratio(end.ratio) for end in span)
     return f"Keep {low} to {high}, the span of my answers, as the plausible range"
+
+
+def _rounded_values(way: Way, found: Preference, rounded: Preference) -> dict[str, str]:
+    """In the terms in which that way asked."""
+    reading, index = ("risk", 1) if way == "risks" else ("ratio", 0)
+    exact, tidy = (sentences.preference_readings(each)[index] for each in (found, rounded))
+    return {"reading": reading, "found": exact, "rounded": tidy}
+
+
+def rounding_offer(interview: Interview, way: Way) -> str:
+    """Empty if the answer is round already, or allows nothing rounder."""
+    if (rounded := interview.rounding(way)) is None:
+        return ""
+    values = _rounded_values(way, interview.findings()[way], rounded)
+    return "Round the {reading} from {found} to {rounded}, which my answers also allow".format_map(
+        values
+    )
 
 
 def _in_unit(text: str, costs: Costs) -> str:
@@ -164,36 +187,45 @@ def _answers(interview: Interview, words: Words) -> Iterator[Answer]:
         yield from _cost_answers(interview.costs, words)
 
 
-def elicited_choice(choice: Choice, interview: Interview, way: Way, *, keep_span: bool) -> Choice:
+def elicited_choice(
+    choice: Choice, interview: Interview, way: Way, *, keep_span: bool, rounds: bool = False
+) -> Choice:
     """The choice with the preference that `way` found, and with the answers to every way."""
     words, found = plain_words(choice), interview.findings()
-    answers = list(_answers(interview, words))
+    answers, taken = list(_answers(interview, words)), found[way]
     if len(found) > 1:
         answers += [Answer(each, "What this comes to", brief(found[each])) for each in found]
+    if rounds and (rounded := interview.rounding(way)) is not None:
+        note = _ROUNDED.format_map(_rounded_values(way, taken, rounded))
+        answers.append(Answer("rounding", "How it was rounded", note))
+        taken = rounded
     if said := disagreements(interview, words):
         answers.append(Answer("disagreement", "Answers that disagree", " ".join(said)))
-    return choice.preferring(found[way]).with_step(
-        elicitation=Elicitation(way, found[way], tuple(answers), interview.costs),
+    return choice.preferring(taken).with_step(
+        elicitation=Elicitation(way, taken, tuple(answers), interview.costs),
         plausible=interview.span if keep_span and interview.span else choice.step.plausible,
     )
 
 
 def elicitation_sentences(choice: Choice) -> tuple[str, ...]:
     """How the preference was found, and whether it was moved afterwards. Empty if it was typed."""
-    found, words = choice.step.elicitation, plain_words(choice)
+    found, stated, words = choice.step.elicitation, choice.step.stated, plain_words(choice)
     if found is None:
         return ()
     ratio = numbers.ratio(found.preference.ratio)
     how = words(_HOW[found.method]) if found.method in _HOW else f"this method: {found.method}"
     # The user's own method or noun may already end in a full stop.
     said = [f"A cost ratio of {ratio} was found by {how.rstrip('.')}."]
+    said += [each.answer for each in found.answers if each.method == "rounding"]
     others = dict.fromkeys(each.method for each in found.answers if each.method != found.method)
     if checks := [words(_HOW[way]) for way in others if way in _HOW]:
         said.append(f"Also tried: {'; '.join(checks)}.")
     conflicts = [each.answer for each in found.answers if each.method == "disagreement"]
     said += [joined("The answers disagreed.", each) for each in conflicts]
-    if choice.step.preference is not None and choice.step.preference != found.preference:
-        now = numbers.ratio(choice.step.preference.ratio)
+    if stated is None:
+        said.append("It was set aside afterwards.")
+    elif stated != found.preference:
+        now = numbers.ratio(stated.ratio)
         said.append(
             f"It was moved afterwards, to {now}." if now != ratio else "It was then rounded."
         )
@@ -205,7 +237,7 @@ def elicitation_table(choice: Choice) -> Table | None:
     found = choice.step.elicitation
     if found is None:
         return None
-    answers = [each for each in found.answers if each.method != "disagreement"]
+    answers = [each for each in found.answers if each.method not in ("disagreement", "rounding")]
     if found.costs is not None and not any(each.method == "costs" for each in answers):
         answers += _cost_answers(found.costs, plain_words(choice))
     rows: list[Row] = []
