@@ -318,7 +318,12 @@ def _best_model(comparison: Comparison) -> Json | None:
 
 def _ratio_ranges(decision: Decision) -> list[Json]:
     return [
-        {"low": each.low, "high": each.high, "policies": [one.name for one in each.leaders]}
+        {
+            "low": each.low,
+            "high": each.high,
+            "policies": [one.name for one in each.leaders],
+            "a_model_is_best": each.favours_models,
+        }
         for each in sweep_of(decision).ranges
     ]
 

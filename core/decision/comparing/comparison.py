@@ -171,6 +171,24 @@ class Comparison:
         close = (each for each in others if self.chance(each) >= slight)
         return (self.best, *sorted(close, key=self.chance, reverse=True))
 
+    @lazy
+    def challenger(self) -> Competitor | None:
+        """In a close call, the likeliest winner that is no model.
+
+        None if only the choice among models is open: all the contenders are models, and one of
+        them beats every other kind of policy with at least the confidence level's chance.
+        """
+        if not self.contenders or self._corrected is None:
+            return None
+        eligible = [self.policies[index] for index in self._eligible]
+        is_model = np.array([each.kind == "model" for each in eligible])
+        if all(each.kind == "model" for each in self.contenders):
+            beats = self._corrected[is_model] > self._corrected[~is_model].max(axis=0) + TIE
+            if beats.mean(axis=1).max() >= self.points[0].confidence:
+                return None
+        others = (each for each in eligible if each.kind != "model")
+        return max(others, key=lambda each: (self.chance(each), each.corrected))
+
     def regret(self, policy: Competitor) -> float:
         """The upper confidence limit of how far its net benefit falls short of the best one's."""
         if self._corrected is None:

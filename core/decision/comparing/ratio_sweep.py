@@ -42,6 +42,17 @@ class RatioRange:
     leaders: tuple[Leader, ...]
     """The winner; or several where it is too close to call; or none where nothing can be said."""
 
+    @property
+    def favours_models(self) -> bool:
+        """Whether a model is best here, though it may be too close to call which."""
+        return _only_models(self.leaders)
+
+    @property
+    def challengers(self) -> tuple[Leader, ...]:
+        """The other policies that are in the running beside a model."""
+        others = tuple(each for each in self.leaders if each.kind != "model")
+        return others if len(others) < len(self.leaders) else ()
+
 
 @dataclass(frozen=True)
 class RatioSweep:
@@ -50,11 +61,20 @@ class RatioSweep:
     """The ranges of cost ratios in which every criterion is met."""
 
     def within(self, low: float, high: float) -> tuple[RatioRange, ...]:
-        return tuple(
-            replace(each, low=max(each.low, low), high=min(each.high, high))
-            for each in self.ranges
-            if each.high > low and each.low < high
-        )
+        """Neighbours are joined where it is in doubt whether any model beats the same policies."""
+        shown: list[RatioRange] = []
+        for each in self.ranges:
+            if each.high <= low or each.low >= high:
+                continue
+            start, leaders = max(each.low, low), each.leaders
+            if shown and each.challengers and each.challengers == shown[-1].challengers:
+                before = shown.pop()
+                start, leaders = (
+                    before.low,
+                    tuple(sorted({*before.leaders, *leaders}, key=_in_order)),
+                )
+            shown.append(RatioRange(start, min(each.high, high), leaders))
+        return tuple(shown)
 
 
 def suited_ratios(prevalence: float) -> tuple[float, float]:
@@ -103,7 +123,7 @@ def sweep_ratios(analysis: Analysis, choice: Choice, progress: Progress = silent
     calls: list[tuple[Leader, ...]] = []
     met = []
     for ratio in ratios:
-        progress("Comparing the policies", len(calls) / len(ratios))
+        progress("Comparing the choices", len(calls) / len(ratios))
         try:
             at = choice.preferring(Preference.of_ratio(ratio))
             decision = decide(analysis, at, approximate=True)
@@ -113,9 +133,9 @@ def sweep_ratios(analysis: Analysis, choice: Choice, progress: Progress = silent
             continue
         comparison = decision.comparison
         assert comparison is not None
-        leaders = [each for each in (comparison.best, comparison.rival) if each is not None]
-        known = decision.point.is_estimable
-        calls.append(tuple(Leader(each.name, each.kind) for each in leaders if known))
+        running = filter(None, (comparison.best, comparison.rival, comparison.challenger))
+        leaders = dict.fromkeys(Leader(each.name, each.kind) for each in running)
+        calls.append(tuple(leaders) if decision.point.is_estimable else ())
         met.append(bool(choice.criteria) and overall(decision.findings) == "met")
     edges = [ratios[0], *np.sqrt(ratios[1:] * ratios[:-1]), ratios[-1]]
     ranges = [
@@ -135,25 +155,48 @@ def _runs(values: Sequence[Value]) -> list[tuple[int, int, Value]]:
     return runs
 
 
-def _smoothed(calls: list[tuple[Leader, ...]]) -> list[tuple[Leader, ...]]:
-    """Each call is one winner, or two policies that are too close to call.
+def _only_models(leaders: Sequence[Leader]) -> bool:
+    return bool(leaders) and all(each.kind == "model" for each in leaders)
 
-    A short run of wins next to a close call counts as close too. Each close range then names the
-    policies that were in the running for at least a quarter of it.
+
+def _smoothed(calls: list[tuple[Leader, ...]]) -> list[tuple[Leader, ...]]:
+    """Each call is one winner, or the policies that are too close to call.
+
+    A short run of wins next to a close call counts as close too.
     """
-    close = [len(call) == 2 for call in calls]
+    close = [len(call) > 1 for call in calls]
     for start, stop, call in _runs(calls):
-        beside_doubt = any(len(each) == 2 for each in calls[max(start - 1, 0) : stop + 1])
+        beside_doubt = any(len(each) > 1 for each in calls[max(start - 1, 0) : stop + 1])
         if len(call) == 1 and stop - start < SHORTEST_CLEAR and beside_doubt:
             close[start:stop] = [True] * (stop - start)
     smoothed = list(calls)
     for start, stop, is_close in _runs(close):
-        for first, last in _by_leader(calls, start, stop) if is_close else ():
-            named = Counter(each for call in calls[first:last] for each in call)
-            usual = [each for each, times in named.most_common() if times >= (last - first) / 4]
-            leaders = usual if len(usual) > 1 else [each for each, _ in named.most_common(2)]
-            smoothed[first:last] = [tuple(sorted(leaders, key=_in_order))] * (last - first)
+        for low, high in _by_question(calls, start, stop) if is_close else ():
+            for first, last in _by_leader(calls, low, high):
+                smoothed[first:last] = [_in_the_running(calls[first:last])] * (last - first)
     return smoothed
+
+
+def _in_the_running(calls: list[tuple[Leader, ...]]) -> tuple[Leader, ...]:
+    """Those named in at least a quarter of the calls. Models stand alone only if they always do."""
+    named = Counter(each for call in calls for each in call).most_common()
+    usual = [each for each, times in named if times >= len(calls) / 4]
+    leaders = usual if len(usual) > 1 else [each for each, _ in named[:2]]
+    if _only_models(leaders):
+        leaders += [each for each, _ in named if each.kind != "model"][:1]
+    return tuple(sorted(leaders, key=_in_order))
+
+
+def _by_question(calls: list[tuple[Leader, ...]], start: int, stop: int) -> list[tuple[int, int]]:
+    """A range that is too close to call, split into "which model?" and "is any worth using?".
+
+    A short run of the first kind joins the second, so that smoothing never removes a doubt.
+    """
+    edges = {start, stop}
+    for first, last, only_models in _runs([_only_models(call) for call in calls[start:stop]]):
+        if only_models and last - first >= SHORTEST_CLEAR:
+            edges |= {start + first, start + last}
+    return list(pairwise(sorted(edges)))
 
 
 def _by_leader(calls: list[tuple[Leader, ...]], start: int, stop: int) -> list[tuple[int, int]]:

@@ -7,35 +7,49 @@ from cutline.core.decision.comparing.ratio_sweep import RatioRange, RatioSweep
 from cutline.core.decision.decision import Decision
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
-from cutline.core.report.text.words import DEFAULT_POLICIES, Words, joined, listed
+from cutline.core.report.text.words import DEFAULT_POLICIES, Words, capital, joined, listed
 
 # By whether the primary model is in the running, or else is the same as a default policy.
 _CLOSE_CALL = {
-    True: "Picking {pick} is unlikely to lose more than {loss} {cases} found {per}: "
+    True: "{pick} is unlikely to lose more than {loss} {cases} found {per}: "
     "it is too close to call between {names}.",
-    False: "Picking {pick} is unlikely to lose more than {loss} {cases} found {per}: "
+    False: "{pick} is unlikely to lose more than {loss} {cases} found {per}: "
     "it is too close to call between {names}, but {ours} is unlikely to be best.",
 }
 SMALLEST_LOSS = 0.1
-# These three are keyed by who leads in a range of cost ratios: see `_leaders`.
+# These two are keyed by who leads in a range of cost ratios: see `_leaders`.
 _CAPTIONS = {
     "unknown": ("no estimate", ""),
-    "several": ("too close to call: {names}", "too close to call", "too close", "close"),
-    "default": ("best to {verb:{names}}", "{verb:{names}}", "{names}"),
-    "one": ("{names} is the best policy", "{names} is best", "{names}"),
+    "which model": (
+        "a model is clearly worth using, and it is too close to call between {names}",
+        "a model is worth using: {either}",
+        "a model helps, unclear which",
+        "a model helps",
+        "a model",
+    ),
+    "any model": (
+        "too close to call whether {a_model} beats {others}",
+        "unclear if {a_model} helps",
+        "unclear",
+        "?",
+    ),
+    "several": ("too close to call between {names}", "too close to call", "unclear", "?"),
+    "default": ("best to {verb:{name}}", "{verb:{name}}", "{name}"),
+    "one": ("{name} is the best choice", "{name} is best", "{name}"),
 }
-_WHOLE_RANGE = {
-    "unknown": "At all cost ratios from {low} to {high}, there is no estimate.",
-    "several": "At all cost ratios from {low} to {high}, it is too close to call: {names}.",
-    "default": "At all cost ratios from {low} to {high}, it is best to {verb:{names}}.",
-    "one": "At all cost ratios from {low} to {high}, {names} is the best policy.",
+_IN_RANGE = {
+    "unknown": "from {low} to {high}, there is no estimate",
+    "which model": "from {low} to {high}, a model is clearly worth using, but it is too close to "
+    "call which",
+    "any model": "from {low} to {high}, it is too close to call whether {a_model} beats {others}",
+    "several": "from {low} to {high}, it is too close to call between {names}",
+    "default": "from {low} to {high}, it is best to {verb:{name}}",
+    "one": "from {low} to {high}, {name} is the best choice",
 }
-_PART_OF_RANGE = {
-    "unknown": "from {low} to {high} there is no estimate",
-    "several": "from {low} to {high} it is too close to call: {names}",
-    "default": "from {low} to {high} it is best to {verb:{names}}",
-    "one": "from {low} to {high} {names} is the best policy",
-}
+
+
+def _as_noun(name: str, kind: str) -> str:
+    return f"acting on {name}" if kind in DEFAULT_POLICIES else f"“{name}”"
 
 
 def certainty(decision: Decision) -> str:
@@ -69,13 +83,12 @@ def close_call(decision: Decision) -> str:
 
     def name(policy: Competitor) -> str:
         is_only_model = policy is ours and len(decision.cutoffs) == 1
-        return "the model" if is_only_model else f"“{words.policy(policy.name, policy.kind)}”"
+        return "the model" if is_only_model else _as_noun(policy.name, policy.kind)
 
     loss = max(comparison.regret(pick) * words.base, SMALLEST_LOSS)
-    only_models = all(each.kind == "model" for each in close)
-    return "Using a model is clearly worthwhile. " * only_models + words(
+    return "A model is clearly worth using. " * (comparison.challenger is None) + words(
         _CLOSE_CALL[pick is ours or ours.is_redundant],
-        pick=name(pick),
+        pick=capital(name(pick)) if pick.kind in DEFAULT_POLICIES else f"Picking {name(pick)}",
         loss=numbers.amount(loss),
         names=listed([name(each) for each in close[:3]] + ["others"] * (len(close) > 3)),
         ours=name(ours),
@@ -91,22 +104,28 @@ def value_of_more_data(decision: Decision) -> str:
     return words("Unlimited data would add {amount} {per} to the net benefit.", amount=amount)
 
 
-def _leaders(span: RatioRange, words: Words, single_model: bool) -> tuple[str, str]:
-    """The key of the templates for a range, and the names of its best policies."""
-    names = [
-        "the model" if each.kind == "model" and single_model else words.policy(each.name, each.kind)
-        for each in span.leaders
-    ]
-    if len(names) != 1:
-        return "several" if names else "unknown", listed(names, "or")
-    (leader,) = span.leaders
-    return ("default", leader.name) if leader.kind in DEFAULT_POLICIES else ("one", names[0])
+def _leaders(span: RatioRange, single_model: bool) -> tuple[str, dict[str, str]]:
+    """The key of the templates for a range, and what fills their blanks."""
+    if not span.leaders:
+        return "unknown", {}
+    if len(span.leaders) == 1:
+        (leader,) = span.leaders
+        name = "the model" if leader.kind == "model" and single_model else leader.name
+        return "default" if leader.kind in DEFAULT_POLICIES else "one", {"name": name}
+    models = [f"“{each.name}”" for each in span.leaders if each.kind == "model"]
+    others = [_as_noun(x.name, x.kind) for x in span.leaders if x.kind != "model"]
+    if not others:
+        return "which model", {"names": listed(models), "either": listed(models, "or")}
+    if not models:
+        return "several", {"names": listed(others)}
+    a_model = "the model" if single_model else "any model"
+    return "any model", {"a_model": a_model, "others": listed(others)}
 
 
 def range_captions(span: RatioRange, words: Words, single_model: bool) -> list[str]:
-    """The longest first; a view takes the first that fits."""
-    key, names = _leaders(span, words, single_model)
-    return [words(caption, names=names) for caption in _CAPTIONS[key]]
+    """The fullest first; a view takes the first that fits."""
+    key, blanks = _leaders(span, single_model)
+    return [words(caption, **blanks) for caption in _CAPTIONS[key]]
 
 
 def range_verdict(decision: Decision, sweep: RatioSweep) -> str:
@@ -120,13 +139,13 @@ def range_verdict(decision: Decision, sweep: RatioSweep) -> str:
         return numbers.ratio(ratio) if ratio in (low, high) else numbers.rough_ratio(ratio)
 
     # A range narrower than one step of the sweep's grid is left out.
-    ranges = tuple(each for each in ranges if each.high > 1.1 * each.low) or ranges[:1]
-    templates, parts = _WHOLE_RANGE if len(ranges) == 1 else _PART_OF_RANGE, []
+    ranges, parts = tuple(x for x in ranges if x.high > 1.1 * x.low) or ranges[:1], []
     for span in ranges:
-        key, names = _leaders(span, words, len(decision.cutoffs) == 1)
+        key, blanks = _leaders(span, len(decision.cutoffs) == 1)
         start = edge(low if span is ranges[0] else span.low)
         end = edge(high if span is ranges[-1] else span.high)
-        parts.append(words(templates[key], low=start, high=end, names=names))
-    verdict = parts[0] if len(ranges) == 1 else f"At cost ratios {'; '.join(parts)}."
+        parts.append(words(_IN_RANGE[key], low=start, high=end, **blanks))
+    template = "At all cost ratios {}." if len(ranges) == 1 else "At cost ratios {}."
+    verdict = template.format("; ".join(parts))
     is_resampled = decision.analysis.settings.bootstrap
     return verdict if is_resampled else joined(verdict, "This makes no allowance for chance.")
