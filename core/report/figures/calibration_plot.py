@@ -47,7 +47,7 @@ def _grouped(analysis: Analysis) -> Dots:
 
     people = sums(distribution.cells.people)
     x = sums(along_axis(model.units, real.means) * distribution.cells.people) / people
-    dots = Dots(x, sums(distribution.cells.cases) / people, model_colour(0))
+    dots = Dots(x, sums(distribution.cells.cases) / people, model_colour(analysis))
     if not analysis.reported.estimator.is_binomial():
         return dots
     counts = zip(sums(real.cases), sums(real.people), strict=True)
@@ -69,10 +69,10 @@ def _figure(
             continue
         x, band = along_axis(model.units, fit.smooth.levels), fit.smooth.band
         x, y = _ascending(x, fit.smooth.observed)
-        lines.append(Line(x, y, model_colour(index)))
+        lines.append(Line(x, y, model_colour(analysis, index)))
         if band is not None and not index:
             x, low, high = _ascending(along_axis(model.units, band.x), band.low, band.high)
-            bands.append(Band(x, low, high, model_colour(0)))
+            bands.append(Band(x, low, high, model_colour(analysis)))
     smooth = fits[0].smooth if fits else None
     dots = (_grouped(analysis),) if "grouped" in options or smooth is None else ()
     seen = [line.y[line.x <= span[1]] for line in lines[:1]] + [each.y for each in dots]

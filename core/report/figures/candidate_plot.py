@@ -10,6 +10,7 @@ from cutline.core.decision.comparing.candidates import standings_of
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.candidates import PROXIES, Ranking
+from cutline.core.report.figures import readings
 from cutline.core.report.figures.figure import Axis, Figure, Key, Line, Marks, Spot
 from cutline.core.report.figures.plots import Plot, PlotOptions
 from cutline.core.report.render.palette import model_colour
@@ -52,7 +53,7 @@ def _figure(analysis: Analysis, proxy: Ranking | None) -> Figure:
         return Figure(title, "Ranking the candidates…", x, y)
     note = f"Both on “{analysis.cohort.origin.options.choose_on}”" if analysis.is_split else ""
     question = "Do they pick the same candidate?"
-    line = Line(np.arange(1.0, len(candidates) + 1), heights(proxy), model_colour(0))
+    line = Line(np.arange(1.0, len(candidates) + 1), heights(proxy), model_colour(analysis))
     legend = Key(proxy.metric.name, line.colour), Key("net benefit", "accent")
     return Figure(title, note, x, y, (line,), legend=legend, question=question)
 
@@ -67,7 +68,7 @@ def marks(decision: Decision, options: PlotOptions) -> Marks:
         return Marks(summary="The candidates are being ranked")
     names, benefit = standings.candidates.names, standings.chosen
     metric, picked = capital(proxy.metric.name), names[proxy.pick]
-    by_proxy = Spot(proxy.pick + 1, 1, model_colour(0), picked)
+    by_proxy = Spot(proxy.pick + 1, 1, model_colour(decision.analysis), picked)
     if benefit is None or benefit.pick is None:
         return Marks(others=(by_proxy,), summary=f"{metric} picks {picked}. {standings.problem}")
     along = enumerate(heights(benefit).tolist(), start=1)
@@ -84,10 +85,7 @@ CANDIDATES = Plot(
     "candidates",
     figure,
     marks,
-    "Both lines are scaled so that the best candidate is at the top and the worst tenth lie on "
-    "the floor, so compare their shapes, not their heights. Where they part, improving the metric "
-    "no longer improves the decision. The scaling makes small differences look large: the table "
-    "says what they come to in {people}.",
+    readings.candidates,
     OPTIONS,
     frozenset(OPTIONS),
 )

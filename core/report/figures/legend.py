@@ -8,7 +8,7 @@ from cutline.core.report.render.palette import model_colour
 def legend(analysis: Analysis) -> tuple[Key, ...]:
     """Empty for a single model."""
     models = analysis.reported.models
-    keys = tuple(Key(model.name, model_colour(index)) for index, model in enumerate(models))
+    keys = tuple(Key(model.name, model_colour(analysis, i)) for i, model in enumerate(models))
     return keys if len(keys) > 1 else ()
 
 

@@ -46,13 +46,13 @@ def _comparators(
     return tuple(Dots(at[:1], at[1:], "ink", name) for name, at in places if np.isfinite(at).all())
 
 
-def _lines(curves: list[Curve]) -> list[Line]:
+def _lines(analysis: Analysis, curves: list[Curve]) -> list[Line]:
     """The primary model last, so that it lies on top."""
-    return [Line(curve.x, curve.y, model_colour(i)) for i, curve in enumerate(curves)][::-1]
+    return [Line(c.x, c.y, model_colour(analysis, i)) for i, c in enumerate(curves)][::-1]
 
 
-def _bands(band: bootstrap.ConfidenceBand | None) -> tuple[Band, ...]:
-    return () if band is None else (Band(band.x, band.low, band.high, model_colour(0)),)
+def _bands(analysis: Analysis, band: bootstrap.ConfidenceBand | None) -> tuple[Band, ...]:
+    return () if band is None else (Band(band.x, band.low, band.high, model_colour(analysis)),)
 
 
 def _across(analysis: Analysis, label: str) -> Axis:
@@ -76,8 +76,11 @@ def _roc_figure(analysis: Analysis, words: Words, stated: tuple[StatedTest, ...]
         _note("AUROC", analysis.primary.auroc(analysis.settings.confidence)),
         _across(analysis, words.either("1 − specificity", "False positive rate")),
         Axis(words.either("Sensitivity", "True positive rate"), 0, 1.04, percent=True),
-        (straight((0, 1), (0, 1), "chance"), *_lines([model.roc for model in sample.models])),
-        _bands(sample.fits[0].roc_band if sample.fits else None),
+        (
+            straight((0, 1), (0, 1), "chance"),
+            *_lines(analysis, [model.roc for model in sample.models]),
+        ),
+        _bands(analysis, sample.fits[0].roc_band if sample.fits else None),
         dots=_comparators(analysis, stated, on_roc),
         legend=legend(analysis),
     )
@@ -97,8 +100,11 @@ def _precision_figure(analysis: Analysis, words: Words, stated: tuple[StatedTest
         _note("Average precision", Estimate(analysis.primary.average_precision)),
         _across(analysis, words.either("Sensitivity (recall)", "Recall")),
         Axis(words.either("PPV (precision)", "Precision"), 0, 1.04 * top, percent=True),
-        (straight((0, 1), (prevalence, prevalence), words("{verb:everyone}")), *_lines(curves)),
-        _bands(sample.fits[0].precision_band if sample.fits else None),
+        (
+            straight((0, 1), (prevalence, prevalence), words("{verb:everyone}")),
+            *_lines(analysis, curves),
+        ),
+        _bands(analysis, sample.fits[0].precision_band if sample.fits else None),
         dots=dots,
         legend=legend(analysis),
     )
@@ -115,7 +121,11 @@ def precision_figure(decision: Decision, options: frozenset[str]) -> Figure:
 def _others(decision: Decision, place: Place) -> tuple[Spot, ...]:
     points = list(enumerate(decision.points))[1:]
     places = [(index, *map(float, place(point.on_curve))) for index, point in points]
-    return tuple(Spot(x, y, model_colour(int(i))) for i, x, y in places if not math.isnan(y))
+    return tuple(
+        Spot(x, y, model_colour(decision.analysis, int(i)))
+        for i, x, y in places
+        if not math.isnan(y)
+    )
 
 
 def _rate(decision: Decision, key: str, value: float) -> str:
@@ -145,7 +155,7 @@ def precision_marks(decision: Decision, options: frozenset[str]) -> Marks:
     if math.isnan(y):
         return Marks(others=others, summary=words("No one is {participle}, so PPV is not defined"))
     share, found = _rate(decision, "ppv", y), _rate(decision, "sensitivity", x)
-    label = words("{share} of {participle} have {condition}", share=share)
+    label = words("{share} of those {participle} have {condition}", share=share)
     if words.analyst:
         label = f"precision {share}, recall {found}"
     summary = f"PPV {share} at a sensitivity of {found}"

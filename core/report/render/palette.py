@@ -1,6 +1,12 @@
 """Colours by role. Outcomes use Okabe and Ito's colour-blind-safe set; text meets WCAG AA."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from cutline.core.caching import cached
+
+if TYPE_CHECKING:
+    from cutline.core.evidence.analysis import Analysis
 
 Palette = Mapping[str, str]
 
@@ -24,6 +30,7 @@ LIGHT: Palette = {
     "caution_fill": "#fff7e3",
     "caution_border": "#ecc565",
     "doubt_fill": "#d9e7f1",
+    "some_model_fill": "#7cc4c4",
     "tp": "#0072b2",
     "fp": "#e69f00",
     "fn": "#bd4f00",
@@ -58,6 +65,7 @@ DARK: Palette = {
     "caution_fill": "#352d19",
     "caution_border": "#80672b",
     "doubt_fill": "#2c3e4d",
+    "some_model_fill": "#226b6e",
     "tn": "#56616e",
     "on_tn": "#ffffff",
     "model0": "#56b4e9",
@@ -69,5 +77,9 @@ DARK: Palette = {
 }
 
 
-def model_colour(index: int) -> str:
-    return f"model{index % MODEL_COLOURS}"
+@cached
+def model_colour(analysis: "Analysis", index: int = 0) -> str:
+    """By the order of the file's columns, so that it stays when another model becomes primary."""
+    places = {name: place for place, name in enumerate(analysis.cohort.origin.columns)}
+    keys = [(places.get(model.name, 0), model.name) for model in analysis.reported.models]
+    return f"model{sorted(keys).index(keys[index]) % MODEL_COLOURS}"

@@ -11,7 +11,7 @@ from cutline.core.decision.comparing.candidates import Pick, Standings, standing
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.candidates import NET_BENEFIT, CandidateSet, Ranking
 from cutline.core.report.tables.table import Cell, Column, Row, Table
-from cutline.core.report.text import numbers
+from cutline.core.report.text import numbers, sentences
 from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.quantities import selection_metric
@@ -145,12 +145,15 @@ def _picks_table(decision: Decision, standings: Standings) -> Table:
         columns += [Column(_reported_on(decision, "Agreement"), 1.3)] * is_split
         notes = [
             words(
-                "The cost is the net benefit given up {per} against {best}, with a paired "
-                "{interval}. Agreement is Kendall's tau-b with net benefit: 1 is the same order, "
-                "0 none and −1 the reverse.",
+                "The cost is the net benefit given up {per} against {best}, with its "
+                "{interval}. Agreement (Kendall's tau-b) is 1 if a metric puts the candidates in "
+                "the same order as net benefit does, 0 if the orders are unrelated and −1 if they "
+                "are reversed.",
                 best=_reported_on(decision, "the net-benefit pick"),
             ),
-            "" if is_split else "Without a split, chance alone makes the costs look larger.",
+            ""
+            if is_split
+            else "No data were held back, so chance alone makes the costs look larger.",
         ]
     note = joined(*notes, "A tie goes to the earlier candidate.")
     rows = tuple(_pick_row(decision, standings, pick) for pick in standings.picks)
@@ -179,12 +182,15 @@ def _ranking_notes(decision: Decision, standings: Standings) -> str:
     if decision.analysis.is_split:
         notes.append(words("Measured on “{choose_on}”, unless the heading says otherwise."))
     if candidate_set.scores.units[0].is_risk:
-        notes.append("Accuracy and F1 flag at a risk of 50% or more, as training loops do.")
+        notes.append(
+            "Log loss and the Brier score say how far the risks are from the outcomes, so lower is "
+            "better. Accuracy and F1 judge a cut-off of 50%, as is usual while a model is trained."
+        )
     else:
         notes.append("Log loss, Brier score, accuracy and F1 need risks, and these are raw scores.")
     if standings.levels is not None:
-        rule = rule_for(candidate_set, decision.choice)
-        template = "Net benefit is {per}, each at its own cut-off by the rule {rule}."
+        rule = sentences.rule_title(rule_for(candidate_set, decision.choice))
+        template = "Net benefit is {per}, each at its own cut-off by the rule “{rule}”."
         notes.append(words(template, rule=rule))
         if lacking := int(np.isnan(standings.levels).sum()):
             notes.append(f"That rule finds no cut-off for {lacking} of them.")

@@ -36,8 +36,13 @@ def _each(decision: Decision, overview: ClassOverview) -> Table:
     rows.append(Row((Cell("Mean of the classes"), Cell(), *measures(overview))))
     words, absent = words_of(decision), [f"“{x.label}”" for x in overview.classes if not x.people]
     note = joined(
-        words("Each with its {interval}."),
-        "Every class counts alike in the means; that of average precision is the mAP.",
+        "AUROC is the chance that a member of the class outscores someone outside it. Average "
+        "precision is the share of those picked out who are members, averaged over the cut-offs.",
+        words("Each comes with its {interval}.") * overview.auroc.has_interval,
+        words.either(
+            "Every class counts alike in the means.",
+            "Every class counts alike in the means; that of average precision is the mAP.",
+        ),
         f"The means leave out {listed(absent)}, not found in these rows." if absent else "",
         description_of(decision.analysis).classes_note,
     )
@@ -67,8 +72,16 @@ def _confusion(decision: Decision, overview: ClassOverview) -> Table:
 
 def _losses(decision: Decision, overview: ClassOverview) -> Table:
     meanings = (
-        ("Log loss", "The mean of −ln(the probability given to the true class)", overview.log_loss),
-        ("Brier score", "Squared errors summed over the classes; from 0 to 2", overview.brier),
+        (
+            "Log loss",
+            "A penalty for giving the true class a low probability: the mean of −ln(p)",
+            overview.log_loss,
+        ),
+        (
+            "Brier score",
+            "How far the probabilities are from the truth, from 0 to 2",
+            overview.brier,
+        ),
     )
     rows = tuple(Row((Cell(name, what), estimate_cell(value))) for name, what, value in meanings)
     columns = Column("Measure", 5), Column(words_of(decision)("Value, {interval}"), 2)

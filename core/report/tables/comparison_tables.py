@@ -5,10 +5,13 @@ from collections.abc import Sequence
 
 from cutline.core.data.estimate import Estimate
 from cutline.core.decision.comparing.comparison import Comparison, Competitor
+from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.comparing.ratio_sweep import Leader, RatioRange, RatioSweep
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.decision.rules.printed import printed_cutoff
 from cutline.core.evidence.measures.point_measures import MEASURES
+from cutline.core.policy.policy import Policy
 from cutline.core.report.render.palette import model_colour
 from cutline.core.report.tables.measure_tables import PENDING, estimate_cell
 from cutline.core.report.tables.table import Cell, Column, Row, Table
@@ -19,6 +22,13 @@ from cutline.core.report.text.words import capital, joined, listed
 
 FAR_OFF = 0.8
 """An O:E ratio whose whole interval is below this, or above its inverse, gets a note."""
+_MEANINGS = {
+    "auroc": "the chance that someone with {condition} outscores someone without",
+    "average_precision": "the share of those {participle} who have {condition}, averaged over "
+    "the cut-offs",
+    "brier": "how far the risks are from the outcomes, so lower is better",
+    "oe_ratio": "1 if the risks are right on average",
+}
 
 
 def _merged(ranges: Sequence[RatioRange]) -> str:
@@ -82,7 +92,7 @@ def _policy_row(
     policy, words = comparison.policies[index], words_of(decision)
     note, colour = "", "ink"
     if policy.kind == "model":
-        note, colour = _cutoff_note(decision, index), model_colour(index)
+        note, colour = _cutoff_note(decision, index), model_colour(decision.analysis, index)
     elif policy is decision.current_practice:
         note = "current practice"
     counts, chance = cell_texts(policy.shares, words.base), comparison.chance(policy)
@@ -100,13 +110,32 @@ def _policy_row(
     return Row(cells, "plain" if index else "chosen", policy.name if policy.kind == "model" else "")
 
 
+def _current_cutoff_row(decision: Decision, comparison: Comparison, cutoff: Cutoff) -> Row:
+    """It is set against the first row alone: it does not compete to be the best."""
+    model, words = decision.analysis.primary, words_of(decision)
+    point = decision.point_of(Policy.of_cutoffs(0, cutoff.level))
+    pair = Comparison([decision.point, point], [comparison.policies[0].optimism, 0.0])
+    ours, today = pair.policies[:2]
+    counts, at = cell_texts(today.shares, words.base), sentences.cutoff_text(model.units, cutoff)
+    cells = (
+        Cell("Current practice", f"{model.name} at {at}"),
+        Cell(counts["tp"]),
+        Cell(counts["fp"]),
+        estimate_cell(pair.net_benefit(today), "per base", words.base),
+        estimate_cell(pair.difference(today, ours), "per base", words.base),
+        Cell(note="not ranked"),
+        Cell(),
+    )
+    return Row(cells)
+
+
 def policies_table(decision: Decision, sweep: RatioSweep | None) -> Table:
     """A model's row has its name as the key."""
     comparison, words = decision.comparison, words_of(decision)
     assert comparison is not None
     names = outcome_names(words)
     columns = (
-        Column("Policy", 2.3 if len(decision.cutoffs) == 1 else 3.2),
+        Column("Choice", 2.3 if len(decision.cutoffs) == 1 else 3.2),
         Column(capital(names["tp"]), 0.95),
         Column(capital(names["fp"]), 1.1),
         Column("Net benefit", 1.35),
@@ -114,14 +143,26 @@ def policies_table(decision: Decision, sweep: RatioSweep | None) -> Table:
         Column("Chance it is best", 1.25),
         Column("Best at cost ratios", 2.5),
     )
-    rows = (_policy_row(decision, comparison, i, sweep) for i in range(len(comparison.policies)))
-    notes = [words("Counts and net benefit are {per}, each with its {interval}.")]
+    rows = [_policy_row(decision, comparison, i, sweep) for i in range(len(comparison.policies))]
+    notes = [
+        words(
+            "Counts are {per}. Net benefit is the {cases} found, less the {alarms} divided by the "
+            "cost ratio."
+        ),
+        words("Under it is its {interval}.") * (comparison.chances is not None),
+        "The harm of testing is taken off each model's." * bool(decision.choice.harm),
+    ]
+    if (today := current_practice(decision)) and today.cutoff is not None:
+        rows.insert(len(decision.cutoffs), _current_cutoff_row(decision, comparison, today.cutoff))
     if (best := comparison.best_model) is not None:
-        notes.append(f"{best.name} looks the best model here ({words.amount(best.net_benefit)}).")
+        benefit = words.amount(best.net_benefit)
+        notes.append(f"“{best.name}” looks the best model here, with a net benefit of {benefit}.")
         if not math.isnan(best.optimism):
-            notes.append(f"Corrected for being picked here: {words.amount(best.corrected)}.")
+            notes.append(
+                f"Allowing for the luck of being picked, expect {words.amount(best.corrected)}."
+            )
     note = joined(*notes, verdicts.value_of_more_data(decision))
-    return Table("Policies", columns, tuple(rows), note, stacked=True)
+    return Table("The choices compared", columns, tuple(rows), note, stacked=True)
 
 
 def stated_tests_table(decision: Decision) -> Table:
@@ -149,7 +190,7 @@ def _calibration_note(decision: Decision) -> str:
         return ""
     return (
         f"The risks of {listed(names)} are far off on average, which costs net benefit. "
-        "To compare the models at their best, adopt the recalibrated rule."
+        "Recalibrating the models would compare them at their best."
     )
 
 
@@ -171,8 +212,21 @@ def models_table(decision: Decision) -> Table:
             gap, p = differences[index - 1].estimate, differences[index - 1].p
             shown = estimate_cell(Estimate(-gap.value, -gap.high, -gap.low))
             paired = Cell(f"{shown.text}, {numbers.p_value(p)}", shown.note)
-        rows.append(Row((Cell(model.name, colour=model_colour(index)), auroc, paired, *others)))
+        rows.append(
+            Row(
+                (
+                    Cell(model.name, colour=model_colour(decision.analysis, index)),
+                    auroc,
+                    paired,
+                    *others,
+                )
+            )
+        )
     titles = [Column(MEASURES[key].name, 1.55) for key in keys]
-    columns = (Column("Model", 2.3), titles[0], Column("Against the first", 2.1), *titles[1:])
-    note = _calibration_note(decision)
-    return Table("Models on the same rows", columns, tuple(rows), note, stacked=True)
+    columns = (Column("Model", 2.3), titles[0], Column("AUROC against the first", 2.1), *titles[1:])
+    words = words_of(decision)
+    meanings = (f"{MEASURES[key].name}: {words(_MEANINGS[key])}." for key in keys)
+    note = joined(_calibration_note(decision), *meanings)
+    return Table(
+        words("The models, in the same {people}"), columns, tuple(rows), note, stacked=True
+    )

@@ -41,6 +41,7 @@ def _on_fitted_rows(decision: Decision) -> list[Finding]:
         each
         for each in decision.findings
         if each.status == "met"
+        and decision.choice.step.is_chosen
         and decision.is_optimistic(decision.cutoff)
         and each.criterion.measure in _AT_CUTOFF
     ]
@@ -69,6 +70,8 @@ def fitted_criteria(decision: Decision) -> str:
 
 def criteria_status(decision: Decision) -> tuple[str, str]:
     """How many criteria have each status, and the colour of the worst."""
+    if decision.findings and not decision.choice.step.is_chosen:
+        return "Criteria: no cut-off to judge yet", "muted"
     statuses = [finding.status for finding in decision.findings]
     counts = [f"{statuses.count(each)} {each}" for each in WORST_FIRST if each in statuses]
     template = "Criteria, in this sample: {}" if _on_fitted_rows(decision) else "Criteria: {}"
@@ -92,11 +95,23 @@ def _depend_on_costs(decision: Decision) -> bool:
     return decision.cutoff.definition.basis == "preference" or any(weighed)
 
 
+def _awaited(decision: Decision, criterion: Criterion) -> str:
+    """Why it cannot be judged. Empty if it can."""
+    if MEASURES[criterion.measure].cost_aware and decision.choice.step.stated is None:
+        return "Needs a cost ratio"
+    is_waiting = criterion.measure in _AT_CUTOFF and not decision.choice.step.is_chosen
+    return "No cut-off to judge yet" if is_waiting else ""
+
+
 def criteria_table(decision: Decision, sweep: RatioSweep | None) -> Table:
     """A row's key is the criterion's index."""
     base, rows, note = base_of(decision.analysis), [], ""
     for index, finding in enumerate(decision.findings):
         criterion, status, chance = finding.criterion, capital(finding.status), ""
+        if awaited := _awaited(decision, criterion):
+            cells = Cell(criterion_text(criterion, base)), Cell(), Cell(awaited, colour="muted")
+            rows.append(Row(cells, key=str(index)))
+            continue
         if finding in _on_fitted_rows(decision):
             status, chance = "Met in this sample", likely_to_hold(decision, finding.chance_met)
         form = MEASURES[criterion.measure].form
@@ -107,7 +122,7 @@ def criteria_table(decision: Decision, sweep: RatioSweep | None) -> Table:
         note = "At no cost ratio do all hold."
         if ranges := [numbers.ratio_range(*each) for each in sweep.acceptable]:
             note = f"All hold at cost ratios of about {listed(ranges)}."
-    columns = (Column("Criterion", 4.2), Column("Now", 2.2), Column("Status", 3.6))
+    columns = (Column("Criterion", 4.2), Column("Result", 2.2), Column("Status", 3.6))
     return Table(
         "Acceptance criteria", columns, tuple(rows), joined(fitted_criteria(decision), note)
     )

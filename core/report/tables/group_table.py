@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from cutline.core.decision.comparing.groups import GroupResult
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.measures.point_measures import MEASURES
+from cutline.core.report.render.palette import model_colour
 from cutline.core.report.tables.measure_tables import estimate_cell
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.quantities import bounds_on
-from cutline.core.report.text.words import Words
+from cutline.core.report.text.words import Words, joined
 
 
 def _forest(
@@ -31,7 +32,9 @@ def _forest(
         cell, middle = estimate_cell(each, measure.form, base, bounds), place(each.value)
         left, right = (place(each.low), place(each.high)) if each.has_interval else (middle, middle)
         whisker = (left, middle, right) if math.isfinite(each.value) else None
-        cells.append(Cell(cell.text, cell.note, cell.colour, whisker))
+        is_told_apart = whisker is not None and len(decision.cutoffs) > 1
+        colour = model_colour(decision.analysis) if is_told_apart else cell.colour
+        cells.append(Cell(cell.text, cell.note, colour, whisker))
     return Column(measure.name, 1.6, place(reference) if math.isfinite(reference) else None), cells
 
 
@@ -71,10 +74,21 @@ def groups_table(decision: Decision, groups: Sequence[GroupResult] | None = None
         )
         rows.append(Row(cells, "plain" if index else "chosen"))
     columns = Column("Group", 1.55), Column(words("{Cases} found"), 1.45), *(c for c, _ in added)
-    note = words(
-        "Counts are the file's own, and net benefit is {per}; whiskers show the {interval}. The "
-        "verdict compares the model with the better of acting on everyone and on no one in that "
-        "group. It allows for the number of groups before it says that one is better without."
+    note = joined(
+        "Counts are those in the study.",
+        words(
+            "Sensitivity is the share of {cases} found, and specificity the share of those without "
+            "{condition} who are spared."
+        ),
+        "Observed / expected is 1 if the risks are right on average." * ("oe_ratio" in references),
+        words("The bars show the {interval}.")
+        * any(cell.whisker and cell.note for row in rows for cell in row.cells),
+        words(
+            "Net benefit is {per}. The verdict compares the model with the better of acting on "
+            "everyone and on no one in that group. It allows for the number of groups before it "
+            "says that one is better without."
+        )
+        * (decision.comparison is not None),
     )
     title = "Groups at the shared cut-off"
     if len(decision.cutoffs) > 1:

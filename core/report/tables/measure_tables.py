@@ -20,6 +20,18 @@ FAMILIES: tuple[Family, ...] = (
     "Classification",
     "Overall",
 )
+_HEADINGS: dict[Family, str] = {
+    "Clinical utility": "Whether it is worth using",
+    "Calibration": "Whether the risks mean what they say",
+    "Discrimination": "How well the score tells people apart",
+    "Classification": "What happens at the cut-off",
+    "Overall": "How close the risks are to the outcomes",
+}
+"""For the short table, which records print."""
+_PROPERTIES = (
+    "Proper: the true risks score best (partly: no worse than any others), so the measure cannot "
+    "be gamed. Cost-aware: it uses the cost ratio."
+)
 RARE = 0.1
 PENDING = Cell(numbers.PENDING, colour="muted")
 
@@ -52,14 +64,14 @@ def _value(decision: Decision, measure: Measure) -> Cell:
     return estimate_cell(estimate, measure.form, words_of(decision).base, bounds)
 
 
-def _rows(decision: Decision, measure: Measure) -> list[Row]:
+def _rows(decision: Decision, measure: Measure, *, with_properties: bool) -> list[Row]:
     words = words_of(decision)
-    cells = (
-        Cell(measure_title(measure, words), words(measure.meaning)),
-        _value(decision, measure),
+    name = Cell(measure_title(measure, words), words(measure.meaning))
+    properties = (
         Cell(measure.proper, colour="muted" if measure.proper == "no" else "ink"),
         Cell("yes") if measure.cost_aware else Cell("no", colour="muted"),
     )
+    cells = (name, _value(decision, measure), *properties * with_properties)
     if measure.key != "accuracy":
         return [Row(cells)]
     point = decision.point
@@ -81,18 +93,18 @@ def measures_table(decision: Decision, *, everything: bool) -> Table:
     rows = []
     for family in FAMILIES:
         shown = [m for m in available if m.family == family and (everything or m.first)]
-        rows += [heading(family)] * bool(shown)
-        rows += [row for measure in shown for row in _rows(decision, measure)]
+        rows += [heading(family if everything else _HEADINGS[family])] * bool(shown)
+        rows += [
+            row for measure in shown for row in _rows(decision, measure, with_properties=everything)
+        ]
     note = joined(
-        "Proper: the true risks score best (partly: no worse than any others), so the measure "
-        "cannot be gamed. Cost-aware: it uses your cost ratio.",
+        _PROPERTIES * everything,
         *sentences.score_notes(model),
     )
     columns = (
         Column("Measure", 6.4),
         Column(words_of(decision)("Value, {interval}"), 2),
-        Column("Proper", 0.8),
-        Column("Cost-aware", 1.1),
+        *(Column("Proper", 0.8), Column("Cost-aware", 1.1)) * everything,
     )
     return Table("Measures", columns, tuple(rows), note, stacked=True)
 
@@ -102,6 +114,8 @@ def guide(decision: Decision) -> str:
     analysis, words = decision.analysis, words_of(decision)
     prevalence = analysis.reported.prevalence
     advice = ["To decide, go by net benefit: it alone weighs the errors as you do."]
+    if decision.comparison is None:
+        advice = ["None of these weighs the two errors. For net benefit, which does, state a cost."]
     if min(prevalence, 1 - prevalence) < RARE:
         advice.append(
             f"One outcome is rare, so always giving the commoner answer is right "

@@ -10,7 +10,7 @@ class Cell:
     note: str = ""
     """Smaller text beside or under it, usually an interval."""
     colour: str = "ink"
-    """A role in the palette."""
+    """A role in the palette. With a whisker it is the whisker's, and the text stays plain."""
     whisker: tuple[float, float, float] | None = None
     """Low, estimate and high as shares of the column's width, for a forest plot."""
 

@@ -1,0 +1,114 @@
+"""How to read each plot. A caption is printed in records, and describes only what is drawn."""
+
+import math
+
+from cutline.core.decision.decision import Decision
+from cutline.core.report.figures.figure import Figure, Marks
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.words import joined
+
+
+def _has_marker(marks: Marks) -> bool:
+    return marks.point is not None and math.isfinite(marks.point.x + marks.point.y)
+
+
+def _marker(decision: Decision, marks: Marks) -> str:
+    if not _has_marker(marks):
+        return ""
+    if decision.choice.step.is_chosen:
+        return "The marker is at the chosen cut-off."
+    return "The marker is only a starting point."
+
+
+def _band(figure: Figure) -> str:
+    return "The shaded band shows how far chance could move the curve." * bool(figure.bands)
+
+
+def _caption(decision: Decision, *templates: str) -> str:
+    return words_of(decision)(joined(*templates))
+
+
+def decision_curve(decision: Decision, figure: Figure, marks: Marks) -> str:
+    is_marked = _has_marker(marks) and decision.comparison is not None
+    return _caption(
+        decision,
+        "Net benefit is the {cases} found, less an allowance for {alarms}. At each risk from which "
+        "one might act, the highest line is the best choice. That risk should come from what the "
+        "two errors cost, and not from where the model looks best.",
+        "The marker is at the stated costs." * is_marked,
+        "The thin line through it shows the same cut-off at other costs."
+        * (is_marked and bool(marks.guide)),
+        _band(figure),
+    )
+
+
+def calibration(decision: Decision, figure: Figure, marks: Marks) -> str:
+    meaning = (
+        "The height is the share of {people} with each score who have {condition}. The score is "
+        "not a risk, so what matters is how that share changes along it."
+    )
+    if decision.analysis.primary.units.is_risk:
+        meaning = (
+            "On the diagonal, {people} given a risk of 10% have {condition} 10% of the time. Above "
+            "it the model understates the risk, and below it the model overstates it."
+        )
+    return _caption(
+        decision,
+        meaning,
+        _marker(decision, marks),
+        _band(figure),
+        "The bars at the foot show where the scores lie; where they are few, trust the plot less.",
+    )
+
+
+def roc(decision: Decision, figure: Figure, marks: Marks) -> str:
+    return _caption(
+        decision,
+        "Each point on the curve is a cut-off: higher finds more {cases}, and further right gives "
+        "more {alarms}.",
+        _marker(decision, marks),
+        "At the stated costs, points on the straight line through it do as well, and points above "
+        "that line do better." * (_has_marker(marks) and bool(marks.guide)),
+        "The point nearest the corner need not be the best, as the two errors seldom matter "
+        "equally.",
+        _band(figure),
+    )
+
+
+def precision(decision: Decision, figure: Figure, marks: Marks) -> str:
+    return _caption(
+        decision,
+        "Further right finds more {cases}; higher means that more of those {participle} have "
+        "{condition}.",
+        _marker(decision, marks),
+        "The height depends on how many have {condition}, so it does not carry over to another "
+        "population. The far left rests on a handful of {people}.",
+        _band(figure),
+    )
+
+
+def distribution(decision: Decision, figure: Figure, marks: Marks) -> str:
+    return _caption(
+        decision,
+        "Those with {condition} are above the line and the rest below. Each side is scaled to its "
+        "own tallest bar, so their heights cannot be compared.",
+        _marker(decision, marks),
+        "The small dots are the other rules' cut-offs, in the colours of the table."
+        * bool(marks.others),
+    )
+
+
+def candidates(decision: Decision, figure: Figure, marks: Marks) -> str:
+    if not figure.lines:
+        return "The candidates are being ranked."
+    lines = (
+        "The line is scaled so that the best candidate is at the top and the worst tenth lie on "
+        "the floor."
+    )
+    if marks.guide:
+        lines = (
+            "Both lines are scaled so that the best candidate is at the top and the worst tenth "
+            "lie on the floor, so compare their shapes, not their heights. Where they part, a "
+            "better figure no longer means a better decision."
+        )
+    return _caption(decision, lines, "The scaling makes small differences look large.")
