@@ -56,12 +56,12 @@ class SliderScale:
 def _segment(decision: Decision, span: RatioRange) -> Segment:
     models = [model.name for model in decision.analysis.reported.models]
     captions = range_captions(span, words_of(decision), len(models) == 1)
-    fill, ink = "doubt_fill", "ink"
+    fill, ink = "some_model_fill" if span.favours_models else "doubt_fill", "ink"
     if len(span.leaders) == 1:
         (winner,) = span.leaders
         fill, ink = "muted", "card"
         if winner.kind == "model":
-            fill = model_colour(models.index(winner.name))
+            fill = model_colour(decision.analysis, models.index(winner.name))
     return Segment(span.low, span.high, tuple(captions), fill, ink)
 
 

@@ -142,7 +142,7 @@ class TableView(Painted):
             return
         style = self._bold if row.kind == "chosen" and place == 0 else self._text
         first = QRectF(box.left(), box.top(), box.width(), style.height)
-        style.draw(painter, first, cell.text, cell.colour)
+        style.draw(painter, first, cell.text, "ink" if cell.whisker else cell.colour)
         is_long = place == len(row.cells) - 1 and self._small.width(cell.note) > box.width()
         if is_long and self.table.stacked:
             below = box.adjusted(0, style.height - 1, 0, 4)
@@ -154,7 +154,9 @@ class TableView(Painted):
                 painter, first.adjusted(style.width(cell.text) + PAD, 1, 0, 0), cell.note, "muted"
             )
         if cell.whisker is not None:
-            self._draw_whisker(painter, box, cell.whisker, self.table.columns[place].reference)
+            role = "model0" if cell.colour == "ink" else cell.colour
+            reference = self.table.columns[place].reference
+            self._draw_whisker(painter, box, cell.whisker, reference, role)
 
     def _draw_whisker(
         self,
@@ -162,14 +164,15 @@ class TableView(Painted):
         box: QRectF,
         whisker: tuple[float, float, float],
         reference: float | None,
+        role: str,
     ) -> None:
         left, width, y = box.left() + 4, box.width() - 20, box.bottom() - WHISKER / 2 + 1
         low, value, high = (left + share * width for share in whisker)
         painter.fillRect(QRectF(left, y - 0.5, width, 1), colour("grid"))
         if reference is not None:
             painter.fillRect(QRectF(left + reference * width - 0.5, y - 6, 1, 12), colour("muted"))
-        painter.fillRect(QRectF(low, y - 1, high - low, 2), colour("model0"))
-        painting.draw_knob(painter, QPointF(value, y), 4, "model0")
+        painter.fillRect(QRectF(low, y - 1, high - low, 2), colour(role))
+        painting.draw_knob(painter, QPointF(value, y), 4, role)
 
     def _row_at(self, y: float) -> int | None:
         index = bisect_right(self._tops, y) - 1

@@ -13,7 +13,6 @@ from cutline.core.interaction.gestures import GESTURES, Gestures, Pointer
 from cutline.core.interaction.zoom import Zoom
 from cutline.core.report.figures.figure import Figure, Key, Marks
 from cutline.core.report.figures.plots import Plot
-from cutline.core.report.text.people import words_of
 from cutline.widgets import painting
 from cutline.widgets.controls.basic import ARROW_STEPS, add_choice, button, column, menu_link, row
 from cutline.widgets.controls.painted import Painted
@@ -132,7 +131,7 @@ class PlotView(Painted):
         self._set_zoom(None)
 
     def explain(self) -> None:
-        text = painting.plain_tip(words_of(self._decision)(self._plot.reading))
+        text = painting.plain_tip(self._plot.reading(self._decision, self._options))
         QWhatsThis.showText(self.mapToGlobal(QPoint(self.width() // 2, PAD * 2)), text, self)
 
     def restyle(self) -> None:

@@ -194,7 +194,7 @@ MODEL_MEASURES = (
     _overall(
         key="brier",
         name="Brier score",
-        meaning="The risks' mean squared error: miscalibration − discrimination + uncertainty",
+        meaning="The risks' mean squared error, so lower is better",
         first=True,
         formula=lambda t: t.brier,
     ),

@@ -82,7 +82,7 @@ POINT_MEASURES = (
     PointMeasure(
         key="npv",
         name="NPV",
-        meaning="The share of those not {participle} who have no {case}",
+        meaning="The share of those {other_participle} who do not have {condition}",
         first=True,
         form="share",
         formula=lambda c, _: c.npv,
@@ -162,7 +162,7 @@ POINT_MEASURES = (
     _utility(
         key="net_benefit",
         name="Net benefit",
-        meaning="{Cases} found, less {alarms} weighed by your costs",
+        meaning="{Cases} found, less {alarms} divided by the cost ratio",
         first=True,
         form="per base",
         formula=_net_benefit,
@@ -170,7 +170,7 @@ POINT_MEASURES = (
     _utility(
         key="net_benefit_treat_all",
         name="Net benefit of acting on all",
-        meaning="The same if you {verb:everyone}; to {verb:no one} scores 0",
+        meaning="The same if you {verb:everyone}; acting on no one scores 0",
         proper="no",
         first=True,
         form="per base",

@@ -64,7 +64,10 @@ class Picture(BaseModel):
 def picture_of(figure: Figure, marks: Marks, reading: str, people: int | None) -> Picture:
     """`people` is None for a figure whose points are summaries, such as one for each model."""
     marks = _finite(marks)
-    spots = [*marks.others, *([replace(marks.point, colour="model0")] if marks.point else [])]
+    spots = list(marks.others)
+    if marks.point and figure.lines:
+        # The marker is the primary model's, whose line is drawn last.
+        spots.append(replace(marks.point, colour=figure.lines[-1].colour))
 
     def series(kind: str, colour: str, x: Floats, **more: object) -> Series:
         values = {

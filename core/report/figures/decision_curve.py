@@ -178,7 +178,7 @@ def _figure(analysis: Analysis, spec: _Spec) -> Figure:
     for index in range(len(analysis.reported.models)):
         risks, benefits = _benefits(analysis, index, spec.rule)
         y = _scaled(spec, benefits - spec.harm, 1 / risks - 1, references)
-        curves.append(Line(risks, y, model_colour(index), "" if keys else "model"))
+        curves.append(Line(risks, y, model_colour(analysis, index), "" if keys else "model"))
     lines = []
     for name, shares in references.items():
         y = _scaled(spec, shares.net_benefit(1 / GRID - 1), 1 / GRID - 1, references)
@@ -211,7 +211,7 @@ def marks(decision: Decision, options: frozenset[str]) -> Marks:
         return _scaled(spec, shares.net_benefit(ratio) - spec.harm, ratio, references)
 
     spots = [
-        Spot(risk, float(height(point.shares, decision.ratio)), model_colour(index))
+        Spot(risk, float(height(point.shares, decision.ratio)), model_colour(analysis, index))
         for index, point in enumerate(decision.points)
     ]
     guide: tuple[tuple[float, float], ...] = ()
