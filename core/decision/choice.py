@@ -52,13 +52,14 @@ class PinnedChoice:
     """A choice set aside for comparison."""
 
     name: str
-    preference: Preference
+    preference: Preference | None
+    """None if no cost was stated. It is then only a cut-off, and leaves the costs as they are."""
     rule: RuleChoice | None = None
     thresholds: tuple[float, ...] = ()
     rivals: tuple[float | None, ...] = ()
 
     def applied_to(self, choice: "Choice") -> "Choice":
-        preferred = choice.preferring(self.preference)
+        preferred = choice if self.preference is None else choice.preferring(self.preference)
         return preferred.with_step(rule=self.rule, thresholds=self.thresholds, rivals=self.rivals)
 
 

@@ -13,6 +13,7 @@ from cutline.core.decision.rules.cutoff import Cutoff, find_cutoff
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Stage
 from cutline.core.policy.policy import Policy
+from cutline.core.policy.preference import Preference
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,21 +87,23 @@ def every_rule(decision: Decision) -> tuple[Alternative | Unavailable, ...]:
 
 
 def _under(decision: Decision, pinned: PinnedChoice) -> Alternative | Unavailable:
+    step = pinned.applied_to(decision.choice).step
+    if not step.is_chosen:
+        return Unavailable(pinned.rule or FIXED, "It needs a cost ratio.")
     try:
-        return _at(
-            decision, cutoffs_of(decision.analysis, pinned.applied_to(decision.choice).step)[0]
-        )
+        return _at(decision, cutoffs_of(decision.analysis, step)[0])
     except CutlineError as error:
         return Unavailable(pinned.rule or FIXED, error.cause)
 
 
+@cached
+def for_preference(decision: Decision, preference: Preference) -> Alternative | Unavailable:
+    """Where another preference leads, by a rule that follows preferences."""
+    return _under(decision, PinnedChoice("", preference, decision.choice.step.rule_by_costs))
+
+
 def for_stakeholders(decision: Decision) -> tuple[Alternative | Unavailable, ...]:
-    """Where each one's preference leads, by a rule that follows preferences."""
-    rule = decision.choice.step.rule_by_costs
-    return tuple(
-        _under(decision, PinnedChoice(each.name, each.preference, rule))
-        for each in decision.choice.stakeholders
-    )
+    return tuple(for_preference(decision, x.preference) for x in decision.choice.stakeholders)
 
 
 def for_pinned(decision: Decision) -> tuple[Alternative | Unavailable, ...]:

@@ -31,6 +31,14 @@ class Step(Stored):
     rivals: tuple[v1.Threshold | None, ...] = ()
 
 
+class Option(Stored):
+    name: str
+    preference: v1.Preference | None = None
+    rule: v1.Rule | None = None
+    thresholds: tuple[v1.Threshold, ...] = ()
+    rivals: tuple[v1.Threshold | None, ...] = ()
+
+
 class Choice(_Assumptions):
     steps: tuple[Step, ...] = Field(min_length=1)
     actions: tuple[str, ...] = ("not flagged", "flagged")
@@ -41,7 +49,7 @@ class Choice(_Assumptions):
     nouns: v1.Nouns = Field(default_factory=v1.Nouns)
     analyst: bool = False
     stakeholders: tuple[v1.Stakeholder, ...] = ()
-    pinned: tuple[v1.Option, ...] = ()
+    pinned: tuple[Option, ...] = ()
     criteria: tuple[v1.Criterion, ...] = ()
 
 

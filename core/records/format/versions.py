@@ -68,7 +68,8 @@ class Format:
     def _downgraded(self, newest: v1.Stored) -> v1.Stored:
         content = newest.model_dump()
         choice = content["choice"]
-        choice |= {**choice["steps"][0], "options": choice["pinned"]}
+        options = [each for each in choice["pinned"] if each["preference"] is not None]
+        choice |= {**choice["steps"][0], "options": options}
         content |= {"format_version": 1, "decision": content.get("cutoffs", [None])[0]}
         return self.first.model_validate(content)
 
