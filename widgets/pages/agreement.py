@@ -1,20 +1,34 @@
-"""What a group needs in order to agree: a range, stakeholders, criteria and pinned choices."""
+"""What a group needs in order to agree: people's views, a range, criteria and options set aside."""
 
 from fractions import Fraction
 from functools import partial
 
+from PySide6.QtWidgets import QWidget
+
 from cutline.core.decision.choice import Criterion, PinnedChoice, Stakeholder
 from cutline.core.errors import CutlineError
 from cutline.core.policy.preference import Preference
-from cutline.core.report.tables import cutoff_tables
+from cutline.core.report.tables import agreement_tables
 from cutline.core.report.tables.criteria_table import criteria_table
-from cutline.core.report.text import numbers
+from cutline.core.report.text import agreement, numbers
+from cutline.core.report.text.people import words_of
 from cutline.core.report.text.verdicts import range_verdict
-from cutline.widgets.controls.basic import Item, button, column, entry, label, row
+from cutline.core.report.text.words import joined
+from cutline.widgets.controls.basic import (
+    Item,
+    button,
+    column,
+    entry,
+    label,
+    named,
+    row,
+    set_caption,
+)
 from cutline.widgets.controls.criterion_form import CriterionForm
 from cutline.widgets.controls.number_field import NumberField, typed_number
-from cutline.widgets.controls.painted import LiveText, OneLine
-from cutline.widgets.pages.page import Page, Section, scrolling_card
+from cutline.widgets.controls.painted import Card, LiveText, OneLine
+from cutline.widgets.controls.table_view import TableView
+from cutline.widgets.pages.page import Page, scrolling_card
 from cutline.widgets.painting import SMALL
 
 USUAL_MEASURES = ("sensitivity", "specificity", "ppv", "npv", "flagged", "net_benefit")
@@ -22,79 +36,154 @@ RANGE_ENDS = {
     "range_low": "Lowest plausible cost ratio",
     "range_high": "Highest plausible cost ratio",
 }
-RANGE_HINT = "Type the lowest and highest ratios you could defend, or Shift-drag the slider."
+# By whether there is anything in the part yet.
+_VIEWS = {
+    False: "Ask colleagues and patients how bad it is to miss {a_case}. Different answers may "
+    "lead to much the same decisions.",
+    True: "Each view, with the cut-off that it leads to. Click one to take it up.",
+}
+_RANGE = (
+    "If you cannot settle on one ratio, give the lowest and the highest that you could defend. "
+    "Shift-dragging the slider does the same."
+)
+_CRITERIA = {
+    False: "Agree what the rule must do before anyone would accept it, such as how many "
+    "{cases} it finds. Cutline sets no pass marks of its own.",
+    True: "These check the cut-off, and do not move it.",
+}
+_OPTIONS = {
+    False: "Set the present cut-off aside under a name, then try another. The record lists them "
+    "as the options that you considered.",
+    True: "Click one to go back to it.",
+}
+
+
+class _Part(QWidget):
+    """A question and what it is for, then the entries, what they come to, and a form for more."""
+
+    def __init__(self, name: str, question: str, entries: Item, *form: Item) -> None:
+        super().__init__()
+        title = OneLine(scale=1.08, bold=True)
+        title.set_text(question)
+        self._purpose = named(LiveText(0, "muted", SMALL), f"{name}_purpose")
+        self._finding = named(LiveText(0), f"{name}_finding")
+        self._callout = Card("card")
+        self._callout.set_roles("accent_soft", "accent_soft")
+        self._callout.setLayout(column(self._finding, margin=7))
+        self.setLayout(column(title, self._purpose, entries, self._callout, *form, gap=5))
+
+    def show_texts(self, purpose: str, finding: str = "") -> None:
+        self._purpose.set_text(purpose)
+        self._purpose.setVisible(bool(purpose))
+        self._finding.set_text(finding)
+        self._callout.setVisible(bool(finding))
 
 
 class AgreementPage(Page):
     def build(self) -> None:
-        title = OneLine(scale=1.08, bold=True)
-        title.set_text("Plausible range")
+        self._views, self._range = self._views_part(), self._range_part()
+        self._criteria, self._options = self._criteria_part(), self._options_part()
+        parts = column(self._views, self._range, self._criteria, self._options, gap=14)
+        self.setLayout(column(scrolling_card(parts)))
+
+    def _views_part(self) -> _Part:
+        self._views_table = self._table("stakeholders", "stakeholders_table")
+        self._views_table.activated.connect(self._adopt_stakeholder)
+        self._who = entry("stakeholder_name", "Name or role", self._add_stakeholder)
+        self._ratio = entry("stakeholder_ratio", "Cost ratio", self._add_stakeholder, narrow=True)
+        self._comment = entry("stakeholder_comment", "Why (optional)", self._add_stakeholder)
+        self._against = OneLine()
+        adding = button("Add", self._add_stakeholder, name="add_stakeholder")
+        says = label("says a miss is")
+        form = row((self._who, 1), says, self._ratio, self._against, (self._comment, 1), adding)
+        return _Part("views", "Does it matter that people disagree?", self._views_table, form)
+
+    def _range_part(self) -> _Part:
         clear = partial(self._set_range, None)
         self._ends = [
             NumberField(name, spoken, partial(self._set_end, end), self.refuse, clear=clear)
             for end, (name, spoken) in enumerate(RANGE_ENDS.items())
         ]
-        self._verdict = LiveText(1, "muted", SMALL)
+        self._from_views = button("", self._take_range_of_views, "link", "range_from_views")
         low, high = self._ends
-        span = row(title, label("cost ratios from", "muted"), low, label("to", "muted"), high, None)
+        lead = label("The plausible range of cost ratios is from")
+        form = row(lead, low, label("to"), high, self._from_views, None)
+        return _Part("range", "Would another cost ratio change the answer?", form)
 
-        self._stakeholders = self._section("stakeholders", "stakeholders_table")
-        self._stakeholders.view.activated.connect(self._adopt_stakeholder)
-        self._who = entry("stakeholder_name", "Name or role", self._add_stakeholder)
-        self._ratio = entry("stakeholder_ratio", "Cost ratio", self._add_stakeholder, narrow=True)
-        self._comment = entry("stakeholder_comment", "Comment", self._add_stakeholder)
-        adding = button("Add", self._add_stakeholder, name="add_stakeholder")
-        stakeholder_form = row((self._who, 2), self._ratio, (self._comment, 4), adding)
-
-        self._criteria = self._section("criteria", "criteria_table")
+    def _criteria_part(self) -> _Part:
+        self._criteria_table = self._table("criteria", "criteria_table")
         self._criterion = CriterionForm(
-            "criterion", "add_criterion", USUAL_MEASURES, "Must hold over the whole interval"
+            "criterion", "add_criterion", USUAL_MEASURES, "Even allowing for chance"
         )
         self._criterion.submitted.connect(self._add_criterion)
         self._criterion.refused.connect(self.requests.refused)
+        question = "What must the rule achieve to be accepted?"
+        return _Part("criteria", question, self._criteria_table, self._criterion)
 
-        self._pinned = self._section("pinned", "options_table")
-        self._pinned.view.activated.connect(self._adopt_pinned)
-        self._pin_name = entry("option_name", "A name for the present choice", self._pin)
-        pin_form = row((self._pin_name, 1), button("Pin it", self._pin, name="pin_option"))
-        parts: list[tuple[Item, Item]] = [
-            (span, self._verdict),
-            (self._stakeholders, stakeholder_form),
-            (self._criteria, self._criterion),
-            (self._pinned, pin_form),
-        ]
-        self.setLayout(
-            column(scrolling_card(column(*(column(*part, gap=4) for part in parts), gap=18)))
-        )
+    def _options_part(self) -> _Part:
+        self._options_table = self._table("pinned", "options_table")
+        self._options_table.activated.connect(self._adopt_pinned)
+        self._pin_name = entry("option_name", "A name, such as “Cautious”", self._pin)
+        self._pinning = button("Set it aside", self._pin, name="pin_option")
+        form = row((self._pin_name, 1), self._pinning)
+        return _Part("options", "Which other cut-offs did you consider?", self._options_table, form)
 
-    def _section(self, field: str, name: str) -> Section:
+    def _table(self, field: str, name: str) -> TableView:
         def remove(index: str) -> None:
             kept = list(getattr(self.decision.choice, field))
             del kept[int(index)]
             self.change(**{field: tuple(kept)})
 
-        section = Section(name, self.requests, removable=True)
-        section.view.removed.connect(remove)
-        return section
+        view = TableView(name, self.requests, removable=True)
+        view.removed.connect(remove)
+        return view
 
     def fill(self) -> None:
-        decision, sweep, choice = self.decision, self.sweep, self.decision.choice
-        plausible = choice.step.plausible
+        self._fill_views()
+        self._fill_range()
+        decision, choice, words = self.decision, self.decision.choice, words_of(self.decision)
+        criteria = criteria_table(decision, self.sweep)
+        self._criteria_table.show_table(criteria)
+        self._criteria.show_texts(words(_CRITERIA[bool(choice.criteria)]), criteria.note)
+        self._criterion.show_analysis(decision.analysis)
+        options = agreement_tables.options_table(decision)
+        self._options_table.show_table(options)
+        waiting = "No cut-off is chosen yet, so there is none to set aside."
+        purpose = joined(_OPTIONS[bool(choice.pinned)], options.note)
+        self._options.show_texts(purpose if choice.step.is_chosen else joined(purpose, waiting))
+        for each in (self._pin_name, self._pinning):
+            each.setEnabled(choice.step.is_chosen)
+
+    def _fill_views(self) -> None:
+        decision, words = self.decision, words_of(self.decision)
+        table, views = agreement_tables.stakeholders_table(decision), decision.choice.stakeholders
+        self._views_table.show_table(table)
+        self._against.set_text(words("times as bad as {a_alarm}"))
+        finding = agreement.disagreement(decision) if views else agreement.if_doubled(decision)
+        if len(views) == 1:
+            finding = words("Add a second view, to see how many {people} the two differ about.")
+        self._views.show_texts(joined(words(_VIEWS[bool(views)]), table.note), finding)
+
+    def _fill_range(self) -> None:
+        decision, plausible = self.decision, self.decision.choice.step.plausible
         for index, field in enumerate(self._ends):
             field.show_value(numbers.ratio(plausible[index].ratio) if plausible else "")
-        verdict = range_verdict(decision, sweep) if sweep else numbers.PENDING
-        self._verdict.set_text(verdict if plausible else RANGE_HINT)
-        hint = "Add each person's own cost ratio, to see what the disagreement comes to."
-        note = cutoff_tables.disagreement(decision) if choice.stakeholders else hint
-        self._stakeholders.show_table(cutoff_tables.stakeholders_table(decision), note)
-        hint = "Say what must hold before you would accept a cut-off. Cutline sets no pass marks."
-        table = criteria_table(decision, sweep)
-        self._criteria.show_table(table, "" if choice.criteria else hint)
-        hint = "Set a choice aside, to compare it with others and come back to it."
-        self._pinned.show_table(
-            cutoff_tables.options_table(decision), "" if choice.pinned else hint
-        )
-        self._criterion.show_analysis(decision.analysis)
+        span = self._range_of_views()
+        self._from_views.setVisible(span not in (None, plausible))
+        if span is not None:
+            low, high = (numbers.ratio(end.ratio) for end in span)
+            set_caption(self._from_views, f"Use the range of the views, {low} to {high}")
+        verdict = range_verdict(decision, self.sweep) if self.sweep else numbers.PENDING
+        # The part above has already counted the people between the views.
+        between = "" if span == plausible else agreement.over_range(decision)
+        self._range.show_texts(_RANGE * (not plausible), joined(verdict, between) * bool(plausible))
+
+    def _range_of_views(self) -> tuple[Preference, Preference] | None:
+        views = sorted({each.preference for each in self.decision.choice.stakeholders})
+        return (views[0], views[-1]) if len(views) > 1 else None
+
+    def _take_range_of_views(self) -> None:
+        self._set_range(self._range_of_views())
 
     def _set_end(self, end: int, ratio: Fraction) -> None:
         """Until the other end is typed, it is taken to lie a factor of four away."""
@@ -110,7 +199,7 @@ class AgreementPage(Page):
     def _add_stakeholder(self) -> None:
         try:
             if not (name := self._who.text().strip()) or not self._ratio.text().strip():
-                raise CutlineError("Give the stakeholder's name or role, and their cost ratio.")
+                raise CutlineError("Give a name or a role, and how many times as bad a miss is.")
             preference = Preference.of_ratio(typed_number(self._ratio.text()))
         except CutlineError as error:
             self.refuse(error)
@@ -122,8 +211,13 @@ class AgreementPage(Page):
         self._who.setFocus()
 
     def _adopt_stakeholder(self, index: str) -> None:
+        """With the cut-off that its row shows."""
         choice = self.decision.choice
-        self.requests.chosen.emit(choice.preferring(choice.stakeholders[int(index)].preference))
+        view = choice.stakeholders[int(index)]
+        by_costs = PinnedChoice(view.name, view.preference, choice.step.rule_by_costs)
+        is_by_costs = self.decision.cutoff.definition.basis == "preference"
+        taken = choice.preferring(view.preference) if is_by_costs else by_costs.applied_to(choice)
+        self.requests.chosen.emit(taken)
 
     def _add_criterion(self, criterion: Criterion) -> None:
         self.change(criteria=(*self.decision.choice.criteria, criterion))
@@ -132,9 +226,8 @@ class AgreementPage(Page):
 
     def _pin(self) -> None:
         choice, step = self.decision.choice, self.decision.choice.step
-        assert step.preference is not None
         name = self._pin_name.text().strip() or f"Option {len(choice.pinned) + 1}"
-        option = PinnedChoice(name, step.preference, step.rule, step.thresholds, step.rivals)
+        option = PinnedChoice(name, step.stated, step.rule, step.thresholds, step.rivals)
         self.change(pinned=(*choice.pinned, option))
         self._pin_name.clear()
 

@@ -2,7 +2,7 @@
 
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
-from cutline.core.report.tables import comparison_tables, cutoff_tables
+from cutline.core.report.tables import agreement_tables, comparison_tables, cutoff_tables
 from cutline.core.report.tables.candidate_tables import candidate_tables
 from cutline.core.report.tables.class_tables import class_tables
 from cutline.core.report.tables.criteria_table import criteria_table
@@ -28,9 +28,9 @@ def all_tables(decision: Decision) -> dict[str, Table]:
     if answers := elicitation_table(choice):
         tables["elicitation"] = answers
     if choice.stakeholders:
-        tables["stakeholders"] = cutoff_tables.stakeholders_table(decision)
+        tables["stakeholders"] = agreement_tables.stakeholders_table(decision)
     if choice.pinned:
-        tables["options"] = cutoff_tables.options_table(decision)
+        tables["options"] = agreement_tables.options_table(decision)
     tables |= zip(("classes", "confusion", "losses"), class_tables(decision), strict=False)
     tables |= zip(("picks", "candidates"), candidate_tables(decision), strict=False)
     return tables

@@ -1,0 +1,80 @@
+"""People's views and the options set aside, each with the cut-off that it leads to."""
+
+from cutline.core.decision.choice import PinnedChoice, fixed_cutoffs
+from cutline.core.decision.comparing import alternatives
+from cutline.core.decision.comparing.alternatives import Alternative, Unavailable
+from cutline.core.decision.decision import Decision
+from cutline.core.report.tables.cutoff_tables import cutoff_cell
+from cutline.core.report.tables.table import Cell, Column, Row, Table
+from cutline.core.report.text import numbers, sentences
+from cutline.core.report.text.people import (
+    Outcome,
+    cell_texts,
+    difference_in_people,
+    outcome_names,
+    words_of,
+)
+from cutline.core.report.text.words import capital, joined
+
+_COUNTED: tuple[Outcome, ...] = ("tp", "fn", "fp")
+Named = tuple[Cell, Alternative | Unavailable]
+
+
+def _is_chosen(decision: Decision) -> bool:
+    return bool(decision.cutoffs) and decision.choice.step.is_chosen
+
+
+def _cells(decision: Decision, alternative: Alternative | Unavailable) -> list[Cell]:
+    if isinstance(alternative, Unavailable):
+        return [Cell("not available", alternative.problem, "muted")]
+    shares, words = alternative.point.shares, words_of(decision)
+    counts = cell_texts(shares, words.base)
+    cells = [cutoff_cell(decision, alternative), *map(Cell, (counts[x] for x in _COUNTED))]
+    if _is_chosen(decision):
+        change = difference_in_people(shares, decision.point.shares, words)
+        cells.append(Cell(change.first_line, change.second_line))
+    return cells
+
+
+def _table(decision: Decision, title: str, first: str, named: list[Named]) -> Table:
+    words = words_of(decision)
+    names = outcome_names(words)
+    columns = (
+        Column(first, 3.2),
+        Column("Cut-off", 1.5),
+        *(Column(capital(names[key]), 1.2) for key in _COUNTED),
+        *[Column("Against the chosen cut-off", 3)] * _is_chosen(decision),
+    )
+    rows = tuple(
+        Row((name, *_cells(decision, each)), key=str(index))
+        for index, (name, each) in enumerate(named)
+    )
+    return Table(title, columns, rows, words("Counts are {per}.") * bool(rows), stacked=True)
+
+
+def stakeholders_table(decision: Decision) -> Table:
+    """A row's key is the stakeholder's index."""
+    views = zip(decision.choice.stakeholders, alternatives.for_stakeholders(decision), strict=True)
+    named = [
+        (Cell(f"{who.name}: {numbers.ratio(who.preference.ratio)}×", who.comment), each)
+        for who, each in views
+    ]
+    return _table(decision, "People's views", "Who, and their cost ratio", named)
+
+
+def _how_set(decision: Decision, pinned: PinnedChoice, found: Alternative | Unavailable) -> str:
+    models = decision.analysis.reported.models
+    rivals = (
+        f"{model.name} at {numbers.threshold(at, model.units.is_risk)}"
+        for model, at in zip(models[1:], fixed_cutoffs(pinned, len(models))[1:], strict=False)
+        if at is not None
+    )
+    ratio = f"cost ratio {numbers.ratio(pinned.preference.ratio)}" if pinned.preference else ""
+    return joined(sentences.rule_title(found.rule), ratio, *rivals, by="; ")
+
+
+def options_table(decision: Decision) -> Table:
+    """A row's key is the pinned choice's index."""
+    options = zip(decision.choice.pinned, alternatives.for_pinned(decision), strict=True)
+    named = [(Cell(pinned.name, _how_set(decision, pinned, x)), x) for pinned, x in options]
+    return _table(decision, "Options set aside", "Option", named)
