@@ -15,8 +15,9 @@ from cutline.core.report.overview.effects import people_shown
 from cutline.core.report.tables.all_tables import all_tables
 from cutline.core.report.tables.candidate_tables import candidate_summary
 from cutline.core.report.tables.comparison_tables import rivals_sentences
-from cutline.core.report.tables.cutoff_tables import disagreement, gap_explanation
+from cutline.core.report.tables.cutoff_tables import gap_explanation
 from cutline.core.report.text import elicitation, numbers, people, sentences, verdicts
+from cutline.core.report.text.agreement import disagreement
 from cutline.core.report.text.estimation import data_summary, description_of
 from cutline.core.report.text.people import CASES_FIRST, words_of
 
@@ -110,7 +111,7 @@ def _sentences(decision: Decision) -> dict[str, str]:
         "certainty": verdicts.certainty(decision),
         "rivals": rivals_sentences(decision) if stated else "",
         "over_range": verdicts.range_verdict(decision, sweep_of(decision)),
-        "stakeholders": disagreement(decision) if stated else "",
+        "stakeholders": disagreement(decision),
         "preference": sentences.preference_sentence(stated, words) if stated else "",
         "range": " to ".join(numbers.ratio(end.ratio) for end in span or ()),
         "elicitation": " ".join(elicitation.elicitation_sentences(choice)),
@@ -123,7 +124,7 @@ def _sentences(decision: Decision) -> dict[str, str]:
 
 
 def _figures(decision: Decision) -> dict[str, Picture]:
-    words, usual = words_of(decision), frozenset[str]()
+    usual = frozenset[str]()
     size = round(decision.analysis.reported.totals.n)
     shown = [each for each in plots.PLOTS if each is not plots.DECISION or decision.comparison]
     if decision.analysis.candidates and decision.comparison:
@@ -132,7 +133,7 @@ def _figures(decision: Decision) -> dict[str, Picture]:
         plot.key: picture_of(
             plot.figure(decision, usual),
             plot.marks(decision, usual),
-            words(plot.reading),
+            plot.reading(decision),
             size if plot in plots.PLOTS else None,
         )
         for plot in shown

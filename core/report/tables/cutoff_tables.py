@@ -7,7 +7,6 @@ import numpy as np
 
 from cutline.core.data.estimate import Estimate
 from cutline.core.data.units import NO_ONE
-from cutline.core.decision.choice import fixed_cutoffs
 from cutline.core.decision.comparing import alternatives
 from cutline.core.decision.comparing.alternatives import Alternative, Unavailable
 from cutline.core.decision.decision import Decision
@@ -48,7 +47,7 @@ _RISKS_ARE_OFF = {
 }
 
 
-def _cutoff_cell(decision: Decision, alternative: Alternative) -> Cell:
+def cutoff_cell(decision: Decision, alternative: Alternative) -> Cell:
     """With its bootstrap interval, if it was fitted."""
     cutoff, units = alternative.cutoff, decision.analysis.primary.units
     text = sentences.cutoff_text(units, cutoff)
@@ -78,7 +77,7 @@ def _row(
         against = Cell(change.first_line, change.second_line)
     cells = (
         name,
-        _cutoff_cell(decision, alternative),
+        cutoff_cell(decision, alternative),
         Cell(counts["tp"], f"{counts['fn']} missed"),
         Cell(counts["fp"]),
         Cell(words.amount(benefit), corrected),
@@ -180,55 +179,6 @@ def gap_explanation(decision: Decision) -> str:
         _curve_disagrees(decision, recalibrated),
         lowest,
     )
-
-
-def _named_table(
-    decision: Decision, title: str, first: str, named: list[tuple[Cell, Alternative | Unavailable]]
-) -> Table:
-    rows = tuple(_row(decision, *each, str(i), chosen=False) for i, each in enumerate(named))
-    note = words_of(decision)("Counts are {per}; net benefit is weighed by the chosen cost ratio.")
-    return Table(title, _columns(decision, first), rows, note if rows else "", stacked=True)
-
-
-def stakeholders_table(decision: Decision) -> Table:
-    """A row's key is the stakeholder's index."""
-    views = zip(decision.choice.stakeholders, alternatives.for_stakeholders(decision), strict=True)
-    named = [
-        (Cell(f"{who.name}: {numbers.ratio(who.preference.ratio)}×", who.comment), each)
-        for who, each in views
-    ]
-    return _named_table(decision, "Stakeholders", "Who", named)
-
-
-def disagreement(decision: Decision) -> str:
-    """The difference in people between the stakeholders with the lowest and highest cost ratio."""
-    views = zip(decision.choice.stakeholders, alternatives.for_stakeholders(decision), strict=True)
-    known = [(who, each.point) for who, each in views if isinstance(each, Alternative)]
-    if len(known) < 2:
-        return ""
-    known.sort(key=lambda pair: pair[0].preference)
-    (low, at_low), (high, at_high), words = known[0], known[-1], words_of(decision)
-    change = difference_in_people(at_high.shares, at_low.shares, words)
-    if change.size == "none":
-        return "All these views lead to the same decisions."
-    if change.size == "slight":
-        return "All these views lead to almost the same decisions."
-    template = "The view of “{high}” gives {change} {per}, compared with “{low}”."
-    return words(template, high=high.name, change=change, low=low.name)
-
-
-def options_table(decision: Decision) -> Table:
-    """A row's key is the pinned choice's index."""
-    named, models = [], decision.analysis.reported.models
-    for pinned, x in zip(decision.choice.pinned, alternatives.for_pinned(decision), strict=True):
-        rivals = (
-            f"{model.name} at {numbers.threshold(at, model.units.is_risk)}"
-            for model, at in zip(models[1:], fixed_cutoffs(pinned, len(models))[1:], strict=False)
-            if at is not None
-        )
-        note = f"cost ratio {numbers.ratio(pinned.preference.ratio)}, {x.rule}"
-        named.append((Cell(pinned.name, joined(note, *rivals, by="; ")), x))
-    return _named_table(decision, "Pinned options", "Option", named)
 
 
 def all_thresholds(decision: Decision) -> Iterator[Sequence[object]]:
