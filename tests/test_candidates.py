@@ -294,5 +294,5 @@ def test_the_workspace_applies_a_searching_rule_to_the_candidates_in_the_backgro
     workspace.choose(workspace.decision.choice.with_step(rule=RuleChoice("youden")))
     assert (candidate_tables(workspace.decision), workspace.is_complete) == ((), False)
     qtbot.waitUntil(lambda: workspace.is_complete, timeout=30_000)
-    assert "by the rule youden" in candidate_tables(workspace.decision)[1].note
+    assert "by the rule “Youden index”" in candidate_tables(workspace.decision)[1].note
     jobs.shut_down()

@@ -143,7 +143,11 @@ def test_ways_that_disagree_reach_the_record_and_their_span_can_be_the_range():
     )
     assert "4 by “How many to find one”, but 20 by “Regret”" in told
     assert "afterwards" not in told
-    asked = ["What is the most patients you would refer to find one ulcer?", "5"]
+    asked = [
+        "In a group of patients who all look alike to you, just one has an ulcer. What is the "
+        "largest group in which you would still refer everyone?",
+        "5",
+    ]
     assert asked in wording.elicitation_table(choice).as_text()
     moved = choice.preferring(Preference.of_ratio(12))
     assert wording.elicitation_sentences(moved)[-1] == "It was moved afterwards, to 12."

@@ -21,6 +21,7 @@ TEXT_ON = [
     *((f"on_{ground}", ground) for ground in (*OUTCOMES, "accent")),
     *(("card", ground) for ground in ("muted", *MODELS)),
     ("ink", "doubt_fill"),
+    ("ink", "some_model_fill"),
     ("muted", "grid"),
 ]
 
