@@ -76,6 +76,8 @@ def groups_table(decision: Decision, groups: Sequence[GroupResult] | None = None
         "verdict compares the model with the better of acting on everyone and on no one in that "
         "group. It allows for the number of groups before it says that one is better without."
     )
+    if decision.comparison is None:
+        note = words("Counts are the file's own, and whiskers show the {interval}.")
     title = "Groups at the shared cut-off"
     if len(decision.cutoffs) > 1:
         title = words("Groups at the shared cut-off of {model}")

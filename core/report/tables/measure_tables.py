@@ -102,6 +102,10 @@ def guide(decision: Decision) -> str:
     analysis, words = decision.analysis, words_of(decision)
     prevalence = analysis.reported.prevalence
     advice = ["To decide, go by net benefit: it alone weighs the errors as you do."]
+    if decision.comparison is None:
+        advice = [
+            "No costs are stated, so read sensitivity and specificity, each beside the other."
+        ]
     if min(prevalence, 1 - prevalence) < RARE:
         advice.append(
             f"One outcome is rare, so always giving the commoner answer is right "
