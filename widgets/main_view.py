@@ -1,4 +1,4 @@
-"""The window's contents: the preference above, the tabs at the left, the consequences at right."""
+"""The window's contents: the setting above, the tabs at the left, the consequences at right."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -25,7 +25,8 @@ from cutline.widgets.painting import SMALL
 from cutline.widgets.plots.canvas import Canvas
 from cutline.widgets.requests import Requests
 from cutline.widgets.rule.consequences import ConsequencesPanel
-from cutline.widgets.rule.preference_panel import PreferencePanel
+from cutline.widgets.rule.local_questions import LocalQuestions
+from cutline.widgets.rule.setting_panel import SettingPanel
 from cutline.widgets.theme import set_role
 
 
@@ -54,7 +55,8 @@ class MainView(Painted):
         self._requests, self._canvas = requests, Canvas(self)
         self._shown: tuple[Decision, RatioSweep | None] | None = None
         self._pages: dict[str, Page] = {}
-        self._preference = PreferencePanel(requests)
+        self._setting = SettingPanel(requests)
+        self._questions = LocalQuestions(requests)
         self._consequences = ConsequencesPanel(requests)
         self._note = named(LiveText(0, "muted", SMALL), "follow_up_note")
         self._stack = QStackedWidget()
@@ -67,14 +69,18 @@ class MainView(Painted):
         assumptions = button("Assumptions…", requests.command("assumptions"), "link", "assumptions")
         naming = button("Name the decision…", requests.command("name"), "link", "name_decision")
         left = column(
-            row((self._tabs, 1), naming, assumptions, gap=2), self._note, (self._stack, 1), gap=3
+            row((self._tabs, 1), naming, assumptions, gap=2),
+            self._note,
+            (self._stack, 1),
+            self._questions,
+            gap=3,
         )
         left_side = QWidget()
         left_side.setLayout(left)
         self.setLayout(
-            column(self._preference, (row((left_side, 1), self._consequences), 1), margin=GAP + 2)
+            column(self._setting, (row((left_side, 1), self._consequences), 1), margin=GAP + 2)
         )
-        self.slider, self._links = self._preference.slider, (naming, assumptions)
+        self._links = naming, assumptions
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_links()
@@ -109,7 +115,8 @@ class MainView(Painted):
             self._show_cohort(decision.analysis.cohort)
             self._note.set_text(description_of(decision.analysis).note)
             self._note.setVisible(bool(self._note.text()))
-        self._preference.show_decision(decision, sweep)
+        self._setting.show_decision(decision, sweep)
+        self._questions.show_decision(decision)
         self._consequences.show_decision(decision)
         self._show_page()
 
@@ -122,8 +129,11 @@ class MainView(Painted):
             plot.reset_zoom()
 
     def type_ratio(self) -> None:
-        self._preference.ratio.setFocus()
-        self._preference.ratio.selectAll()
+        self._setting.type_ratio()
+
+    def start_afresh(self) -> None:
+        """For data that were just opened."""
+        self._setting.start_afresh()
 
     def _show_cohort(self, cohort: Cohort) -> None:
         if not list(TABS.values())[self._tabs.currentIndex()].applies(cohort):

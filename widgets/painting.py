@@ -98,6 +98,19 @@ def draw_knob(painter: QPainter, centre: QPointF, radius: float, role: str = "ac
     painter.drawPixmap(QPointF(centre.x() - half, centre.y() - half), pixmap)
 
 
+def draw_handle(
+    painter: QPainter, centre: QPointF, radius: float, *, is_set: bool, has_focus: bool
+) -> None:
+    """A slider's knob. It is hollow until someone has set it."""
+    if has_focus:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour("accent", 0.25))
+        painter.drawEllipse(centre, radius + 3, radius + 3)
+    draw_knob(painter, centre, radius)
+    if not is_set:
+        draw_knob(painter, centre, radius * 0.55, "card")
+
+
 @lru_cache(maxsize=128)
 def _knob_pixmap(radius: float, half: int, fill: int, rim: int, ratio: float) -> QPixmap:
     pixmap = QPixmap(QSize(2 * half, 2 * half) * ratio)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from cutline.core.examples import EXAMPLES
 
 KEYS = """\
-Slider: drag it, or use the arrow keys. Shift-drag draws a plausible range.
+Slider: drag it, or use the arrow keys. Under Costs, Shift-drag draws a plausible range.
 
 Plots: drag anywhere to move the marker, or use the arrow keys. The wheel, or + and −, zooms. \
 Dragging with the right button pans, and 0 resets. F1 or “?” says how to read the plot.

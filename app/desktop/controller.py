@@ -69,7 +69,7 @@ class Controller(QObject):
         workspace.changed.connect(self._show)
         workspace.committed.connect(self._on_committed)
         workspace.opened.connect(self._on_committed)
-        workspace.opened.connect(self.view.slider.setFocus)
+        workspace.opened.connect(self.view.start_afresh)
         self.opener.rereading.connect(self.recording.session.note_activity)
         jobs.progressed.connect(self._show_progress)
         shell.dropped.connect(self.open_path)
@@ -180,9 +180,7 @@ class Controller(QObject):
 
     def name_decision(self) -> None:
         dialog = NamingDialog(self.workspace.shown, self.shell)
-        dialog.decided.connect(
-            lambda nouns, practice: self.workspace.change(nouns=nouns, current_practice=practice)
-        )
+        dialog.decided.connect(lambda changes: self.workspace.change(**changes))
         dialog.open()
 
     def show_assumptions(self) -> None:

@@ -18,8 +18,8 @@ from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis, Stage, analyse_in_stages
 from cutline.core.examples import EXAMPLES, Example
 from cutline.core.interaction.prefetch import compute_ahead, prepare, takes_long
+from cutline.core.interaction.ways import starting_value
 from cutline.core.options import Settings
-from cutline.core.policy.preference import Preference
 from cutline.core.progress import Progress
 from cutline.core.reading import Source
 from cutline.desktop.jobs import Jobs
@@ -257,8 +257,6 @@ def _without_starting_value(choice: Choice) -> Choice:
 
 
 def _with_preference(choice: Choice, analysis: Analysis) -> Choice:
-    """Start at a risk equal to the prevalence, where acting on everyone and on no one tie."""
     if choice.step.preference is not None:
         return choice
-    preference = Preference.near_risk(analysis.reported.prevalence)
-    return choice.with_step(preference=preference, starting=True)
+    return choice.with_step(preference=starting_value(analysis), starting=True)

@@ -54,20 +54,29 @@ def on_score_axis(decision: Decision, pointer: Pointer) -> Choice:
     return at_threshold(decision, round(x, -math.floor(math.log10(pointer.x_per_pixel))))
 
 
+def _is_stated_risk(decision: Decision) -> bool:
+    return decision.cutoff.rule == RISK and decision.choice.step.stated is not None
+
+
 def at_threshold(decision: Decision, threshold: float) -> Choice:
-    """Under the rule `risk` this changes the preference. Under any other it fixes the cut-off."""
-    if decision.cutoff.rule == RISK:
+    """This changes stated costs that are themselves the cut-off, and otherwise fixes it."""
+    if _is_stated_risk(decision):
         return decision.choice.preferring(Preference.of_risk(min(max(threshold, 1e-9), 0.9999)))
     return fixed_at(decision, threshold)
+
+
+def check_threshold(model: Model, threshold: float) -> None:
+    if model.units.is_risk and not 0 <= threshold <= 1:
+        raise CutlineError(
+            f"A cut-off on a risk lies between 0% and 100%, not {100 * threshold:.13g}%."
+        )
 
 
 def fixed_at(decision: Decision, threshold: float | None, model: int = 0) -> Choice:
     """With one model's cut-off fixed, or with None left to the rule. No other becomes fixed."""
     step, models = decision.choice.step, decision.analysis.reported.models
-    if threshold is not None and models[model].units.is_risk and not 0 <= threshold <= 1:
-        raise CutlineError(
-            f"A cut-off on a risk lies between 0% and 100%, not {100 * threshold:.13g}%."
-        )
+    if threshold is not None:
+        check_threshold(models[model], threshold)
     fixed = list(fixed_cutoffs(step, len(models)))
     fixed[model] = threshold
     return decision.choice.with_step(**cutoff_fields(step.rule, fixed))
@@ -96,7 +105,7 @@ def nudge_risk(decision: Decision, presses: int) -> Choice:
 def nudge_flagged(decision: Decision, presses: int) -> Choice:
     """The cut-off moved by so many stops; a positive number flags more people."""
     model, level = decision.analysis.primary, decision.cutoff.level
-    levels = _stops(model)[0]
+    levels = curve_stops(model)[0]
     place = int(levels.searchsorted(level)) - presses
     return at_threshold(
         decision, _short_threshold(model, levels[min(max(place, 0), len(levels) - 1)], 0)
@@ -105,7 +114,7 @@ def nudge_flagged(decision: Decision, presses: int) -> Choice:
 
 def nudge_score(decision: Decision, presses: int) -> Choice:
     units = decision.analysis.primary.units
-    if decision.cutoff.rule == RISK:
+    if _is_stated_risk(decision):
         return nudge_risk(decision, presses)
     return nudge_flagged(decision, -presses if units.is_risk else units.orient(-presses))
 
@@ -115,7 +124,8 @@ def unchanged(decision: Decision, gesture: object) -> Choice:
 
 
 @cached
-def _stops(model: Model) -> tuple[Floats, Confusion]:
+def curve_stops(model: Model) -> tuple[Floats, Confusion]:
+    """The levels at which a marker can stop, and the counts there."""
     levels = model.cells.levels[model.cells.starts(STOPS)]
     if (usable := model.units.decides(levels)).any():
         levels = levels[usable]
@@ -125,7 +135,7 @@ def _stops(model: Model) -> tuple[Floats, Confusion]:
 def on_curve(place: ranking_curves.Place, decision: Decision, pointer: Pointer) -> Choice:
     """The cut-off whose point is nearest the pointer, in pixels."""
     model = decision.analysis.primary
-    levels, counts = _stops(model)
+    levels, counts = curve_stops(model)
     x, y = place(counts)
     distances = np.hypot(
         (x - pointer.x) / pointer.x_per_pixel, (y - pointer.y) / pointer.y_per_pixel

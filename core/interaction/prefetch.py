@@ -3,6 +3,7 @@
 from cutline.core.data.units import EVERYONE
 from cutline.core.decision.comparing import alternatives
 from cutline.core.decision.comparing.candidate_cutoffs import needs_scan, scan
+from cutline.core.decision.comparing.equivalent import equally_good
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Stage
 from cutline.core.progress import Progress
@@ -24,6 +25,7 @@ def prepare(decision: Decision, progress: Progress) -> Decision:
         plot.figure(decision, frozenset())
     if analysis.stage > Stage.CURVES:
         rules_table(decision)
+        equally_good(decision)
     return decision
 
 

@@ -65,11 +65,17 @@ def _segment(decision: Decision, span: RatioRange) -> Segment:
     return Segment(span.low, span.high, tuple(captions), fill, ink)
 
 
+def knob_ratio(decision: Decision) -> float:
+    """The stated cost ratio, or else the starting value."""
+    assert decision.choice.step.preference is not None
+    return float(decision.choice.step.preference.ratio)
+
+
 def slider_range(decision: Decision) -> tuple[float, float]:
     """The cost ratios that suit the prevalence, widened by powers of ten to hold any stated."""
     choice = decision.choice
     low, high = suited_ratios(decision.analysis.reported.prevalence)
-    asked = [decision.ratio, *(float(each.preference.ratio) for each in choice.stakeholders)]
+    asked = [knob_ratio(decision), *(float(each.preference.ratio) for each in choice.stakeholders)]
     asked += [float(each.ratio) for each in choice.step.plausible or ()]
     least = 10.0 ** math.floor(math.log10(min(asked)) + 1e-9)
     most = 10.0 ** math.ceil(math.log10(max(asked)) - 1e-9)

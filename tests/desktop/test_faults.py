@@ -15,7 +15,8 @@ from cutline.core.evidence import sample
 from cutline.core.evidence.analysis import analyse
 from cutline.core.options import DataOptions
 from cutline.core.report.figures.plots import PLOTS
-from cutline.core.report.text import consequences, sentences
+from cutline.core.report.overview import consequences
+from cutline.core.report.text import sentences
 from cutline.desktop import workspace
 from cutline.widgets.main_view import TABS
 from tests.desktop.ward import EVERYTHING, ONE_MODEL, QUICK, counted, simulated_ward

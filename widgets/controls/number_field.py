@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from cutline.core.errors import CutlineError
+from cutline.core.options import parse_volume
 from cutline.core.typed_numbers import parse_number, parse_plain
 from cutline.widgets.controls.basic import named
 
@@ -17,6 +18,11 @@ def typed_number(text: str, *, percent: bool = False) -> Fraction:
     comma = QLocale().decimalPoint() == ","
     value = (parse_number if percent else parse_plain)(text, decimal_comma=comma)
     return value / 100 if percent and not set(text) & set("%/") else value
+
+
+def in_locale(number: str) -> str:
+    """With the decimal mark that `typed_number` expects."""
+    return number.replace(",", "").replace(".", ",") if QLocale().decimalPoint() == "," else number
 
 
 class NumberField(QLineEdit):
@@ -43,9 +49,7 @@ class NumberField(QLineEdit):
 
     def show_value(self, text: str) -> None:
         """What is being typed survives a result that arrives from the background."""
-        if QLocale().decimalPoint() == ",":
-            text = text.replace(",", "").replace(".", ",")
-        if text != self._shown:
+        if (text := in_locale(text)) != self._shown:
             self._shown = text
             self._restore()
 
@@ -75,6 +79,9 @@ class NumberField(QLineEdit):
             isinstance(event, QKeyEvent) and not self.isModified() and any(map(event.matches, keys))
         )
 
+    def _read(self, text: str) -> Fraction:
+        return typed_number(text, percent=self.percent)
+
     def _restore(self) -> None:
         self.setText(self._shown)
         self.setCursorPosition(0)
@@ -85,10 +92,35 @@ class NumberField(QLineEdit):
             return
         try:
             if text:
-                self._commit(typed_number(text, percent=self.percent))
+                self._commit(self._read(text))
             elif self._clear is not None:
                 self._clear()
         except CutlineError as error:
             self._refuse(error)
         # The box never goes on showing a number that is not the one in use.
         self._restore()
+
+
+class VolumeField(NumberField):
+    """People a year, typed as a plain number or such as 20/day. Emptying it commits None."""
+
+    def __init__(
+        self,
+        name: str,
+        commit: Callable[[float | None], None],
+        refuse: Callable[[CutlineError], None],
+    ) -> None:
+        hint = "4000 or 20/day"
+        super().__init__(
+            name,
+            "People a year",
+            lambda volume: commit(float(volume)),
+            refuse,
+            clear=lambda: commit(None),
+            width=hint,
+        )
+        self.setPlaceholderText(hint)
+
+    def _read(self, text: str) -> Fraction:
+        is_plain = not any(each.isalpha() or each == "/" for each in text)
+        return typed_number(text) if is_plain else Fraction(parse_volume(text))

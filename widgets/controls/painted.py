@@ -51,7 +51,7 @@ class Card(Painted):
 class LiveText(Painted):
     """Wrapped text that can change in every frame without moving anything else.
 
-    Its label is in no layout, and its height only grows, until its width changes.
+    Its label is in no layout, and its height only grows, until it is shrunk or its width changes.
     """
 
     def __init__(
@@ -80,6 +80,10 @@ class LiveText(Painted):
             if (shape := text.translate(_DIGITS)) not in self._fitted or not text:
                 self._fit(shrink=not text)
                 self._fitted.add(shape)
+
+    def shrink(self) -> None:
+        """Give back the room that earlier, longer text took."""
+        self._fit(shrink=True)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._label.resize(self.size())
@@ -142,6 +146,12 @@ class OneLine(Painted):
         if self.sizePolicy().horizontalPolicy() != QSizePolicy.Policy.Ignored:
             self.updateGeometry()
         self.update()
+
+    def set_scale(self, scale: float) -> None:
+        if scale != self._scale:
+            self._scale = scale
+            self.restyle()
+            self.update()
 
     def live(self) -> "OneLine":
         """Take whatever room is given, so that new text never moves its neighbours."""

@@ -1,11 +1,11 @@
-"""The prevalence, the test's harm and the intervals. It stays open while the window follows."""
+"""The prevalence, the volume, the test's harm and the intervals. The window follows at once."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 
 from cutline.core.decision.decision import Decision
 from cutline.core.errors import CutlineError
@@ -13,11 +13,14 @@ from cutline.core.options import Settings
 from cutline.core.options.spelling import in_window
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
-from cutline.widgets.controls.basic import button, column, grid, label, row
+from cutline.core.report.text.setting import volume_text
+from cutline.widgets.controls.basic import button, column, grid, label, named, row
 from cutline.widgets.controls.dialog import Dialog
-from cutline.widgets.controls.number_field import NumberField
+from cutline.widgets.controls.number_field import NumberField, VolumeField
 from cutline.widgets.requests import Requests
 from cutline.widgets.theme import line_height
+
+WIDTH = "4000 or 20/day"
 
 
 def _whole(value: Fraction) -> int:
@@ -37,9 +40,16 @@ class AssumptionsDialog(Dialog):
         self._add(
             "prevalence",
             "Prevalence where it will be used, in %",
-            lambda value: self._set(prevalence=float(value)),
+            self._set_prevalence,
             percent=True,
             clear=lambda: self._set(prevalence=None),
+        )
+        self._same = named(QCheckBox("It is about the same as in the file"), "same_prevalence")
+        self._same.clicked.connect(self._set_same)
+        self._grid.addWidget(self._same, self._grid.rowCount(), 0, 1, 2)
+        self._grid.setRowMinimumHeight(self._grid.rowCount(), 10)
+        self._place(
+            "volume", "People a year", VolumeField("volume", self._set_volume, self._refuse)
         )
         self._add("harm", "Harm of the test itself", self._set_harm, clear=self._set_harm)
         self._add(
@@ -54,10 +64,12 @@ class AssumptionsDialog(Dialog):
         self.setMinimumWidth(28 * line_height())
 
     def _add(self, key: str, title: str, commit: Callable[[Fraction], None], **more: Any) -> None:
-        field = NumberField(key, title, commit, self._refuse, width="0.000000%", **more)
+        self._place(key, title, NumberField(key, title, commit, self._refuse, width=WIDTH, **more))
+
+    def _place(self, key: str, title: str, field: NumberField) -> None:
         self._fields[key] = field
         hint = self._hints[key] = label("", "muted", wrap=True)
-        hint.setContentsMargins(0, 0, 0, 10)
+        hint.setContentsMargins(0, 0, 0, 0 if key == "prevalence" else 10)
         line = self._grid.rowCount()
         self._grid.addWidget(label(title, "heading"), line, 0)
         self._grid.addWidget(field, line, 1)
@@ -70,6 +82,10 @@ class AssumptionsDialog(Dialog):
         seen = numbers.percent(decision.analysis.reported.totals.prevalence, 1)
         shown = {
             "prevalence": (stated, f"Leave it empty to use the file's own, {seen}."),
+            "volume": (
+                volume_text(choice.volume),
+                words("How many {people} the rule will be used on."),
+            ),
             "harm": (
                 numbers.in_full(choice.harm),
                 words("If you would test at most 50 {people} to find one {case}, type 1/50."),
@@ -84,6 +100,7 @@ class AssumptionsDialog(Dialog):
         for key, (value, hint) in shown.items():
             self._fields[key].show_value(value)
             self._hints[key].setText(hint)
+        self._same.setChecked(choice.same_prevalence and settings.prevalence is None)
 
     def _refuse(self, error: CutlineError) -> None:
         self._problem.setText(in_window(error))
@@ -92,6 +109,23 @@ class AssumptionsDialog(Dialog):
         self._problem.clear()
         settings = replace(self._latest(), **changes)
         self._requests.chosen.emit(replace(self._choice, settings=settings))
+
+    def _set_prevalence(self, prevalence: Fraction) -> None:
+        self._answer(float(prevalence), is_same=False)
+
+    def _set_same(self, is_same: bool) -> None:
+        self._answer(None, is_same=is_same)
+
+    def _answer(self, prevalence: float | None, *, is_same: bool) -> None:
+        self._problem.clear()
+        settings = replace(self._latest(), prevalence=prevalence)
+        self._requests.chosen.emit(
+            replace(self._choice, settings=settings, same_prevalence=is_same)
+        )
+
+    def _set_volume(self, volume: float | None) -> None:
+        self._problem.clear()
+        self._requests.chosen.emit(replace(self._choice, volume=volume))
 
     def _set_harm(self, harm: Fraction = Fraction(0)) -> None:
         self._problem.clear()

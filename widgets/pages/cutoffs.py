@@ -1,29 +1,37 @@
 """Every rule side by side, over the scores."""
 
-import math
 from fractions import Fraction
 from functools import partial
 
 from PySide6.QtGui import QGuiApplication
 
 from cutline.core.decision.rules.catalogue import RULES, parse_rule
+from cutline.core.evidence.analysis import Stage
 from cutline.core.interaction import gestures
 from cutline.core.report.figures.plots import DISTRIBUTION
+from cutline.core.report.overview.alternatives import equal_cutoffs
 from cutline.core.report.render.delimited import delimited
 from cutline.core.report.tables import cutoff_tables
 from cutline.core.report.text import numbers, sentences
+from cutline.core.report.text.setting import typed_cutoff
+from cutline.core.report.text.words import joined
 from cutline.widgets.controls.basic import button, column, grid, label, named, row
 from cutline.widgets.controls.number_field import NumberField
-from cutline.widgets.controls.painted import LiveText
+from cutline.widgets.controls.painted import LiveText, OneLine
 from cutline.widgets.pages.page import Page, Section, scrolling_card
 from cutline.widgets.plots.plot_view import PlotView
 from cutline.widgets.theme import line_height
+
+NOT_CHOSEN = (
+    "No cut-off is chosen yet. Say above how bad a miss is, and more rules will appear here."
+)
 
 
 class CutoffsPage(Page):
     def build(self) -> None:
         self.plots = [PlotView(DISTRIBUTION, self.canvas, self.requests)]
         self._why = named(LiveText(2), "gap_explanation")
+        self._equal = named(OneLine(bold=True).live(), "equal_cutoffs")
         self._fixed = NumberField(
             "fixed_cutoff", "Type a cut-off", self._fix, self.refuse, width="00.0000%"
         )
@@ -50,25 +58,38 @@ class CutoffsPage(Page):
         saving = button("Save all thresholds…", self._save, "link", "save_thresholds")
         self.plots[0].setMinimumHeight(9 * line_height())
         table = scrolling_card(
-            self._why, self._rules, row(bounds, None), row(copying, saving, None)
+            column(self._why, self._equal, gap=2),
+            self._rules,
+            row(bounds, None),
+            row(copying, saving, None),
         )
         self.setLayout(column((self.plots[0], 1), (table, 4)))
 
     def fill(self) -> None:
         decision, is_risk = self.decision, self.decision.analysis.primary.units.is_risk
-        threshold = decision.printed.threshold
-        why = cutoff_tables.gap_explanation(decision), sentences.calibration_at_cutoff(decision)
-        self._why.set_text(" ".join(why).strip())
+        observed = sentences.calibration_at_cutoff(decision)
+        self._why.set_text(
+            joined(
+                cutoff_tables.gap_explanation(decision),
+                observed if decision.choice.step.is_chosen else NOT_CHOSEN,
+            )
+        )
+        # It looks at every cut-off, so it waits for the end of a drag.
+        is_ready = not decision.approximate and decision.analysis.stage > Stage.CURVES
+        self._equal.set_text(equal_cutoffs(decision) if is_ready else "")
+        self._equal.setVisible(decision.comparison is not None)
         self._rules.show_table(cutoff_tables.rules_table(decision))
         self._fixed.percent = is_risk
-        self._fixed.show_value(
-            numbers.threshold(threshold, is_risk) if math.isfinite(threshold) else ""
-        )
+        self._fixed.show_value(typed_cutoff(decision))
         for key, field in self._fields.items():
             field.show_value(numbers.threshold(decision.choice.step.bounded(key).bound or 0, True))
 
     def _adopt(self, rule: str) -> None:
-        self.requests.chosen.emit(gestures.by_rule(self.decision, parse_rule(rule)))
+        if rule == cutoff_tables.TODAY:
+            choice = gestures.fixed_at(self.decision, self.decision.choice.current_cutoff)
+        else:
+            choice = gestures.by_rule(self.decision, parse_rule(rule))
+        self.requests.chosen.emit(choice)
 
     def _fix(self, threshold: Fraction) -> None:
         self.requests.chosen.emit(gestures.fixed_at(self.decision, float(threshold)))

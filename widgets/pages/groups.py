@@ -26,4 +26,6 @@ class GroupsPage(Page):
         note = "An average can hide a group that the model fails. No column gives groups yet."
         if self.decision.analysis.cohort.factors:
             note = "" if self.decision.groups else "The groups are being analysed…"
+            if self.decision.groups and not self.decision.choice.step.is_chosen:
+                note = "No cut-off is chosen yet, so these figures are only an example."
         self._groups.show_table(groups_table(self.decision), note)

@@ -1,6 +1,7 @@
 """The measures: the few that matter, and the rest on request."""
 
 from cutline.core.report.tables import measure_tables
+from cutline.core.report.text.words import joined
 from cutline.widgets.controls.basic import button, column, set_caption
 from cutline.widgets.controls.painted import LiveText
 from cutline.widgets.pages.page import Page, Section, scrolling_card
@@ -15,7 +16,9 @@ class MeasuresPage(Page):
         self.setLayout(column(scrolling_card(self._guide, self._measures)))
 
     def fill(self) -> None:
-        self._guide.set_text(measure_tables.guide(self.decision))
+        example = "No cut-off is chosen yet, so the measures at one are only an example."
+        is_example = not self.decision.choice.step.is_chosen
+        self._guide.set_text(joined(example * is_example, measure_tables.guide(self.decision)))
         set_caption(
             self._more, "Show only the main ones" if self._everything else "Show all measures"
         )

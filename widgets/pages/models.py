@@ -3,6 +3,7 @@
 from cutline.core.decision.choice import StatedTest
 from cutline.core.errors import CutlineError
 from cutline.core.report.tables import comparison_tables
+from cutline.core.report.tables.policy_counts import policy_counts_table
 from cutline.widgets.controls.basic import button, column, entry, row
 from cutline.widgets.controls.number_field import typed_number
 from cutline.widgets.pages.page import Page, Section, scrolling_card
@@ -29,7 +30,10 @@ class ModelsPage(Page):
 
     def fill(self) -> None:
         hint = "Click a model to decide on that one." if len(self.decision.cutoffs) > 1 else ""
-        table = comparison_tables.policies_table(self.decision, self.sweep)
+        if self.decision.comparison is None:
+            table = policy_counts_table(self.decision)
+        else:
+            table = comparison_tables.policies_table(self.decision, self.sweep)
         self._policies.show_table(table, hint)
         self._rivals.show_decision(self.decision)
         self._models.show_table(comparison_tables.models_table(self.decision))

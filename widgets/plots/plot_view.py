@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QWhatsThis
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import Decision
 from cutline.core.interaction.gestures import GESTURES, Gestures, Pointer
+from cutline.core.interaction.marks import marks_on
 from cutline.core.interaction.zoom import Zoom
 from cutline.core.report.figures.figure import Figure, Key, Marks
 from cutline.core.report.figures.plots import Plot
@@ -98,7 +99,7 @@ class PlotView(Painted):
             self._set_zoom(None)
         self._decision = decision
         figure = self._plot.figure(decision, self._options)
-        self.marks = self._plot.marks(decision, self._options)
+        self.marks = marks_on(self._plot, decision, self._options)
         self.setAccessibleDescription(self.marks.summary)
         drawn = self._figure
         # The axes must not slide away under the pointer that is dragging along them.

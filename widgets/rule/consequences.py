@@ -10,9 +10,9 @@ from cutline.core.decision.decision import Decision
 from cutline.core.interaction.gestures import by_rule
 from cutline.core.report.overview import consequences
 from cutline.core.report.tables.comparison_tables import rivals_line
+from cutline.core.report.tables.policy_counts import has_cutoff
 from cutline.core.report.text import people
 from cutline.core.report.text.sentences import rule_title
-from cutline.core.report.text.warnings import caveats
 from cutline.widgets.controls import basic
 from cutline.widgets.controls.basic import column, menu_link, named, row, scrolling
 from cutline.widgets.controls.painted import Card, LiveText, OneLine
@@ -37,7 +37,8 @@ class ConsequencesPanel(Card):
         self._dot = OneLine("muted", 0.85, align=RIGHT).live()
         self._benefit = named(OneLine(scale=1.06, bold=True).live(), "benefit")
         self._defaults = named(OneLine("muted", SMALL).live(), "defaults")
-        self._meaning = named(LiveText(3, scale=0.96), "meaning")
+        self._meaning = named(LiveText(2, scale=0.96), "meaning")
+        self._volume = named(LiveText(0, scale=0.96, bold=True), "at_volume")
         self._rivals = named(OneLine("muted", SMALL).live(), "rivals")
         self._rates = Rates()
         self._caveats = CaveatCard(requests)
@@ -48,7 +49,7 @@ class ConsequencesPanel(Card):
             None,
             (column((self._icons, 1), self._dot, gap=0), 9),
             None,
-            column(self._benefit, self._defaults, self._meaning, self._rivals, gap=2),
+            column(self._benefit, self._defaults, self._meaning, self._volume, self._rivals, gap=2),
             self._rates,
             None,
             self._caveats,
@@ -71,19 +72,25 @@ class ConsequencesPanel(Card):
         basic.set_caption(self._base, "in the file ▾" if self._in_file else f"per {base:,} ▾")
         point = decision.point
         counts = point.counts if self._in_file else people.whole_people(point.shares, base)
-        self._matrix.show_matrix(people.matrix(decision, in_file=self._in_file), counts)
+        self._matrix.show_matrix(consequences.matrix(decision, in_file=self._in_file), counts)
         self._icons.show_crowd(people.crowd(decision))
         self._dot.set_text(shown.dot)
         self._dot.setVisible(bool(shown.dot))
         self._benefit.set_text(shown.benefit)
         self._defaults.set_text(shown.defaults)
+        self._defaults.setVisible(bool(shown.defaults))
         self._meaning.set_text(shown.meaning)
-        rivals, in_brief = rivals_line(decision)
+        self._volume.set_text(shown.volume)
+        is_known = all(has_cutoff(decision, index) for index in range(len(decision.cutoffs)))
+        rivals, in_brief = rivals_line(decision) if is_known else ("", "")
         self._rivals.shorter = (in_brief,)
         self._rivals.set_text(rivals)
         self._rivals.setVisible(bool(rivals))
         self._rates.show_rates(shown.rates)
-        self._caveats.show_caveats(caveats(decision), shown.calm)
+        self._caveats.show_caveats(consequences.warnings(decision), shown.calm)
+        if not decision.approximate:
+            for text in self.findChildren(LiveText):
+                text.shrink()
 
     def _fill_rules(self, menu: QMenu) -> None:
         decision = self._decision
@@ -94,7 +101,7 @@ class ConsequencesPanel(Card):
                     menu, rule_title(each.rule), each.rule == decision.cutoff.rule, choose
                 )
         menu.addSeparator()
-        more = menu.addAction("Type a cut-off, or compare all the rules…")
+        more = menu.addAction("Compare all the rules…")
         more.triggered.connect(self._requests.command("cutoffs"))
 
     def _fill_bases(self, menu: QMenu) -> None:

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QSizePolicy, QSlider, QToolTip
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.comparing.ratio_sweep import RatioSweep
 from cutline.core.decision.decision import Decision
-from cutline.core.interaction.slider import SliderScale, slider_range, slider_scale
+from cutline.core.interaction.slider import SliderScale, knob_ratio, slider_range, slider_scale
 from cutline.core.policy.preference import Preference
+from cutline.core.report.text.people import words_of
 from cutline.widgets import painting
 from cutline.widgets.controls.basic import ARROW_STEPS, named
 from cutline.widgets.controls.painted import RESTYLING
@@ -60,7 +61,8 @@ class CostSlider(QSlider):
         self._decision, choice, step = decision, decision.choice, decision.choice.step
         # The scale must not stretch under the pointer that is dragging along it.
         ends = (self.scale.low, self.scale.high) if self._dragging else slider_range(decision)
-        drawn_from = ends, sweep, choice.stakeholders, choice.nouns, step.plausible, step.starting
+        start = step.preference if step.starting else None
+        drawn_from = ends, sweep, choice.stakeholders, words_of(decision), step.plausible, start
         with QSignalBlocker(self):
             if drawn_from != self._drawn_from:
                 self._drawn_from, self._backdrop = drawn_from, None
@@ -68,10 +70,10 @@ class CostSlider(QSlider):
                 self.setRange(*(round(math.log10(end) * PER_DECADE) for end in ends))
                 self.setAccessibleDescription(self.scale.description)
                 self.update()
-            self.setValue(round(math.log10(decision.ratio) * PER_DECADE))
-        for ratio in (self._knob_ratio, decision.ratio):
-            self.update(self._knob_box(ratio))
-        self._knob_ratio = decision.ratio
+            self.setValue(round(math.log10(knob_ratio(decision)) * PER_DECADE))
+        self.update(self._knob_box(self._knob_ratio))
+        self._knob_ratio = knob_ratio(decision)
+        self.update(self._knob_box(self._knob_ratio))
 
     def sliderChange(self, change: QSlider.SliderChange) -> None:
         """Qt would repaint the whole slider; `show_decision` repaints just the knob."""
@@ -101,7 +103,7 @@ class CostSlider(QSlider):
         if self._decision.choice.step.plausible is None:
             return None
         low, high = self._decision.choice.step.plausible
-        from_knob = (point - self.position_of(self._decision.ratio)).manhattanLength()
+        from_knob = (point - self.position_of(self._knob_ratio)).manhattanLength()
         for end, other in ((low, high), (high, low)):
             if abs(point.x() - self.position_of(float(end.ratio)).x()) <= GRIP < from_knob:
                 return other
@@ -173,12 +175,9 @@ class CostSlider(QSlider):
                 self._draw_strip(painter)
         with smooth_painter(self) as painter:
             painter.drawPixmap(0, 0, self._backdrop)
-            centre, radius = self.position_of(self._decision.ratio), self._line * 0.62
-            if self.hasFocus():
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(colour("accent", 0.25))
-                painter.drawEllipse(centre, radius + 3, radius + 3)
-            painting.draw_knob(painter, centre, radius)
+            centre, radius = self.position_of(self._knob_ratio), self._line * 0.62
+            is_set = not self._decision.choice.step.starting
+            painting.draw_handle(painter, centre, radius, is_set=is_set, has_focus=self.hasFocus())
 
     def _between(self, low: float, high: float, top: float, height: float) -> QRectF:
         left, right = self.position_of(low).x(), self.position_of(high).x()
@@ -214,7 +213,7 @@ class CostSlider(QSlider):
             painter.drawPolygon(QPolygonF([tip, *wings]))
             caption(names, tip.x(), "ink")
         if self._decision.choice.step.starting:
-            caption("starting value: drag me", self.position_of(self._decision.ratio).x(), "accent")
+            caption("drag to start", self.position_of(self._knob_ratio).x(), "accent")
         if plausible is not None:
             caption(
                 "plausible range", span.left() - tiny.width("plausible range") / 2 - 6, "accent"

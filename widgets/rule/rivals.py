@@ -9,6 +9,7 @@ from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.interaction.gestures import fixed_at
 from cutline.core.report.tables.comparison_tables import exact_cutoff
+from cutline.core.report.tables.policy_counts import has_cutoff
 from cutline.core.report.text.sentences import rule_title
 from cutline.widgets.controls.basic import button, column, named, row
 from cutline.widgets.controls.number_field import NumberField
@@ -44,8 +45,11 @@ class _Rival(QWidget):
         self._name.set_text(f"Cut-off for {model.name}")
         self._field.setAccessibleName(self._name.text())
         self._field.percent = model.units.is_risk
-        self._field.show_value(exact_cutoff(decision, self._index))
-        self._rule.set_text(rule_title(cutoff.rule))
+        is_known = has_cutoff(decision, self._index)
+        self._field.show_value(exact_cutoff(decision, self._index) if is_known else "")
+        self._rule.set_text(
+            rule_title(cutoff.rule) if is_known else "Type one, or state your costs"
+        )
         self._release.setVisible(cutoff.rule == FIXED)
 
     def _fix(self, value: Fraction | None) -> None:

@@ -1,7 +1,4 @@
-"""The preference as a sentence, over the slider. It can be typed in three equivalent ways."""
-
-from collections.abc import Callable
-from fractions import Fraction
+"""Where the cut-off is set: by costs, by a safety target or by typing it. Each has a slider."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
@@ -9,127 +6,148 @@ from PySide6.QtWidgets import QBoxLayout
 
 from cutline.core.decision.comparing.ratio_sweep import RatioSweep
 from cutline.core.decision.decision import Decision
-from cutline.core.policy.preference import Preference
+from cutline.core.interaction import targets
+from cutline.core.interaction.ways import WAYS, Way, set_by, way_of
 from cutline.core.report.tables.criteria_table import criteria_status
-from cutline.core.report.text import sentences
 from cutline.core.report.text.elicitation import elicitation_sentences
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.verdicts import range_verdict
-from cutline.core.report.text.words import Words
-from cutline.widgets.controls.basic import button, column, named, row
-from cutline.widgets.controls.number_field import NumberField
+from cutline.widgets.controls.basic import button, column, label, named, row
 from cutline.widgets.controls.painted import Card, OneLine
+from cutline.widgets.controls.segments import Segments
 from cutline.widgets.painting import RIGHT
 from cutline.widgets.requests import Requests
 from cutline.widgets.rule.cost_slider import CostSlider
-from cutline.widgets.theme import font, set_role
+from cutline.widgets.rule.score_slider import ScoreSlider
+from cutline.widgets.rule.sentences import CostsSentence, CutoffSentence, Sentence, TargetSentence
 
-LARGE = 1.14
+GAP = 2
 
 
-class PreferencePanel(Card):
+class SettingPanel(Card):
+    """The way follows from the rule in use.
+
+    Until there is one, "Set by" only turns to another empty sentence: a number that nobody gave
+    must not become the choice. The panel is equally tall in each way, so no plot moves in a drag.
+    """
+
     _decision: Decision
+    _sweep: RatioSweep | None
 
     def __init__(self, requests: Requests) -> None:
         super().__init__()
         self._requests = requests
-        self._words_shown: Words | None = None
-        self._fields = (
-            self._field("cost_ratio", "Cost ratio", Preference.of_ratio),
-            self._field("risk_threshold", "Risk at which to act", Preference.of_risk, percent=True),
-            self._field(
-                "actions_per_case", "Most people to act on for one case", Preference.of_actions
-            ),
-        )
-        self._phrases = (
-            OneLine(scale=LARGE),
-            OneLine(scale=LARGE),
-            OneLine("muted"),
-            OneLine("muted"),
-        )
-        up_to = OneLine("muted")
-        up_to.set_text("  =  up to")
-        self.slider = CostSlider(requests)
+        self._empty: tuple[Way, str] = "costs", targets.USUAL
+        self._way: Way = "costs"
+        self._laid_out_for: object = None
+        self._costs = CostsSentence(requests)
+        self._target = TargetSentence(requests, lambda key: self._ask_for("target", key))
+        self._cutoff = CutoffSentence(requests)
+        self._sentences: dict[Way, Sentence] = {
+            "costs": self._costs,
+            "target": self._target,
+            "cutoff": self._cutoff,
+        }
+        self._ways = Segments("set_by", "Set by", {str(key): text for key, text in WAYS.items()})
+        self._ways.picked.connect(self._set_by)
+        self._cost_slider, self._score_slider = CostSlider(requests), ScoreSlider(requests)
         self._verdict = named(OneLine("muted").live(), "range_verdict")
         self._criteria = named(OneLine(align=RIGHT).live(), "criteria_status")
         self._elicited = named(OneLine("muted").live(), "elicited")
         self._forget = button(
             "Forget those answers", self._forget_answers, "link", "forget_answers"
         )
-        helping = button("Help me decide…", requests.command("elicit"), "link", "help_me_decide")
-        missing, as_bad, at_risk, to_find = self._phrases
-        ratio, risk, actions = self._fields
-        self.ratio = ratio
-        self._first = row(missing, ratio, as_bad, gap=6)
-        self._second = row(at_risk, risk, up_to, actions, to_find, None, helping, gap=6)
-        self._first.addStretch(0)
-        self._sentence = row(self._first, (self._second, 1), gap=6)
+        self._above, self._below = column(self._costs, self._target, self._cutoff), column()
+        self._switch = row(None, label("Set by", "muted"), self._ways)
+        self._top = row((self._above, 1), self._switch, gap=6)
         layout = column(
-            self._sentence,
-            self.slider,
+            self._top,
+            self._cost_slider,
+            self._score_slider,
+            self._below,
             row((self._verdict, 3), (self._criteria, 1)),
             row((self._elicited, 1), self._forget),
-            gap=2,
+            gap=GAP,
         )
-        layout.setContentsMargins(14, 9, 12, 5)
+        layout.setContentsMargins(14, 8, 12, 5)
         self.setLayout(layout)
 
-    def _field(
-        self,
-        name: str,
-        description: str,
-        read: Callable[[Fraction], Preference],
-        *,
-        percent: bool = False,
-    ) -> NumberField:
-        def commit(value: Fraction) -> None:
-            self._requests.chosen.emit(self._decision.choice.preferring(read(value)))
+    def type_ratio(self) -> None:
+        if self._costs.isHidden():
+            self._ask_for("costs")
+        self._focus_box("costs")
 
-        refuse, width = self._requests.refused.emit, "0.999%" if percent else "1/19.9"
-        field = NumberField(name, description, commit, refuse, percent=percent, width=width)
-        set_role(field, "reading")
-        field.setFont(font(1.08, bold=True))
-        return field
+    def start_afresh(self) -> None:
+        """For data that were just opened."""
+        self._ask_for("costs")
+        (self._cost_slider if self._way == "costs" else self._score_slider).setFocus()
+
+    def _focus_box(self, way: Way) -> None:
+        self._sentences[way].field.setFocus()
+        self._sentences[way].field.selectAll()
+
+    def _ask_for(self, way: Way, target: str = targets.USUAL) -> None:
+        self._empty = way, target
+        self.show_decision(self._decision, self._sweep)
+        self._focus_box(self._way)
+
+    def _set_by(self, way: Way) -> None:
+        if self._decision.choice.step.is_chosen:
+            self._requests.chosen.emit(set_by(self._decision, way))
+            self._focus_box(self._way)
+        else:
+            self._ask_for(way)
 
     def _forget_answers(self) -> None:
         self._requests.chosen.emit(self._decision.choice.with_step(elicitation=None))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._wrap()
+        if event.size().width() != event.oldSize().width():
+            self._fit()
 
     def restyle(self) -> None:
-        QTimer.singleShot(0, self, self._apply_font)
+        QTimer.singleShot(0, self, self._fit)
 
-    def _apply_font(self) -> None:
-        for field in self._fields:
-            field.setFont(font(1.08, bold=True))
-        self._wrap()
-
-    def _wrap(self) -> None:
-        """Long nouns or a large font put the sentence on two lines."""
-        needed = self._first.sizeHint().width() + self._second.sizeHint().width()
+    def _fit(self) -> None:
+        """Long nouns or a large font put "Set by" on a line of its own."""
+        needed = self._costs.width_as_sentence() + self._switch.sizeHint().width()
         ways = QBoxLayout.Direction
-        self._sentence.setDirection(
-            ways.TopToBottom if needed > self.width() - 34 else ways.LeftToRight
-        )
+        self._top.setDirection(ways.BottomToTop if needed > self.width() - 34 else ways.LeftToRight)
+        aside = self._costs.sizeHint().height() + GAP
+        self._score_slider.setFixedHeight(self._cost_slider.sizeHint().height() - aside)
+
+    def _lay_out(self) -> None:
+        is_costs = self._way == "costs"
+        self._above.removeWidget(self._costs)
+        self._below.removeWidget(self._costs)
+        (self._above if is_costs else self._below).addWidget(self._costs)
+        self._target.setVisible(self._way == "target")
+        self._cutoff.setVisible(self._way == "cutoff")
+        self._cost_slider.setVisible(is_costs)
+        self._score_slider.setVisible(not is_costs)
+        self._fit()
 
     def show_decision(self, decision: Decision, sweep: RatioSweep | None) -> None:
-        self._decision, choice = decision, decision.choice
-        assert choice.step.preference is not None
-        readings = sentences.preference_readings(choice.step.preference)
-        for field, text in zip(self._fields, readings, strict=True):
-            field.show_value(text)
-        if (words := words_of(decision)) is not self._words_shown:
-            self._words_shown = words
-            missing, as_bad, at_risk, to_find = sentences.preference_frame(words)
-            texts = (missing, as_bad, f"  =  {at_risk}", to_find)
-            for part, text in zip(self._phrases, texts, strict=True):
-                part.set_text(text)
-            self._wrap()
-        self.slider.show_decision(decision, sweep)
-        verdict = range_verdict(decision, sweep) if sweep else ""
-        self._verdict.set_text(verdict)
-        self._criteria.set_text(*criteria_status(decision))
+        self._decision, self._sweep, choice = decision, sweep, decision.choice
+        self._way, target = self._empty
+        if choice.step.is_chosen:
+            self._empty = "costs", targets.USUAL
+            self._way, target = way_of(choice.step), decision.cutoff.rule.key
+        self._ways.show_on(self._way)
+        self._costs.show_decision(decision, aside=self._way != "costs")
+        if self._way == "costs":
+            self._cost_slider.show_decision(decision, sweep)
+        elif self._way == "target":
+            self._target.show_decision(decision, target)
+            self._score_slider.show_decision(decision, target)
+        else:
+            self._cutoff.show_decision(decision)
+            self._score_slider.show_decision(decision, None)
+        if self._laid_out_for != (shown := (self._way, words_of(decision))):
+            self._laid_out_for = shown
+            self._lay_out()
+        self._verdict.set_text(range_verdict(decision, sweep) if sweep else "")
+        self._criteria.set_text(*criteria_status(decision) if choice.step.is_chosen else ("",))
         for line in (self._verdict, self._criteria):
             line.setVisible(choice.step.plausible is not None or bool(choice.criteria))
         self._elicited.set_text(" ".join(elicitation_sentences(choice)))

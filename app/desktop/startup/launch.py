@@ -28,7 +28,7 @@ def open_window(path: Path | None, data: DataOptions, choice: ChoiceOptions) -> 
 def show(study: "Study") -> "Decision | None":
     """Open the window on a study, and wait until it is closed.
 
-    Returns the decision made in it, or None if nobody stated a preference.
+    Returns the decision made in it, or None if no cut-off was chosen.
     """
     from cutline.api.study import Study
 
@@ -37,7 +37,7 @@ def show(study: "Study") -> "Decision | None":
     _, asked = grouped(study._options)
     controller = _run(lambda each: each.opener.open_cohort(study._cohort, study._source, asked))
     decision = controller.workspace.decision if controller else None
-    if decision is None or (decision.choice.step.starting and decision.choice.step.rule is None):
+    if decision is None or not decision.choice.step.is_chosen:
         return None
     shown = Study(decision.analysis.cohort, study._options)
     return shown._decide(decision.choice)

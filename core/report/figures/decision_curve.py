@@ -10,6 +10,7 @@ from cutline.core.caching import cached
 from cutline.core.data.estimate import percentiles
 from cutline.core.decision.choice import StatedTest
 from cutline.core.decision.comparing.comparison import by_rates
+from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import YES, Decision
 from cutline.core.decision.rules.catalogue import RuleChoice, default_rule
 from cutline.core.decision.rules.cutoff import levels_along
@@ -31,6 +32,7 @@ SCALES = {
     "avoided": "Interventions avoided",
     "current": "Difference from current practice",
 }
+TODAY = "today's cut-off"
 LONGEST_TITLE = 18
 BAND_POINTS = 48
 GRID = np.unique([*np.linspace(0, 1, 2001)[1:-1], *np.geomspace(1e-7, 0.05, 1500)])
@@ -47,6 +49,8 @@ class _Spec:
     harm: float
     stated: tuple[StatedTest, ...]
     current: str
+    today: float | None
+    """The level of current practice, if that is a cut-off on the primary model."""
 
 
 def risk_reach(wanted: float, usual: float) -> float:
@@ -58,17 +62,19 @@ def risk_reach(wanted: float, usual: float) -> float:
 
 @cached
 def _spec(decision: Decision, options: frozenset[str]) -> _Spec:
-    choice, current = decision.choice, decision.current_practice
-    assert choice.step.preference is not None
+    choice, stated = decision.choice, decision.choice.step.stated
+    current = current_practice(decision)
+    today = current.cutoff.level if current and current.cutoff else None
     prevalence = decision.analysis.reported.prevalence
     return _Spec(
         words_of(decision),
         next((scale for scale in SCALES if scale in options), "net"),
-        risk_reach(float(choice.step.preference.risk), min(8 * prevalence, 0.4)),
+        risk_reach(float(stated.risk) if stated else 0, min(8 * prevalence, 0.4)),
         choice.step.rule_by_costs,
         choice.harm,
         choice.comparators,
-        current.name if current else "everyone",
+        TODAY if today is not None else current.name if current else "everyone",
+        today,
     )
 
 
@@ -81,9 +87,14 @@ def _simple_policies(
 
 
 @cached
-def _references(analysis: Analysis, stated: tuple[StatedTest, ...]) -> dict[str, Confusion]:
-    sample = analysis.reported
-    return _simple_policies(analysis, stated, sample.in_population(sample.totals))
+def _references(
+    analysis: Analysis, stated: tuple[StatedTest, ...], today: float | None
+) -> dict[str, Confusion]:
+    sample, model = analysis.reported, analysis.primary
+    policies = _simple_policies(analysis, stated, sample.in_population(sample.totals))
+    if today is None:
+        return policies
+    return {TODAY: model.table.in_population(model.at(today))} | policies
 
 
 def _scaled(spec: _Spec, benefit: Numbers, ratio: Numbers, others: dict[str, Confusion]) -> Numbers:
@@ -129,7 +140,9 @@ def _band(analysis: Analysis, spec: _Spec, curve: Line) -> tuple[Band, ...]:
         for column, each in enumerate(sample.comparators, start=len(sample.models))
         if spec.scale == "current" and each.name == spec.current
     ]
-    references, spreads = _references(analysis, spec.stated), []
+    if spec.scale == "current" and spec.today is not None:
+        current = [Policy.of_cutoffs(0, spec.today)]
+    references, spreads = _references(analysis, spec.stated, spec.today), []
     for risk, level in zip(risks, levels, strict=True):
         policy, ratio = Policy.of_cutoffs(0, float(level)), 1 / risk - 1
         (counts,) = sample.count(policy, True).steps
@@ -173,7 +186,7 @@ def _y_axis(analysis: Analysis, spec: _Spec, curve: Line) -> Axis:
 
 @cached
 def _figure(analysis: Analysis, spec: _Spec) -> Figure:
-    references, words = _references(analysis, spec.stated), spec.words
+    references, words = _references(analysis, spec.stated, spec.today), spec.words
     keys, curves = legend(analysis), []
     for index in range(len(analysis.reported.models)):
         risks, benefits = _benefits(analysis, index, spec.rule)
@@ -204,8 +217,12 @@ def figure(decision: Decision, options: frozenset[str]) -> Figure:
 
 def marks(decision: Decision, options: frozenset[str]) -> Marks:
     analysis, choice, spec = decision.analysis, decision.choice, _spec(decision, options)
-    assert choice.step.preference is not None
-    risk, references = float(choice.step.preference.risk), _references(analysis, spec.stated)
+    plausible = choice.step.plausible
+    span = plausible and (float(plausible[1].risk), float(plausible[0].risk))
+    if choice.step.stated is None:
+        return Marks(span=span, summary="No costs are stated, so no risk is marked")
+    risk = float(choice.step.stated.risk)
+    references = _references(analysis, spec.stated, spec.today)
 
     def height(shares: Confusion, ratio: Numbers) -> Numbers:
         return _scaled(spec, shares.net_benefit(ratio) - spec.harm, ratio, references)
@@ -221,8 +238,6 @@ def marks(decision: Decision, options: frozenset[str]) -> Marks:
         heights = height(decision.point.shares, 1 / risks - 1)
         guide = tuple(zip(risks.tolist(), heights.tolist(), strict=True))
         label = f"cut-off {sentences.cutoff_text(analysis.primary.units, decision.cutoff)}"
-    plausible = choice.step.plausible
-    span = plausible and (float(plausible[1].risk), float(plausible[0].risk))
     summary = spec.words(
         "Net benefit {benefit} {per} at a risk of {risk}",
         benefit=spec.words.amount(decision.point.value("net_benefit")),

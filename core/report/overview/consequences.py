@@ -1,28 +1,37 @@
 """The texts of the window's side panel, which shows what the chosen cut-off does."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from cutline.core.decision.comparing.alternatives import chosen
+from cutline.core.data.caveat import Caveat
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Stage
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.report.overview import effects
 from cutline.core.report.overview.alternatives import against_others
-from cutline.core.report.text import numbers, sentences, verdicts
+from cutline.core.report.tables.comparison_tables import exact_cutoff
+from cutline.core.report.text import numbers, people, sentences, verdicts
 from cutline.core.report.text.elicitation import expected_cost_sentence
 from cutline.core.report.text.estimation import description_of
-from cutline.core.report.text.people import DOTS, words_of
+from cutline.core.report.text.people import DOTS, Matrix, Outcome, words_of
 from cutline.core.report.text.quantities import bounds_on
+from cutline.core.report.text.warnings import caveats
 from cutline.core.report.text.words import joined
 
 RATES = {"sensitivity": "Recall", "specificity": "Specificity", "ppv": "Precision", "npv": "NPV"}
 """The measures shown, with the names that they have in analyst mode."""
 STARTING = (
     "Start with what matters to you",
-    "These counts are only an example. Say how bad a miss is, set a safety target, or type a "
-    "cut-off.",
+    "These counts are only an example. Say above how bad a miss is, set a safety target, or type "
+    "a cut-off.",
 )
+_FOR_ONE: dict[Outcome, tuple[str, str]] = {
+    "tp": ("found", "true positive"),
+    "fp": ("{alarm}", "{alarm}"),
+    "fn": ("missed", "false negative"),
+    "tn": ("rightly spared", "true negative"),
+}
+"""The names of the matrix's cells for a count of one or under, plainly and for analysts."""
 
 Rate = tuple[str, str, str]
 """Its name, its value with the interval, and its value alone for where there is no room."""
@@ -48,23 +57,27 @@ def _calm(decision: Decision) -> tuple[str, str]:
     if decision.analysis.stage < Stage.COMPLETE:
         return "Still checking…", "Bands, fits and some warnings are not ready yet."
     if not decision.choice.step.is_chosen:
-        return STARTING
+        return "No warnings so far", "Any about the cut-off will show here once you choose one."
     parts = sentences.calibration_at_cutoff(decision), verdicts.value_of_more_data(decision)
     return "No warnings", joined(*parts)
 
 
 def _rule_caption(decision: Decision) -> str:
     """`sentences.rule_in_use`, in the few words that the panel has room for."""
-    rule, chance = decision.cutoff.rule, chosen(decision).chance_met
-    if rule.bound is None or math.isnan(chance):
+    rule = decision.cutoff.rule
+    if not decision.choice.step.is_chosen:
+        return f"Example cut-off: {exact_cutoff(decision, 0)}"
+    if rule.bound is None:
         return sentences.rule_in_use(decision)
     bound = f"{rule.plain.definition.bound_label} {numbers.threshold(rule.bound, True)}"
-    return f"{bound}, {numbers.chance(chance, decision.analysis.settings.confidence)} sure"
+    return f"{bound}, with a margin" if rule.definition.is_sure else bound
 
 
 def _benefits(decision: Decision, *, in_file: bool) -> tuple[str, str]:
     """Net benefit is per base, or per person with the file's own counts and in analyst mode."""
     comparison, words = decision.comparison, words_of(decision)
+    if not decision.choice.step.is_chosen:
+        return STARTING[0], ""
     if comparison is None:
         return effects.found(decision, with_range=False).removesuffix("."), ""
     per_person, decimals = in_file or words.analyst, len(str(words.base))
@@ -82,6 +95,52 @@ def _benefits(decision: Decision, *, in_file: bool) -> tuple[str, str]:
     )
 
 
+def warnings(decision: Decision) -> tuple[Caveat, ...]:
+    """Until a cut-off is chosen, only those about the data."""
+    if decision.choice.step.is_chosen:
+        return caveats(decision)
+    return caveats(Decision(decision.analysis, decision.choice, ()))
+
+
+def matrix(decision: Decision, *, in_file: bool = False) -> Matrix:
+    """With each cell's name in the number that its count takes."""
+    whole, words = people.matrix(decision, in_file=in_file), words_of(decision)
+    ones = {k: words.either(*x) for k, x in _FOR_ONE.items() if whole.counts[k] in ("1", "<1")}
+    return replace(whole, names=whole.names | ones)
+
+
+def _meaning(decision: Decision, *, in_file: bool) -> str:
+    if not decision.choice.step.is_chosen:
+        return STARTING[1]
+    is_own = in_file and decision.analysis.settings.prevalence is None
+    out_of = max(round(decision.point.counts.n), 1) if is_own else words_of(decision).base
+    return joined(
+        against_others(decision, out_of) or _against_everyone(decision, out_of),
+        verdicts.certainty(decision),
+        expected_cost_sentence(decision),
+    )
+
+
+def _against_everyone(decision: Decision, out_of: int) -> str:
+    """For a rule that has neither costs nor current practice to be set against."""
+    words, counts = words_of(decision), people.whole_people(decision.point.shares, out_of)
+    if math.isinf(decision.cutoff.level) or math.isnan(counts.fn):
+        return ""
+
+    def counted(count: float, share: float, noun: str) -> str:
+        if not count:
+            return f"fewer than {words.counted(1, noun)}" if share > 1e-12 else words.none(noun)
+        return words.counted(count, noun)
+
+    shares = decision.point.shares
+    return words(
+        "In {out_of}, it misses {missed} and leads to {needless}.",
+        out_of=words.counted(out_of, "person"),
+        missed=counted(counts.fn, shares.fn, "case"),
+        needless=counted(counts.fp, shares.fp, "alarm"),
+    )
+
+
 def consequences(decision: Decision, *, in_file: bool = False) -> Consequences:
     point, words, described = decision.point, words_of(decision), description_of(decision.analysis)
     dot = f"Each dot is {words.counted(words.base // DOTS, 'person')}" if words.base > DOTS else ""
@@ -92,19 +151,13 @@ def consequences(decision: Decision, *, in_file: bool = False) -> Consequences:
         bounds = bounds_on(decision, key)
         whole = numbers.estimate_of(rate, "share", bounds=bounds)
         rates.append((name, whole, numbers.percent(rate.value, bounds=bounds)))
-    is_own = in_file and decision.analysis.settings.prevalence is None
-    people = max(round(point.counts.n), 1) if is_own else words.base
     return Consequences(
         sentences.headline(decision),
         _rule_caption(decision),
         joined(dot, caption, by=" · "),
         *_benefits(decision, in_file=in_file),
-        joined(
-            against_others(decision, people),
-            verdicts.certainty(decision),
-            expected_cost_sentence(decision),
-        ),
-        effects.at_volume(decision, point.shares),
+        _meaning(decision, in_file=in_file),
+        effects.at_volume(decision, point.shares) if decision.choice.step.is_chosen else "",
         tuple(rates),
         _calm(decision),
     )

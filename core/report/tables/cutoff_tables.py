@@ -10,8 +10,10 @@ from cutline.core.data.units import NO_ONE
 from cutline.core.decision.choice import fixed_cutoffs
 from cutline.core.decision.comparing import alternatives
 from cutline.core.decision.comparing.alternatives import Alternative, Unavailable
+from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import MIN_COST, RECALIBRATED, RISK, RULES
+from cutline.core.policy.policy import Policy
 from cutline.core.report.render.palette import BASIS_COLOURS
 from cutline.core.report.tables.table import Cell, Column, Row, Table, heading
 from cutline.core.report.text import numbers, sentences
@@ -23,6 +25,7 @@ from cutline.core.report.text.people import (
 )
 from cutline.core.report.text.words import capital, joined
 
+TODAY = "today"
 HEADINGS = {
     "preference": "Rules that follow your costs",
     "typed": "Your own cut-off",
@@ -46,6 +49,14 @@ _RISKS_ARE_OFF = {
     (False, False): "But the model's risks may be too high there: "
     "recalibrated, a score of {score} means {risk}.",
 }
+
+
+def _is_weighed(decision: Decision) -> bool:
+    return decision.choice.step.stated is not None
+
+
+def _is_chosen(decision: Decision) -> bool:
+    return bool(decision.cutoffs) and decision.choice.step.is_chosen
 
 
 def _cutoff_cell(decision: Decision, alternative: Alternative) -> Cell:
@@ -73,7 +84,7 @@ def _row(
     optimism = decision.optimism(0, alternative.cutoff)
     corrected = f"{words.amount(benefit - optimism)} corrected" if abs(optimism) > 0 else ""
     against = Cell("your choice", colour="accent") if chosen else Cell()
-    if decision.cutoffs and not chosen:
+    if _is_chosen(decision) and not chosen:
         change = difference_in_people(point.shares, decision.point.shares, words)
         against = Cell(change.first_line, change.second_line)
     cells = (
@@ -81,8 +92,8 @@ def _row(
         _cutoff_cell(decision, alternative),
         Cell(counts["tp"], f"{counts['fn']} missed"),
         Cell(counts["fp"]),
-        Cell(words.amount(benefit), corrected),
-        against,
+        *[Cell(words.amount(benefit), corrected)] * _is_weighed(decision),
+        *[against] * _is_chosen(decision),
     )
     return Row(cells, "chosen" if chosen else "plain", key)
 
@@ -94,8 +105,8 @@ def _columns(decision: Decision, first: str) -> tuple[Column, ...]:
         Column("Cut-off", 1.55),
         Column(capital(names["tp"]), 1.15),
         Column(capital(names["fp"]), 1.15),
-        Column("Net benefit", 1.2),
-        Column("Against your choice", 3),
+        *[Column("Net benefit", 1.2)] * _is_weighed(decision),
+        *[Column("Against your choice", 3)] * _is_chosen(decision),
     )
 
 
@@ -109,9 +120,19 @@ def _hint(decision: Decision, alternative: Alternative | Unavailable) -> str:
     return words(alternative.rule.definition.hint)
 
 
+def _today_rows(decision: Decision) -> list[Row]:
+    """Current practice, if it is a cut-off on the same score."""
+    today = None if decision.choice.current_cutoff is None else current_practice(decision)
+    if today is None or today.cutoff is None:
+        return []
+    point = decision.point_of(Policy.of_cutoffs(0, today.cutoff.level))
+    name = Cell("Current practice", "the cut-off used today")
+    return [_row(decision, name, Alternative(today.cutoff, point), TODAY, chosen=False)]
+
+
 def rules_table(decision: Decision) -> Table:
-    """A row's key is its rule, as the command line spells it."""
-    rows: list[Row] = []
+    """A row's key is its rule, as the command line spells it, or `TODAY`."""
+    rows = _today_rows(decision)
     every, words = alternatives.every_rule(decision), words_of(decision)
     for basis, title in HEADINGS.items():
         members = [each for each in every if each.rule.definition.basis == basis]
@@ -129,10 +150,11 @@ def rules_table(decision: Decision) -> Table:
         words("Under a cut-off is how far it moves from sample to sample ({interval})."),
         words("Rules saw “{choose_on}” only; the counts are from “{report_on}”.")
         if decision.analysis.is_split
-        else "“Corrected” takes off the optimism of fitting the cut-off to this sample.",
+        else "“Corrected” takes off the optimism of fitting the cut-off to this sample."
+        * _is_weighed(decision),
         "A cost-blind rule's ratio is the trade that its measure makes at that point, so two that "
         "share a cut-off may differ in it.",
-        _CENSORED * (decision.analysis.cohort.follow_up is not None),
+        _CENSORED * (decision.analysis.cohort.follow_up is not None and _is_weighed(decision)),
     )
     return Table("Cut-offs by rule", _columns(decision, "Rule"), tuple(rows), note, stacked=True)
 
@@ -186,7 +208,8 @@ def _named_table(
     decision: Decision, title: str, first: str, named: list[tuple[Cell, Alternative | Unavailable]]
 ) -> Table:
     rows = tuple(_row(decision, *each, str(i), chosen=False) for i, each in enumerate(named))
-    note = words_of(decision)("Counts are {per}; net benefit is weighed by the chosen cost ratio.")
+    weighed = "Counts are {per}; net benefit is weighed by the chosen cost ratio."
+    note = words_of(decision)(weighed if _is_weighed(decision) else "Counts are {per}.")
     return Table(title, _columns(decision, first), rows, note if rows else "", stacked=True)
 
 

@@ -1,9 +1,8 @@
-"""Guesses at plurals for the naming dialog, where the user can correct them."""
+"""The naming dialog's guesses, which the user can correct, and its checks."""
 
 import re
 
-from cutline.core.policy.preference import Preference
-from cutline.core.report.text.sentences import preference_sentence
+from cutline.core.report.text.verbs import Verb, is_mild, participle
 from cutline.core.report.text.words import Words
 
 _PLURALS = {"person": "people", "child": "children", "woman": "women", "man": "men"}
@@ -27,9 +26,25 @@ def plural(noun: str) -> str:
     return "".join((start, space, word, *rest))
 
 
+def mid_sentence(verb: str) -> str:
+    """With a small first letter, unless it starts with initials."""
+    return verb[:1].lower() + verb[1:] if verb[1:2].islower() else verb
+
+
+def guessed_participle(verb: str) -> str:
+    """Empty for a name such as "start antibiotics", which cannot take a person as its object."""
+    return participle(verb) if " " not in verb or Verb.named(verb).takes_object else ""
+
+
+def wrong_side(upper: str, words: Words) -> str:
+    """A question, if the name for those above the cut-off is usually for those below it."""
+    template = "“{name}” would go to those most likely to have {condition}. Is that what you mean?"
+    return words(template, name=upper) if is_mild(upper) else ""
+
+
 def sample(words: Words) -> str:
     """A few sentences that preview every form of the nouns."""
-    counts = words(
-        "Of 100 {people}, 30 are {participle}; 1 {person} is missed, and 9 {cases} are found."
+    return words(
+        "We weigh missing {a_case} against {a_alarm}. Of 100 {people}, 30 are {participle} and 70 "
+        "are {other_participle}. That finds 9 {cases} and misses 1 {case}, with 21 {alarms}."
     )
-    return f"{preference_sentence(Preference.of_ratio(9), words)} {counts}"

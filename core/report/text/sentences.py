@@ -45,13 +45,12 @@ def preference_readings(preference: Preference) -> tuple[str, str, str]:
     )
 
 
-def preference_frame(words: Words) -> tuple[str, str, str, str]:
-    """The labels around the window's three fields for those readings."""
+def preference_frame(words: Words) -> tuple[str, str, str]:
+    """The labels around the window's boxes for the cost ratio and the threshold risk."""
     return (
         words.either("Missing {a_case} is", "A false negative is"),
         words("times as bad as {a_alarm}"),
         words("{verb} at a risk of"),
-        words("{actions} to find one {case}"),
     )
 
 

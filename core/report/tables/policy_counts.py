@@ -1,0 +1,43 @@
+"""Models and other policies side by side, by their counts alone: for when no cost is stated."""
+
+from cutline.core.decision.comparing.practice import current_practice, without_model
+from cutline.core.decision.decision import Decision
+from cutline.core.policy.counts import Confusion
+from cutline.core.report.figures.legend import legend
+from cutline.core.report.tables.comparison_tables import exact_cutoff
+from cutline.core.report.tables.table import Cell, Column, Row, Table
+from cutline.core.report.text.people import Outcome, cell_texts, outcome_names, words_of
+from cutline.core.report.text.words import capital
+
+SHOWN: tuple[Outcome, ...] = ("tp", "fn", "fp")
+
+
+def has_cutoff(decision: Decision, index: int) -> bool:
+    """False for a model whose cut-off would follow from costs that nobody has stated."""
+    is_by_costs = decision.cutoffs[index].definition.basis == "preference"
+    return not is_by_costs or decision.choice.step.stated is not None
+
+
+def policy_counts_table(decision: Decision) -> Table:
+    """A model's row has its name as the key."""
+    words, today = words_of(decision), current_practice(decision)
+    colours = [key.colour for key in legend(decision.analysis)] or ["ink"]
+
+    def counts(shares: Confusion) -> list[Cell]:
+        return [Cell(cell_texts(shares, words.base)[key]) for key in SHOWN]
+
+    rows = []
+    for index, model in enumerate(decision.analysis.reported.models):
+        note, cells = "no cut-off yet", [Cell()] * len(SHOWN)
+        if has_cutoff(decision, index):
+            note = f"cut-off {exact_cutoff(decision, index)}"
+            cells = counts(decision.points[index].shares)
+        name = Cell(model.name, note, colours[index])
+        rows.append(Row((name, *cells), "plain" if index else "chosen", model.name))
+    for each in without_model(decision):
+        name = Cell(words.policy_title(each.name, each.kind), "current practice" * (each is today))
+        rows.append(Row((name, *counts(each.shares))))
+    names = outcome_names(words)
+    columns = (Column("Policy", 2.3), *(Column(capital(names[key])) for key in SHOWN))
+    note = words("Counts are {per}. To see which is best, say how bad a miss is.")
+    return Table("Policies", columns, tuple(rows), note, stacked=True)

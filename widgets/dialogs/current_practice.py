@@ -1,0 +1,66 @@
+"""What is done today: a policy from a list, or a cut-off on the same score."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from cutline.core.decision.comparing.practice import at_threshold
+from cutline.core.decision.decision import Decision
+from cutline.core.errors import CutlineError
+from cutline.core.interaction.gestures import check_threshold
+from cutline.core.report.overview.rule import for_all
+from cutline.core.report.text import numbers
+from cutline.core.report.text.words import DEFAULT_POLICIES, Words
+from cutline.widgets.controls.basic import combo, label, named, row
+from cutline.widgets.controls.number_field import in_locale, typed_number
+from cutline.widgets.theme import line_height
+
+CUTOFF = 1
+"""The place in the list of a cut-off on the same score."""
+
+
+class PracticeFields(QWidget):
+    def __init__(self, decision: Decision) -> None:
+        super().__init__()
+        self._decision, choice = decision, decision.choice
+        self._is_risk = decision.analysis.primary.units.is_risk
+        self._names = [None, None, *choice.practices(decision.analysis.cohort)]
+        uncaptioned = dict.fromkeys(range(len(self._names)), "")
+        self._list = combo("current_practice", "Current practice", uncaptioned, shrinks=True)
+        self._list.setCurrentIndex(self._names.index(choice.current_practice))
+        self._cutoff = named(QLineEdit(), "current_cutoff", "The cut-off used today")
+        self._cutoff.setPlaceholderText("%" * self._is_risk)
+        self._cutoff.setFixedWidth(5 * line_height())
+        if choice.current_cutoff is not None:
+            self._list.setCurrentIndex(CUTOFF)
+            self._cutoff.setText(in_locale(numbers.threshold(choice.current_cutoff, self._is_risk)))
+        self._cutoff.textEdited.connect(self._follow_cutoff)
+        self._list.activated.connect(self._follow_list)
+        self.setLayout(row((self._list, 1), label("today's cut-off", "muted"), self._cutoff))
+
+    def show_words(self, words: Words) -> None:
+        for index, name in enumerate(self._names):
+            text = "A cut-off on this score" if index == CUTOFF else name or "Not stated"
+            self._list.setItemText(
+                index, for_all(words, text) if name in DEFAULT_POLICIES else text
+            )
+
+    def changes(self) -> dict[str, Any]:
+        """The fields of the `Choice`. Raises `CutlineError` if the cut-off cannot be applied."""
+        place, threshold = self._list.currentIndex(), None
+        if place == CUTOFF:
+            if not (text := self._cutoff.text().strip()):
+                raise CutlineError("Type the cut-off that is used today.")
+            threshold = float(typed_number(text, percent=self._is_risk))
+            check_threshold(self._decision.analysis.primary, threshold)
+            at_threshold(self._decision, threshold)
+        return {"current_practice": self._names[place], "current_cutoff": threshold}
+
+    def _follow_cutoff(self, text: str) -> None:
+        self._list.setCurrentIndex(CUTOFF if text.strip() else 0)
+
+    def _follow_list(self, place: int) -> None:
+        if place == CUTOFF:
+            self._cutoff.setFocus()
+        else:
+            self._cutoff.clear()

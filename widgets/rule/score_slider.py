@@ -1,0 +1,150 @@
+"""The slider along the score's own axis, which moves a typed cut-off or a safety target."""
+
+from PySide6 import QtGui
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QSizePolicy, QSlider
+
+from cutline.core.decision.decision import Decision
+from cutline.core.interaction import score_axis
+from cutline.core.interaction.score_axis import Stretch
+from cutline.core.report.figures.figure import Axis
+from cutline.core.report.text import numbers
+from cutline.widgets import painting
+from cutline.widgets.controls.basic import ARROW_STEPS, named
+from cutline.widgets.painting import CENTRE, SMALL, TextStyle, smooth_painter
+from cutline.widgets.requests import Requests
+from cutline.widgets.theme import colour, line_height
+
+STEPS = 100
+"""Of the slider's integer value, which screen readers use."""
+
+
+class ScoreSlider(QSlider):
+    _decision: Decision
+
+    def __init__(self, requests: Requests) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        named(self, "score_slider", "Cut-off")
+        self._requests = requests
+        self._target: str | None = None
+        self._dragging = False
+        self.axis = Axis("", 0, 1)
+        self.stretches: tuple[Stretch, ...] = ()
+        self.setRange(0, STEPS)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover, False)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.valueChanged.connect(lambda value: self._choose(value / STEPS))
+
+    def show_decision(self, decision: Decision, target: str | None) -> None:
+        """`target` is the key of the rule whose bound it moves, if any."""
+        self._decision, self._target = decision, target
+        # The axis must not stretch under the pointer that is dragging along it.
+        if not self._dragging:
+            self.axis = score_axis.axis_of(decision)
+        self.stretches = ()
+        if decision.choice.step.is_chosen:
+            self.stretches = (score_axis.meeting_target if target else score_axis.sides)(decision)
+        with QSignalBlocker(self):
+            self.setValue(round(self._share(decision.cutoff.threshold) * STEPS))
+        self.setAccessibleDescription(score_axis.described(self.stretches, self.axis))
+        self.update()
+
+    def _share(self, threshold: float) -> float:
+        return min(max((threshold - self.axis.low) / (self.axis.high - self.axis.low), 0), 1)
+
+    def _threshold(self, share: float) -> float:
+        return self.axis.low + min(max(share, 0), 1) * (self.axis.high - self.axis.low)
+
+    def position_of(self, threshold: float) -> QPointF:
+        margin = 2.0 * line_height()
+        across = self._share(threshold) * (self.width() - 2 * margin)
+        return QPointF(margin + across, self.height() - 1.95 * line_height())
+
+    def _choose(self, share: float) -> None:
+        choice = score_axis.pointed(self._decision, self._threshold(share), self._target)
+        (self._requests.dragged if self._dragging else self._requests.chosen).emit(choice)
+
+    def mousePressEvent(self, event: QtGui.QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._dragging = True
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QtGui.QMouseEvent) -> None:
+        if self._dragging:
+            margin = 2.0 * line_height()
+            self._choose((event.position().x() - margin) / (self.width() - 2 * margin))
+
+    def mouseReleaseEvent(self, event: QtGui.QMouseEvent) -> None:
+        if self._dragging and event.button() == Qt.MouseButton.LeftButton:
+            self._dragging = False
+            self._requests.released.emit()
+
+    def keyPressEvent(self, event: QtGui.QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if key in ARROW_STEPS:
+            choice = score_axis.stepped(self._decision, ARROW_STEPS[key], self._target)
+            self._requests.chosen.emit(choice)
+        elif key in (Qt.Key.Key_Home, Qt.Key.Key_End):
+            self._choose(key == Qt.Key.Key_End)
+        else:
+            event.ignore()
+
+    def wheelEvent(self, event: QtGui.QWheelEvent) -> None:
+        """Scrolling past must not change the cut-off."""
+        event.ignore()
+
+    def paintEvent(self, event: QtGui.QPaintEvent) -> None:
+        knob, radius = self.position_of(self._decision.cutoff.threshold), line_height() * 0.62
+        with smooth_painter(self) as painter:
+            painter.fillRect(self.rect(), colour("card"))
+            self._draw_track(painter, knob)
+            self._draw_ticks(painter)
+            is_set = self._decision.choice.step.is_chosen
+            painting.draw_handle(painter, knob, radius, is_set=is_set, has_focus=self.hasFocus())
+
+    def _between(self, low: float, high: float) -> QRectF:
+        half = round(0.58 * line_height())
+        return QRectF(self.position_of(low), self.position_of(high)).adjusted(0, -half, 0, half)
+
+    def _draw_track(self, painter: QPainter, knob: QPointF) -> None:
+        small, whole = TextStyle.of(SMALL), self._between(self.axis.low, self.axis.high)
+        painter.fillRect(whole, colour("grid"))
+        boxes = [self._between(each.low, each.high) for each in self.stretches]
+        for index, (stretch, box) in enumerate(zip(self.stretches, boxes, strict=True)):
+            painter.fillRect(box, colour(stretch.fill))
+            free = QRectF(box)
+            for over in (each for each in boxes[index + 1 :] if each.intersects(box)):
+                if over.left() - box.left() > box.right() - over.right():
+                    free.setRight(over.left())
+                else:
+                    free.setLeft(over.right())
+            room = free.width() - 1.6 * line_height()
+            fitting = (text for text in stretch.captions if small.width(text) < room)
+            small.draw(painter, free, next(fitting, ""), stretch.ink, CENTRE)
+        if not self._decision.choice.step.is_chosen:
+            hint, gap = "drag to start", line_height()
+            is_left = knob.x() > whole.center().x()
+            left = knob.x() - gap - small.width(hint) if is_left else knob.x() + gap
+            box = QRectF(left, whole.top(), small.width(hint), whole.height())
+            small.draw(painter, box, hint, "accent")
+
+    def _draw_ticks(self, painter: QPainter) -> None:
+        small, line, taken = TextStyle.of(SMALL), line_height(), QRectF()
+
+        def under(threshold: float, text: str) -> QRectF:
+            at, width = self.position_of(threshold), small.width(text) + 8
+            left = min(max(at.x() - width / 2, 0), self.width() - width)
+            return QRectF(left, at.y() + 0.8 * line, width, line)
+
+        if (today := self._decision.choice.current_cutoff) is not None:
+            text = f"today, {numbers.threshold(today, self.axis.percent)}"
+            mark, taken = self._between(today, today), under(today, text)
+            painter.fillRect(mark.adjusted(-1, -2, 1, 3), colour("ink"))
+            small.draw(painter, taken, text, "ink", CENTRE)
+        for threshold, text in self.axis.ticks(self.width() // (7 * line)):
+            if not (box := under(threshold, text)).intersects(taken):
+                small.draw(painter, box, text, "muted", CENTRE)
