@@ -42,16 +42,17 @@
 
 #let whisker(cell, column) = box(width: 92%, height: 6pt, {
   let (low, value, high) = cell.whisker.map(share => share * 100%)
+  let role = if cell.colour == "ink" { "model0" } else { cell.colour }
   if column.reference != none {
     place(dx: column.reference * 100%, line(angle: 90deg, length: 6pt, stroke: 0.5pt + hue("muted")))
   }
-  place(dx: low, dy: 3pt, line(length: high - low, stroke: 1pt + hue("model0")))
-  place(dx: value - 2pt, dy: 1pt, circle(radius: 2pt, fill: hue("model0")))
+  place(dx: low, dy: 3pt, line(length: high - low, stroke: 1pt + hue(role)))
+  place(dx: value - 2pt, dy: 1pt, circle(radius: 2pt, fill: hue(role)))
 })
 
 #let cell-of(cell, column, stacked, chosen) = {
   let weight = if chosen { "bold" } else { "regular" }
-  text(fill: hue(cell.colour), weight: weight, cell.text)
+  text(fill: hue(if cell.whisker == none { cell.colour } else { "ink" }), weight: weight, cell.text)
   if cell.note != "" {
     if cell.text != "" { if stacked { linebreak() } else { h(0.45em) } }
     text(size: 8pt, fill: hue("muted"), cell.note)
