@@ -81,6 +81,5 @@ def marks(decision: Decision, options: frozenset[str]) -> Marks:
     )
     if math.isinf(chosen.threshold):
         return Marks(others=others, summary=sentences.headline(decision))
-    template = "your cut-off, {}" if decision.choice.step.is_chosen else "starting point, {}"
-    x, label = chosen.threshold, template.format(sentences.cutoff_text(units, chosen))
+    x, label = chosen.threshold, f"your cut-off, {sentences.cutoff_text(units, chosen)}"
     return Marks(Spot(x, 0, label=label), x, others=others, summary=label)

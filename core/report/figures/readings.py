@@ -17,7 +17,7 @@ def _marker(decision: Decision, marks: Marks) -> str:
         return ""
     if decision.choice.step.is_chosen:
         return "The marker is at the chosen cut-off."
-    return "The marker is only a starting point."
+    return "The marker is only an example."
 
 
 def _band(figure: Figure) -> str:

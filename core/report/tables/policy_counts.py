@@ -7,6 +7,7 @@ from cutline.core.report.figures.legend import legend
 from cutline.core.report.tables.comparison_tables import exact_cutoff
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text.people import Outcome, cell_texts, outcome_names, words_of
+from cutline.core.report.text.sentences import cutoff_text
 from cutline.core.report.text.words import capital
 
 SHOWN: tuple[Outcome, ...] = ("tp", "fn", "fp")
@@ -34,10 +35,13 @@ def policy_counts_table(decision: Decision) -> Table:
             cells = counts(decision.points[index].shares)
         name = Cell(model.name, note, colours[index])
         rows.append(Row((name, *cells), "plain" if index else "chosen", model.name))
+    if today is not None and today.cutoff is not None:
+        at = cutoff_text(decision.analysis.primary.units, today.cutoff)
+        rows.append(Row((Cell("Current practice", f"{today.name} at {at}"), *counts(today.shares))))
     for each in without_model(decision):
         name = Cell(words.policy_title(each.name, each.kind), "current practice" * (each is today))
         rows.append(Row((name, *counts(each.shares))))
     names = outcome_names(words)
-    columns = (Column("Policy", 2.3), *(Column(capital(names[key])) for key in SHOWN))
+    columns = (Column("Choice", 2.3), *(Column(capital(names[key])) for key in SHOWN))
     note = words("Counts are {per}. To see which is best, say how bad a miss is.")
-    return Table("Policies", columns, tuple(rows), note, stacked=True)
+    return Table("The choices compared", columns, tuple(rows), note, stacked=True)
