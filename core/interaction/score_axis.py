@@ -21,6 +21,9 @@ FEW_SCORES = 60
 """With no more distinct scores than this, as on a scale of points, the knob stops at each."""
 STOPS = 250
 """The most round values that the knob stops at along a raw score."""
+_TICKS = [float(f"{digit}e-{power}") for power in range(7, 0, -1) for digit in (1, 2, 3, 5, 7)] + [
+    1
+]
 _RISKS = [float(f"{digits}e-{power}") for power in range(7, 1, -1) for digits in range(10, 100)]
 
 
@@ -34,12 +37,35 @@ class Stretch:
     ink: str
 
 
-def axis_of(decision: Decision) -> Axis:
+@dataclass(frozen=True)
+class ScoreScale:
+    """Risks are spaced by their square root, which gives room to the low ones."""
+
+    low: float
+    high: float
+    is_risk: bool
+
+    def share(self, threshold: float) -> float:
+        share = min(max((threshold - self.low) / (self.high - self.low), 0), 1)
+        return math.sqrt(share) if self.is_risk else share
+
+    def threshold(self, share: float) -> float:
+        share = min(max(share, 0), 1)
+        return self.low + (share * share if self.is_risk else share) * (self.high - self.low)
+
+    def ticks(self, most: int) -> list[tuple[float, str]]:
+        if not self.is_risk:
+            return Axis("", self.low, self.high).ticks(most)
+        risks = [each for each in _TICKS if self.high / 250 <= each <= self.high]
+        return [(each, numbers.threshold(each, True)) for each in (0.0, *risks)]
+
+
+def scale_of(decision: Decision) -> ScoreScale:
     """The usual range of the scores, widened to hold the cut-off and today's."""
     model = decision.analysis.primary
     ends = [*usual_range(model), decision.cutoff.threshold, decision.choice.current_cutoff]
     known = [each for each in ends if each is not None and math.isfinite(each)]
-    return Axis(model.name, min(known), max(known), percent=model.units.is_risk)
+    return ScoreScale(min(known), max(known), model.units.is_risk)
 
 
 def _flags_to_right(model: Model) -> bool:
@@ -75,11 +101,11 @@ def meeting_target(decision: Decision) -> tuple[Stretch, ...]:
     return tuple(found)
 
 
-def described(stretches: tuple[Stretch, ...], axis: Axis) -> str:
+def described(stretches: tuple[Stretch, ...], scale: ScoreScale) -> str:
     """For screen readers."""
 
     def end(threshold: float) -> str:
-        return numbers.rough_threshold(min(max(threshold, axis.low), axis.high), axis.percent)
+        return numbers.rough_threshold(min(max(threshold, scale.low), scale.high), scale.is_risk)
 
     parts = (x for x in stretches if math.isfinite(x.low) or math.isfinite(x.high))
     return "; ".join(f"{end(x.low)} to {end(x.high)}: {x.captions[0]}" for x in parts)
@@ -91,7 +117,7 @@ def _stops(model: Model) -> list[float]:
     units, (low, high) = model.units, usual_range(model)
     scores = model.cells.levels
     if units.is_risk:
-        stops = [each for each in _RISKS if high / 1000 <= each] + [0.995, 0.999]
+        stops = [each for each in _RISKS if high / 5000 <= each] + [0.995, 0.999]
     elif len(scores) <= FEW_SCORES:
         stops = sorted(units.threshold_of_level(each) for each in scores.tolist())
     else:

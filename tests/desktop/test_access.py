@@ -21,6 +21,8 @@ TEXT_ON = [
     *((f"on_{ground}", ground) for ground in (*OUTCOMES, "accent")),
     *(("card", ground) for ground in ("muted", *MODELS)),
     ("ink", "doubt_fill"),
+    ("ink", "good_fill"),
+    ("card", "good"),
     ("muted", "grid"),
 ]
 
@@ -77,6 +79,7 @@ def test_the_tab_key_reaches_every_step_of_the_job(window, ward):
         "open_file",
         "cost_ratio",
         "cost_slider",
+        "set_by_costs",
         "views",
         "rule_menu",
         "roc_plot",

@@ -23,8 +23,8 @@ def marker_pixel(window, name):
     return window.place(name, point.x, point.y)
 
 
-def test_the_preference_starts_at_the_prevalence_and_says_so(window, frame):
-    shown = float(window.text("risk_threshold").rstrip("%")) / 100
+def test_the_example_starts_at_the_prevalence_and_says_so(window, frame):
+    shown = float(window.text("rule_menu").removeprefix("Example cut-off: ").rstrip("% ▾")) / 100
     assert shown == pytest.approx(frame.outcome.mean(), abs=0.001)
     assert window.decision.choice.step.starting
     window.type("cost_ratio", "9")
@@ -37,13 +37,12 @@ def test_the_preference_starts_at_the_prevalence_and_says_so(window, frame):
         ("cost_ratio", "19"),
         ("risk_threshold", "5"),
         ("risk_threshold", "5,0 %"),
-        ("actions_per_case", "20"),
     ],
 )
 def test_each_reading_sets_the_same_preference(window, frame, box, typed):
     window.type(box, typed)
-    readings = [window.text(name) for name in ("cost_ratio", "risk_threshold", "actions_per_case")]
-    assert readings == ["19", "5%", "20"]
+    readings = [window.text(name) for name in ("cost_ratio", "risk_threshold")]
+    assert readings == ["19", "5%"]
     assert window.text("headline") == "Flag when the score is ≥ 5%"
     assert window.counts() == counted(frame, 0.05)
 
@@ -80,6 +79,7 @@ def test_a_comma_is_a_decimal_mark_where_the_locale_says_so(window, frame):
 
 
 def test_everything_follows_the_slider_before_the_button_is_released(window, frame):
+    window.type("cost_ratio", "3")
     before = markers(window), window.find("icon_array").crowd, window.text("meaning")
     window.press("cost_slider", window.place("cost_slider", window.decision.ratio))
     window.move("cost_slider", end := window.place("cost_slider", 9))
@@ -143,6 +143,7 @@ def test_a_raw_score_gets_all_four_plots_and_the_lowest_cost(window, ward):
 
 
 def test_hovering_shows_the_same_point_on_every_plot_and_chooses_nothing(window, frame):
+    window.type("cost_ratio", "3")
     before = window.decision
     window.move("decision_plot", window.place("decision_plot", 0.3, 100))
     window.move("decision_plot", window.place("decision_plot", 0.1, 100))
@@ -177,6 +178,7 @@ def test_arrow_keys_step_through_round_ratios(window, frame):
 
 @pytest.mark.parametrize("name", PLOTS)
 def test_the_right_arrow_moves_each_marker_rightwards(window, frame, name):
+    window.type("cost_ratio", "3")
     before = window.find(name).marks.point.x
     window.key(name, Qt.Key.Key_PageUp)
     window.key(name, Qt.Key.Key_PageUp)
@@ -197,6 +199,7 @@ def test_shift_drag_draws_a_plausible_range_whose_ends_can_be_dragged(window, fr
     def at(ratio):
         return window.place("cost_slider", ratio)
 
+    window.type("cost_ratio", "3")
     ratio = window.decision.ratio
     window.drag("cost_slider", at(4), at(8), Qt.KeyboardModifier.ShiftModifier)
     window.drag("cost_slider", at(8), at(60))

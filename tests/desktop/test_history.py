@@ -191,11 +191,11 @@ def test_a_rule_adopted_before_another_model_leads_is_as_one_adopted_after(windo
 
 
 def test_the_starting_value_follows_the_prevalence(window, ward):
-    before = window.open(ward[0], ONE_MODEL, bootstrap=20).text("risk_threshold")
+    before = window.open(ward[0], ONE_MODEL, bootstrap=20).text("rule_menu")
     assume(window, "5")
-    assert window.text("risk_threshold") == "5%"
+    assert window.text("rule_menu") == "Example cut-off: 5% ▾"
     window.command("undo")
-    assert window.text("risk_threshold") == before
+    assert window.text("rule_menu") == before
 
 
 def test_answers_that_will_reach_the_record_are_shown_and_can_be_forgotten(window, fresh, ward):

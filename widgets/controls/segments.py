@@ -27,6 +27,10 @@ class Segments(QFrame):
             group.addButton(made)
         self.setLayout(row(*self._buttons.values(), gap=0))
 
+    @property
+    def has_focus(self) -> bool:
+        return any(each.hasFocus() for each in self._buttons.values())
+
     def show_on(self, key: str) -> None:
         self._on = key
         self._buttons[key].setChecked(True)

@@ -55,8 +55,8 @@ class LocalQuestions(Card):
             return
         is_known = choice.same_prevalence or choice.settings.prevalence is not None
         asks_prevalence = not is_known and decision.analysis.cohort.follow_up is None
-        question, in_brief = setting.prevalence_question(decision)
-        self._same.shorter = (in_brief,)
+        question, *shorter = setting.prevalence_question(decision)
+        self._same.shorter = tuple(shorter)
         self._same.set_text(question)
         self._how_many.shorter = ("How many a year?",)
         self._how_many.set_text(words_of(decision)("How many {people} a year?"))

@@ -14,6 +14,9 @@ from cutline.widgets.controls.painted import Painted
 from cutline.widgets.painting import CENTRE, RIGHT, SMALL, TextStyle, blank_pixmap, smooth_painter
 from cutline.widgets.theme import colour, line_height
 
+LEAST_HEIGHT = 30
+"""In pixels. Where the sentences leave less room than this, the dots are left out."""
+
 
 class MatrixView(Painted):
     matrix: Matrix
@@ -137,7 +140,7 @@ class IconArray(Painted):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(200, 36)
+        return QSize(200, 0)
 
     def restyle(self) -> None:
         self._pixmaps = {}
@@ -164,6 +167,8 @@ class IconArray(Painted):
             self._draw_pixmaps(ratio)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), colour("card"))
+            if self.height() < LEAST_HEIGHT:
+                return
             start, dirty = 0, event.region()
             for outcome, dots in self.crowd:
                 for box in self._boxes(start, start + dots):

@@ -7,8 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QSlider
 
 from cutline.core.decision.decision import Decision
 from cutline.core.interaction import score_axis
-from cutline.core.interaction.score_axis import Stretch
-from cutline.core.report.figures.figure import Axis
+from cutline.core.interaction.score_axis import ScoreScale, Stretch
 from cutline.core.report.text import numbers
 from cutline.widgets import painting
 from cutline.widgets.controls.basic import ARROW_STEPS, named
@@ -29,7 +28,7 @@ class ScoreSlider(QSlider):
         self._requests = requests
         self._target: str | None = None
         self._dragging = False
-        self.axis = Axis("", 0, 1)
+        self.scale = ScoreScale(0, 1, is_risk=True)
         self.stretches: tuple[Stretch, ...] = ()
         self.setRange(0, STEPS)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -42,30 +41,24 @@ class ScoreSlider(QSlider):
     def show_decision(self, decision: Decision, target: str | None) -> None:
         """`target` is the key of the rule whose bound it moves, if any."""
         self._decision, self._target = decision, target
-        # The axis must not stretch under the pointer that is dragging along it.
+        # The scale must not stretch under the pointer that is dragging along it.
         if not self._dragging:
-            self.axis = score_axis.axis_of(decision)
+            self.scale = score_axis.scale_of(decision)
         self.stretches = ()
         if decision.choice.step.is_chosen:
             self.stretches = (score_axis.meeting_target if target else score_axis.sides)(decision)
         with QSignalBlocker(self):
-            self.setValue(round(self._share(decision.cutoff.threshold) * STEPS))
-        self.setAccessibleDescription(score_axis.described(self.stretches, self.axis))
+            self.setValue(round(self.scale.share(decision.cutoff.threshold) * STEPS))
+        self.setAccessibleDescription(score_axis.described(self.stretches, self.scale))
         self.update()
-
-    def _share(self, threshold: float) -> float:
-        return min(max((threshold - self.axis.low) / (self.axis.high - self.axis.low), 0), 1)
-
-    def _threshold(self, share: float) -> float:
-        return self.axis.low + min(max(share, 0), 1) * (self.axis.high - self.axis.low)
 
     def position_of(self, threshold: float) -> QPointF:
         margin = 2.0 * line_height()
-        across = self._share(threshold) * (self.width() - 2 * margin)
+        across = self.scale.share(threshold) * (self.width() - 2 * margin)
         return QPointF(margin + across, self.height() - 1.95 * line_height())
 
     def _choose(self, share: float) -> None:
-        choice = score_axis.pointed(self._decision, self._threshold(share), self._target)
+        choice = score_axis.pointed(self._decision, self.scale.threshold(share), self._target)
         (self._requests.dragged if self._dragging else self._requests.chosen).emit(choice)
 
     def mousePressEvent(self, event: QtGui.QMouseEvent) -> None:
@@ -111,7 +104,7 @@ class ScoreSlider(QSlider):
         return QRectF(self.position_of(low), self.position_of(high)).adjusted(0, -half, 0, half)
 
     def _draw_track(self, painter: QPainter, knob: QPointF) -> None:
-        small, whole = TextStyle.of(SMALL), self._between(self.axis.low, self.axis.high)
+        small, whole = TextStyle.of(SMALL), self._between(self.scale.low, self.scale.high)
         painter.fillRect(whole, colour("grid"))
         boxes = [self._between(each.low, each.high) for each in self.stretches]
         for index, (stretch, box) in enumerate(zip(self.stretches, boxes, strict=True)):
@@ -133,7 +126,7 @@ class ScoreSlider(QSlider):
             small.draw(painter, box, hint, "accent")
 
     def _draw_ticks(self, painter: QPainter) -> None:
-        small, line, taken = TextStyle.of(SMALL), line_height(), QRectF()
+        small, line, taken = TextStyle.of(SMALL), line_height(), []
 
         def under(threshold: float, text: str) -> QRectF:
             at, width = self.position_of(threshold), small.width(text) + 8
@@ -141,10 +134,12 @@ class ScoreSlider(QSlider):
             return QRectF(left, at.y() + 0.8 * line, width, line)
 
         if (today := self._decision.choice.current_cutoff) is not None:
-            text = f"today, {numbers.threshold(today, self.axis.percent)}"
-            mark, taken = self._between(today, today), under(today, text)
+            text = f"today, {numbers.threshold(today, self.scale.is_risk)}"
+            mark = self._between(today, today)
+            taken.append(under(today, text))
             painter.fillRect(mark.adjusted(-1, -2, 1, 3), colour("ink"))
-            small.draw(painter, taken, text, "ink", CENTRE)
-        for threshold, text in self.axis.ticks(self.width() // (7 * line)):
-            if not (box := under(threshold, text)).intersects(taken):
+            small.draw(painter, taken[0], text, "ink", CENTRE)
+        for threshold, text in self.scale.ticks(self.width() // (7 * line)):
+            if not any(map((box := under(threshold, text)).intersects, taken)):
+                taken.append(box)
                 small.draw(painter, box, text, "muted", CENTRE)

@@ -13,6 +13,7 @@ from cutline.core.report.text.elicitation import elicitation_sentences
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.verdicts import range_verdict
 from cutline.widgets.controls.basic import button, column, label, named, row
+from cutline.widgets.controls.number_field import NumberField
 from cutline.widgets.controls.painted import Card, OneLine
 from cutline.widgets.controls.segments import Segments
 from cutline.widgets.painting import RIGHT
@@ -41,7 +42,7 @@ class SettingPanel(Card):
         self._way: Way = "costs"
         self._laid_out_for: object = None
         self._costs = CostsSentence(requests)
-        self._target = TargetSentence(requests, lambda key: self._ask_for("target", key))
+        self._target = TargetSentence(requests, self._ask_for_target)
         self._cutoff = CutoffSentence(requests)
         self._sentences: dict[Way, Sentence] = {
             "costs": self._costs,
@@ -89,14 +90,22 @@ class SettingPanel(Card):
     def _ask_for(self, way: Way, target: str = targets.USUAL) -> None:
         self._empty = way, target
         self.show_decision(self._decision, self._sweep)
+
+    def _ask_for_target(self, key: str) -> None:
+        self._ask_for("target", key)
         self._focus_box(self._way)
 
     def _set_by(self, way: Way) -> None:
+        # A number that was typed but not entered is committed now, before its box is hidden.
+        for field in self.findChildren(NumberField):
+            field.clearFocus()
         if self._decision.choice.step.is_chosen:
             self._requests.chosen.emit(set_by(self._decision, way))
-            self._focus_box(self._way)
         else:
             self._ask_for(way)
+        # The arrow keys must be able to go on to the next way.
+        if not self._ways.has_focus:
+            self._focus_box(self._way)
 
     def _forget_answers(self) -> None:
         self._requests.chosen.emit(self._decision.choice.with_step(elicitation=None))

@@ -41,21 +41,22 @@ def typed_cutoff(decision: Decision) -> str:
     return numbers.threshold(threshold, decision.analysis.primary.units.is_risk)
 
 
-def prevalence_question(decision: Decision) -> tuple[str, str]:
-    """In full, and in brief."""
+def prevalence_question(decision: Decision) -> tuple[str, ...]:
+    """The longest form first."""
     words = words_of(decision)
     share = numbers.percent(decision.analysis.reported.totals.prevalence, 1)
     return (
+        words("In this file {share} have {condition}. Is that so where you work?", share=share),
         words("Here {share} have {condition}. Is that so where you work?", share=share),
         f"Is the prevalence {share} where you work?",
     )
 
 
 def volume_text(volume: float | None) -> str:
-    """As it is typed: a whole number a year if it is one, or else such as 20/day."""
+    """As it is typed: such as 20/day where that is a whole number, and otherwise a year's."""
     if volume is None:
         return ""
-    for period in ("year", "day", "week"):
+    for period in ("day", "week", "year"):
         if abs((count := volume / IN_A_YEAR[period]) - round(count)) < numbers.WHOLE:
             return f"{round(count)}/{period}".removesuffix("/year")
     return numbers.in_full(volume)
