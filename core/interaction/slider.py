@@ -56,20 +56,26 @@ class SliderScale:
 def _segment(decision: Decision, span: RatioRange) -> Segment:
     models = [model.name for model in decision.analysis.reported.models]
     captions = range_captions(span, words_of(decision), len(models) == 1)
-    fill, ink = "doubt_fill", "ink"
+    fill, ink = "some_model_fill" if span.favours_models else "doubt_fill", "ink"
     if len(span.leaders) == 1:
         (winner,) = span.leaders
         fill, ink = "muted", "card"
         if winner.kind == "model":
-            fill = model_colour(models.index(winner.name))
+            fill = model_colour(decision.analysis, models.index(winner.name))
     return Segment(span.low, span.high, tuple(captions), fill, ink)
+
+
+def knob_ratio(decision: Decision) -> float:
+    """The stated cost ratio, or else the starting value."""
+    assert decision.choice.step.preference is not None
+    return float(decision.choice.step.preference.ratio)
 
 
 def slider_range(decision: Decision) -> tuple[float, float]:
     """The cost ratios that suit the prevalence, widened by powers of ten to hold any stated."""
     choice = decision.choice
     low, high = suited_ratios(decision.analysis.reported.prevalence)
-    asked = [decision.ratio, *(float(each.preference.ratio) for each in choice.stakeholders)]
+    asked = [knob_ratio(decision), *(float(each.preference.ratio) for each in choice.stakeholders)]
     asked += [float(each.ratio) for each in choice.step.plausible or ()]
     least = 10.0 ** math.floor(math.log10(min(asked)) + 1e-9)
     most = 10.0 ** math.ceil(math.log10(max(asked)) - 1e-9)

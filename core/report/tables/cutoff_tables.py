@@ -7,11 +7,12 @@ import numpy as np
 
 from cutline.core.data.estimate import Estimate
 from cutline.core.data.units import NO_ONE
-from cutline.core.decision.choice import fixed_cutoffs
 from cutline.core.decision.comparing import alternatives
 from cutline.core.decision.comparing.alternatives import Alternative, Unavailable
+from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import MIN_COST, RECALIBRATED, RISK, RULES
+from cutline.core.policy.policy import Policy
 from cutline.core.report.render.palette import BASIS_COLOURS
 from cutline.core.report.tables.table import Cell, Column, Row, Table, heading
 from cutline.core.report.text import numbers, sentences
@@ -23,6 +24,7 @@ from cutline.core.report.text.people import (
 )
 from cutline.core.report.text.words import capital, joined
 
+TODAY = "today"
 HEADINGS = {
     "preference": "Rules that follow your costs",
     "typed": "Your own cut-off",
@@ -48,7 +50,15 @@ _RISKS_ARE_OFF = {
 }
 
 
-def _cutoff_cell(decision: Decision, alternative: Alternative) -> Cell:
+def _is_weighed(decision: Decision) -> bool:
+    return decision.choice.step.stated is not None
+
+
+def _is_chosen(decision: Decision) -> bool:
+    return bool(decision.cutoffs) and decision.choice.step.is_chosen
+
+
+def cutoff_cell(decision: Decision, alternative: Alternative) -> Cell:
     """With its bootstrap interval, if it was fitted."""
     cutoff, units = alternative.cutoff, decision.analysis.primary.units
     text = sentences.cutoff_text(units, cutoff)
@@ -73,16 +83,16 @@ def _row(
     optimism = decision.optimism(0, alternative.cutoff)
     corrected = f"{words.amount(benefit - optimism)} corrected" if abs(optimism) > 0 else ""
     against = Cell("your choice", colour="accent") if chosen else Cell()
-    if decision.cutoffs and not chosen:
+    if _is_chosen(decision) and not chosen:
         change = difference_in_people(point.shares, decision.point.shares, words)
         against = Cell(change.first_line, change.second_line)
     cells = (
         name,
-        _cutoff_cell(decision, alternative),
+        cutoff_cell(decision, alternative),
         Cell(counts["tp"], f"{counts['fn']} missed"),
         Cell(counts["fp"]),
-        Cell(words.amount(benefit), corrected),
-        against,
+        *[Cell(words.amount(benefit), corrected)] * _is_weighed(decision),
+        *[against] * _is_chosen(decision),
     )
     return Row(cells, "chosen" if chosen else "plain", key)
 
@@ -94,8 +104,8 @@ def _columns(decision: Decision, first: str) -> tuple[Column, ...]:
         Column("Cut-off", 1.55),
         Column(capital(names["tp"]), 1.15),
         Column(capital(names["fp"]), 1.15),
-        Column("Net benefit", 1.2),
-        Column("Against your choice", 3),
+        *[Column("Net benefit", 1.2)] * _is_weighed(decision),
+        *[Column("Against your choice", 3)] * _is_chosen(decision),
     )
 
 
@@ -109,9 +119,19 @@ def _hint(decision: Decision, alternative: Alternative | Unavailable) -> str:
     return words(alternative.rule.definition.hint)
 
 
+def _today_rows(decision: Decision) -> list[Row]:
+    """Current practice, if it is a cut-off on the same score."""
+    today = None if decision.choice.current_cutoff is None else current_practice(decision)
+    if today is None or today.cutoff is None:
+        return []
+    point = decision.point_of(Policy.of_cutoffs(0, today.cutoff.level))
+    name = Cell("Current practice", "the cut-off used today")
+    return [_row(decision, name, Alternative(today.cutoff, point), TODAY, chosen=False)]
+
+
 def rules_table(decision: Decision) -> Table:
-    """A row's key is its rule, as the command line spells it."""
-    rows: list[Row] = []
+    """A row's key is its rule, as the command line spells it, or `TODAY`."""
+    rows = _today_rows(decision)
     every, words = alternatives.every_rule(decision), words_of(decision)
     for basis, title in HEADINGS.items():
         members = [each for each in every if each.rule.definition.basis == basis]
@@ -129,10 +149,11 @@ def rules_table(decision: Decision) -> Table:
         words("Under a cut-off is how far it moves from sample to sample ({interval})."),
         words("Rules saw “{choose_on}” only; the counts are from “{report_on}”.")
         if decision.analysis.is_split
-        else "“Corrected” takes off the optimism of fitting the cut-off to this sample.",
+        else "“Corrected” takes off the optimism of fitting the cut-off to this sample."
+        * _is_weighed(decision),
         "A cost-blind rule's ratio is the trade that its measure makes at that point, so two that "
         "share a cut-off may differ in it.",
-        _CENSORED * (decision.analysis.cohort.follow_up is not None),
+        _CENSORED * (decision.analysis.cohort.follow_up is not None and _is_weighed(decision)),
     )
     return Table("Cut-offs by rule", _columns(decision, "Rule"), tuple(rows), note, stacked=True)
 
@@ -180,55 +201,6 @@ def gap_explanation(decision: Decision) -> str:
         _curve_disagrees(decision, recalibrated),
         lowest,
     )
-
-
-def _named_table(
-    decision: Decision, title: str, first: str, named: list[tuple[Cell, Alternative | Unavailable]]
-) -> Table:
-    rows = tuple(_row(decision, *each, str(i), chosen=False) for i, each in enumerate(named))
-    note = words_of(decision)("Counts are {per}; net benefit is weighed by the chosen cost ratio.")
-    return Table(title, _columns(decision, first), rows, note if rows else "", stacked=True)
-
-
-def stakeholders_table(decision: Decision) -> Table:
-    """A row's key is the stakeholder's index."""
-    views = zip(decision.choice.stakeholders, alternatives.for_stakeholders(decision), strict=True)
-    named = [
-        (Cell(f"{who.name}: {numbers.ratio(who.preference.ratio)}×", who.comment), each)
-        for who, each in views
-    ]
-    return _named_table(decision, "Stakeholders", "Who", named)
-
-
-def disagreement(decision: Decision) -> str:
-    """The difference in people between the stakeholders with the lowest and highest cost ratio."""
-    views = zip(decision.choice.stakeholders, alternatives.for_stakeholders(decision), strict=True)
-    known = [(who, each.point) for who, each in views if isinstance(each, Alternative)]
-    if len(known) < 2:
-        return ""
-    known.sort(key=lambda pair: pair[0].preference)
-    (low, at_low), (high, at_high), words = known[0], known[-1], words_of(decision)
-    change = difference_in_people(at_high.shares, at_low.shares, words)
-    if change.size == "none":
-        return "All these views lead to the same decisions."
-    if change.size == "slight":
-        return "All these views lead to almost the same decisions."
-    template = "The view of “{high}” gives {change} {per}, compared with “{low}”."
-    return words(template, high=high.name, change=change, low=low.name)
-
-
-def options_table(decision: Decision) -> Table:
-    """A row's key is the pinned choice's index."""
-    named, models = [], decision.analysis.reported.models
-    for pinned, x in zip(decision.choice.pinned, alternatives.for_pinned(decision), strict=True):
-        rivals = (
-            f"{model.name} at {numbers.threshold(at, model.units.is_risk)}"
-            for model, at in zip(models[1:], fixed_cutoffs(pinned, len(models))[1:], strict=False)
-            if at is not None
-        )
-        note = f"cost ratio {numbers.ratio(pinned.preference.ratio)}, {x.rule}"
-        named.append((Cell(pinned.name, joined(note, *rivals, by="; ")), x))
-    return _named_table(decision, "Pinned options", "Option", named)
 
 
 def all_thresholds(decision: Decision) -> Iterator[Sequence[object]]:
