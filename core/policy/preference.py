@@ -86,6 +86,12 @@ class Preference:
         return 1 / (1 + self.ratio)
 
     @property
+    def is_risk(self) -> bool:
+        """Whether it was evidently given as a risk: that is a short decimal, and the ratio not."""
+        larger = max(self.ratio, 1 / self.ratio)
+        return rounded(float(self.risk), 6) == self.risk and rounded(float(larger), 3) != larger
+
+    @property
     def actions(self) -> Fraction:
         """The most people acted on to find one case."""
         return self.ratio + 1

@@ -29,7 +29,6 @@ from cutline.core.report.json_report import evaluation, number
 from cutline.core.report.tables.criteria_table import criterion_text
 from cutline.core.report.text.people import base_of, words_of
 from cutline.core.report.text.targets import bound_phrase
-from cutline.core.report.text.words import listed
 
 _WITHOUT_MODEL: dict[Conclusion, v1.ActsOn] = {
     "act-on-everyone": "everyone",
@@ -73,7 +72,7 @@ def build_record(
     base = base_of(decision.analysis)
     triggers = "\n".join(criterion_text(each, base) for each in details.triggers)
     broken = [bound_phrase(words_of(decision), x, base, broken=True) for x in details.triggers]
-    review = {"triggers": triggers, "review_if": listed(broken, "or")} if triggers else {}
+    review = {"triggers": triggers, "review_if": "; or ".join(broken)} if triggers else {}
     by_author = {
         "sentences": exhibits.sentences | review,
         "red_flags": (*flags, *red_flags(decision, details)),

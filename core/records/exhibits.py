@@ -13,6 +13,7 @@ from cutline.core.report.figures import candidate_plot, plots
 from cutline.core.report.overview import alternatives, effects, rule
 from cutline.core.report.overview.cautions import cautions
 from cutline.core.report.overview.effects import people_shown
+from cutline.core.report.overview.volume import at_volume
 from cutline.core.report.tables.all_tables import all_tables
 from cutline.core.report.tables.candidate_tables import candidate_summary
 from cutline.core.report.tables.comparison_tables import rivals_sentences
@@ -73,12 +74,13 @@ def with_first_page(decision: Decision, conclusion: Conclusion, model_name: str)
     heading = _EFFECTS.get(conclusion) or _ADOPTED[effects.is_in_own_counts(decision)]
     said = {
         **_verdict(decision, conclusion, model_name),
+        # The first release prints this, and the names in `tallies`.
         "per": words("per {size:,} {people}", size=size),
         "effects": heading.format(effects.whom(decision)),
         "horizon": description_of(decision.analysis).horizon,
         "found": "" if acted_on else effects.found(decision),
         "source": effects.source(decision),
-        "volume": effects.at_volume(decision, shares),
+        "volume": at_volume(decision, shares),
         "against_practice": against,
         "equal": alternatives.equal_cutoffs(decision) if is_adopted else "",
     }

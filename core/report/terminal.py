@@ -8,6 +8,7 @@ from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
 from cutline.core.report.overview import alternatives, effects, rule
 from cutline.core.report.overview.cautions import cautions
+from cutline.core.report.overview.volume import at_volume
 from cutline.core.report.render.direction import in_reading_order
 from cutline.core.report.tables.all_tables import all_tables
 from cutline.core.report.tables.candidate_tables import candidate_summary
@@ -77,7 +78,7 @@ def _overview(decision: Decision) -> list[str]:
         joined(
             f"For {effects.whom(decision)}:",
             *(f"  {x.title}: {x.parts[0].text}, {x.parts[1].text}" for x in cards),
-            paragraph(effects.found(decision), effects.at_volume(decision, shares)),
+            paragraph(effects.found(decision), at_volume(decision, shares)),
             by="\n",
         ),
         joined(

@@ -17,8 +17,9 @@ from cutline.core.nouns import Nouns
 from cutline.core.options import parse_volume
 from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.report.json_report import evaluation
-from cutline.core.report.overview import alternatives, effects, rule
+from cutline.core.report.overview import alternatives, rule
 from cutline.core.report.overview.cautions import cautions
+from cutline.core.report.overview.volume import at_volume
 from cutline.core.report.terminal import plain_report
 from cutline.core.report.text.verbs import Verb
 from cutline.core.report.text.warnings import caveats
@@ -143,7 +144,7 @@ def test_a_wrong_volume_or_action_is_refused(options, cause):
 def test_the_volume_is_told_beside_today():
     asked = {"nouns": CLINIC, "current_practice": "everyone", "volume": 4000}
     decision = decision_of(table_of(414, 164, 20, 296), 9, **asked)
-    assert effects.at_volume(decision, decision.point.shares) == (
+    assert at_volume(decision, decision.point.shares) == (
         "At 4,000 patients a year, about 50 patients a week would be referred, against 77 today. "
         "About 89 cancers a year would be missed, against none today."
     )
@@ -170,7 +171,8 @@ def test_discharging_those_at_high_risk_is_a_warning():
 
     assert "reversed-actions" in codes(nouns=Nouns(verb="discharge", participle="discharged"))
     assert "reversed-actions" in codes(actions=("admit", "send home"))
-    assert "reversed-actions" not in codes(actions=("discharge", "admit"))
+    for actions in (("discharge", "admit"), ("usual care", "home visit")):
+        assert "reversed-actions" not in codes(actions=actions)
 
 
 def test_nothing_rests_on_a_starting_value():
@@ -200,7 +202,6 @@ def test_typing_a_fitted_cut_off_keeps_its_warnings(name):
     typed = decision_of(analysis, 9, "fixed", thresholds=(fitted.printed.threshold,))
     assert [x.code for x in caveats(typed)] == [x.code for x in caveats(fitted)]
     assert "optimistic-choice" in [x.code for x in caveats(typed)]
-    assert "not calculated" not in rule.reasons(typed)["rule"]
     assert caveats(decision_of(analysis, 9, "fixed", thresholds=(7.0,))) == ()
 
 
@@ -227,3 +228,51 @@ def test_a_rule_that_is_no_better_than_today_s_cut_off_is_a_warning():
 
     assert "It is no better than today" in titles(0.45, 0.2)
     assert "It is no better than today" not in titles(0.2, 0.45)
+
+
+def test_a_risk_typed_from_a_fitted_rule_keeps_its_warnings_and_is_given_as_a_risk():
+    study = cutline.from_arrays(Y, P.round(3))
+    fitted = study.decide(rule="youden", bootstrap=0)
+    typed = study.decide(threshold=fitted.threshold, bootstrap=0)
+    assert {"optimistic-choice"} <= {each["code"] for each in typed.to_dict()["warnings"]}
+    assert typed.record("x").to_dict()["justification"].startswith("We judge that anyone whose")
+
+
+def test_a_grade_that_happens_to_meet_a_usual_target_gets_no_warning_about_that_target():
+    analysis = analysis_of(Y, np.digitize(P, [0.05, 0.1, 0.3, 0.5]) * 1.0, units=Units("raw"))
+    level = decision_of(analysis, None, "min-sensitivity:0.9").cutoff.level
+    typed = decision_of(analysis, None, "fixed", thresholds=(level,))
+    assert "bound-not-sure" not in [each.code for each in caveats(typed)]
+
+
+def test_a_cut_off_at_the_limit_of_detection_has_a_table():
+    scores = ["<3", "<3", "<3", "3", "5", "8", "20", "40"]
+    study = cutline.from_arrays([0, 1, 0, 0, 1, 0, 1, 1], scores, at_limit=True, scale="raw")
+    assert "Flag at 3 or more (chosen)" in str(study.decide(threshold=3, bootstrap=0))
+
+
+@pytest.mark.parametrize("today", [0.03, 0.05, 0.1, 0.19, 0.21, 0.3])
+@pytest.mark.parametrize("ratio", [30, 99, 199])
+def test_rounding_never_turns_the_verdict_on_a_trade(today, ratio):
+    asked = {"thresholds": (0.2,), "current_cutoff": today}
+    decision = decision_of(analysis_of(Y, P, prevalence=0.02), ratio, "fixed", **asked)
+
+    def benefit(cutoff):
+        return 0.02 * np.mean(P[Y] >= cutoff) - 0.98 * np.mean(P[~Y] >= cutoff) / ratio
+
+    said = alternatives.against_others(decision, 1000)
+    assert "no more cases" not in said
+    assert (", but we" in said or "not worthwhile" in said) == (benefit(0.2) < benefit(today))
+
+
+def test_a_calibrated_risk_is_not_told_that_luck_did_better():
+    for seed in range(15):
+        decision = decision_of(analysis_of(*calibrated(seed, 400)), 4)
+        span = equally_good(decision)
+        assert "did better" not in alternatives.equal_cutoffs(decision)
+        assert not (span and span.holds_chosen) or span.low <= 0.2 <= span.high
+
+
+def test_the_harm_of_testing_is_among_the_reasons():
+    said = rule.reasons(decision_of(analysis_of(Y, P), 4, harm=0.01))["harm"]
+    assert said.endswith("equal to 9 cases missed in the 900 people studied.")

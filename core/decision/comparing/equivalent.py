@@ -25,9 +25,9 @@ from cutline.core.policy.counts import Confusion
 MARGIN = 0.01
 """A loss of net benefit that does not matter, as a share of the cases."""
 LUCK = 0.5
-"""Times the cube root of the cases: about half of the luck by which the best cut-off stands out."""
+"""With m cases, the margin is at least this times ∛m cases: half the optimism of the best."""
 MANY_SCORES = 100
-"""With fewer distinct scores, a typed cut-off often equals a fitted one by chance."""
+"""With fewer distinct scores, a cut-off matches some bound by chance, so only typed ones count."""
 USUAL_TARGETS = (
     RuleChoice("min-sensitivity", 0.95),
     RuleChoice("min-sensitivity", 0.99),
@@ -42,7 +42,7 @@ def _every_cutoff(model: Model) -> tuple[Floats, Confusion]:
 
 
 @dataclass(frozen=True)
-class Stretch:
+class CutoffRange:
     """Round thresholds between which the cut-offs do about equally well."""
 
     low: float
@@ -51,11 +51,11 @@ class Stretch:
 
 
 @cached
-def equally_good(decision: Decision) -> Stretch | None:
+def equally_good(decision: Decision) -> CutoffRange | None:
     """From the lowest to the highest cut-off that is within a margin of the best net benefit.
 
     Net benefit is jagged, so between them it may dip by twice that. None without a cost ratio, if
-    the model does no clear good, or if the stretch is a single score.
+    the model does no clear good, or if the range is a single score.
     """
     model, comparison = decision.analysis.primary, decision.comparison
     levels, counts = _every_cutoff(model)
@@ -80,12 +80,13 @@ def equally_good(decision: Decision) -> Stretch | None:
         return bool(benefit >= benefits[best] - margin)
 
     ends = sorted(model.units.threshold_of_level(levels[each]) for each in good[[0, -1]])
-    is_inside = good[0] <= levels.searchsorted(decision.cutoff.level) <= good[-1]
-    is_close = decision.point.shares.net_benefit(decision.ratio) >= benefits[best] - margin
-    low, high = (
-        _rounded(end, max((ends[1] - ends[0]) / 5, abs(end) / 50), is_good) for end in ends
-    )
-    return Stretch(low, high, bool(is_inside or is_close)) if low < high else None
+    ends_within = max((ends[1] - ends[0]) / 5, abs(ends[1]) / 50)
+    low, high = (_rounded(end, ends_within, is_good) for end in ends)
+    chosen = decision.printed.threshold
+    holds_chosen = math.isfinite(chosen) and (ends[0] <= chosen <= ends[1] or is_good(chosen))
+    if holds_chosen:
+        low, high = min(low, chosen), max(high, chosen)
+    return CutoffRange(low, high, holds_chosen) if low < high else None
 
 
 def _rounded(end: float, within: float, is_good: Callable[[float], bool]) -> float:
@@ -96,16 +97,21 @@ def _rounded(end: float, within: float, is_good: Callable[[float], bool]) -> flo
 
 
 @cached
-def fitted_twins(decision: Decision) -> tuple[Alternative, ...]:
-    """For a typed cut-off: the rules that, fitted to these same rows, flag the same people."""
-    analysis, model = decision.analysis, decision.analysis.primary
-    is_typed = bool(decision.cutoffs) and decision.cutoff.rule == FIXED
-    if not is_typed or analysis.is_split or model.is_yes_no or math.isinf(decision.cutoff.level):
+def fitted_matches(decision: Decision) -> tuple[Alternative, ...]:
+    """For a typed cut-off or risk: the rules that, fitted to these rows, flag the same people."""
+    model, step = decision.analysis.primary, decision.choice.step
+    if not decision.cutoffs or decision.analysis.is_split or model.is_yes_no:
+        return ()
+    cutoff = decision.cutoff
+    is_typed_risk = cutoff.definition.trusts_risks and step.stated and step.stated.is_risk
+    if not (cutoff.rule == FIXED or is_typed_risk) or math.isinf(cutoff.level):
         return ()
     rules = list(every_rule(decision))
-    if rules and len(model.cells.levels) > MANY_SCORES and knows_outcomes(model):
+    if len(model.cells.levels) <= MANY_SCORES:
+        rules = [x for x in rules if x.rule.bound is None or x.rule.plain in step.bounds]
+    elif rules and knows_outcomes(model):
         rules += [by_rule(decision, rule) for rule in USUAL_TARGETS]
-    flagged = model.rows_below(decision.cutoff.level)
+    flagged = model.rows_below(cutoff.level)
     return tuple(
         each
         for each in available(rules)

@@ -8,7 +8,7 @@ PITCH = 10
 
 
 def as_svg(card: Card, each: int) -> str:
-    """A dot is `each` people, or the only few. A run of dots is a dashed line with round ends."""
+    """A dot is `each` people, and no part with anyone in it has none. Dots are round dashes."""
     lines, drawn = [], 0
     for part in card.parts:
         stop = drawn + max(round(part.people / each), min(part.people, 1))

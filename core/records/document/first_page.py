@@ -17,7 +17,7 @@ from cutline.core.records.record import Record
 from cutline.core.report.overview.cautions import BOOKKEEPING
 from cutline.core.report.overview.effects import cards
 from cutline.core.report.text.people import DOTS
-from cutline.core.report.text.words import DEFAULT_POLICIES, capital, joined
+from cutline.core.report.text.words import capital, joined
 
 CHANGED = Caveat(
     "changed",
@@ -58,16 +58,23 @@ def spoken_summary(record: Record) -> str:
 
 
 def practice_in_words(record: Record) -> str:
-    """What the author wrote, unless that only names the policy that was chosen as today's."""
+    """What the author wrote, and what stands for that in the figures if they did not name it."""
     written, chosen = record.current_practice.strip(), record.choice.current_practice or ""
-    if written and not (written.casefold() == chosen.casefold() and chosen in DEFAULT_POLICIES):
-        return written
-    return said(record, "today") or words_in(record).policy_title(chosen, chosen)
+    counted = said(record, "today") or words_in(record).policy_title(chosen, chosen)
+    if written.casefold() in ("", chosen.casefold()):
+        return counted
+    is_assumed = counted and not chosen and record.choice.current_cutoff is None
+    return (
+        f"{_stopped(written)} The figures take that to be “{counted}”." if is_assumed else written
+    )
 
 
 def subtitle(record: Record) -> str:
+    """It says what is missing, unless the record is of the first release."""
     given = {"For whom": record.population, "Today": practice_in_words(record)}
-    return "\n".join(f"{k}: {_stopped(opening(x, 2) or 'not stated')}" for k, x in given.items())
+    missing = "not stated" if said(record, "decision") else ""
+    texts = {title: opening(text, 2) or missing for title, text in given.items()}
+    return "\n".join(f"{title}: {_stopped(text)}" for title, text in texts.items() if text)
 
 
 def _verdict(record: Record) -> blocks.Verdict:

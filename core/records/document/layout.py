@@ -52,7 +52,8 @@ def document_of(record: Record) -> Document:
     ]
     return Document(
         kicker=f"Decision record · {_STATUS[record.status]} · {day(created)}",
-        title=first_page.opening(record.question, 3) or words_in(record)("Whom should we {verb}?"),
+        title=first_page.opening(record.question, 3)
+        or words_in(record)("Who should be {participle}?"),
         subtitle=first_page.subtitle(record),
         footer=f"{footer} · Draft" if record.status == "draft" else footer,
         first_page=_filled(first_page.first_page(record)),

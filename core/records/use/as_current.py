@@ -20,7 +20,11 @@ def with_record_read(options: ChoiceOptions, cohort: Cohort) -> ChoiceOptions:
     cutoff = usable_cutoff(load_record(path))
     if cutoff.acts_on != "score":
         return replace(options, current=cutoff.acts_on)
-    score = (cohort.scores or cohort.candidates)[0]
+    if not cohort.scores:
+        raise CutlineError(
+            "A record can be current practice only for a score that is named.", "Add {score}."
+        )
+    score = cohort.scores[0]
     recorded = cutoff.column, cutoff.scale == "raw", cutoff.own_comparison
     if recorded != (score.name, not score.units.is_risk, score.units.comparison):
         raise CutlineError(

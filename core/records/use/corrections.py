@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from cutline.core.decision.comparing.alternatives import available, every_rule
-from cutline.core.decision.comparing.equivalent import fitted_twins
+from cutline.core.decision.comparing.equivalent import fitted_matches
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.measures.model_measures import MODEL_MEASURES
 from cutline.core.evidence.measures.point_measures import POINT_MEASURES
@@ -108,7 +108,7 @@ def _optimism(decision: Decision) -> Iterator[str]:
 
 
 def _typed_cutoff(decision: Decision) -> Iterator[str]:
-    if fitted_twins(decision):
+    if fitted_matches(decision):
         yield from ("warnings.optimistic-choice", "warnings.cost-blind-rule")
 
 

@@ -224,6 +224,7 @@ def review(
         (Step(recorded.step.stated),),
         harm=recorded.harm if math.isfinite(level) else 0,
         settings=replace(recorded.settings, prevalence=new.prevalence),
+        actions=recorded.actions,
         nouns=recorded.nouns,
         analyst=recorded.analyst,
     )

@@ -22,13 +22,14 @@ from cutline.core.report.tables.comparison_tables import exact_cutoff
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers, sentences
 from cutline.core.report.text.people import cell_counts, cell_texts, whole_people, words_of
+from cutline.core.report.text.quantities import miscalibration
 from cutline.core.report.text.words import DEFAULT_POLICIES, joined, listed
 
 MOST_ROWS = 7
 _SMALL_RISKS = (digit / 10**power for power in range(7, 1, -1) for digit in (1, 2, 5))
 ROUND_RISKS = np.array([*_SMALL_RISKS, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9])
 _ANCHORS = ("everyone", "model")
-"""Rows beside which a cut-off is worth showing even if it misses as many."""
+"""A neighbouring cut-off is left out if another row misses as many cases, other than these."""
 APART = 0.4
 """In log odds: the least distance from the chosen risk to one that is shown beside it."""
 
@@ -42,14 +43,21 @@ _AGAINST = {
 # By whether the rule misses more than the other policy, and whether the costs approve of the trade.
 _TRADES = {
     (True, None): "That is {rate} avoided for each extra {case} missed.",
-    (True, True): "That is {rate} avoided for each extra {case} missed, and we need only "
-    "{ratio} avoided to make that worthwhile.",
-    (True, False): "That is {rate} avoided for each extra {case} missed, but we would need "
-    "{ratio} avoided to make that worthwhile.",
+    (True, True): "That is {rate} avoided for each extra {case} missed, and we need only {ratio} "
+    "avoided to make that worthwhile.",
+    (True, False): "That is {rate} avoided for each extra {case} missed, but we would need {ratio} "
+    "avoided to make that worthwhile.",
     (False, None): "That is {rate} for each extra {case} found.",
     (False, True): "That is {rate} for each extra {case} found, and we would accept up to {ratio}.",
     (False, False): "That is {rate} for each extra {case} found, but we would accept only {ratio}.",
 }
+# By whether the costs approve, where the two figures would not show it.
+_VERDICTS = {
+    True: "As we weigh the two errors, that is worthwhile.",
+    False: "As we weigh the two errors, that is not worthwhile.",
+}
+ROUNDING = 0.15
+"""How far a rate from the rounded counts may be from the true one, and still be quoted."""
 
 
 @dataclass(frozen=True)
@@ -101,12 +109,12 @@ def _raw_neighbours(decision: Decision) -> list[float]:
     for index in (each for each in (lower, higher) if 0 <= each < len(levels)):
         value = model.units.threshold_of_level(levels[index])
         rounded = (float(f"{value:.{digits}g}") for digits in range(2, 17))
-        thresholds.append(next(x for x in rounded if abs(x - value) <= abs(value - chosen) / 3))
+        thresholds += [x for x in rounded if abs(x - value) <= abs(value - chosen) / 3][:1]
     return thresholds
 
 
 def _options(decision: Decision) -> Iterator[_Option]:
-    """Without the neighbouring cut-offs. The most important come first."""
+    """All the rows but the neighbouring cut-offs, the most important first."""
     today, units = current_practice(decision), decision.analysis.primary.units
     if not math.isinf(decision.cutoff.level):
         label = _from(decision, numbers.threshold(decision.printed.threshold, units.is_risk))
@@ -137,16 +145,17 @@ def alternatives_table(decision: Decision, chosen: str = "model") -> Table:
 
     def errors(shares: Confusion) -> tuple[float, float]:
         counts = cell_counts(shares, people)
-        return counts["fn"], -counts["fp"]
+        return (math.inf, 0) if math.isnan(counts["fn"]) else (counts["fn"], -counts["fp"])
 
     for option in _options(decision):
         same = [each for each in kept if each.shares == option.shares]
         is_new = not same or (option.key and all(each.key != option.key for each in same))
-        if option.key == "model" or (is_new and not math.isnan(option.shares.fn)):
+        if is_new and (option.key or not math.isnan(option.shares.fn)):
             kept.append(option)
     for near in _neighbours(decision):
         missed = [errors(each.shares)[0] for each in kept if each.key not in _ANCHORS]
-        if not math.isnan(near.shares.fn) and errors(near.shares)[0] not in missed:
+        is_new = errors(near.shares)[0] not in missed and all(x.shares != near.shares for x in kept)
+        if is_new and not math.isnan(near.shares.fn):
             kept.append(_Option(label_of(decision, near), near.shares))
     rows = []
     for option in sorted(kept[:MOST_ROWS], key=lambda each: errors(each.shares)):
@@ -170,7 +179,7 @@ def against_others(decision: Decision, people: int, *, adopted: bool = True) -> 
 
 
 def against_model(decision: Decision, acted_on: str, people: int) -> str:
-    """For acting on "everyone" or "no one": that against today, and the model against that."""
+    """Compares a decision to act on "everyone" or "no one" with today, and with the model."""
     decided, today, said = _simple(decision, acted_on), current_practice(decision), ""
     if today is not None and today.kind == acted_on:
         said = "So nothing changes from today."
@@ -196,40 +205,51 @@ def _compared(
 ) -> str:
     """The change in each error, the gain first, and the rate at which they are traded."""
     words, name = words_of(decision), label_of(decision, other)
-    counts, theirs = whole_people(ours, people), whole_people(other.shares, people)
-    missed, alarms = counts.fn - theirs.fn, counts.fp - theirs.fp
-    if math.isnan(missed + alarms):
+    if math.isnan(ours.fn + ours.tn + other.shares.fn + other.shares.tn):
         return ""
-    if not missed and not alarms:
-        same = "no change" if ours == other.shares else "almost no change"
-        return words(template, name=name, change=same)
-
-    def change(count: float, noun: str) -> str:
-        if not count:
-            return words.none(noun, "more")
-        return words.counted(abs(count), noun, "more" if count > 0 else "fewer")
-
-    changes = [change(alarms, "alarm"), f"{change(missed, 'case')} missed"]
-    in_order = changes if alarms < 0 or (alarms == 0 and missed > 0) else changes[::-1]
-    is_trade = weighed and alarms * missed < 0
-    return joined(
-        words(template, name=name, change=listed(in_order)),
-        _trade(decision, abs(alarms / missed), missed > 0) if is_trade else "",
+    counts, theirs = whole_people(ours, people), whole_people(other.shares, people)
+    shown = counts.fp - theirs.fp, counts.fn - theirs.fn
+    alarms, missed = (
+        round((getattr(ours, key) / ours.n - getattr(other.shares, key) / other.shares.n), 12)
+        for key in ("fp", "fn")
     )
+    if not any(shown):
+        change = "almost no change" if alarms or missed else "no change"
+        return words(template, name=name, change=change)
+
+    def in_words(count: float, share: float, noun: str) -> str:
+        if count:
+            return words.counted(abs(count), noun, "more" if count > 0 else "fewer")
+        if share:
+            return f"under {words.counted(1, noun, 'more' if share > 0 else 'fewer')}"
+        return words.none(noun, "more")
+
+    changes = [in_words(shown[0], alarms, "alarm"), f"{in_words(shown[1], missed, 'case')} missed"]
+    in_order = changes if alarms < 0 or (alarms == 0 and missed > 0) else changes[::-1]
+    said = words(template, name=name, change=listed(in_order))
+    if not weighed or alarms * missed >= 0:
+        return said
+    from_counts = abs(shown[0] / shown[1]) if all(shown) else math.nan
+    return f"{said} {_trade(decision, abs(alarms / missed), from_counts, missed > 0)}"
 
 
-def _trade(decision: Decision, rate: float, misses_more: bool) -> str:
+def _trade(decision: Decision, rate: float, from_counts: float, misses_more: bool) -> str:
+    """The rate that a reader can work out is quoted, unless rounding has made it misleading."""
     words, ratio = words_of(decision), decision.ratio
-    approved, shown = None, numbers.short(rate, 2 if rate >= 1 else 1)
+    approved = None
     if not math.isnan(ratio) and not decision.choice.harm:
         approved = rate >= ratio if misses_more else rate <= ratio
-        shown = numbers.beside(shown, rate, (ratio,))
+    if abs(from_counts / rate - 1) <= ROUNDING and (from_counts > ratio) == (rate > ratio):
+        rate = from_counts
+    count, limit = numbers.short(rate, 2), numbers.short(ratio)
     counted = words(
-        "about {count} {alarm}" if shown == "1" else "about {count} {alarms}", count=shown
+        "about {count} {alarm}" if count == "1" else "about {count} {alarms}", count=count
     )
-    if rate < 1 and not ratio < 1:
+    if rate < 1:
         counted = words("less than one {alarm}")
-    return words(_TRADES[misses_more, approved], rate=counted, ratio=numbers.short(ratio))
+    if approved is not None and (ratio < 1 or count == limit):
+        return joined(words(_TRADES[misses_more, None], rate=counted), _VERDICTS[approved])
+    return words(_TRADES[misses_more, approved], rate=counted, ratio=limit)
 
 
 def equal_cutoffs(decision: Decision) -> str:
@@ -243,4 +263,9 @@ def equal_cutoffs(decision: Decision) -> str:
             "bring more {alarms}."
         )
         return words_of(decision)(template, low=low, high=high)
+    if decision.cutoff.definition.is_fitted and decision.cutoff.rule.bound is None:
+        return ""
+    if decision.cutoff.definition.trusts_risks and not miscalibration(decision):
+        # With true risks, another cut-off can do better only by luck.
+        return ""
     return f"On balance, cut-offs from {low} to {high} did better in this study."

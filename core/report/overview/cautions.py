@@ -33,13 +33,8 @@ BOOKKEEPING = {
 def cautions(decision: Decision) -> tuple[Caveat, ...]:
     """The most serious first."""
     first = (*[NOT_CHOSEN] * (not decision.choice.step.is_chosen), *_unmet_criteria(decision))
-    return (
-        *first,
-        *caveats(decision),
-        *_no_better_than_today(decision),
-        *_close_call(decision),
-        *_prevalence(decision),
-    )
+    others = (*_no_better_than_today(decision), *_close_call(decision), *_prevalence(decision))
+    return (*first, *caveats(decision), *others)
 
 
 def _unmet_criteria(decision: Decision) -> Iterator[Caveat]:
@@ -61,8 +56,8 @@ def _unmet_criteria(decision: Decision) -> Iterator[Caveat]:
         )
 
     for status, title in (
-        ("not met", "It does not meet all of our criteria"),
-        ("uncertain", "It may not meet all of our criteria"),
+        ("not met", "The rule does not meet all of our criteria"),
+        ("uncertain", "The rule may not meet all of our criteria"),
     ):
         if unmet := [asked(each) for each in decision.findings if each.status == status]:
             yield Caveat("criteria-not-met", title, " ".join(unmet))

@@ -9,6 +9,7 @@ from cutline.core.evidence.analysis import Stage
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.report.overview import effects
 from cutline.core.report.overview.alternatives import against_others
+from cutline.core.report.overview.volume import at_volume
 from cutline.core.report.tables.comparison_tables import exact_cutoff
 from cutline.core.report.text import numbers, people, sentences, verdicts
 from cutline.core.report.text.elicitation import expected_cost_sentence
@@ -157,7 +158,7 @@ def consequences(decision: Decision, *, in_file: bool = False) -> Consequences:
         joined(dot, caption, by=" · "),
         *_benefits(decision, in_file=in_file),
         _meaning(decision, in_file=in_file),
-        effects.at_volume(decision, point.shares) if decision.choice.step.is_chosen else "",
+        at_volume(decision, point.shares) if decision.choice.step.is_chosen else "",
         tuple(rates),
         _calm(decision),
     )

@@ -5,26 +5,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import Decision
-from cutline.core.options import IN_A_YEAR
-from cutline.core.policy.counts import Confusion
 from cutline.core.report.text import numbers
 from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import DOTS, words_of
 from cutline.core.report.text.quantities import bounds_on
 from cutline.core.report.text.targets import doing, in_100
-from cutline.core.report.text.words import Words, capital, joined
+from cutline.core.report.text.words import Words, joined
 
-_FEWEST = {"day": 30, "week": 3}
-"""The fewest people acted on for which a period is used."""
-# By whether current practice is known.
-_AT_VOLUME = {
-    False: "At {volume}, {acted} a {period} would be {participle}. {Missed} a year would be "
-    "missed.",
-    True: "At {volume}, {acted} a {period} would be {participle}, against {today[0]} today. "
-    "{Missed} a year would be missed, against {today[1]} today.",
-}
+FEWEST_CASES = 50
+"""Among the people shown. With fewer, rounding would hide the differences between cut-offs."""
 
 
 @dataclass(frozen=True)
@@ -45,15 +35,18 @@ class Card:
 
 
 def is_in_own_counts(decision: Decision) -> bool:
-    """A study is, if it is small, made of whole people, and not reweighted."""
+    """Whether the study is small, is made of whole people, and is not reweighted."""
     size = decision.analysis.reported.size
-    return _is_whole(size) and 1 <= size <= DOTS and decision.analysis.settings.prevalence is None
+    is_whole = abs(size - round(size)) < numbers.WHOLE
+    return is_whole and 1 <= size <= DOTS and decision.analysis.settings.prevalence is None
 
 
 def people_shown(decision: Decision) -> int:
     """The number of people that the overview's counts are out of."""
-    own = round(decision.analysis.reported.size)
-    return own if is_in_own_counts(decision) else words_of(decision).base
+    sample, base = decision.analysis.reported, words_of(decision).base
+    if is_in_own_counts(decision):
+        return round(sample.size)
+    return base if base * sample.prevalence >= FEWEST_CASES - 0.5 else 10 * base
 
 
 def whom(decision: Decision) -> str:
@@ -62,7 +55,7 @@ def whom(decision: Decision) -> str:
 
 
 def cards(counts: Mapping[Any, str], words: Words, horizon: str = "") -> tuple[Card, ...]:
-    """From the four counts as they are printed. An action that nobody gets has no card."""
+    """From the four counts as a record stores them, as text. An unused action has no card."""
     having = "{count} with {condition} {horizon}" if horizon else "{count} with {condition}"
 
     def part(outcome: str, template: str) -> Part:
@@ -97,67 +90,14 @@ def source(decision: Decision) -> str:
     """What the outcome is, and what the counts rest on."""
     analysis, words = decision.analysis, words_of(decision)
     described, sample = description_of(analysis), analysis.reported
-    size = words(
-        "The figures come from {size}, of whom {cases_seen} are known to have had {condition} {horizon}."
-        if described.horizon
-        else "The figures come from {size}, of whom {cases_seen} had {condition}.",
-        horizon=described.horizon,
-        size=words.counted(sample.size, "person"),
-        cases_seen=numbers.count(sample.observed[0]),
-    )
-    others = words(
-        "The cut-off was chosen on a separate set of {others}.",
-        others=words.counted(analysis.choosing.size, "person"),
-    )
-    return joined(
-        described.outcome * (not words.names_condition),
-        size * (not is_in_own_counts(decision)),
-        described.basis,
-        others * (analysis.is_split and decision.cutoff.definition.is_fitted),
-    )
-
-
-def at_volume(decision: Decision, shares: Confusion) -> str:
-    """In the user's own numbers, with current practice beside it. Empty without a volume."""
-    volume, words, today = decision.choice.volume, words_of(decision), current_practice(decision)
-    if volume is None or math.isnan(shares.fn):
-        return ""
-    yearly = shares.flagged * volume
-    period = next((x for x, least in _FEWEST.items() if yearly >= least * IN_A_YEAR[x]), "year")
-    stated = next((x for x in _FEWEST if _is_whole(volume / IN_A_YEAR[x])), "year")
-
-    def acted(of: Confusion) -> float:
-        return float(of.flagged * volume / IN_A_YEAR[period])
-
-    def missed(of: Confusion) -> float:
-        return float(of.fn / of.n * volume)
-
-    before = today.shares if today and today.shares != shares else shares
-    return words(
-        _AT_VOLUME[before is not shares and not math.isnan(before.fn)],
-        volume=f"{words.counted(round(volume / IN_A_YEAR[stated]), 'person')} a {stated}",
-        period=period,
-        acted=_about(acted(shares), "person", words),
-        Missed=capital(_about(missed(shares), "case", words)),
-        today=[_roughly(acted(before)), _roughly(missed(before))],
-    )
-
-
-def _is_whole(number: float) -> bool:
-    return abs(number - round(number)) < numbers.WHOLE
-
-
-def _rough(count: float) -> int:
-    return round(count if count < 1000 else float(f"{count:.2g}"))
-
-
-def _roughly(count: float) -> str:
-    if not count >= 0.95:
-        return "under 1" if count > 1e-9 else "none"
-    return f"{_rough(count):,}"
-
-
-def _about(count: float, noun: str, words: Words) -> str:
-    if count < 0.95:
-        return f"fewer than {words.counted(1, noun)}" if count > 1e-9 else words.none(noun)
-    return f"about {words.counted(_rough(count), noun)}"
+    parts = [] if words.names_condition else [described.outcome]
+    if described.basis or not is_in_own_counts(decision):
+        template = "The figures come from {size}, of whom {seen:,} had {condition}."
+        if described.horizon:
+            template = "The figures come from {size}; {condition} was seen in {seen:,} {horizon}."
+        size, seen = words.counted(round(sample.size), "person"), round(sample.observed[0])
+        parts += [words(template, size=size, seen=seen, horizon=described.horizon), described.basis]
+    if analysis.is_split and decision.cutoff.definition.is_fitted:
+        others = words.counted(round(analysis.choosing.size), "person")
+        parts.append(f"The cut-off was chosen on a separate set of {others}.")
+    return joined(*parts)

@@ -4,9 +4,9 @@ import math
 from fractions import Fraction
 
 from cutline.core.decision.choice import Criterion
-from cutline.core.decision.comparing.equivalent import fitted_twins
 from cutline.core.decision.decision import Decision
 from cutline.core.policy.preference import Preference
+from cutline.core.report.overview.effects import people_shown, whom
 from cutline.core.report.text import numbers, sentences
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.targets import bound_phrase
@@ -39,9 +39,8 @@ def rule_lines(decision: Decision, model_name: str = "") -> tuple[str, str]:
 
 
 def for_all(words: Words, whom: str) -> str:
-    """As in "Admit everyone", and for no one "Discharge everyone" if that side has a name."""
-    is_other = whom == "no one" and words.names_both_sides
-    return words("{Other_verb:everyone}") if is_other else words.policy_title(whom, whom)
+    """As in "Admit everyone". `whom` is "everyone" or "no one"."""
+    return words.policy_title(whom, whom)
 
 
 def condition(decision: Decision, model_name: str = "") -> str:
@@ -60,9 +59,8 @@ def condition(decision: Decision, model_name: str = "") -> str:
 
 
 def costs_sentence(preference: Preference, words: Words) -> str:
-    ratio = preference.ratio
-    template = _COSTS[None if ratio == 1 else ratio > 1]
-    return words(template, ratio=numbers.short(float(max(ratio, 1 / ratio))))
+    ratio = numbers.short(float(max(preference.ratio, 1 / preference.ratio)))
+    return words(_COSTS[None if ratio == "1" else preference.ratio > 1], ratio=ratio)
 
 
 def risk_in_words(risk: Fraction) -> str:
@@ -75,21 +73,42 @@ def risk_in_words(risk: Fraction) -> str:
 def reasons(decision: Decision) -> dict[str, str]:
     """The sentences on the costs and on the cut-off, in the order in which they are read."""
     stated, words = decision.choice.step.stated, words_of(decision)
-    costs = costs_sentence(stated, words) if stated else ""
-    if decision.cutoff.definition.basis == "preference":
-        return {"preference": costs, "rule": _by_costs(decision, stated) if stated else ""}
-    return {"rule": _not_by_costs(decision), "preference": costs}
+    by_costs = decision.cutoff.definition.basis == "preference"
+    if stated is None:
+        return {"rule": "" if by_costs else _not_by_costs(decision)}
+    costs, harm = costs_sentence(stated, words), ""
+    if stated.is_risk:
+        costs = words(
+            "We judge that anyone whose true risk is {risk} or more should be {participle}. That "
+            "weighs one missed {case} as about {ratio} {alarms}.",
+            risk=risk_in_words(stated.risk),
+            ratio=numbers.short(float(stated.ratio), 2),
+        )
+    if decision.choice.harm:
+        harm = words(
+            "We also count the test itself as a harm, equal to {missed} missed in {whom}.",
+            missed=words.counted(decision.choice.harm * people_shown(decision), "case"),
+            whom=whom(decision),
+        )
+    if not by_costs:
+        return {"rule": _not_by_costs(decision), "preference": costs, "harm": harm}
+    return {"preference": costs, "rule": _by_costs(decision, stated), "harm": harm}
 
 
 def _by_costs(decision: Decision, stated: Preference) -> str:
     rule = decision.cutoff.definition
-    template = "So anyone whose true risk is {risk} or more should be {participle}."
-    if rule.recalibrates:
-        template += " In the study, that was the risk of {people} who scored about {cutoff}."
-    elif rule.is_fitted:
-        template = "On that view, this cut-off did best of all those that were tried."
-    cutoff = sentences.cutoff_text(decision.analysis.primary.units, decision.cutoff)
-    return words_of(decision)(template, risk=risk_in_words(stated.risk), cutoff=cutoff)
+    if rule.maximises:
+        return "On that view, this cut-off did best of all those that were tried."
+    words, units = words_of(decision), decision.analysis.primary.units
+    so = words(
+        "So anyone whose true risk is {risk} or more should be {participle}.",
+        risk=risk_in_words(stated.risk),
+    )
+    fitted = words(
+        "By a curve fitted to the study, that is the risk of {people} who score about {cutoff}.",
+        cutoff=sentences.cutoff_text(units, decision.cutoff),
+    )
+    return joined("" if stated.is_risk else so, fitted if rule.recalibrates else "")
 
 
 def _not_by_costs(decision: Decision) -> str:
@@ -110,6 +129,4 @@ def _not_by_costs(decision: Decision) -> str:
             f"The cut-off comes from a formula ({rule.definition.title}), which takes no account "
             "of what the two errors cost."
         )
-    if fitted_twins(decision):
-        return "We set the cut-off ourselves."
-    return "We set the cut-off ourselves; it was not calculated from these data."
+    return "We set the cut-off ourselves."

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import TIE
 from cutline.core.decision.comparing.alternatives import Alternative, by_rule, chosen
-from cutline.core.decision.comparing.equivalent import fitted_twins
+from cutline.core.decision.comparing.equivalent import fitted_matches
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import MIN_COST, default_rule
 from cutline.core.decision.rules.order_statistics import Breach, breach_in
@@ -26,16 +26,16 @@ _FILLS_CAPACITY = {
     True: "This rule uses as much of the capacity as it can, so {ours} are {participle}. At the "
     "stated costs it is better to {verb:no one}.",
     False: "This rule uses as much of the capacity as it can, so {ours} are {participle}. The "
-    "stated costs call for {theirs}, at a cut-off of {cutoff}, which gives {change} {per}.",
+    "stated costs call for {theirs}, at a cut-off of {cutoff}.",
 }
 _PARTS_DIFFER = "Find out how the two parts of the data differ."
 
 
 def unsure_bound(decision: Decision) -> Iterator[Caveat]:
     """Also for a typed cut-off that is just where a target puts it."""
-    twin = next((x for x in fitted_twins(decision) if x.rule.definition.basis == "bound"), None)
-    if twin is not None:
-        decision = decision.under(twin.cutoff)
+    match = next((x for x in fitted_matches(decision) if x.rule.definition.basis == "bound"), None)
+    if match is not None:
+        decision = decision.under(match.cutoff)
     rule = decision.cutoff.rule if decision.cutoffs else None
     if rule is None or rule.bound is None or rule.definition.measure == "flagged":
         return
@@ -115,7 +115,8 @@ def filled_capacity(decision: Decision) -> Iterator[Caveat]:
             ours=numbers.percent(more, bounds=(fewer,)),
             theirs=numbers.percent(fewer, bounds=(more,)),
             cutoff=sentences.cutoff_text(units, other.cutoff),
-            change=difference_in_people(other.point.shares, ours.shares, words),
         )
+        change = difference_in_people(other.point.shares, ours.shares, words)
+        advice = words("That gives {change} {per}.", change=change)
         title = "The costs do not need the whole capacity"
-        yield Caveat("fills-capacity", title, message, "cutoffs")
+        yield Caveat("fills-capacity", title, message, "cutoffs", advice)

@@ -1,11 +1,13 @@
 """The user's names for the actions, as verbs that take a person as their object."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 _DOUBLING = {"refer", "admit", "transfer", "defer", "permit"}
 _PARTICIPLES = {"send": "sent", "see": "seen", "keep": "kept", "give": "given", "hold": "held"}
-_MILD = ("discharge", "reassure", "send home", "rule out", "clear", "release")
+_MILD = re.compile(
+    r"(discharge|reassure|rule out|release|no|do nothing)\b.*|(send |go )?home|clear"
+)
 _ON_PEOPLE = re.compile(
     r"(admit|alert|assess|biopsy|call|clear|diagnose|discharge|escalate|examine|flag|follow|"
     r"image|investigate|invite|isolate|keep|manage|monitor|observe|operate|reassure|recall|refer|"
@@ -13,7 +15,7 @@ _ON_PEOPLE = re.compile(
     r"( (\w+ly|home|up|back|again|(as|at|for|in|on|to|with)\b.*))?"
 )
 """Names that are known to be such verbs. "Glucose test" and "start antibiotics" are not."""
-_BEFORE_OBJECT = re.compile(r"(.+) (on|to|for|with|at|in|after)")
+_BEFORE_OBJECT = re.compile(r"(.+) (on|to|for|with|at|after)")
 
 
 @dataclass(frozen=True)
@@ -24,22 +26,27 @@ class Verb:
     participle: str
     takes_object: bool = True
     is_capital: bool = False
+    otherwise: "Verb | None" = None
+    """The other action, so that "admit no one" becomes "send everyone home"."""
 
     @classmethod
     def named(cls, name: str) -> "Verb":
         """From its name alone. One that may be no such verb is quoted instead of conjugated."""
-        if _ON_PEOPLE.fullmatch(verb := name[:1].lower() + name[1:]):
+        verb = name[:1].lower() + name[1:]
+        if _ON_PEOPLE.fullmatch(verb := "operate on" if verb == "operate" else verb):
             return cls(verb, participle(verb))
         return cls(name, f"assigned to “{name}”", takes_object=False)
 
     def __format__(self, whom: str) -> str:
+        if whom == "no one" and self.otherwise is not None:
+            return format(replace(self.otherwise, is_capital=self.is_capital), "everyone")
         first, _, rest = self.name.partition(" ")
         open_ended = _BEFORE_OBJECT.fullmatch(self.name)
-        if not whom:
-            text = open_ended[1] if open_ended else self.name
-        elif not self.takes_object:
+        if not self.takes_object:
             chosen = self.name if self.is_capital else f"choose “{self.name}”"
-            text = f"{chosen} for {whom}"
+            text = f"{chosen} for {whom}" if whom else chosen
+        elif not whom:
+            text = open_ended[1] if open_ended else self.name
         elif open_ended or not rest:
             text = f"{self.name} {whom}"
         else:
@@ -63,4 +70,4 @@ def participle(verb: str) -> str:
 
 def is_mild(name: str) -> bool:
     """Whether it names what is usually done for those who are unlikely to have the outcome."""
-    return name.casefold().startswith((*_MILD, "go home", "home", "do nothing", "no "))
+    return _MILD.fullmatch(name.casefold()) is not None

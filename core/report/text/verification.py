@@ -11,8 +11,7 @@ from cutline.core.report.text.words import joined
 
 _SIDES = "The outcome is known for {above} of those {participle} and {below} of the others."
 _HALVES = (
-    "The outcome is known for {above} of those whose scores point most to {condition}, and for "
-    "{below} of the others."
+    "The outcome is known for {above} of the half at higher risk, and for {below} of the others."
 )
 _CHOOSING = "This concerns the rows in “{choose_on}”, on which the cut-off is chosen."
 _FOLLOWS = "Those with a known outcome do not stand for everyone, so these figures are biased."

@@ -10,7 +10,7 @@ from cutline.core.caching import cached
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import TIE
 from cutline.core.decision.comparing.alternatives import chosen
-from cutline.core.decision.comparing.equivalent import fitted_twins
+from cutline.core.decision.comparing.equivalent import fitted_matches
 from cutline.core.decision.comparing.groups import GroupResult, sensitivity_gaps
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Analysis
@@ -18,7 +18,6 @@ from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.report.tables.candidate_tables import optimism_sentence
 from cutline.core.report.text import numbers, quantities, rule_warnings, sentences
 from cutline.core.report.text.people import words_of
-from cutline.core.report.text.targets import in_100
 from cutline.core.report.text.verbs import is_mild
 from cutline.core.report.text.verification import partial_verification
 from cutline.core.report.text.words import joined, listed
@@ -37,12 +36,18 @@ _MISCALIBRATED: dict[quantities.Miscalibration, str] = {
     "extreme": "The model gives risks that are too extreme",
     "timid": "The model gives risks that are too close to the average",
 }
-_OBSERVED = "Of every 100 {people} who were {scored}, about {count} had {condition}."
+_OBSERVED = "Of every {total:,} {people} who were {scored}, about {count} had {condition}."
 # What follows for a cut-off that takes the scores for risks.
 _SO: dict[quantities.Miscalibration, str] = {
-    "low at cut-off": "So some who just miss the cut-off are {other_participle}, although we "
-    "would want them {participle}.",
+    "low at cut-off": "So some who just miss the cut-off are {other_participle}, although "
+    "they should be {participle}.",
     "high at cut-off": "So some are {participle} whose true risk does not call for it.",
+}
+# By whether a miss is the worse error, or None if they are equal.
+_IMPLIED = {
+    True: "It acts as if missing {a_case} were {ratio} times as bad as {a_alarm}.",
+    False: "It acts as if {a_alarm} were {ratio} times as bad as missing {a_case}.",
+    None: "It acts as if missing {a_case} were no worse than {a_alarm}.",
 }
 _NOT_AS_RISKS = "So its scores should not be quoted to {people} as their risks."
 
@@ -133,8 +138,10 @@ def _miscalibrated(decision: Decision) -> Iterator[Caveat]:
     is_trusted = bool(decision.cutoffs and step.stated) and decision.cutoff.definition.trusts_risks
     words, observed = words_of(decision), ""
     if fault in _SO:
-        count = in_100(quantities.observed_at(decision, 0).value)
-        observed = words(_OBSERVED, scored=sentences.scored(decision), count=count)
+        share = quantities.observed_at(decision, 0).value
+        total = 10 ** min(max(math.ceil(-math.log10(share)), 2), 6)
+        count = numbers.short(share * total, 2)
+        observed = words(_OBSERVED, total=total, scored=sentences.scored(decision), count=count)
     mismatch = "So a cut-off read straight from its risks may not be where we would want it."
     message = joined(observed, words(_SO.get(fault, mismatch) if is_trusted else _NOT_AS_RISKS))
     view, advice = (
@@ -159,9 +166,9 @@ def _missing(decision: Decision) -> Iterator[Caveat]:
 
 
 def _optimistic(decision: Decision) -> Iterator[Caveat]:
-    twins, words = fitted_twins(decision), words_of(decision)
-    if twins:
-        cutoff, title = twins[0].cutoff, "The cut-off may have been chosen on these same {people}"
+    matches, words = fitted_matches(decision), words_of(decision)
+    if matches:
+        cutoff, title = matches[0].cutoff, "The cut-off may have been chosen on these same {people}"
         message = words(
             "It is just where the rule “{rule}” puts it. If it was taken from there, it is likely "
             "to do a little worse on others.",
@@ -194,16 +201,14 @@ def _optimistic_pick(decision: Decision) -> Iterator[Caveat]:
 
 
 def _cost_blind(decision: Decision) -> Iterator[Caveat]:
-    """A typed cut-off counts if only such rules lead to it."""
-    rules = fitted_twins(decision) or ([chosen(decision)] if decision.cutoffs else [])
+    """Also for a typed cut-off, if every fitted rule that gives it ignores the costs."""
+    rules = fitted_matches(decision) or ([chosen(decision)] if decision.cutoffs else [])
     if not rules or any(each.rule.definition.basis != "cost-blind" for each in rules):
         return
     message = "It weighs the two errors in a way that nobody chose."
     if (implied := rules[0].implied_ratio) > 0:
-        message = words_of(decision)(
-            "It acts as if missing {a_case} were {ratio} times as bad as {a_alarm}.",
-            ratio=numbers.short(implied, 2),
-        )
+        ratio = numbers.short(max(implied, 1 / implied), 2)
+        message = words_of(decision)(_IMPLIED[None if ratio == "1" else implied > 1], ratio=ratio)
     title = "The cut-off ignores what the errors cost"
     if decision.cutoff.rule != rules[0].rule:
         title = f"The cut-off is that of “{rules[0].rule.definition.title}”, which ignores costs"

@@ -88,7 +88,10 @@ class Words:
         terms |= {f"a_{key}": with_article(terms[key]) for key in ("person", "case", "alarm")}
         terms |= _case_terms(nouns)
         terms |= {capital(key): capital(text) for key, text in terms.items()}
-        for key, verb in (("verb", above), ("other_verb", below or above)):
+        for key, verb in (
+            ("verb", replace(above, otherwise=below)),
+            ("other_verb", below or above),
+        ):
             terms |= {key: verb, capital(key): replace(verb, is_capital=True)}
         self._terms: dict[str, Any] = terms | blanks
 
