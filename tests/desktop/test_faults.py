@@ -13,6 +13,8 @@ from cutline.core import reading
 from cutline.core.decision.decision import decide
 from cutline.core.evidence import sample
 from cutline.core.evidence.analysis import analyse
+from cutline.core.interaction.marks import marks_on
+from cutline.core.interaction.ways import WAYS
 from cutline.core.options import DataOptions
 from cutline.core.report.figures.plots import PLOTS
 from cutline.core.report.overview import consequences
@@ -168,6 +170,13 @@ def test_a_random_walk_always_agrees_with_decide(window, ward, seed, data):
             *(QPointF(rng.random() * size.width(), rng.random() * size.height()) for _ in "ab"),
         )
 
+    def slider():
+        return "cost_slider" if window.shows("cost_slider") else "score_slider"
+
+    def type_a_ratio():
+        window.command("ratio")
+        window.type("cost_ratio", rng.choice(["9", "1/3", "5000", "0", "0.001", ""]))
+
     def drag_a_marker():
         window.command("curves")
         drag(f"{rng.choice(PLOTS).key}_plot")
@@ -180,11 +189,12 @@ def test_a_random_walk_always_agrees_with_decide(window, ward, seed, data):
         )
 
     steps = [
-        lambda: drag("cost_slider"),
+        lambda: drag(slider()),
+        lambda: window.click(f"set_by_{rng.choice(list(WAYS))}"),
         drag_a_marker,
         adopt_a_rule,
-        lambda: window.type("cost_ratio", rng.choice(["9", "1/3", "5000", "0", "0.001"])),
-        lambda: window.key("cost_slider", rng.choice([Qt.Key.Key_Left, Qt.Key.Key_PageUp])),
+        type_a_ratio,
+        lambda: window.key(slider(), rng.choice([Qt.Key.Key_Left, Qt.Key.Key_PageUp])),
         lambda: window.command(rng.choice(["undo", "undo", "redo"])),
         lambda: window.command(rng.choice(list(TABS))),
     ]
@@ -194,13 +204,12 @@ def test_a_random_walk_always_agrees_with_decide(window, ward, seed, data):
         assert window.counts() == counted(frame, expected.printed.own, data.score[0])
         assert window.text("headline") == sentences.headline(expected)
         assert window.text("meaning") == consequences.consequences(expected).meaning
-        assert (
-            window.text("cost_ratio")
-            == sentences.preference_readings(expected.choice.step.preference)[0]
-        )
+        stated = expected.choice.step.stated
+        ratio = window.text("cost_ratio") if window.shows("cost_ratio") else ""
+        assert ratio == (sentences.preference_readings(stated)[0] if stated else "")
         for view in window.controller.view.page.plots if window.shows("roc_plot") else ():
             (plot,) = [each for each in PLOTS if view.objectName() == f"{each.key}_plot"]
-            assert view.marks == plot.marks(expected, frozenset())
+            assert view.marks == marks_on(plot, expected, frozenset())
 
 
 def test_dragging_keeps_no_memory(window, ward):

@@ -53,6 +53,11 @@ def drag_marker(window, across):
     window.click("roc_plot", QPointF(window.place("roc_plot", across, 0.8)))
 
 
+def switch(window, way):
+    if window.decision.choice.step.is_chosen:
+        window.click(f"set_by_{way}")
+
+
 def pin_or_return(window):
     window.command("agreement")
     if window.decision.choice.pinned:
@@ -71,7 +76,8 @@ def wander(window, rng, steps):
         lambda: enter(window, "cutoffs", "fixed_cutoff", pick(("20", "35"))),
         lambda: enter(window, "cutoffs", pick(BOUNDS), pick(("20", "70", "90"))),
         lambda: enter(window, "models", f"rival_cutoff_{pick((1, 2))}", pick(("20", "35", ""))),
-        lambda: window.type("cost_ratio", pick(("2", "9"))),
+        lambda: window.type("cost_ratio", pick(("2", "9", ""))),
+        lambda: switch(window, pick(("costs", "target", "cutoff"))),
         lambda: lead(window, pick(SCORES)),
         lambda: drag_marker(window, pick((0.2, 0.5))),
         lambda: assume(window, pick(("5", ""))),
@@ -99,11 +105,11 @@ def copy_what_is_visible(source, window):
     source.command("cutoffs")
     for key in BOUNDS:
         enter(window, "cutoffs", key, source.text(key))
-    (chosen,) = [row.key for row in source.find("rules_table").table.rows if row.kind == "chosen"]
-    if chosen == "fixed":
+    chosen = [row.key for row in source.find("rules_table").table.rows if row.kind == "chosen"]
+    if chosen == ["fixed"]:
         window.type("fixed_cutoff", source.text("fixed_cutoff"))
-    else:
-        window.click_row("rules_table", chosen)
+    elif chosen:
+        window.click_row("rules_table", *chosen)
 
 
 def screen(window):
@@ -113,7 +119,8 @@ def screen(window):
         for kind in (OneLine, LiveText, QLineEdit, TableView):
             shown = [x for x in window.controller.view.findChildren(kind) if x.isVisible()]
             texts += sorted(str(x.table if kind is TableView else x.text()) for x in shown)
-    return [*texts, window.counts(), window.find("cost_slider").accessibleDescription()]
+    slider = window.find("cost_slider" if window.shows("cost_slider") else "score_slider")
+    return [*texts, window.counts(), slider.accessibleDescription()]
 
 
 def record(window):

@@ -76,7 +76,8 @@ def test_an_autosave_is_offered_once_and_only_with_its_own_data(
 
 def test_an_autosave_of_version_2_is_kept_where_the_first_release_does_not_look(home):
     first = Autosave.from_bytes((FIXTURES / "autosave-v1.json").read_bytes())
-    later = first.model_copy(update={"choice": replace(first.choice, actions=("home", "ward"))})
+    three = replace(first.choice, actions=("home", "ward", "unit"), steps=first.choice.steps * 2)
+    later = first.model_copy(update={"choice": three})
     assert json.loads(later.to_bytes())["format_version"] == 2
     draft = Draft()
     for autosave, seen_by_the_first_release in ((first, 1), (later, 0), (first, 1), (later, 0)):

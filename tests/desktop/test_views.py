@@ -156,7 +156,7 @@ def test_naming_the_decision_rewrites_the_sentences(window, frame):
     assert "600 women" in window.text("data_summary")
     matrix = window.find("confusion_matrix").matrix
     assert (matrix.rows[1], matrix.names["fp"]) == ("Not biopsied", "needless biopsies")
-    assert window.find("pr_plot").marks.point.label.endswith("have an ovarian cancer")
+    assert window.find("pr_plot").marks.point.label.endswith("have ovarian cancer")
     window.command("cutoffs")
     assert "fewer needless biopsies" in str(window.rows("rules_table"))
 
