@@ -7,12 +7,12 @@ import numpy as np
 
 from cutline.core.caching import cached
 from cutline.core.data.estimate import TIE
-from cutline.core.data.units import exact
+from cutline.core.data.units import EVERYONE, NO_ONE, exact
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules import order_statistics
 from cutline.core.decision.rules.catalogue import RULES, RuleChoice
-from cutline.core.decision.rules.cutoff import find_cutoff
+from cutline.core.decision.rules.cutoff import Cutoff, find_cutoff
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.model import Model
 from cutline.core.interaction.gestures import by_rule, curve_stops
@@ -89,17 +89,20 @@ def stretches(model: Model, rule: RuleChoice, confidence: float) -> tuple[tuple[
         cutoff = find_cutoff(model, rule, None, None, confidence)
     except CutlineError:
         return ()
-    assert cutoff.goal is not None
-    assert cutoff.goal.bound is not None
+    if rule.definition.measure == "sensitivity":
+        runs = [(EVERYONE, cutoff.level)]
+    elif rule.definition.measure == "ppv":
+        runs = _runs_of_ppv(model, cutoff)
+    else:
+        runs = [(cutoff.level, NO_ONE)]
+    ends = ([model.units.threshold_of_level(level) for level in run] for run in runs)
+    return tuple((min(each), max(each)) for each in ends)
+
+
+def _runs_of_ppv(model: Model, cutoff: Cutoff) -> list[tuple[float, float]]:
+    """PPV rises and falls along the scores, so a bound on it can hold in several places."""
+    assert cutoff.rule.bound is not None
     levels = np.union1d(curve_stops(model)[0], [cutoff.level])
-    values = getattr(model.table.in_population(model.at(levels)), rule.definition.measure)
-    gaps = values - cutoff.goal.bound
-    meets = ((-gaps if _is_ceiling(rule.key) else gaps) >= -TIE) | (levels == cutoff.level)
+    meets = model.table.in_population(model.at(levels)).ppv >= cutoff.rule.bound - TIE
     edges = np.flatnonzero(np.diff(meets, prepend=False, append=False)).reshape(-1, 2)
-    found = []
-    for start, stop in edges.tolist():
-        first = levels[start] if start or levels[start] == cutoff.level else -math.inf
-        last = levels[stop - 1] if stop < len(levels) else math.inf
-        low, high = sorted(model.units.threshold_of_level(float(each)) for each in (first, last))
-        found.append((low, high))
-    return tuple(found)
+    return [(float(levels[start]), float(levels[stop - 1])) for start, stop in edges]

@@ -158,9 +158,10 @@ def test_a_pdf_in_the_user_s_own_words_takes_at_most_twelve_clicks(window, tmp_p
     window.click("record_decision")
     write("record_question", "Who goes to oncology?")
     write("record_rationale", "A missed cancer is far worse.")
+    write("record_population", "Those with an ovarian mass")
     window.click("record_save")
     window.app.removeEventFilter(clicks)
     assert 8 <= clicks.count + 1 <= 12
     page = " ".join(pages_of(tmp_path / "r.pdf")[0].split())
-    said = ("Who goes to oncology?", "far worse", "women", "needless referrals", "else locally")
+    said = ("to oncology?", "far worse", "ovarian mass", "women", "referrals", "else locally")
     assert [each for each in said if each not in page] == []

@@ -105,7 +105,7 @@ def test_a_target_is_met_and_can_be_made_sure(window, frame):
     assert window.text("target_chance").endswith("% likely to hold in new people")
     assert "meets the target" in window.find("score_slider").accessibleDescription()
     _, in_sample, sure = window.find("score_slider").stretches
-    assert in_sample.high == window.decision.cutoff.threshold
+    assert in_sample.low <= 0 < in_sample.high == window.decision.cutoff.threshold
     window.click("target_sure", BOX)
     assert window.decision.cutoff.threshold == sure.high < in_sample.high
     assert int(window.text("target_chance")[:2]) >= 95
@@ -135,6 +135,8 @@ def test_switching_keeps_about_the_same_people_flagged(window, frame):
     for kind in ("Spare", "Be right", "Act on", "Find"):
         pick_kind(window, kind)
         assert window.text("target_kind").startswith(kind)
+        at, met = window.decision.cutoff.threshold, window.find("score_slider").stretches[1:]
+        assert any(each.low <= at <= each.high for each in met)
         assert sum(window.counts()[:2]) == pytest.approx(flagged, abs=25)
     counts = window.counts()
     window.click("set_by_cutoff")

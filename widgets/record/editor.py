@@ -22,6 +22,8 @@ from cutline.widgets.record.fields import Fold, Signatories, TextField, Triggers
 from cutline.widgets.record.pages import Pages
 from cutline.widgets.theme import set_role
 
+FIRST = {"question": 2, "rationale": 5, "population": 2, "decided_by": 1}
+"""The fields that page one leads with, which are in no fold, and their heights in lines."""
 FOLDS = {
     "Question": ("who,", "Who, where and how"),
     "Alternatives": ("alternatives", "Alternatives"),
@@ -84,7 +86,7 @@ class RecordEditor(Dialog):
         return column(row(title, None, *beside), field, gap=2)
 
     def _lay_out_form(self) -> QBoxLayout:
-        first = [self._field("question"), self._field("rationale", 5), self._field("decided_by", 1)]
+        first = [self._field(name, lines) for name, lines in FIRST.items()]
         self._conclusion = combo("record_conclusion", "Conclusion", CONCLUSIONS, shrinks=True)
         self._conclusion.currentIndexChanged.connect(
             lambda: self.edited.emit("conclusion", self._conclusion.currentData())
@@ -114,7 +116,7 @@ class RecordEditor(Dialog):
             each.refused.connect(self.refuse)
         folds = [Fold("the", "The drafted justification", drafted)]
         for part, names in PARTS.items():
-            items: list[basic.Item] = [self._field(name) for name in names]
+            items: list[basic.Item] = [self._field(x) for x in names if x not in FIRST]
             if "review_date" in names:
                 items = [self._signatories, *items, self._triggers]
             folds.append(Fold(*FOLDS[part], column(*items)))
