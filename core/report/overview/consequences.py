@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from cutline.core.data.caveat import Caveat
+from cutline.core.decision.comparing.alternatives import chosen
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Stage
 from cutline.core.evidence.measures.point_measures import MEASURES
@@ -64,13 +65,13 @@ def _calm(decision: Decision) -> tuple[str, str]:
 
 def _rule_caption(decision: Decision) -> str:
     """`sentences.rule_in_use`, in the few words that the panel has room for."""
-    rule = decision.cutoff.rule
+    rule, chance = decision.cutoff.rule, chosen(decision).chance_met
     if not decision.choice.step.is_chosen:
         return f"Example cut-off: {exact_cutoff(decision, 0)}"
-    if rule.bound is None:
+    if rule.bound is None or math.isnan(chance):
         return sentences.rule_in_use(decision)
     bound = f"{rule.plain.definition.bound_label} {numbers.threshold(rule.bound, True)}"
-    return f"{bound}, with a margin" if rule.definition.is_sure else bound
+    return f"{bound}, {numbers.chance(chance, decision.analysis.settings.confidence)} sure"
 
 
 def _benefits(decision: Decision, *, in_file: bool) -> tuple[str, str]:
