@@ -19,6 +19,7 @@ from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.evidence.analysis import Stage
 from cutline.core.evidence.candidates import METRICS, CandidateSet, Ranking
 from cutline.core.evidence.classes import ClassOverview, OneClass
+from cutline.core.evidence.measures.model_measures import MODEL_MEASURES
 from cutline.core.evidence.measures.point_measures import POINT_MEASURES
 from cutline.core.evidence.sample import Sample
 from cutline.core.report.text import sentences
@@ -130,6 +131,9 @@ def _point(point: OperatingPoint | None, cutoff: Cutoff | None) -> Json:
 def _evidence(decision: Decision, sample: Sample, index: int) -> Json:
     assert sample.fits is not None
     measures = {key: estimate(each) for key, each in sample.fits[index].measures.items()}
+    if sample.models[index].is_yes_no:
+        # Programs may look for the measures of a risk, which such a score was once taken for.
+        measures = {each.key: estimate(Estimate()) for each in MODEL_MEASURES} | measures
     if not decision.cutoffs:
         return {"measures": measures, "point": _point(None, None)}
     point = decision.point_in(sample, index).uncorrected

@@ -26,7 +26,7 @@ def test_it_has_no_calibration_and_no_advice_on_it(labels):
     evaluation = evaluated(np.array(labels)[TEST], cost_ratio=9)
     (model,) = evaluation["models"]
     assert (model["scale"], model["point"]["tp"], model["point"]["fp"]) == ("raw", 90, 180)
-    assert "calibration_slope" not in model["measures"]
+    assert [model["measures"][key]["value"] for key in ("calibration_slope", "brier")] == [None] * 2
     assert warnings(evaluation) == []
 
 
@@ -49,7 +49,10 @@ def test_it_takes_the_options_of_a_risk(choice, ratio):
 def test_it_can_stand_beside_a_risk():
     models = {"risk": np.linspace(0.9, 0.01, 1000), "test": TEST}
     risk, test = evaluated(models, cost_ratio=9, rule="risk")["models"]
-    assert (risk["point"]["threshold"], test["scale"], test["point"]["tp"]) == (0.1, "raw", 90)
+    assert (risk["point"]["threshold"], test["point"]["tp"]) == (0.1, 90)
+    assert test["measures"]["brier"]["value"] == pytest.approx(0.19)
+    leading = evaluated(dict(reversed(models.items())), cost_ratio=9)
+    assert "miscalibrated" not in warnings(leading)
 
 
 def test_no_can_be_the_positive_result():

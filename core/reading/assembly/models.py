@@ -48,6 +48,8 @@ def read_models(
     notes: list[Caveat] = []
     unstated_raw: list[str] = []
 
+    tests: dict[str, Score] = {}
+
     def measure(name: str, scale: Scale | None) -> NumericColumn:
         progress(CHECKING, None)
         if _holds_answers(table.sample[name]):
@@ -70,11 +72,9 @@ def read_models(
             notes.append(scales.shown_note(name))
         settled = scales.checked_scale(measured, scale, table.stores_fractions)
         notes.extend(scales.caveats_about(measured, settled))
-        # Candidates share one scale, even if one of them happens to be perfect.
-        if scale is None and not candidates and scales.is_yes_no(measured):
-            return replace(
-                scales.score_of(measured, "raw", options.lower_is_positive), read_as_yes_no=True
-            )
+        if scale is None and scales.is_yes_no(measured):
+            as_raw = scales.score_of(measured, "raw", options.lower_is_positive)
+            tests[name] = replace(as_raw, read_as_yes_no=True)
         if settled == "raw" and scale is None and name not in unstated_raw:
             unstated_raw.append(name)
         return scales.score_of(measured, settled, options.lower_is_positive)
@@ -85,6 +85,9 @@ def read_models(
         return Models((), (), classes, (classes.scale,), tuple(notes[:1]))
 
     scores = tuple(map(score, options.score, stated))
+    # Beside models of risk, a yes/no test is scored as they are, so that they can be compared.
+    if not candidates and not any(x.units.is_risk for x in scores if x.name not in tests):
+        scores = tuple(tests.get(each.name, each) for each in scores)
     ranked = tuple(score(name, stated[len(scores)]) for name in candidates)
     examples = {each.units.scale: each.name for each in ranked}
     if len(examples) > 1:
