@@ -87,7 +87,7 @@ def slider_scale(
 ) -> SliderScale:
     pins = tuple((float(each.preference.ratio), each.name) for each in decision.choice.stakeholders)
     if sweep is None:
-        pending = Segment(low, high, ("comparing the policies…",), "grid", "muted")
+        pending = Segment(low, high, ("comparing the choices…",), "grid", "muted")
         return SliderScale(low, high, (pending,), (), pins)
     segments = tuple(_segment(decision, each) for each in sweep.within(low, high))
     acceptable = tuple(each for each in sweep.acceptable if each[1] > low and each[0] < high)

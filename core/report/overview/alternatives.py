@@ -19,6 +19,7 @@ from cutline.core.policy.counts import Confusion
 from cutline.core.report.overview.effects import people_shown, whom
 from cutline.core.report.overview.rule import for_all
 from cutline.core.report.tables.comparison_tables import exact_cutoff
+from cutline.core.report.tables.policy_counts import has_cutoff
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers, sentences
 from cutline.core.report.text.people import cell_counts, cell_texts, whole_people, words_of
@@ -126,7 +127,8 @@ def _options(decision: Decision) -> Iterator[_Option]:
         yield _Option(f"Today: {label}" if each is today else label, each.shares, each.kind)
     for index, point in list(enumerate(decision.points))[1:3]:
         name, cutoff = decision.analysis.reported.models[index].name, exact_cutoff(decision, index)
-        yield _Option(f"Another score, “{name}”, with a cut-off of {cutoff}", point.shares)
+        if has_cutoff(decision, index):
+            yield _Option(f"Another score, “{name}”, with a cut-off of {cutoff}", point.shares)
     rule = None if breach_in(decision.analysis) else decision.cutoff.rule.sure
     for sure in available([by_rule(decision, rule)] if rule else []):
         label = _from(decision, sentences.cutoff_text(units, sure.cutoff))

@@ -25,13 +25,13 @@ _CLIPPED = (
 )
 # By whether there is a split, and whether the chance is known.
 _BOUND_CHANCE = {
-    (False, True): "Here the rule {does}. The chance that it reaches the target of {bound} "
-    "in the long run is {chance}.",
-    (False, False): "Here the rule {does}, but it was fitted to reach {bound} in these very "
+    (False, True): "Here the rule {does}. The chance that it reaches {bound} in 100 in the long "
+    "run is {chance}.",
+    (False, False): "Here the rule {does}, but it was fitted to reach {bound} in 100 in these very "
     "{people}.",
-    (True, True): "In “{report_on}” the rule {does}. By that alone, the chance that it truly "
-    "meets the target of {bound} is {chance}.",
-    (True, False): "In “{report_on}” the rule {does}, against a target of {bound}.",
+    (True, True): "In “{report_on}” the rule {does}. By that alone, the chance that it reaches "
+    "{bound} in 100 in the long run is {chance}.",
+    (True, False): "In “{report_on}” the rule {does}, against a target of {bound} in 100.",
 }
 
 

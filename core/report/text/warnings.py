@@ -49,7 +49,7 @@ _IMPLIED = {
     False: "It acts as if {a_alarm} were {ratio} times as bad as missing {a_case}.",
     None: "It acts as if missing {a_case} were no worse than {a_alarm}.",
 }
-_NOT_AS_RISKS = "So its scores should not be quoted to {people} as their risks."
+_NOT_AS_RISKS = "Its scores should not be quoted to {people} as their risks."
 
 
 def _reversed(decision: Decision) -> Iterator[Caveat]:
@@ -142,7 +142,7 @@ def _miscalibrated(decision: Decision) -> Iterator[Caveat]:
         total = 10 ** min(max(math.ceil(-math.log10(share)), 2), 6)
         count = numbers.short(share * total, 2)
         observed = words(_OBSERVED, total=total, scored=sentences.scored(decision), count=count)
-    mismatch = "So a cut-off read straight from its risks may not be where we would want it."
+    mismatch = "A cut-off read straight from its risks may not be where we would want it."
     message = joined(observed, words(_SO.get(fault, mismatch) if is_trusted else _NOT_AS_RISKS))
     view, advice = (
         ("cutoffs", "Compare it with the recalibrated cut-off.") if is_trusted else ("", "")
