@@ -277,7 +277,7 @@ def test_views_wait_for_the_last_stage_then_follow_the_preference_over_one_figur
 def test_the_command_line_selects_and_reports(tmp_path, capsys):
     runs()[["y", *NAMES]].to_csv(path := tmp_path / "runs.csv", index=False)
     flags = ["--candidates=run_*", "--select-by=f1", "--cost-ratio=4", "--bootstrap=0"]
-    assert main(["evaluate", str(path), *flags]) == 0
+    assert main(["evaluate", str(path), *flags, "--all"]) == 0
     printed = capsys.readouterr().out
     assert "was picked from 5 candidates by F1" in printed
     assert "WHAT EACH METRIC PICKS" in printed

@@ -151,5 +151,5 @@ def test_tables_wait_for_the_last_stage_and_their_rows_name_the_classes():
 def test_the_command_line_prints_the_overview(tmp_path, capsys):
     animals().drop(columns="people").to_csv(path := tmp_path / "animals.csv", index=False)
     flags = [f"--class={label}={column}" for label, column in COLUMNS.items()]
-    assert main(["evaluate", str(path), "--outcome=kind", "--bootstrap=0", *flags]) == 0
+    assert main(["evaluate", str(path), "--outcome=kind", "--bootstrap=0", "--all", *flags]) == 0
     assert "WHICH CLASS IS TAKEN FOR WHICH" in capsys.readouterr().out

@@ -66,7 +66,7 @@ def test_links_and_named_source_files_exist(page):
         linked = page.parent / target if target else page
         assert linked.exists(), target
         if heading:
-            assert f"# {heading.replace('-', ' ')}\n" in linked.read_text("utf-8").lower()
+            assert f"#-{heading}\n" in linked.read_text("utf-8").lower().replace(" ", "-")
     for path in re.findall(r"`((?:app|core|widgets|tests)/[\w/.-]+)`", text):
         assert (ROOT / path).exists(), path
 

@@ -4,6 +4,7 @@ from cutline.core.data.units import EVERYONE
 from cutline.core.decision.comparing import alternatives
 from cutline.core.decision.comparing.candidate_cutoffs import needs_scan, scan
 from cutline.core.decision.comparing.equivalent import equally_good
+from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Stage
 from cutline.core.progress import Progress
@@ -54,3 +55,5 @@ def compute_ahead(decision: Decision, progress: Progress) -> None:
     ):
         progress("Counting", None)
         point.sample.count(point.policy, False)
+    equally_good(decision)
+    current_practice(decision)

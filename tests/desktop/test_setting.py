@@ -220,7 +220,7 @@ def test_dragging_a_cutoff_on_a_plot_states_no_cost(window, frame):
 def test_cutoffs_that_do_equally_well_are_named(window, frame):
     window.type("cost_ratio", "4")
     window.command("cutoffs")
-    assert window.text("equal_cutoffs").startswith("At these costs, cut-offs from ")
+    assert window.text("equal_cutoffs").startswith("Cut-offs from ")
 
 
 def test_a_count_of_one_is_in_the_singular(window, frame):

@@ -111,7 +111,7 @@ def test_a_measurement_as_the_group_suggests_bands_that_work():
     frame = frame_of(age=AGES, ward=AGES % 12)
     (note,) = read(frame, group="age").origin.notes
     assert (note.code, note.title) == ("many-groups", "There are 80 groups")
-    assert len(read(frame, group=note.message.split('"')[-2]).factors[0].names) == 3
+    assert len(read(frame, group=note.advice.split('"')[-2]).factors[0].names) == 3
     assert codes(read(frame, group="ward")) == []
 
 

@@ -366,7 +366,7 @@ def test_a_score_s_formula_without_a_result_is_named(apply, tmp_path):
     for row in [("outcome", "risk"), (0, 0.1), (1, "=1/2"), (1, 0.7), (0, 0.3)]:
         book.active.append([None, *row])
     book.save(source := tmp_path / "new.xlsx")
-    assert re.search("row 3.*recalculate", apply(source)[1])
+    assert re.search("row 3.*without its result", apply(source)[1])
     warnings = cutline.read(source).decide(bootstrap=0).to_dict()["warnings"]
     assert "uncalculated" in [each["code"] for each in warnings]
     respelled(source, lambda xml: xml.replace('r="C3"', 'r="C3" t="str"'))
