@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from cutline.core.examples import EXAMPLES
-from cutline.core.options import ChoiceOptions
+from cutline.core.options import Assumptions, ChoiceOptions
 from tests.driver import Driver
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
@@ -24,8 +24,15 @@ def take(window):
         save(name, window.find(dialog))
         window.find(dialog).close()
 
-    window.controller.opener.open_example(EXAMPLES[0], ChoiceOptions(cost_ratio=9, range=(4, 19)))
+    asked = {"action": ("reassure", "refer"), "current": "everyone"}
+    local = Assumptions(volume=1200, same_prevalence=True)
+    target = ChoiceOptions(rule="min-sensitivity:0.98", **asked)
+    window.controller.opener.open_example(EXAMPLES[0], target)
+    save("target", window.shell)
+    by_costs = ChoiceOptions(cost_ratio=9, assumptions=local, **asked)
+    window.controller.opener.open_example(EXAMPLES[0], by_costs)
     save("window", window.shell)
+    save_dialog("naming", "name", "naming_dialog")
     save_dialog("import", "import", "import_screen")
     save_dialog("help-me-decide", "elicit", "elicitation_dialog")
     window.command("cutoffs")

@@ -39,8 +39,7 @@ _MISCALIBRATED: dict[quantities.Miscalibration, str] = {
 _OBSERVED = "Of every {total:,} {people} who were {scored}, about {count} had {condition}."
 # What follows for a cut-off that takes the scores for risks.
 _SO: dict[quantities.Miscalibration, str] = {
-    "low at cut-off": "So some who just miss the cut-off are {other_participle}, although "
-    "they should be {participle}.",
+    "low at cut-off": "So some who just miss the cut-off should really be {participle}.",
     "high at cut-off": "So some are {participle} whose true risk does not call for it.",
 }
 # By whether a miss is the worse error, or None if they are equal.
