@@ -5,6 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from cutline.core.examples import EXAMPLES
@@ -17,6 +18,7 @@ IMAGES = Path(__file__).parent.parent / "docs" / "images"
 def take(window):
     def save(name, widget):
         window.settle()
+        QTest.qWait(200)  # Nested layouts take several turns of the event loop.
         widget.grab().save(str(IMAGES / f"{name}.png"))
 
     def save_dialog(name, command, dialog):

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QScrollArea
+from PySide6.QtWidgets import QLabel, QScrollArea
 
 from cutline.core.options import DataOptions
 from cutline.widgets.controls.painted import LiveText, OneLine
@@ -251,3 +251,10 @@ def test_the_panel_fits_a_laptop_s_screen_with_everything_stated(window, ward, r
         assert area.verticalScrollBar().maximum() == 0
         if window.shows("next_warning"):
             window.click("next_warning")
+
+
+def test_long_sentences_are_whole_when_the_window_first_shows_them(window, ward):
+    window.open(ward[0], ONE_MODEL, rule="min-sensitivity:0.98", current="everyone", bootstrap=20)
+    labels = [x.findChild(QLabel) for x in window.shell.findChildren(LiveText) if x.isVisible()]
+    assert max(len(label.text()) for label in labels) > 150
+    assert [x.text() for x in labels if x.text() and x.height() < x.heightForWidth(x.width())] == []

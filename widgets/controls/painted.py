@@ -102,6 +102,8 @@ class LiveText(Painted):
             self._fitted.clear()
         if shrink or height > self.height():
             self.setFixedHeight(height)
+            # Qt sends no further resize event while it delivers a widget's first one.
+            self._label.resize(self.size())
 
 
 class OneLine(Painted):
