@@ -41,20 +41,22 @@ POOLING = Caveat(
 
 
 @cached
-def exhibits_of(decision: Decision) -> Exhibits:
+def _exhibits_of(decision: Decision) -> Exhibits:
     """Without the part of page one that depends on what people wrote: see `with_first_page`."""
     return Exhibits(
         sentences=_filled(_sentences(decision)),
-        drafted=drafted_sentences(decision),
         warnings=(*cautions(decision), *[POOLING] * is_pooled(decision)),
         tables=all_tables(decision),
         figures=_figures(decision),
     )
 
 
-def drafted_sentences(decision: Decision) -> dict[str, str]:
-    """The reasons that are offered as the justification."""
-    return _filled(rule.reasons(decision))
+def drafted_sentences(decision: Decision, conclusion: Conclusion) -> dict[str, str]:
+    """The reasons that are offered as the justification. None argues for a rejected cut-off."""
+    reasons = rule.reasons(decision)
+    if conclusion in _ACTS_ON and decision.cutoff.definition.basis == "preference":
+        del reasons["rule"]
+    return _filled(reasons)
 
 
 def _filled(texts: dict[str, str]) -> dict[str, str]:
@@ -63,7 +65,7 @@ def _filled(texts: dict[str, str]) -> dict[str, str]:
 
 @cached
 def with_first_page(decision: Decision, conclusion: Conclusion, model_name: str) -> Exhibits:
-    exhibits, words, size = exhibits_of(decision), words_of(decision), people_shown(decision)
+    exhibits, words, size = _exhibits_of(decision), words_of(decision), people_shown(decision)
     acted_on, shares = _ACTS_ON.get(conclusion, ""), decision.point.shares
     is_adopted = conclusion == "use-model"
     if acted_on:
@@ -88,6 +90,7 @@ def with_first_page(decision: Decision, conclusion: Conclusion, model_name: str)
     table = alternatives.alternatives_table(decision, acted_on or "model")
     return exhibits.model_copy(
         update={
+            "drafted": drafted_sentences(decision, conclusion),
             "sentences": exhibits.sentences | _filled(said),
             "tallies": tuple(OutcomeCount(key, counts[key], names[key]) for key in CASES_FIRST),
             "tables": {"consequences": table} | exhibits.tables,

@@ -14,10 +14,9 @@ from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.records.building import build_record
 from cutline.core.records.details import Details, Signatory
-from cutline.core.records.exhibits import exhibits_of
+from cutline.core.records.exhibits import drafted_sentences
 from cutline.core.records.format.versions import AUTOSAVE
 from cutline.core.records.justification import Justification
-from cutline.core.records.privacy.pooling import publishable
 from cutline.core.records.record import ONLY_ON_SCREEN, Record
 from cutline.core.records.red_flags import OUTDATED_WORDING
 from cutline.core.report.json_report import number
@@ -90,7 +89,7 @@ class Writing(BaseModel, frozen=True):
         return self.edited(signatories=tuple(replace(each, date=day) for each in signers))
 
     def record(self, decision: Decision, *, draft: bool) -> Record:
-        details = self.following(exhibits_of(publishable(decision)).drafted).details
+        details = self.following(drafted_sentences(decision, self.details.conclusion)).details
         flags = (OUTDATED_WORDING,) * self.is_outdated_by(decision)
         return build_record(decision, details, draft=draft, flags=flags)
 

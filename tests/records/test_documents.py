@@ -209,4 +209,4 @@ def test_page_one_says_that_censored_counts_are_estimates(tmp_path):
     options = {key: value for key, value in vars(example.options).items() if value}
     decision = read(example.path, **options).decide(cost_ratio=9, bootstrap=0)
     decision.record(rationale="Agreed.").save(tmp_path / "stroke.pdf")
-    assert "10 years, so the counts are estimates" in pages_of(tmp_path / "stroke.pdf")[0]
+    assert "the table include an estimate" in pages_of(tmp_path / "stroke.pdf")[0]

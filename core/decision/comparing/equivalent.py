@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from itertools import chain, product
 
 import numpy as np
 
@@ -81,19 +82,28 @@ def equally_good(decision: Decision) -> CutoffRange | None:
 
     ends = sorted(model.units.threshold_of_level(levels[each]) for each in good[[0, -1]])
     ends_within = max((ends[1] - ends[0]) / 5, abs(ends[1]) / 50)
-    low, high = (_rounded(end, ends_within, is_good) for end in ends)
+    low, high = (_rounded(end, ends_within, is_good, ends) for end in ends)
     chosen = decision.printed.threshold
     holds_chosen = math.isfinite(chosen) and (ends[0] <= chosen <= ends[1] or is_good(chosen))
     if holds_chosen:
         low, high = min(low, chosen), max(high, chosen)
+    if (today := decision.choice.current_cutoff) is not None and is_good(today):
+        low, high = min(low, today), max(high, today)
     return CutoffRange(low, high, holds_chosen) if low < high else None
 
 
-def _rounded(end: float, within: float, is_good: Callable[[float], bool]) -> float:
-    """To the fewest digits that keep it good, and near enough."""
-    ways = (Context(digits, way) for digits in range(1, 9) for way in (ROUND_FLOOR, ROUND_CEILING))
-    values = (float(way.plus(Decimal(repr(end)))) for way in ways)
-    return next((x for x in values if abs(x - end) <= within and is_good(x)), end)
+def _rounded(
+    end: float, within: float, is_good: Callable[[float], bool], ends: list[float]
+) -> float:
+    """A short value near it that is as good or, failing that, the shortest inside the range."""
+
+    def near(most_digits: int) -> list[float]:
+        ways = product(range(1, most_digits + 1), (ROUND_FLOOR, ROUND_CEILING))
+        values = (float(Context(*way).plus(Decimal(repr(end)))) for way in ways)
+        return [each for each in values if abs(each - end) <= within]
+
+    inside = (each for each in near(8) if ends[0] <= each <= ends[1])
+    return next(chain(filter(is_good, near(2)), inside), end)
 
 
 @cached

@@ -41,22 +41,21 @@ _AGAINST = {
     (False, True): "Compared with “{name}”, this means {change}.",
     (False, False): "Compared with “{name}”, the rule would mean {change}.",
 }
-# By whether the rule misses more than the other policy, and whether the costs approve of the trade.
+# By whether the rule misses more than the other policy.
 _TRADES = {
-    (True, None): "That is {rate} avoided for each extra {case} missed.",
-    (True, True): "That is {rate} avoided for each extra {case} missed, and we need only {ratio} "
-    "avoided to make that worthwhile.",
-    (True, False): "That is {rate} avoided for each extra {case} missed, but we would need {ratio} "
-    "avoided to make that worthwhile.",
-    (False, None): "That is {rate} for each extra {case} found.",
-    (False, True): "That is {rate} for each extra {case} found, and we would accept up to {ratio}.",
-    (False, False): "That is {rate} for each extra {case} found, but we would accept only {ratio}.",
+    True: "That is {rate} avoided for each extra {case} missed.",
+    False: "That is {rate} for each extra {case} found.",
 }
-# By whether the costs approve, where the two figures would not show it.
+# By the same, and by whether the costs approve of the trade.
 _VERDICTS = {
-    True: "As we weigh the two errors, that is worthwhile.",
-    False: "As we weigh the two errors, that is not worthwhile.",
+    (True, True): "We require at least {ratio}, so the rule passes.",
+    (True, False): "We require at least {ratio}, so the rule falls short.",
+    (False, True): "Our limit is {ratio}, so the rule passes.",
+    (False, False): "Our limit is {ratio}, so the rule falls short.",
 }
+_EVEN = "That is almost exactly our limit of {ratio}, so the gain and the harm cancel out."
+EVEN = 0.05
+"""A rate within this share of the cost ratio is called even."""
 ROUNDING = 0.15
 """How far a rate from the rounded counts may be from the true one, and still be quoted."""
 
@@ -132,7 +131,7 @@ def _options(decision: Decision) -> Iterator[_Option]:
     rule = None if breach_in(decision.analysis) else decision.cutoff.rule.sure
     for sure in available([by_rule(decision, rule)] if rule else []):
         label = _from(decision, sentences.cutoff_text(units, sure.cutoff))
-        yield _Option(f"{label} (very likely to meet our target)", sure.point.shares)
+        yield _Option(f"{label} (more likely to meet our target)", sure.point.shares)
     for pinned, found in zip(decision.choice.pinned, for_pinned(decision), strict=True):
         if isinstance(found, Alternative):
             yield _Option(f"Option “{pinned.name}”", found.point.shares)
@@ -238,20 +237,20 @@ def _compared(
 def _trade(decision: Decision, rate: float, from_counts: float, misses_more: bool) -> str:
     """The rate that a reader can work out is quoted, unless rounding has made it misleading."""
     words, ratio = words_of(decision), decision.ratio
-    approved = None
-    if not math.isnan(ratio) and not decision.choice.harm:
-        approved = rate >= ratio if misses_more else rate <= ratio
+    is_weighed = not math.isnan(ratio) and not decision.choice.harm
+    verdict = _VERDICTS[misses_more, (rate >= ratio) == misses_more]
+    if abs(rate / ratio - 1) <= EVEN:
+        verdict = _EVEN
     if abs(from_counts / rate - 1) <= ROUNDING and (from_counts > ratio) == (rate > ratio):
         rate = from_counts
-    count, limit = numbers.short(rate, 2), numbers.short(ratio)
-    counted = words(
-        "about {count} {alarm}" if count == "1" else "about {count} {alarms}", count=count
-    )
-    if rate < 1:
+    count = numbers.short(rate, 2)
+    counted = words("about 1 {alarm}" if count == "1" else "about {count} {alarms}", count=count)
+    if rate < 1 and not ratio < 1:
         counted = words("less than one {alarm}")
-    if approved is not None and (ratio < 1 or count == limit):
-        return joined(words(_TRADES[misses_more, None], rate=counted), _VERDICTS[approved])
-    return words(_TRADES[misses_more, approved], rate=counted, ratio=limit)
+    return joined(
+        words(_TRADES[misses_more], rate=counted),
+        verdict.format(ratio=numbers.short(ratio)) if is_weighed else "",
+    )
 
 
 def equal_cutoffs(decision: Decision) -> str:

@@ -71,8 +71,11 @@ def _no_better_than_today(decision: Decision) -> Iterator[Caveat]:
     ours = decision.comparison.policies[0]
     theirs = today.shares.net_benefit(decision.ratio) - decision.choice.harm
     if today.shares != ours.shares and ours.corrected <= theirs + TIE:
-        message = "Weighing the two errors as we do, today's cut-off does at least as well."
-        yield Caveat("close-call", "It is no better than today", message)
+        message = words_of(decision)(
+            "Weighing missed {cases} against {alarms} as we do, "
+            "today's cut-off does as well or better."
+        )
+        yield Caveat("close-call", "Overall, it is no better than today", message)
 
 
 def _close_call(decision: Decision) -> Iterator[Caveat]:

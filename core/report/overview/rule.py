@@ -21,8 +21,8 @@ _COSTS = {
     None: "We count a missed {case} and {a_alarm} as equally bad.",
 }
 _TARGET = {
-    "sensitivity": "We asked for a rule that {target}, and took the one with the fewest {alarms}.",
-    "other": "We asked for a rule that {target}, and took the one that finds the most {cases}.",
+    "sensitivity": "Our target is a rule that {target}. We took the one with the fewest {alarms}.",
+    "other": "Our target is a rule that {target}. We took the one that finds the most {cases}.",
 }
 
 
@@ -97,6 +97,8 @@ def reasons(decision: Decision) -> dict[str, str]:
 
 def _by_costs(decision: Decision, stated: Preference) -> str:
     rule = decision.cutoff.definition
+    if math.isinf(decision.cutoff.level):
+        return ""
     if rule.maximises:
         return "On that view, this cut-off did best of all those that were tried."
     words, units = words_of(decision), decision.analysis.primary.units
@@ -105,8 +107,12 @@ def _by_costs(decision: Decision, stated: Preference) -> str:
         risk=risk_in_words(stated.risk),
     )
     fitted = words(
-        "By a curve fitted to the study, that is the risk of {people} who score about {cutoff}.",
-        cutoff=sentences.cutoff_text(units, decision.cutoff),
+        "We estimate that a predicted risk of {cutoff} really means {risk}, and set the cut-off "
+        "there."
+        if units.is_risk
+        else "We estimate that a score of {cutoff} carries that risk, so the cut-off is there.",
+        risk=risk_in_words(stated.risk),
+        cutoff=numbers.threshold(decision.printed.threshold, units.is_risk),
     )
     return joined("" if stated.is_risk else so, fitted if rule.recalibrates else "")
 

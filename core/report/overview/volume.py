@@ -15,11 +15,11 @@ _FEWEST = {"day": 30, "week": 3}
 # By whether today's figure is given beside it.
 _ACTED = {
     False: "At {volume}, {ours} would be {participle}.",
-    True: "At {volume}, {ours} would be {participle}, against {theirs} today.",
+    True: "At {volume}, {ours} would be {participle}, compared with {theirs} at present.",
 }
 _MISSED = {
     False: "{Ours} would be missed.",
-    True: "{Ours} would be missed, against {theirs} today.",
+    True: "{Ours} would be missed, compared with {theirs} at present.",
 }
 
 

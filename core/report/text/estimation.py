@@ -92,8 +92,8 @@ class _CensoredDescription(Description):
         self.horizon = f"within {horizon}" if _TIME_UNIT.search(column.lower()) else f"by {horizon}"
         if status.total(CENSORED):
             self.basis = (
-                f"Not everyone was followed to {horizon}, so the counts are estimates that include "
-                "what probably happened to the others."
+                "Not all were followed that long, so the picture and the table include an estimate "
+                "of the outcomes that went unseen."
             )
         self.counts_caption = f"Estimated at {horizon}"
         self.approximate_caption = f"Approximate at {horizon}"

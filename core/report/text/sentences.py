@@ -25,12 +25,12 @@ _CLIPPED = (
 )
 # By whether there is a split, and whether the chance is known.
 _BOUND_CHANCE = {
-    (False, True): "Here the rule {does}. The chance that it reaches {bound} in 100 in the long "
-    "run is {chance}.",
+    (False, True): "Here the rule {does}. The chance that it would meet the target of {bound} in "
+    "future {people} is {chance}.",
     (False, False): "Here the rule {does}, but it was fitted to reach {bound} in 100 in these very "
     "{people}.",
-    (True, True): "In “{report_on}” the rule {does}. By that alone, the chance that it reaches "
-    "{bound} in 100 in the long run is {chance}.",
+    (True, True): "In “{report_on}” the rule {does}. By that alone, the chance that it would meet "
+    "the target of {bound} in future {people} is {chance}.",
     (True, False): "In “{report_on}” the rule {does}, against a target of {bound} in 100.",
 }
 

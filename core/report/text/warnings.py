@@ -36,12 +36,10 @@ _MISCALIBRATED: dict[quantities.Miscalibration, str] = {
     "extreme": "The model gives risks that are too extreme",
     "timid": "The model gives risks that are too close to the average",
 }
-_OBSERVED = "Of every {total:,} {people} who were {scored}, about {count} had {condition}."
-# What follows for a cut-off that takes the scores for risks.
-_SO: dict[quantities.Miscalibration, str] = {
-    "low at cut-off": "So some who just miss the cut-off should really be {participle}.",
-    "high at cut-off": "So some are {participle} whose true risk does not call for it.",
-}
+_OBSERVED = (
+    "Of every {total:,} {people} with a predicted risk close to {cutoff}, about {count} had "
+    "{condition}. The counts shown are not affected, but the scores should not be quoted as risks."
+)
 # By whether a miss is the worse error, or None if they are equal.
 _IMPLIED = {
     True: "It acts as if missing {a_case} were {ratio} times as bad as {a_alarm}.",
@@ -135,14 +133,16 @@ def _miscalibrated(decision: Decision) -> Iterator[Caveat]:
         return
     step = decision.choice.step
     is_trusted = bool(decision.cutoffs and step.stated) and decision.cutoff.definition.trusts_risks
-    words, observed = words_of(decision), ""
-    if fault in _SO:
+    words = words_of(decision)
+    message = words(_NOT_AS_RISKS)
+    if fault in ("low at cut-off", "high at cut-off"):
         share = quantities.observed_at(decision, 0).value
         total = 10 ** min(max(math.ceil(-math.log10(share)), 2), 6)
         count = numbers.short(share * total, 2)
-        observed = words(_OBSERVED, total=total, scored=sentences.scored(decision), count=count)
-    mismatch = "A cut-off read straight from its risks may not be where we would want it."
-    message = joined(observed, words(_SO.get(fault, mismatch) if is_trusted else _NOT_AS_RISKS))
+        cutoff = sentences.cutoff_text(decision.analysis.primary.units, decision.cutoff)
+        message = words(_OBSERVED, total=total, cutoff=cutoff, count=count)
+    elif is_trusted:
+        message = "A cut-off read straight from its risks may not be where we would want it."
     view, advice = (
         ("cutoffs", "Compare it with the recalibrated cut-off.") if is_trusted else ("", "")
     )
