@@ -259,11 +259,10 @@ def equal_cutoffs(decision: Decision) -> str:
     is_risk = decision.analysis.primary.units.is_risk
     low, high = (numbers.threshold(each, is_risk) for each in (span.low, span.high))
     if span.holds_chosen:
-        template = (
-            "Cut-offs from {low} to {high} do about equally well: those that miss fewer {cases} "
-            "bring more {alarms}."
+        return (
+            f"Cut-offs from {low} to {high} do about equally well on balance: this study shows no "
+            "clear winner among them."
         )
-        return words_of(decision)(template, low=low, high=high)
     if decision.cutoff.definition.is_fitted and decision.cutoff.rule.bound is None:
         return ""
     if decision.cutoff.definition.trusts_risks and not miscalibration(decision):

@@ -38,15 +38,22 @@ _MISCALIBRATED: dict[quantities.Miscalibration, str] = {
 }
 _OBSERVED = (
     "Of every {total:,} {people} with a predicted risk close to {cutoff}, about {count} had "
-    "{condition}. The counts shown are not affected, but the scores should not be quoted as risks."
+    "{condition}."
 )
+# What follows for a cut-off that takes the predictions for true risks.
+_SO: dict[quantities.Miscalibration, str] = {
+    "low at cut-off": "So some just under the cut-off are {other_participle} although their true "
+    "risk is above {cutoff}.",
+    "high at cut-off": "So some just over the cut-off are {participle} although their true risk is "
+    "below {cutoff}.",
+}
 # By whether a miss is the worse error, or None if they are equal.
 _IMPLIED = {
     True: "It acts as if missing {a_case} were {ratio} times as bad as {a_alarm}.",
     False: "It acts as if {a_alarm} were {ratio} times as bad as missing {a_case}.",
     None: "It acts as if missing {a_case} were no worse than {a_alarm}.",
 }
-_NOT_AS_RISKS = "Its scores should not be quoted to {people} as their risks."
+_NOT_AS_RISKS = "Its predictions should not be quoted to {people} as their risks."
 
 
 def _reversed(decision: Decision) -> Iterator[Caveat]:
@@ -135,12 +142,13 @@ def _miscalibrated(decision: Decision) -> Iterator[Caveat]:
     is_trusted = bool(decision.cutoffs and step.stated) and decision.cutoff.definition.trusts_risks
     words = words_of(decision)
     message = words(_NOT_AS_RISKS)
-    if fault in ("low at cut-off", "high at cut-off"):
+    if fault in _SO:
         share = quantities.observed_at(decision, 0).value
         total = 10 ** min(max(math.ceil(-math.log10(share)), 2), 6)
         count = numbers.short(share * total, 2)
         cutoff = sentences.cutoff_text(decision.analysis.primary.units, decision.cutoff)
-        message = words(_OBSERVED, total=total, cutoff=cutoff, count=count)
+        observed = words(_OBSERVED, total=total, cutoff=cutoff, count=count)
+        message = joined(observed, words(_SO[fault], cutoff=cutoff) if is_trusted else message)
     elif is_trusted:
         message = "A cut-off read straight from its risks may not be where we would want it."
     view, advice = (
