@@ -107,5 +107,7 @@ def _prevalence(decision: Decision) -> Iterator[Caveat]:
         yield Caveat(
             "common-outcome",
             words("Of every 100 {people} studied, {count} had {condition}", count=in_100(share)),
-            words("If it is rarer in practice, more of those {participle} will not have it."),
+            words(
+                "If fewer do where the rule is used, a larger share will be {participle} needlessly."
+            ),
         )

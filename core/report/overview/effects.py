@@ -15,6 +15,10 @@ from cutline.core.report.text.words import Words, joined
 
 FEWEST_CASES = 50
 """Among the people shown. With fewer, rounding would hide the differences between cut-offs."""
+_FOLLOWED = (
+    "To “find” here is to pick out someone who would go on to have {condition} {horizon}, which "
+    "is not the same as to prevent it. Of the {size} studied, {seen:,} had it in that time."
+)
 
 
 @dataclass(frozen=True)
@@ -91,10 +95,10 @@ def source(decision: Decision) -> str:
     analysis, words = decision.analysis, words_of(decision)
     described, sample = description_of(analysis), analysis.reported
     parts = [] if words.names_condition else [described.outcome]
-    if described.basis or not is_in_own_counts(decision):
+    if described.basis or described.horizon or not is_in_own_counts(decision):
         template = "The figures come from {size}, of whom {seen:,} had {condition}."
         if described.horizon:
-            template = "The figures come from {size}; {condition} was seen in {seen:,} {horizon}."
+            template = _FOLLOWED
         size, seen = words.counted(round(sample.size), "person"), round(sample.observed[0])
         parts += [words(template, size=size, seen=seen, horizon=described.horizon), described.basis]
     if analysis.is_split and decision.cutoff.definition.is_fitted:

@@ -21,10 +21,10 @@ _COSTS = {
     None: "We count a missed {case} and {a_alarm} as equally bad.",
 }
 _TARGET = {
-    "sensitivity": "Our target is a rule that {target}. Of those that meet it, we took the one "
-    "with the fewest {alarms}.",
-    "other": "Our target is a rule that {target}. Of those that meet it, we took the one that "
-    "finds the most {cases}.",
+    "sensitivity": "Our target is a rule that {target}. Of the cut-offs that met it in the study, "
+    "we took the one with the fewest {alarms}.",
+    "other": "Our target is a rule that {target}. Of the cut-offs that met it in the study, we "
+    "took the one that finds the most {cases}.",
 }
 
 

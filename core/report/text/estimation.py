@@ -92,8 +92,8 @@ class _CensoredDescription(Description):
         self.horizon = f"within {horizon}" if _TIME_UNIT.search(column.lower()) else f"by {horizon}"
         if status.total(CENSORED):
             self.basis = (
-                "Not all were followed that long, so the picture and the table include an estimate "
-                "of the outcomes that went unseen."
+                "Some of the others were followed for less time, so the picture and the table "
+                "include an estimate of how many of them would have had it."
             )
         self.counts_caption = f"Estimated at {horizon}"
         self.approximate_caption = f"Approximate at {horizon}"
