@@ -207,6 +207,8 @@ def test_drafted_sentences_follow_the_choice_around_the_authors_words():
 def test_page_one_says_that_censored_counts_are_estimates(tmp_path):
     example = next(each for each in EXAMPLES if each.options.time)
     options = {key: value for key, value in vars(example.options).items() if value}
-    decision = read(example.path, **options).decide(cost_ratio=9, bootstrap=0)
+    decision = read(example.path, **options).decide(cost_ratio=9, bootstrap=0, volume=4000)
     decision.record(rationale="Agreed.").save(tmp_path / "stroke.pdf")
-    assert "the table include an estimate" in pages_of(tmp_path / "stroke.pdf")[0]
+    page = pages_of(tmp_path / "stroke.pdf")[0]
+    assert "the table include an estimate" in page
+    assert "in one year's" in page

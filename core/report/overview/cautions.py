@@ -108,6 +108,7 @@ def _prevalence(decision: Decision) -> Iterator[Caveat]:
             "common-outcome",
             words("Of every 100 {people} studied, {count} had {condition}", count=in_100(share)),
             words(
-                "If fewer do where the rule is used, a larger share will be {participle} needlessly."
+                "If our own {people} have {condition} less often, more of them will be "
+                "{participle} needlessly."
             ),
         )

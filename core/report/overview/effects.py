@@ -17,7 +17,8 @@ FEWEST_CASES = 50
 """Among the people shown. With fewer, rounding would hide the differences between cut-offs."""
 _FOLLOWED = (
     "To “find” here is to pick out someone who would go on to have {condition} {horizon}, which "
-    "is not the same as to prevent it. Of the {size} studied, {seen:,} had it in that time."
+    "is not the same as to prevent it. Of the {size} studied, {seen:,} had {condition} in that "
+    "time."
 )
 
 

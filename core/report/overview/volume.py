@@ -7,8 +7,9 @@ from cutline.core.decision.decision import Decision
 from cutline.core.options import IN_A_YEAR
 from cutline.core.policy.counts import Confusion
 from cutline.core.report.text import numbers
+from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import words_of
-from cutline.core.report.text.words import Words, capital
+from cutline.core.report.text.words import Words, capital, joined
 
 _FEWEST = {"day": 30, "week": 3}
 """The fewest people acted on for which a period is used."""
@@ -47,7 +48,9 @@ def at_volume(decision: Decision, shares: Confusion) -> str:
 
     acted = sentence(_ACTED, "person", period, shares.flagged, before.flagged)
     missed = sentence(_MISSED, "case", "year", shares.fn / shares.n, before.fn / before.n)
-    return f"{acted} {missed}"
+    horizon = description_of(decision.analysis).horizon
+    followed = words("That counts the {cases} {horizon} in one year's {people}.", horizon=horizon)
+    return joined(acted, missed, followed if horizon else "")
 
 
 def _volume(yearly: float, words: Words) -> str:

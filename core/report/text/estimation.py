@@ -92,8 +92,8 @@ class _CensoredDescription(Description):
         self.horizon = f"within {horizon}" if _TIME_UNIT.search(column.lower()) else f"by {horizon}"
         if status.total(CENSORED):
             self.basis = (
-                "Some of the others were followed for less time, so the picture and the table "
-                "include an estimate of how many of them would have had it."
+                "Some were not followed for the whole time. The picture and the table "
+                "include an estimate of what would have happened to them."
             )
         self.counts_caption = f"Estimated at {horizon}"
         self.approximate_caption = f"Approximate at {horizon}"

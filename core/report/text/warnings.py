@@ -43,7 +43,7 @@ _OBSERVED = (
 # What follows for a cut-off that takes the predictions for true risks.
 _SO: dict[quantities.Miscalibration, str] = {
     "low at cut-off": "So some just under the cut-off are {other_participle} although their true "
-    "risk is above {cutoff}. The counts shown already include them.",
+    "risk is above {cutoff}. Any {cases} among them are counted as missed.",
     "high at cut-off": "So some just over the cut-off are {participle} although their true risk is "
     "below {cutoff}.",
 }
