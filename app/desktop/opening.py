@@ -96,7 +96,13 @@ class DataOpener(QObject):
             cohort = keep_notes(dataset.cohort, cohort)
             return replace(dataset, cohort=cohort), keep_choice(decision, cohort)
 
-        self._load(read)
+        self._load(read, partial(self._say_if_dropped, decision.choice))
+
+    def _say_if_dropped(self, before: Choice) -> None:
+        now = self._workspace.shown.choice
+        if before.current_cutoff is not None and now.current_cutoff is None:
+            note = "Today's cut-off was cleared, because the score or the outcome has changed."
+            self._shell.message_bar.warn(note)
 
     def _source_to_reread(self, dataset: Dataset) -> Source | None:
         self.rereading.emit()
@@ -117,11 +123,14 @@ class DataOpener(QObject):
     def _open_imported(self, dataset: Dataset, choosing: Choosing) -> None:
         shown = self._workspace.dataset
         before = shown if shown and shown.source is dataset.source else dataset
+        choice = None if before is dataset else self._workspace.shown.choice
 
         def opened() -> None:
             if before.cohort.origin.sha256 != dataset.cohort.origin.sha256:
                 note = "The file has changed since it was opened. These are its new rows."
                 self._shell.message_bar.inform(note)
+            if choice is not None:
+                self._say_if_dropped(choice)
 
         self._load(lambda _: (dataset, choosing(dataset.cohort)), opened)
 

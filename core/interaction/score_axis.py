@@ -87,9 +87,10 @@ def meeting_target(decision: Decision) -> tuple[Stretch, ...]:
     """Where the target is met in the sample and, drawn over that, where it surely is."""
     analysis, rule = decision.analysis, decision.cutoff.rule
     model, confidence = analysis.choosing.models[0], analysis.settings.confidence
+    rows = words_of(decision)("“{choose_on}”") if analysis.is_split else "this sample"
     found = [Stretch(-math.inf, math.inf, ("does not meet the target",), "grid", "muted")]
     found += [
-        Stretch(*ends, ("meets the target in this sample", "meets it"), "good_fill", "ink")
+        Stretch(*ends, (f"meets the target in {rows}", "meets it"), "good_fill", "ink")
         for ends in targets.stretches(model, rule.plain, confidence)
     ]
     if rule.sure and breach_in(analysis) is None:

@@ -1,5 +1,7 @@
 """The user's names for both actions, their own numbers, and what they do today."""
 
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtTest import QTest
@@ -77,6 +79,14 @@ def test_current_practice_can_be_a_cutoff_on_the_same_score(window, frame):
     assert window.rows("rules_table")[0][1] == "30%"
     window.click_row("rules_table", "today")
     assert window.counts() == (tp, fp, fn, tn)
+
+
+def test_the_window_says_when_a_new_score_clears_the_current_cutoff(window, frame):
+    name(window)
+    window.type("current_cutoff", "30")
+    window.controller.opener.reread(replace(ONE_MODEL, score=("other",)))
+    window.settle()
+    assert "Today's cut-off was cleared" in window.shell.message_bar.text()
 
 
 def test_the_two_local_questions_are_asked_until_they_are_answered(window, frame):
