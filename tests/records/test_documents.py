@@ -212,3 +212,4 @@ def test_page_one_says_that_censored_counts_are_estimates(tmp_path):
     page = pages_of(tmp_path / "stroke.pdf")[0]
     assert "the table include an estimate" in page
     assert "in one year's" in page
+    assert "and goes on to have" in page

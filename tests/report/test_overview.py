@@ -63,8 +63,8 @@ def test_the_comparison_with_today_is_the_difference_of_two_rows():
     [
         (
             4,
-            "1.2 needless referrals for each extra cancer found. Our limit is 4, so the rule "
-            "passes.",
+            "1.2 needless referrals for each extra cancer found. We would accept up to 4, so the "
+            "rule passes.",
         ),
         (
             49,

@@ -152,8 +152,8 @@ def _warnings(record: Record) -> Iterator[Block]:
     if not first:
         yield Paragraph(
             words_in(record)(
-                "The software's checks of these figures raised no warning. They cannot tell "
-                "whether the {people} studied are like those on whom it will be used."
+                "The software's checks of these figures raised no warning. Those checks cannot "
+                "tell whether the {people} that we see are like the ones studied."
             )
         )
 

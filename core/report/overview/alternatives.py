@@ -50,8 +50,8 @@ _TRADES = {
 _VERDICTS = {
     (True, True): "We require at least {ratio}, so the rule passes.",
     (True, False): "We require at least {ratio}, so the rule falls short.",
-    (False, True): "Our limit is {ratio}, so the rule passes.",
-    (False, False): "Our limit is {ratio}, so the rule falls short.",
+    (False, True): "We would accept up to {ratio}, so the rule passes.",
+    (False, False): "We would accept only {ratio}, so the rule falls short.",
 }
 _EVEN = "That is almost exactly our limit of {ratio}, so the gain and the harm cancel out."
 EVEN = 0.05
@@ -183,7 +183,7 @@ def against_model(decision: Decision, acted_on: str, people: int) -> str:
     """Compares a decision to act on "everyone" or "no one" with today, and with the model."""
     decided, today, said = _simple(decision, acted_on), current_practice(decision), ""
     if today is not None and today.kind == acted_on:
-        said = "So nothing changes from today."
+        said = "This decision keeps today's practice."
     elif today is not None:
         template = _AGAINST[True, True]
         said = _compared(decision, template, decided.shares, today, people, weighed=False)

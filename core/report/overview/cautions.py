@@ -108,7 +108,7 @@ def _prevalence(decision: Decision) -> Iterator[Caveat]:
             "common-outcome",
             words("Of every 100 {people} studied, {count} had {condition}", count=in_100(share)),
             words(
-                "If our own {people} have {condition} less often, more of them will be "
+                "If the {people} that we see have {condition} less often, more of them will be "
                 "{participle} needlessly."
             ),
         )

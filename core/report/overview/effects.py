@@ -16,9 +16,8 @@ from cutline.core.report.text.words import Words, joined
 FEWEST_CASES = 50
 """Among the people shown. With fewer, rounding would hide the differences between cut-offs."""
 _FOLLOWED = (
-    "To “find” here is to pick out someone who would go on to have {condition} {horizon}, which "
-    "is not the same as to prevent it. Of the {size} studied, {seen:,} had {condition} in that "
-    "time."
+    "Finding {a_case} in advance is not the same as preventing it. Of the {size} studied, we know "
+    "that {seen:,} had {condition} {horizon}."
 )
 
 

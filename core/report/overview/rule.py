@@ -8,6 +8,7 @@ from cutline.core.decision.decision import Decision
 from cutline.core.policy.preference import Preference
 from cutline.core.report.overview.effects import people_shown, whom
 from cutline.core.report.text import numbers, sentences
+from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.targets import bound_phrase
 from cutline.core.report.text.words import Words, joined
@@ -20,6 +21,10 @@ _COSTS = {
     False: "We count one {alarm} as being as bad as {ratio} missed {cases}.",
     None: "We count a missed {case} and {a_alarm} as equally bad.",
 }
+_MISSED_IN_FUTURE = (
+    "We call it a missed {case} when someone is not {participle} and goes on to have {condition} "
+    "{horizon}."
+)
 _TARGET = {
     "sensitivity": "Our target is a rule that {target}. Of the cut-offs that met it in the study, "
     "we took the one with the fewest {alarms}.",
@@ -86,6 +91,8 @@ def reasons(decision: Decision) -> dict[str, str]:
             risk=risk_in_words(stated.risk),
             ratio=numbers.short(float(stated.ratio), 2),
         )
+    if horizon := description_of(decision.analysis).horizon:
+        costs = joined(words(_MISSED_IN_FUTURE, horizon=horizon), costs)
     if decision.choice.harm:
         harm = words(
             "We also count the test itself as a harm, equal to {missed} missed in {whom}.",

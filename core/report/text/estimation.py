@@ -92,7 +92,7 @@ class _CensoredDescription(Description):
         self.horizon = f"within {horizon}" if _TIME_UNIT.search(column.lower()) else f"by {horizon}"
         if status.total(CENSORED):
             self.basis = (
-                "Some were not followed for the whole time. The picture and the table "
+                "Some of the others were not followed for that long. The picture and the table "
                 "include an estimate of what would have happened to them."
             )
         self.counts_caption = f"Estimated at {horizon}"

@@ -183,7 +183,7 @@ def _optimistic(decision: Decision) -> Iterator[Caveat]:
         )
     elif decision.cutoffs and decision.is_optimistic(decision.cutoff):
         cutoff, title = decision.cutoff, "The cut-off was chosen on these same {people}"
-        message = "It has not been tried on others, and is likely to do a little worse on them."
+        message = "It has not been tried on others, and may do a little worse on them."
     else:
         return
     size, optimism = "", decision.optimism(0, cutoff)
