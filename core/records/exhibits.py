@@ -2,7 +2,6 @@
 
 from cutline.core.caching import cached
 from cutline.core.data.caveat import Caveat
-from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
 from cutline.core.records.details import Conclusion
@@ -76,6 +75,7 @@ def with_first_page(decision: Decision, conclusion: Conclusion, model_name: str)
     heading = _EFFECTS.get(conclusion) or _ADOPTED[effects.is_in_own_counts(decision)]
     said = {
         **_verdict(decision, conclusion, model_name),
+        "today": alternatives.today_in_words(decision, model_name),
         # The first release prints this, and the names in `tallies`.
         "per": words("per {size:,} {people}", size=size),
         "effects": heading.format(effects.whom(decision)),
@@ -111,7 +111,6 @@ def _verdict(decision: Decision, conclusion: Conclusion, model_name: str) -> dic
 def _sentences(decision: Decision) -> dict[str, str]:
     analysis, words, choice = decision.analysis, words_of(decision), decision.choice
     stated, span = choice.step.stated, choice.step.plausible
-    today = current_practice(decision)
     recalibration = sentences.recalibration_note(analysis.choosing.models[0])
     return {
         "headline": sentences.headline(decision),
@@ -120,7 +119,6 @@ def _sentences(decision: Decision) -> dict[str, str]:
         "data": "; ".join(data_summary(analysis, words)),
         "follow_up": description_of(analysis).note,
         "counts": people.matrix(decision).description,
-        "today": alternatives.label_of(decision, today) if today else "",
         "certainty": verdicts.certainty(decision),
         "rivals": rivals_sentences(decision) if stated else "",
         "over_range": verdicts.range_verdict(decision, sweep_of(decision)),

@@ -54,7 +54,7 @@ def test_the_comparison_with_today_is_the_difference_of_two_rows():
     assert alternatives.against_others(decision, 894) == (
         "Compared with today, this means 296 fewer needless referrals and 20 more cancers missed. "
         "That is about 15 needless referrals avoided for each extra cancer missed. We require "
-        "at least 9, so the rule passes."
+        "at least 9, so that is a good trade."
     )
 
 
@@ -63,12 +63,12 @@ def test_the_comparison_with_today_is_the_difference_of_two_rows():
     [
         (
             4,
-            "1.2 needless referrals for each extra cancer found. We would accept up to 4, so the "
-            "rule passes.",
+            "1.2 needless referrals for each extra cancer found. We would accept up to 4, so that "
+            "is a good trade.",
         ),
         (
             49,
-            "missed. We require at least 49, so the rule falls short.",
+            "missed. We require at least 49, so that is a poor trade.",
         ),
     ],
 )
@@ -146,8 +146,35 @@ def test_the_volume_is_told_beside_today():
     asked = {"nouns": CLINIC, "current_practice": "everyone", "volume": 4000}
     decision = decision_of(table_of(414, 164, 20, 296), 9, **asked)
     assert at_volume(decision, decision.point.shares) == (
-        "At 4,000 patients a year, about 50 patients a week would be referred, compared with 77 "
-        "at present. About 89 cancers a year would be missed, compared with none at present."
+        "At 4,000 patients a year (about 77 a week), about 50 patients a week would be referred, "
+        "compared with 77 at present. About 89 cancers a year would be missed, compared with none "
+        "at present."
+    )
+
+
+@pytest.mark.parametrize(
+    ("volume", "opening"),
+    [
+        (20 * 365.25, "At 20 patients a day (about 7,305 a year), about 13 patients a day would"),
+        (2 * 365.25, "At 2 patients a day (about 730 a year), about 472 patients a year would"),
+        (100, "At 100 patients a year, about 65 patients a year would"),
+    ],
+)
+def test_the_volume_is_given_in_each_period_that_is_used(volume, opening):
+    decision = decision_of(table_of(414, 164, 20, 296), 9, nouns=CLINIC, volume=volume)
+    assert at_volume(decision, decision.point.shares).startswith(opening)
+
+
+def test_a_current_cutoff_names_its_score():
+    decision = decision_of(analysis_of(Y, P), 4, nouns=CLINIC, current_cutoff=0.05)
+    said = alternatives.today_in_words(decision, "ADNEX")
+    assert said == "Refer if the ADNEX risk is 5% or more"
+
+
+def test_a_rejected_rule_that_flags_everyone_is_said_to():
+    decision = decision_of(analysis_of(Y, P), 4, "fixed", nouns=CLINIC, thresholds=(P.min(),))
+    assert alternatives.against_model(decision, "everyone", 1000) == (
+        "In this study the rule that we rejected would also refer everyone."
     )
 
 
@@ -263,7 +290,7 @@ def test_rounding_never_turns_the_verdict_on_a_trade(today, ratio):
 
     said = alternatives.against_others(decision, 1000)
     assert "no more cases" not in said
-    assert "cancel out" in said or ("falls short" in said) == (benefit(0.2) < benefit(today))
+    assert "cancel out" in said or ("poor trade" in said) == (benefit(0.2) < benefit(today))
 
 
 def test_a_calibrated_risk_is_not_told_that_luck_did_better():

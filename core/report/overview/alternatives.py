@@ -17,7 +17,7 @@ from cutline.core.decision.rules.order_statistics import breach_in
 from cutline.core.errors import CutlineError
 from cutline.core.policy.counts import Confusion
 from cutline.core.report.overview.effects import people_shown, whom
-from cutline.core.report.overview.rule import for_all
+from cutline.core.report.overview.rule import condition, for_all
 from cutline.core.report.tables.comparison_tables import exact_cutoff
 from cutline.core.report.tables.policy_counts import has_cutoff
 from cutline.core.report.tables.table import Cell, Column, Row, Table
@@ -48,10 +48,10 @@ _TRADES = {
 }
 # By the same, and by whether the costs approve of the trade.
 _VERDICTS = {
-    (True, True): "We require at least {ratio}, so the rule passes.",
-    (True, False): "We require at least {ratio}, so the rule falls short.",
-    (False, True): "We would accept up to {ratio}, so the rule passes.",
-    (False, False): "We would accept only {ratio}, so the rule falls short.",
+    (True, True): "We require at least {ratio}, so that is a good trade.",
+    (True, False): "We require at least {ratio}, so that is a poor trade.",
+    (False, True): "We would accept up to {ratio}, so that is a good trade.",
+    (False, False): "We would accept only {ratio}, so that is a poor trade.",
 }
 _EVEN = "That is almost exactly our limit of {ratio}, so the gain and the harm cancel out."
 EVEN = 0.05
@@ -73,6 +73,16 @@ def label_of(decision: Decision, policy: Practice) -> str:
         return _from(decision, numbers.threshold(policy.cutoff.threshold, is_risk))
     is_default = policy.kind in DEFAULT_POLICIES
     return for_all(words_of(decision), policy.name) if is_default else policy.name
+
+
+def today_in_words(decision: Decision, model_name: str) -> str:
+    """Current practice as a rule of its own, which names the score. Empty if it is not stated."""
+    if (today := current_practice(decision)) is None:
+        return ""
+    if today.cutoff is None or sentences.is_test_result(decision):
+        return label_of(decision, today)
+    holds = condition(decision, today.cutoff.threshold, model_name)
+    return words_of(decision)("{Verb} if {holds}", holds=holds)
 
 
 def _from(decision: Decision, cutoff: str) -> str:
@@ -131,7 +141,7 @@ def _options(decision: Decision) -> Iterator[_Option]:
     rule = None if breach_in(decision.analysis) else decision.cutoff.rule.sure
     for sure in available([by_rule(decision, rule)] if rule else []):
         label = _from(decision, sentences.cutoff_text(units, sure.cutoff))
-        yield _Option(f"{label} (more likely to meet our target in future)", sure.point.shares)
+        yield _Option(f"{label} (the target with a safety margin)", sure.point.shares)
     for pinned, found in zip(decision.choice.pinned, for_pinned(decision), strict=True):
         if isinstance(found, Alternative):
             yield _Option(f"Option “{pinned.name}”", found.point.shares)
@@ -187,6 +197,9 @@ def against_model(decision: Decision, acted_on: str, people: int) -> str:
     elif today is not None:
         template = _AGAINST[True, True]
         said = _compared(decision, template, decided.shares, today, people, weighed=False)
+    if decision.point.shares == decided.shares:
+        template = "In this study the rule that we rejected would also {verb:{whom}}."
+        return joined(said, words_of(decision)(template, whom=acted_on))
     template = "Using the model instead would mean {change}."
     return joined(said, _compared(decision, template, decision.point.shares, decided, people))
 
@@ -259,10 +272,11 @@ def equal_cutoffs(decision: Decision) -> str:
     is_risk = decision.analysis.primary.units.is_risk
     low, high = (numbers.threshold(each, is_risk) for each in (span.low, span.high))
     if span.holds_chosen:
-        return (
-            f"Cut-offs from {low} to {high} do about equally well on balance: this study shows no "
-            "clear winner among them."
-        )
+        is_round = is_risk and round(100 * decision.printed.threshold, 9).is_integer()
+        if is_round and np.ptp(logit(np.array([span.low, span.high]))) < APART:
+            # So narrow a range offers nothing to someone whose cut-off is already round.
+            return ""
+        return f"Weighing both errors, cut-offs from {low} to {high} do about equally well."
     if decision.cutoff.definition.is_fitted and decision.cutoff.rule.bound is None:
         return ""
     if decision.cutoff.definition.trusts_risks and not miscalibration(decision):

@@ -39,8 +39,9 @@ def rule_lines(decision: Decision, model_name: str = "") -> tuple[str, str]:
     if math.isinf(decision.cutoff.level):
         return f"{for_all(words, 'no one' if decision.cutoff.level > 0 else 'everyone')}.", ""
     others = "{Other_verb:everyone else}."
+    holds = condition(decision, decision.printed.threshold, model_name)
     return (
-        words("{Verb} if {holds}.", holds=condition(decision, model_name)),
+        words("{Verb} if {holds}.", holds=holds),
         words(others if words.names_both_sides else "Do not {verb:anyone else}."),
     )
 
@@ -50,14 +51,14 @@ def for_all(words: Words, whom: str) -> str:
     return words.policy_title(whom, whom)
 
 
-def condition(decision: Decision, model_name: str = "") -> str:
+def condition(decision: Decision, threshold: float, model_name: str) -> str:
     """As in "the ADNEX risk is 10% or more"."""
     model = decision.analysis.primary
     name, column = (x if len(x) <= LONGEST_NAME else "" for x in (model_name.strip(), model.name))
     if sentences.is_test_result(decision):
         result = "negative" if model.units.lower_is_positive else "positive"
         return f"{name or column or 'the test'} is {result}"
-    cutoff = numbers.threshold(decision.printed.threshold, model.units.is_risk)
+    cutoff = numbers.threshold(threshold, model.units.is_risk)
     if model.units.is_risk:
         name = f"{name}'s" if name.lower().endswith("model") else name
         return f"the {name or 'predicted'} risk is {cutoff} or more"

@@ -25,13 +25,22 @@ _MISSED = {
 
 
 def at_volume(decision: Decision, shares: Confusion) -> str:
-    """With current practice beside it where that differs. Empty without a volume."""
+    """With current practice beside it where that differs. Empty without a volume.
+
+    It uses a year and at most one shorter period, and gives the volume in both.
+    """
     volume, words, today = decision.choice.volume, words_of(decision), current_practice(decision)
     if volume is None or math.isnan(shares.fn):
         return ""
     before = today.shares if today and not math.isnan(today.shares.fn) else shares
     yearly = max(shares.flagged, before.flagged) * volume
-    period = next((x for x, least in _FEWEST.items() if yearly >= least * IN_A_YEAR[x]), "year")
+    typed = _typed_period(volume)
+    periods = _FEWEST if typed == "year" else {typed: _FEWEST["week"]}
+    period = next((x for x, least in periods.items() if yearly >= least * IN_A_YEAR[x]), "year")
+    other = period if typed == "year" else "year"
+    coming = f"{words.counted(round(volume / IN_A_YEAR[typed]), 'person')} a {typed}"
+    if other != typed:
+        coming += f" (about {round(volume / IN_A_YEAR[other]):,} a {other})"
 
     def sentence(
         templates: dict[bool, str], noun: str, period: str, share: float, share_today: float
@@ -40,7 +49,7 @@ def at_volume(decision: Decision, shares: Confusion) -> str:
         ours, theirs = _so_many(count, noun, period, words), _rounded(count_today)
         return words(
             templates[theirs != _rounded(count)],
-            volume=_volume(volume, words),
+            volume=coming,
             ours=ours,
             Ours=capital(ours),
             theirs=theirs,
@@ -53,11 +62,10 @@ def at_volume(decision: Decision, shares: Confusion) -> str:
     return joined(acted, missed, followed if horizon else "")
 
 
-def _volume(yearly: float, words: Words) -> str:
-    """By the day or the week if that gives a whole number, as it does when it was typed so."""
+def _typed_period(yearly: float) -> str:
+    """The day or the week if that gives a whole number, as it does when it was typed so."""
     counts = {period: yearly / IN_A_YEAR[period] for period in _FEWEST}
-    period = next((x for x, n in counts.items() if abs(n - round(n)) < numbers.WHOLE), "year")
-    return f"{words.counted(round(yearly / IN_A_YEAR[period]), 'person')} a {period}"
+    return next((x for x, n in counts.items() if abs(n - round(n)) < numbers.WHOLE), "year")
 
 
 def _rounded(count: float) -> str:

@@ -42,11 +42,10 @@ _OBSERVED = (
 )
 # What follows for a cut-off that takes the predictions for true risks.
 _SO: dict[quantities.Miscalibration, str] = {
-    "low at cut-off": "So some just under the cut-off are {other_participle} although their true "
-    "risk is above {cutoff}. Any {cases} among them are counted as missed.",
-    "high at cut-off": "So some just over the cut-off are {participle} although their true risk is "
-    "below {cutoff}.",
+    "low at cut-off": "So the cut-off is in effect higher than we meant.",
+    "high at cut-off": "So the cut-off is in effect lower than we meant.",
 }
+_COUNTS_HOLD = "The counts still hold, since they come from what really happened."
 # By whether a miss is the worse error, or None if they are equal.
 _IMPLIED = {
     True: "It acts as if missing {a_case} were {ratio} times as bad as {a_alarm}.",
@@ -148,7 +147,7 @@ def _miscalibrated(decision: Decision) -> Iterator[Caveat]:
         count = numbers.short(share * total, 2)
         cutoff = sentences.cutoff_text(decision.analysis.primary.units, decision.cutoff)
         observed = words(_OBSERVED, total=total, cutoff=cutoff, count=count)
-        message = joined(observed, words(_SO[fault], cutoff=cutoff) if is_trusted else message)
+        message = joined(observed, joined(_SO[fault], _COUNTS_HOLD) if is_trusted else message)
     elif is_trusted:
         message = "A cut-off read straight from its risks may not be where we would want it."
     view, advice = (
