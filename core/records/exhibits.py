@@ -4,6 +4,7 @@ from cutline.core.caching import cached
 from cutline.core.data.caveat import Caveat
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.records.details import Conclusion
 from cutline.core.records.privacy.pictures import Picture, picture_of
 from cutline.core.records.privacy.pooling import POOLED, SMALLEST, is_pooled
@@ -53,7 +54,8 @@ def _exhibits_of(decision: Decision) -> Exhibits:
 def drafted_sentences(decision: Decision, conclusion: Conclusion) -> dict[str, str]:
     """The reasons that are offered as the justification. None argues for a rejected cut-off."""
     reasons = rule.reasons(decision)
-    if conclusion in _ACTS_ON and decision.cutoff.definition.basis == "preference":
+    is_typed = decision.cutoff.rule == FIXED
+    if conclusion in _ACTS_ON and (is_typed or decision.cutoff.definition.basis == "preference"):
         del reasons["rule"]
     return _filled(reasons)
 

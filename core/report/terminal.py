@@ -68,8 +68,8 @@ def _overview(decision: Decision) -> list[str]:
         effects.people_shown(decision),
         decision.point.shares,
     )
-    horizon = description_of(decision.analysis).horizon
-    cards = effects.cards(cell_texts(shares, people), words, horizon)
+    is_ahead = bool(description_of(decision.analysis).horizon)
+    cards = effects.cards(cell_texts(shares, people), words, is_ahead=is_ahead)
     table = alternatives.alternatives_table(decision)
     rows = (_marked(row) if row.kind == "chosen" else row for row in table.rows)
     table = Table("", (Column(""), *table.columns[1:]), tuple(rows))

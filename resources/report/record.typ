@@ -98,10 +98,8 @@
       fitted({
         strong(text(size: 1.1em, crowd.title))
         for part in crowd.parts {
-          linebreak()
-          box(circle(radius: 0.27em, fill: hue(part.outcome)))
-          h(0.4em)
-          part.text
+          let dot = box(circle(radius: 0.27em, fill: hue(part.outcome)))
+          block(spacing: 0.6em, par(hanging-indent: 0.94em, dot + h(0.4em) + part.text))
         }
       }),
       {

@@ -155,7 +155,7 @@ def test_the_volume_is_told_beside_today():
 @pytest.mark.parametrize(
     ("volume", "opening"),
     [
-        (20 * 365.25, "At 20 patients a day (about 7,305 a year), about 13 patients a day would"),
+        (20 * 365.25, "At 20 patients a day (about 7,300 a year), about 13 patients a day would"),
         (2 * 365.25, "At 2 patients a day (about 730 a year), about 472 patients a year would"),
         (100, "At 100 patients a year, about 65 patients a year would"),
     ],

@@ -107,7 +107,8 @@ def _effects(record: Record) -> Iterator[Block]:
     if not heading and record.conclusion != "use-model":
         return
     counts = {each.outcome: each.count for each in record.exhibits.tallies}
-    shown = cards(counts, words_in(record), said(record, "horizon")) if len(counts) == 4 else ()
+    is_ahead = bool(said(record, "horizon"))
+    shown = cards(counts, words_in(record), is_ahead=is_ahead) if len(counts) == 4 else ()
     each = max(round(sum(part.people for card in shown for part in card.parts) / DOTS), 1)
     yield Heading(heading or f"What it does {said(record, 'per')}")
     yield blocks.Crowds(
@@ -130,9 +131,10 @@ def _alternatives(record: Record) -> Iterator[Block]:
 
 
 def _is_serious(record: Record, warning: Caveat) -> bool:
-    """That the model adds nothing is no warning to those who decided against it."""
+    """That the model may add nothing is no warning to those who decided against it."""
     is_rejected = record.conclusion in ("act-on-everyone", "act-on-no-one")
-    return warning.code not in BOOKKEEPING and not (is_rejected and warning.code == "no-benefit")
+    is_against_model = warning.code in ("no-benefit", "close-call")
+    return warning.code not in BOOKKEEPING and not (is_rejected and is_against_model)
 
 
 def warnings_of(record: Record) -> tuple[list[Caveat], list[Caveat]]:

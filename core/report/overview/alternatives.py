@@ -54,6 +54,7 @@ _VERDICTS = {
     (False, False): "We would accept only {ratio}, so that is a poor trade.",
 }
 _EVEN = "That is almost exactly our limit of {ratio}, so the gain and the harm cancel out."
+_EQUAL = "Cut-offs from {low} to {high} balance missed {cases} and {alarms} about equally well."
 EVEN = 0.05
 """A rate within this share of the cost ratio is called even."""
 ROUNDING = 0.15
@@ -141,7 +142,7 @@ def _options(decision: Decision) -> Iterator[_Option]:
     rule = None if breach_in(decision.analysis) else decision.cutoff.rule.sure
     for sure in available([by_rule(decision, rule)] if rule else []):
         label = _from(decision, sentences.cutoff_text(units, sure.cutoff))
-        yield _Option(f"{label} (the target with a safety margin)", sure.point.shares)
+        yield _Option(f"{label} (adds a safety margin)", sure.point.shares)
     for pinned, found in zip(decision.choice.pinned, for_pinned(decision), strict=True):
         if isinstance(found, Alternative):
             yield _Option(f"Option “{pinned.name}”", found.point.shares)
@@ -200,7 +201,7 @@ def against_model(decision: Decision, acted_on: str, people: int) -> str:
     if decision.point.shares == decided.shares:
         template = "In this study the rule that we rejected would also {verb:{whom}}."
         return joined(said, words_of(decision)(template, whom=acted_on))
-    template = "Using the model instead would mean {change}."
+    template = "The rule that we rejected would mean {change}."
     return joined(said, _compared(decision, template, decision.point.shares, decided, people))
 
 
@@ -276,7 +277,7 @@ def equal_cutoffs(decision: Decision) -> str:
         if is_round and np.ptp(logit(np.array([span.low, span.high]))) < APART:
             # So narrow a range offers nothing to someone whose cut-off is already round.
             return ""
-        return f"Weighing both errors, cut-offs from {low} to {high} do about equally well."
+        return words_of(decision)(_EQUAL, low=low, high=high)
     if decision.cutoff.definition.is_fitted and decision.cutoff.rule.bound is None:
         return ""
     if decision.cutoff.definition.trusts_risks and not miscalibration(decision):

@@ -15,9 +15,10 @@ from cutline.core.report.text.words import Words, joined
 
 FEWEST_CASES = 50
 """Among the people shown. With fewer, rounding would hide the differences between cut-offs."""
-_FOLLOWED = (
-    "Finding {a_case} in advance is not the same as preventing it. Of the {size} studied, we know "
-    "that {seen:,} had {condition} {horizon}."
+_FOLLOWED = "Of the {size} studied, we know that {seen:,} had {condition} {horizon}."
+_FOUND_AHEAD = (
+    "Of every 100 {people} on course for {condition} {horizon}, {count} would be {participle} "
+    "(likely range {low} to {high}). This study does not show how many {cases} that would prevent."
 )
 
 
@@ -58,17 +59,21 @@ def whom(decision: Decision) -> str:
     return f"the {people} studied" if is_in_own_counts(decision) else f"every {people}"
 
 
-def cards(counts: Mapping[Any, str], words: Words, horizon: str = "") -> tuple[Card, ...]:
-    """From the four counts as a record stores them, as text. An unused action has no card."""
-    having = "{count} with {condition} {horizon}" if horizon else "{count} with {condition}"
+def cards(counts: Mapping[Any, str], words: Words, *, is_ahead: bool) -> tuple[Card, ...]:
+    """From the four counts as a record stores them, as text. An unused action has no card.
+
+    With `is_ahead`, the outcome comes after the action, which might have changed it.
+    """
+    having = "{count} on course for {condition}" if is_ahead else "{count} with {condition}"
+    lacking = "{count} not on course" if is_ahead else "{count} without"
 
     def part(outcome: str, template: str) -> Part:
         digits = counts[outcome].replace(",", "")
-        text = words(template, count=counts[outcome], horizon=horizon)
+        text = words(template, count=counts[outcome])
         return Part(outcome, text, int(digits) if digits.isdecimal() else 0)
 
     def card(title: str, cases: str, controls: str) -> Card:
-        parts = part(cases, having), part(controls, "{count} without")
+        parts = part(cases, having), part(controls, lacking)
         total = parts[0].people + parts[1].people
         return Card(words(title, count=f"{total:,}" if total else "<1"), parts)
 
@@ -87,6 +92,9 @@ def found(decision: Decision, *, with_range: bool = True) -> str:
     if not (with_range and estimate.has_interval) or math.isinf(decision.cutoff.level):
         return f"It {does}."
     low, high = (in_100(end, bounds) for end in (estimate.low, estimate.high))
+    if horizon := description_of(decision.analysis).horizon:
+        count = in_100(estimate.value, bounds)
+        return words(_FOUND_AHEAD, horizon=horizon, count=count, low=low, high=high)
     return f"It {does} (likely range {low} to {high})."
 
 

@@ -72,10 +72,13 @@ def costs_sentence(preference: Preference, words: Words) -> str:
 
 
 def risk_in_words(risk: Fraction) -> str:
-    """As "1 in 10" where that is exact and round, and otherwise as a percentage."""
-    if risk.numerator == 1 and len(str(risk.denominator).rstrip("0")) <= 2:
-        return f"1 in {risk.denominator:,}"
-    return f"{numbers.short(float(100 * risk), 3 if risk < 0.999 else 8)}%"
+    """As "1 in 10", "1 in 41 (2.44%)" or "15%": the percentage unless it is plain without."""
+    percent = f"{numbers.short(float(100 * risk), 3 if risk < 0.999 else 8)}%"
+    digits = str(risk.denominator).rstrip("0")
+    if risk.numerator != 1 or len(digits) > 2:
+        return percent
+    one_in = f"1 in {risk.denominator:,}"
+    return one_in if digits in ("1", "2", "4", "5") else f"{one_in} ({percent})"
 
 
 def reasons(decision: Decision) -> dict[str, str]:

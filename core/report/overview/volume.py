@@ -40,7 +40,8 @@ def at_volume(decision: Decision, shares: Confusion) -> str:
     other = period if typed == "year" else "year"
     coming = f"{words.counted(round(volume / IN_A_YEAR[typed]), 'person')} a {typed}"
     if other != typed:
-        coming += f" (about {round(volume / IN_A_YEAR[other]):,} a {other})"
+        roughly = float(f"{volume / IN_A_YEAR[other]:.3g}")
+        coming += f" (about {roughly:,.0f} a {other})"
 
     def sentence(
         templates: dict[bool, str], noun: str, period: str, share: float, share_today: float

@@ -42,10 +42,9 @@ _OBSERVED = (
 )
 # What follows for a cut-off that takes the predictions for true risks.
 _SO: dict[quantities.Miscalibration, str] = {
-    "low at cut-off": "So the cut-off is in effect higher than we meant.",
-    "high at cut-off": "So the cut-off is in effect lower than we meant.",
+    "low at cut-off": "So some who should be {participle} fall just under the cut-off.",
+    "high at cut-off": "So some who need not be {participle} fall just over the cut-off.",
 }
-_COUNTS_HOLD = "The counts still hold, since they come from what really happened."
 # By whether a miss is the worse error, or None if they are equal.
 _IMPLIED = {
     True: "It acts as if missing {a_case} were {ratio} times as bad as {a_alarm}.",
@@ -120,10 +119,11 @@ def _group_gap(decision: Decision) -> Iterator[Caveat]:
         worst, words = gaps[0], words_of(decision)
         yield Caveat(
             "group-gap",
-            words("Fewer {cases} are found in {names}", names=_named([x.group for x in gaps])),
+            words("The rule misses more {cases} in {names}", names=_named([x.group for x in gaps])),
             words(
-                "In “{name}” this cut-off finds {there} of the {cases}, against {elsewhere} "
-                "elsewhere.",
+                "We split the {people} by {column}. In “{name}” it finds {there} of the {cases}, "
+                "against {elsewhere} in the rest.",
+                column=decision.analysis.cohort.origin.options.group or "group",
                 name=worst.group.name,
                 there=numbers.percent(worst.there),
                 elsewhere=numbers.percent(worst.elsewhere),
@@ -147,7 +147,7 @@ def _miscalibrated(decision: Decision) -> Iterator[Caveat]:
         count = numbers.short(share * total, 2)
         cutoff = sentences.cutoff_text(decision.analysis.primary.units, decision.cutoff)
         observed = words(_OBSERVED, total=total, cutoff=cutoff, count=count)
-        message = joined(observed, joined(_SO[fault], _COUNTS_HOLD) if is_trusted else message)
+        message = joined(observed, words(_SO[fault]) if is_trusted else message)
     elif is_trusted:
         message = "A cut-off read straight from its risks may not be where we would want it."
     view, advice = (
@@ -174,14 +174,17 @@ def _missing(decision: Decision) -> Iterator[Caveat]:
 def _optimistic(decision: Decision) -> Iterator[Caveat]:
     matches, words = fitted_matches(decision), words_of(decision)
     if matches:
-        cutoff, title = matches[0].cutoff, "The cut-off may have been chosen on these same {people}"
+        cutoff, title = (
+            matches[0].cutoff,
+            "The cut-off may have been chosen on the {people} studied",
+        )
         message = words(
             "It is just where the rule “{rule}” puts it. If it was taken from there, it is likely "
             "to do a little worse on others.",
             rule=sentences.rule_title(cutoff.rule),
         )
     elif decision.cutoffs and decision.is_optimistic(decision.cutoff):
-        cutoff, title = decision.cutoff, "The cut-off was chosen on these same {people}"
+        cutoff, title = decision.cutoff, "The cut-off was chosen and tested on the same {people}"
         message = "It has not been tried on others, and may do a little worse on them."
     else:
         return
@@ -197,9 +200,9 @@ def _optimistic_pick(decision: Decision) -> Iterator[Caveat]:
     analysis = decision.analysis
     names = [candidate.name for candidate in analysis.cohort.candidates]
     if analysis.primary.name in names and not analysis.is_split:
-        title = "The model was picked on these same {people}"
+        title = "The model was picked and tested on the same {people}"
         if quantities.selection_metric(decision) is None:
-            title = "The model may have been picked on these same {people}"
+            title = "The model may have been picked and tested on the same {people}"
         message = f"It was one of {len(names):,} tried, so it is likely to do worse on others."
         advice = "Pick on one part of the data and report on another."
         advice = joined(optimism_sentence(decision), advice)
