@@ -76,7 +76,7 @@ class CutoffsPage(Page):
         )
         # It looks at every cut-off, so it waits for the end of a drag.
         is_ready = not decision.approximate and decision.analysis.stage > Stage.CURVES
-        self._equal.set_text(equal_cutoffs(decision) if is_ready else "")
+        self._equal.set_text(equal_cutoffs(decision, in_brief=True) if is_ready else "")
         self._equal.setVisible(decision.comparison is not None)
         self._rules.show_table(cutoff_tables.rules_table(decision))
         self._fixed.percent = is_risk

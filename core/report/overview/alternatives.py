@@ -22,6 +22,7 @@ from cutline.core.report.tables.comparison_tables import exact_cutoff
 from cutline.core.report.tables.policy_counts import has_cutoff
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers, sentences
+from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import cell_counts, cell_texts, whole_people, words_of
 from cutline.core.report.text.quantities import miscalibration
 from cutline.core.report.text.words import DEFAULT_POLICIES, joined, listed
@@ -46,7 +47,8 @@ _TRADES = {
     True: "That is {rate} avoided for each extra {case} missed.",
     False: "That is {rate} for each extra {case} found.",
 }
-# By the same, and by whether the costs approve of the trade.
+_TRADE_AHEAD = "That is {rate} for each extra {person} {participle} who is heading for {condition}."
+# By whether the rule misses more, and by whether the costs approve of the trade.
 _VERDICTS = {
     (True, True): "We require at least {ratio}, so that is a good trade.",
     (True, False): "We require at least {ratio}, so that is a poor trade.",
@@ -54,7 +56,12 @@ _VERDICTS = {
     (False, False): "We would accept only {ratio}, so that is a poor trade.",
 }
 _EVEN = "That is almost exactly our limit of {ratio}, so the gain and the harm cancel out."
-_EQUAL = "Cut-offs from {low} to {high} balance missed {cases} and {alarms} about equally well."
+# By whether there is room for only one line.
+_EQUAL = {
+    True: "Cut-offs from {low} to {high} are about equally good overall.",
+    False: "Cut-offs from {low} to {high} are about equally good overall: those that miss fewer "
+    "{cases} lead to more {alarms}.",
+}
 EVEN = 0.05
 """A rate within this share of the cost ratio is called even."""
 ROUNDING = 0.15
@@ -261,13 +268,14 @@ def _trade(decision: Decision, rate: float, from_counts: float, misses_more: boo
     counted = words("about 1 {alarm}" if count == "1" else "about {count} {alarms}", count=count)
     if rate < 1 and not ratio < 1:
         counted = words("less than one {alarm}")
+    is_found_ahead = not misses_more and description_of(decision.analysis).horizon
     return joined(
-        words(_TRADES[misses_more], rate=counted),
+        words(_TRADE_AHEAD if is_found_ahead else _TRADES[misses_more], rate=counted),
         verdict.format(ratio=numbers.short(ratio)) if is_weighed else "",
     )
 
 
-def equal_cutoffs(decision: Decision) -> str:
+def equal_cutoffs(decision: Decision, *, in_brief: bool = False) -> str:
     if (span := equally_good(decision)) is None:
         return ""
     is_risk = decision.analysis.primary.units.is_risk
@@ -277,7 +285,7 @@ def equal_cutoffs(decision: Decision) -> str:
         if is_round and np.ptp(logit(np.array([span.low, span.high]))) < APART:
             # So narrow a range offers nothing to someone whose cut-off is already round.
             return ""
-        return words_of(decision)(_EQUAL, low=low, high=high)
+        return words_of(decision)(_EQUAL[in_brief], low=low, high=high)
     if decision.cutoff.definition.is_fitted and decision.cutoff.rule.bound is None:
         return ""
     if decision.cutoff.definition.trusts_risks and not miscalibration(decision):

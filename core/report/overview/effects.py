@@ -17,7 +17,7 @@ FEWEST_CASES = 50
 """Among the people shown. With fewer, rounding would hide the differences between cut-offs."""
 _FOLLOWED = "Of the {size} studied, we know that {seen:,} had {condition} {horizon}."
 _FOUND_AHEAD = (
-    "Of every 100 {people} on course for {condition} {horizon}, {count} would be {participle} "
+    "Of every 100 {people} heading for {condition} {horizon}, {count} would be {participle} "
     "(likely range {low} to {high}). This study does not show how many {cases} that would prevent."
 )
 
@@ -64,8 +64,8 @@ def cards(counts: Mapping[Any, str], words: Words, *, is_ahead: bool) -> tuple[C
 
     With `is_ahead`, the outcome comes after the action, which might have changed it.
     """
-    having = "{count} on course for {condition}" if is_ahead else "{count} with {condition}"
-    lacking = "{count} not on course" if is_ahead else "{count} without"
+    having = "{count} heading for {condition}" if is_ahead else "{count} with {condition}"
+    lacking = "{count} not heading for {condition}" if is_ahead else "{count} without"
 
     def part(outcome: str, template: str) -> Part:
         digits = counts[outcome].replace(",", "")

@@ -36,10 +36,6 @@ _MISCALIBRATED: dict[quantities.Miscalibration, str] = {
     "extreme": "The model gives risks that are too extreme",
     "timid": "The model gives risks that are too close to the average",
 }
-_OBSERVED = (
-    "Of every {total:,} {people} with a predicted risk close to {cutoff}, about {count} had "
-    "{condition}."
-)
 # What follows for a cut-off that takes the predictions for true risks.
 _SO: dict[quantities.Miscalibration, str] = {
     "low at cut-off": "So some who should be {participle} fall just under the cut-off.",
@@ -142,11 +138,9 @@ def _miscalibrated(decision: Decision) -> Iterator[Caveat]:
     words = words_of(decision)
     message = words(_NOT_AS_RISKS)
     if fault in _SO:
-        share = quantities.observed_at(decision, 0).value
-        total = 10 ** min(max(math.ceil(-math.log10(share)), 2), 6)
-        count = numbers.short(share * total, 2)
+        percent = numbers.short(100 * quantities.observed_at(decision, 0).value, 2)
         cutoff = sentences.cutoff_text(decision.analysis.primary.units, decision.cutoff)
-        observed = words(_OBSERVED, total=total, cutoff=cutoff, count=count)
+        observed = f"Where it predicts {cutoff}, the true risk is about {percent}%."
         message = joined(observed, words(_SO[fault]) if is_trusted else message)
     elif is_trusted:
         message = "A cut-off read straight from its risks may not be where we would want it."
