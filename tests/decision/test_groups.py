@@ -59,7 +59,7 @@ def test_48_of_50_against_33_of_50_is_a_warning_and_a_red_flag(more):
 
 def test_a_large_group_that_lags_is_not_hidden_by_its_own_weight_in_the_total():
     rows = table(many=(700, 200, 0, 900), few=(99, 1, 0, 100))
-    assert "misses more cases in “many”" in warnings_of(decided(rows))["group-gap"]
+    assert "In “many” it finds 78%" in warnings_of(decided(rows))["group-gap"]
 
 
 def test_whole_weights_count_as_people_and_other_weights_do_not():

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from fractions import Fraction
 from itertools import product
 
 import numpy as np
@@ -17,7 +18,7 @@ from cutline.core.nouns import Nouns
 from cutline.core.options import parse_volume
 from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.report.json_report import evaluation
-from cutline.core.report.overview import alternatives, rule
+from cutline.core.report.overview import alternatives, effects, rule
 from cutline.core.report.overview.cautions import cautions
 from cutline.core.report.overview.volume import at_volume
 from cutline.core.report.terminal import plain_report
@@ -304,3 +305,21 @@ def test_a_calibrated_risk_is_not_told_that_luck_did_better():
 def test_the_harm_of_testing_is_among_the_reasons():
     said = rule.reasons(decision_of(analysis_of(Y, P), 4, harm=0.01))["harm"]
     assert said.endswith("equal to 9 cases missed in the 900 people studied.")
+
+
+def test_an_outcome_that_lies_ahead_is_not_said_to_be_found_or_prevented():
+    analysis = analysis_of(Y, P, time=np.where(Y, 0.5, 2.0), horizon=1)
+    decision = decision_of(analysis, 4, nouns=CLINIC, current_practice="no one")
+    reached, needless = int(np.sum(P[Y] >= 0.2)), int(np.sum(P[~Y] >= 0.2))
+    assert alternatives.against_others(decision, len(Y)).startswith(
+        f"Compared with today, this means reaching {reached} more patients heading for cancer, at "
+        f"the cost of {needless} more needless referrals."
+    )
+    assert effects.found(decision).endswith("does not show how many cancers would be prevented.")
+
+
+@pytest.mark.parametrize(
+    ("ratio", "said"), [(9, "1 in 10"), (40, "1 in 41 (2.44%)"), (2.5, "28.6%"), (199, "1 in 200")]
+)
+def test_a_risk_has_its_percentage_unless_it_is_plain_without(ratio, said):
+    assert rule.risk_in_words(1 / (1 + Fraction(ratio))) == said

@@ -47,7 +47,8 @@ _TRADES = {
     True: "That is {rate} avoided for each extra {case} missed.",
     False: "That is {rate} for each extra {case} found.",
 }
-_TRADE_AHEAD = "That is {rate} for each extra {person} {participle} who is heading for {condition}."
+_TRADE_AHEAD = "That is {rate} for each one reached."
+_CHANGE_AHEAD = "reaching {count} heading for {condition}, at the cost of {alarms_added}"
 # By whether the rule misses more, and by whether the costs approve of the trade.
 _VERDICTS = {
     (True, True): "We require at least {ratio}, so that is a good trade.",
@@ -56,11 +57,11 @@ _VERDICTS = {
     (False, False): "We would accept only {ratio}, so that is a poor trade.",
 }
 _EVEN = "That is almost exactly our limit of {ratio}, so the gain and the harm cancel out."
-# By whether there is room for only one line.
+# By whether the cost ratio is repeated.
 _EQUAL = {
-    True: "Cut-offs from {low} to {high} are about equally good overall.",
-    False: "Cut-offs from {low} to {high} are about equally good overall: those that miss fewer "
-    "{cases} lead to more {alarms}.",
+    True: "Counting each missed {case} as {ratio} {alarms}, cut-offs from {low} to {high} do about "
+    "equally well.",
+    False: "Cut-offs from {low} to {high} do about equally well overall.",
 }
 EVEN = 0.05
 """A rate within this share of the cost ratio is called even."""
@@ -248,14 +249,21 @@ def _compared(
 
     changes = [in_words(shown[0], alarms, "alarm"), f"{in_words(shown[1], missed, 'case')} missed"]
     in_order = changes if alarms < 0 or (alarms == 0 and missed > 0) else changes[::-1]
-    said = words(template, name=name, change=listed(in_order))
+    change = listed(in_order)
+    if is_ahead := bool(description_of(decision.analysis).horizon) and shown[1] < 0 < shown[0]:
+        reached = words.counted(-shown[1], "person", "more")
+        change = words(_CHANGE_AHEAD, count=reached, alarms_added=changes[0])
+    said = words(template, name=name, change=change)
     if not weighed or alarms * missed >= 0:
         return said
     from_counts = abs(shown[0] / shown[1]) if all(shown) else math.nan
-    return f"{said} {_trade(decision, abs(alarms / missed), from_counts, missed > 0)}"
+    template = _TRADE_AHEAD if is_ahead else _TRADES[missed > 0]
+    return f"{said} {_trade(decision, template, abs(alarms / missed), from_counts, missed > 0)}"
 
 
-def _trade(decision: Decision, rate: float, from_counts: float, misses_more: bool) -> str:
+def _trade(
+    decision: Decision, template: str, rate: float, from_counts: float, misses_more: bool
+) -> str:
     """The rate that a reader can work out is quoted, unless rounding has made it misleading."""
     words, ratio = words_of(decision), decision.ratio
     is_weighed = not math.isnan(ratio) and not decision.choice.harm
@@ -268,9 +276,8 @@ def _trade(decision: Decision, rate: float, from_counts: float, misses_more: boo
     counted = words("about 1 {alarm}" if count == "1" else "about {count} {alarms}", count=count)
     if rate < 1 and not ratio < 1:
         counted = words("less than one {alarm}")
-    is_found_ahead = not misses_more and description_of(decision.analysis).horizon
     return joined(
-        words(_TRADE_AHEAD if is_found_ahead else _TRADES[misses_more], rate=counted),
+        words(template, rate=counted),
         verdict.format(ratio=numbers.short(ratio)) if is_weighed else "",
     )
 
@@ -285,7 +292,8 @@ def equal_cutoffs(decision: Decision, *, in_brief: bool = False) -> str:
         if is_round and np.ptp(logit(np.array([span.low, span.high]))) < APART:
             # So narrow a range offers nothing to someone whose cut-off is already round.
             return ""
-        return words_of(decision)(_EQUAL[in_brief], low=low, high=high)
+        template = _EQUAL[decision.ratio >= 2 and not in_brief]
+        return words_of(decision)(template, ratio=numbers.short(decision.ratio), low=low, high=high)
     if decision.cutoff.definition.is_fitted and decision.cutoff.rule.bound is None:
         return ""
     if decision.cutoff.definition.trusts_risks and not miscalibration(decision):

@@ -81,7 +81,7 @@ def _benefits(decision: Decision, *, in_file: bool) -> tuple[str, str]:
     if not decision.choice.step.is_chosen:
         return STARTING[0], ""
     if comparison is None:
-        return effects.found(decision, with_range=False).removesuffix("."), ""
+        return effects.found(decision, in_brief=True).removesuffix("."), ""
     per_person, decimals = in_file or words.analyst, len(str(words.base))
     others, current = [comparison.everyone, comparison.no_one], decision.current_practice
     if current is not None and current.kind == "comparator":

@@ -17,8 +17,8 @@ FEWEST_CASES = 50
 """Among the people shown. With fewer, rounding would hide the differences between cut-offs."""
 _FOLLOWED = "Of the {size} studied, we know that {seen:,} had {condition} {horizon}."
 _FOUND_AHEAD = (
-    "Of every 100 {people} heading for {condition} {horizon}, {count} would be {participle} "
-    "(likely range {low} to {high}). This study does not show how many {cases} that would prevent."
+    "Of every 100 {people} heading for {condition} {horizon}, {count} would be "
+    "{participle}{likely}. This study does not show how many {cases} would be prevented."
 )
 
 
@@ -83,19 +83,18 @@ def cards(counts: Mapping[Any, str], words: Words, *, is_ahead: bool) -> tuple[C
     return tuple(card(*side) for side in sides if {counts[side[1]], counts[side[2]]} != {"0"})
 
 
-def found(decision: Decision, *, with_range: bool = True) -> str:
+def found(decision: Decision, *, in_brief: bool = False) -> str:
     estimate, words = decision.point.estimate("sensitivity"), words_of(decision)
     if math.isnan(estimate.value):
         return ""
     bounds = bounds_on(decision, "sensitivity")
-    does = doing(words, "sensitivity", in_100(estimate.value, bounds))
-    if not (with_range and estimate.has_interval) or math.isinf(decision.cutoff.level):
-        return f"It {does}."
-    low, high = (in_100(end, bounds) for end in (estimate.low, estimate.high))
-    if horizon := description_of(decision.analysis).horizon:
-        count = in_100(estimate.value, bounds)
-        return words(_FOUND_AHEAD, horizon=horizon, count=count, low=low, high=high)
-    return f"It {does} (likely range {low} to {high})."
+    count, likely = in_100(estimate.value, bounds), ""
+    if not in_brief and estimate.has_interval and not math.isinf(decision.cutoff.level):
+        low, high = (in_100(end, bounds) for end in (estimate.low, estimate.high))
+        likely = f" (likely range {low} to {high})"
+    if not in_brief and (horizon := description_of(decision.analysis).horizon):
+        return words(_FOUND_AHEAD, horizon=horizon, count=count, likely=likely)
+    return f"It {doing(words, 'sensitivity', count)}{likely}."
 
 
 def source(decision: Decision) -> str:

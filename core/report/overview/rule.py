@@ -127,7 +127,8 @@ def _by_costs(decision: Decision, stated: Preference) -> str:
         risk=risk_in_words(stated.risk),
         cutoff=numbers.threshold(decision.printed.threshold, units.is_risk),
     )
-    return joined("" if stated.is_risk else so, fitted if rule.recalibrates else "")
+    trusted = "We use the model's prediction as an estimate of that risk."
+    return joined("" if stated.is_risk else so, fitted if rule.recalibrates else trusted)
 
 
 def _not_by_costs(decision: Decision) -> str:

@@ -115,11 +115,13 @@ def _group_gap(decision: Decision) -> Iterator[Caveat]:
         worst, words = gaps[0], words_of(decision)
         yield Caveat(
             "group-gap",
-            words("The rule misses more {cases} in {names}", names=_named([x.group for x in gaps])),
             words(
-                "We split the {people} by {column}. In “{name}” it finds {there} of the {cases}, "
-                "against {elsewhere} in the rest.",
+                "The rule works less well for some {people} ({column}: {names})",
                 column=decision.analysis.cohort.origin.options.group or "group",
+                names=_named([each.group for each in gaps]),
+            ),
+            words(
+                "In “{name}” it finds {there} of the {cases}, against {elsewhere} elsewhere.",
                 name=worst.group.name,
                 there=numbers.percent(worst.there),
                 elsewhere=numbers.percent(worst.elsewhere),
