@@ -150,7 +150,7 @@ def _options(decision: Decision) -> Iterator[_Option]:
     rule = None if breach_in(decision.analysis) else decision.cutoff.rule.sure
     for sure in available([by_rule(decision, rule)] if rule else []):
         label = _from(decision, sentences.cutoff_text(units, sure.cutoff))
-        yield _Option(f"{label} (adds a safety margin)", sure.point.shares)
+        yield _Option(f"{label} (surer to meet our target)", sure.point.shares)
     for pinned, found in zip(decision.choice.pinned, for_pinned(decision), strict=True):
         if isinstance(found, Alternative):
             yield _Option(f"Option “{pinned.name}”", found.point.shares)
