@@ -10,7 +10,7 @@ from cutline.core.records.privacy.pictures import Picture, picture_of
 from cutline.core.records.privacy.pooling import POOLED, SMALLEST, is_pooled
 from cutline.core.records.record import Exhibits, OutcomeCount
 from cutline.core.report.figures import candidate_plot, plots
-from cutline.core.report.overview import alternatives, effects, rule
+from cutline.core.report.overview import alternatives, effects, rule, trade_offs
 from cutline.core.report.overview.cautions import cautions
 from cutline.core.report.overview.effects import people_shown
 from cutline.core.report.overview.volume import at_volume
@@ -71,9 +71,9 @@ def with_first_page(decision: Decision, conclusion: Conclusion, model_name: str)
     is_adopted = conclusion == "use-model"
     if acted_on:
         shares = shares.everyone() if acted_on == "everyone" else shares.with_rates(0, 1)
-        against = alternatives.against_model(decision, acted_on, size)
+        against = trade_offs.against_model(decision, acted_on, size)
     else:
-        against = alternatives.against_others(decision, size, adopted=is_adopted)
+        against = trade_offs.against_others(decision, size, adopted=is_adopted)
     heading = _EFFECTS.get(conclusion) or _ADOPTED[effects.is_in_own_counts(decision)]
     said = {
         **_verdict(decision, conclusion, model_name),
@@ -86,7 +86,7 @@ def with_first_page(decision: Decision, conclusion: Conclusion, model_name: str)
         "source": effects.source(decision),
         "volume": at_volume(decision, shares),
         "against_practice": against,
-        "equal": alternatives.equal_cutoffs(decision) if is_adopted else "",
+        "equal": trade_offs.equal_cutoffs(decision) if is_adopted else "",
     }
     counts, names = people.cell_texts(shares, size), people.outcome_names(words)
     table = alternatives.alternatives_table(decision, acted_on or "model")

@@ -31,7 +31,7 @@ from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.numbers import json_count
 from cutline.core.report.text.people import OUTCOMES
 from cutline.core.report.text.quantities import observed_at
-from cutline.core.report.text.warnings import caveats
+from cutline.core.report.warnings.checks import caveats
 
 Json = dict[str, Any]
 

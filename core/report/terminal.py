@@ -6,7 +6,7 @@ from dataclasses import replace
 from cutline.core.data.caveat import Caveat
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
-from cutline.core.report.overview import alternatives, effects, rule
+from cutline.core.report.overview import alternatives, effects, rule, trade_offs
 from cutline.core.report.overview.cautions import cautions
 from cutline.core.report.overview.volume import at_volume
 from cutline.core.report.render.direction import in_reading_order
@@ -18,8 +18,8 @@ from cutline.core.report.text import sentences, verdicts
 from cutline.core.report.text.elicitation import expected_cost_sentence
 from cutline.core.report.text.estimation import data_summary, description_of
 from cutline.core.report.text.people import cell_texts, matrix, words_of
-from cutline.core.report.text.warnings import caveats
 from cutline.core.report.text.words import joined
+from cutline.core.report.warnings.checks import caveats
 
 WIDTH = 100
 _COMPARISONS = ("policies", "rules", "models", "groups", "criteria", "stakeholders")
@@ -68,8 +68,8 @@ def _overview(decision: Decision) -> list[str]:
         effects.people_shown(decision),
         decision.point.shares,
     )
-    is_ahead = bool(description_of(decision.analysis).horizon)
-    cards = effects.cards(cell_texts(shares, people), words, is_ahead=is_ahead)
+    horizon = description_of(decision.analysis).horizon
+    cards = effects.cards(cell_texts(shares, people), words, horizon)
     table = alternatives.alternatives_table(decision)
     rows = (_marked(row) if row.kind == "chosen" else row for row in table.rows)
     table = Table("", (Column(""), *table.columns[1:]), tuple(rows))
@@ -84,7 +84,7 @@ def _overview(decision: Decision) -> list[str]:
         joined(
             plain_table(table),
             paragraph(
-                alternatives.against_others(decision, people), alternatives.equal_cutoffs(decision)
+                trade_offs.against_others(decision, people), trade_offs.equal_cutoffs(decision)
             ),
             by="\n",
         ),

@@ -14,7 +14,7 @@ from cutline.core.report.overview.consequences import consequences
 from cutline.core.report.tables.criteria_table import criteria_status, criteria_table
 from cutline.core.report.tables.cutoff_tables import rules_table
 from cutline.core.report.text import sentences
-from cutline.core.report.text.warnings import caveats
+from cutline.core.report.warnings.checks import caveats
 from tests.evidence import obvious
 from tests.evidence.samples import analysis_of, calibrated, censored, cohort_of, decision_of
 from tests.simulation import rules as simulated

@@ -95,7 +95,7 @@ def test_the_two_local_questions_are_asked_until_they_are_answered(window, frame
     assert not window.shows("prevalence_question")
     window.type("local_volume", "20/day")
     assert not window.shows("local_questions")
-    assert window.text("at_volume").startswith("At 20 people a day (about 7,300 a year),")
+    assert window.text("at_volume").startswith("At 20 people a day, about ")
     window.click("assumptions")
     assert (window.text("volume"), window.find("same_prevalence").isChecked()) == ("20/day", True)
     window.type("volume", "4,000")

@@ -266,7 +266,7 @@ def test_a_site_that_misses_most_of_its_cases_is_warned_of(window):
     window.controller.opener.open_example(EXAMPLES[1], asked(cost_ratio=50, **QUICK))
     window.settle()
     shown = [each.text() for each in window.find("warnings").findChildren(QLabel)]
-    assert "⚠ The rule works less well for some people (site: “West”)" in shown
+    assert "⚠ It works less well where site is “West”" in shown
 
 
 def test_a_zoom_does_not_outlive_the_axes_that_it_was_of(window, frame):

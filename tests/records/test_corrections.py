@@ -25,7 +25,7 @@ def test_a_corrected_method_is_named_and_is_no_difference(run):
     status, said, _ = run("verify", OLD, DATA)
     assert status == 0
     assert "Weights below 1 no longer distort" in said
-    assert "Today it would warn: The rule works less well for some people (site: “south”)" in said
+    assert "Today it would warn: It works less well where site is “south”" in said
     assert "Today it would warn: The target may not hold" in said
 
 

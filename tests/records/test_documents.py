@@ -211,5 +211,5 @@ def test_page_one_says_that_censored_counts_are_estimates(tmp_path):
     decision.record(rationale="Agreed.").save(tmp_path / "stroke.pdf")
     page = pages_of(tmp_path / "stroke.pdf")[0]
     assert "the table include an estimate" in page
-    assert "in one year's" in page
+    assert "Among one year's" in page
     assert "and goes on to have" in page

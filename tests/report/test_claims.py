@@ -12,7 +12,7 @@ from cutline.core.report.tables.criteria_table import criteria_table
 from cutline.core.report.tables.cutoff_tables import rules_table
 from cutline.core.report.tables.group_table import groups_table
 from cutline.core.report.text import sentences
-from cutline.core.report.text.warnings import caveats
+from cutline.core.report.warnings.checks import caveats
 from tests.evidence.samples import analysis_of, calibrated, cohort_of, decision_of
 
 EVENT, RISKS = calibrated(1, 900)

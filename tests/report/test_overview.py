@@ -18,12 +18,12 @@ from cutline.core.nouns import Nouns
 from cutline.core.options import parse_volume
 from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.report.json_report import evaluation
-from cutline.core.report.overview import alternatives, effects, rule
+from cutline.core.report.overview import alternatives, effects, rule, trade_offs
 from cutline.core.report.overview.cautions import cautions
 from cutline.core.report.overview.volume import at_volume
 from cutline.core.report.terminal import plain_report
 from cutline.core.report.text.verbs import Verb
-from cutline.core.report.text.warnings import caveats
+from cutline.core.report.warnings.checks import caveats
 from tests.evidence import obvious
 from tests.evidence.samples import analysis_of, calibrated, decision_of
 
@@ -52,7 +52,7 @@ def test_the_comparison_with_today_is_the_difference_of_two_rows():
     rows = alternatives.alternatives_table(decision).as_text()
     assert ["Today: Refer everyone", "0", "460"] in rows
     assert ["Refer at 10% or more", "20", "164"] in rows
-    assert alternatives.against_others(decision, 894) == (
+    assert trade_offs.against_others(decision, 894) == (
         "Compared with today, this means 296 fewer needless referrals and 20 more cancers missed. "
         "That is about 15 needless referrals avoided for each extra cancer missed. We require "
         "at least 9, so that is a good trade."
@@ -75,7 +75,7 @@ def test_the_comparison_with_today_is_the_difference_of_two_rows():
 )
 def test_without_current_practice_the_rule_is_set_against_the_better_default(ratio, ending):
     decision = decision_of(table_of(80, 100, 20, 800), ratio, nouns=CLINIC)
-    assert alternatives.against_others(decision, 1000).endswith(ending)
+    assert trade_offs.against_others(decision, 1000).endswith(ending)
 
 
 @pytest.mark.parametrize("units", [Units(), Units("raw"), Units("raw", lower_is_positive=True)])
@@ -174,7 +174,7 @@ def test_a_current_cutoff_names_its_score():
 
 def test_a_rejected_rule_that_flags_everyone_is_said_to():
     decision = decision_of(analysis_of(Y, P), 4, "fixed", nouns=CLINIC, thresholds=(P.min(),))
-    assert alternatives.against_model(decision, "everyone", 1000) == (
+    assert trade_offs.against_model(decision, "everyone", 1000) == (
         "In this study the rule that we rejected would also refer everyone."
     )
 
@@ -289,7 +289,7 @@ def test_rounding_never_turns_the_verdict_on_a_trade(today, ratio):
     def benefit(cutoff):
         return 0.02 * np.mean(P[Y] >= cutoff) - 0.98 * np.mean(P[~Y] >= cutoff) / ratio
 
-    said = alternatives.against_others(decision, 1000)
+    said = trade_offs.against_others(decision, 1000)
     assert "no more cases" not in said
     assert "cancel out" in said or ("poor trade" in said) == (benefit(0.2) < benefit(today))
 
@@ -298,7 +298,7 @@ def test_a_calibrated_risk_is_not_told_that_luck_did_better():
     for seed in range(15):
         decision = decision_of(analysis_of(*calibrated(seed, 400)), 4)
         span = equally_good(decision)
-        assert "did better" not in alternatives.equal_cutoffs(decision)
+        assert "did better" not in trade_offs.equal_cutoffs(decision)
         assert not (span and span.holds_chosen) or span.low <= 0.2 <= span.high
 
 
@@ -311,7 +311,7 @@ def test_an_outcome_that_lies_ahead_is_not_said_to_be_found_or_prevented():
     analysis = analysis_of(Y, P, time=np.where(Y, 0.5, 2.0), horizon=1)
     decision = decision_of(analysis, 4, nouns=CLINIC, current_practice="no one")
     reached, needless = int(np.sum(P[Y] >= 0.2)), int(np.sum(P[~Y] >= 0.2))
-    assert alternatives.against_others(decision, len(Y)).startswith(
+    assert trade_offs.against_others(decision, len(Y)).startswith(
         f"Compared with today, this means reaching {reached} more patients heading for cancer, at "
         f"the cost of {needless} more needless referrals."
     )

@@ -5,7 +5,7 @@ import pytest
 from scipy.special import expit, logit
 
 import cutline
-from cutline.core.report.text.warnings import caveats
+from cutline.core.report.warnings.checks import caveats
 from tests.evidence.samples import analysis_of, calibrated, censored, decision_of
 
 Y, P = calibrated(0, 3000)

@@ -9,7 +9,7 @@ from cutline.core.decision.rules.catalogue import RULES, parse_rule
 from cutline.core.evidence.analysis import Stage
 from cutline.core.interaction import gestures
 from cutline.core.report.figures.plots import DISTRIBUTION
-from cutline.core.report.overview.alternatives import equal_cutoffs
+from cutline.core.report.overview.trade_offs import equal_cutoffs
 from cutline.core.report.render.delimited import delimited
 from cutline.core.report.tables import cutoff_tables
 from cutline.core.report.text import numbers, sentences

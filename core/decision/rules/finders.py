@@ -235,12 +235,10 @@ class Sure(Highest):
         instead = "For a cut-off with no such guarantee, use {rule:{plain}}."
         values = {"plain": f"min-{self.rate}:{goal.bound:.15g}"}
         if not order_statistics.knows_outcomes(model):
-            cause = (
-                f"The rule {goal.name} needs everyone's outcome, and some are censored or unknown."
-            )
+            cause = "A sure cut-off needs everyone's outcome, and some are censored or unknown."
             raise CutlineError(cause, instead, **values)
         if not order_statistics.has_whole_weights(model):
-            cause = f"The rule {goal.name} counts whole people, and some weights are fractional."
+            cause = "A sure cut-off counts whole people, and some weights are fractional."
             raise CutlineError(cause, instead, **values)
         if goal.bound == 1:
             cause = f"No sample is large enough to be sure of a {self.rate} of 100%."

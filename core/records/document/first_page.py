@@ -107,8 +107,7 @@ def _effects(record: Record) -> Iterator[Block]:
     if not heading and record.conclusion != "use-model":
         return
     counts = {each.outcome: each.count for each in record.exhibits.tallies}
-    is_ahead = bool(said(record, "horizon"))
-    shown = cards(counts, words_in(record), is_ahead=is_ahead) if len(counts) == 4 else ()
+    shown = cards(counts, words_in(record), said(record, "horizon")) if len(counts) == 4 else ()
     each = max(round(sum(part.people for card in shown for part in card.parts) / DOTS), 1)
     yield Heading(heading or f"What it does {said(record, 'per')}")
     yield blocks.Crowds(

@@ -14,7 +14,7 @@ from cutline.core.evidence.measures.model_measures import MODEL_MEASURES
 from cutline.core.evidence.measures.point_measures import POINT_MEASURES
 from cutline.core.records.record import Record
 from cutline.core.records.use.differences import Difference
-from cutline.core.report.text.warnings import caveats
+from cutline.core.report.warnings.checks import caveats
 
 ENDS = ("low", "high")
 DISTANCES = ("ici", "e50", "e90", "emax", "eci", "ece")

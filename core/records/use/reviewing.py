@@ -28,8 +28,8 @@ from cutline.core.records.use.applying import NewData, assumptions, level_for
 from cutline.core.records.use.matching import is_same_data, read_as_stored, require_known_terms
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
-from cutline.core.report.text.warnings import caveats
 from cutline.core.report.text.words import joined
+from cutline.core.report.warnings.checks import caveats
 
 COMPARED = (
     "prevalence",

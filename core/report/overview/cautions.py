@@ -12,8 +12,8 @@ from cutline.core.report.overview.rule import for_all
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.targets import bound_phrase, in_100
-from cutline.core.report.text.warnings import caveats
 from cutline.core.report.text.words import DEFAULT_POLICIES, listed
+from cutline.core.report.warnings.checks import caveats
 
 COMMON = 0.25
 """A prevalence from which a study's people were probably selected."""

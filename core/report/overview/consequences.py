@@ -9,7 +9,7 @@ from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Stage
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.report.overview import effects
-from cutline.core.report.overview.alternatives import against_others
+from cutline.core.report.overview.trade_offs import against_others
 from cutline.core.report.overview.volume import at_volume
 from cutline.core.report.tables.comparison_tables import exact_cutoff
 from cutline.core.report.text import numbers, people, sentences, verdicts
@@ -17,8 +17,8 @@ from cutline.core.report.text.elicitation import expected_cost_sentence
 from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import DOTS, Matrix, Outcome, words_of
 from cutline.core.report.text.quantities import bounds_on
-from cutline.core.report.text.warnings import caveats
 from cutline.core.report.text.words import joined
+from cutline.core.report.warnings.checks import caveats
 
 RATES = {"sensitivity": "Recall", "specificity": "Specificity", "ppv": "Precision", "npv": "NPV"}
 """The measures shown, with the names that they have in analyst mode."""
@@ -159,7 +159,7 @@ def consequences(decision: Decision, *, in_file: bool = False) -> Consequences:
         joined(dot, caption, by=" · "),
         *_benefits(decision, in_file=in_file),
         _meaning(decision, in_file=in_file),
-        at_volume(decision, point.shares) if decision.choice.step.is_chosen else "",
+        at_volume(decision, point.shares, in_brief=True) if decision.choice.step.is_chosen else "",
         tuple(rates),
         _calm(decision),
     )

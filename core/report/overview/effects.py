@@ -16,7 +16,7 @@ from cutline.core.report.text.words import Words, joined
 FEWEST_CASES = 50
 """Among the people shown. With fewer, rounding would hide the differences between cut-offs."""
 _FOLLOWED = "Of the {size} studied, we know that {seen:,} had {condition} {horizon}."
-_FOUND_AHEAD = (
+_FUTURE_FOUND = (
     "Of every 100 {people} heading for {condition} {horizon}, {count} would be "
     "{participle}{likely}. This study does not show how many {cases} would be prevented."
 )
@@ -59,13 +59,13 @@ def whom(decision: Decision) -> str:
     return f"the {people} studied" if is_in_own_counts(decision) else f"every {people}"
 
 
-def cards(counts: Mapping[Any, str], words: Words, *, is_ahead: bool) -> tuple[Card, ...]:
+def cards(counts: Mapping[Any, str], words: Words, horizon: str) -> tuple[Card, ...]:
     """From the four counts as a record stores them, as text. An unused action has no card.
 
-    With `is_ahead`, the outcome comes after the action, which might have changed it.
+    With a horizon, the outcome comes later, so people are said to be heading for it.
     """
-    having = "{count} heading for {condition}" if is_ahead else "{count} with {condition}"
-    lacking = "{count} not heading for {condition}" if is_ahead else "{count} without"
+    having = "{count} heading for {condition}" if horizon else "{count} with {condition}"
+    lacking = "{count} not heading for {condition}" if horizon else "{count} without"
 
     def part(outcome: str, template: str) -> Part:
         digits = counts[outcome].replace(",", "")
@@ -93,7 +93,7 @@ def found(decision: Decision, *, in_brief: bool = False) -> str:
         low, high = (in_100(end, bounds) for end in (estimate.low, estimate.high))
         likely = f" (likely range {low} to {high})"
     if not in_brief and (horizon := description_of(decision.analysis).horizon):
-        return words(_FOUND_AHEAD, horizon=horizon, count=count, likely=likely)
+        return words(_FUTURE_FOUND, horizon=horizon, count=count, likely=likely)
     return f"It {doing(words, 'sensitivity', count)}{likely}."
 
 

@@ -12,61 +12,72 @@ from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import Words, capital, joined
 
 _FEWEST = {"day": 30, "week": 3}
-"""The fewest people acted on for which a period is used."""
-# By whether today's figure is given beside it.
-_ACTED = {
-    False: "At {volume}, {ours} would be {participle}.",
-    True: "At {volume}, {ours} would be {participle}, compared with {theirs} at present.",
-}
-_MISSED = {
-    False: "{Ours} would be missed.",
-    True: "{Ours} would be missed, compared with {theirs} at present.",
-}
+"""The fewest people acted on for which a period is picked."""
+_FEWEST_AS_TYPED = 3
+"""The same, for the period in which the volume was typed."""
+_ACTED = "At {volume}, {ours} would be {participle}{today}."
+_MISSED = "{Ours} would be missed{today}."
+_FUTURE_MISSED = "Among one year's {people}, {ours} {horizon} would be missed{today}."
 
 
-def at_volume(decision: Decision, shares: Confusion) -> str:
-    """With current practice beside it where that differs. Empty without a volume.
+def at_volume(decision: Decision, shares: Confusion, *, in_brief: bool = False) -> str:
+    """How many are acted on and how many are missed. Empty without a volume.
 
-    It uses a year and at most one shorter period, and gives the volume in both.
+    Unless `in_brief`, it adds today's figures where they differ, and the volume in each period.
     """
-    volume, words, today = decision.choice.volume, words_of(decision), current_practice(decision)
+    volume, words = decision.choice.volume, words_of(decision)
     if volume is None or math.isnan(shares.fn):
         return ""
+    today = None if in_brief else current_practice(decision)
     before = today.shares if today and not math.isnan(today.shares.fn) else shares
-    yearly = max(shares.flagged, before.flagged) * volume
-    typed = _typed_period(volume)
-    periods = _FEWEST if typed == "year" else {typed: _FEWEST["week"]}
-    period = next((x for x, least in periods.items() if yearly >= least * IN_A_YEAR[x]), "year")
-    other = period if typed == "year" else "year"
-    coming = f"{words.counted(round(volume / IN_A_YEAR[typed]), 'person')} a {typed}"
-    if other != typed:
-        roughly = float(f"{volume / IN_A_YEAR[other]:.3g}")
-        coming += f" (about {roughly:,.0f} a {other})"
+    period = _period(volume, max(shares.flagged, before.flagged) * volume)
 
-    def sentence(
-        templates: dict[bool, str], noun: str, period: str, share: float, share_today: float
-    ) -> str:
-        count, count_today = (x * volume / IN_A_YEAR[period] for x in (share, share_today))
+    def sentence(template: str, noun: str, period: str, share: float, share_today: float) -> str:
+        count, count_today = (
+            x * volume / IN_A_YEAR[period or "year"] for x in (share, share_today)
+        )
         ours, theirs = _so_many(count, noun, period, words), _rounded(count_today)
         return words(
-            templates[theirs != _rounded(count)],
+            template,
             volume=coming,
+            horizon=horizon,
             ours=ours,
             Ours=capital(ours),
-            theirs=theirs,
+            today="" if theirs == _rounded(count) else f", compared with {theirs} at present",
         )
 
-    acted = sentence(_ACTED, "person", period, shares.flagged, before.flagged)
-    missed = sentence(_MISSED, "case", "year", shares.fn / shares.n, before.fn / before.n)
+    coming = _volume(volume, () if in_brief else (period, "year"), words)
     horizon = description_of(decision.analysis).horizon
-    followed = words("That counts the {cases} {horizon} in one year's {people}.", horizon=horizon)
-    return joined(acted, missed, followed if horizon else "")
+    missed = shares.fn / shares.n, before.fn / before.n
+    return joined(
+        sentence(_ACTED, "person", period, shares.flagged, before.flagged),
+        sentence(_FUTURE_MISSED, "case", "", *missed)
+        if horizon
+        else sentence(_MISSED, "case", "year", *missed),
+    )
 
 
-def _typed_period(yearly: float) -> str:
+def _typed_period(volume: float) -> str:
     """The day or the week if that gives a whole number, as it does when it was typed so."""
-    counts = {period: yearly / IN_A_YEAR[period] for period in _FEWEST}
+    counts = {period: volume / IN_A_YEAR[period] for period in _FEWEST}
     return next((x for x, n in counts.items() if abs(n - round(n)) < numbers.WHOLE), "year")
+
+
+def _period(volume: float, acted_on: float) -> str:
+    """The period in which to count those acted on. Both arguments are yearly."""
+    typed = _typed_period(volume)
+    fewest = _FEWEST if typed == "year" else {typed: _FEWEST_AS_TYPED}
+    return next((x for x, least in fewest.items() if acted_on >= least * IN_A_YEAR[x]), "year")
+
+
+def _volume(volume: float, periods: tuple[str, ...], words: Words) -> str:
+    """As typed, then in any other of `periods`: "20 people a day (about 7,300 a year)"."""
+    typed = _typed_period(volume)
+    said = f"{words.counted(round(volume / IN_A_YEAR[typed]), 'person')} a {typed}"
+    for other in set(periods) - {typed}:
+        roughly = float(f"{volume / IN_A_YEAR[other]:.3g}")
+        said += f" (about {roughly:,.0f} a {other})"
+    return said
 
 
 def _rounded(count: float) -> str:
@@ -79,4 +90,4 @@ def _so_many(count: float, noun: str, period: str, words: Words) -> str:
     if count <= 1e-9:
         return words.none(noun)
     counted = words.counted(max(round(count), 1), noun)
-    return f"{'fewer than' if count < 0.95 else 'about'} {counted} a {period}"
+    return f"{'fewer than' if count < 0.95 else 'about'} {counted}" + (period and f" a {period}")

@@ -1,1 +1,1 @@
-"""Sentences, warnings and number formats."""
+"""Sentences and number formats."""

@@ -25,16 +25,10 @@ _CLIPPED = (
 )
 # By whether there is a split, and whether the chance is known.
 _BOUND_CHANCE = {
-    (
-        False,
-        True,
-    ): "In the study the rule {does}, but the true figure could be lower or higher. The "
-    "chance that it really meets the target of {bound} is {chance}.",
-    (
-        False,
-        False,
-    ): "In the study the rule {does}, but it was fitted to reach {bound} in 100 in these very "
-    "{people}.",
+    (False, True): "In the study the rule {does}, but the true figure could be lower or "
+    "higher. The chance that it really meets the target of {bound} is {chance}.",
+    (False, False): "In the study the rule {does}, but it was fitted to reach {bound} in 100 "
+    "in these very {people}.",
     (True, True): "In “{report_on}” the rule {does}. By that alone, the chance that it would meet "
     "the target of {bound} in future {people} is {chance}.",
     (True, False): "In “{report_on}” the rule {does}, against a target of {bound} in 100.",

@@ -61,9 +61,11 @@ def certainty(decision: Decision) -> str:
         return close_call(decision)
     ours, best, words = comparison.policies[0], comparison.best, words_of(decision)
     if best is ours:
-        if len(comparison.policies) == 3:
+        rivals = [f"“{x.name}”" for x in comparison.policies[1:] if x.kind not in DEFAULT_POLICIES]
+        if not rivals:
             return "Using the model is clearly better than acting on everyone or on no one."
-        return f"This is clearly the best of the {len(comparison.policies)} choices."
+        named = rivals[0] if len(rivals) == 1 else f"the {len(rivals)} other models or tests"
+        return f"It clearly beats {named}, and acting on everyone or on no one."
     template = "At these costs, “{name}” is clearly better than this rule."
     if best.kind in DEFAULT_POLICIES:
         template = "At these costs, it is clearly best to {verb:{name}}."

@@ -1,4 +1,4 @@
-"""What could make this decision wrong. A new warning is one function in CHECKS."""
+"""The checks of a decision. A new warning is one function in CHECKS."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -16,11 +16,12 @@ from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.report.tables.candidate_tables import optimism_sentence
-from cutline.core.report.text import numbers, quantities, rule_warnings, sentences
+from cutline.core.report.text import numbers, quantities, sentences
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.verbs import is_mild
-from cutline.core.report.text.verification import partial_verification
 from cutline.core.report.text.words import joined, listed
+from cutline.core.report.warnings import bounds
+from cutline.core.report.warnings.verification import partial_verification
 
 ENOUGH_EVENTS = 100
 """The usual minimum for validating a model (Collins, Ogundimu and Altman, Stat Med 2016)."""
@@ -92,8 +93,8 @@ def _no_benefit(decision: Decision) -> Iterator[Caveat]:
         )
 
 
-def _named(groups: Sequence[GroupResult]) -> str:
-    return listed([f"“{each.name}”" for each in groups[:3]] + ["others"] * (len(groups) > 3))
+def _named(groups: Sequence[GroupResult], last: str = "and") -> str:
+    return listed([f"“{each.name}”" for each in groups[:3]] + ["others"] * (len(groups) > 3), last)
 
 
 def _group_harm(decision: Decision) -> Iterator[Caveat]:
@@ -116,12 +117,12 @@ def _group_gap(decision: Decision) -> Iterator[Caveat]:
         yield Caveat(
             "group-gap",
             words(
-                "The rule works less well for some {people} ({column}: {names})",
+                "It works less well where {column} is {names}",
                 column=decision.analysis.cohort.origin.options.group or "group",
-                names=_named([each.group for each in gaps]),
+                names=_named([each.group for each in gaps], "or"),
             ),
             words(
-                "In “{name}” it finds {there} of the {cases}, against {elsewhere} elsewhere.",
+                "In “{name}” the rule finds {there} of the {cases}, against {elsewhere} elsewhere.",
                 name=worst.group.name,
                 there=numbers.percent(worst.there),
                 elsewhere=numbers.percent(worst.elsewhere),
@@ -170,10 +171,8 @@ def _missing(decision: Decision) -> Iterator[Caveat]:
 def _optimistic(decision: Decision) -> Iterator[Caveat]:
     matches, words = fitted_matches(decision), words_of(decision)
     if matches:
-        cutoff, title = (
-            matches[0].cutoff,
-            "The cut-off may have been chosen on the {people} studied",
-        )
+        cutoff = matches[0].cutoff
+        title = "The cut-off may have been chosen on the {people} studied"
         message = words(
             "It is just where the rule “{rule}” puts it. If it was taken from there, it is likely "
             "to do a little worse on others.",
@@ -306,9 +305,9 @@ CHECKS: tuple[Callable[[Decision], Iterator[Caveat]], ...] = (
     _group_harm,
     _miscalibrated,
     _cost_blind,
-    rule_warnings.unsure_bound,
-    rule_warnings.exceeded_capacity,
-    rule_warnings.filled_capacity,
+    bounds.unsure_bound,
+    bounds.exceeded_capacity,
+    bounds.filled_capacity,
     _group_gap,
     _missing,
     _small_weights,
