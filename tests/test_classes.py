@@ -153,3 +153,13 @@ def test_the_command_line_prints_the_overview(tmp_path, capsys):
     flags = [f"--class={label}={column}" for label, column in COLUMNS.items()]
     assert main(["evaluate", str(path), "--outcome=kind", "--bootstrap=0", "--all", *flags]) == 0
     assert "WHICH CLASS IS TAKEN FOR WHICH" in capsys.readouterr().out
+
+
+def test_a_rule_on_logits_is_not_given_as_a_bound_on_one_column(tmp_path):
+    frame = animals()
+    frame[list(COLUMNS.values())] = np.log(frame[list(COLUMNS.values())]) + 1
+    study = cutline.read(frame, outcome="kind", classes=COLUMNS, positive="bee", weight="")
+    record = study.decide(cost_ratio=3, bootstrap=0).record("Agreed.")
+    assert "when the softmax of p_bee over all the classes ≥ 0.25" in repr(record)
+    record.save(page := tmp_path / "r.html")
+    assert "exp(p_bee) / (exp(p_ant) + exp(p_bee) + exp(p_cat))" in page.read_text("utf-8")

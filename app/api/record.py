@@ -21,7 +21,14 @@ from cutline.core.records.document import exporting
 from cutline.core.records.saving import check_targets, save_record
 from cutline.core.records.use import applying, classifier, sql, verifying
 
-_ABOUT_FLAGS = ("total-row", "doubtful-row", "uncalculated", applying.YES_ABOVE_HALF.code)
+_ABOUT_FLAGS = (
+    "total-row",
+    "doubtful-row",
+    "uncalculated",
+    "doubtful-mark",
+    applying.YES_ABOVE_HALF.code,
+    applying.LIKELY_CODE,
+)
 """The notes on who was flagged, which are warnings even if no copy is saved."""
 
 
@@ -63,7 +70,10 @@ class Record:
 
     def export(self, folder: str | PathLike[str], *, force: bool = False) -> list[Path]:
         """Save the figures as SVG and PNG, and the tables as CSV."""
-        return exporting.export(self._record, keywords.path(folder), force=force)
+        made = exporting.export(self._record, place := keywords.path(folder), force=force)
+        if force and (others := exporting.left_over(place, made)):
+            logging.getLogger("cutline").warning(others)
+        return made
 
     def apply(
         self,

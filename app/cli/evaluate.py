@@ -4,6 +4,7 @@ import atexit
 import gc
 import json
 from argparse import Namespace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cutline.cli.flags import given_options, ignored_options
@@ -38,6 +39,11 @@ def decision_from(
         return decide(analyse(cohort, choice.settings, progress), choice)
 
 
+def files_read(arguments: Namespace) -> list[Path | None]:
+    current = given_options(arguments)[1].current
+    return [arguments.file, arguments.details, Path(current) if current else None]
+
+
 def evaluate(arguments: Namespace) -> int:
     # Looking for cycles among the libraries' objects would hold up the exit by a tenth of a second.
     atexit.register(gc.freeze)
@@ -48,8 +54,7 @@ def evaluate(arguments: Namespace) -> int:
         from cutline.core.records.saving import check_targets
 
         tables = [arguments.table] if arguments.table else []
-        inputs = arguments.file, arguments.details
-        check_targets(tables, (), force=arguments.force, inputs=inputs)
+        check_targets(tables, (), force=arguments.force, inputs=files_read(arguments))
         request = request_of(read_details(arguments.details)) if arguments.details else None
     decision = decision_from(arguments, request, hashed=False)
     if arguments.table:

@@ -6,7 +6,7 @@ from argparse import Namespace
 from dataclasses import fields
 from pathlib import Path
 
-from cutline.cli.evaluate import decision_from
+from cutline.cli.evaluate import decision_from, files_read
 from cutline.cli.flags import ignored_options
 from cutline.cli.output import print_exactly
 from cutline.cli.terminal import terminal_progress
@@ -41,8 +41,11 @@ def _write(saved: Record, arguments: Namespace, inputs: list[Path | None]) -> No
     written, force = list(arguments.out), arguments.force
     if arguments.export:
         pages = rendered(saved, arguments.out, arguments.paper)
-        exporting.export(saved, arguments.export, force=force, inputs=inputs, along_with=pages)
-        written.append(arguments.export)
+        folder = arguments.export
+        made = exporting.export(saved, folder, force=force, inputs=inputs, along_with=pages)
+        written.append(folder)
+        if force and (others := exporting.left_over(folder, made)):
+            print(f"Warning: {others}", file=sys.stderr)
     else:
         save_record(saved, arguments.out, paper=arguments.paper, force=force, inputs=inputs)
     print(f"Wrote record {saved.short_digest} to {', '.join(map(str, written))}.")
@@ -51,7 +54,7 @@ def _write(saved: Record, arguments: Namespace, inputs: list[Path | None]) -> No
 def record(arguments: Namespace) -> int:
     if not arguments.out:
         raise CutlineError("Say where to write the record.", "For example: --out decision.pdf.")
-    inputs = [arguments.file, arguments.details, arguments.replaces]
+    inputs = [*files_read(arguments), arguments.replaces]
     _check_outputs(arguments, inputs)
     given = read_details(arguments.details) if arguments.details else {}
     if arguments.rationale is not None:

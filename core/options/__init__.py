@@ -142,7 +142,7 @@ class DataOptions:
     Reading sets it to whether that changed anything. Records of the first release have False.
     """
     pandas_labels: bool = False
-    """Whether periods or intervals were given their names, which the first release cannot do."""
+    """Whether dates, periods or intervals were given names, which the first release cannot do."""
     totals_by_label: bool = False
     """Whether a last row's label alone makes it a total, as in records of the first release."""
 

@@ -12,6 +12,7 @@ from cutline.core.reading.importing.preview import Preview, ReadingAttempt
 from cutline.core.reading.source import Pasted, Source
 
 if TYPE_CHECKING:
+    from cutline.core.reading.assembly.scales import likely_code
     from cutline.core.reading.cohorts import cohort_from_arrays, read_cohort
     from cutline.core.reading.copying import write_with_column
     from cutline.core.reading.importing.import_preview import columns_key, preview_of, try_options
@@ -25,6 +26,7 @@ __all__ = [
     "Source",
     "cohort_from_arrays",
     "columns_key",
+    "likely_code",
     "preview_of",
     "read_cohort",
     "read_scores",
@@ -32,11 +34,12 @@ __all__ = [
     "try_options",
     "write_with_column",
 ]
+_HOMES = ("cohorts", "assembly.scales", "new_scores", "copying", "importing.import_preview")
 
 
 def __getattr__(name: str) -> Any:
     if name in __all__:
-        for home in ("cohorts", "new_scores", "copying", "importing.import_preview"):
+        for home in _HOMES:
             if hasattr(module := import_module(f"{__name__}.{home}"), name):
                 return getattr(module, name)
     raise AttributeError(name)

@@ -13,15 +13,16 @@ from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.decision.rules.printed import printed_cutoff
 from cutline.core.errors import CutlineError
+from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.measures.model_measures import ModelMeasure
 from cutline.core.evidence.measures.point_measures import MEASURES
-from cutline.core.evidence.model import Model
 from cutline.core.records.details import Conclusion, Details
 from cutline.core.records.exhibits import with_first_page
 from cutline.core.records.format import v1
 from cutline.core.records.format.fingerprint import column_fingerprints, fingerprint
 from cutline.core.records.format.versions import METHODS, Json
 from cutline.core.records.justification import Justification
+from cutline.core.records.privacy.hidden_faults import with_hidden_faults
 from cutline.core.records.privacy.pooling import publishable
 from cutline.core.records.record import Record
 from cutline.core.records.red_flags import red_flags
@@ -62,9 +63,10 @@ def build_record(
         require_rationale(details)
     if decision.choice.selected:  # Its evaluation is of the first step, whichever is on screen.
         decision = replace(decision, choice=replace(decision.choice, selected=0))
-    decision = publishable(decision)
+    whole, decision = decision, publishable(decision)
     cohort = decision.analysis.cohort
     exhibits = with_first_page(decision, details.conclusion, details.model_name)
+    exhibits = with_hidden_faults(exhibits, whole, decision)
     check_triggers(decision, details.triggers)
     written = dict(details.written())
     if details.justification is None:
@@ -119,12 +121,11 @@ def _evaluation(decision: Decision) -> Json:
 
 
 def stored_cutoffs(decision: Decision, conclusion: Conclusion) -> tuple[v1.Cutoff, ...]:
-    model = decision.analysis.primary
-    heading = decision.analysis.cohort.origin.heading_of(model.name)
-    return tuple(_stored(model, heading, step[0], conclusion) for step in decision.steps)
+    return tuple(_stored(decision.analysis, step[0], conclusion) for step in decision.steps)
 
 
-def _stored(model: Model, heading: str, cutoff: Cutoff, conclusion: Conclusion) -> v1.Cutoff:
+def _stored(analysis: Analysis, cutoff: Cutoff, conclusion: Conclusion) -> v1.Cutoff:
+    model, cohort = analysis.primary, analysis.cohort
     printed = printed_cutoff(model, cutoff)
     units, level = model.units, model.units.orient(printed.own)
     by_cutoff: v1.ActsOn = (
@@ -137,7 +138,7 @@ def _stored(model: Model, heading: str, cutoff: Cutoff, conclusion: Conclusion) 
             "threshold": number(printed.threshold),
             "comparison": ">=" if units.is_risk else units.comparison,
             "column": model.name,
-            "heading": heading,
+            "heading": cohort.origin.heading_of(model.name),
             "scale": units.scale,
             "own_threshold": number(printed.own),
             "own_comparison": units.comparison,
@@ -145,5 +146,6 @@ def _stored(model: Model, heading: str, cutoff: Cutoff, conclusion: Conclusion) 
             "single_precision": units.float32,
             "within_0_and_1": bool(low >= 0 and high <= 1),
             "yes_no": model.is_yes_no,
+            "decimal_mark": cohort.scores[0].notation.mark,
         }
     )

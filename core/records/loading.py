@@ -5,8 +5,9 @@ import io
 import json
 import logging
 import re
+from collections import Counter
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from pydantic import ValidationError
 
@@ -50,8 +51,15 @@ def parse_record(content: bytes, name: str, page: PageState | None = None) -> Re
     def refuse_constant(word: str) -> NoReturn:
         raise ValueError(f"{word} is not a number")
 
+    def each_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        # The digest would cover only the last, and a person would read the first.
+        if len(mapping := dict(pairs)) < len(pairs):
+            ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+            raise ValueError(f"it has “{key}” twice")
+        return mapping
+
     try:
-        stored = json.loads(content, parse_constant=refuse_constant)
+        stored = json.loads(content, parse_constant=refuse_constant, object_pairs_hook=each_once)
     except (ValueError, RecursionError) as error:
         raise CutlineError(f"{name} is damaged: it is not whole JSON ({error}).") from None
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:

@@ -1,5 +1,7 @@
 """Writing a record's files, and never over something that must be kept."""
 
+import contextlib
+import hashlib
 import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -42,6 +44,17 @@ def check_targets(
             refuse_existing(path)
 
 
+def study_among(paths: Iterable[Path], record: Record) -> list[Path]:
+    """Those that are the record's own data file."""
+
+    def is_study(path: Path) -> bool:
+        with contextlib.suppress(OSError), path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest() == record.provenance.sha256
+        return False
+
+    return [x for x in paths if x.name == record.provenance.file and x.is_file() and is_study(x)]
+
+
 def _is_signed(path: Path) -> bool:
     try:
         return is_record(path) and load_record(path).status == "signed"
@@ -82,7 +95,7 @@ def save_record(
     force: bool = False,
     inputs: Sequence[Path | None] = (),
 ) -> None:
-    check_targets(paths, force=force, inputs=inputs)
+    check_targets(paths, force=force, inputs=[*inputs, *study_among(paths, record)])
     check = watch(paths)
     contents = rendered(record, paths, paper)
     check()

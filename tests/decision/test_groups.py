@@ -7,6 +7,7 @@ from scipy import stats
 import cutline
 from cutline.core.decision.comparing.groups import sensitivity_gaps
 from cutline.core.evidence.measures.count_inference import fisher_p
+from cutline.core.report.tables.group_table import groups_table
 from tests.evidence.samples import analysis_of, censored, decision_of
 
 
@@ -127,3 +128,13 @@ def test_with_many_people_the_gains_interval_is_that_of_dirichlet_draws(prevalen
     drawn *= np.repeat(analysis.reported.estimator.weights, 2)
     expected = np.quantile((drawn[:, 0] - drawn[:, 2] / 2) / drawn.sum(axis=1), (0.025, 0.975))
     assert (gain.low, gain.high) == pytest.approx(expected, abs=0.0006)
+
+
+def test_a_large_group_that_nobody_followed_to_the_horizon_is_not_called_small():
+    event, risks, time = censored(0, 600)
+    is_late = np.arange(600) % 2 == 0
+    event, time = event & ~(is_late & (time > 0.5)), np.where(is_late, time.clip(max=0.5), time)
+    group = np.where(is_late, "late", "early")
+    decision = decision_of(analysis_of(event, risks, time=time, horizon=1, group=group), 4)
+    (late,) = (row.cells for row in groups_table(decision).rows if row.cells[0].text == "late")
+    assert (late[1].text, late[-1].text) == ("not estimable", "Follow-up too short")

@@ -204,3 +204,21 @@ def test_a_comparator_may_have_inherited_another_array_s_name():
             frame["outcome"], frame["risk"], comparator=answers, group={"age:50": frame["age"]}
         )
         assert "comparator" in [each["name"] for each in decided(study).to_dict()["policies"]]
+
+
+@pytest.mark.parametrize("names", [["2024-01-01", "2024-02-01"], ["2024-01-01 08:30:00"] * 2])
+def test_dates_name_groups_without_needless_zeros(names):
+    frame = frame_of(month=pd.to_datetime(names * 120))
+    decision = cutline.read(frame, group="month").decide(cost_ratio=4, bootstrap=0)
+    assert set(decision.to_dict()["models"][0]["groups"]) == set(names)
+    assert decision.record("Agreed.").verify(frame) == []
+
+
+@pytest.mark.parametrize(
+    ("code", "is_unused"),
+    [("rsk=0", True), ("risk=0", False), ("9=Unknown", False), ("<=5", False)],
+)
+def test_a_missing_code_for_no_column_is_warned_of(code, is_unused):
+    frame = frame_of(site=["1=North", "2=South", "9=Unknown"] * 80)
+    warned = cutline.read(frame, group="site", missing=[code]).decide(bootstrap=0).to_dict()
+    assert ("unused-missing-code" in [each["code"] for each in warned["warnings"]]) == is_unused

@@ -620,3 +620,39 @@ def test_a_workbook_that_cannot_be_written_gives_one_line(rule, tmp_path, rows):
     )
     (line,) = done.stderr.splitlines()
     assert "could not be written" in line
+
+
+def test_ids_and_thousands_keep_their_spelling_in_a_typed_copy(apply, tmp_path):
+    text = "id;cost;risk\n4821e07;1.591;0,25\n73e1;990;0,1\n"
+    (source := tmp_path / "new.csv").write_text(text)
+    _, *rows = openpyxl.load_workbook(apply(source, ".xlsx")[0]).active.values
+    assert [row[:2] for row in rows] == [("4821e07", "1.591"), ("73e1", 990)]
+    assert parquet.read_table(apply(source, ".parquet")[0])["cost"].to_pylist() == ["1.591", "990"]
+
+
+def from_duckdb(path, *values):
+    import duckdb
+
+    rows = ", ".join(f"({each}, 0.25::DOUBLE)" for each in values)
+    with duckdb.connect() as database:
+        database.sql(f"SELECT * FROM (VALUES {rows}) t(odd, risk)").write_parquet(str(path))
+    return path
+
+
+@pytest.mark.parametrize("value", ["INTERVAL 4 DAY", "TIMETZ '10:00:00+02'"])
+def test_a_type_that_arrow_lacks_is_named(apply, tmp_path, value):
+    assert '"odd"' in apply(from_duckdb(tmp_path / "new.parquet", value))[1]
+
+
+@pytest.mark.parametrize("kind", ["DATE", "TIMESTAMP"])
+def test_an_open_ended_date_becomes_text(apply, tmp_path, kind):
+    values = (f"{kind} '{each}'" for each in ("infinity", "-infinity", "2026-01-02"))
+    source = from_duckdb(tmp_path / "new.parquet", *values)
+    assert pd.read_csv(apply(source, ".csv")[0], dtype=str).odd.tolist()[:2] == [
+        "infinity",
+        "-infinity",
+    ]
+    target, said = apply(source, ".xlsx")
+    cells = [row[0] for row in openpyxl.load_workbook(target).active.values]
+    assert cells == ["odd", "infinity", "-infinity", datetime.datetime(2026, 1, 2)]
+    assert 'no type for some values of "odd"' in said

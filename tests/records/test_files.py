@@ -247,3 +247,34 @@ def test_details_reach_the_choice_and_evaluate(run, rows, tmp_path):
     assert content["choice"]["options"][0]["preference"] == {"ratio": "19"}
     assert content["exhibits"]["warnings"][0]["code"] == "criteria-not-met"
     assert "EUR" in content["exhibits"]["sentences"]["expected_cost"]
+
+
+def test_the_record_that_is_current_practice_is_never_replaced(run, saved):
+    before, usual = saved.read_bytes(), "ward.csv --score risk --cost-ratio 3 --current r.json"
+    for words in (f"evaluate {usual} --table r.json", f"record {usual} --rationale x --out r.json"):
+        status, _, said = run(words, "--force")
+        assert (status, "is being read" in said) == (2, True)
+    assert saved.read_bytes() == before
+
+
+def test_a_record_never_replaces_its_own_data(rows, tmp_path):
+    rows.to_json(data := tmp_path / "ward.json", orient="records")
+    with pytest.raises(cutline.CutlineError, match="never replaced"):
+        recorded(data).save(data, force=True)
+
+
+def test_an_export_names_what_an_earlier_record_left(run, saved, tmp_path):
+    assert run("report r.json --export figures")[0] == 0
+    assert run("report r.json --export figures --force")[2] == ""
+    (tmp_path / "figures/groups.csv").write_text("earlier")
+    assert 'not from this record: "groups.csv"' in run("report r.json --export figures --force")[2]
+    assert (tmp_path / "figures/groups.csv").read_text() == "earlier"
+
+
+def test_a_key_that_was_written_in_twice_is_refused(run, saved):
+    text = saved.read_text("utf-8").replace(
+        '"rationale":', '"rationale": "Edited", "rationale":', 1
+    )
+    saved.write_text(text, "utf-8")
+    status, _, said = run("verify r.json ward.csv")
+    assert (status, "“rationale” twice" in said) == (2, True)

@@ -2,9 +2,11 @@
 
 import json
 
+import pandas as pd
 import pytest
 
 from tests.desktop.ward import counted, simulated_ward
+from tests.evidence.samples import censored
 
 TRIGGERS = """
 triggers = [
@@ -83,3 +85,13 @@ def test_outcomes_known_only_for_the_flagged_give_no_perfect_sensitivity(
     assert now["ppv"] == pytest.approx(later["outcome"][flagged].mean())
     assert (status, result["triggers"][0]["status"]) == (not keep_rows, "uncertain")
     assert "verification-bias" in [each["code"] for each in result["warnings"]]
+
+
+def test_people_who_may_be_censored_are_not_said_to_have_a_known_outcome(run):
+    event, risks, time = censored(0, 400)
+    pd.DataFrame({"y": event, "p": risks, "t": time}).to_csv("c.csv", index=False)
+    flags = "--outcome y --score p --time t --horizon 1 --cost-ratio 4 --bootstrap 0"
+    assert run(f"record c.csv {flags} --rationale x --out c.json")[0] == 0
+    said = run("review c.json c.csv")[1]
+    assert "Followed up" in said
+    assert "Outcome known" not in said

@@ -83,11 +83,12 @@ class _Assembly:
         self._columns = table.load(wanted, [name for name in numeric if name], progress)
         if options.declared_labels is False:
             self._columns = {n: replace(x, field=table.field(n)) for n, x in self._columns.items()}
-        is_named = options.declared_labels is not False and any(
-            table.field(name).pandas_type for name in labelled if name
+        is_named = any(
+            self._columns[name].field.value_labels != table.field(name).value_labels
+            for name in filter(None, labelled)
         )
         self._options = replace(options, declared_labels=is_named, pandas_labels=is_named)
-        self._notes = [*table.notes, *plan.notes]
+        self._notes = [*table.notes, *plan.notes, *missing.unused_notes(options, table)]
         self._incomplete: list[tuple[str, Booleans]] = []
 
     def cohort(self, digest: Callable[[], str | None]) -> Cohort:
@@ -119,10 +120,11 @@ class _Assembly:
             factors=tuple(filter(None, [self._group()])),
         )
         parts, text = self._split(), self._table.text
+        codes = missing.with_declared(self._options, self._plan.measured, self._table)
         origin = Origin(
             name=self._table.name,
             sha256=digest(),
-            options=replace(self._options, encoding=text.encoding if text else None),
+            options=replace(self._options, missing=codes, encoding=text.encoding if text else None),
             event_label=coding.event_label,
             other_label=coding.other_label,
             notes=tuple(self._notes),

@@ -77,7 +77,9 @@ def read_models(
             tests[name] = replace(as_raw, read_as_yes_no=True)
         if settled == "raw" and scale is None and name not in unstated_raw:
             unstated_raw.append(name)
-        return scales.score_of(measured, settled, options.lower_is_positive)
+        read = scales.score_of(measured, settled, options.lower_is_positive)
+        notes.extend(scales.mark_notes(name, notation := table.notation(name)))
+        return replace(read, notation=notation)
 
     if options.classes:
         measured = [measure(name, stated[0]) for _, name in options.classes]

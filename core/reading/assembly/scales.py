@@ -8,7 +8,7 @@ import numpy as np
 
 from cutline.core.arrays import Floats
 from cutline.core.data.caveat import Caveat
-from cutline.core.data.cohort import Score, softmax
+from cutline.core.data.cohort import Notation, Score, softmax
 from cutline.core.data.units import Units
 from cutline.core.errors import CutlineError
 from cutline.core.options import Scale
@@ -67,26 +67,42 @@ def _inferred(measured: NumericColumn, stores_fractions: bool) -> Scale:
 
 
 def _refuse_likely_code(measured: NumericColumn, whole: int) -> None:
-    """Refuses a likely missing code, such as -99, which would turn risks into a raw score."""
-    values = measured.values
-    low, high = measured.span
-    codes = [end for end in (low, high) if end in _USUAL_CODES and not 0 <= end <= whole]
-    if not codes:
-        return
-    coded = np.isin(values, codes)
-    rest = values[~coded & ~np.isnan(values)]
-    if not len(rest):
-        return
-    risks = rest.min() >= 0 and rest.max() <= whole and np.any(rest != np.round(rest))
-    far_below = low in codes and low <= -9 and rest.min() >= 0
-    far_above = high in codes and high >= 999 and rest.max() * 3 < high
-    if risks or far_below or far_above:
-        code = low if low in codes and (risks or far_below) else high
+    """A code such as -99 would turn risks into a raw score."""
+    if (code := likely_code(measured.values, measured.span, whole)) is not None:
         raise CutlineError(
-            f"The value {measured.first(values == code)} looks like a code for a missing value.",
+            f"The value {measured.first(measured.values == code)} looks like a code for a missing "
+            "value.",
             "If it is one, add {missing:{code}}. If it is a real score, set {scale} to raw.",
             code=spell(code),
         )
+
+
+def likely_code(values: Floats, span: tuple[float, float], whole: int = 1) -> float | None:
+    """The lowest or highest value, if it is a usual code for unknown and lies far from the rest."""
+    low, high = span
+    codes = [end for end in span if end in _USUAL_CODES and not 0 <= end <= whole]
+    if not codes:
+        return None
+    rest = values[~np.isin(values, codes) & ~np.isnan(values)]
+    if not len(rest):
+        return None
+    risks = rest.min() >= 0 and rest.max() <= whole and np.any(rest != np.round(rest))
+    far_below = low in codes and low <= -9 and rest.min() >= 0
+    far_above = high in codes and high >= 999 and rest.max() * 3 < high
+    if low in codes and (risks or far_below):
+        return low
+    return high if risks or far_above else None
+
+
+def mark_notes(name: str, notation: Notation) -> list[Caveat]:
+    if not (notation.unproven and notation.has_hundreds):
+        return []
+    message = (
+        f"Nothing in the file shows whether {quoted(notation.unproven)} in column {quoted(name)} "
+        "has decimals or thousands. It was read with decimals, beside values in the hundreds."
+    )
+    advice = "If they are thousands, save the column without their separators."
+    return [Caveat("doubtful-mark", "Thousands may have been misread", message, advice=advice)]
 
 
 def is_yes_no(measured: NumericColumn) -> bool:

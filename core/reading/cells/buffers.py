@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from cutline.core.arrays import Booleans
@@ -68,6 +69,10 @@ def as_text(array: pa.Array) -> pa.Array:
 def as_written(array: pa.Array) -> pa.Array:
     """As text for a copy. Arrow alone would write the ID 44051401359 as 4.4051401359e+10."""
     text = as_text(array)
+    if pa.types.is_temporal(array.type):
+        # Databases store an open end as the highest or lowest number, which is no date to Arrow.
+        ends = r"^<value out of range: (-?)(214748364[78]|922337203685477580[78])>$"
+        return pc.replace_substring_regex(text, ends, r"\1infinity")
     if not pa.types.is_floating(array.type) or b"e+" not in bytes(text.buffers()[2] or b""):
         return text
     return text_array([spell(float(cell)) if "e+" in cell else cell for cell in cells_of(text)])

@@ -1,6 +1,7 @@
-"""What Arrow's types say about a column's labels: pandas' periods and intervals, and an order."""
+"""What Arrow's types say about a column's labels: dates, periods, intervals and an order."""
 
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -8,6 +9,7 @@ from typing import Any, Self
 
 import pyarrow as pa
 
+from cutline.core.reading import limits
 from cutline.core.reading.cells.buffers import cells_of
 
 
@@ -62,6 +64,13 @@ def _values(array: pa.Array) -> pa.Array:
     if isinstance(array, pa.ExtensionArray):
         return _values(array.storage)
     return _values(array.dictionary) if pa.types.is_dictionary(array.type) else array
+
+
+def date_names(chunks: Iterable[pa.Array]) -> dict[str, str]:
+    """A timestamp's cells without their needless zeros: 2026-01-01 for its midnight."""
+    times = (each.unique() for each in map(_values, chunks) if pa.types.is_timestamp(each.type))
+    cells = {cell for each in times for cell in cells_of(each[: limits.LABELS]) if cell}
+    return {cell: re.sub(r"( 00:00:00)?(\.0+)?$", "", cell) for cell in sorted(cells)}
 
 
 def ordered_cells(chunks: Iterable[pa.Array]) -> list[str]:

@@ -92,6 +92,11 @@ def proven_marks(cells: Iterable[str]) -> set[Mark]:
     return marks
 
 
+def reads_two_ways(cell: str) -> bool:
+    """Whether its value depends on the decimal mark, as that of 1.590 does."""
+    return read_number(cell, ".") != read_number(cell, ",")
+
+
 def tidy(text: str) -> str:
     """Text for display: one line, without stray spaces."""
     return " ".join(unicodedata.normalize("NFC", text.translate(_INVISIBLE)).split())

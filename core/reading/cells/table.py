@@ -12,11 +12,20 @@ import pyarrow as pa
 
 from cutline.core.caching import lazy
 from cutline.core.data.caveat import Caveat
+from cutline.core.data.cohort import Notation
 from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
 from cutline.core.reading import limits
-from cutline.core.reading.cells.declared import PandasType, ordered_cells
-from cutline.core.reading.cells.spelling import Mark, label_key, listed, proven_marks, quoted, tidy
+from cutline.core.reading.cells.declared import PandasType, date_names, ordered_cells
+from cutline.core.reading.cells.spelling import (
+    Mark,
+    label_key,
+    listed,
+    proven_marks,
+    quoted,
+    reads_two_ways,
+    tidy,
+)
 
 if TYPE_CHECKING:
     from cutline.core.reading.formats.streams import TextStream
@@ -51,7 +60,7 @@ class Field:
 
     def declared(self, chunks: Sequence[pa.Array]) -> "Field":
         """With the names and the order that the types of its cells give."""
-        names = self.pandas_type.names(chunks) if self.pandas_type else {}
+        names = self.pandas_type.names(chunks) if self.pandas_type else date_names(chunks)
         labels = {label_key(cell): name for cell, name in names.items()}
         order = [*map(label_key, dict.fromkeys(ordered_cells(chunks))), *labels]
         return replace(self, value_labels=labels or self.value_labels, order=order)
@@ -139,6 +148,10 @@ class SourceTable(ABC):
         """The rows where a column is empty because its formula was saved without a result."""
         return ()
 
+    def declared_missing(self, name: str) -> list[str]:
+        """The numbers that the file itself declares to mean unknown in a column."""
+        return []
+
     def field(self, name: str) -> Field:
         return self.fields[self._positions[name]]
 
@@ -179,6 +192,14 @@ class SourceTable(ABC):
         if marks == {","} and not self._marks and any("." in cell for cell in cells):
             return None
         return next(iter(marks)) if len(marks) == 1 else None
+
+    def notation(self, name: str) -> Notation:
+        cells = self.sample[name]
+        mark = self.mark(name) or ("." if any("." in cell for cell in cells) else None)
+        if self.stores_numbers or proven_marks(cells) or mark in self._marks:
+            return Notation(mark)
+        has_hundreds = any(len(cell) == 3 and cell.isdigit() for cell in cells)
+        return Notation(mark, next(filter(reads_two_ways, cells), ""), has_hundreds)
 
     @lazy
     def _marks(self) -> set[Mark]:

@@ -1,12 +1,14 @@
 """Which columns a missing-value code applies to. "9" is for all; "outcome=9" is for one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from cutline.core.data.caveat import Caveat
 from cutline.core.options import DataOptions
 from cutline.core.reading.cells.categories import Category
 from cutline.core.reading.cells.numbers import NumericColumn, numeric_codes
+from cutline.core.reading.cells.spelling import label_key, quoted
 from cutline.core.reading.cells.table import SourceTable
 
 
@@ -22,6 +24,35 @@ def codes_for(
     """With `only`, just the codes that were given for this column by name."""
     scoped = (_scope(code, table) for code in options.missing)
     return [value for columns, value in scoped if column in columns or not (columns or only)]
+
+
+def unused_notes(options: DataOptions, table: SourceTable) -> Iterator[Caveat]:
+    """For a code such as "gfr=0" that names no column, and is not itself a value in the file."""
+    for code in options.missing:
+        column = code.rpartition("=")[0].strip("<> ")
+        if column and not _scope(code, table)[0]:
+            cells = {cell for cells in table.sample.values() for cell in cells if "=" in cell}
+            if label_key(code) not in map(label_key, cells):
+                yield Caveat(
+                    "unused-missing-code",
+                    "A code for unknown values was not used",
+                    f"{quoted(code)} is for a column {quoted(column)}, and the file has none.",
+                    "import",
+                    "Check the column's name.",
+                )
+
+
+def with_declared(
+    options: DataOptions, columns: Sequence[str], table: SourceTable
+) -> tuple[str, ...]:
+    """The given codes and the file's own, which an export or a database holds as plain numbers."""
+    declared = (
+        f"{column}={code}"
+        for column in columns
+        for code in table.declared_missing(column)
+        if code not in codes_for(column, table, options)
+    )
+    return (*options.missing, *declared)
 
 
 def outcome_codes(missing: Sequence[str], outcomes: Sequence[Category]) -> list[str]:

@@ -63,12 +63,16 @@ def _extended(schema: pa.Schema, name: str) -> pa.Schema:
 
 def _inferred(copy: Copy) -> pa.Schema:
     """Text files have no types, so a column of theirs becomes numbers if that loses nothing."""
-    numbers = [pa.int64(), pa.float64()] if copy.table.text else []
+
+    def untried(heading: str, array: pa.Array) -> list[pa.DataType]:
+        if not is_text(array):
+            return [array.type, pa.large_string()]
+        numbers = [pa.int64()] + [pa.float64()] * (heading not in copy.with_decimal_commas)
+        return [*(numbers if copy.table.text else []), pa.large_string()]
+
     kinds: list[list[pa.DataType]] = []
     for arrays in copy.batches():
-        kinds = kinds or [
-            [*(numbers if is_text(array) else [array.type]), pa.large_string()] for array in arrays
-        ]
+        kinds = kinds or [*map(untried, copy.headings, arrays)]
         kinds = [
             [kind for kind in possible if _converted(array, kind) is not None]
             for possible, array in zip(kinds, arrays, strict=True)

@@ -74,6 +74,11 @@ class Copy:
     def headings(self) -> list[str]:
         return [*self._index, *(field.heading for field in self.table.fields), self.name]
 
+    @lazy
+    def with_decimal_commas(self) -> set[str]:
+        """The headings of the columns in which 1.590 means 1590."""
+        return {each.heading for each in self.table.fields if self.table.mark(each.name) == ","}
+
     def batches(self) -> Iterator[list[pa.Array]]:
         """A column for each of `headings`."""
         added = number_array(np.asarray(self.flags, np.float64), nan_is_null=True).cast(pa.int8())
@@ -89,6 +94,12 @@ class Copy:
     def left_behind(self) -> Iterator[str]:
         """What the file holds besides the cells of its table."""
         table = self.table
+        if isinstance(table, ParquetTable):
+            intervals, zoned = table.with_lost_types()
+            if intervals:
+                yield f"The intervals in {listed(intervals)} are copied as raw bytes."
+            if zoned:
+                yield f"The times of day in {listed(zoned)} lose their mark as UTC."
         if isinstance(table, AllLines | AllSheetRows) and table.layout.has_titles:
             yield "The lines above the table are not copied."
         if isinstance(table, AllLines) and table.has_cells_beyond:

@@ -6,20 +6,22 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import IO, Any
 
 import pyarrow as pa
 
 from cutline.core.errors import CutlineError
-from cutline.core.reading.cells.buffers import cells_of
+from cutline.core.reading.cells.buffers import as_written, cells_of
 from cutline.core.reading.cells.spelling import listed, spell
 from cutline.core.reading.copying.contents import Copy
 from cutline.core.reading.formats.every_row import AllSheetRows
 
 _ROWS, COLUMNS, _CHARACTERS = 1_048_575, 16_384, 32_767
 _DIGITS = 15
-_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,10})(\.[0-9]+)?(e-?[0-9]{1,2})?")
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,10})(\.[0-9]+(e-?[0-9]{1,2})?|e-[0-9]{1,2})?")
+"""Not 4821e07, which is likelier to be an ID."""
 _NOT_XML = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 """A workbook spells these as _x000D_, which is why such an underscore is among them."""
 
@@ -46,7 +48,8 @@ def write(copy: Copy, file: IO[bytes]) -> Iterator[str]:
         if not (text := spell(value)):
             return None
         if isinstance(value, str):
-            is_number = is_untyped and bool(_NUMBER.fullmatch(text))
+            is_grouped = "." in text and heading in copy.with_decimal_commas
+            is_number = is_untyped and bool(_NUMBER.fullmatch(text)) and not is_grouped
         elif not (is_number := _is_number(value)):
             made_text[heading] = None
         if len(text := _NOT_XML.sub(lambda m: f"_x{ord(m[0]):04X}_", text)) > _CHARACTERS:
@@ -98,8 +101,26 @@ def _rows(copy: Copy) -> Iterator[tuple[Any, ...]]:
 def _values(array: pa.Array) -> list[Any]:
     if array.type == pa.float32():  # As 0.1, which would otherwise show as 0.100000001.
         return [float(text) if text else None for text in cells_of(array)]
-    values: list[Any] = array.to_pylist()
+    try:
+        values: list[Any] = array.to_pylist()
+    except OverflowError:  # A date past the year 9999.
+        return [*map(_time_or_text, array, cells_of(as_written(array)))]
     return values
+
+
+@dataclass(frozen=True)
+class _FarTime:
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def _time_or_text(cell: pa.Scalar, text: str) -> Any:
+    try:
+        return cell.as_py()
+    except OverflowError:
+        return _FarTime(text)
 
 
 def _is_native(value: Any) -> bool:

@@ -168,6 +168,16 @@ class ParquetTable(_ArrowFileTable):
             fits = all(one.cast(other.schema, safe=False).equals(other) for one, other in pairs)
         return self if fits else ParquetTable(self._path, "us")
 
+    def with_lost_types(self) -> tuple[list[str], list[str]]:
+        """The columns of the two types that Arrow lacks: intervals, and times of day in UTC."""
+        with refusing_damage(self.name, self.kind), self._path.open("rb") as file:
+            columns = [*_open_parquet(file, self._int96_unit).schema]
+        kinds = [(each.path, str(each.logical_type)) for each in columns]
+        return (
+            [name for name, kind in kinds if kind == "Interval"],
+            [name for name, kind in kinds if kind.startswith("Time(isAdjustedToUTC=true")],
+        )
+
     def _describe(self, file: Any) -> tuple[pa.Schema, int]:
         content = _open_parquet(file, self._int96_unit)
         return content.schema_arrow, content.metadata.num_rows

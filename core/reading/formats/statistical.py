@@ -38,7 +38,8 @@ class StatisticalTable(SourceTable):
         if package == "sav":
             with refusing_damage(path.name, _KINDS[package]), path.open("rb") as file:
                 check_dictionary(file)
-        _, self._about = self._read(metadataonly=True)
+        self._with_codes = {"user_missing": True} if package == "sav" else {}
+        _, self._about = self._read(metadataonly=True, **self._with_codes)
         self._headings: list[str] = self._about.column_names
         self._rows: int = max(self._about.number_rows or 0, 0)
         limits.enforce(len(self._headings), limits.COLUMNS, path.name, "columns")
@@ -89,8 +90,18 @@ class StatisticalTable(SourceTable):
         return self._batches([self._headings[position] for position in positions], progress)
 
     def verbatim(self, progress: Progress) -> Iterator[Batch]:
-        codes = {"user_missing": True} if self._package == "sav" else {}
-        return self._batches(self._headings, progress, **codes)
+        return self._batches(self._headings, progress, **self._with_codes)
+
+    def declared_missing(self, name: str) -> list[str]:
+        """Of a declared range, such as 997 to 999, the values that occur."""
+        heading = self._headings[self.names.index(name)]
+        ranges = [(each["lo"], each["hi"]) for each in self._about.missing_ranges.get(heading, ())]
+        codes = {low for low, high in ranges if low == high}
+        if len(codes) < len(ranges):
+            stored, _ = self._read(usecols=[heading], **self._with_codes)
+            values = set(stored[heading]) - {None}
+            codes |= {x for x in values if any(low <= x <= high for low, high in ranges)}
+        return [spell(code) for code in sorted(codes)]
 
     def _batches(self, headings: list[str], progress: Progress, **options: Any) -> Iterator[Batch]:
         done, size = 0, max(1000, _BATCH_CELLS // len(headings), self._rows // 20)

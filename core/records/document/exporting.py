@@ -2,16 +2,17 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 from cutline.core.errors import CutlineError
 from cutline.core.files import write_together
+from cutline.core.reading.cells.spelling import listed
 from cutline.core.records.document.rendering import as_png, as_svg
 from cutline.core.records.privacy.pictures import Picture
 from cutline.core.records.record import Record
-from cutline.core.records.saving import check_targets
+from cutline.core.records.saving import check_targets, study_among
 from cutline.core.report.render.delimited import csv_bytes
 
 
@@ -47,7 +48,8 @@ def export(
     except OSError as error:
         raise CutlineError(f"The folder “{folder}” could not be made: {error.strerror}.") from None
     try:
-        check_targets(list(contents), (), force=force, inputs=inputs)
+        kept = [*inputs, *study_among(contents, record)]
+        check_targets(list(contents), (), force=force, inputs=kept)
         write_together(contents)
     except BaseException:
         if is_new:
@@ -55,6 +57,16 @@ def export(
                 folder.rmdir()
         raise
     return list(makers)
+
+
+def left_over(folder: Path, written: Collection[Path]) -> str:
+    """A warning if the folder holds other figures or tables, which are never removed."""
+    others = sorted(
+        each.name
+        for each in folder.iterdir()
+        if each.suffix in (".svg", ".png", ".csv") and each not in written
+    )
+    return f"These files in “{folder}” are not from this record: {listed(others)}." * bool(others)
 
 
 def _svg(picture: Picture) -> bytes:

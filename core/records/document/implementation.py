@@ -30,7 +30,7 @@ def implementation(record: Record) -> Iterator[Block]:
     codes = listed([f"“{each}”" for each in record.data_options.missing])
     yield facts(
         ("The exact rule", said(record, "exact_rule")),
-        ("Column", f"“{cutoff.heading or cutoff.column}”"),
+        _columns(record),
         ("Model", joined(record.model_name, record.model_version)),
         ("Units", "1 for yes and 0 for no." if cutoff.yes_no else _UNITS[cutoff.scale]),
         (
@@ -48,7 +48,9 @@ def implementation(record: Record) -> Iterator[Block]:
         ),
     )
     if applying.is_softmax(record):
-        yield Paragraph("The score is the softmax of one logit for each class.")
+        total = " + ".join(f"exp({column})" for _, column in record.data_options.classes)
+        yield Paragraph("The score is in no column. Work it out from the logits:")
+        yield Paragraph(f"exp({cutoff.column}) / ({total})", "code")
         return
     yield Grid(_test_values(record))
     try:
@@ -60,6 +62,13 @@ def implementation(record: Record) -> Iterator[Block]:
     yield Paragraph(notes[0])
     yield Paragraph(joined(*notes[1:]), "muted")
     yield Paragraph("cutline report THIS-FILE --sql --dialect DATABASE", "code")
+
+
+def _columns(record: Record) -> tuple[str, str]:
+    if applying.is_softmax(record):
+        logits = listed([f"“{column}”" for _, column in record.data_options.classes])
+        return "Columns", f"{logits}, which hold logits"
+    return "Column", f"“{record.decision.heading or record.decision.column}”"
 
 
 def _test_values(record: Record) -> Table:

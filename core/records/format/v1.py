@@ -244,6 +244,8 @@ class Cutoff(Stored):
     """The column's heading exactly as in the file. Empty if it had none, or shared it."""
     yes_no: bool = False
     """The column held only 1 and 0, or words that were read as those."""
+    decimal_mark: Literal[".", ","] | None = None
+    """The one that the column was read with, which helps to notice 1.590 read the other way."""
 
     @model_validator(mode="after")
     def _can_be_applied(self) -> Self:

@@ -1,7 +1,8 @@
 """A recorded rule at work: on new scores."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, Context, Decimal
 from pathlib import Path
@@ -27,6 +28,7 @@ from cutline.core.report.text import numbers
 COLUMN = "flagged"
 ENOUGH_TO_TELL = 10
 """So many logits or raw scores would not all fall between 0 and 1 by chance."""
+LIKELY_CODE = "likely-code"
 YES_ABOVE_HALF = Caveat(
     "yes-above-half",
     "Probabilities were read as yes and no",
@@ -142,6 +144,7 @@ def level_for(record: Record, score: Score, *, scale_is_stated: bool) -> float:
         return EVERYONE if cutoff.acts_on == "everyone" else NO_ONE
     if cutoff.threshold is None or cutoff.own_threshold is None:
         raise CutlineError("This record has no cut-off on the score.")
+    _refuse_other_mark(cutoff, score)
     if not scale_is_stated:
         _refuse_other_units(cutoff, score)
     if _are_risks_for_answers(cutoff, score):
@@ -158,6 +161,14 @@ def level_for(record: Record, score: Score, *, scale_is_stated: bool) -> float:
             f"“{score.name}”: some values are known only by a limit, and could lie on either side."
         )
     return level
+
+
+def _refuse_other_mark(cutoff: v1.Cutoff, score: Score) -> None:
+    if (cell := score.notation.unproven) and cutoff.decimal_mark not in (None, score.notation.mark):
+        raise CutlineError(
+            f"The {'comma' if ',' in cell else 'point'} of “{cell}” in “{score.name}” may mark "
+            "decimals or thousands. Save the column without thousands separators, or as xlsx."
+        )
 
 
 def _refuse_other_units(cutoff: v1.Cutoff, score: Score) -> None:
@@ -197,7 +208,23 @@ class Applied:
 
 def assumptions(record: Record, score: Score) -> tuple[Caveat, ...]:
     """What `level_for` takes for granted about these scores."""
-    return (YES_ABOVE_HALF,) if _are_risks_for_answers(record.decision, score) else ()
+    cutoff = record.decision
+    if _are_risks_for_answers(cutoff, score):
+        return (YES_ABOVE_HALF,)
+    if cutoff.acts_on != "score" or (code := _likely_code(cutoff, score)) is None:
+        return ()
+    message = f"The value {numbers.in_full(code)} of “{score.name}” was taken for a real score."
+    advice = "If it means unknown, empty those cells and try again."
+    return (Caveat(LIKELY_CODE, "A score may be a code for unknown", message, advice=advice),)
+
+
+def _likely_code(cutoff: v1.Cutoff, score: Score) -> float | None:
+    known = score.values[~np.isnan(score.values)]
+    if cutoff.yes_no and len(others := known[(known < 0) | (known > 1)]):
+        return float(others[0])
+    if score.units.scale in ("probability", "percent") or not len(known):
+        return None
+    return reading.likely_code(known, (float(known.min()), float(known.max())))
 
 
 def _applied(record: Record, score: Score, new: NewData, notes: Sequence[Caveat] = ()) -> Applied:
@@ -212,18 +239,35 @@ def _applied(record: Record, score: Score, new: NewData, notes: Sequence[Caveat]
 
 
 def apply_to_scores(record: Record, values: Any, new: NewData) -> Applied:
-    return _applied(record, reading.scores_from_array(values, new.options(record)), new)
+    with _advice_for_new_scores():
+        score = reading.scores_from_array(values, replace(new.options(record), at_limit=True))
+    return _applied(record, score, new)
+
+
+@contextmanager
+def _advice_for_new_scores() -> Iterator[None]:
+    """The codes for unknown are the record's, so a refusal cannot advise adding one."""
+    try:
+        yield
+    except CutlineError as error:
+        if "missing" not in error.options:
+            raise
+        advice = "If it means unknown, empty the cell."
+        if "scale" in error.options:
+            advice += " If the scores are in other units, say so with {scale}."
+        raise CutlineError(error.cause, advice) from None
 
 
 def _read(
     record: Record, source: reading.Source, new: NewData, progress: Progress
 ) -> "reading.NewScores":
     usable_cutoff(record)
-    return read_as_stored(
-        lambda options: reading.read_scores(source, options, progress),
-        new.options(record),
-        record.data_options.encoding,
-    )
+    with _advice_for_new_scores():
+        return read_as_stored(
+            lambda options: reading.read_scores(source, options, progress),
+            replace(new.options(record), at_limit=True),
+            record.data_options.encoding,
+        )
 
 
 def apply_to_source(

@@ -58,12 +58,11 @@ def tables(review: Review) -> list[Table]:
         return Table(title, columns, tuple(rows), note)
 
     note = words("Each with its {interval}, where it has one.")
+    known = "Outcome known" if review.decision.analysis.cohort.follow_up is None else "Followed up"
     return [
         *[table("Triggers", ("Must hold", "Now", "Status"), triggers)] * bool(triggers),
         table("Then and now", ("Measure", "Recorded", "Now"), measures, note),
-        table(
-            "Outcomes by flag", (words("{People}"), "Outcome known", "Outcome missing"), followed
-        ),
+        table("Outcomes by flag", (words("{People}"), known, "Outcome missing"), followed),
     ]
 
 

@@ -141,6 +141,12 @@ def _cautions(record: Record, dialect: str | None) -> Iterator[str]:
         )
     else:
         yield "Text that is not a plain number, such as 12%, 0,5 or yes, counts as no score."
+    is_as_shown = any(each["code"] == "shown-percentages" for each in record.evaluation["warnings"])
+    if is_as_shown and cutoff.acts_on == "score":
+        yield (
+            "The study's spreadsheet shows 12.5% and stores 0.125. This condition is for 12.5. If "
+            f"your table holds the stored fractions, compare with {cutoff.threshold!r} instead."
+        )
     if record.data_options.at_limit:
         yield (
             "The study read values such as >5000 as just beyond their limit, and the condition "

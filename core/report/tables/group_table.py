@@ -39,6 +39,8 @@ def _forest(
 
 
 def _verdict(group: GroupResult, words: Words) -> Cell:
+    if math.isnan(group.point.counts.cases):
+        return Cell("Follow-up too short", colour="caution")
     without = words.policy(group.without_model.name, group.without_model.kind)
     return {
         "helped": Cell("The model helps", colour="good"),
@@ -67,9 +69,10 @@ def groups_table(decision: Decision, groups: Sequence[GroupResult] | None = None
     for index, result in enumerate(results):
         counts = result.point.counts
         found = f"{numbers.count(counts.tp)} of {numbers.count(counts.cases)}"
+        needless = f"{numbers.count(counts.fp)} needless"
         cells = (
             Cell(result.name, words.counted(result.point.sample.size, "person")),
-            Cell(found, f"{numbers.count(counts.fp)} needless"),
+            Cell(numbers.NOT_ESTIMABLE) if math.isnan(counts.tp) else Cell(found, needless),
             *(column[index] for _, column in added),
         )
         rows.append(Row(cells, "plain" if index else "chosen"))

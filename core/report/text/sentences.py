@@ -143,7 +143,10 @@ def exact_rule(decision: Decision) -> str:
     if math.isinf(own):
         return words("{Verb:no one}" if decision.cutoff.level > 0 else "{Verb:everyone}")
     sign = SIGNS[decision.analysis.primary.units.comparison]
-    return words("{Verb} when {model} {sign} {cutoff}", sign=sign, cutoff=numbers.in_full(own))
+    template, classes = "{Verb} when {model} {sign} {cutoff}", decision.analysis.cohort.classes
+    if classes is not None and classes.logits is not None:
+        template = "{Verb} when the softmax of {model} over all the classes {sign} {cutoff}"
+    return words(template, sign=sign, cutoff=numbers.in_full(own))
 
 
 @cached

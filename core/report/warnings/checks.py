@@ -86,7 +86,7 @@ def _no_benefit(decision: Decision) -> Iterator[Caveat]:
             template = "Allowing for luck in this sample, it is as good to {verb:{whom}}."
         yield Caveat(
             "no-benefit",
-            "The model adds nothing at these costs",
+            "The rule adds nothing at these costs",
             words_of(decision)(template, whom=default.name),
             "cutoffs",
             "Try another cut-off, or decide not to use the model.",

@@ -1,0 +1,37 @@
+"""Saying that a rule fails in a group that is pooled, but not where or by how much."""
+
+from dataclasses import replace
+
+from cutline.core.data.caveat import Caveat
+from cutline.core.decision.decision import Decision
+from cutline.core.records.record import Exhibits
+from cutline.core.report.tables.table import Cell, Table
+from cutline.core.report.warnings.checks import caveats
+
+_WHY = "The record leaves out its name and its results, to protect the few people in it."
+UNMET = Caveat("hidden-group", "The rule does not meet our criteria in a small group", _WHY)
+WORSE = Caveat("hidden-group", "The rule works less well in a small group", _WHY)
+_ABOUT_GROUPS = {"group-gap", "group-harm"}
+
+
+def with_hidden_faults(exhibits: Exhibits, whole: Decision, pooled: Decision) -> Exhibits:
+    if whole is pooled:
+        return exhibits
+    pairs = enumerate(zip(whole.findings, pooled.findings, strict=True))
+    unmet = {str(at) for at, (real, shown) in pairs if real.status == "not met" != shown.status}
+    if unmet:
+        tables = exhibits.tables | {"criteria": _as_not_met(exhibits.tables["criteria"], unmet)}
+        return exhibits.model_copy(
+            update={"warnings": (UNMET, *exhibits.warnings), "tables": tables}
+        )
+    real, shown = ({each.code for each in caveats(x)} & _ABOUT_GROUPS for x in (whole, pooled))
+    if real - shown:
+        return exhibits.model_copy(update={"warnings": (WORSE, *exhibits.warnings)})
+    return exhibits
+
+
+def _as_not_met(criteria: Table, keys: set[str]) -> Table:
+    """Without its note, which says where all the criteria hold."""
+    hidden = Cell("Not shown", colour="muted"), Cell("Not met", "in a small group", "bad")
+    rows = (replace(x, cells=(x.cells[0], *hidden)) if x.key in keys else x for x in criteria.rows)
+    return replace(criteria, rows=tuple(rows), note="")

@@ -1,0 +1,116 @@
+"""New scores are read as the study's were, or a message says that they may not be."""
+
+import sqlite3
+from contextlib import closing
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pyreadstat
+import pytest
+
+from cutline import CutlineError
+from tests.records.making import recorded
+
+OUTCOME = np.arange(200) % 3 == 0
+MARKER = 10 * (20 + np.arange(200))
+GERMAN, AMERICAN = (";", ".", "70,5"), (",", ",", "70.5")
+
+
+def grouped(path, separator, thousands, weight=None):
+    cells = (f'"{each:,}"'.replace(",", thousands) for each in MARKER)
+    rows = [
+        ["outcome", "risk", "kg"],
+        *([str(int(y)), x, weight or "70"] for y, x in zip(OUTCOME, cells, strict=True)),
+    ]
+    path.write_text("".join(separator.join(row) + "\n" for row in rows))
+    return path
+
+
+def at(threshold, source, **data):
+    return recorded(source, data, {"threshold": threshold})
+
+
+@pytest.mark.parametrize(
+    ("study", "new"),
+    [
+        (GERMAN, "id;risk\nA;1.230\nB;2.490\n"),
+        (GERMAN, "id;risk;kg\nA;1.230;70,5\nB;2.490;61,2\n"),
+        (GERMAN, "risk\n930\n2.490\n"),
+        (AMERICAN, "id;risk\nA;1,230\nB;450\n"),
+    ],
+)
+def test_thousands_are_not_taken_for_decimals(tmp_path, study, new):
+    record = at(900, source := grouped(tmp_path / "study.csv", *study))
+    assert record.apply(source).tolist() == (MARKER >= 900).tolist()
+    (tmp_path / "new.csv").write_text(new)
+    with pytest.raises(CutlineError, match="may mark decimals or thousands"):
+        record.apply(tmp_path / "new.csv")
+
+
+def test_a_study_with_decimal_points_settles_a_short_list(tmp_path):
+    record = at(900, pd.DataFrame({"outcome": OUTCOME, "risk": MARKER + 0.5}))
+    (tmp_path / "new.csv").write_text("id,risk\nA,1.234\nB,2.345\n")
+    assert record.apply(tmp_path / "new.csv").tolist() == [0, 0]
+
+
+@pytest.mark.parametrize(("style", "is_settled"), [(GERMAN, True), ((";", "."), False)])
+def test_thousands_that_nothing_settles_are_warned_of(tmp_path, style, is_settled):
+    warned = at(900, grouped(tmp_path / "study.csv", *style)).to_dict()["exhibits"]["warnings"]
+    assert ("doubtful-mark" not in [each["code"] for each in warned]) == is_settled
+
+
+@pytest.mark.parametrize("declared", [[998, 999], [{"lo": 990, "hi": 999}]])
+def test_the_codes_that_spss_declares_stay_missing_in_an_export(tmp_path, declared):
+    frame = pd.DataFrame({"outcome": OUTCOME * 1.0, "risk": np.arange(200) % 20 * 1.0})
+    frame.loc[:9, "risk"] = [998, 999] * 5
+    pyreadstat.write_sav(frame, tmp_path / "study.sav", missing_ranges={"risk": declared})
+    record, expected = at(7, tmp_path / "study.sav"), frame.risk.between(7, 20).sum()
+    flags = record.apply(frame)
+    assert (np.nansum(flags), np.isnan(flags).sum()) == (expected, 10)
+    with closing(sqlite3.connect(":memory:")) as database:
+        frame.to_sql("t", database)
+        query = f"SELECT count(*) FROM t WHERE {record.to_sql('sqlite')}"
+        assert database.execute(query).fetchone() == (expected,)
+    assert record.verify(tmp_path / "study.sav") == record.verify(frame) == []
+
+
+@pytest.mark.parametrize(
+    ("study", "threshold", "new", "code"),
+    [
+        (np.arange(200) % 20, 7, [3, 12, -99], "−99"),
+        (np.arange(200) % 20, 7, [3, 12, 999], "999"),
+        (np.arange(200) % 2, 1, [0, 1, 0, 9], "9"),
+    ],
+)
+def test_a_likely_code_among_new_scores_is_warned_of(study, threshold, new, code):
+    record = at(threshold, pd.DataFrame({"outcome": OUTCOME, "risk": study}))
+    with pytest.warns(UserWarning, match=f"The value {code} of “risk” was taken for a real score"):
+        record.apply(new)
+
+
+def test_a_limit_is_read_unless_it_could_lie_on_either_side():
+    record = at(900, pd.DataFrame({"outcome": OUTCOME, "risk": MARKER}))
+    assert record.apply(["<5", "950", ">5000"]).tolist() == [0, 1, 1]
+    with pytest.raises(CutlineError, match="could lie on either side"):
+        record.apply(["<1000", "950"])
+
+
+def test_a_refusal_advises_only_what_apply_can_take(run, saved, tmp_path):
+    (tmp_path / "new.csv").write_text("id,risk\nA,0.1\nB,haemolysed\nC,0.3\n")
+    status, _, said = run("apply r.json new.csv --out out.csv")
+    assert status == 2
+    assert "empty the cell" in said
+    assert "--missing" not in said
+
+
+def test_sql_says_that_a_sheet_stored_its_percentages_as_fractions(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["outcome", "risk"])
+    for row, outcome in enumerate(OUTCOME.tolist(), 2):
+        book.active.append([int(outcome), row / 1000])
+        book.active.cell(row, 2).number_format = "0.0%"
+    book.save(tmp_path / "study.xlsx")
+    record = at(0.125, tmp_path / "study.xlsx", scale="percent")
+    assert record.to_sql() == '"risk" >= 12.5'
+    assert any("compare with 0.125 instead" in note for note in record.sql_notes())
