@@ -2,10 +2,10 @@
 
 import time
 from functools import partial
+from importlib import import_module
 
 import numpy as np
 import pandas as pd
-from dcurves import dca
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
@@ -14,27 +14,29 @@ from cutline.core.data.units import Units
 from cutline.core.decision.choice import Choice, Step
 from cutline.core.decision.decision import decide
 from cutline.core.evidence.analysis import analyse
-from cutline.core.evidence.measures import calibration, discrimination
-from cutline.core.evidence.model import Model
+from cutline.core.evidence.measures import discrimination
 from cutline.core.options import Settings
 from cutline.core.policy.preference import Preference
 from cutline.core.report.figures.plots import DECISION
 from tests.benchmarks.measuring import medians, ms, report, simulated
+from tests.evidence.samples import model_of
 
 THRESHOLDS = np.arange(1, 100) / 100
 REPLICATES = 2000
 
 
 def ours(outcome, risk):
-    model = Model.of(Score("risk", risk, Units()), outcome, None)
+    model = model_of(outcome, risk)
     distribution = model.distribution
-    binned = calibration.grouped_error(distribution.cells, distribution.deciles)
+    binned = distribution.decile_errors
     benefit = model.at(THRESHOLDS).net_benefit(1 / THRESHOLDS - 1)
-    areas = discrimination.auroc(distribution.steps), model.average_precision, distribution.brier
+    areas = discrimination.auroc(distribution.corners), model.average_precision, distribution.brier
     return (*areas, benefit), (model.roc, model.precision_recall, binned)
 
 
 def theirs(outcome, risk):
+    from dcurves import dca  # Only `./run benchmark` installs it.
+
     curves = [
         metrics.roc_curve(outcome, risk),
         metrics.precision_recall_curve(outcome, risk),
@@ -59,6 +61,7 @@ def their_replicate(outcome, risk, rng):
 
 
 def run(folder):
+    import_module("dcurves")  # Before the clock starts.
     for rows in (1_000_000, 10_000_000):
         outcome, (risk,) = simulated(rows)
         own, floor = medians(partial(ours, outcome, risk), partial(np.sort, risk), rounds=7)
