@@ -14,7 +14,7 @@ from scipy.special import logit
 import cutline
 from cutline.core.reading.source import SeveralSheets
 from cutline.core.records.format.versions import NewerFormat
-from cutline.core.records.use.applying import OtherUnits
+from cutline.core.records.use.score_checks import OtherUnits
 from tests.evidence import obvious
 from tests.evidence.samples import calibrated, censored, leaves
 

@@ -19,15 +19,15 @@ from cutline.core.records.building import build_record
 from cutline.core.records.details_file import request_of
 from cutline.core.records.document import exporting
 from cutline.core.records.saving import check_targets, save_record
-from cutline.core.records.use import applying, classifier, sql, verifying
+from cutline.core.records.use import applying, classifier, score_checks, sql, verifying
 
 _ABOUT_FLAGS = (
     "total-row",
     "doubtful-row",
     "uncalculated",
     "doubtful-mark",
-    applying.YES_ABOVE_HALF.code,
-    applying.LIKELY_CODE,
+    score_checks.YES_ABOVE_HALF.code,
+    score_checks.LIKELY_CODE,
 )
 """The notes on who was flagged, which are warnings even if no copy is saved."""
 

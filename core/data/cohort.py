@@ -2,26 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 
 from cutline.core.arrays import Booleans, Floats, Integers
 from cutline.core.data.caveat import Caveat
+from cutline.core.data.notation import Notation
 from cutline.core.data.units import Units
 from cutline.core.options import DataOptions
-
-
-@dataclass(frozen=True)
-class Notation:
-    """How a column's numbers were written."""
-
-    mark: Literal[".", ","] | None = None
-    """The decimal mark that they were read with. None if they show none."""
-    unproven: str = ""
-    """A cell such as 1.590, if nothing in the file shows that `mark` is right for it."""
-    has_hundreds: bool = False
-    """Beside `unproven` are whole numbers such as 990, which suggests that it means 1590."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +22,7 @@ class Score:
     units: Units
     read_as_yes_no: bool = False
     """It holds only 1 and 0, and so was taken for a test's result, as no scale was stated."""
-    notation: Notation = Notation()
+    notation: Notation = field(default_factory=Notation)
 
     @property
     def levels(self) -> Floats:

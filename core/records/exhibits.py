@@ -35,8 +35,8 @@ POOLING = Caveat(
     "pooled-groups",
     "Small groups are hidden",
     f"Groups of under {SMALLEST} people are counted together as “{POOLED}”, with as many of the "
-    "next smallest as it takes to hide them. Criteria and warnings see that pool, and not the "
-    "groups in it.",
+    "next smallest as it takes to hide them. The figures in this record are for that pool, and "
+    "not for the groups in it.",
 )
 
 

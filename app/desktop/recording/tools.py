@@ -21,7 +21,14 @@ from cutline.core.records.format.sniff import ALL_FORMATS
 from cutline.core.records.loading import load_record
 from cutline.core.records.record import Record
 from cutline.core.records.saving import check_targets, save_in_all_formats
-from cutline.core.records.use import applying, review_report, reviewing, sql, verifying
+from cutline.core.records.use import (
+    applying,
+    review_report,
+    reviewing,
+    score_checks,
+    sql,
+    verifying,
+)
 from cutline.core.report.tables.table import Table
 from cutline.core.report.text.words import listed
 from cutline.desktop.recording.saving import Maker, record_maker
@@ -94,7 +101,7 @@ class RecordTools:
         """If the new scores may be in other units, ask which, and try again."""
 
         def refused(error: CutlineError) -> None:
-            if not isinstance(error, applying.OtherUnits):
+            if not isinstance(error, score_checks.OtherUnits):
                 self._refuse(error)
                 return
             scales: dict[str, Scale] = {"The same units": error.scale}

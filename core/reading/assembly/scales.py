@@ -8,7 +8,8 @@ import numpy as np
 
 from cutline.core.arrays import Floats
 from cutline.core.data.caveat import Caveat
-from cutline.core.data.cohort import Notation, Score, softmax
+from cutline.core.data.cohort import Score, softmax
+from cutline.core.data.notation import Notation
 from cutline.core.data.units import Units
 from cutline.core.errors import CutlineError
 from cutline.core.options import Scale

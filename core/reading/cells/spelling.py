@@ -4,10 +4,9 @@ import datetime
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-Mark = Literal[".", ","]
-"""A decimal mark."""
+from cutline.core.data.notation import Mark
 
 _INVISIBLE = dict.fromkeys(map(ord, "\0\ufeff\u200b\u200e\u200f\x1a"))
 # Not NFKC, which would turn 10² into 102.

@@ -12,13 +12,12 @@ import pyarrow as pa
 
 from cutline.core.caching import lazy
 from cutline.core.data.caveat import Caveat
-from cutline.core.data.cohort import Notation
+from cutline.core.data.notation import Mark, Notation
 from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
 from cutline.core.reading import limits
 from cutline.core.reading.cells.declared import PandasType, date_names, ordered_cells
 from cutline.core.reading.cells.spelling import (
-    Mark,
     label_key,
     listed,
     proven_marks,

@@ -64,7 +64,7 @@ def _extended(schema: pa.Schema, name: str) -> pa.Schema:
 def _inferred(copy: Copy) -> pa.Schema:
     """Text files have no types, so a column of theirs becomes numbers if that loses nothing."""
 
-    def untried(heading: str, array: pa.Array) -> list[pa.DataType]:
+    def possible_types(heading: str, array: pa.Array) -> list[pa.DataType]:
         if not is_text(array):
             return [array.type, pa.large_string()]
         numbers = [pa.int64()] + [pa.float64()] * (heading not in copy.with_decimal_commas)
@@ -72,7 +72,7 @@ def _inferred(copy: Copy) -> pa.Schema:
 
     kinds: list[list[pa.DataType]] = []
     for arrays in copy.batches():
-        kinds = kinds or [*map(untried, copy.headings, arrays)]
+        kinds = kinds or [*map(possible_types, copy.headings, arrays)]
         kinds = [
             [kind for kind in possible if _converted(array, kind) is not None]
             for possible, array in zip(kinds, arrays, strict=True)

@@ -95,11 +95,11 @@ class Copy:
         """What the file holds besides the cells of its table."""
         table = self.table
         if isinstance(table, ParquetTable):
-            intervals, zoned = table.with_lost_types()
+            intervals, zoned = table.lost_types()
             if intervals:
                 yield f"The intervals in {listed(intervals)} are copied as raw bytes."
             if zoned:
-                yield f"The times of day in {listed(zoned)} lose their mark as UTC."
+                yield f"The times of day in {listed(zoned)} no longer say that they are in UTC."
         if isinstance(table, AllLines | AllSheetRows) and table.layout.has_titles:
             yield "The lines above the table are not copied."
         if isinstance(table, AllLines) and table.has_cells_beyond:

@@ -110,6 +110,8 @@ def _values(array: pa.Array) -> list[Any]:
 
 @dataclass(frozen=True)
 class _FarTime:
+    """A date that Python cannot hold. It is no `str`, so that the copy warns of it."""
+
     text: str
 
     def __str__(self) -> str:

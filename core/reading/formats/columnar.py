@@ -168,7 +168,7 @@ class ParquetTable(_ArrowFileTable):
             fits = all(one.cast(other.schema, safe=False).equals(other) for one, other in pairs)
         return self if fits else ParquetTable(self._path, "us")
 
-    def with_lost_types(self) -> tuple[list[str], list[str]]:
+    def lost_types(self) -> tuple[list[str], list[str]]:
         """The columns of the two types that Arrow lacks: intervals, and times of day in UTC."""
         with refusing_damage(self.name, self.kind), self._path.open("rb") as file:
             columns = [*_open_parquet(file, self._int96_unit).schema]

@@ -8,7 +8,7 @@ from cutline.core.records.record import Exhibits
 from cutline.core.report.tables.table import Cell, Table
 from cutline.core.report.warnings.checks import caveats
 
-_WHY = "The record leaves out its name and its results, to protect the few people in it."
+_WHY = "That group is not named and its results are not shown, to protect the few people in it."
 UNMET = Caveat("hidden-group", "The rule does not meet our criteria in a small group", _WHY)
 WORSE = Caveat("hidden-group", "The rule works less well in a small group", _WHY)
 _ABOUT_GROUPS = {"group-gap", "group-harm"}

@@ -23,33 +23,16 @@ from cutline.core.progress import Progress, silent
 from cutline.core.records.format import v1
 from cutline.core.records.record import Record
 from cutline.core.records.use.matching import read_as_stored
+from cutline.core.records.use.score_checks import (
+    are_risks_for_answers,
+    assumptions,
+    is_yes_no_test,
+    refuse_other_mark,
+    refuse_other_units,
+)
 from cutline.core.report.text import numbers
 
 COLUMN = "flagged"
-ENOUGH_TO_TELL = 10
-"""So many logits or raw scores would not all fall between 0 and 1 by chance."""
-LIKELY_CODE = "likely-code"
-YES_ABOVE_HALF = Caveat(
-    "yes-above-half",
-    "Probabilities were read as yes and no",
-    "The recorded scores were yes and no, and these are not. A probability above one half was "
-    "taken for yes, as a classifier's predict does. If the answers were made another way, give "
-    "those.",
-)
-
-
-class OtherUnits(CutlineError):
-    """New scores that may not be on the recorded `scale`."""
-
-    def __init__(self, cause: str, scale: Scale) -> None:
-        advice = "Add {scale:{recorded}} if they are in the same units."
-        if scale != "raw":
-            advice = (
-                "Add {scale:{recorded}} if they are in the same units, "
-                "or {scale:probability} if they are probabilities."
-            )
-        super().__init__(cause, advice, recorded=scale)
-        self.scale = scale
 
 
 @dataclass(frozen=True)
@@ -89,24 +72,6 @@ def is_softmax(record: Record) -> bool:
     return bool(record.data_options.classes) and record.data_options.scale[:1] == ("logit",)
 
 
-def is_yes_no_test(cutoff: v1.Cutoff) -> bool:
-    """Whether the rule flags one of two answers, and so has no cut-off on any probability."""
-    if not cutoff.yes_no or cutoff.scale != "raw" or cutoff.own_threshold is None:
-        return False
-    own = cutoff.own_threshold
-    return 0 <= own < 1 if cutoff.own_comparison == "<=" else 0 < own <= 1
-
-
-def _are_risks_for_answers(cutoff: v1.Cutoff, score: Score) -> bool:
-    """Whether the record is of a yes/no test, and these scores are probabilities instead."""
-    if cutoff.acts_on != "score" or not is_yes_no_test(cutoff):
-        return False
-    known = score.values[~np.isnan(score.values)]
-    if score.units.scale in ("percent", "logit"):
-        return True
-    return bool(np.all((known >= 0) & (known <= 1)) and np.any(known != np.round(known)))
-
-
 def usable_cutoff(record: Record) -> v1.Cutoff:
     if not record.is_intact:
         raise CutlineError(
@@ -144,10 +109,10 @@ def level_for(record: Record, score: Score, *, scale_is_stated: bool) -> float:
         return EVERYONE if cutoff.acts_on == "everyone" else NO_ONE
     if cutoff.threshold is None or cutoff.own_threshold is None:
         raise CutlineError("This record has no cut-off on the score.")
-    _refuse_other_mark(cutoff, score)
+    refuse_other_mark(cutoff, score)
     if not scale_is_stated:
-        _refuse_other_units(cutoff, score)
-    if _are_risks_for_answers(cutoff, score):
+        refuse_other_units(cutoff, score)
+    if are_risks_for_answers(cutoff, score):
         level = units.level_of_own({"percent": 50, "logit": 0}.get(units.scale, 0.5))
         # At exactly one half, `predict` says no.
         level = level if units.lower_is_positive else math.nextafter(level, math.inf)
@@ -163,36 +128,6 @@ def level_for(record: Record, score: Score, *, scale_is_stated: bool) -> float:
     return level
 
 
-def _refuse_other_mark(cutoff: v1.Cutoff, score: Score) -> None:
-    if (cell := score.notation.unproven) and cutoff.decimal_mark not in (None, score.notation.mark):
-        raise CutlineError(
-            f"The {'comma' if ',' in cell else 'point'} of “{cell}” in “{score.name}” may mark "
-            "decimals or thousands. Save the column without thousands separators, or as xlsx."
-        )
-
-
-def _refuse_other_units(cutoff: v1.Cutoff, score: Score) -> None:
-    known = score.values[~np.isnan(score.values)]
-    is_within = (known >= 0) & (known <= 1)
-    if cutoff.scale == "probability" or not known.any():
-        return
-    if cutoff.within_0_and_1:
-        differs = bool(np.mean(known > 1.5) > 0.5)
-        cause = (
-            f"The values of “{score.name}” are mostly above 1, and the recorded ones were all "
-            f"between 0 and 1 (scale: {cutoff.scale}). They may be in other units."
-        )
-    else:
-        fractions = bool(is_within.all() and np.any(known != np.round(known)))
-        differs = fractions and (cutoff.scale == "percent" or len(known) >= ENOUGH_TO_TELL)
-        cause = (
-            f"The values of “{score.name}” are all between 0 and 1, and the recorded ones were "
-            f"not (scale: {cutoff.scale}). They may be in other units."
-        )
-    if differs:
-        raise OtherUnits(cause, cutoff.scale)
-
-
 @dataclass(frozen=True, eq=False)
 class Applied:
     flags: Floats
@@ -204,27 +139,6 @@ class Applied:
         return (
             f"{flagged} The flag is empty for {unscored:,} with no score." if unscored else flagged
         )
-
-
-def assumptions(record: Record, score: Score) -> tuple[Caveat, ...]:
-    """What `level_for` takes for granted about these scores."""
-    cutoff = record.decision
-    if _are_risks_for_answers(cutoff, score):
-        return (YES_ABOVE_HALF,)
-    if cutoff.acts_on != "score" or (code := _likely_code(cutoff, score)) is None:
-        return ()
-    message = f"The value {numbers.in_full(code)} of “{score.name}” was taken for a real score."
-    advice = "If it means unknown, empty those cells and try again."
-    return (Caveat(LIKELY_CODE, "A score may be a code for unknown", message, advice=advice),)
-
-
-def _likely_code(cutoff: v1.Cutoff, score: Score) -> float | None:
-    known = score.values[~np.isnan(score.values)]
-    if cutoff.yes_no and len(others := known[(known < 0) | (known > 1)]):
-        return float(others[0])
-    if score.units.scale in ("probability", "percent") or not len(known):
-        return None
-    return reading.likely_code(known, (float(known.min()), float(known.max())))
 
 
 def _applied(record: Record, score: Score, new: NewData, notes: Sequence[Caveat] = ()) -> Applied:

@@ -15,7 +15,8 @@ from cutline.core.reading.cells import vocabulary
 from cutline.core.reading.cells.spelling import label_key, listed, spell
 from cutline.core.records.format import v1
 from cutline.core.records.record import Record
-from cutline.core.records.use.applying import bound_of, is_yes_no_test, usable_cutoff
+from cutline.core.records.use.applying import bound_of, usable_cutoff
+from cutline.core.records.use.score_checks import is_yes_no_test
 
 Method = Literal["decision_function", "predict_proba"]
 Scores = Method | Literal["predict"] | Callable[[Floats], Any]

@@ -24,8 +24,9 @@ from cutline.core.options import DataOptions
 from cutline.core.policy.policy import Condition
 from cutline.core.progress import Progress, silent
 from cutline.core.records.record import Record
-from cutline.core.records.use.applying import NewData, assumptions, level_for
+from cutline.core.records.use.applying import NewData, level_for
 from cutline.core.records.use.matching import is_same_data, read_as_stored, require_known_terms
+from cutline.core.records.use.score_checks import assumptions
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import joined

@@ -59,7 +59,7 @@ def _calm(decision: Decision) -> tuple[str, str]:
     if decision.analysis.stage < Stage.COMPLETE:
         return "Still checking…", "Bands, fits and some warnings are not ready yet."
     if not decision.choice.step.is_chosen:
-        return "No warnings so far", "Any about the cut-off will show here once you choose one."
+        return "No warnings so far", "The cut-off will be checked once you choose one."
     parts = sentences.calibration_at_cutoff(decision), verdicts.value_of_more_data(decision)
     return "No warnings", joined(*parts)
 

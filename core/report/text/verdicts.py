@@ -65,7 +65,7 @@ def certainty(decision: Decision) -> str:
         if not rivals:
             return "Using the model is clearly better than acting on everyone or on no one."
         named = rivals[0] if len(rivals) == 1 else f"the {len(rivals)} other models or tests"
-        return f"It clearly beats {named}, and acting on everyone or on no one."
+        return f"This rule clearly beats {named}, and acting on everyone or on no one."
     template = "At these costs, “{name}” is clearly better than this rule."
     if best.kind in DEFAULT_POLICIES:
         template = "At these costs, it is clearly best to {verb:{name}}."

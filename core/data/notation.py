@@ -1,0 +1,17 @@
+"""How a column's numbers were written."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Mark = Literal[".", ","]
+"""A decimal mark."""
+
+
+@dataclass(frozen=True)
+class Notation:
+    mark: Mark | None = None
+    """The one that they were read with. None if they show none."""
+    unproven: str = ""
+    """A cell such as 1.590, if nothing in the file shows that `mark` is right for it."""
+    has_hundreds: bool = False
+    """Beside `unproven` are whole numbers such as 990, which suggests that it means 1590."""

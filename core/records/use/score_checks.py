@@ -1,0 +1,106 @@
+"""Whether new scores are of the same kind as the recorded ones."""
+
+import numpy as np
+
+from cutline.core import reading
+from cutline.core.data.caveat import Caveat
+from cutline.core.data.cohort import Score
+from cutline.core.errors import CutlineError
+from cutline.core.options import Scale
+from cutline.core.records.format import v1
+from cutline.core.records.record import Record
+from cutline.core.report.text import numbers
+
+ENOUGH_TO_TELL = 10
+"""So many logits or raw scores would not all fall between 0 and 1 by chance."""
+LIKELY_CODE = "likely-code"
+YES_ABOVE_HALF = Caveat(
+    "yes-above-half",
+    "Probabilities were read as yes and no",
+    "The recorded scores were yes and no, and these are not. A probability above one half was "
+    "taken for yes, as a classifier's predict does. If the answers were made another way, give "
+    "those.",
+)
+
+
+class OtherUnits(CutlineError):
+    """New scores that may not be on the recorded `scale`."""
+
+    def __init__(self, cause: str, scale: Scale) -> None:
+        advice = "Add {scale:{recorded}} if they are in the same units."
+        if scale != "raw":
+            advice = (
+                "Add {scale:{recorded}} if they are in the same units, "
+                "or {scale:probability} if they are probabilities."
+            )
+        super().__init__(cause, advice, recorded=scale)
+        self.scale = scale
+
+
+def is_yes_no_test(cutoff: v1.Cutoff) -> bool:
+    """Whether the rule flags one of two answers, and so has no cut-off on any probability."""
+    if not cutoff.yes_no or cutoff.scale != "raw" or cutoff.own_threshold is None:
+        return False
+    own = cutoff.own_threshold
+    return 0 <= own < 1 if cutoff.own_comparison == "<=" else 0 < own <= 1
+
+
+def are_risks_for_answers(cutoff: v1.Cutoff, score: Score) -> bool:
+    """Whether the record is of a yes/no test, and these scores are probabilities instead."""
+    if cutoff.acts_on != "score" or not is_yes_no_test(cutoff):
+        return False
+    known = score.values[~np.isnan(score.values)]
+    if score.units.scale in ("percent", "logit"):
+        return True
+    return bool(np.all((known >= 0) & (known <= 1)) and np.any(known != np.round(known)))
+
+
+def refuse_other_mark(cutoff: v1.Cutoff, score: Score) -> None:
+    if (cell := score.notation.unproven) and cutoff.decimal_mark not in (None, score.notation.mark):
+        raise CutlineError(
+            f"The {'comma' if ',' in cell else 'point'} of “{cell}” in “{score.name}” may mark "
+            "decimals or thousands. Save the column without thousands separators, or as xlsx."
+        )
+
+
+def refuse_other_units(cutoff: v1.Cutoff, score: Score) -> None:
+    known = score.values[~np.isnan(score.values)]
+    is_within = (known >= 0) & (known <= 1)
+    if cutoff.scale == "probability" or not known.any():
+        return
+    if cutoff.within_0_and_1:
+        differs = bool(np.mean(known > 1.5) > 0.5)
+        cause = (
+            f"The values of “{score.name}” are mostly above 1, and the recorded ones were all "
+            f"between 0 and 1 (scale: {cutoff.scale}). They may be in other units."
+        )
+    else:
+        fractions = bool(is_within.all() and np.any(known != np.round(known)))
+        differs = fractions and (cutoff.scale == "percent" or len(known) >= ENOUGH_TO_TELL)
+        cause = (
+            f"The values of “{score.name}” are all between 0 and 1, and the recorded ones were "
+            f"not (scale: {cutoff.scale}). They may be in other units."
+        )
+    if differs:
+        raise OtherUnits(cause, cutoff.scale)
+
+
+def assumptions(record: Record, score: Score) -> tuple[Caveat, ...]:
+    """Warnings of what is taken for granted when the rule is applied to these scores."""
+    cutoff = record.decision
+    if are_risks_for_answers(cutoff, score):
+        return (YES_ABOVE_HALF,)
+    if cutoff.acts_on != "score" or (code := _likely_code(cutoff, score)) is None:
+        return ()
+    message = f"The value {numbers.in_full(code)} of “{score.name}” was taken for a real score."
+    advice = "If it means unknown, empty those cells and try again."
+    return (Caveat(LIKELY_CODE, "A score may be a code for unknown", message, advice=advice),)
+
+
+def _likely_code(cutoff: v1.Cutoff, score: Score) -> float | None:
+    known = score.values[~np.isnan(score.values)]
+    if cutoff.yes_no and len(others := known[(known < 0) | (known > 1)]):
+        return float(others[0])
+    if score.units.scale in ("probability", "percent") or not len(known):
+        return None
+    return reading.likely_code(known, (float(known.min()), float(known.max())))
