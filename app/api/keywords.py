@@ -64,11 +64,16 @@ def _value(option: Option, value: Any) -> Any:
         return tuple((str(label), str(column)) for label, column in value.items())
     if option.repeats or isinstance(option.metavar, tuple):
         is_several = isinstance(value, Iterable) and not isinstance(value, str)
+        is_several &= not (option.with_commas and isinstance(value, Mapping))
         return tuple(_one(option, each) for each in (value if is_several else [value]))
     return _one(option, value)
 
 
 def _one(option: Option, value: Any) -> Any:
+    if option.with_commas and isinstance(value, Mapping):
+        value = ",".join(f"{label}={each}" for label, each in value.items())
+    elif option.with_commas and isinstance(value, Iterable) and not isinstance(value, str):
+        value = ",".join(map(str, value))
     if isinstance(value, list | dict) or getattr(value, "shape", ()) != ():
         raise CutlineError(f"{option.name} takes one value here, not a {type(value).__name__}.")
     # Unlike a flag, a keyword may give a cost ratio as a percentage.

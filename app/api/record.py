@@ -8,8 +8,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from numpy.typing import NDArray
+
 from cutline.api import keywords
-from cutline.core.arrays import Floats
 from cutline.core.decision.decision import Decision, decide
 from cutline.core.errors import CutlineError
 from cutline.core.options import Scale, parse_scale
@@ -85,8 +86,11 @@ class Record:
         sheet: str | None = None,
         out: str | PathLike[str] | None = None,
         force: bool = False,
-    ) -> Floats:
+    ) -> NDArray[Any]:
         """1 or 0 for each row, and NaN where there is no score.
+
+        A record of version 2, as any with more than one cut-off is, gives each row's action by
+        name instead, and None where that depends on a value that is missing.
 
         `scores` is an array, a DataFrame with the recorded column, or a file's path. They are in
         the recorded units and column, unless `scale` or `score` says otherwise. `out` saves a copy
@@ -109,10 +113,10 @@ class Record:
         for note in applied.notes:
             if out is not None or note.code in _ABOUT_FLAGS:
                 warnings.warn(f"{note.title}. {note.with_advice}", stacklevel=2)
-        return applied.flags
+        return applied.names if applied.actions else applied.flags
 
     def to_sql(self, dialect: str | None = None) -> str:
-        """The rule as a condition for a WHERE clause.
+        """The rule as a condition for a WHERE clause or, if it has more than one cut-off, as a CASE.
 
         `dialect` guards it against NaN, text and single precision in one database: "sqlite",
         "duckdb", "postgresql", "mysql" or "mariadb".

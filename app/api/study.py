@@ -1,6 +1,7 @@
 """Scored data, and a decision made on it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -10,10 +11,13 @@ from cutline.core.data.cohort import Cohort
 from cutline.core.decision import decision as core
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.comparing.primary import with_primary
-from cutline.core.decision.request import requested_choice
+from cutline.core.decision.specs import with_leading_score
+from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis, analyse
-from cutline.core.options import choice_options, data_options, grouped
-from cutline.core.records.use.as_current import with_record_read
+from cutline.core.options import ChoiceOptions, choice_options, data_options, grouped
+from cutline.core.reading.source import Wanted
+from cutline.core.records.format.fingerprint import fingerprint
+from cutline.core.records.use.as_current import choice_from, covariates_for
 from cutline.core.report import json_report, terminal
 from cutline.core.report.tables import cutoff_tables
 
@@ -23,31 +27,74 @@ if TYPE_CHECKING:
     from cutline.api.record import Record
 
 
+Reader = Callable[[Wanted | None], Cohort]
+"""Reads the same data again, with the further columns that a rule goes by."""
+_EITHER = ("by", "in_every", "when")
+"""Choice options that name columns. `read` takes them too, and then reads the data only once."""
+
+
+def _given(options: Mapping[str, Any]) -> dict[str, Any]:
+    return keywords.parsed(options, data_options() | {x: choice_options()[x] for x in _EITHER})
+
+
+def _study(reader: Reader, given: Mapping[str, Any], source: Any = None) -> "Study":
+    return Study(reader(partial(covariates_for, grouped(given)[1])), given, source, reader)
+
+
 def read(source: Any, **options: Any) -> "Study":
     """Read a file or a DataFrame. The keywords are the command line's data options."""
-    given = keywords.parsed(options, data_options())
-    return Study(reading.read_cohort(source, grouped(given)[0]), given, source)
+    given = _given(options)
+    data = with_leading_score(*grouped(given))
+    return _study(lambda wanted: reading.read_cohort(source, data, wanted=wanted), given, source)
 
 
 def from_arrays(y_true: Any, y_score: Any, **options: Any) -> "Study":
     """`y_score` may be a dict of named models. `weight`, `group` and `time` are arrays too.
 
     `comparator` may be an array or a dict of them, and `group` a dict such as {"age:50,65": ages}.
+    `columns` is a dict or a DataFrame of any others that a pathway or cut-offs by group will name.
     """
-    columns = {name: options.pop(name, None) for name in ("weight", "group", "time", "split")}
+    roles = ("weight", "group", "time", "split", "columns")
+    columns = {name: options.pop(name, None) for name in roles}
     if not keywords.names_comparators(options.get("comparator"), y_score):
         columns["comparator"] = options.pop("comparator")
-    given = keywords.parsed(options, data_options())
+    given = _given(options)
     arrays = {name: column for name, column in columns.items() if column is not None}
-    return Study(reading.cohort_from_arrays(y_true, y_score, grouped(given)[0], **arrays), given)
+    return _study(
+        partial(reading.cohort_from_arrays, y_true, y_score, grouped(given)[0], **arrays), given
+    )
 
 
 class Study:
     """Outcomes and scores. Get one from `read` or `from_arrays`."""
 
-    def __init__(self, cohort: Cohort, options: Mapping[str, Any], source: Any = None) -> None:
-        self._cohort, self._options, self._source = cohort, options, source
+    def __init__(
+        self,
+        cohort: Cohort,
+        options: Mapping[str, Any],
+        source: Any = None,
+        reader: Reader | None = None,
+    ) -> None:
+        self._cohort, self._options, self._source, self._reader = cohort, options, source, reader
         self._analysis: Analysis | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the rows that were read, and no way to read more."""
+        return vars(self) | {"_reader": None}
+
+    def _read_for(self, asked: ChoiceOptions) -> None:
+        held, needed = (
+            self._cohort.covariates.names,
+            covariates_for(asked, self._cohort.origin.columns),
+        )
+        if needed <= held:
+            return
+        if self._reader is None:
+            raise CutlineError("This study cannot read further columns. Read the data again.")
+        cohort = self._reader(lambda _: held | needed)
+        if fingerprint(cohort, held) != fingerprint(self._cohort, held):
+            raise CutlineError("The data have changed since they were read. Read them again.")
+        self._cohort, self._analysis = cohort, None
 
     def __repr__(self) -> str:
         cohort = self._cohort
@@ -65,6 +112,13 @@ class Study:
         range: Sequence[float] | None = None,
         harm: float = 0.0,
         action: Sequence[str] = (),
+        cut: Sequence[float | str | Sequence[float] | Mapping[str, float]] | float | str = (),
+        by: str | None = None,
+        in_every: str | None = None,
+        when: Sequence[str] | str | None = None,
+        otherwise: str | None = None,
+        second_test: Sequence[float] | str | None = None,
+        round_to: float | None = None,
         current: float | str | PathLike[str] | None = None,
         volume: float | str | None = None,
         same_prevalence: bool = False,
@@ -77,8 +131,9 @@ class Study:
         # The parameters are there for editors to complete. `core/options` says what they mean.
         named = {name: value for name, value in locals().items() if name in choice_options()}
         given = keywords.parsed(named | options, choice_options())
-        asked = with_record_read(grouped({**self._options, **given})[1], self._cohort)
-        return self._decide(requested_choice(asked, self._cohort))
+        asked = grouped({**self._options, **given})[1]
+        self._read_for(asked)
+        return self._decide(choice_from(asked, self._cohort))
 
     def _decide(self, choice: Choice) -> "Decision":
         cohort, analysis = with_primary(self._cohort, choice), self._analysis
@@ -90,10 +145,13 @@ class Study:
 
 
 class Decision:
-    """An operating point with its evidence. Its numbers are None if no cut-off was asked for."""
+    """An operating point with its evidence. Its numbers are None if no cut-off was asked for.
+
+    With several actions they are those of the first step, and `to_dict()["policy"]` has them all.
+    """
 
     def __init__(self, decision: core.Decision) -> None:
-        self._decision = decision
+        self._decision = decision.at_step(0)
 
     def __repr__(self) -> str:
         cells = ", ".join(f"{key}={getattr(self, key)}" for key in ("tp", "fp", "fn", "tn"))
@@ -110,7 +168,7 @@ class Decision:
 
     @property
     def threshold(self) -> float | None:
-        """A risk, or a raw score. None also when the rule is to flag no one."""
+        """A risk, or a raw score. None also when the rule is to flag no one, or is not one number."""
         return self._number("threshold")
 
     @property

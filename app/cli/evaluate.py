@@ -4,6 +4,7 @@ import atexit
 import gc
 import json
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,10 +13,10 @@ from cutline.cli.terminal import terminal_progress
 from cutline.core import reading
 from cutline.core.decision.comparing.primary import with_primary
 from cutline.core.decision.decision import Decision, decide
-from cutline.core.decision.request import requested_choice
+from cutline.core.decision.specs import with_leading_score
 from cutline.core.evidence.analysis import analyse
 from cutline.core.files import write_atomically
-from cutline.core.records.use.as_current import with_record_read
+from cutline.core.records.use.as_current import choice_from, covariates_for
 from cutline.core.report.json_report import evaluation
 from cutline.core.report.render.delimited import csv_bytes
 from cutline.core.report.tables.cutoff_tables import all_thresholds
@@ -30,9 +31,10 @@ def decision_from(
 ) -> Decision:
     data, asked = given_options(arguments)
     with terminal_progress() as progress:
-        cohort = reading.read_cohort(arguments.file, data, progress, hashed=hashed)
+        data, wanted = with_leading_score(data, asked), partial(covariates_for, asked)
+        cohort = reading.read_cohort(arguments.file, data, progress, hashed=hashed, wanted=wanted)
         cohort = cohort.noting(ignored_options(arguments))
-        choice = requested_choice(with_record_read(asked, cohort), cohort)
+        choice = choice_from(asked, cohort)
         if request is not None:
             choice = request.applied_to(choice, cohort)
         cohort = with_primary(cohort, choice, progress)

@@ -102,10 +102,12 @@ class Controller(QObject):
         self.shell.show_content(self.view)
         if self._assumptions is not None:
             self._assumptions.show_decision(decision)
-        if self._described != (described := (decision.analysis, decision.choice.nouns)):
+        if self._described != (
+            described := (decision.sample, decision.analysis, decision.choice.nouns)
+        ):
             self._described, example = described, dataset.example
             name = example.title if example else dataset.cohort.origin.name
-            facts = data_summary(decision.analysis, words_of(decision))
+            facts = data_summary(decision, words_of(decision))
             credit = f"{example.summary}\n\n{example.credit}" if example else ""
             self.shell.header.show_data(name, facts, credit, can_change=dataset.source is not None)
             self.shell.setWindowTitle(f"{name} – Cutline")

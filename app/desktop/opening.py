@@ -11,13 +11,13 @@ from cutline.core import reading
 from cutline.core.data.cohort import Cohort
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.keep_choice import keep_choice, keep_notes
-from cutline.core.decision.request import requested_choice
+from cutline.core.decision.specs import with_leading_score
 from cutline.core.errors import CutlineError
 from cutline.core.examples import Example
 from cutline.core.options import ChoiceOptions, DataOptions
 from cutline.core.progress import Progress
 from cutline.core.reading import Preview, Source
-from cutline.core.records.use.as_current import with_record_read
+from cutline.core.records.use.as_current import choice_from, covariates_for
 from cutline.desktop.jobs import Jobs
 from cutline.desktop.settings.recent import RecentFiles
 from cutline.desktop.shell import Shell
@@ -47,7 +47,8 @@ class DataOpener(QObject):
             nonlocal used, is_read
             if data == DataOptions() and self._recent.has_choices:
                 used = self._recent.choices_for(reading.columns_key(source, progress)) or data
-            cohort = reading.read_cohort(source, used, progress)
+            led, wanted = with_leading_score(used, asked), partial(covariates_for, asked)
+            cohort = reading.read_cohort(source, led, progress, wanted=wanted)
             is_read = True
             return Dataset(cohort, source), _choice(asked, cohort)
 
@@ -174,4 +175,4 @@ class DataOpener(QObject):
 
 
 def _choice(asked: ChoiceOptions, cohort: Cohort) -> Choice:
-    return requested_choice(with_record_read(asked, cohort), cohort)
+    return choice_from(asked, cohort)

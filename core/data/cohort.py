@@ -8,6 +8,7 @@ import numpy as np
 
 from cutline.core.arrays import Booleans, Floats, Integers
 from cutline.core.data.caveat import Caveat
+from cutline.core.data.covariates import ColumnNames, Covariates
 from cutline.core.data.notation import Notation
 from cutline.core.data.units import Units
 from cutline.core.options import DataOptions
@@ -108,6 +109,10 @@ class Origin:
     columns: tuple[str, ...] = ()
     headings: tuple[str, ...] = ()
     """Those of `columns`, exactly as in the file."""
+    is_published: bool = False
+    """The rows stand for a paper's figures."""
+    has_sizes: bool = True
+    """False if that paper's numbers of cases and controls are not known."""
 
     def heading_of(self, column: str) -> str:
         """Empty if the column has no heading, or shares it with another."""
@@ -143,6 +148,7 @@ class LeftOut:
     known: Booleans
     """Whose outcome is known."""
     weight: Floats | None = None
+    covariates: Covariates = field(default_factory=Covariates)
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,6 +171,9 @@ class Cohort:
     """With a split, the rows that rules may see. The cohort itself is the rows reported on."""
     left_out: LeftOut | None = None
     origin: Origin = field(default_factory=Origin)
+    covariates: Covariates = field(default_factory=Covariates)
+    with_unscored: "Cohort | None" = None
+    """These rows and those that lack only a score, which a pathway may be able to do without."""
 
     @property
     def tests(self) -> tuple[Score, ...]:
@@ -191,6 +200,10 @@ class Cohort:
             return None
         return Levels(score.units.orient(values[rows]), None if weight is None else weight[rows])
 
+    def keeping(self, names: ColumnNames) -> Self:
+        """With only these covariates."""
+        return replace(self, covariates=self.covariates.only(names))
+
     def noting(self, notes: tuple[Caveat, ...]) -> Self:
         return replace(self, origin=replace(self.origin, notes=(*notes, *self.origin.notes)))
 
@@ -206,4 +219,6 @@ class Cohort:
             follow_up=self.follow_up and self.follow_up.take(rows),
             classes=self.classes and self.classes.take(rows),
             candidates=tuple(score.take(rows) for score in self.candidates),
+            covariates=self.covariates.take(rows),
+            with_unscored=None,
         )

@@ -12,6 +12,7 @@ import math
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from typing import Literal
 
 import numpy as np
 
@@ -25,6 +26,10 @@ EVERYONE = -math.inf
 def exact(number: float) -> Fraction:
     """The decimal that a float was typed as, rather than its binary neighbour."""
     return Fraction(Decimal(repr(float(number))))
+
+
+def with_unit(number: str, unit: str) -> str:
+    return f"{number}{unit}" if unit in ("", "%") else f"{number} {unit}"
 
 
 def expit(logits: Numbers) -> Numbers:
@@ -46,6 +51,12 @@ class Units:
     """The largest limit among values written like "<0.01", which stand just under their limit."""
     above: float | None = None
     """The smallest limit among values written like ">5000"."""
+    unit: str = ""
+    """Of a raw score, such as ng/L."""
+    words: tuple[str, ...] = ()
+    """For a score in ordered words, those that 1, 2, 3… stand for."""
+    published: tuple[float, ...] = ()
+    """For a paper's figures, the only cut-offs at which anything is known."""
 
     @property
     def is_risk(self) -> bool:
@@ -53,10 +64,11 @@ class Units:
 
     @property
     def has_limits(self) -> bool:
-        return self.below is not None or self.above is not None
+        """Whether there are cut-offs that it cannot decide."""
+        return self.below is not None or self.above is not None or bool(self.published)
 
     @property
-    def comparison(self) -> str:
+    def comparison(self) -> Literal["<=", ">="]:
         """How an own value is compared with the own cut-off."""
         return "<=" if self.lower_is_positive else ">="
 
@@ -122,9 +134,19 @@ class Units:
             levels = np.round(levels, 13)
         return levels.astype(np.float32).astype(np.float64) if self.float32 else levels
 
+    def spelled(self, threshold: float) -> str:
+        """For a refusal, with its unit or as its word."""
+        if self.words and threshold in range(1, len(self.words) + 1):
+            return f"“{self.words[int(threshold) - 1]}”"
+        if self.is_risk:
+            return f"{100 * threshold:.6g}%"
+        return with_unit(f"{threshold:.10g}", self.unit)
+
     def decides(self, levels: Numbers) -> Numbers:
         """Whether each cut-off lies outside the ranges that values such as "<0.01" stand for."""
         own = self.orient(np.asarray(levels, dtype=np.float64))
+        if self.published:
+            return np.isinf(own) | np.isin(own, self.published)
         low = -math.inf if self.below is None else self.orient(self.level_of_own(self.below))
         high = math.inf if self.above is None else self.orient(self.level_of_own(self.above))
         return np.isinf(own) | ((own >= low) & (own <= high))

@@ -2,16 +2,22 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from functools import reduce
+from operator import or_
 from typing import Any, Literal, Self
 
 from cutline.core.data.cohort import Cohort
+from cutline.core.data.covariates import ColumnNames
 from cutline.core.decision.rules.catalogue import FIXED, RULES, RuleChoice
 from cutline.core.errors import CutlineError
 from cutline.core.nouns import Nouns
 from cutline.core.options import Assumptions, Settings
-from cutline.core.policy.policy import YES_OR_NO
+from cutline.core.policy.grouping import Grouping
+from cutline.core.policy.pathway import Pathway
+from cutline.core.policy.policy import MOST_ACTIONS, YES_OR_NO
 from cutline.core.policy.preference import Preference
+from cutline.core.policy.second_test import SecondTest
 from cutline.core.typed_numbers import parse_number
 
 
@@ -57,8 +63,14 @@ class PinnedChoice:
     rule: RuleChoice | None = None
     thresholds: tuple[float, ...] = ()
     rivals: tuple[float | None, ...] = ()
+    whole: "WholeRule | None" = None
+    """Instead, for a rule that is more than one cut-off."""
 
     def applied_to(self, choice: "Choice") -> "Choice":
+        if self.whole is not None:
+            return self.whole.applied_to(choice)
+        if not choice.is_one_cutoff:
+            choice = choice.as_one_cutoff()
         preferred = choice if self.preference is None else choice.preferring(self.preference)
         return preferred.with_step(rule=self.rule, thresholds=self.thresholds, rivals=self.rivals)
 
@@ -131,6 +143,10 @@ class Step:
     """Bounds that were typed for rules that are not in use, such as a sensitivity of 95%."""
     rivals: tuple[float | None, ...] = ()
     """Where only some scores have a fixed cut-off: that of each after the first, or None."""
+    by_group: tuple[tuple[str, float], ...] = ()
+    """The primary model's fixed cut-off for each of the choice's groups."""
+    is_shared: bool = False
+    """Its rule finds one cut-off for all, although the choice has groups."""
 
     def __post_init__(self) -> None:
         if self.plausible is not None and not self.plausible[0] < self.plausible[1]:
@@ -153,21 +169,24 @@ class Step:
 
     def bounded(self, key: str) -> RuleChoice:
         """A rule with the bound that it has here, if it takes one."""
-        shared = RuleChoice(key).plain.key
-        given = (x.bound for x in (self.rule, *self.bounds) if x and x.plain.key == shared)
+        shared, in_use = RuleChoice(key).plain.key, self.rule.targets if self.rule else ()
+        given = (x.bound for x in (*in_use, *self.bounds) if x.plain.key == shared)
         return RuleChoice(key, next(given, RULES[key].usual_bound))
 
     def keeping_bound(self, rule: RuleChoice) -> Self:
-        rule = rule.plain
-        others = [each for each in self.bounds if each.key != rule.key]
-        in_use = self.rule and self.rule.plain.key
+        bounds = {x.plain.key: x.bound for x in (*self.bounds, *rule.targets)}
+        in_use = [each.plain.key for each in self.rule.targets] if self.rule else []
         kept = (
-            x for x in (*others, rule) if x.key != in_use and x.bound != x.definition.usual_bound
+            RuleChoice(key, bound)
+            for key, bound in bounds.items()
+            if key not in in_use and bound != RULES[key].usual_bound
         )
         return replace(self, bounds=tuple(sorted(kept, key=str)))
 
     def changed(self, **changes: Any) -> Self:
         """A rule that goes out of use keeps its bound."""
+        if changes.get("thresholds") or changes.get("rule", FIXED) != FIXED:
+            changes["by_group"] = ()
         step = replace(self, **changes)
         return step if step.rule == self.rule else step.keeping_bound(self.rule or FIXED)
 
@@ -189,17 +208,59 @@ def cutoff_fields(rule: RuleChoice | None, fixed: Sequence[float | None]) -> dic
 
 
 @dataclass(frozen=True)
+class WholeRule:
+    """The part of a choice that says who gets which action."""
+
+    steps: tuple[Step, ...]
+    actions: tuple[str, ...]
+    by: Grouping | None = None
+    pathway: Pathway | None = None
+    second_test: SecondTest | None = None
+    round_to: float | None = None
+
+    @classmethod
+    def of(cls, choice: "Choice") -> Self:
+        return cls(*(getattr(choice, each.name) for each in fields(cls)))
+
+    def applied_to(self, choice: "Choice") -> "Choice":
+        """Where it has no cost ratio, it takes that of the choice, which only weighs its results."""
+        steps = tuple(
+            replace(step, preference=own.preference, starting=own.starting)
+            if step.preference is None and (own := choice.steps[min(at, len(choice.steps) - 1)])
+            else step
+            for at, step in enumerate(self.steps)
+        )
+        return replace(choice, **vars(replace(self, steps=steps)), selected=0, selected_number=0)
+
+    @property
+    def covariates(self) -> ColumnNames:
+        groupings = (self.by, *(step.rule.grouping for step in self.steps if step.rule))
+        parts = (each.covariates for each in (self.pathway, *groupings) if each)
+        return reduce(or_, parts, ColumnNames())
+
+
+@dataclass(frozen=True)
 class Choice(Assumptions):
     steps: tuple[Step, ...] = (Step(),)
     actions: tuple[str, ...] = YES_OR_NO
     """From least to most intense: one more than there are steps."""
     selected: int = 0
     """The step that is shown, and that gestures change."""
+    selected_number: int = 0
+    """Likewise among that step's groups, or among a pathway's numbers."""
+    by: Grouping | None = None
+    """The groups that get their own cut-offs."""
+    pathway: Pathway | None = None
+    """It takes the place of cut-offs. The steps then say only how each "?" in it is found."""
+    second_test: SecondTest | None = None
+    """The preferences of both steps follow from it."""
     comparators: tuple[StatedTest, ...] = ()
     current_practice: str | None = None
     """A comparator's name, "everyone" or "no one". None is the first comparator, if any."""
     current_cutoff: float | None = None
     """Instead: a threshold on the primary model's score."""
+    current_rule: WholeRule | None = None
+    """Instead: any rule whose numbers are all typed."""
     settings: Settings = field(default_factory=Settings)
     nouns: Nouns = field(default_factory=Nouns)
     analyst: bool = False
@@ -214,6 +275,41 @@ class Choice(Assumptions):
             raise CutlineError("There must be one cut-off between each action and the next.")
         if not all(map(str.strip, self.actions)) or len(set(self.actions)) < len(self.actions):
             raise CutlineError("Each action needs a name of its own.")
+        if len(self.actions) > MOST_ACTIONS:
+            raise CutlineError(f"A rule can have {MOST_ACTIONS} actions, not {len(self.actions)}.")
+        if self.by and self.pathway:
+            raise CutlineError(
+                "A pathway has no cut-offs by group. Name the groups in its conditions instead.",
+                "Keep one of {by} and {when}.",
+            )
+        if self.second_test and (len(self.actions) != 3 or self.pathway):
+            raise CutlineError(
+                "A second test is the middle one of three actions, between two cut-offs.",
+                "Give {action} three times, and no pathway.",
+            )
+
+    @property
+    def is_one_cutoff(self) -> bool:
+        return len(self.steps) == 1 and self.by is None and self.pathway is None
+
+    @property
+    def covariates(self) -> ColumnNames:
+        """The further columns that it needs, with those of the rules that it is compared with."""
+        pinned = (x.whole or WholeRule((Step(rule=x.rule),), ()) for x in self.pinned)
+        rules = (WholeRule.of(self), self.current_rule, *pinned)
+        return reduce(or_, (each.covariates for each in rules if each))
+
+    @property
+    def stated(self) -> Preference | None:
+        """The cost ratio that someone gave for the selected step, or for both around a second test."""
+        return self.second_test.preference if self.second_test else self.step.stated
+
+    def as_one_cutoff(self) -> Self:
+        """With only the first step and its two actions, and that step's cut-off left to its default."""
+        step = Step(self.steps[0].preference, self.steps[0].starting)
+        return replace(
+            self, **vars(WholeRule((step,), self.actions[:2])), selected=0, selected_number=0
+        )
 
     @property
     def step(self) -> Step:
@@ -231,4 +327,11 @@ class Choice(Assumptions):
         return [*columns, *(each.name for each in self.comparators), "everyone", "no one"]
 
     def preferring(self, preference: Preference) -> Self:
-        return self.with_step(preference=preference, starting=False)
+        if self.second_test is None:
+            return self.with_step(preference=preference, starting=False)
+        return self.with_second_test(replace(self.second_test, preference=preference))
+
+    def with_second_test(self, test: SecondTest) -> Self:
+        pairs = zip(self.steps, test.preferences, strict=False)
+        steps = tuple(replace(step, preference=each, starting=False) for step, each in pairs)
+        return replace(self, second_test=test, steps=(*steps, *self.steps[2:]))

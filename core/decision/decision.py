@@ -2,16 +2,23 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import pairwise
 
 from cutline.core.caching import cached, lazy
-from cutline.core.decision.choice import Choice, Step, fixed_cutoffs
+from cutline.core.data.cohort import Origin
+from cutline.core.decision.choice import Choice, WholeRule
 from cutline.core.decision.comparing.comparison import Comparison, Competitor
 from cutline.core.decision.comparing.groups import GroupResult
 from cutline.core.decision.criteria import Finding, check_criterion, judge
+from cutline.core.decision.finding import (
+    FoundPathway,
+    check_order,
+    cutoffs_of,
+    find_pathway,
+    policy_of,
+)
 from cutline.core.decision.operating_point import OperatingPoint
-from cutline.core.decision.rules.catalogue import FIXED, default_rule
+from cutline.core.decision.pathways.checks import check_columns
+from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.decision.rules.cutoff import Cutoff, find_cutoff
 from cutline.core.decision.rules.optimism import Excess, excess_of, stable_range
 from cutline.core.decision.rules.order_statistics import breach_in
@@ -20,6 +27,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.measures.point_measures import Stakes
 from cutline.core.evidence.sample import Sample
+from cutline.core.evidence.subsets import decided_by, groups_of, same_groups
 from cutline.core.policy.policy import Policy
 
 YES = 1.0
@@ -36,14 +44,53 @@ class Decision:
     """For each step, each model's cut-off. Empty if neither a preference nor a rule was given."""
     approximate: bool = False
     """Made during a drag, when results that take long may be estimated or left out."""
+    found: FoundPathway | None = None
+    hides_groups: bool = False
+    """For a record: one of the groups that the rule tells apart is too small to be shown."""
 
     @cached
     def policy(self, column: int = 0) -> Policy:
         """That of a model, or of a yes/no column. Column 0 is the primary model."""
         if column >= len(self.steps[0]):
             return Policy.of_cutoffs(column, YES)
-        levels = (step[column].level for step in self.steps)
-        return Policy.of_cutoffs(column, *levels, actions=self.choice.actions)
+        if self.found and not column:
+            return self.found.pathway.policy(self.choice.actions)
+        return policy_of(self.choice, [step[column] for step in self.steps], column)
+
+    @lazy
+    def sample(self) -> Sample:
+        """The people on whom it is reported: all but those who lack a value that their action needs."""
+        whole = self.analysis.reported
+        return decided_by(whole, self.policy(0)) if self.steps else whole
+
+    @property
+    def origin(self) -> Origin:
+        """With those people among its exclusions."""
+        is_whole = self.sample is self.analysis.reported
+        return self.analysis.cohort.origin if is_whole else self.sample.kept_rows[0].origin
+
+    def at_step(self, step: int) -> "Decision":
+        if step == self.choice.selected:
+            return self
+        if step not in self._views:
+            view = self._views[step] = replace(self, choice=replace(self.choice, selected=step))
+            vars(view)["_views"] = self._views
+        return self._views[step]
+
+    @lazy
+    def _views(self) -> dict[int, "Decision"]:
+        """The same decision at each step, shared among them so that each is worked out once."""
+        return {self.choice.selected: self}
+
+    @property
+    def each_step(self) -> list["Decision"]:
+        return [self.at_step(step) for step in range(len(self.steps))]
+
+    @cached
+    def under_rule(self, rule: WholeRule) -> "Decision":
+        """The decision that another rule makes. Raises `CutlineError` if it cannot be applied."""
+        alone = replace(self.choice, current_rule=None, pinned=(), criteria=())
+        return decide(self.analysis, rule.applied_to(alone), approximate=self.approximate)
 
     @property
     def cutoffs(self) -> tuple[Cutoff, ...]:
@@ -67,17 +114,18 @@ class Decision:
         return math.nan if preference is None else float(preference.ratio)
 
     def point_in(self, sample: Sample, column: int) -> OperatingPoint:
+        sample = self.sample if sample is self.analysis.reported else sample
         if column >= len(self.cutoffs):
             return OperatingPoint(sample, self.policy(column), Stakes(self.ratio), self.approximate)
         point = self.point_of(self.policy(column).step(self.choice.selected), sample)
-        if sample is self.analysis.reported and self.cutoffs[column].definition.maximises:
-            return replace(point, excess=self._excess(column, self.cutoffs[column]))
+        if sample is self.sample and self.cutoffs[column].definition.maximises:
+            return replace(point, excess=self.excess(column, self.cutoffs[column]))
         return point
 
     def point_of(self, policy: Policy, sample: Sample | None = None) -> OperatingPoint:
         """Any policy of two actions, under this decision's preference and harm of testing."""
         stakes = Stakes(self.ratio, self.choice.harm)
-        sample, is_random = sample or self.analysis.reported, breach_in(self.analysis) is None
+        sample, is_random = sample or self.sample, breach_in(self.analysis) is None
         return OperatingPoint(sample, policy, stakes, self.approximate, is_random_sample=is_random)
 
     @lazy
@@ -97,25 +145,36 @@ class Decision:
         """Whether a cut-off is fitted to the very rows that it is judged on."""
         return cutoff.definition.is_fitted and not self.analysis.is_split
 
-    def _excess(self, index: int, cutoff: Cutoff) -> Excess | None:
+    def excess(self, index: int, cutoff: Cutoff) -> Excess | None:
         sample = self.analysis.choosing
         if not self.is_optimistic(cutoff) or sample.resampler is None:
             return None
         seed, fixed_totals = sample.settings.seed, sample.estimator.fixed_totals
-        return excess_of(sample.models[index], cutoff, seed, fixed_totals)
+        if cutoff.groups and self.choice.by:
+            groups = groups_of(sample, self.choice.by)
+            sizes = {name: float(x.in_population(x.totals).n) for name, x in groups.items()}
+            own = [
+                (excess_of(groups[x].models[0], at, seed, False), sizes[x])
+                for x, at in cutoff.groups
+            ]
+            return Excess.of_groups(own)
+        if cutoff.is_one_number:
+            return excess_of(sample.models[index], cutoff, seed, fixed_totals)
+        search = self.found.searches[self.choice.selected] if self.found and not index else None
+        return search.excess(cutoff.rule, cutoff.goal) if search and cutoff.goal else None
 
     def optimism(self, index: int, cutoff: Cutoff) -> float:
         """The optimism of its net benefit. NaN if it has some, but unmeasured."""
         if not self.is_optimistic(cutoff):
             return 0.0
-        excess = self._excess(index, cutoff)
+        excess = self.excess(index, cutoff)
         return math.nan if excess is None else excess.net_benefit(self.ratio)
 
     def stability(self, index: int, cutoff: Cutoff) -> tuple[float, float] | None:
         """The bootstrap percentile interval of a fitted threshold."""
         fits, units = self.analysis.choosing.fits, self.analysis.reported.models[index].units
         refits = fits[index].refits if fits and cutoff.definition.is_fitted else None
-        if refits is None:
+        if refits is None or not cutoff.is_one_number or cutoff.round_to:
             return None
         levels = stable_range(refits, units, cutoff, self.analysis.settings.confidence)
         low, high = sorted(units.threshold_of_level(level) for level in levels)
@@ -135,7 +194,9 @@ class Decision:
     @lazy
     def current_practice(self) -> Competitor | None:
         """Among the competitors, which another cut-off on the same score is not."""
-        if self.comparison is None or self.choice.current_cutoff is not None:
+        choice = self.choice
+        is_own = choice.current_cutoff is not None or choice.current_rule is not None
+        if self.comparison is None or is_own or choice.selected:
             return None
         others = [each for each in self.comparison.policies if each.kind != "model"]
         name = self.choice.current_practice
@@ -149,12 +210,15 @@ class Decision:
         if not self.steps:
             return ()
         groups = self.analysis.groups
+        if groups and self.sample is not self.analysis.reported:
+            groups = same_groups(self.sample, groups)
         return tuple(GroupResult(self.point_in(group, 0), len(groups)) for group in groups)
 
     @lazy
     def findings(self) -> tuple[Finding, ...]:
-        if not self.steps:
-            return ()
+        """Criteria are on the first step."""
+        if not self.steps or self.choice.selected:
+            return self.at_step(0).findings if self.steps else ()
         groups = [group.point for group in self.groups]
         return tuple(judge(criterion, self.point, groups) for criterion in self.choice.criteria)
 
@@ -162,44 +226,20 @@ class Decision:
 def decide(analysis: Analysis, choice: Choice, *, approximate: bool = False) -> Decision:
     """Quick enough for every frame of a drag, since the scores are already sorted."""
     _check(analysis, choice)
-    if not any(step.preference or step.rule or step.rivals for step in choice.steps):
+    if not choice.pathway and not any(x.preference or x.rule or x.rivals for x in choice.steps):
         return Decision(analysis, choice, ())
-    steps = tuple(cutoffs_of(analysis, step) for step in choice.steps)
-    for action, (lower, higher) in enumerate(pairwise(steps), start=1):
-        if any(low.level > high.level for low, high in zip(lower, higher, strict=True)):
-            weaker, stronger = choice.actions[action : action + 2]
-            raise CutlineError(
-                f"The cut-offs cross: “{stronger}” would begin before “{weaker}” does."
-            )
-    return Decision(analysis, choice, steps, approximate)
-
-
-def cutoffs_of(analysis: Analysis, step: Step) -> tuple[Cutoff, ...]:
-    """Each model's, found on the rows that rules may see.
-
-    One that nobody fixed follows the primary model's rule, or its own default if that is `fixed`.
-    """
-    models = analysis.choosing.models
-    fixed = fixed_cutoffs(step, len(models))
-    if len(fixed) != len(models):
-        raise cutoffs_do_not_fit(len(fixed), len(models))
-    rule = step.rule if fixed[0] is None else None
-    find = partial(find_cutoff, confidence=analysis.settings.confidence)
-    return tuple(
-        find(model, rule or default_rule(model.units), step.preference, None)
-        if threshold is None
-        else find(model, FIXED, step.preference, threshold)
-        for model, threshold in zip(models, fixed, strict=True)
-    )
-
-
-def cutoffs_do_not_fit(cutoffs: int, models: int) -> CutlineError:
-    scores = "1 score" if models == 1 else f"{models} scores"
-    return CutlineError(
-        f"There are {cutoffs} cut-offs for {scores}.",
-        "Give {threshold} once for all scores, or once for each. "
-        "{threshold:auto} leaves one score's cut-off to the rule.",
-    )
+    steps, found = [cutoffs_of(analysis, choice, step) for step in choice.steps], None
+    if choice.is_one_cutoff and not (choice.current_rule or steps[0][0].rule.is_compound):
+        return Decision(analysis, choice, tuple(steps), approximate)
+    own = [step[0] for step in steps]
+    if choice.pathway:
+        found, own = find_pathway(analysis, choice, own, roughly=approximate)
+    check_order(analysis, choice, own)
+    cutoffs = tuple((first, *step[1:]) for first, step in zip(own, steps, strict=True))
+    decision = Decision(analysis, choice, cutoffs, approximate, found)
+    check_columns(decision.policy(0), analysis.cohort.covariates)
+    _ = decision.sample, choice.current_rule and decision.under_rule(choice.current_rule)
+    return decision
 
 
 def _check(analysis: Analysis, choice: Choice) -> None:

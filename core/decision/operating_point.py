@@ -55,7 +55,10 @@ class OperatingPoint:
     @lazy
     def on_curve(self) -> Confusion:
         """As the model's ROC curve counts it, which under censoring is by censoring weights."""
-        assert self.policy.cutoffs is not None
+        if self.policy.cutoffs is None or (
+            not self.is_estimable and self.sample.estimator.counts_by_search
+        ):
+            return self.shares
         return self.sample.in_population(self.model.table.at(self.policy.cutoffs[0].level))
 
     @property
@@ -127,13 +130,32 @@ class OperatingPoint:
     def chance_of(self, key: str, bound: float) -> float:
         """That the true sensitivity or specificity reaches a bound. It needs whole people."""
         applies = key in order_statistics.RATES and self.is_random_sample
-        if not (applies and order_statistics.counts_people(self.sample.models[0])):
+        if not (
+            applies and self.is_estimable and order_statistics.counts_people(self.sample.models[0])
+        ):
             return math.nan
         cutoffs = self.policy.cutoffs
         if cutoffs and cutoffs[0].level == (EVERYONE if key == "sensitivity" else NO_ONE):
             return 1.0
         right, people = order_statistics.right_and_all(self._corrected(self.counts), key)
         return order_statistics.chance_of_bound(right, people, bound) if people else math.nan
+
+    def chance_of_target(self, key: str, bound: float) -> float:
+        """As `chance_of`, and by the same binomial tail for a PPV or an NPV that is a plain share."""
+        is_plain = self.is_random_sample and self.sample.estimator.is_binomial()
+        if (
+            key not in ("ppv", "npv")
+            or not is_plain
+            or not order_statistics.counts_people(self.sample.models[0])
+        ):
+            return self.chance_of(key, bound)
+        counts = self.counts
+        right, wrong = (counts.tp, counts.fp) if key == "ppv" else (counts.tn, counts.fn)
+        return (
+            order_statistics.chance_of_bound(right, right + wrong, bound)
+            if right + wrong > 0
+            else math.nan
+        )
 
     @property
     def baseline_accuracy(self) -> float:

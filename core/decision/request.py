@@ -1,34 +1,180 @@
 """The choice options of the command line and the API, as a `Choice`."""
 
-import math
 from dataclasses import replace
 from itertools import cycle
 
-from cutline.core.data.cohort import Cohort, Score
-from cutline.core.decision.choice import Choice, Costs, Elicitation, StatedTest, Step, cutoff_fields
-from cutline.core.decision.decision import cutoffs_do_not_fit
+from cutline.core.data.cohort import Cohort
+from cutline.core.decision.choice import (
+    Choice,
+    Costs,
+    Elicitation,
+    StatedTest,
+    Step,
+    WholeRule,
+    cutoff_fields,
+)
 from cutline.core.decision.elicitation import preference_of_costs
-from cutline.core.decision.rules.catalogue import FIXED, RISK, parse_rule
+from cutline.core.decision.finding import cutoffs_do_not_fit
+from cutline.core.decision.rules.catalogue import FIXED, RISK, RULES, RuleChoice, parse_rule
+from cutline.core.decision.specs import (
+    action_named,
+    group_cutoffs,
+    parse_grouping,
+    parse_pathway,
+    threshold_of,
+)
 from cutline.core.errors import CutlineError
-from cutline.core.options import ChoiceOptions
-from cutline.core.policy.policy import YES_OR_NO
+from cutline.core.options import ChoiceOptions, parse_threshold
+from cutline.core.policy.grouping import Grouping
+from cutline.core.policy.pathway import Pathway
+from cutline.core.policy.policy import MOST_ACTIONS, YES_OR_NO
 from cutline.core.policy.preference import Preference
-from cutline.core.typed_numbers import parse_number
+from cutline.core.policy.second_test import SecondTest
+from cutline.core.typed_numbers import parse_plain
 
 
 def requested_choice(options: ChoiceOptions, cohort: Cohort) -> Choice:
-    scores = cohort.scores or cohort.candidates[:1]
-    thresholds, plausible = options.threshold, options.range
+    actions, columns = _actions(options), cohort.origin.columns
+    by = parse_grouping(options.by, columns) if options.by else None
+    pathway = parse_pathway(options.when, options.otherwise, actions)
+    if options.cut and (options.threshold or options.rule):
+        raise CutlineError(
+            "Each cut-off is set in one way.", "Give {cut}, or else {threshold} or {rule}."
+        )
+    if pathway and options.threshold:
+        raise CutlineError(
+            "A pathway has its cut-offs in its conditions.", "Leave out {threshold} or {when}."
+        )
+    _check_steps(options, actions)
+    specs = options.cut or [None] * (len(actions) - 1)
+    steps = [_step_of(spec, options, cohort, by, pathway) for spec in specs]
+    if options.in_every:
+        steps = _in_every(steps, parse_grouping(options.in_every, columns))
+    choice = Choice(
+        tuple(steps),
+        actions,
+        by=by,
+        pathway=pathway,
+        comparators=tuple(map(StatedTest.parse, options.stated_tests)),
+        settings=options.settings,
+        **vars(options.assumptions),
+    )
+    if options.second_test:
+        choice = _with_second_test(choice, options)
+    return choice if options.current is None else with_current(choice, options.current, cohort)
+
+
+def _actions(options: ChoiceOptions) -> tuple[str, ...]:
+    names = tuple(" ".join(each.split()) for each in options.action)
+    if len(names) == 1:
+        raise CutlineError(
+            "A cut-off has two sides, and only one action was named.",
+            "Give {action} twice: for those below the cut-off, and for those at or above it.",
+        )
+    if len(names) > MOST_ACTIONS:
+        raise CutlineError(f"A rule can have {MOST_ACTIONS} actions, not {len(names)}.")
+    if not names and (options.when or options.cut[1:] or options.second_test):
+        raise CutlineError(
+            "This rule needs names for its actions.",
+            "Give {action} for each, from the least to the most intense.",
+        )
+    if len({each.casefold() for each in names}) < len(names):
+        raise CutlineError("Each action needs a name of its own.")
+    return names or YES_OR_NO
+
+
+def _check_steps(options: ChoiceOptions, actions: tuple[str, ...]) -> None:
+    needed, given = len(actions) - 1, len(options.cut)
+    is_derived = options.when or (options.second_test and not options.threshold)
+    if given == needed or (not given and (needed == 1 or is_derived)):
+        return
+    cutoffs = "1 cut-off" if needed == 1 else f"{needed} cut-offs"
+    raise CutlineError(
+        f"{len(actions)} actions need {cutoffs}, and {given or 'none'} "
+        f"{'were' if given > 1 else 'was'} given for them.",
+        "Give {cut} once between each action and the next, in the same order.",
+    )
+
+
+def _step_of(
+    spec: str | None,
+    options: ChoiceOptions,
+    cohort: Cohort,
+    by: Grouping | None,
+    pathway: Pathway | None,
+) -> Step:
+    """A `--cut` says for its step what `--cost-ratio`, `--rule` or `--threshold` says for one."""
+    key, _, value = (spec or "").strip().partition(":")
+    if spec is None:
+        pass
+    elif key.lower() == "ratio":
+        ratio = parse_plain(value)
+        options = replace(options, cost_ratio=ratio, costs=None, utilities=None, unit=None)
+    elif key.lower() in RULES or key.lower().startswith(("min-", "max-", "sure-")):
+        options = replace(options, rule=spec)
+    elif pathway:
+        raise CutlineError(
+            f"A pathway has its cut-offs in its conditions, so “{spec}” has no place.",
+            "With {when}, {cut} takes only ratio:R or a rule.",
+        )
+    elif "=" in spec or (by and "," in spec):
+        typed = group_cutoffs(spec, by, cohort)
+        return replace(_step(options, cohort), rule=FIXED, by_group=typed)
+    else:
+        options = replace(options, threshold=(parse_threshold(spec),))
+    if not pathway:
+        return _step(options, cohort)
+    if options.rule and not pathway.unknowns:
+        raise CutlineError(
+            f"The rule {options.rule} has nothing to find, since the pathway has no “?”.",
+            "Write ? in place of a number in {when}.",
+        )
+    step = _step(options, cohort)
+    return replace(
+        step, rule=step.rule if options.rule else None if pathway.unknowns else FIXED, thresholds=()
+    )
+
+
+def _in_every(steps: list[Step], grouping: Grouping) -> list[Step]:
+    def for_groups(step: Step) -> Step:
+        targets = [replace(x, in_every=grouping) for x in step.rule.targets] if step.rule else []
+        return replace(step, rule=RuleChoice.of_targets(targets)) if targets else step
+
+    if (changed := list(map(for_groups, steps))) == steps:
+        raise CutlineError(
+            f"There is no target to hold in every group of “{grouping.column}”.",
+            "Give a bound such as {rule:min-sensitivity:0.99}, or do without {in_every}.",
+        )
+    return changed
+
+
+def _with_second_test(choice: Choice, options: ChoiceOptions) -> Choice:
+    assert options.second_test is not None
+    stated = _preference(options)[0]
+    if stated is None or any(x.lower().strip().startswith("ratio") for x in options.cut):
+        raise CutlineError(
+            "Both cut-offs around a second test follow from one cost ratio.",
+            "Give it with {cost_ratio}.",
+        )
+    sensitivity, specificity, harm = options.second_test
+    return choice.with_second_test(SecondTest(sensitivity, specificity, harm, stated))
+
+
+def _preference(options: ChoiceOptions) -> tuple[Preference | None, Elicitation | None]:
     preference = None if options.cost_ratio is None else Preference.of_ratio(options.cost_ratio)
-    if (elicitation := _from_costs(options)) is not None:
-        preference = elicitation.preference
+    elicitation = _from_costs(options)
+    return preference if elicitation is None else elicitation.preference, elicitation
+
+
+def _step(options: ChoiceOptions, cohort: Cohort) -> Step:
+    scores = cohort.scores or cohort.candidates[:1]
+    plausible, (preference, elicitation) = options.range, _preference(options)
     chosen = None if options.rule is None else parse_rule(options.rule)
-    if len(thresholds) not in (0, 1, len(scores)):
-        raise cutoffs_do_not_fit(len(thresholds), len(scores))
-    fixed = [None if each is None else float(each) for each in thresholds]
-    for score, threshold in zip(scores, cycle(fixed)):
-        if threshold is not None:
-            _check_threshold(threshold, score)
+    if len(options.threshold) not in (0, 1, len(scores)):
+        raise cutoffs_do_not_fit(len(options.threshold), len(scores))
+    typed = zip(scores, cycle(options.threshold))
+    thresholds = [None if each is None else threshold_of(each, score) for score, each in typed]
+    fixed = [None if x is None else float(x) for x in thresholds[: len(options.threshold)]]
     # A yes/no test takes the options of a risk, and has one cut-off: at its positive result.
     as_risks = [score.units.is_risk or score.read_as_yes_no for score in scores]
     if chosen == RISK and all(as_risks) and any(score.read_as_yes_no for score in scores):
@@ -53,39 +199,32 @@ def requested_choice(options: ChoiceOptions, cohort: Cohort) -> Choice:
         span = Preference.of_ratio(plausible[0]), Preference.of_ratio(plausible[1])
     if chosen == FIXED and first is None:
         raise CutlineError("The rule “fixed” needs a cut-off.", "Give it with {threshold}.")
-    cutoffs = cutoff_fields(chosen, fixed)
-    if len(options.action) not in (0, 2):
-        raise CutlineError(
-            f"A cut-off has two sides, and {len(options.action)} actions were named."
-            if options.action[1:]
-            else "A cut-off has two sides, and only one action was named.",
-            "Give {action} twice: for those below the cut-off, and for those at or above it.",
-        )
-    choice = Choice(
-        (Step(preference, plausible=span, elicitation=elicitation, **cutoffs),),
-        actions=tuple(map(str.strip, options.action)) or YES_OR_NO,
-        comparators=tuple(map(StatedTest.parse, options.stated_tests)),
-        settings=options.settings,
-        **vars(options.assumptions),
-    )
-    return choice if options.current is None else with_current(choice, options.current, cohort)
+    return Step(preference, plausible=span, elicitation=elicitation, **cutoff_fields(chosen, fixed))
+
+
+def for_everyone(actions: tuple[str, ...], action: int) -> WholeRule:
+    """The rule that gives everyone the same action."""
+    return WholeRule((Step(rule=FIXED),) * (len(actions) - 1), actions, pathway=Pathway((), action))
 
 
 def with_current(choice: Choice, text: str, cohort: Cohort) -> Choice:
-    """With current practice set from a policy's name, or from a cut-off on the primary score."""
+    """With current practice set from a policy's name, an action for all, or a cut-off."""
+    choice = replace(choice, current_practice=None, current_cutoff=None, current_rule=None)
     names = choice.practices(cohort)
     for name in names:
         if name.casefold() == text.strip().casefold():
-            return replace(choice, current_practice=name, current_cutoff=None)
-    try:
-        threshold = float(parse_number(text))
-    except CutlineError:
+            return replace(choice, current_practice=name)
+    if (action := action_named(text, choice.actions)) is not None:
+        if action < 2:
+            return replace(choice, current_practice=("no one", "everyone")[action])
+        return replace(choice, current_rule=for_everyone(choice.actions, action))
+    score = (cohort.scores or cohort.candidates)[0]
+    if not any(map(str.isdigit, text)) and not score.units.words:
         raise CutlineError(
             f"Current practice cannot be “{text}”. It is a cut-off on the same score, a record's "
             f"file, or one of: {', '.join(names)}."
-        ) from None
-    _check_threshold(threshold, (cohort.scores or cohort.candidates)[0], "current")
-    return replace(choice, current_practice=None, current_cutoff=threshold)
+        )
+    return replace(choice, current_cutoff=float(threshold_of(text, score, "current")))
 
 
 def _from_costs(options: ChoiceOptions) -> Elicitation | None:
@@ -105,13 +244,3 @@ def _from_costs(options: ChoiceOptions) -> Elicitation | None:
     tp, fp, fn, tn = values
     costs = Costs(tp, fp, fn, tn, (options.unit or "").strip(), options.costs is None)
     return Elicitation("costs", preference_of_costs(costs), costs=costs)
-
-
-def _check_threshold(threshold: float, score: Score, option: str = "threshold") -> None:
-    if not math.isfinite(threshold):
-        raise CutlineError(f"The threshold must be a finite number, not {threshold}.")
-    if score.units.is_risk and not 0 <= threshold <= 1:
-        raise CutlineError(
-            f"The threshold for “{score.name}” is a risk from 0 to 1, not {threshold:.15g}.",
-            f"For 10%, give {{{option}:0.1}}. If the score is not a risk, add {{scale:raw}}.",
-        )

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
-from cutline.core.arrays import Numbers
+from cutline.core.arrays import Floats, Numbers
 from cutline.core.caching import cached, lazy
 from cutline.core.data.estimate import Estimate
 from cutline.core.data.units import EVERYONE, NO_ONE, Units
@@ -14,7 +14,12 @@ from cutline.core.evidence.measures import calibration, discrimination
 from cutline.core.evidence.measures.distribution import Distribution
 from cutline.core.evidence.tables.cells import Cells
 from cutline.core.evidence.tables.curves import Curve, precision_recall_curve, roc_curve
-from cutline.core.evidence.tables.sorted_scores import CutoffGrid, ScoreTable, SortedScores
+from cutline.core.evidence.tables.sorted_scores import (
+    CutoffGrid,
+    ScoreTable,
+    SortedScores,
+    corners_of,
+)
 from cutline.core.policy.counts import Confusion
 
 
@@ -24,6 +29,7 @@ class Model:
 
     name: str
     table: ScoreTable
+    has_sizes: ClassVar[bool] = True
 
     @property
     def units(self) -> Units:
@@ -33,6 +39,16 @@ class Model:
         if weights == (self.table.case_weight, self.table.control_weight):
             return self
         return replace(self, table=self.table.reweighted(*weights))
+
+    def coarsened(self, floor: Callable[[Floats], Floats], units: Units) -> Self:
+        """With each level moved down by a function that keeps their order."""
+        table = self.table
+        cases, controls = (
+            replace(x, levels=floor(x.levels)) for x in (table.cases, table.controls)
+        )
+        corners = corners_of(cases, controls)
+        table = replace(table, cases=cases, controls=controls, units=units, corners=corners)
+        return replace(self, table=table)
 
     @property
     def sorted_scores(self) -> tuple[SortedScores, ...]:
@@ -98,7 +114,7 @@ class Model:
         """Every cut-off that a rule could prefer, from no one down to everyone."""
         corners, units = self.distribution.corners, self.units
         limits = [units.level_of_own(own) for own in (units.below, units.above) if own is not None]
-        if limits:
+        if units.has_limits:
             usable = corners.levels[units.decides(corners.levels)]
             levels = np.unique([NO_ONE, *limits, *usable, EVERYONE])[::-1]
             return CutoffGrid(levels, self.table.in_population(self.table.at(levels)))
@@ -118,7 +134,8 @@ class Model:
     @lazy
     def is_yes_no(self) -> bool:
         """Whether it holds 1 and 0 and nothing else."""
-        return sorted(map(abs, self.table.span)) == [0, 1] and len(self.cells.levels) == 2
+        is_pair = sorted(map(abs, self.table.span)) == [0, 1] and len(self.cells.levels) == 2
+        return is_pair and not self.units.published
 
     @lazy
     def has_certain_risks(self) -> bool:

@@ -1,5 +1,6 @@
 """One set of rows with all its scores: those reported on, those chosen on, or a group."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -7,13 +8,14 @@ from itertools import islice
 from typing import Self
 
 from cutline.core.arrays import Integers
-from cutline.core.caching import cached
+from cutline.core.caching import cached, lazy
 from cutline.core.data.cohort import Cohort
 from cutline.core.data.units import EVERYONE
 from cutline.core.data.verification import verification_of
 from cutline.core.evidence.estimators.binary import Binary
 from cutline.core.evidence.estimators.censored import Censored
 from cutline.core.evidence.estimators.estimator import Estimator, Resampler, Rows, TableBootstrap
+from cutline.core.evidence.estimators.stated import StatedRates
 from cutline.core.evidence.estimators.survival import FollowUpStatus
 from cutline.core.evidence.estimators.verified import PartlyVerified, Strata
 from cutline.core.evidence.measures import bootstrap
@@ -22,13 +24,16 @@ from cutline.core.evidence.measures.fits import Fits, fit_model
 from cutline.core.evidence.model import Model
 from cutline.core.evidence.tables.threads import ahead
 from cutline.core.options import Settings
+from cutline.core.policy.conditions import Values
 from cutline.core.policy.counts import ActionCounts, Confusion
-from cutline.core.policy.policy import Policy
+from cutline.core.policy.policy import Policy, values_of
 from cutline.core.progress import CheckIn
 
 
 def estimator_for(cohort: Cohort) -> Estimator:
     """By the kind of outcome that the cohort has."""
+    if not cohort.origin.has_sizes:
+        return StatedRates(cohort.events / cohort.size)
     if cohort.origin.options.correct_verification and (verification := verification_of(cohort)):
         return PartlyVerified(Strata.of(cohort, verification))
     return Binary() if cohort.follow_up is None else Censored(FollowUpStatus.of(cohort))
@@ -46,6 +51,8 @@ class Sample:
     """One for each model, once they have been computed."""
     resampler: Resampler | None = None
     """None until then, and when the bootstrap is off."""
+    incomplete: frozenset[int] = frozenset()
+    """The scores that some of these people lack. No policy on those can be counted."""
 
     @classmethod
     def of(cls, name: str, cohort: Cohort, check_in: CheckIn) -> Self:
@@ -75,16 +82,28 @@ class Sample:
 
     def group(self, name: str, members: Integers, check_in: CheckIn) -> "Sample":
         """The models on some of the rows, with brief fits."""
+        group = self.part(name, members, check_in)
+        return group._fitted(group.rows(), check_in, brief=True)
+
+    def part(self, name: str, members: Integers, check_in: CheckIn = lambda: None) -> "Sample":
+        """The models on some of the rows, with no fits yet."""
         whole = replace(self.rows(), candidates=(), classes=None, comparators=(), factors=())
         rows = whole.take(members)
         estimator = self.estimator.for_group(rows)
         models = tuple(estimator.models(rows, check_in))
-        group = Sample(name, partial(whole.take, members), estimator, self.settings, models)
-        return group._fitted(rows, check_in, brief=True)
+        part = Sample(name, partial(whole.take, members), estimator, self.settings, models)
+        return replace(part, incomplete=self.incomplete)
+
+    def resampled(self) -> Self:
+        """Ready to resample policies, without the fits."""
+        if not self.settings.bootstrap:
+            return self
+        resampler, _ = self.estimator.bootstrap(self.rows(), self.rows, self.settings, lambda: None)
+        return replace(self, resampler=resampler)
 
     def _fitted(self, rows: Cohort, check_in: CheckIn, *, brief: bool) -> Self:
         resampler, of_table = None, None
-        if self.settings.bootstrap:
+        if self.settings.bootstrap and self.estimator.has_sizes:
             resampler, of_table = self.estimator.bootstrap(rows, self.rows, self.settings, check_in)
         if not (self.totals.cases > 0 and self.totals.controls > 0):
             of_table = None
@@ -131,17 +150,34 @@ class Sample:
     def in_population(self, counts: Confusion) -> Confusion:
         return self.models[0].table.in_population(counts)
 
+    @lazy
+    def kept_rows(self) -> tuple[Cohort, Values]:
+        """For policies that take a pass over the rows, which would copy a group's every time."""
+        return (rows := self.rows()), values_of(rows)
+
     @cached
     def count(self, policy: Policy, approximate: bool = False) -> ActionCounts:
-        """The real counts. `approximate` allows a quicker estimate, as during a drag."""
+        """The real counts. `approximate` allows a quicker estimate, as during a drag.
+
+        They are NaN if anyone lacks a value that their action depends on.
+        """
+        if self.incomplete.intersection(policy.columns) or any(map(math.isnan, policy.levels)):
+            return self._not_counted(policy)
         if policy.cutoffs is None:
-            rows = self.rows()
-            flagged = policy.flagged([score.levels for score in rows.tests])
+            rows, values = self.kept_rows
+            decided, *flagged = policy.above(values)
+            if not decided.all():
+                return self._not_counted(policy)
             return ActionCounts(tuple(self.estimator.count(rows, each) for each in flagged))
         model = self.tests[policy.columns[0]]
         steps = (model.at(each.level, approximate=approximate) for each in policy.cutoffs)
         # Plain floats: arithmetic on NumPy's scalars is several times slower.
         return ActionCounts(tuple(Confusion(*map(float, vars(x).values())) for x in steps))
+
+    def _not_counted(self, policy: Policy) -> ActionCounts:
+        totals = self.totals
+        unknown = Confusion(math.nan, math.nan, float(totals.cases), float(totals.controls))
+        return ActionCounts((unknown,) * len(policy.steps))
 
     def resample(
         self, policies: Sequence[Policy], approximate: bool = False

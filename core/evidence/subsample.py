@@ -22,6 +22,8 @@ def draw_subsample(cohort: Cohort, per_outcome: int) -> Cohort:
     """
     tests = [score.values for score in cohort.tests]
     columns: list[Floats | Booleans] = [*tests, *(score.values for score in cohort.candidates)]
+    columns += [np.nan_to_num(x.values, nan=np.inf) for x in cohort.covariates.numbers.values()]
+    columns += [x.codes.astype(np.float64) for x in cohort.covariates.labels.values()]
     if cohort.follow_up is not None:
         columns += [cohort.follow_up.time, cohort.follow_up.competing]
     # As bits, or rows that differ only beyond single precision would be merged.

@@ -32,8 +32,27 @@ def parse_scale(text: str) -> Scale:
     raise CutlineError(f"There is no scale “{text}”. They are: {', '.join(SCALES)}.")
 
 
-def parse_threshold(text: str) -> Fraction | None:
-    return None if text.strip().lower() == "auto" else parse_number(text)
+def parse_threshold(text: str) -> Fraction | str | None:
+    """A word or a percentage stays text, since what it means depends on the score."""
+    if text.strip().lower() == "auto":
+        return None
+    try:
+        return text if "%" in text else parse_number(text)
+    except CutlineError:
+        return text
+
+
+def parse_levels(text: str) -> tuple[str, ...]:
+    words = tuple(" ".join(each.split()) for each in text.split(","))
+    if len(words) < 2 or not all(words) or len({x.casefold() for x in words}) < len(words):
+        raise CutlineError(f"“{text}” should be two or more different words with commas between.")
+    return words
+
+
+def _parse_second_test(text: str) -> tuple[float, ...]:
+    if len(parts := text.split(",")) != 3:
+        raise CutlineError(f"“{text}” should be SENS,SPEC,HARM, such as 0.9,0.85,0.01.")
+    return tuple(map(parse_float, parts))
 
 
 def parse_volume(text: str) -> float:
@@ -73,6 +92,16 @@ class DataOptions:
         control="Scale",
     )
     lower_is_positive: bool = option("", "flag scores at or below the cut-off", default=False)
+    score_unit: str | None = option(
+        "TEXT", "the first score's unit, if its heading does not give it", control="Unit"
+    )
+    levels: tuple[str, ...] | None = option(
+        "A,B,C",
+        "the order of a first score that is in words, the lowest first",
+        parse=parse_levels,
+        control="Order of its words",
+        with_commas=True,
+    )
     missing: tuple[str, ...] = option(
         "LABEL",
         "a code for unknown, or COL=CODE; repeats; write --missing=-99",
@@ -156,7 +185,8 @@ class DataOptions:
         scale = self.scale
         if len(scale) > 1:
             scale = (*(scale[index] for index in order), *scale[len(order) :])
-        return replace(self, score=tuple(self.score[index] for index in order), scale=scale)
+        led = replace(self, score_unit=None) if first else self
+        return replace(led, score=tuple(self.score[index] for index in order), scale=scale)
 
 
 @dataclass(frozen=True)
@@ -217,8 +247,13 @@ class Assumptions:
         default=False,
         control="Prevalence",
     )
+    round_to: float | None = option(
+        "S", "a cut-off that is searched for is a multiple of S", parse=parse_float
+    )
 
     def __post_init__(self) -> None:
+        if self.round_to is not None and not 1e-12 <= self.round_to <= 1e12:
+            raise CutlineError(f"Cut-offs cannot be multiples of {self.round_to:g}.")
         if self.volume is not None and not 1 <= self.volume <= 1e10:
             raise CutlineError(
                 f"The volume must be from 1 to ten billion people a year, not {self.volume:g}."
@@ -244,24 +279,49 @@ class ChoiceOptions:
         _OUTCOMES, "or what each is worth", parse=parse_float
     )
     unit: str | None = option("NAME", "of the costs or utilities, such as EUR or QALYs")
-    threshold: tuple[float | Fraction | None, ...] = option(
+    threshold: tuple[float | Fraction | str | None, ...] = option(
         "T",
         "a risk, or a raw score; alone, a risk also sets the cost ratio; once for all scores, "
         "or once for each, where auto leaves that score to the rule",
         default=(),
         parse=parse_threshold,
     )
-    rule: str | None = option("RULE", "how the cut-off is found; the rules are listed below")
+    rule: str | None = option(
+        "RULE", "how the cut-off is found; the rules are listed below, and bounds join with +"
+    )
     range: tuple[float | Fraction, ...] | None = option(
         ("LOW", "HIGH"), "the plausible cost ratios", parse=parse_plain
     )
     action: tuple[str, ...] = option(
-        "NAME", "twice: what is done below the cut-off, then at or above it", default=()
+        "NAME", "what is done; 2 to 6 times, from the least to the most intense", default=()
+    )
+    cut: tuple[str, ...] = option(
+        "SPEC",
+        "once between each action and the next: a cut-off, ratio:R or a rule; with groups, also "
+        "5.5,5.7,5.9 or Female=16,Male=34",
+        default=(),
+        with_commas=True,
+    )
+    by: str | None = option("COL[:EDGES]", "the groups that get their own cut-offs")
+    in_every: str | None = option(
+        "COL[:EDGES]", "one cut-off for all, whose targets hold in each of these groups"
+    )
+    when: tuple[str, ...] = option(
+        '"ACTION: CONDITION"',
+        "a pathway; repeats, and the first that holds decides; a number may be ?",
+        default=(),
+    )
+    otherwise: str | None = option("ACTION", "a pathway's action when no condition holds")
+    second_test: tuple[float, ...] | None = option(
+        "SENS,SPEC,HARM",
+        "given in the middle of three actions; with a cost ratio, it derives both cut-offs",
+        parse=_parse_second_test,
+        with_commas=True,
     )
     current: str | None = option(
         "SPEC",
-        "current practice: everyone, no one, a comparator, a cut-off on the same score, or a "
-        "record's file",
+        "current practice: everyone, no one, an action for all, a comparator, a cut-off on the "
+        "same score, or a record's file",
         control="Current practice",
     )
     stated_tests: tuple[str, ...] = ()

@@ -18,6 +18,8 @@ class Option:
     """Needed only where it is not the name with dashes."""
     with_data: bool = False
     """Given with the data (to `read` rather than `decide`), although it is no `DataOptions`."""
+    with_commas: bool = False
+    """Its value is a list with commas, which a keyword may give as a sequence or a mapping."""
     name: str = ""
     default: Any = None
 

@@ -113,6 +113,16 @@ class ActionCounts:
     def controls(self) -> list[Numbers]:
         return _by_action(self.steps[0].controls, [step.fp for step in self.steps])
 
+    def of_action(self, action: int) -> Confusion:
+        """As if only that action were flagged."""
+        first = self.steps[0]
+        shares = [1.0, *(step.flagged for step in self.steps), 0.0]
+        is_given = isinstance(first.seen_flagged, float) and not math.isnan(first.seen_flagged)
+        share = shares[action] - shares[action + 1] if is_given else math.nan
+        return Confusion(
+            self.cases[action], self.controls[action], first.cases, first.controls, share
+        )
+
 
 def _by_action(total: Numbers, flagged: list[Numbers]) -> list[Numbers]:
     return [*starmap(remainder, pairwise([total, *flagged])), flagged[-1]]

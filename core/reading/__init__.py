@@ -16,9 +16,10 @@ if TYPE_CHECKING:
     from cutline.core.reading.cohorts import cohort_from_arrays, read_cohort
     from cutline.core.reading.copying import write_with_column
     from cutline.core.reading.importing.import_preview import columns_key, preview_of, try_options
-    from cutline.core.reading.new_scores import NewScores, read_scores, scores_from_array
+    from cutline.core.reading.new_scores import Needs, NewScores, read_scores, scores_from_array
 
 __all__ = [
+    "Needs",
     "NewScores",
     "Pasted",
     "Preview",

@@ -19,30 +19,38 @@ from cutline.core.reading.columns import outcomes
 from cutline.core.reading.columns.bands import split_edges
 from cutline.core.reading.columns.missing import codes_for
 from cutline.core.reading.formats.columnar import MemoryTable
-from cutline.core.reading.opening import open_table
-from cutline.core.reading.source import Source
+from cutline.core.reading.opening import open_study
+from cutline.core.reading.source import Source, Wanted
 
 _ROLES = ("weight", "group", "time", "split")
 ARRAYS = "arrays"
 
 
 def read_cohort(
-    source: Source, options: DataOptions, progress: Progress = silent, *, hashed: bool = True
+    source: Source,
+    options: DataOptions,
+    progress: Progress = silent,
+    *,
+    hashed: bool = True,
+    wanted: Wanted | None = None,
 ) -> Cohort:
     """`hashed` adds the source's SHA-256, which only a record needs. It reads the file twice."""
-    table = open_table(source, options, progress)
-    return assemble(table, options, progress, source if hashed else None)
+    table = open_study(source, options, progress)
+    return assemble(table, options, progress, source if hashed else None, wanted)
 
 
-def cohort_from_arrays(y_true: Any, y_score: Any, options: DataOptions, **columns: Any) -> Cohort:
+def cohort_from_arrays(
+    y_true: Any, y_score: Any, options: DataOptions, wanted: Wanted | None = None, **columns: Any
+) -> Cohort:
     """`y_score` is an array, a `predict_proba` matrix, or a mapping of names to either.
 
     `columns` are further arrays. Those named weight, group, time and split take that role.
     `comparator` maps names to arrays, and so may `group`, whose one name may be COL:EDGES.
-    The options can refer to any other by name.
+    `columns` maps names to the arrays that only a rule may need.
     """
     further = {name: values for name, values in columns.items() if values is not None}
     given = further.pop("comparator", {})
+    for_rules = {spell(name): each for name, each in further.pop("columns", {}).items()}
     roles: dict[str, Any] = {role: role for role in _ROLES if role in further}
     if isinstance(further.get("group"), Mapping):
         if len(groups := further.pop("group")) != 1:
@@ -69,6 +77,7 @@ def cohort_from_arrays(y_true: Any, y_score: Any, options: DataOptions, **column
     comparators = {spell(name): each for name, each in named}
     options = replace(options, comparator=(*options.comparator, *comparators))
     _add(further, comparators)
+    _add(further, {x: each for x, each in for_rules.items() if x not in (*models, *further)})
     outcome = _name_of(y_true, "outcome")
     while outcome in models or outcome in further:
         outcome = f"true {outcome}"
@@ -84,7 +93,7 @@ def cohort_from_arrays(y_true: Any, y_score: Any, options: DataOptions, **column
         arrays[name] = vector(name, values)
     if not (options.score or options.classes or options.candidates):
         options = replace(options, score=tuple(models))
-    return assemble(array_table(arrays), options, silent)
+    return assemble(array_table(arrays), options, silent, wanted=wanted)
 
 
 def _add(arrays: dict[str, Any], more: Mapping[str, Any]) -> None:

@@ -1,19 +1,21 @@
 """The scores of new people, who need no outcome, for a decision that is already made."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.cohort import Score
+from cutline.core.data.covariates import ColumnNames, Covariates
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.progress import Progress, silent
+from cutline.core.reading.assembly.covariates import find_columns, read_covariates
 from cutline.core.reading.assembly.models import read_models
 from cutline.core.reading.cells import vocabulary
-from cutline.core.reading.cells.spelling import label_key, quoted, spell
+from cutline.core.reading.cells.spelling import label_key, listed, quoted, spell
 from cutline.core.reading.cells.table import SourceTable
 from cutline.core.reading.cohorts import adds_up, array_table, vector
 from cutline.core.reading.columns.plan import with_primary_score
@@ -24,28 +26,45 @@ from cutline.core.reading.source import Source
 
 @dataclass(frozen=True, eq=False)
 class NewScores:
-    score: Score
+    score: Score | None
     """The primary model's, for every row in the file's order. NaN where there is none."""
+    covariates: Covariates
     notes: tuple[Caveat, ...]
     table: SourceTable
     row_numbers: Sequence[Sequence[int]]
     """Each row's line or row in the file, in batches."""
 
 
-def read_scores(source: Source, options: DataOptions, progress: Progress = silent) -> NewScores:
-    options = _primary_only(options)
-    table = with_every_row(open_table(source, options, progress), _columns(options))
-    return _scores_of(table, options, progress)
+@dataclass(frozen=True)
+class Needs:
+    """The columns that a recorded rule goes by."""
+
+    score: bool = True
+    covariates: ColumnNames = field(default_factory=ColumnNames)
 
 
-def scores_from_array(values: Any, options: DataOptions) -> Score:
+def read_scores(
+    source: Source, options: DataOptions, progress: Progress = silent, needs: Needs | None = None
+) -> NewScores:
+    options, needs = _primary_only(options), needs or Needs()
+    names = _columns(options) if needs.score else needs.covariates.every
+    table = with_every_row(open_table(source, options, progress), names)
+    return _scores_of(table, options, needs, progress)
+
+
+def scores_from_array(values: Any, options: DataOptions, needs: Needs | None = None) -> NewScores:
     """One score for each person, a `predict_proba` matrix, or named columns such as a DataFrame."""
-    options = _primary_only(options)
+    options, needs = _primary_only(options), needs or Needs()
     names = [column for _, column in options.classes]
     if isinstance(values, Mapping) or hasattr(values, "columns"):
         arrays = {spell(name): vector(spell(name), each) for name, each in values.items()}
         if len({len(each) for each in arrays.values()}) > 1:
             raise CutlineError("The columns of new scores differ in length.")
+    elif needs.covariates:
+        raise CutlineError(
+            f"This rule goes by {listed(needs.covariates.every)}, so it needs named columns: a "
+            "DataFrame, a dictionary of arrays or a file."
+        )
     elif len(shape := np.shape(values)) == 2 and shape[1] == len(names) > 0:
         arrays = dict(zip(names, np.asarray(values).T, strict=True))
     else:
@@ -56,7 +75,7 @@ def scores_from_array(values: Any, options: DataOptions) -> Score:
         scale = ("probability",) if names and options.scale == ("logit",) else options.scale
         options = replace(options, score=(name,), classes=(), scale=scale)
         arrays = {name: vector(name, values if shape else [values])}
-    return _scores_of(array_table(arrays), options, silent).score
+    return _scores_of(array_table(arrays), options, needs, silent)
 
 
 def _second_column(matrix: Any, options: DataOptions) -> Any:
@@ -76,6 +95,7 @@ def _primary_only(options: DataOptions) -> DataOptions:
         score=options.score[:1],
         scale=options.scale[:1],
         lower_is_positive=options.lower_is_positive,
+        levels=options.levels,
         missing=options.missing,
         at_limit=options.at_limit,
         sheet=options.sheet,
@@ -88,15 +108,24 @@ def _columns(options: DataOptions) -> list[str]:
     return [*options.score, *(column for _, column in options.classes)]
 
 
-def _scores_of(table: SourceTable, options: DataOptions, progress: Progress) -> NewScores:
-    options = with_primary_score(table, options)
-    names = _columns(options)
-    columns = table.load(names, names, progress)
-    if not len(first := columns[names[0]]):
+def _scores_of(
+    table: SourceTable, options: DataOptions, needs: Needs, progress: Progress
+) -> NewScores:
+    options = with_primary_score(table, options) if needs.score else options
+    found = find_columns(table, needs.covariates, options)
+    scored = _columns(options) if needs.score else []
+    numeric = {*scored, *(found[name] for name in needs.covariates.numbers)}
+    numeric -= {*(found[x] for x in needs.covariates.labels), *options.score * bool(options.levels)}
+    columns = table.load([*scored, *found.values()], numeric, progress)
+    if not len(first := next(iter(columns.values()))):
         table.require_rows()
+    further = {name: columns[own] for name, own in found.items()}
+    covariates = read_covariates(table, further, needs.covariates, options)
+    if not needs.score:
+        return NewScores(None, covariates, tuple(table.notes), table, first.numbers)
     models = read_models(table, columns, options, (), progress)
     score = models.classes.scores[_event_class(options)] if models.classes else models.scores[0]
-    return NewScores(score, (*table.notes, *models.notes), table, first.numbers)
+    return NewScores(score, covariates, (*table.notes, *models.notes), table, first.numbers)
 
 
 def _event_class(options: DataOptions) -> int:

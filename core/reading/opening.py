@@ -18,6 +18,7 @@ from cutline.core.reading.formats.damage import refusing_damage
 from cutline.core.reading.formats.delimited import DelimitedTable
 from cutline.core.reading.formats.json_records import is_json, json_table
 from cutline.core.reading.formats.layout import Layout
+from cutline.core.reading.formats.published import as_published
 from cutline.core.reading.formats.statistical import StatisticalTable
 from cutline.core.reading.formats.streams import TextStream
 from cutline.core.reading.formats.workbooks import sheet_table
@@ -77,6 +78,13 @@ def open_table(source: Source, options: DataOptions, progress: Progress) -> Sour
         return frame_table(source)
     kind = type(source).__name__
     raise CutlineError(f"Cutline reads a file's path or a pandas DataFrame, not a {kind}.")
+
+
+def open_study(source: Source, options: DataOptions, progress: Progress) -> SourceTable:
+    """As `open_table`, but a paper's figures become the people that they stand for."""
+    table = open_table(source, options, progress)
+    is_of_people = options.outcome is not None and table.matches(options.outcome)
+    return table if is_of_people else as_published(table)
 
 
 def _opener_for(path: Path) -> Opener:

@@ -1,10 +1,11 @@
 """Where a table can come from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from typing import TYPE_CHECKING, TypeAlias, Union
 
+from cutline.core.data.covariates import ColumnNames
 from cutline.core.errors import CutlineError
 from cutline.core.reading.cells.spelling import listed
 
@@ -34,3 +35,7 @@ class SeveralSheets(CutlineError):
 
 
 Source: TypeAlias = Union[str, PathLike[str], Pasted, "pd.DataFrame"]
+
+
+Wanted = Callable[[Sequence[str]], ColumnNames]
+"""From a table's column names to the further columns to read for a rule."""

@@ -64,7 +64,10 @@ class Request:
         choice = replace(choice, **changes).with_step(elicitation=elicitation)
         if elicitation is not None and step.stated is None:
             choice = choice.preferring(elicitation.preference)
-        is_set = choice.current_practice is not None or choice.current_cutoff is not None
+        is_set = any(
+            x is not None
+            for x in (choice.current_practice, choice.current_cutoff, choice.current_rule)
+        )
         for name in () if is_set else choice.practices(cohort):
             if name.casefold() == self.details.current_practice.strip().casefold():
                 return replace(choice, current_practice=name)

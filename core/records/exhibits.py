@@ -4,16 +4,19 @@ from cutline.core.caching import cached
 from cutline.core.data.caveat import Caveat
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.results.by_group import group_gain
 from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.records.details import Conclusion
 from cutline.core.records.privacy.pictures import Picture, picture_of
 from cutline.core.records.privacy.pooling import POOLED, SMALLEST, is_pooled
-from cutline.core.records.record import Exhibits, OutcomeCount
+from cutline.core.records.record import Exhibits
 from cutline.core.report.figures import candidate_plot, plots
 from cutline.core.report.overview import alternatives, effects, rule, trade_offs
 from cutline.core.report.overview.cautions import cautions
 from cutline.core.report.overview.effects import people_shown
 from cutline.core.report.overview.volume import at_volume
+from cutline.core.report.policies.tables import gain_sentence, tests_needed
+from cutline.core.report.policies.targets import has_several, targets_table
 from cutline.core.report.tables.all_tables import all_tables
 from cutline.core.report.tables.candidate_tables import candidate_summary
 from cutline.core.report.tables.comparison_tables import rivals_sentences
@@ -21,7 +24,7 @@ from cutline.core.report.tables.cutoff_tables import gap_explanation
 from cutline.core.report.text import elicitation, numbers, people, sentences, verdicts
 from cutline.core.report.text.agreement import disagreement
 from cutline.core.report.text.estimation import data_summary, description_of
-from cutline.core.report.text.people import CASES_FIRST, words_of
+from cutline.core.report.text.people import words_of
 
 _ACTS_ON = {"act-on-everyone": "everyone", "act-on-no-one": "no one"}
 _EFFECTS = {
@@ -53,7 +56,7 @@ def _exhibits_of(decision: Decision) -> Exhibits:
 
 def drafted_sentences(decision: Decision, conclusion: Conclusion) -> dict[str, str]:
     """The reasons that are offered as the justification. None argues for a rejected cut-off."""
-    reasons = rule.reasons(decision)
+    reasons = rule.reasons(decision := decision.at_step(0))
     is_typed = decision.cutoff.rule == FIXED
     if conclusion in _ACTS_ON and (is_typed or decision.cutoff.definition.basis == "preference"):
         del reasons["rule"]
@@ -84,24 +87,37 @@ def with_first_page(decision: Decision, conclusion: Conclusion, model_name: str)
         "horizon": description_of(decision.analysis).horizon,
         "found": "" if acted_on else effects.found(decision),
         "source": effects.source(decision),
+        "tests": tests_needed(decision, size) * (not acted_on),
         "volume": at_volume(decision, shares),
         "against_practice": against,
-        "equal": trade_offs.equal_cutoffs(decision) if is_adopted else "",
+        "group_gain": _group_gain(decision) * is_adopted,
+        "equal": trade_offs.equal_cutoffs(decision)
+        if is_adopted and len(decision.steps) == 1
+        else "",
     }
-    counts, names = people.cell_texts(shares, size), people.outcome_names(words)
+    has_aims = has_several(decision) and not acted_on
+    aims = {"aims": targets_table(decision, in_brief=True)} if has_aims else {}
     table = alternatives.alternatives_table(decision, acted_on or "model")
     return exhibits.model_copy(
         update={
             "drafted": drafted_sentences(decision, conclusion),
             "sentences": exhibits.sentences | _filled(said),
-            "tallies": tuple(OutcomeCount(key, counts[key], names[key]) for key in CASES_FIRST),
-            "tables": {"consequences": table} | exhibits.tables,
+            "tallies": tuple(effects.outcome_counts(decision, shares if acted_on else None)),
+            "tables": {"consequences": table} | aims | exhibits.tables,
         }
     )
 
 
+def _group_gain(decision: Decision) -> str:
+    """Page one says it if only one step has cut-offs by group. The later pages give them all."""
+    gains = [(each, gain) for each in decision.each_step if (gain := group_gain(each))]
+    return gain_sentence(*gains[0]) if len(gains) == 1 and len(decision.steps) == 1 else ""
+
+
 def _verdict(decision: Decision, conclusion: Conclusion, model_name: str) -> dict[str, str]:
     first, second = rule.rule_lines(decision, model_name)
+    if conclusion != "use-model":
+        first = " ".join(first.splitlines())
     if conclusion in _ACTS_ON:
         instead = rule.for_all(words_of(decision), _ACTS_ON[conclusion])
         first, second = f"Do not use the model. {instead}.", f"We rejected this rule: “{first}”"
@@ -116,16 +132,16 @@ def _sentences(decision: Decision) -> dict[str, str]:
     recalibration = sentences.recalibration_note(analysis.choosing.models[0])
     return {
         "headline": sentences.headline(decision),
-        "exact_rule": sentences.exact_rule(decision),
-        "rule": sentences.rule_in_use(decision),
-        "data": "; ".join(data_summary(analysis, words)),
+        "exact_rule": rule.exact_rule(decision),
+        "rule": _set_by(decision),
+        "data": "; ".join(data_summary(decision, words)),
         "follow_up": description_of(analysis).note,
         "counts": people.matrix(decision).description,
         "certainty": verdicts.certainty(decision),
         "rivals": rivals_sentences(decision) if stated else "",
         "over_range": verdicts.range_verdict(decision, sweep_of(decision)),
         "stakeholders": disagreement(decision),
-        "preference": sentences.preference_sentence(stated, words) if stated else "",
+        "preference": _costs(decision),
         "range": " to ".join(numbers.ratio(end.ratio) for end in span or ()),
         "elicitation": " ".join(elicitation.elicitation_sentences(choice)),
         "expected_cost": elicitation.expected_cost_sentence(decision),
@@ -134,6 +150,19 @@ def _sentences(decision: Decision) -> dict[str, str]:
         "candidates": candidate_summary(decision),
         "gap": gap_explanation(decision),
     }
+
+
+def _set_by(decision: Decision) -> str:
+    if len(decision.steps) == 1:
+        return sentences.rule_in_use(decision)
+    pairs = zip(decision.choice.actions[1:], decision.each_step, strict=True)
+    return "\n".join(f"“{action}”: {sentences.rule_in_use(step)}" for action, step in pairs)
+
+
+def _costs(decision: Decision) -> str:
+    steps = decision.each_step[-1:] if decision.choice.second_test else decision.each_step
+    stated = ((each.choice.stated, words_of(each)) for each in steps)
+    return "\n".join(sentences.preference_sentence(x, words) for x, words in stated if x)
 
 
 def _figures(decision: Decision) -> dict[str, Picture]:

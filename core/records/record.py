@@ -1,39 +1,31 @@
 """A record as the program uses it, whichever version of the format it is stored in."""
 
-from dataclasses import dataclass
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, model_validator
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.decision.choice import Choice
+from cutline.core.decision.pathways.checks import check_pathway
 from cutline.core.decision.rules.catalogue import RULES
-from cutline.core.errors import CutlineError
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.options import DataOptions
+from cutline.core.policy.pathway import Pathway
 from cutline.core.records.details import Details
-from cutline.core.records.format import v1
+from cutline.core.records.format import v1, v2
 from cutline.core.records.format.checksum import PageState
 from cutline.core.records.format.sniff import FORMAT
 from cutline.core.records.format.versions import RECORD, Json, digest_of
 from cutline.core.records.privacy.pictures import Picture
+from cutline.core.report.overview.effects import OutcomeCount
 from cutline.core.report.tables.table import Table
 
 SHORT_DIGEST = 12
 ONLY_ON_SCREEN: Json = {
-    "choice": {"selected"},
+    "choice": {"selected", "selected_number"},
     "exhibits": {key: {"__all__": {"view", "advice"}} for key in ("warnings", "red_flags")},
 }
 """The fields of live classes that are not stored."""
-
-
-@dataclass(frozen=True)
-class OutcomeCount:
-    """One of the four outcomes, ready to print."""
-
-    outcome: str
-    count: str
-    name: str
 
 
 class Exhibits(BaseModel):
@@ -56,8 +48,11 @@ class Record(Details):
 
     status: v1.Status
     digest: str = ""
-    cutoffs: tuple[v1.Cutoff, ...]
+    cutoffs: tuple[v2.Cutoff, ...]
     """One for each step."""
+    pathway: Pathway | None = None
+    """That of the choice, with a number for each "?"."""
+    columns: tuple[v2.RuleColumn, ...] = ()
     data_options: DataOptions
     choice: Choice
     provenance: v1.Provenance
@@ -70,6 +65,11 @@ class Record(Details):
     def _has_every_step(self) -> Self:
         if len(self.cutoffs) != len(self.choice.steps):
             raise ValueError("it needs one cut-off for each step")
+        if self.pathway is not None:
+            check_pathway(self.pathway, self.choice.actions)
+        is_open = self.pathway.unknowns if self.pathway else self.decision.acts_on == "pathway"
+        if is_open or (any(each.groups for each in self.cutoffs) and self.choice.by is None):
+            raise ValueError("its rule is incomplete")
         return self
 
     @classmethod
@@ -86,14 +86,14 @@ class Record(Details):
         return self.from_stored(stored | {"digest": digest_of(stored)})
 
     @property
-    def decision(self) -> v1.Cutoff:
-        """The cut-off, for uses that can follow only one."""
-        if len(self.cutoffs) > 1:
-            raise CutlineError(
-                f"This record's rule has {len(self.choice.actions)} actions. This Cutline can "
-                "verify such a rule, but can show and apply only a rule with one cut-off."
-            )
+    def decision(self) -> v2.Cutoff:
+        """The first step's cut-off. Every step has the same column and scale."""
         return self.cutoffs[0]
+
+    @property
+    def names_actions(self) -> bool:
+        """Whether applying it gives actions, as version 2 does, rather than flags."""
+        return self._stored.get("format_version") == 2
 
     @property
     def unknown_terms(self) -> list[str]:
@@ -101,6 +101,8 @@ class Record(Details):
         choice = self.choice
         rules = [x for step in choice.steps for x in (step.rule, *step.bounds)]
         rules += [pinned.rule for pinned in choice.pinned]
+        rules += [x.rule for each in choice.pinned if each.whole for x in each.whole.steps]
+        rules += [each for rule in rules if rule for each in rule.also]
         measures = [each.measure for each in (*choice.criteria, *self.triggers)]
         return [
             *(rule.key for rule in rules if rule and rule.key not in RULES),

@@ -68,7 +68,8 @@ def _other_metric(decision: Decision, details: Details) -> Iterator[Caveat]:
 
 def _same_rows(decision: Decision, details: Details) -> Iterator[Caveat]:
     analysis = decision.analysis
-    chosen = ["the cut-off"] * decision.is_optimistic(decision.cutoff)
+    chosen = ["the cut-off" if decision.choice.is_one_cutoff else "the rule's numbers"]
+    chosen *= any(decision.is_optimistic(step[0]) for step in decision.steps)
     chosen += ["the model"] * (selection_metric(decision) is not None and not analysis.is_split)
     if chosen:
         yield Caveat(

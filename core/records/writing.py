@@ -19,17 +19,20 @@ from cutline.core.records.format.versions import AUTOSAVE
 from cutline.core.records.justification import Justification
 from cutline.core.records.record import ONLY_ON_SCREEN, Record
 from cutline.core.records.red_flags import OUTDATED_WORDING
-from cutline.core.report.json_report import number
+from cutline.core.report.json_values import number
+from cutline.core.report.overview.rule import exact_rule
 
 
 def basis_of(decision: Decision) -> str:
     """The model, cut-off and preference. When this changes, written reasons may be outdated."""
+    if not decision.choice.is_one_cutoff:
+        return _basis(exact_rule(decision), None, decision.choice)
     threshold = number(decision.printed.threshold)
     return _basis(decision.analysis.primary.name, threshold, decision.choice)
 
 
 def _basis(column: str, threshold: float | None, choice: Choice) -> str:
-    return f"{column} {threshold} {choice.step.stated}"
+    return " ".join(map(str, (column, threshold, *(step.stated for step in choice.steps))))
 
 
 class Writing(BaseModel, frozen=True):
@@ -44,6 +47,8 @@ class Writing(BaseModel, frozen=True):
         """A signed record is frozen, so what continues it is a new one that replaces it."""
         exhibits, cutoff = record.exhibits, record.decision
         basis = _basis(cutoff.column, cutoff.threshold, record.choice)
+        if not record.choice.is_one_cutoff:
+            basis = _basis(exhibits.sentences.get("exact_rule", ""), None, record.choice)
         is_outdated = any(each.code == OUTDATED_WORDING.code for each in exhibits.red_flags)
         writing = cls(
             details=record.written(),
@@ -89,7 +94,9 @@ class Writing(BaseModel, frozen=True):
         return self.edited(signatories=tuple(replace(each, date=day) for each in signers))
 
     def record(self, decision: Decision, *, draft: bool) -> Record:
-        details = self.following(drafted_sentences(decision, self.details.conclusion)).details
+        details = self.following(
+            drafted_sentences(decision.at_step(0), self.details.conclusion)
+        ).details
         flags = (OUTDATED_WORDING,) * self.is_outdated_by(decision)
         return build_record(decision, details, draft=draft, flags=flags)
 

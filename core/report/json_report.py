@@ -3,7 +3,7 @@
 import copy
 import math
 from dataclasses import asdict
-from typing import Any
+from functools import partial
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import Estimate
@@ -25,6 +25,8 @@ from cutline.core.evidence.measures.model_measures import MODEL_MEASURES
 from cutline.core.evidence.measures.point_measures import POINT_MEASURES
 from cutline.core.evidence.sample import Sample
 from cutline.core.policy.counts import Confusion
+from cutline.core.report.json_values import Json, counts_of, estimate, number, people
+from cutline.core.report.policies import as_json
 from cutline.core.report.text import sentences
 from cutline.core.report.text.elicitation import expected_cost, stated_costs
 from cutline.core.report.text.estimation import description_of
@@ -32,16 +34,6 @@ from cutline.core.report.text.numbers import json_count
 from cutline.core.report.text.people import OUTCOMES
 from cutline.core.report.text.quantities import observed_at
 from cutline.core.report.warnings.checks import caveats
-
-Json = dict[str, Any]
-
-
-def number(value: float | None) -> float | None:
-    return float(value) if value is not None and math.isfinite(value) else None
-
-
-def estimate(value: Estimate) -> Json:
-    return {"value": number(value.value), "low": number(value.low), "high": number(value.high)}
 
 
 def warning(caveat: Caveat) -> Json:
@@ -54,6 +46,7 @@ def finding(found: Finding, **more: object) -> Json:
 
 
 def evaluation(decision: Decision) -> Json:
+    decision = decision.at_step(0)
     analysis, comparison = decision.analysis, decision.comparison
     assert analysis.stage == Stage.COMPLETE, "A pending value must never be reported."
     standings = standings_of(decision)
@@ -62,6 +55,7 @@ def evaluation(decision: Decision) -> Json:
         "settings": asdict(analysis.settings) | {"harm": decision.choice.harm},
         "preference": _preference(decision),
         "models": [_model(decision, index) for index in range(len(analysis.reported.models))],
+        "policy": as_json.policy(decision, partial(_whole_point, index=0)),
         "comparisons": _comparisons(decision),
         **(_classes(analysis.classes) if analysis.classes else {}),
         **({"candidates": _candidates(decision, standings)} if standings else {}),
@@ -81,8 +75,8 @@ def _in_use(decision: Decision) -> Json:
     if not decision.cutoffs:
         return dict.fromkeys(("current_practice", "per_year", "equally_good"))
 
-    def scaled(shares: Confusion, people: float) -> Json:
-        return {key: number(getattr(shares, key) / shares.n * people) for key in OUTCOMES}
+    def scaled(shares: Confusion, size: float) -> Json:
+        return {key: number(getattr(shares, key) / shares.n * size) for key in OUTCOMES}
 
     today, volume, span = current_practice(decision), decision.choice.volume, equally_good(decision)
     return {
@@ -101,16 +95,16 @@ def _in_use(decision: Decision) -> Json:
 
 def _size(sample: Sample) -> Json:
     return {
-        "n": json_count(sample.size),
-        "positives": json_count(sample.observed[0]),
+        "n": people(sample, sample.size),
+        "positives": people(sample, sample.observed[0]),
         "prevalence": number(sample.prevalence),
     }
 
 
 def _data(decision: Decision) -> Json:
     analysis = decision.analysis
-    origin = analysis.cohort.origin
-    data = _size(analysis.reported) | {
+    origin = decision.origin
+    data = _size(decision.sample) | {
         "excluded": json_count(origin.excluded),
         "exclusions": [
             {"reason": each.reason}
@@ -126,7 +120,7 @@ def _data(decision: Decision) -> Json:
 
 
 def _preference(decision: Decision) -> Json | None:
-    preference, span = decision.choice.step.stated, decision.choice.step.plausible
+    preference, span = decision.choice.stated, decision.choice.step.plausible
     if preference is None:
         return None
     costs = stated_costs(decision)
@@ -142,8 +136,7 @@ def _preference(decision: Decision) -> Json | None:
 def cells(point: OperatingPoint | None, cutoff: Cutoff | None) -> Json:
     if point is None or cutoff is None:
         return dict.fromkeys(("threshold", *OUTCOMES))
-    counts: Json = {key: json_count(getattr(point.counts, key)) for key in OUTCOMES}
-    return {"threshold": number(cutoff.threshold), **counts}
+    return {"threshold": number(cutoff.threshold), **counts_of(point)}
 
 
 def _point(point: OperatingPoint | None, cutoff: Cutoff | None) -> Json:
@@ -189,6 +182,16 @@ def _corrected(point: OperatingPoint) -> Json | None:
     }
 
 
+def _whole_point(decision: Decision, index: int) -> Json:
+    point, cutoff = decision.points[index], decision.cutoffs[index]
+    return {
+        **_point(point.uncorrected, cutoff),
+        **_fitting(decision, index, point, cutoff),
+        "corrected": _corrected(point),
+        "observed_at_threshold": estimate(observed_at(decision, index)),
+    }
+
+
 def _model(decision: Decision, index: int) -> Json:
     analysis = decision.analysis
     model = analysis.reported.models[index]
@@ -197,19 +200,18 @@ def _model(decision: Decision, index: int) -> Json:
         "name": model.name,
         "scale": model.units.scale,
         "lower_is_positive": model.units.lower_is_positive,
+        "unit": model.units.unit or None,
+        "levels": list(model.units.words) or None,
         **_evidence(decision, analysis.reported, index),
         "recalibration": {"intercept": number(intercept), "slope": number(slope)},
         "notes": sentences.score_notes(model),
         "groups": {
             group.name: _size(group) | _evidence(decision, group, index)
-            for group in analysis.groups
+            for group in [each.point.sample for each in decision.groups] or analysis.groups
         },
     }
     if decision.cutoffs:
-        point, cutoff = decision.points[index], decision.cutoffs[index]
-        result["point"] |= _fitting(decision, index, point, cutoff)
-        result["point"]["corrected"] = _corrected(point)
-        result["point"]["observed_at_threshold"] = estimate(observed_at(decision, index))
+        result["point"] = _whole_point(decision, index)
     if index == 0 and decision.comparison is not None:
         for group in decision.groups:
             result["groups"][group.name] |= {"gain": estimate(group.gain), "verdict": group.verdict}

@@ -8,7 +8,10 @@ from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
 from cutline.core.report.overview import alternatives, effects, rule, trade_offs
 from cutline.core.report.overview.cautions import cautions
+from cutline.core.report.overview.rule import exact_rule
 from cutline.core.report.overview.volume import at_volume
+from cutline.core.report.policies.tables import policy_tables, tests_needed
+from cutline.core.report.policies.targets import has_several, targets_table
 from cutline.core.report.render.direction import in_reading_order
 from cutline.core.report.tables.all_tables import all_tables
 from cutline.core.report.tables.candidate_tables import candidate_summary
@@ -17,7 +20,7 @@ from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import sentences, verdicts
 from cutline.core.report.text.elicitation import expected_cost_sentence
 from cutline.core.report.text.estimation import data_summary, description_of
-from cutline.core.report.text.people import cell_texts, matrix, words_of
+from cutline.core.report.text.people import matrix, words_of
 from cutline.core.report.text.words import joined
 from cutline.core.report.warnings.checks import caveats
 
@@ -69,22 +72,27 @@ def _overview(decision: Decision) -> list[str]:
         decision.point.shares,
     )
     horizon = description_of(decision.analysis).horizon
-    cards = effects.cards(cell_texts(shares, people), words, horizon)
+    cards = effects.cards(effects.outcome_counts(decision), words, horizon)
+    stated = joined(*rule.rule_lines(decision)).splitlines()
     table = alternatives.alternatives_table(decision)
     rows = (_marked(row) if row.kind == "chosen" else row for row in table.rows)
     table = Table("", (Column(""), *table.columns[1:]), tuple(rows))
     return [
-        paragraph(*rule.rule_lines(decision)) + "\n" + paragraph(*rule.reasons(decision).values()),
+        joined(*map(paragraph, stated), paragraph(*rule.reasons(decision).values()), by="\n"),
+        plain_table(targets_table(decision, in_brief=True)) if has_several(decision) else "",
         joined(
             f"For {effects.whom(decision)}:",
             *(f"  {x.title}: {x.parts[0].text}, {x.parts[1].text}" for x in cards),
-            paragraph(effects.found(decision), at_volume(decision, shares)),
+            paragraph(
+                effects.found(decision), tests_needed(decision, people), at_volume(decision, shares)
+            ),
             by="\n",
         ),
         joined(
             plain_table(table),
             paragraph(
-                trade_offs.against_others(decision, people), trade_offs.equal_cutoffs(decision)
+                trade_offs.against_others(decision, people),
+                trade_offs.equal_cutoffs(decision) * (len(decision.steps) == 1),
             ),
             by="\n",
         ),
@@ -99,8 +107,8 @@ def _in_detail(decision: Decision) -> str:
     if not decision.cutoffs:
         return ""
     return joined(
-        f"Rule: {decision.cutoff.rule} ({sentences.rule_in_use(decision)}).",
-        f"Exactly: {sentences.exact_rule(decision)}",
+        *(f"Rule: {x.cutoff.rule} ({sentences.rule_in_use(x)})." for x in decision.each_step),
+        f"Exactly: {exact_rule(decision)}",
         matrix(decision).description,
         paragraph(verdicts.certainty(decision)),
         paragraph(expected_cost_sentence(decision)),
@@ -112,8 +120,8 @@ def _in_detail(decision: Decision) -> str:
 
 def plain_report(decision: Decision, *, everything: bool = True) -> str:
     """The overview and the warnings come first. With no cut-off, the measures stand in for it."""
-    analysis = decision.analysis
-    facts = "; ".join(data_summary(analysis, words_of(decision)))
+    analysis, decision = decision.analysis, decision.at_step(0)
+    facts = "; ".join(data_summary(decision, words_of(decision)))
     warnings = cautions(decision) if decision.cutoffs else caveats(decision)
     parts = [
         paragraph(f"{analysis.cohort.origin.name}: {facts}.", description_of(analysis).note),
@@ -128,5 +136,8 @@ def plain_report(decision: Decision, *, everything: bool = True) -> str:
         tables = all_tables(decision)
         if decision.comparison is None:
             tables.pop("stakeholders", None)
-        parts += [plain_table(tables[key]) for key in (*_COMPARISONS, *_OVERVIEWS) if key in tables]
+        keys = (*policy_tables(decision), *(x for x in tables if x.startswith("round_")))
+        parts += [
+            plain_table(tables[x]) for x in (*keys, *_COMPARISONS, *_OVERVIEWS) if x in tables
+        ]
     return in_reading_order(joined(*parts, by="\n\n"))

@@ -14,6 +14,7 @@ from cutline.core.nouns import Nouns
 from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.report.overview.rule import rule_lines
 from cutline.core.report.text import naming
+from cutline.core.report.text.action_nouns import plural
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import joined
 from cutline.widgets.controls.basic import button, column, grid, label, named, row
@@ -76,7 +77,7 @@ class NamingDialog(Dialog):
         title: str,
         first: tuple[str, str, str],
         second: tuple[str, str] | None = None,
-        guess: Callable[[str], str] = naming.plural,
+        guess: Callable[[str], str] = plural,
     ) -> None:
         """A line with a word's key, hint and example, and the key and hint of its other form."""
         line = self._form.rowCount()

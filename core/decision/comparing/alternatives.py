@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cutline.core.caching import cached
-from cutline.core.decision.choice import PinnedChoice
-from cutline.core.decision.decision import Decision, cutoffs_of
+from cutline.core.decision import finding
+from cutline.core.decision.choice import PinnedChoice, Step, WholeRule
+from cutline.core.decision.decision import Decision
 from cutline.core.decision.operating_point import OperatingPoint
-from cutline.core.decision.rules.catalogue import FIXED, RULES, RuleChoice
-from cutline.core.decision.rules.cutoff import Cutoff, find_cutoff
+from cutline.core.decision.rules.catalogue import FIXED, RULES, RuleChoice, default_rule
+from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Stage
 from cutline.core.policy.policy import Policy
@@ -29,9 +30,9 @@ class Alternative:
 
     @property
     def chance_met(self) -> float:
-        """The chance that its rule's bound holds in the population. NaN where there is none."""
+        """The chance that its rule's first bound holds in the population, if it is on everyone."""
         rule = self.rule
-        if rule.bound is None:
+        if rule.bound is None or rule.in_every or not self.cutoff.is_one_number:
             return math.nan
         return self.point.chance_of(rule.definition.measure, rule.bound)
 
@@ -58,40 +59,73 @@ def chosen(decision: Decision) -> Alternative:
 
 
 def _at(decision: Decision, cutoff: Cutoff) -> Alternative:
-    return Alternative(cutoff, decision.point_of(Policy.of_cutoffs(0, cutoff.level)))
+    policy = Policy.of_steps(finding.condition_of(cutoff, decision.choice.by))
+    return Alternative(cutoff, decision.point_of(policy))
+
+
+def _found(decision: Decision, step: Step, rule: RuleChoice) -> Alternative | Unavailable:
+    analysis, choice = decision.analysis, decision.choice
+    try:
+        if choice.pathway:
+            steps = (*choice.steps[: choice.selected], step, *choice.steps[choice.selected + 1 :])
+            other = decision.under_rule(replace(WholeRule.of(choice), steps=steps))
+            return of_another(decision, other)
+        if rule == FIXED:
+            return _at(decision, finding.cutoffs_of(analysis, choice, step)[0])
+        return _at(decision, finding.by_rule(analysis, choice, step, rule))
+    except CutlineError as error:
+        return Unavailable(rule, error.cause)
+
+
+def matching_step(decision: Decision, other: Decision) -> int:
+    """The step of another rule that is set against the selected one.
+
+    It is that into the same action if there is one. Otherwise the steps go by their order.
+    """
+    action = decision.choice.actions[decision.choice.selected + 1]
+    if action in other.choice.actions[1:]:
+        return other.choice.actions.index(action) - 1
+    return min(decision.choice.selected, len(other.steps) - 1)
+
+
+def of_another(decision: Decision, other: Decision) -> Alternative:
+    """Another rule, counted on the same people and weighed by the same costs."""
+    step = matching_step(decision, other)
+    return Alternative(other.steps[step][0], decision.point_of(other.policy(0).step(step)))
 
 
 @cached
 def by_rule(decision: Decision, rule: RuleChoice) -> Alternative | Unavailable:
-    step, model = decision.choice.step, decision.analysis.choosing.models[0]
-    typed, confidence = next(iter(step.thresholds), None), decision.analysis.settings.confidence
-    try:
-        return _at(decision, find_cutoff(model, rule, step.preference, typed, confidence))
-    except CutlineError as error:
-        return Unavailable(rule, error.cause)
+    """Within each group and among round numbers, if the choice asks for those."""
+    step = decision.choice.step
+    return _found(decision, step if rule == FIXED else step.changed(rule=rule, thresholds=()), rule)
 
 
 @cached
 def every_rule(decision: Decision) -> tuple[Alternative | Unavailable, ...]:
     """Each rule that can apply. Empty until the fits are done, as a first search can be slow."""
     step = decision.choice.step
-    if decision.analysis.stage < Stage.FITS:
+    if decision.analysis.stage < Stage.FITS or decision.choice.pathway:
         return ()
-    return tuple(
-        by_rule(decision, step.bounded(key))
+    rules = [
+        step.bounded(key)
         for key, rule in RULES.items()
         if (rule.basis != "typed" or step.rule == FIXED)
         and (not rule.trusts_risks or decision.analysis.primary.units.is_risk)
         and (rule.basis != "preference" or step.stated is not None)
-    )
+    ]
+    if step.rule and step.rule.is_compound:
+        rules += dict.fromkeys(filter(None, (step.rule.plain, step.rule.sure)))
+    return tuple(by_rule(decision, rule) for rule in rules)
 
 
-def _under(decision: Decision, pinned: PinnedChoice) -> Alternative | Unavailable:
-    step = pinned.applied_to(decision.choice).step
-    if not step.is_chosen:
+@cached
+def pinned_decision(decision: Decision, pinned: PinnedChoice) -> Decision | Unavailable:
+    choice = pinned.applied_to(decision.choice)
+    if not all(step.is_chosen for step in choice.steps):
         return Unavailable(pinned.rule or FIXED, "It needs a cost ratio.")
     try:
-        return _at(decision, cutoffs_of(decision.analysis, step)[0])
+        return decision.under_rule(WholeRule.of(choice))
     except CutlineError as error:
         return Unavailable(pinned.rule or FIXED, error.cause)
 
@@ -99,7 +133,19 @@ def _under(decision: Decision, pinned: PinnedChoice) -> Alternative | Unavailabl
 @cached
 def for_preference(decision: Decision, preference: Preference) -> Alternative | Unavailable:
     """Where another preference leads, by a rule that follows preferences."""
-    return _under(decision, PinnedChoice("", preference, decision.choice.step.rule_by_costs))
+    choice, units = decision.choice, decision.analysis.primary.units
+    rule = choice.step.rule_by_costs or default_rule(units)
+    if choice.pathway and not (decision.found and decision.found.searches[choice.selected]):
+        return Unavailable(rule, "The pathway's numbers are typed, so costs do not move them.")
+    try:
+        step = (
+            choice.preferring(preference)
+            .with_step(rule=choice.step.rule_by_costs, thresholds=())
+            .step
+        )
+    except CutlineError as error:
+        return Unavailable(rule, error.cause)
+    return _found(decision, step, rule)
 
 
 def for_stakeholders(decision: Decision) -> tuple[Alternative | Unavailable, ...]:
@@ -107,4 +153,5 @@ def for_stakeholders(decision: Decision) -> tuple[Alternative | Unavailable, ...
 
 
 def for_pinned(decision: Decision) -> tuple[Alternative | Unavailable, ...]:
-    return tuple(_under(decision, pinned) for pinned in decision.choice.pinned)
+    others = (pinned_decision(decision, pinned) for pinned in decision.choice.pinned)
+    return tuple(of_another(decision, x) if isinstance(x, Decision) else x for x in others)

@@ -4,7 +4,7 @@ import numpy as np
 
 from cutline.core.arrays import Floats
 from cutline.core.decision.choice import Choice
-from cutline.core.decision.rules.catalogue import RuleChoice, default_rule
+from cutline.core.decision.rules.catalogue import FIXED, RuleChoice, default_rule
 from cutline.core.decision.rules.finders import Finder, Goal
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis
@@ -14,7 +14,11 @@ from cutline.core.progress import Progress, silent
 
 
 def rule_for(candidates: CandidateSet, choice: Choice) -> RuleChoice:
-    return choice.step.rule or default_rule(candidates.scores.units[0])
+    """Each candidate gets one cut-off, so groups and a pathway's own numbers are passed over."""
+    rule = choice.step.rule
+    if rule is None or (rule == FIXED and not choice.step.thresholds and not choice.is_one_cutoff):
+        return default_rule(candidates.scores.units[0])
+    return rule.overall
 
 
 def _finder(candidates: CandidateSet, choice: Choice) -> tuple[Finder, Goal]:
@@ -39,7 +43,7 @@ def candidate_levels(
 
 def needs_scan(analysis: Analysis, choice: Choice) -> bool:
     """Whether the choice's rule has yet to read every candidate's table, which takes a while."""
-    if analysis.candidates is None or choice.step.rule is None:
+    if analysis.candidates is None or choice.step.rule in (None, FIXED):
         return False
     finder, goal = _finder(analysis.candidates.choosing, choice)
     return not finder.is_ready(analysis.candidates.choosing, goal)

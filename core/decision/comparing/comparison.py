@@ -14,6 +14,7 @@ from cutline.core.decision.choice import StatedTest
 from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.policy.counts import Confusion
 
+PATHWAY = "the pathway"
 Kind = Literal["model", "comparator", "everyone", "no one"]
 
 
@@ -61,7 +62,7 @@ class Comparison:
         first, models = self.points[0], len(self.optimisms)
         scored = [
             Competitor(
-                " and ".join(point.sample.tests[column].name for column in point.policy.columns),
+                " and ".join(point.sample.tests[x].name for x in point.policy.columns) or PATHWAY,
                 "model" if index < models else "comparator",
                 point.shares,
                 point.value("net_benefit"),

@@ -60,7 +60,7 @@ def equally_good(decision: Decision) -> CutoffRange | None:
     """
     model, comparison = decision.analysis.primary, decision.comparison
     levels, counts = _every_cutoff(model)
-    if comparison is None or len(levels) < 2:
+    if comparison is None or len(levels) < 2 or not decision.cutoff.is_one_number:
         return None
     benefits = np.nan_to_num(counts.net_benefit(decision.ratio), nan=-np.inf)
     best = int(benefits.argmax())
@@ -114,7 +114,11 @@ def fitted_matches(decision: Decision) -> tuple[Alternative, ...]:
         return ()
     cutoff = decision.cutoff
     is_typed_risk = cutoff.definition.trusts_risks and step.stated and step.stated.is_risk
-    if not (cutoff.rule == FIXED or is_typed_risk) or math.isinf(cutoff.level):
+    if (
+        not (cutoff.rule == FIXED or is_typed_risk)
+        or not math.isfinite(cutoff.level)
+        or decision.choice.by
+    ):
         return ()
     rules = list(every_rule(decision))
     if len(model.cells.levels) <= MANY_SCORES:

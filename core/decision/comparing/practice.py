@@ -4,20 +4,26 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cutline.core.caching import cached
+from cutline.core.decision.comparing.alternatives import of_another
 from cutline.core.decision.comparing.comparison import Kind, by_rates
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.decision.rules.cutoff import Cutoff, find_cutoff
 from cutline.core.policy.counts import Confusion
 from cutline.core.policy.policy import Policy
 
+TODAY = "today's rule"
+
 
 @dataclass(frozen=True)
 class Practice:
     name: str
-    kind: Kind | Literal["cut-off"]
+    kind: Kind | Literal["cut-off", "rule"]
     shares: Confusion
     cutoff: Cutoff | None = None
+    point: OperatingPoint | None = None
+    """For a cut-off or a rule, which is not among the competitors."""
 
 
 @cached
@@ -36,14 +42,28 @@ def at_threshold(decision: Decision, threshold: float) -> Practice:
     """Another cut-off on the primary model. Raises `CutlineError` if it cannot be applied."""
     model = decision.analysis.primary
     cutoff = find_cutoff(model, FIXED, None, threshold)
-    shares = decision.point_of(Policy.of_cutoffs(0, cutoff.level)).shares
-    return Practice(model.name, "cut-off", shares, cutoff)
+    point = decision.point_of(Policy.of_cutoffs(0, cutoff.level))
+    return Practice(model.name, "cut-off", point.shares, cutoff, point)
 
 
 @cached
 def current_practice(decision: Decision) -> Practice | None:
-    """If none was named, it is the first comparator."""
+    """If none was named, it is the first comparator.
+
+    A practice with two actions has those of the first step, so it takes no one above a later one.
+    """
     choice, others = decision.choice, without_model(decision)
+    if choice.current_rule is not None:
+        today = of_another(decision, decision.under_rule(choice.current_rule))
+        is_known = not choice.selected or len(choice.current_rule.steps) > 1
+        is_known |= choice.actions[choice.selected + 1] in choice.current_rule.actions
+        return (
+            Practice(TODAY, "rule", today.point.shares, point=today.point)
+            if is_known
+            else others[-1]
+        )
+    if choice.selected and current_practice(decision.at_step(0)):
+        return others[-1]
     if choice.current_cutoff is not None:
         return at_threshold(decision, choice.current_cutoff)
     if choice.current_practice is None:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
-from typing import TypeVar, get_args
+from typing import Any, TypeVar, get_args
 
 import numpy as np
 
@@ -90,11 +90,24 @@ def sweep_key(choice: Choice) -> Choice:
     """The choice without what its sweep does not depend on, such as the preference."""
     step = choice.step
     plausible = step.plausible if step.plausible and _is_beyond(step.plausible) else None
+    own = Step(None, False, step.rule, step.thresholds, plausible, rivals=step.rivals)
+    own = replace(own, by_group=step.by_group, is_shared=step.is_shared)
+    alone: dict[str, Any] = {
+        "steps": (own,),
+        "actions": YES_OR_NO,
+        "selected": 0,
+        "second_test": None,
+    }
+    if choice.pathway:
+        alone = {
+            "steps": tuple(own if at == choice.selected else x for at, x in enumerate(choice.steps))
+        }
     return replace(
         choice,
-        steps=(Step(None, False, step.rule, step.thresholds, plausible, rivals=step.rivals),),
-        actions=YES_OR_NO,
-        selected=0,
+        **alone,
+        selected_number=0,
+        criteria=() if choice.selected else choice.criteria,
+        current_rule=None,
         current_practice=None,
         current_cutoff=None,
         volume=None,

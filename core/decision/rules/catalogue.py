@@ -1,7 +1,9 @@
 """Every rule for finding a cut-off. A new one is one entry in RULES."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -18,9 +20,12 @@ from cutline.core.decision.rules.finders import (
     Highest,
     LowestCost,
     Sure,
+    Target,
 )
+from cutline.core.decision.rules.targets import AllTargets
 from cutline.core.errors import CutlineError
 from cutline.core.policy.counts import Confusion
+from cutline.core.policy.grouping import Grouping
 from cutline.core.policy.preference import Preference
 from cutline.core.typed_numbers import parse_number
 
@@ -175,6 +180,15 @@ RULES = {
         usual_bound=0.9,
         measure="specificity",
     ),
+    "min-npv": Rule(
+        title="NPV at least",
+        hint="with the fewest {alarms}",
+        basis="bound",
+        find=AllTargets(),
+        usual_bound=0.99,
+        bound_label="NPV ≥",
+        measure="npv",
+    ),
 }
 
 
@@ -184,24 +198,67 @@ class RuleChoice:
 
     key: str
     bound: float | None = None
+    in_every: Grouping | None = None
+    """The bound must hold in each of these groups."""
+    also: tuple["RuleChoice", ...] = ()
+    """Further bounds that must hold at the same cut-off."""
 
     def __str__(self) -> str:
-        return self.key if self.bound is None else f"{self.key}:{self.bound:.15g}"
+        own = self.key if self.bound is None else f"{self.key}:{self.bound:.15g}"
+        return "+".join([own, *map(str, self.also)])
+
+    @classmethod
+    def of_targets(cls, targets: Sequence["RuleChoice"]) -> "RuleChoice":
+        measures = [(each.definition.measure, each.in_every) for each in targets]
+        if len(set(measures)) < len(measures):
+            raise CutlineError("Two of the targets are for the same measure. Keep the stricter.")
+        if len({each.in_every for each in targets} - {None}) > 1:
+            raise CutlineError("The targets of one cut-off can hold in the groups of one column.")
+        return replace(targets[0], also=tuple(targets[1:]))
+
+    @property
+    def targets(self) -> tuple["RuleChoice", ...]:
+        """Each of its bounds, as a rule of its own."""
+        if not self.also:
+            return (self,) * (self.bound is not None)
+        return (replace(self, also=()), *self.also)
+
+    @property
+    def overall(self) -> "RuleChoice":
+        """With its targets set for everyone together."""
+        return replace(self, in_every=None, also=tuple(each.overall for each in self.also))
+
+    @property
+    def is_compound(self) -> bool:
+        return bool(self.also or self.in_every)
+
+    @property
+    def grouping(self) -> Grouping | None:
+        return next((each.in_every for each in self.targets if each.in_every), None)
 
     @property
     def definition(self) -> Rule:
-        return RULES[self.key]
+        return _compound(self.key) if self.also or self.in_every else RULES[self.key]
 
     @property
     def plain(self) -> "RuleChoice":
-        """The rule that meets a sure rule's bound in the sample only. Any other rule is its own."""
+        """The rule that meets a sure rule's bounds in the sample only. Any other rule is its own."""
         rule = RULES.get(self.key)
-        return RuleChoice(f"min-{rule.measure}", self.bound) if rule and rule.is_sure else self
+        key = f"min-{rule.measure}" if rule and rule.is_sure else self.key
+        return RuleChoice(key, self.bound, self.in_every, tuple(each.plain for each in self.also))
 
     @property
     def sure(self) -> "RuleChoice | None":
-        key = f"sure-{self.definition.measure}"
-        return RuleChoice(key, self.bound) if key in RULES else None
+        """With a margin on each bound that can have one. None if none can."""
+        keys = [f"sure-{each.definition.measure}" for each in self.targets]
+        if not any(key in RULES for key in keys):
+            return None
+        pairs = zip(self.targets, keys, strict=True)
+        return self.of_targets([replace(x, key=key) if key in RULES else x for x, key in pairs])
+
+    @property
+    def is_sure(self) -> bool:
+        return any(RULES[each.key].is_sure for each in self.targets)
 
     def goal(
         self, preference: Preference | None, threshold: float | None, confidence: float
@@ -214,11 +271,22 @@ class RuleChoice:
                 )
             return Goal(name, basis, float(preference.ratio), preference.risk)
         if basis != "typed":
-            confident = confidence if self.definition.is_sure else None
-            return Goal(name, basis, bound=self.bound, confidence=confident)
+            targets = tuple(
+                Target(x.definition.measure, x.bound, x.bound, x.is_sure, bool(x.in_every))
+                for x in self.targets
+                if x.bound is not None
+            )
+            confident = confidence if self.is_sure else None
+            return Goal(name, basis, bound=self.bound, confidence=confident, targets=targets)
         if threshold is None:
             raise CutlineError(f"The rule “{name}” needs a cut-off.", "Give it with {threshold}.")
         return Goal(name, basis, threshold=threshold)
+
+
+@cache
+def _compound(key: str) -> Rule:
+    """The definition of several targets that begin with this one."""
+    return replace(RULES[key], find=AllTargets())
 
 
 RISK, RECALIBRATED, MIN_COST, FIXED = map(RuleChoice, ("risk", "recalibrated", "min-cost", "fixed"))
@@ -233,6 +301,16 @@ def rule_names() -> str:
 
 
 def parse_rule(text: str) -> RuleChoice:
+    """One rule, or several bounds joined with "+"."""
+    first, *others = map(_parse_one, re.split(r"\+(?=\s*[a-zA-Z])", text))
+    if not others:
+        return first
+    if unbounded := [each for each in (first, *others) if each.bound is None]:
+        raise CutlineError(f"Only bounds can be joined with “+”, and {unbounded[0]} is none.")
+    return RuleChoice.of_targets([first, *others])
+
+
+def _parse_one(text: str) -> RuleChoice:
     key, colon, bound = text.strip().lower().partition(":")
     if key not in RULES:
         raise CutlineError(f"There is no rule “{text}”. The rules are {rule_names()}.")

@@ -1,12 +1,14 @@
 """A rule at work on one model."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 from cutline.core.arrays import Floats
 from cutline.core.caching import cached
 from cutline.core.data.units import EVERYONE
 from cutline.core.decision.rules.catalogue import Rule, RuleChoice
-from cutline.core.decision.rules.finders import Finder, Goal
+from cutline.core.decision.rules.finders import Finder, Goal, Groups, at_threshold
+from cutline.core.decision.rules.rounding import nearest_multiple, rounded_down
 from cutline.core.evidence.model import Model
 from cutline.core.options import Settings
 from cutline.core.policy.preference import Preference
@@ -14,14 +16,22 @@ from cutline.core.policy.preference import Preference
 
 @dataclass(frozen=True)
 class Cutoff:
+    """Its level and its threshold are NaN where they are not one number: by group, or in a pathway."""
+
     rule: RuleChoice
-    level: float
-    threshold: float
+    level: float = math.nan
+    threshold: float = math.nan
     """A risk, or a raw score. Infinite when it flags no one or everyone without naming a score."""
     goal: Goal | None = None
     """What the rule went by, so that the bootstrap can find the cut-off again."""
     next_below: float | None = None
     """For a rule with a bound, the next level down in the rows that it saw."""
+    round_to: float | None = None
+    """It was searched for among the multiples of this."""
+    groups: tuple[tuple[str, "Cutoff"], ...] = ()
+    """Each group's own, if it differs by group."""
+    problem: str = ""
+    """Why a rival model has none."""
 
     def keeps_bound(self, level: float) -> bool:
         """Whether a rounded level flags the same people among the rows that the rule saw."""
@@ -31,6 +41,15 @@ class Cutoff:
     def definition(self) -> Rule:
         return self.rule.definition
 
+    @property
+    def is_one_number(self) -> bool:
+        return not math.isnan(self.level)
+
+    def searched(self, model: Model) -> Model:
+        """The model as its rule saw it."""
+        is_coarse = self.round_to and not self.definition.recalibrates
+        return rounded_down(model, self.round_to) if self.round_to and is_coarse else model
+
 
 def find_cutoff(
     model: Model,
@@ -38,18 +57,27 @@ def find_cutoff(
     preference: Preference | None,
     threshold: float | None,
     confidence: float = Settings.confidence,
+    round_to: float | None = None,
+    groups: Groups = (),
 ) -> Cutoff:
-    goal = rule.goal(preference, threshold, confidence)
+    """`groups` are those in every one of which some of the rule's targets must hold."""
+    goal, definition = rule.goal(preference, threshold, confidence), rule.definition
+    goal = replace(goal, groups=groups) if groups else goal
     # A drag changes the preference or the typed value. Caching those would evict the searches.
-    is_dragged = goal.basis in ("preference", "typed")
-    return (_found if is_dragged else _searched)(model, rule, rule.definition.find, goal)
+    find = _found if goal.basis in ("preference", "typed") else _searched
+    return find(model, rule, definition.find, goal, round_to if definition.is_fitted else None)
 
 
-def _found(model: Model, rule: RuleChoice, finder: Finder, goal: Goal) -> Cutoff:
-    goal = finder.goal_on(model, goal)
-    level, threshold = finder.cutoff(model, goal)
+def _found(
+    model: Model, rule: RuleChoice, finder: Finder, goal: Goal, round_to: float | None
+) -> Cutoff:
+    searched = Cutoff(rule, round_to=round_to).searched(model) if round_to else model
+    goal = finder.goal_on(searched, goal)
+    level, threshold = finder.cutoff(searched, goal)
+    if round_to:
+        level, threshold = at_threshold(model, nearest_multiple(threshold, round_to))
     next_below = _next_below(model, level) if goal.basis == "bound" else None
-    return Cutoff(rule, level, threshold, goal, next_below)
+    return Cutoff(rule, level, threshold, goal, next_below, round_to)
 
 
 _searched = cached(_found)

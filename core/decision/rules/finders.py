@@ -37,6 +37,22 @@ _UNMET_OR_UNKNOWN = (
 )
 
 
+Groups = tuple[tuple[str, Model], ...]
+
+
+@dataclass(frozen=True)
+class Target:
+    """A bound on one measure. It is a ceiling for the share flagged, and otherwise a floor."""
+
+    measure: str
+    bound: float
+    needed: float
+    """What the sample must reach: the bound, or more to be sure of it."""
+    is_sure: bool = False
+    in_every: bool = False
+    group: str = ""
+
+
 @dataclass(frozen=True)
 class Goal:
     """What a rule has to go by. It holds only what the rule's `basis` calls for."""
@@ -50,6 +66,9 @@ class Goal:
     bound: float | None = None
     threshold: Any = None
     confidence: float | None = None
+    targets: tuple[Target, ...] = ()
+    groups: Groups = ()
+    """Those in every one of which some targets must hold."""
 
 
 class Finder(ABC):
@@ -82,6 +101,14 @@ class FittedFinder(Finder):
         """The level that each bootstrap replicate would choose, or NaN."""
 
 
+class Searching(FittedFinder):
+    """One that tries every cut-off, and so can also find the numbers of a pathway."""
+
+    @abstractmethod
+    def merit_of(self, counts: Confusion, goal: Goal) -> Floats:
+        """NaN where a bound is not met. It rises with the cases found, and falls with the false alarms."""
+
+
 @dataclass(frozen=True)
 class AtThreshold(Finder):
     """Where the score, as it stands, reaches a value."""
@@ -95,7 +122,7 @@ class AtThreshold(Finder):
                 f"so the rule “{goal.name}” cannot apply.",
                 "Use {rule:min-cost} or {rule:recalibrated}, or correct {scale}.",
             )
-        return _at_threshold(model, self.threshold(goal))
+        return at_threshold(model, self.threshold(goal))
 
     def along(self, model: Model, goal: Goal) -> Floats:
         return model.units.levels_of_risks(self.threshold(goal))
@@ -122,7 +149,7 @@ class AtTrueRisk(FittedFinder):
     def cutoff(self, model: Model, goal: Goal) -> Found:
         position = float(_position(recalibration(model), float(self.risk(goal))))
         units = model.units
-        return _at_threshold(model, expit(position) if units.is_risk else units.orient(position))
+        return at_threshold(model, expit(position) if units.is_risk else units.orient(position))
 
     def along(self, model: Model, goal: Goal) -> Floats:
         return _levels(model.units, _position(recalibration(model), self.risk(goal)))
@@ -145,10 +172,13 @@ class AtTrueRisk(FittedFinder):
 
 
 @dataclass(frozen=True)
-class LowestCost(FittedFinder):
+class LowestCost(Searching):
     """Where net benefit is highest at a cost ratio. Only the ROC convex hull need be searched."""
 
     ratio: Callable[[Goal], Numbers]
+
+    def merit_of(self, counts: Confusion, goal: Goal) -> Floats:
+        return np.asarray(counts.net_benefit(self.ratio(goal)))
 
     def cutoff(self, model: Model, goal: Goal) -> Found:
         level = float(model.hull_grid.levels[self._best(model.hull_grid, goal)])
@@ -169,11 +199,11 @@ class LowestCost(FittedFinder):
         return candidates.hull_grid.levels[np.arange(len(best)), best]
 
     def _best(self, grid: CutoffGrid, goal: Goal) -> Integers:
-        return np.asarray(_optimal(grid.counts.net_benefit(self.ratio(goal))).argmax(axis=-1))
+        return np.asarray(optimal(self.merit_of(grid.counts, goal)).argmax(axis=-1))
 
 
 @dataclass(frozen=True)
-class Highest(FittedFinder):
+class Highest(Searching):
     """Where any measure is highest, among all cut-offs. A tie goes to the one that flags fewest."""
 
     merit: Callable[[Confusion, Numbers], Numbers]
@@ -182,6 +212,12 @@ class Highest(FittedFinder):
     """A tie goes first to the cut-off that finds most cases."""
     zero_is_worthless: bool = False
     """If the best merit is 0, every cut-off ties, even those above the highest case."""
+
+    def merit_of(self, counts: Confusion, goal: Goal) -> Floats:
+        merit = self.merit(counts, goal.ratio or goal.bound)
+        return (
+            np.where(counts.tp > 0, merit, np.nan) if goal.basis == "bound" else np.asarray(merit)
+        )
 
     def cutoff(self, model: Model, goal: Goal) -> Found:
         if goal.basis == "bound":
@@ -218,7 +254,7 @@ class Highest(FittedFinder):
         if goal.basis == "cost-blind":
             # These rules name an observed score, even where flagging no one would tie with it.
             merit[..., 0] = np.nan
-        winners = _optimal(merit)
+        winners = optimal(merit)
         ranks = np.where(winners, grid.counts.tp, -1) if self.most_found else winners
         return np.asarray(ranks.argmax(axis=-1))
 
@@ -232,28 +268,35 @@ class Sure(Highest):
     def goal_on(self, model: Model, goal: Goal) -> Goal:
         assert goal.bound is not None
         assert goal.confidence is not None
-        instead = "For a cut-off with no such guarantee, use {rule:{plain}}."
-        values = {"plain": f"min-{self.rate}:{goal.bound:.15g}"}
-        if not order_statistics.knows_outcomes(model):
-            cause = "A sure cut-off needs everyone's outcome, and some are censored or unknown."
-            raise CutlineError(cause, instead, **values)
-        if not order_statistics.has_whole_weights(model):
-            cause = "A sure cut-off counts whole people, and some weights are fractional."
-            raise CutlineError(cause, instead, **values)
-        if goal.bound == 1:
-            cause = f"No sample is large enough to be sure of a {self.rate} of 100%."
-            raise CutlineError(cause, instead, **values)
-        people = round(order_statistics.right_and_all(model.table.at(NO_ONE), self.rate)[1])
-        right = order_statistics.fewest_right(people, goal.bound, goal.confidence)
-        if right > people:
-            raise CutlineError(
-                f"To be {100 * goal.confidence:.12g}% sure of a {self.rate} of "
-                f"{100 * goal.bound:.12g}% takes at least "
-                f"{order_statistics.people_needed(goal.bound, goal.confidence):,} people "
-                f"{_PEOPLE[self.rate]}, and the rule has only {people:,} to go by.",
-                "Lower the bound or {confidence}, or gather more data.",
-            )
-        return replace(goal, bound=right / people)
+        return replace(goal, bound=sure_bound(model, self.rate, goal.bound, goal.confidence))
+
+
+def sure_bound(model: Model, rate: str, bound: float, confidence: float, group: str = "") -> float:
+    """What a rate must reach in the sample, for its true value to reach a bound with confidence."""
+    instead = "For a cut-off with no such guarantee, use {rule:{plain}}."
+    values = {"plain": f"min-{rate}:{bound:.15g}"}
+    if not model.has_sizes:
+        raise CutlineError("A sure cut-off needs the study's sizes.", instead, **values)
+    if not order_statistics.knows_outcomes(model):
+        cause = "A sure cut-off needs everyone's outcome, and some are censored or unknown."
+        raise CutlineError(cause, instead, **values)
+    if not order_statistics.has_whole_weights(model):
+        cause = "A sure cut-off counts whole people, and some weights are fractional."
+        raise CutlineError(cause, instead, **values)
+    if bound == 1:
+        raise CutlineError(
+            f"No sample is large enough to be sure of a {rate} of 100%.", instead, **values
+        )
+    people = round(order_statistics.right_and_all(model.table.at(NO_ONE), rate)[1])
+    right = order_statistics.fewest_right(people, bound, confidence)
+    if right > people:
+        raise CutlineError(
+            f"To be {100 * confidence:.12g}% sure of a {rate} of {100 * bound:.12g}% takes at least "
+            f"{order_statistics.people_needed(bound, confidence):,} people {_PEOPLE[rate]}, and the "
+            f"rule has only {people:,} to go by{group and f' in “{group}”'}.",
+            "Lower the bound or {confidence}, or gather more data.",
+        )
+    return right / people
 
 
 _PEOPLE = {"sensitivity": "with the outcome", "specificity": "without the outcome"}
@@ -288,11 +331,16 @@ def _level_of(units: Units, threshold: Fraction | float) -> float:
     return units.level_of_threshold(exact(threshold))
 
 
-def _at_threshold(model: Model, threshold: Fraction | float) -> Found:
+def at_threshold(model: Model, threshold: Fraction | float) -> Found:
     units = model.units
     level = _level_of(units, threshold)
     if units.has_limits and not units.decides(level):
         own = units.own_of_level(level)
+        if units.published:
+            known = ", ".join(f"{each:.15g}" for each in sorted(units.published))
+            raise CutlineError(
+                f"The paper has no figures for a cut-off of {own:.15g}, only for {known}."
+            )
         low = units.below is not None and own < units.below
         limit = f"<{units.below:.15g}" if low else f">{units.above:.15g}"
         raise CutlineError(
@@ -302,7 +350,7 @@ def _at_threshold(model: Model, threshold: Fraction | float) -> Found:
     return level, float(threshold)
 
 
-def _optimal(merit: Floats) -> Numbers:
+def optimal(merit: Floats) -> Numbers:
     return merit >= np.fmax.reduce(merit, axis=-1, keepdims=True) - TIE
 
 

@@ -1,15 +1,17 @@
 """A fitted rule applied again to resampled data: its cut-off's interval, and its optimism."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cutline.core.arrays import Floats
+from cutline.core.arrays import Floats, Integers
 from cutline.core.caching import cached
 from cutline.core.data.estimate import percentiles
-from cutline.core.data.units import Units
+from cutline.core.data.units import NO_ONE, Units
 from cutline.core.decision.rules.cutoff import Cutoff
-from cutline.core.decision.rules.finders import FittedFinder
+from cutline.core.decision.rules.finders import FittedFinder, Groups
+from cutline.core.decision.rules.targets import best_meeting
 from cutline.core.evidence.measures.bootstrap import CELLS, ResampledTable
 from cutline.core.evidence.measures.fits import Refits
 from cutline.core.evidence.model import Model
@@ -24,6 +26,15 @@ class Excess:
 
     tp: float = 0.0
     fp: float = 0.0
+
+    @classmethod
+    def of_groups(cls, groups: Sequence[tuple["Excess", float]]) -> "Excess":
+        """From each group's own, with its size."""
+        people = sum(size for _, size in groups)
+        tp, fp = (
+            sum(getattr(x, key) * size for x, size in groups) / people for key in ("tp", "fp")
+        )
+        return cls(tp, fp)
 
     def net_benefit(self, ratio: float) -> float:
         return self.tp - self.fp / ratio
@@ -45,23 +56,39 @@ def stable_range(
     return float(np.minimum(low, cutoff.level)), float(np.maximum(high, cutoff.level))
 
 
+def random_halves(
+    weights: Floats, rng: np.random.Generator, fixed_totals: bool, observed: float | None = None
+) -> Floats:
+    """Halves of one outcome's cells, scaled to the whole. Row i + SPLITS is the rest of row i."""
+    # Under censoring, one person's weight is more than 1.
+    people = (
+        np.rint(weights * observed / weights.sum() if observed else weights).clip(1).astype(int)
+    )
+    half = rng.binomial(people, 0.5, (SPLITS, len(people))) / people
+    # A half with none of this outcome has no rates, so there it is split evenly.
+    half[~((half @ weights > 0) & ((1 - half) @ weights > 0))] = 0.5
+    both: Floats = 2 * weights * np.concatenate([half, 1 - half])
+    if fixed_totals:
+        both *= weights.sum() / both.sum(axis=1, keepdims=True)
+    return both
+
+
+def halves_excess(counts: Confusion, columns: Integers, *, maximises: bool) -> Excess:
+    """The mean gap between the half that chose each column and the other, scaled to the whole.
+
+    The optimism of a maximum falls as n^(−2/3), and that of a bound or a smooth fit as 1/n.
+    """
+    own = np.arange(2 * SPLITS)
+    scale = 2 ** (-2 / 3 if maximises else -1) / float(np.mean(counts.n))
+    gaps = (x[own, columns] - x[own - SPLITS, columns] for x in (counts.tp, counts.fp))
+    return Excess(*(float(gap.mean() * scale) for gap in gaps))
+
+
 @cached
 def _halves(model: Model, seed: int, fixed_totals: bool, recalibrated: bool) -> Refits:
-    """Random halves of the people, scaled to the whole. Row i + SPLITS is the rest of row i."""
     base, rng = model.cells.merged(model.cells.starts(CELLS)), np.random.default_rng([seed, 2])
-
-    def split(weights: Floats, observed: float) -> Floats:
-        # Under censoring, one person's weight is more than 1.
-        people = np.rint(weights * observed / weights.sum()).clip(1).astype(int)
-        half = rng.binomial(people, 0.5, (SPLITS, len(people))) / people
-        # A half with none of this outcome has no rates, so there it is split evenly.
-        half[~((half @ weights > 0) & ((1 - half) @ weights > 0))] = 0.5
-        both: Floats = 2 * weights * np.concatenate([half, 1 - half])
-        if fixed_totals:
-            both *= weights.sum() / both.sum(axis=1, keepdims=True)
-        return both
-
-    cases, controls = map(split, (base.cases, base.controls), model.observed)
+    pairs = zip((base.cases, base.controls), model.observed, strict=True)
+    cases, controls = (random_halves(cells, rng, fixed_totals, seen) for cells, seen in pairs)
     weights = model.table.case_weight, model.table.control_weight
     halves = replace(base, cases=cases, controls=controls).weighted(*weights)
     resample = ResampledTable(model.distribution, base.weighted(*weights), iter(()))
@@ -72,22 +99,43 @@ def _halves(model: Model, seed: int, fixed_totals: bool, recalibrated: bool) -> 
 
 
 @cached
-def excess_of(model: Model, cutoff: Cutoff, seed: int, fixed_totals: bool) -> Excess:
-    """Choose on one half and judge on the other, then scale the mean gap to the whole sample.
+def _group_halves(
+    model: Model, groups: Groups, seed: int, fixed_totals: bool
+) -> tuple[Floats, dict[str, Confusion]]:
+    """Descending levels, and the halves' counts at them: in each group, and under "" in all."""
+    levels = np.append(NO_ONE, model.cells.levels[model.cells.starts(CELLS)][::-1])
+    tables = [each.table.at(levels) for _, each in groups]
+    whole, rng, flagged = model.table.at(levels), np.random.default_rng([seed, 2]), []
+    for key in ("tp", "fp"):
+        parts = [getattr(each, key) for each in tables]
+        # The last part is those of no known group.
+        cells = np.diff([*parts, getattr(whole, key) - sum(parts)], prepend=0).clip(0)
+        drawn = random_halves(cells.reshape(-1), rng, fixed_totals).reshape(-1, *cells.shape)
+        drawn = drawn.cumsum(axis=-1)
+        flagged.append([*drawn.swapaxes(0, 1)[:-1], drawn.sum(axis=1)])
+    names = [*(name for name, _ in groups), ""]
+    counts = (Confusion(tp, fp, tp[:, -1:], fp[:, -1:]) for tp, fp in zip(*flagged, strict=True))
+    return levels, dict(zip(names, map(model.table.in_population, counts), strict=True))
 
-    The optimism of a maximum falls as n^(−2/3), and that of a bound or a smooth fit as 1/n.
-    """
+
+@cached
+def excess_of(model: Model, cutoff: Cutoff, seed: int, fixed_totals: bool) -> Excess:
+    """Choose on one random half of the people, and judge on the other."""
     if np.isinf(cutoff.level):
         # "No one" and "everyone" do the same in any sample.
         return Excess()
-    halves = _halves(model, seed, fixed_totals, cutoff.definition.recalibrates)
-    levels = _levels(halves, model.units, cutoff)
+    model, goal = cutoff.searched(model), cutoff.goal
+    if goal is not None and goal.groups:
+        grid, in_groups = _group_halves(model, goal.groups, seed, fixed_totals)
+        places, is_met = best_meeting(goal, in_groups.__getitem__)
+        counts, levels = in_groups[""], np.where(is_met, grid[places], np.nan)
+    else:
+        halves = _halves(model, seed, fixed_totals, cutoff.definition.recalibrates)
+        grid, counts = halves.base.levels, halves.replicates.counts
+        levels = _levels(halves, model.units, cutoff)
     levels = np.where(np.isnan(levels), cutoff.level, levels)
-    columns = np.maximum((-halves.base.levels).searchsorted(-levels, side="right"), 1) - 1
-    own, counts = np.arange(2 * SPLITS), halves.replicates.counts
-    scale = 2 ** (-2 / 3 if cutoff.definition.maximises else -1) / halves.base.counts.n.item()
-    gaps = (x[own, columns] - x[own - SPLITS, columns] for x in (counts.tp, counts.fp))
-    return Excess(*(float(gap.mean() * scale) for gap in gaps))
+    columns = np.maximum((-grid).searchsorted(-levels, side="right"), 1) - 1
+    return halves_excess(counts, columns, maximises=cutoff.definition.maximises)
 
 
 def corrected(counts: Confusion, real: Confusion, excess: Excess) -> Confusion:

@@ -41,7 +41,7 @@ def right_and_all(counts: Confusion, rate: str) -> tuple[float, float]:
 def knows_outcomes(model: Model) -> bool:
     """False if its table weights some people to stand for others, as under censoring."""
     totals = model.table.cases.total, model.table.controls.total
-    return all(map(math.isclose, model.observed, totals))
+    return model.has_sizes and all(map(math.isclose, model.observed, totals))
 
 
 @cached

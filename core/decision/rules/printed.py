@@ -13,6 +13,7 @@ from cutline.core.evidence.model import Model
 
 FEWEST_DIGITS = 3
 TYPED_DIGITS = 6
+_ALL = 17
 
 
 @dataclass(frozen=True)
@@ -26,15 +27,17 @@ class Printed:
 @cached
 def printed_cutoff(model: Model, cutoff: Cutoff) -> Printed:
     units = model.units
-    if math.isinf(cutoff.level):
+    if not math.isfinite(cutoff.level):
         return Printed(cutoff.threshold, units.orient(cutoff.level))
     wanted = model.rows_below(cutoff.level)
 
     def same_people(level: float) -> bool:
-        stays_sure = not cutoff.definition.is_sure or cutoff.keeps_bound(level)
+        stays_sure = not cutoff.rule.is_sure or cutoff.keeps_bound(level)
         return model.rows_below(level) == wanted and stays_sure and _decides(units, level)
 
-    keep = FEWEST_DIGITS if cutoff.definition.is_fitted else TYPED_DIGITS
+    keep = (
+        _ALL if cutoff.round_to else FEWEST_DIGITS if cutoff.definition.is_fitted else TYPED_DIGITS
+    )
     threshold = _shortest(
         cutoff.threshold, keep, lambda value: same_people(units.level_of_threshold(exact(value)))
     )
@@ -54,7 +57,7 @@ def bounded_threshold(units: Units, cutoff: Cutoff) -> float:
         level = units.level_of_threshold(exact(value))
         return cutoff.keeps_bound(level) and _decides(units, level)
 
-    return _shortest(cutoff.threshold, FEWEST_DIGITS, is_safe)
+    return _shortest(cutoff.threshold, _ALL if cutoff.round_to else FEWEST_DIGITS, is_safe)
 
 
 def _decides(units: Units, level: float) -> bool:

@@ -54,6 +54,11 @@ class Binary(Estimator):
         return models
 
     def count(self, rows: Cohort, flagged: Booleans) -> Confusion:
+        if rows.weight is None:
+            # Ten times as fast as `bincount`, which matters in a drag.
+            masks = rows.event & flagged, flagged, rows.event
+            tp, people, cases = (float(np.count_nonzero(each)) for each in masks)
+            return Confusion(tp, people - tp, cases, len(flagged) - cases)
         cells = np.bincount(2 * rows.event + flagged, rows.weight, minlength=4)
         tn, fp, fn, tp = map(float, cells)
         return Confusion(tp, fp, tp + fn, fp + tn)

@@ -3,15 +3,16 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
 from cutline.core.arrays import Booleans, Floats, Numbers
 from cutline.core.caching import cached, lazy
 from cutline.core.data.cohort import Cohort
+from cutline.core.data.covariates import ColumnNames
 from cutline.core.data.estimate import Estimate, divide, resampled
-from cutline.core.data.units import NO_ONE
+from cutline.core.data.units import NO_ONE, Units
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.estimators.estimator import (
     AurocDifference,
@@ -70,6 +71,11 @@ class CensoredModel(Model):
             levels = np.union1d(self.grid.levels[1:], levels[units.decides(levels)])
         return self.flagged_risk.search(np.append(NO_ONE, levels[::-1]), best)
 
+    def coarsened(self, floor: Callable[[Floats], Floats], units: Units) -> Self:
+        everyone = self.flagged_risk.everyone
+        risk = replace(self.flagged_risk, everyone=replace(everyone, levels=floor(everyone.levels)))
+        return replace(super().coarsened(floor, units), flagged_risk=risk)
+
     @lazy
     def distribution(self) -> Distribution:
         return Distribution.of(self.table, self.cells, self.flagged_risk.everyone)
@@ -126,7 +132,9 @@ class Censored(Estimator):
     def bootstrap(
         self, rows: Cohort, get_rows: Rows, settings: Settings, check_in: CheckIn
     ) -> tuple[Resampler, TableBootstrap]:
-        replicates = FollowUpBootstrap.of(replace(rows, candidates=()), settings)
+        replicates = FollowUpBootstrap.of(
+            replace(rows, candidates=()).keeping(ColumnNames()), settings
+        )
         return FollowUpResampler.of(replicates, get_rows, settings, check_in), replicates.cells
 
     def is_binomial(self, *, within_outcome: bool = False) -> bool:

@@ -15,10 +15,12 @@ import numpy as np
 
 from cutline.core.arrays import Floats, Integers, Numbers
 from cutline.core.caching import cached, lazy
+from cutline.core.data.covariates import ColumnNames
 from cutline.core.evidence.estimators.estimator import Rows
 from cutline.core.evidence.subsample import draw_subsample
+from cutline.core.policy.conditions import Values
 from cutline.core.policy.counts import Confusion
-from cutline.core.policy.policy import Policy
+from cutline.core.policy.policy import Policy, covariates_of, values_of
 
 PRIOR = 0.5
 SUBSAMPLE_PER_OUTCOME = 4000
@@ -94,16 +96,13 @@ class DirichletResampler:
     """A stated prevalence is not uncertain, so resampling stays within each outcome."""
     rows: Rows
 
-    @lazy
-    def _subsample(self) -> list[tuple[Floats, Floats]]:
-        """For the cases and for the controls: each test's levels, and each row's weight."""
-        rows = draw_subsample(replace(self.rows(), candidates=()), SUBSAMPLE_PER_OUTCOME)
+    @cached
+    def _subsample(self, names: ColumnNames) -> list[tuple[Values, Floats]]:
+        """For the cases and for the controls: their values, and each row's weight."""
+        rows = replace(self.rows(), candidates=()).keeping(names)
+        rows = draw_subsample(rows, SUBSAMPLE_PER_OUTCOME)
         assert rows.weight is not None
-        levels = np.array([score.levels for score in rows.tests], dtype=float)
-        return [
-            (np.ascontiguousarray(levels[:, outcome]), rows.weight[outcome])
-            for outcome in (rows.event, ~rows.event)
-        ]
+        return [(values_of(rows.take(x)), rows.weight[x]) for x in (rows.event, ~rows.event)]
 
     def draw(self, policies: Sequence[Policy], counts: Sequence[Confusion]) -> Confusion:
         real = counts[0]
@@ -131,12 +130,12 @@ class DirichletResampler:
         self, policies: Sequence[Policy], outcome: int, flagged: list[float], total: float
     ) -> tuple[Floats, Floats]:
         """The same, from a cell for each combination of the policies' actions."""
-        levels, people = self._subsample[outcome]
+        values, people = self._subsample(covariates_of(policies))[outcome]
         joint = _JointCells.of(tuple(len(policy.actions) for policy in policies))
         codes = np.zeros(len(people), dtype=np.min_scalar_type(len(joint.prior)))
         for policy in reversed(policies):
             codes *= len(policy.actions)
-            for above in policy.flagged(levels):
+            for above in policy.flagged(values):
                 codes += above
         seen = np.bincount(codes, people, minlength=len(joint.prior))
         shapes = seen + joint.prior

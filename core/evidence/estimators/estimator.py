@@ -49,6 +49,8 @@ class Estimator(ABC):
     """For how many people in the population a case stands, and a control."""
     fixed_totals: bool = False
     """Whether every replicate has the same numbers of cases and of controls."""
+    has_sizes: ClassVar[bool] = True
+    """Whether its counts are of people who were studied, and so can be resampled."""
     counts_by_search: ClassVar[bool] = True
     """Whether a cut-off is counted by binary search, rather than by a pass over the rows."""
 

@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 
 from cutline.core.arrays import Booleans, Floats, Integers
-from cutline.core.caching import lazy
+from cutline.core.caching import cached, lazy
 from cutline.core.data.cohort import Cohort
+from cutline.core.data.covariates import ColumnNames
 from cutline.core.evidence.estimators import survival
 from cutline.core.evidence.estimators.dirichlet import PRIOR, Gammas
 from cutline.core.evidence.estimators.estimator import Rows
@@ -18,7 +19,7 @@ from cutline.core.evidence.subsample import draw_subsample
 from cutline.core.evidence.tables.cells import Cells
 from cutline.core.options import Settings
 from cutline.core.policy.counts import Confusion
-from cutline.core.policy.policy import Policy
+from cutline.core.policy.policy import Policy, covariates_of, values_of
 from cutline.core.progress import CheckIn
 
 SUBSAMPLE_PER_OUTCOME = 1500
@@ -144,28 +145,37 @@ class FollowUpResampler:
             tests.append(replicates.at_cutoffs(index))
         return cls(tuple(tests), rows, settings, Gammas(settings.bootstrap, settings.seed))
 
-    @lazy
-    def _people(self) -> FollowUpBootstrap:
-        """The same replicates again, made only for a policy that is not zones on one score."""
-        return FollowUpBootstrap.of(replace(self.rows(), candidates=()), self.settings)
+    @cached
+    def _people(self, names: ColumnNames) -> FollowUpBootstrap:
+        """The replicates again, made only for a policy that is not zones on one score."""
+        rows = replace(self.rows(), candidates=()).keeping(names)
+        return FollowUpBootstrap.of(rows, self.settings)
 
-    def _deviations(self, policy: Policy) -> list[tuple[Floats, Floats]]:
-        if policy.cutoffs is None:
-            return [self._people.among(each) for each in policy.flagged(self._people.levels)]
+    def _deviations(self, policies: Sequence[Policy]) -> list[tuple[Floats, Floats]]:
+        """Those of each step of each policy, and then those of everyone."""
+        if all(each.cutoffs for each in policies):
+            everyone = self.tests[policies[0].columns[0]].cells
+            steps = [step for each in policies for step in self._at_cutoffs(each)]
+            return [*steps, (everyone[0][-1], everyone[1][-1])]
+        people = self._people(covariates_of(policies))
+        values = values_of(people.subsample)
+        flagged = [step for each in policies for step in each.flagged(values)]
+        return [people.among(each) for each in (*flagged, np.ones(values.size, bool))]
+
+    def _at_cutoffs(self, policy: Policy) -> list[tuple[Floats, Floats]]:
+        assert policy.cutoffs is not None
         test = self.tests[policy.columns[0]]
         rows = (np.count_nonzero(test.levels >= each.level) for each in policy.cutoffs)
         return [(test.cells[0][row], test.cells[1][row]) for row in rows]
 
     def draw(self, policies: Sequence[Policy], counts: Sequence[Confusion]) -> Confusion:
-        steps = [step for policy in policies for step in self._deviations(policy)]
-        everyone = self.tests[min(policies[0].columns, default=0)].cells
+        steps = self._deviations(policies)
         real = (
             [*(each.tp for each in counts), counts[0].cases],
             [*(each.fp for each in counts), counts[0].controls],
         )
         (tp, cases), (fp, controls) = (
-            self._outcome(x, policies, [*(step[x] for step in steps), everyone[x][-1]], real[x])
-            for x in (0, 1)
+            self._outcome(x, policies, [step[x] for step in steps], real[x]) for x in (0, 1)
         )
         return Confusion(tp, fp, cases, controls)
 

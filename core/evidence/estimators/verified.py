@@ -25,6 +25,7 @@ from cutline.core.evidence.model import Model
 from cutline.core.evidence.tables.cells import Cells
 from cutline.core.evidence.tables.sorted_scores import ScoreTable, SortedScores
 from cutline.core.options import Settings
+from cutline.core.policy.conditions import Values
 from cutline.core.policy.counts import Confusion
 from cutline.core.policy.policy import Policy
 from cutline.core.progress import CheckIn
@@ -163,7 +164,7 @@ class StrataResampler:
 
     def draw(self, policies: Sequence[Policy], counts: Sequence[Confusion]) -> Confusion:
         strata = self.strata
-        levels = {x.level for policy in policies for each in policy.branches for x in each.when}
+        levels = {level for policy in policies for level in policy.levels}
         pieces, verified, firsts = strata.cut_at(cutoffs := sorted(levels))
         stratum = strata.holding(pieces)
         # Half a case and half a control in each zone, spread over its pieces as its people are.
@@ -179,7 +180,8 @@ class StrataResampler:
             ]
         )
         drawn *= (self._people / np.add.reduceat(drawn.sum(axis=0), firsts))[stratum]
-        flagged = np.array([x for policy in policies for x in policy.flagged([pieces])], float)
+        values = Values(len(pieces), [pieces])
+        flagged = np.array([x for policy in policies for x in policy.flagged(values)], float)
         cases, controls = drawn
         return Confusion(flagged @ cases, flagged @ controls, cases.sum(0), controls.sum(0))
 

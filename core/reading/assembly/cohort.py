@@ -8,10 +8,14 @@ import numpy as np
 from cutline.core.arrays import Booleans, Floats
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.cohort import Classes, Cohort, FollowUp, Labels, Origin, Score
+from cutline.core.data.covariates import ColumnNames, Covariates
 from cutline.core.data.units import Units
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
+from cutline.core.policy.grouping import band_names
 from cutline.core.progress import Progress
+from cutline.core.reading.assembly import published
+from cutline.core.reading.assembly.covariates import find_columns, read_covariates
 from cutline.core.reading.assembly.models import CHECKING, Models, read_models
 from cutline.core.reading.assembly.selection import Rows
 from cutline.core.reading.cells import vocabulary
@@ -36,8 +40,9 @@ from cutline.core.reading.columns import bands, missing, outcomes
 from cutline.core.reading.columns.contradictions import SAME_CLASS
 from cutline.core.reading.columns.plan import make_plan
 from cutline.core.reading.columns.profiles import named_columns
+from cutline.core.reading.formats.published import PublishedTable
 from cutline.core.reading.hashing import hashing
-from cutline.core.reading.source import Source
+from cutline.core.reading.source import Source, Wanted
 
 NOT_RECORDED = "(not recorded)"
 _ALL_VERIFIED = Caveat(
@@ -49,11 +54,20 @@ _ALL_VERIFIED = Caveat(
 
 
 def assemble(
-    table: SourceTable, options: DataOptions, progress: Progress, source: Source | None = None
+    table: SourceTable,
+    options: DataOptions,
+    progress: Progress,
+    source: Source | None = None,
+    wanted: Wanted | None = None,
 ) -> Cohort:
     """The table's cohort, with the SHA-256 of its `source` if that is given."""
+    if isinstance(table, PublishedTable):
+        published.refuse_other_roles(table, options)
+        options = published.published_options(table, options)
+    names = wanted(table.names) if wanted else ColumnNames()
     with hashing(source) as digest:
-        return _Assembly(table, options, progress).cohort(digest)
+        cohort = _Assembly(table, options, names, progress).cohort(digest)
+    return published.as_from_paper(cohort, table) if isinstance(table, PublishedTable) else cohort
 
 
 def read_weights(column: SourceColumn, missing_codes: Sequence[str] = ()) -> Floats:
@@ -72,15 +86,21 @@ def read_weights(column: SourceColumn, missing_codes: Sequence[str] = ()) -> Flo
 class _Assembly:
     """Reads each role's column, collecting the inferred options, notes and incomplete rows."""
 
-    def __init__(self, table: SourceTable, options: DataOptions, progress: Progress) -> None:
+    def __init__(
+        self, table: SourceTable, options: DataOptions, further: ColumnNames, progress: Progress
+    ) -> None:
         self._table = table
         self._progress = progress
         self._plan = plan = make_plan(table, options)
         options = plan.options
         labelled = {plan.outcome, options.group, options.split, *options.comparator}
-        numeric = {*plan.measured, options.time, options.weight} - labelled
-        wanted = [*named_columns(options), *plan.candidates, *plan.outcome_copies]
+        found = find_columns(table, further, options)
+        numeric = {*plan.measured, options.time, options.weight, *map(found.get, further.numbers)}
+        numeric -= {*labelled, *map(found.get, further.labels)}
+        numeric -= {*options.score[:1]} if options.levels else set()
+        wanted = [*named_columns(options), *plan.candidates, *plan.outcome_copies, *found.values()]
         self._columns = table.load(wanted, [name for name in numeric if name], progress)
+        self._further = further, {name: self._columns[own] for name, own in found.items()}
         if options.declared_labels is False:
             self._columns = {n: replace(x, field=table.field(n)) for n, x in self._columns.items()}
         is_named = any(
@@ -90,6 +110,7 @@ class _Assembly:
         self._options = replace(options, declared_labels=is_named, pandas_labels=is_named)
         self._notes = [*table.notes, *plan.notes, *missing.unused_notes(options, table)]
         self._incomplete: list[tuple[str, Booleans]] = []
+        self._unscored: list[str] = []
 
     def cohort(self, digest: Callable[[], str | None]) -> Cohort:
         self._progress(CHECKING, None)
@@ -118,6 +139,7 @@ class _Assembly:
             comparators=tuple(self._comparator(n, coding) for n in self._options.comparator),
             weight=self._weight(),
             factors=tuple(filter(None, [self._group()])),
+            covariates=self._covariates(),
         )
         parts, text = self._split(), self._table.text
         codes = missing.with_declared(self._options, self._plan.measured, self._table)
@@ -132,7 +154,7 @@ class _Assembly:
             headings=tuple(each.heading for each in self._table.fields),
         )
         self._progress(CHECKING, None)
-        rows = Rows(replace(everyone, origin=origin), known, self._incomplete)
+        rows = Rows(replace(everyone, origin=origin), known, self._incomplete, self._unscored)
         if parts is None:
             return rows.complete()
         reported = rows.complete(parts[1], self._options.report_on)
@@ -140,6 +162,10 @@ class _Assembly:
 
     def _leave_out(self, reason: str, rows: Booleans) -> None:
         self._incomplete.append((reason, rows))
+
+    def _covariates(self) -> Covariates:
+        names, columns = self._further
+        return read_covariates(self._table, columns, names, self._options)
 
     def _codes(self, column: str) -> list[str]:
         return missing.codes_for(column, self._table, self._options)
@@ -201,7 +227,8 @@ class _Assembly:
         self, models: Models, labels: Categories, coding: outcomes.Coding
     ) -> tuple[tuple[Score, ...], Classes | None]:
         for score in models.scores:
-            self._leave_out(f"no value for {score.name}", np.isnan(score.values))
+            self._unscored.append(f"no value for {score.name}")
+            self._leave_out(self._unscored[-1], np.isnan(score.values))
         if models.candidates:
             absent = np.zeros(len(labels.codes), bool)
             for candidate in models.candidates:
@@ -301,7 +328,7 @@ class _Assembly:
                 f"Column {quoted(name)} holds no numbers, so it cannot be cut into bands."
             )
         measured = read_numbers(self._columns[name], self._codes(name), at_limit=True)
-        names, codes = bands.band_names(edges), bands.band_codes(measured, edges)
+        names, codes = band_names(edges), bands.band_codes(measured, edges)
         self._notes += bands.empty_band_notes(measured, names, codes)
         self._options = replace(self._options, edges=",".join(map(spell, edges)))
         return Labels((*names, NOT_RECORDED), codes)

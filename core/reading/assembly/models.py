@@ -1,24 +1,25 @@
 """Reading every model's scores: the named ones, the candidates, or one for each class."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.cohort import Score
+from cutline.core.data.measurement_units import is_unit, split_unit
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions, Scale
 from cutline.core.progress import Progress
 from cutline.core.reading.assembly import scales
-from cutline.core.reading.cells.categories import names_of, read_categories
-from cutline.core.reading.cells.numbers import NumericColumn, read_numbers
-from cutline.core.reading.cells.spelling import label_key, lacks_number, listed, quoted, read_number
+from cutline.core.reading.assembly.words import read_measurements
+from cutline.core.reading.cells.numbers import NumericColumn
+from cutline.core.reading.cells.spelling import (
+    listed,
+    quoted,
+    tidy,
+)
 from cutline.core.reading.cells.table import SourceColumn, SourceTable
-from cutline.core.reading.cells.vocabulary import sides
-from cutline.core.reading.columns.missing import codes_for
-from cutline.core.reading.columns.outcomes import known_labels
-from cutline.core.reading.columns.profiles import FEW_LABELS
 
 CHECKING = "Checking the values"
 
@@ -52,20 +53,22 @@ def read_models(
 
     def measure(name: str, scale: Scale | None) -> NumericColumn:
         progress(CHECKING, None)
-        if _holds_answers(table.sample[name]):
-            measured = _answers(columns[name], codes_for(name, table, options))
-        else:
-            measured = read_numbers(
-                columns[name],
-                codes_for(name, table, options),
-                at_limit=options.at_limit,
-                as_fractions=scale == "probability",
-            )
+        as_fractions = scale == "probability"
+        measured = read_measurements(table, columns[name], options, as_fractions=as_fractions)
         if table.sheet and np.isnan(measured.values).any():
             notes.extend(_uncalculated_notes(table, name))
         return measured
 
     def score(name: str, scale: Scale | None) -> Score:
+        is_primary = name in options.score[:1]
+        words = options.levels or () if is_primary else ()
+        if words or (is_primary and options.score_unit):
+            if scale not in (None, "raw"):
+                raise CutlineError(
+                    f"{quoted(name)} is read as a risk, which has neither a unit nor words.",
+                    "Do without {score_unit} and {levels}, or use {scale:raw}.",
+                )
+            scale = "raw"
         measured = measure(name, scale)
         if scale == "percent" and table.shows_percentages and scales.may_be_fractions(measured):
             measured = scales.as_shown(measured)
@@ -75,11 +78,13 @@ def read_models(
         if scale is None and scales.is_yes_no(measured):
             as_raw = scales.score_of(measured, "raw", options.lower_is_positive)
             tests[name] = replace(as_raw, read_as_yes_no=True)
-        if settled == "raw" and scale is None and name not in unstated_raw:
+        has_unit = _unit_of(columns[name], options) not in ("", "%")
+        if settled == "raw" and scale is None and not has_unit and name not in unstated_raw:
             unstated_raw.append(name)
         read = scales.score_of(measured, settled, options.lower_is_positive)
         notes.extend(scales.mark_notes(name, notation := table.notation(name)))
-        return replace(read, notation=notation)
+        unit = _unit_of(columns[name], options) if settled == "raw" and not words else ""
+        return replace(read, notation=notation, units=replace(read.units, unit=unit, words=words))
 
     if options.classes:
         measured = [measure(name, stated[0]) for _, name in options.classes]
@@ -115,20 +120,9 @@ def _uncalculated_notes(table: SourceTable, name: str) -> list[Caveat]:
     return [Caveat("uncalculated", "Some scores were never calculated", message, advice=advice)]
 
 
-def _holds_answers(cells: Sequence[str]) -> bool:
-    words = set(cells)
-    if len(words) > FEW_LABELS:
-        return False
-    keys = [word for word in {*map(label_key, words)} if not lacks_number(word)]
-    return bool(keys) and not any(map(read_number, keys)) and sides(keys) is not None
-
-
-def _answers(column: SourceColumn, missing: Sequence[str]) -> NumericColumn:
-    """A column of TRUE and FALSE, yes and no, or positive and negative is a score of 1 and 0."""
-    labels = read_categories(column)
-    known = known_labels(labels.items, missing)
-    if (meant := sides([item.key for item in known])) is None:
-        odd = [item.name for item in known if sides([item.key]) is None] or names_of(known)
-        raise CutlineError(f"Column {quoted(column.name)} has {listed(odd)} among yes and no.")
-    codes = labels.recoded(dict(zip(known, map(int, meant), strict=True)), -1)
-    return NumericColumn(column, np.where(codes < 0, np.nan, codes))
+def _unit_of(column: SourceColumn, options: DataOptions) -> str:
+    """As stated, or from the heading or the row of units under it."""
+    if options.score_unit is not None and column.name in options.score[:1]:
+        return tidy(options.score_unit)
+    described = tidy(column.field.description).strip("()[]")
+    return split_unit(column.name)[1] or (described if is_unit(described) else "")

@@ -22,6 +22,8 @@ class Rows:
     """Whose outcome is known."""
     incomplete: Sequence[tuple[str, Booleans]]
     """Each reason to leave rows out, such as "no outcome", with the rows that it applies to."""
+    unscored: Sequence[str] = ()
+    """Those of the reasons that are a missing score."""
 
     def complete(self, part: Booleans | None = None, part_name: str | None = None) -> Cohort:
         everyone = self.everyone
@@ -46,6 +48,10 @@ class Rows:
         _refuse_unusable(cohort, f"the part {quoted(part_name)}" if part_name else "these data")
         if is_corrected and (verification := verification_of(cohort)):
             verification.require_overlap()
+        if everyone.covariates.names and any(x.reason in self.unscored for x in exclusions):
+            others = [each for each in self.incomplete if each[0] not in self.unscored]
+            wider = Rows(everyone, self.known, others).complete(part, part_name)
+            return replace(cohort, with_unscored=wider)
         return cohort
 
     def _exclusion(self, reason: str, lost: Booleans) -> Exclusion:
@@ -63,7 +69,7 @@ class Rows:
             return None
         scores = {each.name: each.values[rows] for each in (*everyone.scores, *everyone.candidates)}
         weight = None if everyone.weight is None else everyone.weight[rows]
-        return LeftOut(scores, self.known[rows], weight)
+        return LeftOut(scores, self.known[rows], weight, everyone.covariates.take(rows))
 
 
 def _without_empty(groups: Labels) -> Labels:

@@ -51,12 +51,6 @@ def parse_edges(text: str) -> list[float]:
     return edges
 
 
-def band_names(edges: list[float]) -> list[str]:
-    ends = list(map(spell, edges))
-    between = (f"{low} to under {high}" for low, high in pairwise(ends))
-    return [f"under {ends[0]}", *between, f"{ends[-1]} or more"]
-
-
 def band_codes(measured: NumericColumn, edges: list[float]) -> Integers:
     """Each row's band. A row without a number gets the code after the last band's."""
     below, above = measured.below, measured.above

@@ -227,13 +227,5 @@ def find_count_column(profiles: Sequence[Profile], used: Collection[str]) -> Cou
     return None
 
 
-def is_cross_table(profiles: Sequence[Profile]) -> bool:
-    """Whether it is two labelled rows of two counts, with or without their totals."""
-    if len(profiles) not in (3, 4) or len(profiles[0].cells) not in (2, 3):
-        return False
-    labels, *counts = profiles
-    return not labels.is_numeric and all(x.is_whole and x.numbers.max() > 1 for x in counts)
-
-
 def _numbers_the_rows(profile: Profile) -> bool:
     return len(profile.numbers) > 10 and bool(np.all(np.diff(profile.numbers) == 1))

@@ -219,11 +219,6 @@ class _Guess:
 
     def _unclear(self, role: str, found: Sequence[Profile], advice: str) -> CutlineError:
         """`advice` is for choosing among several columns that were `found`."""
-        if guessing.is_cross_table(list(self._profiles.values())):
-            return CutlineError(
-                f"{self._table.name} looks like a 2×2 table of counts. Give each of its four cells "
-                'a row, under the headings "score" (1 or 0), "outcome" (1 or 0) and "count".'
-            )
         if found:
             cause = f"More than one column could be the {role}: {listed(_names(found))}."
             return CutlineError(cause, advice)

@@ -32,8 +32,12 @@ def write_with_column(
     suffix: str,
     file: IO[bytes],
     progress: Progress = silent,
+    words: tuple[str, ...] = (),
 ) -> list[Caveat]:
-    """Adds `flags` (1, 0 or NaN for each of `scores`) as `name`, and returns what was not kept."""
+    """Adds `flags` (1, 0 or NaN for each of `scores`) as `name`, and returns what was not kept.
+
+    With `words`, each flag is the place of the word to write.
+    """
     table, suffix = scores.table, suffix.lower()
     if suffix not in SUFFIXES:
         raise CutlineError(
@@ -42,7 +46,7 @@ def write_with_column(
         )
     if any(label_key(field.heading) == label_key(name) for field in table.fields):
         raise CutlineError(f"{table.name} already has a column {quoted(name)}. Rename it first.")
-    copy = Copy(table, scores.row_numbers, name, flags, suffix, progress)
+    copy = Copy(table, scores.row_numbers, name, flags, suffix, progress, words)
     if isinstance(table, AllLines) and (separator := text.kept_separator(table, suffix)):
         text.insert_column(table, copy, separator, file)
         return []

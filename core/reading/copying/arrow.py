@@ -19,7 +19,7 @@ def write(copy: Copy, file: IO[bytes]) -> Iterator[str]:
     from pyarrow import parquet
 
     if copy.schema is not None:
-        schema = _extended(copy.schema, copy.name)
+        schema = _extended(copy.schema, pa.field(copy.name, copy.added.type))
     else:
         schema = _inferred(copy)
         pairs = zip(schema.names, copy.headings, strict=True)
@@ -49,9 +49,9 @@ def write(copy: Copy, file: IO[bytes]) -> Iterator[str]:
         yield f"Parquet stores these columns as the nearest type that it has: {listed(changed)}."
 
 
-def _extended(schema: pa.Schema, name: str) -> pa.Schema:
+def _extended(schema: pa.Schema, added: pa.Field) -> pa.Schema:
     """With the file's own types and metadata, which holds a pandas index."""
-    schema, about = schema.append(pa.field(name, pa.int8())), schema.pandas_metadata
+    schema, about = schema.append(added), schema.pandas_metadata
     levels = [level["pandas_type"] for level in (about or {}).get("column_indexes", ())]
     if levels in ([], ["unicode"]):
         return schema
@@ -77,7 +77,7 @@ def _inferred(copy: Copy) -> pa.Schema:
             [kind for kind in possible if _converted(array, kind) is not None]
             for possible, array in zip(kinds, arrays, strict=True)
         ]
-    headings = copy.headings
+    headings, kinds[-1] = copy.headings, [copy.added.type]
     names = [
         heading if heading and headings.count(heading) == 1 else name
         for heading, name in zip(headings, [*copy.table.names, copy.name], strict=True)

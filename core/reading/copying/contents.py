@@ -34,12 +34,22 @@ class Copy:
     flags: Floats
     suffix: str
     progress: Progress
+    words: tuple[str, ...] = ()
+
+    def cells(self) -> Iterator[str]:
+        """Each row's flag or word, as text."""
+        texts = (*(self.words or ("0", "1")), "")
+        codes = np.nan_to_num(self.flags, nan=len(texts) - 1).astype(np.uint8).tobytes()
+        return map(texts.__getitem__, codes)
 
     def cells_by_row(self) -> Iterator[tuple[int, str]]:
-        """Each row's number, with its flag as text."""
-        codes = np.nan_to_num(self.flags, nan=2).astype(np.uint8).tobytes()
-        cells = map(("0", "1", "").__getitem__, codes)
-        return zip(chain.from_iterable(self.row_numbers), cells, strict=True)
+        """With each row's number."""
+        return zip(chain.from_iterable(self.row_numbers), self.cells(), strict=True)
+
+    @lazy
+    def added(self) -> pa.Array:
+        codes = number_array(np.asarray(self.flags, np.float64), nan_is_null=True).cast(pa.int8())
+        return text_array(list(self.words)).take(codes) if self.words else codes
 
     @property
     def schema(self) -> pa.Schema | None:
@@ -81,8 +91,7 @@ class Copy:
 
     def batches(self) -> Iterator[list[pa.Array]]:
         """A column for each of `headings`."""
-        added = number_array(np.asarray(self.flags, np.float64), nan_is_null=True).cast(pa.int8())
-        done = 0
+        added, done = self.added, 0
         for batch in self.table.verbatim(self.progress):
             start, done = done, done + len(batch.numbers)
             if start < done <= len(added):

@@ -13,6 +13,7 @@ from typing import IO, Any
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
+from cutline.core.errors import CutlineError
 from cutline.core.reading.cells.buffers import as_written, cells_of, text_array
 from cutline.core.reading.cells.spelling import spell
 from cutline.core.reading.copying.contents import WRITING, Copy
@@ -43,33 +44,51 @@ def insert_column(table: AllLines, copy: Copy, separator: str, file: IO[bytes]) 
     is_aligned = table.dialect.aligned and separator == " "
     with_cell = _appender(separator) if is_aligned else _inserter(separator, width)
     cells = chain([(header, copy.name)] if header else [], copy.cells_by_row(), [(0, "")])
-    with _lines_of(table, separator) as (lines, codec):
+    with _lines_of(table, separator) as (lines, codec, stored):
+        spelt = {word: _cell(word, separator, codec, stored) for word in copy.words}
         parts: list[str] = []
         for done, ((start, cell), (following, _)) in enumerate(pairwise(cells)):
             if not done:
                 parts += islice(lines, start - 1)
             # A row's own lines, and any empty ones after it.
             row = "".join(islice(lines, following - start if following else None))
-            parts.append((_appender(separator) if start == header else with_cell)(row, cell))
+            parts.append(
+                (_appender(separator) if start == header else with_cell)(row, spelt.get(cell, cell))
+            )
             if not following or len(parts) >= _ROWS_AT_ONCE:
                 copy.progress(WRITING, done / len(copy.flags))
                 file.write("".join(parts).encode(codec, "surrogateescape"))
                 parts.clear()
 
 
+def _cell(word: str, separator: str, codec: str, stored: str) -> str:
+    """Quoted if need be, and such that `codec` writes it in the file's `stored` encoding."""
+    csv.writer(text := io.StringIO(), delimiter=separator).writerow([word])
+    try:
+        return text.getvalue().removesuffix("\r\n").encode(stored).decode(codec)
+    except UnicodeEncodeError:
+        raise CutlineError(
+            f"The action “{word}” cannot be written in this file's encoding, {stored}. Save the "
+            "copy as xlsx, or the file as UTF-8."
+        ) from None
+
+
 @contextmanager
-def _lines_of(table: AllLines, separator: str) -> Iterator[tuple[Iterator[str], str]]:
-    """The lines with their ends and any byte-order mark, and the codec that writes them back."""
+def _lines_of(table: AllLines, separator: str) -> Iterator[tuple[Iterator[str], str, str]]:
+    """The lines with their ends and any byte-order mark, the codec that writes them back, and
+    the file's own.
+    """
     with table.stream.as_stored() as (stream, encoding):
-        codec = codecs.lookup(encoding).name.removesuffix("-sig")
+        codec = stored = codecs.lookup(encoding).name.removesuffix("-sig")
         if codec in ("utf-16", "utf-32"):
-            codec += "-be" if stream.read(4).lstrip(b"\0").startswith(b"\xfe\xff") else "-le"
+            is_big = stream.read(4).lstrip(b"\0").startswith(b"\xfe\xff")
+            codec = stored = codec + ("-be" if is_big else "-le")
             stream.seek(0)
         # Shift JIS spells some letters in two ways. Their second byte is never below "@".
         elif separator < "@" and codec in ("cp932", "cp949", "gb18030", "gbk", "big5", "cp950"):
             codec = "latin-1"
         with io.TextIOWrapper(stream, codec, "surrogateescape", newline="") as lines:
-            yield lines, codec
+            yield lines, codec, stored
 
 
 def _cell_pattern(separator: str) -> str:
@@ -135,7 +154,7 @@ def write(copy: Copy, file: IO[bytes]) -> Iterator[str]:
 
 def _batches(copy: Copy) -> Iterator[list[pa.Array]]:
     if isinstance(copy.table, AllSheetRows):  # Cell by cell, so that a date gains no time of day.
-        columns = [*zip(*copy.table.values(), strict=True), copy.flags.tolist()]
+        columns = [*zip(*copy.table.values(), strict=True), list(copy.cells())]
         yield [text_array([spell(cell) for cell in column]) for column in columns]
     else:
         yield from copy.batches()

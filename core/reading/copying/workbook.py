@@ -65,8 +65,8 @@ def write(copy: Copy, file: IO[bytes]) -> Iterator[str]:
     try:
         sheet.append([cell(heading, heading) for heading in headings])
         for row in _rows(copy):
-            pairs = zip(headings, row, strict=True)
-            sheet.append([cell(*pair, is_untyped=bool(table.text)) for pair in pairs])
+            *pairs, added = zip(headings, row, strict=True)
+            sheet.append([*(cell(*x, is_untyped=bool(table.text)) for x in pairs), cell(*added)])
         sheet.close()
     except BaseException:
         _abandon(sheet)
@@ -92,7 +92,7 @@ def _abandon(sheet: Any) -> None:
 def _rows(copy: Copy) -> Iterator[tuple[Any, ...]]:
     if isinstance(copy.table, AllSheetRows):  # Its columns may mix numbers, dates and text.
         for row, (_, flag) in zip(copy.table.values(), copy.cells_by_row(), strict=True):
-            yield *row, int(flag) if flag else None
+            yield *row, flag or None if copy.words or not flag else int(flag)
     else:
         for arrays in copy.batches():
             yield from zip(*map(_values, arrays), strict=True)

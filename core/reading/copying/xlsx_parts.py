@@ -118,6 +118,13 @@ def _with_cells(xml: str, table: AllSheetRows, copy: Copy, column: int) -> str:
         if not before or (flag is None and number != header):
             continue
         kind, content = "", f"<{prefix}v>{flag}</{prefix}v>"
+        if copy.words and flag:
+            # As references, since the part's own encoding need not be UTF-8.
+            text = escape(flag).encode("ascii", "xmlcharrefreplace").decode()
+            kind, content = (
+                ' t="inlineStr"',
+                f"<{prefix}is><{prefix}t>{text}</{prefix}t></{prefix}is>",
+            )
         if number == header:  # It looks like the heading beside it.
             kind = ' t="inlineStr"' + "".join(re.findall(r""" s=["']\d+["']""", before[-1][2]))
             content = f"<{prefix}is><{prefix}t>{escape(copy.name)}</{prefix}t></{prefix}is>"

@@ -11,6 +11,7 @@ from cutline.core.options import DataOptions
 from cutline.core.options.spelling import in_window
 from cutline.core.progress import Progress, silent
 from cutline.core.reading.assembly.cohort import assemble, read_weights
+from cutline.core.reading.assembly.published import published_options
 from cutline.core.reading.cells.categories import read_categories
 from cutline.core.reading.cells.spelling import label_key, listed, quoted, tidy
 from cutline.core.reading.cells.table import SourceTable
@@ -20,13 +21,14 @@ from cutline.core.reading.columns.outcomes import known_labels, labels_meant
 from cutline.core.reading.columns.plan import best_guess
 from cutline.core.reading.columns.profiles import Profile, named_columns, profiles_of
 from cutline.core.reading.columns.suggesting import plausible_groups, plausible_scores
+from cutline.core.reading.formats.published import PublishedTable
 from cutline.core.reading.importing.preview import (
     ColumnPreview,
     LabelCount,
     Preview,
     ReadingAttempt,
 )
-from cutline.core.reading.opening import open_table
+from cutline.core.reading.opening import open_study
 from cutline.core.reading.source import SeveralSheets, Source
 
 _PREVIEW_ROWS = 30
@@ -51,7 +53,7 @@ def try_options(
 ) -> ReadingAttempt:
     """Like `read_cohort`, but returns a refusal, with a preview and the labels to choose from."""
     try:
-        table = open_table(source, options, progress)
+        table = open_study(source, options, progress)
     except CutlineError as refusal:
         return ReadingAttempt(options, refusal=in_window(refusal), advised=refusal.options)
     preview = _preview(table, options)
@@ -77,9 +79,9 @@ def try_options(
 def _any_table(source: Source, options: DataOptions, progress: Progress) -> SourceTable:
     """The source's table, even if the sheet is unclear or the stated sheet or encoding is wrong."""
     try:
-        return open_table(source, options, progress)
+        return open_study(source, options, progress)
     except SeveralSheets as several:
-        return open_table(source, replace(options, sheet=several.sheets[0]), progress)
+        return open_study(source, replace(options, sheet=several.sheets[0]), progress)
     except CutlineError:
         if options.sheet is None and options.encoding is None:
             raise
@@ -87,7 +89,11 @@ def _any_table(source: Source, options: DataOptions, progress: Progress) -> Sour
 
 
 def _preview(table: SourceTable, options: DataOptions) -> Preview:
-    guess = best_guess(table, options)
+    guess = (
+        published_options(table, options)
+        if isinstance(table, PublishedTable)
+        else best_guess(table, options)
+    )
     profiles = profiles_of(table, options)
     columns = (
         ColumnPreview(

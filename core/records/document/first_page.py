@@ -16,6 +16,7 @@ from cutline.core.records.document.excerpts import day, said, tables, words_in
 from cutline.core.records.record import Record
 from cutline.core.report.overview.cautions import BOOKKEEPING
 from cutline.core.report.overview.effects import cards
+from cutline.core.report.tables.table import Table
 from cutline.core.report.text.people import DOTS
 from cutline.core.report.text.words import capital, joined
 
@@ -28,7 +29,7 @@ IN_FULL = "The reasons in full"
 OTHER_NOTES = "Further warnings and notes"
 LINE = 105
 """Characters in a line of the first page."""
-REASON_LINES, MOST_WARNINGS, MOST_SIGNERS = 10, 5, 6
+REASON_LINES, MOST_WARNINGS, MOST_SIGNERS, MOST_TARGETS = 10, 5, 6, 8
 _OWN_FLAGS = ("outdated-wording",)
 """The red flags that page one shows. The others repeat a warning, or are for statisticians."""
 
@@ -63,7 +64,11 @@ def practice_in_words(record: Record) -> str:
     counted = said(record, "today") or words_in(record).policy_title(chosen, chosen)
     if written.casefold() in ("", chosen.casefold()):
         return counted
-    is_assumed = counted and not chosen and record.choice.current_cutoff is None
+    is_assumed = (
+        counted
+        and not (chosen or record.choice.current_rule)
+        and record.choice.current_cutoff is None
+    )
     return (
         f"{_stopped(written)} The figures take that to be “{counted}”." if is_assumed else written
     )
@@ -102,19 +107,25 @@ def reasons_in_full(record: Record) -> Iterator[Block]:
         yield from map(Paragraph, _reasons(record))
 
 
+def _first_rows(table: Table) -> Table:
+    if len(table.rows) <= MOST_TARGETS:
+        return table
+    note = f"The other {len(table.rows) - MOST_TARGETS} are under “The evidence”."
+    return replace(table, rows=table.rows[:MOST_TARGETS], note=joined(table.note, note))
+
+
 def _effects(record: Record) -> Iterator[Block]:
     heading = said(record, "effects")
     if not heading and record.conclusion != "use-model":
         return
-    counts = {each.outcome: each.count for each in record.exhibits.tallies}
-    shown = cards(counts, words_in(record), said(record, "horizon")) if len(counts) == 4 else ()
+    shown = cards(record.exhibits.tallies, words_in(record), said(record, "horizon"))
     each = max(round(sum(part.people for card in shown for part in card.parts) / DOTS), 1)
     yield Heading(heading or f"What it does {said(record, 'per')}")
     yield blocks.Crowds(
         tuple(blocks.Crowd(card, dots.as_svg(card, each)) for card in shown),
         f"Each dot is {words_in(record).counted(each, 'person')}." * (each > 1),
     )
-    yield Paragraph(said(record, "found", "volume"))
+    yield Paragraph(said(record, "found", "tests", "volume"))
     yield Paragraph(said(record, "source" if heading else "follow_up"))
 
 
@@ -124,7 +135,7 @@ def _alternatives(record: Record) -> Iterator[Block]:
         rows = (replace(x, kind="chosen") if x.key == chosen else x for x in grid.table.rows)
         yield Heading("Against the alternatives")
         yield blocks.Grid(replace(grid.table, rows=tuple(rows)), titled=False, numeric=True)
-    yield Paragraph(said(record, "against_practice", "equal"))
+    yield Paragraph(said(record, "against_practice", "group_gain", "equal"))
     if others := opening(record.alternatives, 2):
         yield Paragraph(f"{title_of('alternatives')}: {_stopped(others)}")
 
@@ -193,5 +204,7 @@ def first_page(record: Record) -> Iterator[Block]:
     yield from map(Paragraph, _opening_reasons(record))
     if _opening_reasons(record) != _reasons(record):
         yield Paragraph(f"See “{IN_FULL}”.", "muted")
+    for grid in tables(record, "aims"):
+        yield blocks.Grid(_first_rows(grid.table), titled=False, numeric=True)
     for part in (_effects, _alternatives, _warnings, _sign_off):
         yield from part(record)

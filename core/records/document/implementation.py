@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from cutline.core.errors import CutlineError
 from cutline.core.records.document.blocks import Block, Grid, Paragraph
+from cutline.core.records.document.examples import examples_table
 from cutline.core.records.document.excerpts import facts, said, words_in
 from cutline.core.records.record import Record
 from cutline.core.records.use import applying, sql
@@ -23,9 +24,12 @@ _LIMITS = {"probability": (0, 1), "percent": (0, 100)}
 
 
 def implementation(record: Record) -> Iterator[Block]:
-    """Nothing unless there is a cut-off on one score to build in."""
+    """Nothing unless there is a rule to build in."""
     cutoff = record.decision
-    if cutoff.acts_on != "score" or not record.is_intact:
+    is_general = not record.choice.is_one_cutoff or record.data_options.levels
+    if is_general and record.conclusion == "use-model" and record.is_intact:
+        yield from _any_rule(record)
+    if is_general or cutoff.acts_on != "score" or not record.is_intact:
         return
     codes = listed([f"“{each}”" for each in record.data_options.missing])
     yield facts(
@@ -53,11 +57,53 @@ def implementation(record: Record) -> Iterator[Block]:
         yield Paragraph(f"exp({cutoff.column}) / ({total})", "code")
         return
     yield Grid(_test_values(record))
+    yield from _as_sql(record, "As a condition in SQL:")
+
+
+def _any_rule(record: Record) -> Iterator[Block]:
+    cutoff, options = record.decision, record.data_options
+    names = [
+        *[cutoff.heading or cutoff.column] * (not record.pathway),
+        *(x.heading or x.column for x in record.columns),
+    ]
+    units = _UNITS["raw" if record.pathway else cutoff.scale]
+    yield facts(
+        (
+            "The exact rule",
+            said(record, "exact_rule")
+            .replace("; when ", "\nwhen ")
+            .replace("; otherwise: ", "\notherwise: "),
+        ),
+        ("Order", "The first line that holds decides. Do not round any value first."),
+        ("Columns", listed([f"“{each}”" for each in dict.fromkeys(names)])),
+        ("Model", joined(record.model_name, record.model_version)),
+        (
+            "Units",
+            f"Its words stand for 1, 2, 3…: {', '.join(options.levels)}."
+            if options.levels
+            else units,
+        ),
+        *(
+            (f"Labels of “{x.column}”", ", ".join(label for label, _ in x.labels))
+            for x in record.columns
+        ),
+        (
+            "Missing values",
+            "The rule gives no answer where the action depends on a value that is missing. Decide "
+            "what is then done, and do not treat it as zero.",
+        ),
+    )
+    if not applying.is_softmax(record):
+        yield from map(Grid, filter(None, [examples_table(record)]))
+    yield from _as_sql(record, "As an expression in SQL:")
+
+
+def _as_sql(record: Record, lead: str) -> Iterator[Block]:
     try:
         condition, notes = sql.sql_condition(record), sql.sql_notes(record)
     except CutlineError:
         return
-    yield Paragraph("As a condition in SQL:")
+    yield Paragraph(lead)
     yield Paragraph(condition, "code")
     yield Paragraph(notes[0])
     yield Paragraph(joined(*notes[1:]), "muted")

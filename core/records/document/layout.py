@@ -23,7 +23,16 @@ from cutline.core.report.text.words import joined, listed
 
 MOST_ROWS = 12
 _STATUS = {"draft": "Draft, not yet decided", "final": "Recorded", "signed": "Signed"}
-_PLACED = ("consequences", "stakeholders", "criteria", "groups", "measures")
+_PLACED = (
+    "consequences",
+    "aims",
+    "actions",
+    "targets",
+    "stakeholders",
+    "criteria",
+    "groups",
+    "measures",
+)
 _ALTERNATIVES = ("policies", "models", "rules", "options", "picks", "candidates")
 
 
@@ -53,7 +62,9 @@ def document_of(record: Record) -> Document:
     return Document(
         kicker=f"Decision record · {_STATUS[record.status]} · {day(created)}",
         title=first_page.opening(record.question, 3)
-        or words_in(record)("Who should be {participle}?"),
+        or words_in(record)(
+            "What should be done for whom?" if record.cutoffs[1:] else "Who should be {participle}?"
+        ),
         subtitle=first_page.subtitle(record),
         footer=f"{footer} · Draft" if record.status == "draft" else footer,
         first_page=_filled(first_page.first_page(record)),
@@ -75,14 +86,24 @@ def _evidence(record: Record) -> Iterator[Block]:
     yield Paragraph(joined(data, said(record, "follow_up")))
     yield Paragraph(said(record, "counts", "calibration", "recalibration"))
     yield Plots(tuple(each for key, each in exhibits.figures.items() if key not in _ALTERNATIVES))
-    yield from tables(record, "criteria", "measures")
-    elsewhere = (*_PLACED, *_ALTERNATIVES, "elicitation")
+    yield from tables(record, "actions", "targets", "criteria", "measures")
+    elsewhere = (*_PLACED, *_ALTERNATIVES, *_simpler(record), "elicitation")
     yield from tables(record, *(key for key in exhibits.tables if key not in elsewhere))
+
+
+def _simpler(record: Record) -> list[str]:
+    """The keys of the tables that set the rule against simpler ones, of which each step has its own."""
+    kinds = ("second_test", "by_group", "single_tests", "round")
+    return [key for kind in kinds for key in record.exhibits.tables if key.startswith(kind)]
 
 
 def _costs(record: Record) -> Iterator[Block]:
     in_words = record.model_copy(update={"current_practice": first_page.practice_in_words(record)})
-    costs = said(record, "preference") if record.choice.step.stated else "None were stated."
+    costs = (
+        said(record, "preference")
+        if any(x.stated for x in record.choice.steps)
+        else "None were stated."
+    )
     yield facts(
         *[(title_of("question"), record.question)] * (len(record.question) > first_page.LINE),
         *written(in_words, "Question"),
@@ -107,7 +128,7 @@ def _alternatives(record: Record) -> Iterator[Block]:
         yield Paragraph(
             "Beating readers on one question is not beating them at their job.", "muted"
         )
-    yield from tables(record, "policies", "models", "rules")
+    yield from tables(record, *_simpler(record), "policies", "models", "rules")
     yield Paragraph(said(record, "gap"))
     yield from tables(record, "options")
     yield Paragraph(said(record, "candidates"))
@@ -165,9 +186,15 @@ def _settings(record: Record) -> Iterator[tuple[str, str]]:
         return "; ".join(f"{key.replace('_', ' ')}: {spelled(x)}" for key, x in given.items())
 
     choice = record.choice
-    ratio = choice.step.stated and str(choice.step.stated.ratio)
+    stated_ratios = [choice.stated] if choice.second_test else [x.stated for x in choice.steps]
+    ratio = tuple(str(each.ratio) for each in stated_ratios if each)
     stated = tuple(f"{x.name}={x.sensitivity:g},{x.specificity:g}" for x in choice.comparators)
-    chosen = {"cost_ratio": ratio, "rule": record.decision.rule, "harm": choice.harm}
+    chosen: dict[str, object] = {
+        "cost_ratio": ratio,
+        "rule": tuple(x.rule for x in record.cutoffs),
+        "harm": choice.harm,
+    }
+    chosen |= {"by": choice.by and str(choice.by), "round_to": choice.round_to}
     yield "Read as", listing(asdict(record.data_options))
     yield "Settings", listing({**chosen, "comparator": stated, **asdict(choice.settings)})
 

@@ -14,19 +14,25 @@ from numpy.typing import NDArray
 from cutline.core.arrays import Floats
 from cutline.core.caching import cached
 from cutline.core.data.cohort import Cohort, Labels, Score
+from cutline.core.data.covariates import ColumnNames
 from cutline.core.data.hashing import Hashes, hash_rows, mix
 
 COLUMN_DIGITS = 12
 
 
 @cached
-def fingerprint(cohort: Cohort) -> str:
+def fingerprint(cohort: Cohort, further: ColumnNames | None = None) -> str:
+    """`further` names the covariates that a choice uses."""
     sums = [_sums(hash_rows(_columns(part)), part.weight) for part in _parts(cohort)]
+    for part in _parts(cohort) if further else ():
+        rows = part.with_unscored or part
+        columns = [*map(np.nan_to_num, _columns(rows)), *_covariates(rows, further).values()]
+        sums.append(_sums(hash_rows(columns), rows.weight))
     return _digest([*sums, *_unverified(cohort)])
 
 
 @cached
-def column_fingerprints(cohort: Cohort) -> dict[str, str]:
+def column_fingerprints(cohort: Cohort, further: ColumnNames | None = None) -> dict[str, str]:
     """Each column alone, to say which one differs. Not the groups, since small ones are hidden."""
     sums: dict[str, list[bytes]] = {}
     for part in _parts(cohort):
@@ -35,9 +41,19 @@ def column_fingerprints(cohort: Cohort) -> dict[str, str]:
         columns |= {each.name: _comparable(each) for each in (*_models(part), *part.comparators)}
         if part.follow_up is not None:
             columns[options.time or "time"] = part.follow_up.time
-        for name, values in columns.items():
+        numbers = further and ColumnNames(further.numbers)
+        for name, values in (_covariates(part, numbers) | columns).items():
             sums.setdefault(name, []).append(_sums(hash_rows([values]), part.weight))
     return {name: _digest(each)[:COLUMN_DIGITS] for name, each in sums.items()}
+
+
+def _covariates(cohort: Cohort, names: ColumnNames | None) -> dict[str, NDArray[Any]]:
+    used = cohort.covariates.only(names or ColumnNames())
+    return {
+        **{name: np.nan_to_num(each.values, nan=np.inf) for name, each in used.numbers.items()},
+        # The code for no label, −1, takes the last name.
+        **{name: _by_name(Labels((*x.labels, ""), x.codes)) for name, x in used.labels.items()},
+    }
 
 
 def _parts(cohort: Cohort) -> list[Cohort]:

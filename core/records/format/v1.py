@@ -72,6 +72,7 @@ class DataOptions(Stored):
     encoding: str | None = None
     declared_labels: bool | None = False
     totals_by_label: bool = True
+    score_unit: str | None = None
 
 
 class Preference(Stored):
@@ -314,11 +315,14 @@ class Axis(Stored):
     high: FiniteFloat
     percent: bool = False
     floor: FiniteFloat | None = None
+    log: bool = False
 
     @model_validator(mode="after")
     def _has_length(self) -> Self:
         if not self.low < self.high:
             raise ValueError("an axis has no length")
+        if self.log and self.low <= 0:
+            raise ValueError("a logarithmic axis must lie above zero")
         return self
 
 

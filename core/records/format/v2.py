@@ -7,7 +7,7 @@ are stored under their keywords, straight from their declarations: those names n
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any, Literal
 
-from pydantic import Field, create_model
+from pydantic import Field, FiniteFloat, create_model
 
 from cutline.core.options import Assumptions, DataOptions, Settings
 from cutline.core.records.format import v1
@@ -20,37 +20,103 @@ else:
     _Assumptions = create_model("Assumptions", __base__=Stored, **_declared)
 
 
+class Grouping(Stored):
+    column: str
+    edges: tuple[FiniteFloat, ...] = ()
+
+
+class Rule(v1.Rule):
+    in_every: Grouping | None = None
+    also: tuple["Rule", ...] = ()
+
+
+class When(Stored):
+    action: int
+    """Its place among the actions."""
+    condition: str
+
+
+class Pathway(Stored):
+    branches: tuple[When, ...]
+    otherwise: int = 0
+
+
+class SecondTest(Stored):
+    sensitivity: float
+    specificity: float
+    harm: float
+    preference: v1.Preference
+
+
 class Step(Stored):
     preference: v1.Preference | None = None
     starting: bool = False
-    rule: v1.Rule | None = None
+    rule: Rule | None = None
     thresholds: tuple[v1.Threshold, ...] = ()
     plausible: tuple[v1.Preference, v1.Preference] | None = None
     elicitation: v1.Elicitation | None = None
-    bounds: tuple[v1.Rule, ...] = ()
+    bounds: tuple[Rule, ...] = ()
     rivals: tuple[v1.Threshold | None, ...] = ()
+    by_group: tuple[tuple[str, v1.Threshold], ...] = ()
+    is_shared: bool = False
+
+
+class WholeRule(Stored):
+    steps: tuple[Step, ...] = Field(min_length=1)
+    actions: tuple[str, ...]
+    by: Grouping | None = None
+    pathway: Pathway | None = None
+    second_test: SecondTest | None = None
+    round_to: float | None = None
 
 
 class Option(Stored):
     name: str
     preference: v1.Preference | None = None
-    rule: v1.Rule | None = None
+    rule: Rule | None = None
     thresholds: tuple[v1.Threshold, ...] = ()
     rivals: tuple[v1.Threshold | None, ...] = ()
+    whole: WholeRule | None = None
 
 
 class Choice(_Assumptions):
     steps: tuple[Step, ...] = Field(min_length=1)
     actions: tuple[str, ...] = ("not flagged", "flagged")
+    by: Grouping | None = None
+    pathway: Pathway | None = None
+    second_test: SecondTest | None = None
     comparators: tuple[v1.StatedTest, ...] = ()
     current_practice: str | None = None
     current_cutoff: float | None = None
+    current_rule: WholeRule | None = None
     settings: Settings = Field(default_factory=Settings)
     nouns: v1.Nouns = Field(default_factory=v1.Nouns)
     analyst: bool = False
     stakeholders: tuple[v1.Stakeholder, ...] = ()
     pinned: tuple[Option, ...] = ()
     criteria: tuple[v1.Criterion, ...] = ()
+
+
+class GroupCutoff(Stored):
+    group: str
+    cutoff: "Cutoff"
+
+
+class Cutoff(v1.Cutoff):
+    acts_on: v1.ActsOn | Literal["groups", "pathway"]  # type: ignore[assignment]
+    groups: tuple[GroupCutoff, ...] = ()
+
+
+class RuleColumn(Stored):
+    """A column that the rule goes by, besides the score."""
+
+    name: str
+    """As the rule spells it."""
+    column: str
+    heading: str
+    """Exactly as in the file. Empty if it had none, or shared it."""
+    labels: tuple[tuple[str, str], ...] = ()
+    """Each label, with what the cells held for it."""
 
 
 class Heading(Stored):
@@ -61,8 +127,11 @@ class Heading(Stored):
 
 
 class Record(v1.Details, Heading):
-    cutoffs: tuple[v1.Cutoff, ...] = Field(min_length=1)
+    cutoffs: tuple[Cutoff, ...] = Field(min_length=1)
     """One for each step."""
+    pathway: Pathway | None = None
+    """That of the choice, with a number for each "?"."""
+    columns: tuple[RuleColumn, ...] = ()
     data_options: DataOptions
     choice: Choice
     provenance: v1.Provenance

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -54,9 +55,10 @@ class Format:
         """Fails if a live class has a field that the format has no place for."""
         content = content | {"format_version": NEWEST}
         newest = self.newest.model_validate(content, extra="forbid", by_name=True)
-        first = self._downgraded(newest)
-        is_whole = self._upgraded(first) == newest
-        return (first if is_whole else newest).model_dump(mode="json", by_alias=True)
+        with suppress(ValidationError):
+            if self._upgraded(first := self._downgraded(newest)) == newest:
+                return first.model_dump(mode="json", by_alias=True)
+        return newest.model_dump(mode="json", by_alias=True)
 
     def _upgraded(self, first: v1.Stored) -> v1.Stored:
         content = first.model_dump()

@@ -21,6 +21,7 @@ from cutline.core.report.figures.figure import (
     Spot,
     thinned,
 )
+from cutline.core.report.figures.logarithmic import drawable, drawable_marks
 
 PEOPLE_PER_POINT = 8
 FEWEST_POINTS, MOST_POINTS = 6, 72
@@ -63,6 +64,13 @@ class Picture(BaseModel):
 
 def picture_of(figure: Figure, marks: Marks, reading: str, people: int | None) -> Picture:
     """`people` is None for a figure whose points are summaries, such as one for each model."""
+    if figure.x.log:
+        drawn = drawable(figure)
+        coarse = picture_of(drawn, drawable_marks(marks, drawn), reading, people)
+        powers = (x.model_copy(update={"x": tuple(map(_power, x.x))}) for x in coarse.series)
+        return coarse.model_copy(
+            update={"x": figure.x, "series": tuple(powers), "marks": _finite(marks)}
+        )
     marks = _finite(marks)
     spots = list(marks.others)
     if marks.point and figure.lines:
@@ -109,6 +117,10 @@ def picture_of(figure: Figure, marks: Marks, reading: str, people: int | None) -
         marks=marks,
         reading=reading,
     )
+
+
+def _power(exponent: float | None) -> float | None:
+    return None if exponent is None else float(f"{10**exponent:.4g}")
 
 
 def _finite(marks: Marks) -> Marks:

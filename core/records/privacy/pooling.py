@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from cutline.core.arrays import Floats, Integers
 from cutline.core.caching import cached
-from cutline.core.data.cohort import Labels
+from cutline.core.data.cohort import Cohort
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.sample import Sample
@@ -17,8 +18,32 @@ POOLED = "(pooled groups)"
 @cached
 def publishable(decision: Decision) -> Decision:
     """The same decision, with its small groups as one. All that a record holds comes from this."""
-    analysis = _pooled(decision.analysis)
-    return decision if analysis is decision.analysis else replace(decision, analysis=analysis)
+    analysis, hides = _pooled(decision.analysis, decision.sample), _has_small_group(decision)
+    if analysis is decision.analysis and not hides:
+        return decision
+    return replace(decision, analysis=analysis, hides_groups=hides)
+
+
+def _people(rows: Cohort, codes: Integers) -> Floats:
+    sizes = np.bincount(codes, rows.weight).astype(float)
+    if rows.weight is not None and np.any(rows.weight != np.round(rows.weight)):
+        # Such weights are not counts, and one row may be one person.
+        return np.asarray(np.minimum(sizes, np.bincount(codes)))
+    return sizes
+
+
+def _has_small_group(decision: Decision) -> bool:
+    """Among those that the rule tells apart, or those in none of them."""
+    groupings = {decision.choice.by, *(x[0].rule.grouping for x in decision.steps)}
+    for grouping in filter(None, groupings):
+        rows, values = decision.sample.kept_rows
+        members = (grouping.member(x).truth(values).holds for x in grouping.groups(rows.covariates))
+        codes = sum(
+            (place * each for place, each in enumerate(members, 1)), np.zeros(values.size, int)
+        )
+        if any(0 < size < SMALLEST for size in _people(rows, codes)):
+            return True
+    return False
 
 
 def is_pooled(decision: Decision) -> bool:
@@ -26,24 +51,26 @@ def is_pooled(decision: Decision) -> bool:
 
 
 @cached
-def _pooled(analysis: Analysis) -> Analysis:
-    pairs = zip(analysis.cohort.factors, analysis.strata, strict=False)
-    strata = tuple(_with_pool(analysis, labels, groups) for labels, groups in pairs)
+def _pooled(analysis: Analysis, counted: Sample) -> Analysis:
+    """`counted` are the people on whom the rule is reported."""
+    strata = tuple(
+        _with_pool(analysis, counted, at, groups) for at, groups in enumerate(analysis.strata)
+    )
     return analysis if strata == analysis.strata else replace(analysis, strata=strata)
 
 
 def _with_pool(
-    analysis: Analysis, labels: Labels, groups: tuple[Sample, ...]
+    analysis: Analysis, counted: Sample, factor: int, groups: tuple[Sample, ...]
 ) -> tuple[Sample, ...]:
     """The pool can be had by subtraction, so it too must hold ten people, from two groups or more.
 
     The next smallest groups join it until it does.
     """
-    cohort = analysis.cohort
-    sizes = np.bincount(labels.codes, cohort.weight)
-    if cohort.weight is not None and np.any(cohort.weight != np.round(cohort.weight)):
-        # Such weights are not counts, and one row may be one person.
-        sizes = np.minimum(sizes, np.bincount(labels.codes))
+    labels, rows = analysis.cohort.factors[factor], counted.rows()
+    among = dict(
+        zip(rows.factors[factor].names, _people(rows, rows.factors[factor].codes), strict=False)
+    )
+    sizes = np.array([among.get(name, 0) for name in labels.names])
     ascending = sorted(np.flatnonzero(sizes), key=lambda code: (sizes[code], labels.names[code]))
     hidden = [code for code in ascending if sizes[code] < SMALLEST]
     if not hidden:

@@ -1,38 +1,33 @@
 """A recorded rule at work: on new scores."""
 
-import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from decimal import ROUND_FLOOR, Context, Decimal
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cutline.core import reading
 from cutline.core.arrays import Floats
 from cutline.core.data.caveat import Caveat
-from cutline.core.data.cohort import Score
-from cutline.core.data.units import EVERYONE, NO_ONE, exact
 from cutline.core.errors import CutlineError
 from cutline.core.files import replacing
 from cutline.core.options import DataOptions, Scale
-from cutline.core.policy.policy import Condition
+from cutline.core.policy.conditions import Values
+from cutline.core.policy.policy import UNDECIDED
 from cutline.core.progress import Progress, silent
-from cutline.core.records.format import v1
+from cutline.core.records.format import v2
 from cutline.core.records.record import Record
 from cutline.core.records.use.matching import read_as_stored
 from cutline.core.records.use.score_checks import (
-    are_risks_for_answers,
     assumptions,
+    covariate_assumptions,
     is_yes_no_test,
-    refuse_other_mark,
-    refuse_other_units,
 )
-from cutline.core.report.text import numbers
-
-COLUMN = "flagged"
+from cutline.core.records.use.stored_rule import as_recorded, covariates_of, policy_on
+from cutline.core.report.text.words import joined, listed
 
 
 @dataclass(frozen=True)
@@ -72,7 +67,7 @@ def is_softmax(record: Record) -> bool:
     return bool(record.data_options.classes) and record.data_options.scale[:1] == ("logit",)
 
 
-def usable_cutoff(record: Record) -> v1.Cutoff:
+def usable_cutoff(record: Record) -> v2.Cutoff:
     if not record.is_intact:
         raise CutlineError(
             "This record was changed after it was saved, so its rule is not applied. "
@@ -85,77 +80,63 @@ def usable_cutoff(record: Record) -> v1.Cutoff:
     return record.decision
 
 
-def bound_of(cutoff: v1.Cutoff) -> float:
-    """The cut-off in the column's own units, adjusted for float32 scores.
-
-    A float32 0.7 may be read as 0.7 or as 0.699999988. This value flags both, and neither form of
-    the next float32 below.
-    """
-    assert cutoff.own_threshold is not None
-    sign = -1 if cutoff.own_comparison == "<=" else 1
-    level = sign * cutoff.own_threshold
-    if not cutoff.single_precision or abs(level) > float(np.finfo(np.float32).max):
-        return cutoff.own_threshold
-    single = np.float32(level)
-    lowest = Decimal(repr(min(float(single), float(str(single)))))
-    shortened = (float(Context(digits, ROUND_FLOOR).plus(lowest)) for digits in range(1, 18))
-    return sign * next(each for each in shortened if np.float32(each) == single) + 0.0
-
-
-def level_for(record: Record, score: Score, *, scale_is_stated: bool) -> float:
-    """The cut-off as a level of these scores."""
-    cutoff, units = record.decision, score.units
-    if cutoff.acts_on in ("everyone", "no one"):
-        return EVERYONE if cutoff.acts_on == "everyone" else NO_ONE
-    if cutoff.threshold is None or cutoff.own_threshold is None:
-        raise CutlineError("This record has no cut-off on the score.")
-    refuse_other_mark(cutoff, score)
-    if not scale_is_stated:
-        refuse_other_units(cutoff, score)
-    if are_risks_for_answers(cutoff, score):
-        level = units.level_of_own({"percent": 50, "logit": 0}.get(units.scale, 0.5))
-        # At exactly one half, `predict` says no.
-        level = level if units.lower_is_positive else math.nextafter(level, math.inf)
-    elif units.scale != cutoff.scale and not is_yes_no_test(cutoff):
-        level = units.level_of_threshold(exact(cutoff.threshold))
-    else:
-        level = units.level_of_own(bound_of(cutoff))
-    if not units.decides(level):
-        raise CutlineError(
-            f"The cut-off of {numbers.in_full(cutoff.own_threshold)} cannot be applied to "
-            f"“{score.name}”: some values are known only by a limit, and could lie on either side."
-        )
-    return level
-
-
 @dataclass(frozen=True, eq=False)
 class Applied:
     flags: Floats
+    """Each person's action, by its place: so 1 or 0 for one cut-off. NaN where there is none."""
     notes: tuple[Caveat, ...]
+    actions: tuple[str, ...] = ()
+    """Their names, if the record gives actions rather than flags."""
+
+    @property
+    def names(self) -> NDArray[np.object_]:
+        """None where there is no action."""
+        places = np.nan_to_num(self.flags, nan=len(self.actions)).astype(int)
+        return np.asarray(np.array([*self.actions, None], dtype=object)[places])
 
     def __str__(self) -> str:
-        unscored = int(np.isnan(self.flags).sum())
-        flagged = f"{int(np.nansum(self.flags)):,} of {len(self.flags):,} rows are flagged."
-        return (
-            f"{flagged} The flag is empty for {unscored:,} with no score." if unscored else flagged
+        unscored, rows = int(np.isnan(self.flags).sum()), len(self.flags)
+        if not self.actions:
+            flagged = f"{int(np.nansum(self.flags)):,} of {rows:,} rows are flagged."
+            return joined(
+                flagged, f"The flag is empty for {unscored:,} with no score." * bool(unscored)
+            )
+        counts = [
+            f"“{x}” for {int((self.flags == at).sum()):,}" for at, x in enumerate(self.actions)
+        ]
+        empty = f"It is empty for {unscored:,}, where it depends on a value that is missing."
+        return joined(f"Of {rows:,} rows, the action is {listed(counts)}.", empty * bool(unscored))
+
+
+def _needs(record: Record, new: NewData) -> "reading.Needs":
+    if record.pathway and (new.score or new.scale):
+        raise CutlineError(
+            "A pathway names its own columns, in the units of the study's file.",
+            "Leave out {score} and {scale}, and rename the columns if need be.",
         )
+    return reading.Needs(record.pathway is None, covariates_of(record))
 
 
-def _applied(record: Record, score: Score, new: NewData, notes: Sequence[Caveat] = ()) -> Applied:
-    """1 or 0 for each person. NaN without a score, unless the conclusion needs none."""
-    usable_cutoff(record)
-    level = level_for(record, score, scale_is_stated=new.scale is not None)
+def _applied(
+    record: Record, read: "reading.NewScores", new: NewData, notes: Sequence[Caveat] = ()
+) -> Applied:
+    """No action where it depends on a missing value, unless the conclusion needs none."""
+    cutoff, score = usable_cutoff(record), read.score
+    size, actions = sum(map(len, read.row_numbers)), record.choice.actions * record.names_actions
     if record.conclusion != "use-model":
-        flags = np.full(len(score.values), float(level < 0))
-    else:
-        flags = np.where(np.isnan(score.values), np.nan, Condition(0, level).holds([score.levels]))
-    return Applied(flags, (*notes, *assumptions(record, score)))
+        return Applied(np.full(size, float(cutoff.acts_on == "everyone")), tuple(notes), actions)
+    covariates = as_recorded(record, read.covariates)
+    policy = policy_on(record, score, covariates, scale_is_stated=new.scale is not None)
+    places = policy.assign(Values(size, [score.levels] if score else [], covariates))
+    assumed = assumptions(record, score) if score else covariate_assumptions(covariates)
+    return Applied(np.where(places == UNDECIDED, np.nan, places), (*notes, *assumed), actions)
 
 
 def apply_to_scores(record: Record, values: Any, new: NewData) -> Applied:
     with _advice_for_new_scores():
-        score = reading.scores_from_array(values, replace(new.options(record), at_limit=True))
-    return _applied(record, score, new)
+        options = replace(new.options(record), at_limit=True)
+        read = reading.scores_from_array(values, options, _needs(record, new))
+    return _applied(record, read, new)
 
 
 @contextmanager
@@ -178,7 +159,7 @@ def _read(
     usable_cutoff(record)
     with _advice_for_new_scores():
         return read_as_stored(
-            lambda options: reading.read_scores(source, options, progress),
+            lambda options: reading.read_scores(source, options, progress, _needs(record, new)),
             replace(new.options(record), at_limit=True),
             record.data_options.encoding,
         )
@@ -188,7 +169,7 @@ def apply_to_source(
     record: Record, source: reading.Source, new: NewData, progress: Progress = silent
 ) -> Applied:
     scores = _read(record, source, new, progress)
-    return _applied(record, scores.score, new, scores.notes)
+    return _applied(record, scores, new, scores.notes)
 
 
 def write_flagged(
@@ -198,14 +179,20 @@ def write_flagged(
 
     before = _last_change(source)
     scores = _read(record, source, new, progress)
-    applied = _applied(record, scores.score, new, scores.notes)
+    applied = _applied(record, scores, new, scores.notes)
     with replacing(target) as stream:
         lost = reading.write_with_column(
-            scores, COLUMN, applied.flags, target.suffix, stream, progress
+            scores,
+            "action" if applied.actions else "flagged",
+            applied.flags,
+            target.suffix,
+            stream,
+            progress,
+            applied.actions,
         )
         if _last_change(source) != before:
             raise changed_meanwhile(source.name)
-    return Applied(applied.flags, (*applied.notes, *lost))
+    return replace(applied, notes=(*applied.notes, *lost))
 
 
 def _last_change(path: Path) -> tuple[int, int] | None:

@@ -1,34 +1,86 @@
 """An earlier record's rule as current practice."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cutline.core.data.cohort import Cohort
+from cutline.core.data.covariates import ColumnNames
+from cutline.core.decision.choice import Choice
+from cutline.core.decision.request import requested_choice, with_current
+from cutline.core.decision.specs import covariates_asked
 from cutline.core.errors import CutlineError
 from cutline.core.options import ChoiceOptions
 from cutline.core.records.format.sniff import is_record
 
+if TYPE_CHECKING:
+    from cutline.core.records.record import Record
 
-def with_record_read(options: ChoiceOptions, cohort: Cohort) -> ChoiceOptions:
-    """If `current` names a record's file, with that record's rule in its place."""
+
+def _record_named(options: ChoiceOptions) -> "Record | None":
     if options.current is None or not is_record(path := Path(options.current)):
-        return options
-    # Imported late: they bring pydantic, which a plain evaluation can do without.
+        return None
+    # Imported late: it brings pydantic, which a plain evaluation can do without.
     from cutline.core.records.loading import load_record
-    from cutline.core.records.use.applying import usable_cutoff
 
-    cutoff = usable_cutoff(load_record(path))
-    if cutoff.acts_on != "score":
-        return replace(options, current=cutoff.acts_on)
+    return load_record(path)
+
+
+def covariates_for(options: ChoiceOptions, columns: Sequence[str]) -> ColumnNames:
+    """Those of a table's columns that the options need, with those of any record that they name."""
+    asked = covariates_asked(options, columns)
+    if (record := _record_named(options)) is None:
+        return asked
+    from cutline.core.records.use.stored_rule import covariates_of
+
+    return asked | covariates_of(record)
+
+
+def choice_from(options: ChoiceOptions, cohort: Cohort) -> Choice:
+    """`requested_choice`, where current practice may also be a record's file."""
+    if (record := _record_named(options)) is None:
+        return requested_choice(options, cohort)
+    choice = requested_choice(replace(options, current=None), cohort)
+    return with_record_as_current(choice, record, Path(options.current or "").name, cohort)
+
+
+def with_record_as_current(choice: Choice, record: "Record", name: str, cohort: Cohort) -> Choice:
+    from cutline.core.records.use.applying import usable_cutoff
+    from cutline.core.records.use.stored_rule import whole_rule_of
+
+    cutoff = usable_cutoff(record)
+    if record.conclusion != "use-model" or (
+        record.choice.is_one_cutoff and cutoff.acts_on != "score"
+    ):
+        return with_current(choice, cutoff.acts_on, cohort)
+    if record.pathway is None:
+        _require_same_score(record, name, cohort)
+    if record.choice.is_one_cutoff:
+        return replace(
+            with_current(choice, "no one", cohort),
+            current_practice=None,
+            current_cutoff=cutoff.threshold,
+        )
+    return replace(
+        choice, current_practice=None, current_cutoff=None, current_rule=whole_rule_of(record)
+    )
+
+
+def _require_same_score(record: "Record", name: str, cohort: Cohort) -> None:
     if not cohort.scores:
         raise CutlineError(
             "A record can be current practice only for a score that is named.", "Add {score}."
         )
-    score = cohort.scores[0]
-    recorded = cutoff.column, cutoff.scale == "raw", cutoff.own_comparison
-    if recorded != (score.name, not score.units.is_risk, score.units.comparison):
+    score, cutoff = cohort.scores[0], record.decision
+    recorded = (
+        cutoff.column,
+        cutoff.scale == "raw",
+        cutoff.own_comparison,
+        record.data_options.levels or (),
+    )
+    if recorded != (score.name, not score.units.is_risk, score.units.comparison, score.units.words):
         raise CutlineError(
-            f"The rule in “{path.name}” is not a cut-off on “{score.name}” as it is read here.",
+            f"The rule in “{name}” is not a cut-off on “{score.name}” as it is read here.",
             "Apply that record to the file, and give its flags as {comparator}.",
         )
-    return replace(options, current=repr(cutoff.threshold))

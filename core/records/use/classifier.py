@@ -15,7 +15,8 @@ from cutline.core.reading.cells import vocabulary
 from cutline.core.reading.cells.spelling import label_key, listed, spell
 from cutline.core.records.format import v1
 from cutline.core.records.record import Record
-from cutline.core.records.use.applying import bound_of, usable_cutoff
+from cutline.core.records.use.applying import usable_cutoff
+from cutline.core.records.use.levels import bound_of
 from cutline.core.records.use.score_checks import is_yes_no_test
 
 Method = Literal["decision_function", "predict_proba"]
@@ -42,6 +43,8 @@ def to_sklearn(
     from sklearn.model_selection import FixedThresholdClassifier
 
     cutoff = usable_cutoff(record)
+    if not record.choice.is_one_cutoff or record.data_options.levels:
+        raise _inexpressible("anything but one cut-off on a number")
     if cutoff.acts_on != "score":
         raise _inexpressible(f"acting on {cutoff.acts_on}, which needs no model")
     if cutoff.own_comparison == "<=" and not callable(scores):

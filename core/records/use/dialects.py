@@ -22,6 +22,15 @@ class SqlDialect:
     double: str = "{0}"
     """A literal without an exponent, as a double."""
     trims_names: bool = False
+    as_written: str = "{0}"
+    """The value as a double, by way of its text, so that a single-precision 0.7 is 0.7."""
+    as_text: str = "CAST({0} AS text)"
+    escapes: bool = False
+    """Whether a backslash in a string must be doubled."""
+
+    def text(self, text: str) -> str:
+        text = text.replace("\\", "\\\\") if self.escapes else text
+        return "'" + text.replace("'", "''") + "'"
 
     def quoted(self, name: str) -> str:
         name = name.rstrip() if self.trims_names else name
@@ -34,13 +43,30 @@ class SqlDialect:
 def _like_mysql(title: str) -> SqlDialect:
     # It has no function for a type, but a FLOAT does not survive being written with six digits.
     is_single = "CONCAT({0}) + 0e0 <> {0} + 0e0"
-    return SqlDialect(title, "`", "{0} + 0e0", f"{{0}} REGEXP {_DECIMAL}", is_single, "{0}e0", True)
+    return SqlDialect(
+        title,
+        "`",
+        "{0} + 0e0",
+        f"{{0}} REGEXP {_DECIMAL}",
+        is_single,
+        "{0}e0",
+        True,
+        "CONCAT({0}) + 0e0",
+        "CONCAT({0})",
+        True,
+    )
 
 
+STANDARD = SqlDialect("standard SQL", '"', "{0}", "", None, as_text="CAST({0} AS varchar(255))")
 DIALECTS = {
     # In double quotes, SQLite takes an unknown name for text, and selects everyone.
     "sqlite": SqlDialect(
-        "SQLite", "`", "CAST({0} AS REAL)", "CAST({0} AS REAL) = {0} AND abs({0}) < 9e999", None
+        "SQLite",
+        "`",
+        "CAST({0} AS REAL)",
+        "CAST({0} AS REAL) = {0} AND abs({0}) < 9e999",
+        None,
+        as_written="CAST({0} AS REAL)",
     ),
     "duckdb": SqlDialect(
         "DuckDB",
@@ -49,6 +75,7 @@ DIALECTS = {
         "isfinite(TRY_CAST({0} AS DOUBLE))",
         "typeof({0}) = 'FLOAT'",
         "{0}e0",
+        as_written="TRY_CAST(CAST({0} AS text) AS DOUBLE)",
     ),
     "postgresql": SqlDialect(
         "PostgreSQL",
@@ -56,6 +83,7 @@ DIALECTS = {
         "CAST({0} AS double precision)",
         f"CAST({{0}} AS text) ~ {_DECIMAL}",
         "pg_typeof({0}) = CAST('real' AS regtype)",
+        as_written="CAST(CAST({0} AS text) AS double precision)",
     ),
     "mysql": _like_mysql("MySQL"),
     "mariadb": _like_mysql("MariaDB"),

@@ -21,6 +21,7 @@ _CLOSED_FORM = {"sensitivity", "specificity", "ppv", "npv", "flagged", "accuracy
 _RESAMPLED_BENEFITS = {"optimism", "net_benefit_corrected", "evpi"}
 _WORDING = {"message", "note", "notes", "problem", "reason", "outcome", "positive", "scale"}
 _UNSTABLE = {"threshold_interval", "best_by_cost_ratio", "best_model", "corrected"}
+_UNSTABLE |= {"gain_corrected", "strategies", "single_tests"}
 """Not compared, since other random numbers can change them outright. The digest covers them."""
 _SURE_WARNINGS = {
     "reversed-score",
@@ -30,6 +31,7 @@ _SURE_WARNINGS = {
     "cost-blind-rule",
     "group-gap",
     "group-harm",
+    "empty-action",
 }
 """The warnings that do not depend on random numbers. Only these are compared."""
 _ABSENT = "absent"
@@ -61,7 +63,8 @@ class _Comparison:
         self._noise = replicates**-0.5 if replicates else 0.0
         self._is_censored = "follow_up" in found["data"]
         self._is_plain = not self._is_censored and found["settings"]["prevalence"] is None
-        self._benefit_width = _width(found["models"][0]["point"]["net_benefit"])
+        points = [found["models"][0]["point"], *(found.get("policy") or {}).get("steps", ())]
+        self._benefit_width = max(_width(each["net_benefit"]) for each in points)
 
     def between(self, recorded: Any, found: Any, place: str, slack: float) -> Iterator[Difference]:
         if isinstance(recorded, dict) and isinstance(found, dict):

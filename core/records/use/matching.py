@@ -25,7 +25,11 @@ _OTHER_WAY: dict[Scale, Scale] = {"percent": "probability", "probability": "perc
 
 
 def is_same_data(record: Record, cohort: Cohort) -> bool:
-    return fingerprint(cohort) == record.provenance.fingerprint
+    further = record.choice.covariates
+    return (
+        further <= cohort.covariates.names
+        and fingerprint(cohort, further) == record.provenance.fingerprint
+    )
 
 
 def require_known_terms(record: Record) -> None:
@@ -57,7 +61,9 @@ def read_again(record: Record, source: reading.Source, progress: Progress = sile
         if first and options.encoding and first.origin.options.encoding is None:
             continue  # The file is Unicode, or not text.
         try:
-            cohort = reading.read_cohort(source, options, progress)
+            cohort = reading.read_cohort(
+                source, options, progress, wanted=lambda _: record.choice.covariates
+            )
         except CutlineError as refusal:
             refusals.append(refusal)
             continue

@@ -8,6 +8,7 @@ from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.records.format.versions import Json
 from cutline.core.records.use.reviewing import Review
 from cutline.core.report import json_report
+from cutline.core.report.json_values import estimate as estimate_json
 from cutline.core.report.tables.criteria_table import finding_cells
 from cutline.core.report.tables.measure_tables import estimate_cell, measure_title
 from cutline.core.report.tables.table import Cell, Column, Row, Table
@@ -44,7 +45,12 @@ def tables(review: Review) -> list[Table]:
     for key in review.measures:
         cells = (_cell(review, key, each) for each in (review.recorded(key), review.now(key)))
         measures.append(Row((Cell(measure_title(MEASURES[key], words)), *cells)))
-    sides = {"{Participle}": review.flagged, "Not {participle}": review.not_flagged}
+    sides = {
+        "{Participle}": review.flagged,
+        "{Other_participle}"
+        if review.decision.steps[1:]
+        else "Not {participle}": review.not_flagged,
+    }
     followed = [
         Row((Cell(words(name)), Cell(numbers.count(side.known)), Cell(numbers.count(side.missing))))
         for name, side in sides.items()
@@ -57,11 +63,17 @@ def tables(review: Review) -> list[Table]:
         columns = (Column(titles[0], 1.7), *map(Column, titles[1:]))
         return Table(title, columns, tuple(rows), note)
 
+    actions = [
+        Row((Cell(f"“{name}”: {key}"), *(estimate_cell(each, "share") for each in pair)))
+        for name, results in review.by_action()
+        for key, pair in results.items()
+    ]
     note = words("Each with its {interval}, where it has one.")
     known = "Outcome known" if review.decision.analysis.cohort.follow_up is None else "Followed up"
     return [
         *[table("Triggers", ("Must hold", "Now", "Status"), triggers)] * bool(triggers),
         table("Then and now", ("Measure", "Recorded", "Now"), measures, note),
+        *[table("Each action", ("Action", "Recorded", "Now"), actions)] * bool(actions),
         table("Outcomes by flag", (words("{People}"), known, "Outcome missing"), followed),
     ]
 
@@ -74,22 +86,29 @@ def as_text(review: Review) -> str:
 
 
 def as_json(review: Review) -> Json:
-    cohort = review.decision.analysis.cohort
     sides = {"flagged": review.flagged, "not_flagged": review.not_flagged}
     return {
         "record": review.record.digest,
         "data": {
-            "n": numbers.json_count(cohort.size),
-            "excluded": numbers.json_count(cohort.origin.excluded),
+            "n": numbers.json_count(review.decision.sample.rows().size),
+            "excluded": numbers.json_count(review.decision.origin.excluded),
         },
         "point": json_report.cells(review.decision.point, review.decision.cutoff),
         "measures": {
             key: {
-                "recorded": json_report.estimate(review.recorded(key)),
-                "now": json_report.estimate(review.now(key)),
+                "recorded": estimate_json(review.recorded(key)),
+                "now": estimate_json(review.now(key)),
             }
             for key in review.measures
         },
+        "actions": [
+            {"name": name}
+            | {
+                key: {"recorded": estimate_json(then), "now": estimate_json(now)}
+                for key, (then, now) in results.items()
+            }
+            for name, results in review.by_action()
+        ],
         "outcomes": {
             name: {key: numbers.json_count(count) for key, count in asdict(side).items()}
             for name, side in sides.items()

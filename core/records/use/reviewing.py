@@ -9,24 +9,29 @@ from typing import Any
 import numpy as np
 
 from cutline.core import reading
+from cutline.core.arrays import Booleans, Floats
 from cutline.core.data.caveat import Caveat
-from cutline.core.data.cohort import Cohort, Score
+from cutline.core.data.cohort import Cohort
 from cutline.core.data.estimate import Estimate, wilson
 from cutline.core.decision.choice import Choice, Criterion, Step
 from cutline.core.decision.criteria import Finding, judge, status_of
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.finding import FoundPathway
+from cutline.core.decision.results.actions import action_results
 from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import analyse
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.options import DataOptions
-from cutline.core.policy.policy import Condition
+from cutline.core.policy.conditions import Values
+from cutline.core.policy.policy import Policy, values_of
 from cutline.core.progress import Progress, silent
 from cutline.core.records.record import Record
-from cutline.core.records.use.applying import NewData, level_for
+from cutline.core.records.use.applying import NewData
 from cutline.core.records.use.matching import is_same_data, read_as_stored, require_known_terms
 from cutline.core.records.use.score_checks import assumptions
+from cutline.core.records.use.stored_rule import as_recorded, covariates_of, cutoffs_on, policy_on
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import joined
@@ -111,6 +116,19 @@ class Review:
             return Estimate()
         return point.estimate(key)
 
+    def by_action(self) -> Iterator[tuple[str, dict[str, tuple[Estimate, Estimate]]]]:
+        """Each action's share and risk, as recorded and now. Nothing for one cut-off."""
+        policy = self.record.evaluation.get("policy")
+        if (
+            self.record.choice.is_one_cutoff
+            or not policy
+            or self.record.conclusion.startswith("act-on")
+        ):
+            return
+        for then, now in zip(policy["actions"], action_results(self.decision), strict=False):
+            shown = {"share": Estimate() if self.sees_one_side else now.share, "risk": now.risk}
+            yield now.name, {key: (_estimate(then[key]), each) for key, each in shown.items()}
+
     @property
     def findings(self) -> list[Finding]:
         return [self._judged(trigger) for trigger in self.record.triggers]
@@ -185,6 +203,11 @@ class Review:
             )
 
 
+def _estimate(stored: dict[str, Any]) -> Estimate:
+    ends = (stored.get(end) for end in ("value", "low", "high"))
+    return Estimate(*(math.nan if each is None else float(each) for each in ends))
+
+
 def _recorded(record: Record, key: str) -> Estimate:
     """The recorded estimate. Those at the cut-off are undefined if the model was not adopted."""
     try:
@@ -192,8 +215,7 @@ def _recorded(record: Record, key: str) -> Estimate:
         point = model["point"] if record.conclusion in ("use-model", "gather-more-data") else {}
         known: dict[str, Any] = model["measures"] | point
         known["prevalence"] = {"value": record.evaluation["data"]["prevalence"]}
-        ends = (known[key].get(end) for end in ("value", "low", "high"))
-        return Estimate(*(math.nan if each is None else float(each) for each in ends))
+        return _estimate(known[key])
     except (LookupError, TypeError, ValueError, AttributeError):
         return Estimate()
 
@@ -210,28 +232,53 @@ def review(
 ) -> Review:
     require_known_terms(record)
 
+    def read_cohort(options: DataOptions) -> Cohort:
+        return reading.read_cohort(
+            source, options, progress, wanted=lambda _: covariates_of(record)
+        )
+
     def read(stored: DataOptions) -> Cohort:
         options = _options(record, source, stored, new, progress)
         if options.correct_verification and new.prevalence is None:
             # Where it is refused, the review's own warning says what cannot be estimated.
             with suppress(CutlineError):
-                return reading.read_cohort(source, options, progress)
-        return reading.read_cohort(source, replace(options, correct_verification=False), progress)
+                return read_cohort(options)
+        return read_cohort(replace(options, correct_verification=False))
 
     cohort = read_as_stored(read, new.options(record), record.data_options.encoding)
-    score, recorded = cohort.scores[0], record.choice
-    level = level_for(record, score, scale_is_stated=new.scale is not None)
+    cohort, recorded, is_stated = _as_recorded(record, cohort), record.choice, new.scale is not None
+    score, pathway = cohort.scores[0], record.pathway
+    policy = policy_on(record, score, cohort.covariates, scale_is_stated=is_stated)
+    cutoffs = (
+        [Cutoff(FIXED)] * len(record.cutoffs)
+        if pathway
+        else cutoffs_on(record, score, scale_is_stated=is_stated)
+    )
     choice = Choice(
-        (Step(recorded.step.stated),),
-        harm=recorded.harm if math.isfinite(level) else 0,
+        tuple(Step(each.stated) for each in recorded.steps),
+        harm=0 if all(math.isinf(each.level) for each in cutoffs) else recorded.harm,
         settings=replace(recorded.settings, prevalence=new.prevalence),
         actions=recorded.actions,
+        by=recorded.by if any(each.groups for each in cutoffs) else None,
+        pathway=pathway,
         nouns=recorded.nouns,
         analyst=recorded.analyst,
     )
-    cutoff = Cutoff(FIXED, level, score.units.threshold_of_level(level))
-    decision = Decision(analyse(cohort, choice.settings, progress), choice, ((cutoff,),))
-    return Review(record, decision, *_followed(cohort, score, level))
+    found = FoundPathway(pathway, (None,) * len(cutoffs)) if pathway else None
+    analysis, steps = analyse(cohort, choice.settings, progress), tuple((x,) for x in cutoffs)
+    decision = Decision(analysis, choice, steps, found=found)
+    return Review(record, decision, *_followed(decision, policy))
+
+
+def _as_recorded(record: Record, cohort: Cohort) -> Cohort:
+    wider, left_out = cohort.with_unscored, cohort.left_out
+    return replace(
+        cohort,
+        covariates=as_recorded(record, cohort.covariates),
+        with_unscored=wider and _as_recorded(record, wider),
+        left_out=left_out
+        and replace(left_out, covariates=as_recorded(record, left_out.covariates)),
+    )
 
 
 def _options(
@@ -260,11 +307,19 @@ def _options(
     return options
 
 
-def _followed(cohort: Cohort, score: Score, level: float) -> tuple[Followed, Followed]:
-    def by_flag(levels: Any, weight: Any) -> list[float]:
-        flags = Condition(0, level).holds([levels])
-        return [float(each) for each in np.bincount(~flags, weight, minlength=2)]
+def _followed(decision: Decision, policy: Policy) -> tuple[Followed, Followed]:
+    """Above the first step, and below it."""
 
-    known, unknown = by_flag(score.levels, cohort.weight), cohort.left_out_levels(known=False)
-    missing = [0.0, 0.0] if unknown is None else by_flag(unknown.levels, unknown.weight)
+    def by_side(
+        values: Values, weight: Floats | None, among: Booleans | bool = True
+    ) -> list[float]:
+        decided, flagged, *_ = policy.above(values)
+        people = np.ones(values.size) if weight is None else weight
+        return [float(people[side & among].sum()) for side in (flagged, decided & ~flagged)]
+
+    cohort, rows = decision.analysis.cohort, decision.sample.rows()
+    known, missing, score = by_side(values_of(rows), rows.weight), [0.0, 0.0], cohort.scores[0]
+    if (lost := cohort.left_out) is not None:
+        levels = score.units.orient(lost.scores[score.name].astype(score.values.dtype))
+        missing = by_side(Values(len(levels), [levels], lost.covariates), lost.weight, ~lost.known)
     return Followed(known[0], missing[0]), Followed(known[1], missing[1])

@@ -5,6 +5,7 @@ import numpy as np
 from cutline.core import reading
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.cohort import Score
+from cutline.core.data.covariates import Covariates
 from cutline.core.errors import CutlineError
 from cutline.core.options import Scale
 from cutline.core.records.format import v1
@@ -66,7 +67,7 @@ def refuse_other_mark(cutoff: v1.Cutoff, score: Score) -> None:
 def refuse_other_units(cutoff: v1.Cutoff, score: Score) -> None:
     known = score.values[~np.isnan(score.values)]
     is_within = (known >= 0) & (known <= 1)
-    if cutoff.scale == "probability" or not known.any():
+    if cutoff.scale == "probability" or score.units.words or not known.any():
         return
     if cutoff.within_0_and_1:
         differs = bool(np.mean(known > 1.5) > 0.5)
@@ -90,9 +91,22 @@ def assumptions(record: Record, score: Score) -> tuple[Caveat, ...]:
     cutoff = record.decision
     if are_risks_for_answers(cutoff, score):
         return (YES_ABOVE_HALF,)
-    if cutoff.acts_on != "score" or (code := _likely_code(cutoff, score)) is None:
+    if cutoff.acts_on not in ("score", "groups") or (code := _likely_code(cutoff, score)) is None:
         return ()
-    message = f"The value {numbers.in_full(code)} of “{score.name}” was taken for a real score."
+    return _taken_for_real(code, score.name)
+
+
+def covariate_assumptions(covariates: Covariates) -> tuple[Caveat, ...]:
+    for column in covariates.numbers.values():
+        known = column.values[~np.isnan(column.values)]
+        code = reading.likely_code(known, (known.min(), known.max())) if len(known) else None
+        if code is not None:
+            return _taken_for_real(code, column.name)
+    return ()
+
+
+def _taken_for_real(code: float, column: str) -> tuple[Caveat, ...]:
+    message = f"The value {numbers.in_full(code)} of “{column}” was taken for a real score."
     advice = "If it means unknown, empty those cells and try again."
     return (Caveat(LIKELY_CODE, "A score may be a code for unknown", message, advice=advice),)
 

@@ -1,6 +1,5 @@
 """A recorded rule as a SQL condition, and how to check it in the database."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,24 +7,38 @@ import numpy as np
 from cutline.core.errors import CutlineError
 from cutline.core.records.format import v1
 from cutline.core.records.record import Record
-from cutline.core.records.use.applying import bound_of, is_softmax, usable_cutoff
-from cutline.core.records.use.dialects import SqlDialect, dialect_named
+from cutline.core.records.use.applying import is_softmax, usable_cutoff
+from cutline.core.records.use.dialects import STANDARD, SqlDialect, dialect_named
+from cutline.core.records.use.levels import bound_of, codes_for_unknown
+from cutline.core.records.use.rule_sql import case_expression
+from cutline.core.report.text.words import listed
 
 
 def sql_condition(record: Record, dialect: str | None = None) -> str:
-    """True for those whom `apply` flags. Without a dialect it is standard SQL, with no guards."""
+    """True for those whom `apply` flags or, for more than one cut-off, each row's action.
+
+    Without a dialect it is standard SQL, with no guards.
+    """
     cutoff = usable_cutoff(record)
     database = None if dialect is None else dialect_named(dialect)
-    if cutoff.acts_on == "no one":
+    if _is_expression(record) and record.conclusion != "use-model":
+        return (database or STANDARD).text(record.choice.actions[cutoff.acts_on == "everyone"])
+    if cutoff.acts_on == "no one" and not _is_expression(record):
         return "1 = 0"
     if record.conclusion != "use-model":
         return "1 = 1"
-    if cutoff.acts_on == "score" and is_softmax(record):
+    if cutoff.acts_on in ("score", "groups") and is_softmax(record):
         raise CutlineError(
             "The score is a softmax of one logit for each class, so no SQL condition on a single "
             "column can express the rule. Apply the record to a file instead."
         )
+    if _is_expression(record):
+        return case_expression(record, database)
     return _standard(record) if database is None else _guarded(record, database)
+
+
+def _is_expression(record: Record) -> bool:
+    return not record.choice.is_one_cutoff or bool(record.data_options.levels)
 
 
 def _standard(record: Record) -> str:
@@ -35,7 +48,7 @@ def _standard(record: Record) -> str:
         condition = f"{column} IS NOT NULL"
     else:
         condition = f"{column} {cutoff.own_comparison} {bound_of(cutoff)!r}"
-    if codes := _codes_for_unknown(record, single=cutoff.single_precision):
+    if codes := codes_for_unknown(record, cutoff.column, single=cutoff.single_precision):
         return f"({condition} AND {column} NOT IN ({', '.join(map(repr, codes))}))"
     return condition
 
@@ -47,7 +60,7 @@ def _guarded(record: Record, database: SqlDialect) -> str:
     number, result = database.number.format(column), "1 = 1"
     if cutoff.acts_on == "score":
         result = f"{number} {cutoff.own_comparison} {_bound(cutoff, database, column)}"
-    if codes := _codes_for_unknown(record, single=True):
+    if codes := codes_for_unknown(record, cutoff.column, single=True):
         listed = ", ".join(map(database.literal, codes))
         result = f"CASE WHEN {number} NOT IN ({listed}) THEN {result} END"
     return f"CASE WHEN {database.is_number.format(column)} THEN {result} END"
@@ -68,24 +81,12 @@ def _bound(cutoff: v1.Cutoff, database: SqlDialect, column: str) -> str:
     )
 
 
-def _codes_for_unknown(record: Record, *, single: bool) -> list[float]:
-    """The numbers that mean unknown, such as 999, which a database would take for scores."""
-    from cutline.core.reading.cells.numbers import numeric_codes
-    from cutline.core.reading.cohorts import array_table
-    from cutline.core.reading.columns.missing import codes_for
-
-    column, options = record.decision.column, record.data_options
-    codes = numeric_codes(codes_for(column, array_table({column: np.zeros(1)}), options))
-    if single:
-        with np.errstate(over="ignore"):
-            codes += np.array(codes, np.float32).tolist()
-    return sorted(set(filter(math.isfinite, codes)))
-
-
 def sql_notes(record: Record, dialect: str | None = None) -> list[str]:
     """The count to expect on the study's data, and whatever the condition cannot guard against."""
     cutoff = usable_cutoff(record)
-    if cutoff.acts_on == "no one":
+    if _is_expression(record) and record.conclusion != "use-model":
+        return ["Everyone gets this action."]
+    if cutoff.acts_on == "no one" and not _is_expression(record):
         return ["This condition selects no one."]
     if record.conclusion != "use-model":
         return ["This condition selects everyone, with or without a score."]
@@ -93,6 +94,30 @@ def sql_notes(record: Record, dialect: str | None = None) -> list[str]:
 
 
 def _count_to_expect(record: Record) -> Iterator[str]:
+    data, options = record.evaluation["data"], record.data_options
+    if data["n"] is None or any(
+        x["code"] == "published-figures" for x in record.evaluation["warnings"]
+    ):
+        yield "It was made from a paper's figures, so there are no rows to check it on."
+        return
+    yield from _count_of_actions(record) if _is_expression(record) else _count_of_flags(record)
+    if options.split:
+        yield f"Count only the rows where “{options.split}” is “{options.report_on}”."
+    if lost := "; ".join(
+        f"{each['cases'] + each['controls'] + each['unknown']:,.10g} with {each['reason']}"
+        for each in data["exclusions"]
+    ):
+        yield f"Leave out those whom the study left out: {lost}."
+
+
+def _count_of_actions(record: Record) -> Iterator[str]:
+    counts = [f"“{x['name']}” for {x['n']:,.10g}" for x in record.evaluation["policy"]["actions"]]
+    yield f"Check it on the study's data: it should give {listed(counts)}."
+    if weight := record.data_options.weight:
+        yield f"That is what “{weight}” should add up to."
+
+
+def _count_of_flags(record: Record) -> Iterator[str]:
     data, options = record.evaluation["data"], record.data_options
     point = record.evaluation["models"][0]["point"]
     # Under censoring, the cases among the flagged may not be estimable.
@@ -105,17 +130,16 @@ def _count_to_expect(record: Record) -> Iterator[str]:
         )
     else:
         yield f"Check it on the study's data: it should select {flagged} of the {size} rows."
-    if options.split:
-        yield f"Count only the rows where “{options.split}” is “{options.report_on}”."
-    if lost := "; ".join(
-        f"{each['cases'] + each['controls'] + each['unknown']:,.10g} with {each['reason']}"
-        for each in data["exclusions"]
-    ):
-        yield f"Leave out those whom the study left out: {lost}."
 
 
 def _cautions(record: Record, dialect: str | None) -> Iterator[str]:
     cutoff = record.decision
+    if _is_expression(record):
+        yield (
+            "It gives NULL where the action depends on a value that is missing"
+            + ", or on a label that the study did not have" * any(x.labels for x in record.columns)
+            + "."
+        )
     if cutoff.heading is None:
         yield (
             f"This record does not hold the column's exact heading. If that differs from "

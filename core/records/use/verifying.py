@@ -9,8 +9,9 @@ from cutline.core.decision.decision import decide
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import analyse
 from cutline.core.progress import Progress, silent
-from cutline.core.records.building import require_cutoff, stored_cutoffs
-from cutline.core.records.format import v1
+from cutline.core.records.building import require_cutoff
+from cutline.core.records.cutoffs import stored_cutoffs
+from cutline.core.records.format import v2
 from cutline.core.records.format.fingerprint import column_fingerprints
 from cutline.core.records.privacy.pooling import publishable
 from cutline.core.records.record import Record
@@ -18,7 +19,8 @@ from cutline.core.records.use.corrections import without_corrections
 from cutline.core.records.use.differences import Difference, differences
 from cutline.core.records.use.earlier_search import as_searched, as_weighed
 from cutline.core.records.use.matching import is_same_data, read_again
-from cutline.core.report.json_report import Json, evaluation
+from cutline.core.report.json_report import evaluation
+from cutline.core.report.json_values import Json
 from cutline.core.report.render.direction import in_reading_order
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import OUTCOMES
@@ -82,6 +84,12 @@ def verify(record: Record, source: reading.Source, progress: Progress = silent) 
     changes, corrections = without_corrections(record, publishable(decision), changes)
     for pair in zip(record.cutoffs, stored_cutoffs(decision, record.conclusion), strict=True):
         found += map(str, _cutoff_differences(record, *pair))
+    if record.pathway and decision.found and record.pathway != decision.found.pathway:
+        both = (
+            [each.condition for each in x.branches]
+            for x in (record.pathway, decision.found.pathway)
+        )
+        found.append(str(Difference("pathway", *both)))
     found += map(str, changes)
     verdict = _verdict(record, found, cohort, _in_short(record.evaluation, now))
     if found:
@@ -112,7 +120,10 @@ def data_difference(record: Record, cohort: Cohort) -> str:
     """Empty if these are the rows that the record was made from."""
     if is_same_data(record, cohort):
         return ""
-    recorded, columns = record.provenance.column_fingerprints, column_fingerprints(cohort)
+    recorded, columns = (
+        record.provenance.column_fingerprints,
+        column_fingerprints(cohort, record.choice.covariates),
+    )
     changed = [f"“{name}”" for name in columns if recorded.get(name) != columns[name]]
     what = f"The values of {listed(changed[:8])} differ."
     if not changed:
@@ -121,7 +132,7 @@ def data_difference(record: Record, cohort: Cohort) -> str:
 
 
 def _cutoff_differences(
-    record: Record, recorded: v1.Cutoff, found: v1.Cutoff
+    record: Record, recorded: v2.Cutoff, found: v2.Cutoff
 ) -> Iterator[Difference]:
     keys = ["acts_on", "threshold", "comparison", "own_comparison", "rule"]
     if {recorded.scale, found.scale} != {"percent", "probability"}:
@@ -133,6 +144,13 @@ def _cutoff_differences(
     for key in keys:
         if getattr(recorded, key) != getattr(found, key):
             yield Difference(f"decision.{key}", getattr(recorded, key), getattr(found, key))
+    names = [[each.group for each in x.groups] for x in (recorded, found)]
+    if sorted(names[0]) != sorted(names[1]):
+        yield Difference("decision.groups", *names)
+    for each in (each for each in recorded.groups if each.group in names[1]):
+        yield from _cutoff_differences(
+            record, each.cutoff, found.groups[names[1].index(each.group)].cutoff
+        )
 
 
 def _verdict(

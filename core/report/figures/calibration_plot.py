@@ -1,14 +1,16 @@
 """The calibration plot: the observed share with the outcome against the score."""
 
 import math
+from functools import partial
 
 import numpy as np
 
 from cutline.core.arrays import Floats
 from cutline.core.caching import cached
 from cutline.core.data.estimate import wilson
-from cutline.core.data.units import expit
+from cutline.core.data.units import exact, expit
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.handles import handles, on_score
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.measures.calibration import group_starts
 from cutline.core.evidence.tables.cells import positions_of
@@ -16,11 +18,12 @@ from cutline.core.report.figures.decision_curve import risk_reach
 from cutline.core.report.figures.figure import Axis, Band, Dots, Figure, Line, Marks, Spot, straight
 from cutline.core.report.figures.histogram import along_axis, histogram, score_axis, usual_range
 from cutline.core.report.figures.legend import estimator_note, legend
+from cutline.core.report.figures.steps import along_score
 from cutline.core.report.render.palette import model_colour
 from cutline.core.report.text import numbers, sentences
 from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import words_of
-from cutline.core.report.text.quantities import observed_at
+from cutline.core.report.text.quantities import FEW_SCORES, observed_at
 from cutline.core.report.text.words import Words
 
 OPTIONS = {
@@ -108,13 +111,27 @@ def figure(decision: Decision, options: frozenset[str]) -> Figure:
     span = usual_range(model)
     if model.units.is_risk:
         usual = min(span[1] / 2, 0.2) if "low" in options else 1 if "all" in options else span[1]
-        span = 0, risk_reach(cutoff.threshold if math.isfinite(cutoff.threshold) else 0, usual)
+        cutoffs = [cutoff.threshold]
+        if not decision.choice.is_one_cutoff:
+            cutoffs = [on_score(decision, each) for each in handles(decision)]
+        span = 0, risk_reach(max(filter(math.isfinite, cutoffs), default=0), usual)
     if cutoff.definition.recalibrates:
         options |= {"recalibrated"}
     return _figure(decision.analysis, words_of(decision), span, options)
 
 
+def _height(decision: Decision, options: frozenset[str], threshold: float) -> float:
+    """On the curve for zones. The curve is of everyone, so other cut-offs go in the histogram."""
+    analysis, height = decision.analysis, math.nan
+    smooth = analysis.reported.fits[0].smooth if analysis.reported.fits else None
+    if smooth and decision.policy(0).cutoffs and len(analysis.primary.cells.levels) > FEW_SCORES:
+        height = smooth.at(analysis.primary.units.level_of_threshold(exact(threshold))).value
+    return figure(decision, options).bars[0].base if math.isnan(height) else height
+
+
 def marks(decision: Decision, options: frozenset[str]) -> Marks:
+    if not decision.choice.is_one_cutoff:
+        return along_score(decision, partial(_height, decision, options))
     x = decision.cutoff.threshold
     if math.isinf(x):
         return Marks(summary=sentences.headline(decision))

@@ -20,6 +20,7 @@ from cutline.core.policy.counts import Confusion
 from cutline.core.policy.policy import Policy
 from cutline.core.report.figures.figure import Axis, Band, Figure, Line, Marks, Spot
 from cutline.core.report.figures.legend import estimator_note, legend
+from cutline.core.report.figures.steps import with_other_steps
 from cutline.core.report.render.palette import model_colour
 from cutline.core.report.text import numbers, sentences
 from cutline.core.report.text.estimation import description_of
@@ -62,14 +63,15 @@ def risk_reach(wanted: float, usual: float) -> float:
 
 @cached
 def _spec(decision: Decision, options: frozenset[str]) -> _Spec:
-    choice, stated = decision.choice, decision.choice.step.stated
-    current = current_practice(decision)
+    choice, current = decision.choice, current_practice(decision)
+    current = None if current and current.kind == "rule" else current
+    risks = [float(each.stated.risk) for each in choice.steps if each.stated]
     today = current.cutoff.level if current and current.cutoff else None
     prevalence = decision.analysis.reported.prevalence
     return _Spec(
         words_of(decision),
         next((scale for scale in SCALES if scale in options), "net"),
-        risk_reach(float(stated.risk) if stated else 0, min(8 * prevalence, 0.4)),
+        risk_reach(max(risks, default=0), min(8 * prevalence, 0.4)),
         choice.step.rule_by_costs,
         choice.harm,
         choice.comparators,
@@ -219,14 +221,18 @@ def marks(decision: Decision, options: frozenset[str]) -> Marks:
     analysis, choice, spec = decision.analysis, decision.choice, _spec(decision, options)
     plausible = choice.step.plausible
     span = plausible and (float(plausible[1].risk), float(plausible[0].risk))
-    if choice.step.stated is None:
-        return Marks(span=span, summary="No costs are stated, so no risk is marked")
-    risk = float(choice.step.stated.risk)
     references = _references(analysis, spec.stated, spec.today)
 
     def height(shares: Confusion, ratio: Numbers) -> Numbers:
         return _scaled(spec, shares.net_benefit(ratio) - spec.harm, ratio, references)
 
+    def place(step: Decision) -> tuple[float, float]:
+        return 1 / (1 + step.ratio), float(height(step.point.shares, step.ratio))
+
+    if choice.step.stated is None:
+        marks = Marks(span=span, summary="No costs are stated, so no risk is marked")
+        return with_other_steps(marks, decision, place)
+    risk = float(choice.step.stated.risk)
     spots = [
         Spot(risk, float(height(point.shares, decision.ratio)), model_colour(analysis, index))
         for index, point in enumerate(decision.points)
@@ -238,9 +244,12 @@ def marks(decision: Decision, options: frozenset[str]) -> Marks:
         heights = height(decision.point.shares, 1 / risks - 1)
         guide = tuple(zip(risks.tolist(), heights.tolist(), strict=True))
         label = f"cut-off {sentences.cutoff_text(analysis.primary.units, decision.cutoff)}"
+    if not decision.cutoff.is_one_number:
+        label = "by group" if decision.cutoff.groups else "the pathway"
     summary = spec.words(
         "Net benefit {benefit} {per} at a risk of {risk}",
         benefit=spec.words.amount(decision.point.value("net_benefit")),
         risk=numbers.rough_threshold(risk, True),
     )
-    return Marks(Spot(risk, spots[0].y, label=label), risk, guide, span, tuple(spots[1:]), summary)
+    marks = Marks(Spot(risk, spots[0].y, label=label), risk, guide, span, tuple(spots[1:]), summary)
+    return with_other_steps(marks, decision, place)

@@ -20,6 +20,8 @@ class Axis:
     percent: bool = False
     floor: float | None = None
     """No ticks below this: the room under it holds the distribution of the scores."""
+    log: bool = False
+    """Logarithmic. Views draw such a figure through `logarithmic.drawable`."""
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
         low = self.low if self.floor is None else max(self.low, self.floor)

@@ -6,6 +6,7 @@ import numpy as np
 
 from cutline.core.arrays import Numbers
 from cutline.core.caching import cached
+from cutline.core.data.measurement_units import split_unit
 from cutline.core.data.units import Units
 from cutline.core.decision.comparing.alternatives import available, every_rule
 from cutline.core.decision.decision import Decision
@@ -13,16 +14,42 @@ from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.model import Model
 from cutline.core.report.figures.decision_curve import risk_reach
 from cutline.core.report.figures.figure import Axis, Bars, Figure, Marks, Spot
+from cutline.core.report.figures.steps import along_score
 from cutline.core.report.render.palette import BASIS_COLOURS
 from cutline.core.report.text import sentences
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import Words
 
 BARS = 50
+FEW_SCORES = 20
+SKEW = 8
+"""How many times the median the 99th percentile is, from which a marker counts as skewed."""
 
 
 def along_axis(units: Units, levels: Numbers) -> Numbers:
     return units.risks(levels) if units.is_risk else units.orient(levels)
+
+
+def _quantiles(model: Model, *shares: float) -> list[float]:
+    cells = model.distribution.cells
+    return sorted(float(model.units.orient(cells.quantile(cells.means, q))) for q in shares)
+
+
+def _positive_range(model: Model) -> tuple[float, float]:
+    values = model.units.orient(model.cells.means)
+    low, high = _quantiles(model, 0.002, 0.998)
+    return max(low, float(values[values > 0].min())), high
+
+
+@cached
+def is_skewed(model: Model) -> bool:
+    """Whether it is a raw score with a long upper tail, which gets a logarithmic axis."""
+    units = model.units
+    if units.is_risk or units.words or units.published or len(model.cells.levels) < FEW_SCORES:
+        return False
+    low, tenth, middle, _, high = _quantiles(model, 0.01, 0.1, 0.5, 0.9, 0.99)
+    is_positive = min(units.orient(np.array(model.table.span))) >= 0 and tenth > 0
+    return bool(is_positive and high > SKEW * middle and high - middle > SKEW * (middle - low))
 
 
 @cached
@@ -33,6 +60,9 @@ def usual_range(model: Model) -> tuple[float, float]:
     low, high = sorted(along_axis(model.units, levels).tolist())
     if model.units.is_risk:
         return 0.0, risk_reach(0, max(high, 1e-6))
+    if is_skewed(model):
+        low, high = _positive_range(model)
+        return low / 1.15, high * 1.15
     least, most = sorted(model.units.orient(np.array(model.table.span)).tolist())
     room = (high - low) / 4 or most - least
     low, high = max(least, low - room), min(most, high + room)
@@ -41,15 +71,24 @@ def usual_range(model: Model) -> tuple[float, float]:
 
 
 def score_axis(model: Model, low: float, high: float, words: Words) -> Axis:
-    name = "Predicted risk" if model.units.is_risk else model.name
+    units = model.units
+    name = "Predicted risk" if units.is_risk else model.name
+    if units.unit and not split_unit(name)[1]:
+        name = f"{name}, {units.unit}"
+    if units.words:
+        name = f"{name}, from 1 = {units.words[0]} to {len(units.words)} = {units.words[-1]}"
     label = words("{name} ({cases} above, others below)", name=name)
-    return Axis(label, low, high, percent=model.units.is_risk)
+    return Axis(label, low, high, percent=units.is_risk, log=is_skewed(model))
 
 
 def histogram(model: Model, axis: Axis, base: float, height: float) -> tuple[Bars, Bars]:
     """Cases above the base and controls below it, each scaled to its own tallest bar."""
-    cells, edges = model.cells, np.linspace(axis.low, axis.high, BARS + 1)
+    cells, edges = (
+        model.cells,
+        (np.geomspace if axis.log else np.linspace)(axis.low, axis.high, BARS + 1),
+    )
     x = along_axis(model.units, cells.means)
+    x = np.where(x <= 0, axis.low, x) if axis.log else x
     bars = []
     for people, sign, colour in ((cells.cases, 1, "ink"), (cells.controls, -1, "tn")):
         heights = np.histogram(x, edges, weights=people)[0]
@@ -74,6 +113,8 @@ def figure(decision: Decision, options: frozenset[str]) -> Figure:
 def marks(decision: Decision, options: frozenset[str]) -> Marks:
     """The chosen cut-off, among those of the other rules."""
     units, chosen = decision.analysis.primary.units, decision.cutoff
+    if not decision.choice.is_one_cutoff:
+        return along_score(decision, lambda _: 0.0)
     others = tuple(
         Spot(each.cutoff.threshold, 0, BASIS_COLOURS[each.rule.definition.basis])
         for each in available(every_rule(decision))

@@ -17,6 +17,7 @@ from cutline.core.evidence.tables.curves import Curve
 from cutline.core.policy.counts import Confusion
 from cutline.core.report.figures.figure import Axis, Band, Dots, Figure, Line, Marks, Spot, straight
 from cutline.core.report.figures.legend import legend
+from cutline.core.report.figures.steps import with_other_steps
 from cutline.core.report.render.palette import model_colour
 from cutline.core.report.text import numbers
 from cutline.core.report.text.estimation import description_of
@@ -146,17 +147,22 @@ def roc_marks(decision: Decision, options: frozenset[str]) -> Marks:
         guide = [(end, y + slope * (end - x)) for end in ends]
     summary = f"Sensitivity {found} and specificity {cleared} at the cut-off"
     others = _others(decision, on_roc)
-    return Marks(Spot(x, y, label=label), guide=tuple(guide), others=others, summary=summary)
+    marks = Marks(Spot(x, y, label=label), guide=tuple(guide), others=others, summary=summary)
+    return with_other_steps(marks, decision, lambda each: on_roc(each.point.on_curve))
 
 
 def precision_marks(decision: Decision, options: frozenset[str]) -> Marks:
     words, others = words_of(decision), _others(decision, on_precision_recall)
     x, y = map(float, on_precision_recall(decision.point.on_curve))
     if math.isnan(y):
-        return Marks(others=others, summary=words("No one is {participle}, so PPV is not defined"))
+        marks = Marks(others=others, summary=words("No one is {participle}, so PPV is not defined"))
+        return with_other_steps(
+            marks, decision, lambda each: on_precision_recall(each.point.on_curve)
+        )
     share, found = _rate(decision, "ppv", y), _rate(decision, "sensitivity", x)
     label = words("{share} of those {participle} have {condition}", share=share)
     if words.analyst:
         label = f"precision {share}, recall {found}"
     summary = f"PPV {share} at a sensitivity of {found}"
-    return Marks(Spot(x, y, label=label), others=others, summary=summary)
+    marks = Marks(Spot(x, y, label=label), others=others, summary=summary)
+    return with_other_steps(marks, decision, lambda each: on_precision_recall(each.point.on_curve))

@@ -17,6 +17,8 @@ from cutline.core.errors import CutlineError
 from cutline.core.policy.counts import Confusion
 from cutline.core.report.overview.effects import people_shown, whom
 from cutline.core.report.overview.rule import condition, for_all
+from cutline.core.report.policies import alternatives as policy_alternatives
+from cutline.core.report.policies import conditions
 from cutline.core.report.tables.comparison_tables import exact_cutoff
 from cutline.core.report.tables.policy_counts import has_cutoff
 from cutline.core.report.tables.table import Cell, Column, Row, Table
@@ -42,8 +44,11 @@ class _Option:
 
 def label_of(decision: Decision, policy: Practice) -> str:
     if policy.cutoff is not None:
-        is_risk = decision.analysis.primary.units.is_risk
-        return _from(decision, numbers.threshold(policy.cutoff.threshold, is_risk))
+        return _from(
+            decision, numbers.cutoff(policy.cutoff.threshold, decision.analysis.primary.units)
+        )
+    if policy.kind == "rule" and decision.choice.current_rule:
+        return conditions.rule_in_brief(decision.under_rule(decision.choice.current_rule))
     is_default = policy.kind in DEFAULT_POLICIES
     return for_all(words_of(decision), policy.name) if is_default else policy.name
 
@@ -52,6 +57,10 @@ def today_in_words(decision: Decision, model_name: str) -> str:
     """Current practice as a rule of its own, which names the score. Empty if it is not stated."""
     if (today := current_practice(decision)) is None:
         return ""
+    if decision.choice.current_rule:
+        return " ".join(
+            conditions.rule_lines(decision.under_rule(decision.choice.current_rule), model_name)
+        )
     if today.cutoff is None or sentences.is_test_result(decision):
         return label_of(decision, today)
     holds = condition(decision, today.cutoff.threshold, model_name)
@@ -61,8 +70,8 @@ def today_in_words(decision: Decision, model_name: str) -> str:
 def _from(decision: Decision, cutoff: str) -> str:
     units = decision.analysis.primary.units
     is_falling = units.lower_is_positive and not units.is_risk
-    template = "{Verb} at {cutoff} or less" if is_falling else "{Verb} at {cutoff} or more"
-    return words_of(decision)(template, cutoff=cutoff)
+    side = ("higher", "lower") if units.words else ("more", "less")
+    return words_of(decision)("{Verb} at {cutoff} or {side}", cutoff=cutoff, side=side[is_falling])
 
 
 def _neighbours(decision: Decision) -> Iterator[Practice]:
@@ -74,6 +83,8 @@ def _neighbours(decision: Decision) -> Iterator[Practice]:
         gaps = logit(ROUND_RISKS) - logit(np.clip(cutoff.threshold, 1e-9, 1 - 1e-9))
         lower, higher = ROUND_RISKS[gaps < -APART], ROUND_RISKS[gaps > APART]
         thresholds = [*lower[-1:].tolist(), *higher[:1].tolist()]
+    elif model.units.published:
+        thresholds = sorted(model.units.published, key=lambda x: abs(x - cutoff.threshold))[1:3]
     else:
         thresholds = _raw_neighbours(decision)
     for threshold in thresholds:
@@ -100,7 +111,7 @@ def _options(decision: Decision) -> Iterator[_Option]:
     """All the rows but the neighbouring cut-offs, the most important first."""
     today, units = current_practice(decision), decision.analysis.primary.units
     if not math.isinf(decision.cutoff.level):
-        label = _from(decision, numbers.threshold(decision.printed.threshold, units.is_risk))
+        label = _from(decision, numbers.cutoff(decision.printed.threshold, units))
         is_test = sentences.is_test_result(decision)
         yield _Option("Go by the test" if is_test else label, decision.point.shares, "model")
     others = sorted(without_model(decision), key=lambda each: each.kind == "comparator")
@@ -123,6 +134,8 @@ def _options(decision: Decision) -> Iterator[_Option]:
 
 def alternatives_table(decision: Decision, chosen: str = "model") -> Table:
     """From the fewest missed to the most. `chosen` is "model", "everyone" or "no one"."""
+    if not decision.choice.is_one_cutoff:
+        return policy_alternatives.alternatives_table(decision, chosen)
     if chosen == "model" and math.isinf(decision.cutoff.level):
         chosen = "no one" if decision.cutoff.level > 0 else "everyone"
     words, people, kept = words_of(decision), people_shown(decision), list[_Option]()

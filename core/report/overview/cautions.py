@@ -26,13 +26,17 @@ BOOKKEEPING = {
     *("not-probability", "shown-percentages", "encoding", "no-header", "total-row"),
     *("counted-rows", "first-class", "outside-split", "ignored-option", "empty-bands"),
     *("many-groups", "mixed-limits", "pooled-groups", "censored-at-horizon"),
+    *("curves-of-fewer", "published-cutoffs"),
 }
 """Notes on how the file was read, which an overview leaves for later."""
 
 
 def cautions(decision: Decision) -> tuple[Caveat, ...]:
     """The most serious first."""
-    first = (*[NOT_CHOSEN] * (not decision.choice.step.is_chosen), *_unmet_criteria(decision))
+    first = (
+        *[NOT_CHOSEN] * (not all(x.is_chosen for x in decision.choice.steps)),
+        *_unmet_criteria(decision),
+    )
     others = (*_no_better_than_today(decision), *_close_call(decision), *_prevalence(decision))
     return (*first, *caveats(decision), *others)
 
@@ -64,23 +68,28 @@ def _unmet_criteria(decision: Decision) -> Iterator[Caveat]:
 
 
 def _no_better_than_today(decision: Decision) -> Iterator[Caveat]:
-    """Against a cut-off on the same score. Any other practice is among the competitors."""
+    """Against a cut-off on the same score, or a whole rule. Any other practice is among the competitors."""
     today = current_practice(decision)
-    if decision.comparison is None or today is None or today.cutoff is None:
+    if decision.comparison is None or today is None or today.point is None:
         return
     ours = decision.comparison.policies[0]
     theirs = today.shares.net_benefit(decision.ratio) - decision.choice.harm
     if today.shares != ours.shares and ours.corrected <= theirs + TIE:
         message = words_of(decision)(
             "Weighing missed {cases} against {alarms} as we do, "
-            "today's cut-off does as well or better."
+            "today's {what} does as well or better.",
+            what="cut-off" if today.cutoff else "rule",
         )
         yield Caveat("close-call", "Overall, it is no better than today", message)
 
 
 def _close_call(decision: Decision) -> Iterator[Caveat]:
     comparison, words = decision.comparison, words_of(decision)
-    if comparison is None or any(each.code == "no-benefit" for each in caveats(decision)):
+    if (
+        comparison is None
+        or decision.choice.second_test
+        or any(each.code == "no-benefit" for each in caveats(decision))
+    ):
         return
     ours = comparison.policies[0]
 
@@ -101,7 +110,7 @@ def _close_call(decision: Decision) -> Iterator[Caveat]:
 
 
 def _prevalence(decision: Decision) -> Iterator[Caveat]:
-    share, words = decision.analysis.reported.prevalence, words_of(decision)
+    share, words = decision.sample.prevalence, words_of(decision)
     is_known = decision.choice.same_prevalence or decision.analysis.settings.prevalence
     if share >= COMMON and not is_known:
         yield Caveat(

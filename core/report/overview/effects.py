@@ -1,14 +1,15 @@
 """What a policy does to people: in the study, per 1,000, and at the local volume."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from cutline.core.decision.decision import Decision
+from cutline.core.policy.counts import Confusion
+from cutline.core.report.policies.cards import action_cards
 from cutline.core.report.text import numbers
 from cutline.core.report.text.estimation import description_of
-from cutline.core.report.text.people import DOTS, words_of
+from cutline.core.report.text.people import CASES_FIRST, DOTS, cell_texts, outcome_names, words_of
 from cutline.core.report.text.quantities import bounds_on
 from cutline.core.report.text.targets import doing, in_100
 from cutline.core.report.text.words import Words, joined
@@ -20,6 +21,15 @@ _FUTURE_FOUND = (
     "Of every 100 {people} heading for {condition} {horizon}, {count} would be "
     "{participle}{likely}. This study does not show how many {cases} would be prevented."
 )
+
+
+@dataclass(frozen=True)
+class OutcomeCount:
+    """The people under one action who have the outcome or who do not, ready to print."""
+
+    outcome: str
+    count: str
+    name: str
 
 
 @dataclass(frozen=True)
@@ -41,14 +51,14 @@ class Card:
 
 def is_in_own_counts(decision: Decision) -> bool:
     """Whether the study is small, is made of whole people, and is not reweighted."""
-    size = decision.analysis.reported.size
+    size = decision.sample.size
     is_whole = abs(size - round(size)) < numbers.WHOLE
     return is_whole and 1 <= size <= DOTS and decision.analysis.settings.prevalence is None
 
 
 def people_shown(decision: Decision) -> int:
     """The number of people that the overview's counts are out of."""
-    sample, base = decision.analysis.reported, words_of(decision).base
+    sample, base = decision.sample, words_of(decision).base
     if is_in_own_counts(decision):
         return round(sample.size)
     return base if base * sample.prevalence >= FEWEST_CASES - 0.5 else 10 * base
@@ -59,28 +69,56 @@ def whom(decision: Decision) -> str:
     return f"the {people} studied" if is_in_own_counts(decision) else f"every {people}"
 
 
-def cards(counts: Mapping[Any, str], words: Words, horizon: str) -> tuple[Card, ...]:
-    """From the four counts as a record stores them, as text. An unused action has no card.
+def outcome_counts(decision: Decision, shares: Confusion | None = None) -> list[OutcomeCount]:
+    """As a record stores them. `shares` are those of a practice with two actions, if not the rule's.
+
+    Two actions have the four outcomes. More have a pair for each, named after it, the strongest first.
+    """
+    words, people = words_of(decision), people_shown(decision)
+    if shares is None and len(decision.steps) > 1:
+        return [
+            OutcomeCount(outcome, count, card.participle)
+            for card in action_cards(decision, people)
+            for outcome, count in zip(card.colours, (card.cases, card.controls), strict=True)
+        ]
+    counts, names = cell_texts(shares or decision.point.shares, people), outcome_names(words)
+    return [OutcomeCount(key, counts[key], names[key]) for key in CASES_FIRST]
+
+
+def cards(counts: Sequence[OutcomeCount], words: Words, horizon: str) -> tuple[Card, ...]:
+    """From `outcome_counts`. An unused action has no card.
 
     With a horizon, the outcome comes later, so people are said to be heading for it.
     """
     having = "{count} heading for {condition}" if horizon else "{count} with {condition}"
     lacking = "{count} not heading for {condition}" if horizon else "{count} without"
 
-    def part(outcome: str, template: str) -> Part:
-        digits = counts[outcome].replace(",", "")
-        text = words(template, count=counts[outcome])
-        return Part(outcome, text, int(digits) if digits.isdecimal() else 0)
+    def part(each: OutcomeCount, template: str) -> Part:
+        digits = each.count.replace(",", "")
+        return Part(
+            each.outcome,
+            words(template, count=each.count),
+            int(digits) if digits.isdecimal() else 0,
+        )
 
-    def card(title: str, cases: str, controls: str) -> Card:
+    def card(done: str, cases: OutcomeCount, controls: OutcomeCount) -> Card:
         parts = part(cases, having), part(controls, lacking)
         total = parts[0].people + parts[1].people
-        return Card(words(title, count=f"{total:,}" if total else "<1"), parts)
+        return Card(f"{total:,} {done}" if total else f"<1 {done}", parts)
 
-    if numbers.NOT_ESTIMABLE in counts.values():
+    if len(counts) < 4 or any(each.count == numbers.NOT_ESTIMABLE for each in counts):
         return ()
-    sides = ("{count} {participle}", "tp", "fp"), ("{count} {other_participle}", "fn", "tn")
-    return tuple(card(*side) for side in sides if {counts[side[1]], counts[side[2]]} != {"0"})
+    sides = [
+        (cases.name, cases, controls)
+        for cases, controls in zip(counts[::2], counts[1::2], strict=False)
+    ]
+    if len(counts) == 4:
+        of = {each.outcome: each for each in counts}
+        sides = [
+            (words.participles[1], of["tp"], of["fp"]),
+            (words.participles[0], of["fn"], of["tn"]),
+        ]
+    return tuple(card(*side) for side in sides if {side[1].count, side[2].count} != {"0"})
 
 
 def found(decision: Decision, *, in_brief: bool = False) -> str:
@@ -100,15 +138,20 @@ def found(decision: Decision, *, in_brief: bool = False) -> str:
 def source(decision: Decision) -> str:
     """What the outcome is, and what the counts rest on."""
     analysis, words = decision.analysis, words_of(decision)
-    described, sample = description_of(analysis), analysis.reported
-    parts = [] if words.names_condition else [described.outcome]
-    if described.basis or described.horizon or not is_in_own_counts(decision):
+    described, sample = description_of(analysis), decision.sample
+    parts = (
+        [] if words.names_condition or analysis.cohort.origin.is_published else [described.outcome]
+    )
+    if not sample.estimator.has_sizes:
+        parts.append(described.basis)
+    elif described.basis or described.horizon or not is_in_own_counts(decision):
         template = "The figures come from {size}, of whom {seen:,} had {condition}."
         if described.horizon:
             template = _FOLLOWED
         size, seen = words.counted(round(sample.size), "person"), round(sample.observed[0])
         parts += [words(template, size=size, seen=seen, horizon=described.horizon), described.basis]
-    if analysis.is_split and decision.cutoff.definition.is_fitted:
+    if analysis.is_split and any(step[0].definition.is_fitted for step in decision.steps):
         others = words.counted(round(analysis.choosing.size), "person")
-        parts.append(f"The cut-off was chosen on a separate set of {others}.")
+        chosen = "cut-off was" if decision.choice.is_one_cutoff else "cut-offs were"
+        parts.append(f"The {chosen} chosen on a separate set of {others}.")
     return joined(*parts)

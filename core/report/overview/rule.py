@@ -1,34 +1,30 @@
 """What was decided, and why. Only what somebody stated is given as a reason."""
 
 import math
-from fractions import Fraction
 
 from cutline.core.decision.choice import Criterion
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.rules.targets import RULING_OUT
 from cutline.core.policy.preference import Preference
 from cutline.core.report.overview.effects import people_shown, whom
+from cutline.core.report.policies import conditions
+from cutline.core.report.policies import reasons as policy_reasons
 from cutline.core.report.text import numbers, sentences
 from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import words_of
+from cutline.core.report.text.preferences import costs_sentence, risk_in_words
 from cutline.core.report.text.targets import bound_phrase
 from cutline.core.report.text.words import Words, joined
 
-LONGEST_NAME = 60
-"""A longer one is left out of the rule. The later pages give it."""
-# By whether a miss is the worse error, or None if they are equal.
-_COSTS = {
-    True: "We count one missed {case} as being as bad as {ratio} {alarms}.",
-    False: "We count one {alarm} as being as bad as {ratio} missed {cases}.",
-    None: "We count a missed {case} and {a_alarm} as equally bad.",
-}
 _MISSED_IN_FUTURE = (
     "We call it a missed {case} when someone is not {participle} and goes on to have {condition} "
     "{horizon}."
 )
+# By whether the target is for ruling out.
 _TARGET = {
-    "sensitivity": "Our target is a rule that {target}. Of the cut-offs that met it in the study, "
+    True: "Our target is a rule that {target}. Of the cut-offs that met it in the study, "
     "we took the one with the fewest {alarms}.",
-    "other": "Our target is a rule that {target}. Of the cut-offs that met it in the study, we "
+    False: "Our target is a rule that {target}. Of the cut-offs that met it in the study, we "
     "took the one that finds the most {cases}.",
 }
 
@@ -36,6 +32,8 @@ _TARGET = {
 def rule_lines(decision: Decision, model_name: str = "") -> tuple[str, str]:
     """A sentence for each side of the cut-off. The second is empty if all are treated alike."""
     words = words_of(decision)
+    if not decision.choice.is_one_cutoff:
+        return "\n".join(conditions.rule_lines(decision, model_name)), ""
     if math.isinf(decision.cutoff.level):
         return f"{for_all(words, 'no one' if decision.cutoff.level > 0 else 'everyone')}.", ""
     others = "{Other_verb:everyone else}."
@@ -53,41 +51,37 @@ def for_all(words: Words, whom: str) -> str:
 
 def condition(decision: Decision, threshold: float, model_name: str) -> str:
     """As in "the ADNEX risk is 10% or more"."""
-    model = decision.analysis.primary
-    name, column = (x if len(x) <= LONGEST_NAME else "" for x in (model_name.strip(), model.name))
+    units, name = decision.analysis.primary.units, conditions.score_name(decision, model_name)
     if sentences.is_test_result(decision):
-        result = "negative" if model.units.lower_is_positive else "positive"
-        return f"{name or column or 'the test'} is {result}"
-    cutoff = numbers.threshold(threshold, model.units.is_risk)
-    if model.units.is_risk:
-        name = f"{name}'s" if name.lower().endswith("model") else name
-        return f"the {name or 'predicted'} risk is {cutoff} or more"
-    side = "less" if model.units.lower_is_positive else "more"
-    return f"{name or column or 'the score'} is {cutoff} or {side}"
-
-
-def costs_sentence(preference: Preference, words: Words) -> str:
-    ratio = numbers.short(float(max(preference.ratio, 1 / preference.ratio)))
-    return words(_COSTS[None if ratio == "1" else preference.ratio > 1], ratio=ratio)
-
-
-def risk_in_words(risk: Fraction) -> str:
-    """As "1 in 10", "1 in 41 (2.44%)" or "15%": the percentage unless it is plain without."""
-    percent = f"{numbers.short(float(100 * risk), 3 if risk < 0.999 else 8)}%"
-    digits = str(risk.denominator).rstrip("0")
-    if risk.numerator != 1 or len(digits) > 2:
-        return percent
-    one_in = f"1 in {risk.denominator:,}"
-    return one_in if digits in ("1", "2", "4", "5") else f"{one_in} ({percent})"
+        result = "negative" if units.lower_is_positive else "positive"
+        return f"{'the test' if name in ('test', 'the score') else name} is {result}"
+    return f"{name} is {conditions.reaching(threshold, units)}"
 
 
 def reasons(decision: Decision) -> dict[str, str]:
     """The sentences on the costs and on the cut-off, in the order in which they are read."""
+    if not decision.choice.is_one_cutoff or decision.cutoff.rule.is_compound:
+        return policy_reasons.reasons(decision) | {"harm": _harm(decision)}
+    return _one_cutoff_reasons(decision) | {"rounding": policy_reasons.rounding(decision)}
+
+
+def _harm(decision: Decision) -> str:
+    if not (decision.choice.harm and decision.choice.stated):
+        return ""
+    words = words_of(decision)
+    return words(
+        "We also count the test itself as a harm, equal to {missed} missed in {whom}.",
+        missed=words.counted(decision.choice.harm * people_shown(decision), "case"),
+        whom=whom(decision),
+    )
+
+
+def _one_cutoff_reasons(decision: Decision) -> dict[str, str]:
     stated, words = decision.choice.step.stated, words_of(decision)
     by_costs = decision.cutoff.definition.basis == "preference"
     if stated is None:
         return {"rule": "" if by_costs else _not_by_costs(decision)}
-    costs, harm = costs_sentence(stated, words), ""
+    costs, harm = costs_sentence(stated, words), _harm(decision)
     if stated.is_risk:
         costs = words(
             "We judge that anyone whose true risk is {risk} or more should be {participle}. That "
@@ -97,12 +91,6 @@ def reasons(decision: Decision) -> dict[str, str]:
         )
     if horizon := description_of(decision.analysis).horizon:
         costs = joined(words(_MISSED_IN_FUTURE, horizon=horizon), costs)
-    if decision.choice.harm:
-        harm = words(
-            "We also count the test itself as a harm, equal to {missed} missed in {whom}.",
-            missed=words.counted(decision.choice.harm * people_shown(decision), "case"),
-            whom=whom(decision),
-        )
     if not by_costs:
         return {"rule": _not_by_costs(decision), "preference": costs, "harm": harm}
     return {"preference": costs, "rule": _by_costs(decision, stated), "harm": harm}
@@ -125,7 +113,7 @@ def _by_costs(decision: Decision, stated: Preference) -> str:
         if units.is_risk
         else "We estimate that a score of {cutoff} carries that risk, so the cut-off is there.",
         risk=risk_in_words(stated.risk),
-        cutoff=numbers.threshold(decision.printed.threshold, units.is_risk),
+        cutoff=numbers.cutoff(decision.printed.threshold, units),
     )
     trusted = "We use the model's prediction as an estimate of that risk."
     return joined("" if stated.is_risk else so, fitted if rule.recalibrates else trusted)
@@ -141,7 +129,7 @@ def _not_by_costs(decision: Decision) -> str:
         target = bound_phrase(words, Criterion(measure, *bounds), words.base)
         sure = numbers.threshold(decision.analysis.settings.confidence, True)
         return joined(
-            words(_TARGET.get(measure, _TARGET["other"]), target=target),
+            words(_TARGET[measure in RULING_OUT], target=target),
             f"We left a margin, to be {sure} sure of the target." * rule.definition.is_sure,
         )
     if rule.definition.is_fitted:
@@ -150,3 +138,10 @@ def _not_by_costs(decision: Decision) -> str:
             "of what the two errors cost."
         )
     return "We set the cut-off ourselves."
+
+
+def exact_rule(decision: Decision) -> str:
+    """In the file's own columns and units, ready to deploy."""
+    if decision.choice.is_one_cutoff:
+        return sentences.exact_rule(decision)
+    return conditions.exact_rule(decision.at_step(0))

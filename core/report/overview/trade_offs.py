@@ -8,6 +8,7 @@ from cutline.core.decision.comparing.practice import Practice, current_practice,
 from cutline.core.decision.decision import Decision
 from cutline.core.policy.counts import Confusion
 from cutline.core.report.overview.alternatives import APART, label_of
+from cutline.core.report.policies.alternatives import against_today
 from cutline.core.report.text import numbers
 from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import whole_people, words_of
@@ -51,6 +52,8 @@ ROUNDING = 0.15
 
 def against_others(decision: Decision, people: int, *, adopted: bool = True) -> str:
     """The rule against current practice or else, at the stated costs, the better simple policy."""
+    if len(decision.steps) > 1:
+        return against_today(decision, people, adopted=adopted)
     today = other = current_practice(decision)
     if other is None:
         if decision.comparison is None or math.isinf(decision.cutoff.level):
@@ -154,10 +157,10 @@ def _is_round_already(risk: float, span: CutoffRange) -> bool:
 def equal_cutoffs(decision: Decision, *, in_brief: bool = False) -> str:
     if (span := equally_good(decision)) is None:
         return ""
-    is_risk = decision.analysis.primary.units.is_risk
-    low, high = (numbers.threshold(each, is_risk) for each in (span.low, span.high))
+    units = decision.analysis.primary.units
+    low, high = (numbers.cutoff(each, units) for each in (span.low, span.high))
     if span.holds_chosen:
-        if is_risk and _is_round_already(decision.printed.threshold, span):
+        if units.is_risk and _is_round_already(decision.printed.threshold, span):
             return ""
         template = _EQUAL[decision.ratio >= 2 and not in_brief]
         return words_of(decision)(template, ratio=numbers.short(decision.ratio), low=low, high=high)

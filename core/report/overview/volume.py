@@ -4,12 +4,13 @@ import math
 
 from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.results.actions import action_results
 from cutline.core.options import IN_A_YEAR
 from cutline.core.policy.counts import Confusion
 from cutline.core.report.text import numbers
 from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import words_of
-from cutline.core.report.text.words import Words, capital, joined
+from cutline.core.report.text.words import Words, capital, joined, listed
 
 _FEWEST = {"day": 30, "week": 3}
 """The fewest people acted on for which a period is picked."""
@@ -28,6 +29,8 @@ def at_volume(decision: Decision, shares: Confusion, *, in_brief: bool = False) 
     volume, words = decision.choice.volume, words_of(decision)
     if volume is None or math.isnan(shares.fn):
         return ""
+    if len(decision.steps) > 1 and shares is decision.point.shares:
+        return _by_action(decision, volume, in_brief=in_brief)
     today = None if in_brief else current_practice(decision)
     before = today.shares if today and not math.isnan(today.shares.fn) else shares
     period = _period(volume, max(shares.flagged, before.flagged) * volume)
@@ -54,6 +57,24 @@ def at_volume(decision: Decision, shares: Confusion, *, in_brief: bool = False) 
         sentence(_FUTURE_MISSED, "case", "", *missed)
         if horizon
         else sentence(_MISSED, "case", "year", *missed),
+    )
+
+
+def _by_action(decision: Decision, volume: float, *, in_brief: bool) -> str:
+    words, results = words_of(decision), action_results(decision)
+    shares = [float(each.shares.flagged) for each in results[1:]]
+    missed = results[0].shares.tp / results[0].shares.n
+    if math.isnan(sum(shares) + missed):
+        return ""
+    period = _period(volume, max(shares) * volume)
+    counts = [_rounded(share * volume / IN_A_YEAR[period]) for share in shares]
+    acted = listed(
+        [f"{count} {done}" for count, done in zip(counts, words.participles[1:], strict=True)]
+    )
+    coming = _volume(volume, () if in_brief else (period, "year"), words)
+    return joined(
+        f"At {coming}, each {period} would see about {acted}.",
+        f"{capital(_so_many(missed * volume, 'case', 'year', words))} would be {words.participles[0]}.",
     )
 
 

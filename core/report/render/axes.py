@@ -6,9 +6,10 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox, TransformedBbox
 
 from cutline.core.report.figures.figure import Figure, Marks
+from cutline.core.report.figures.logarithmic import drawable, drawable_marks
 from cutline.core.report.render.characters import one_line, width_in_ems
 from cutline.core.report.render.labels import LabelPlacer, in_view
-from cutline.core.report.render.palette import LIGHT
+from cutline.core.report.render.palette import LIGHT, OTHER_STEP
 
 LABEL = "label"  # The `gid` of text inside the plot, which may have to be read over a curve.
 
@@ -19,6 +20,8 @@ def colour_of(role: str) -> str:
 
 def draw(ax: Axes, figure: Figure, marks: Marks) -> None:
     """All but the title, note and legend. Labels are placed for the size that `ax` has now."""
+    figure = drawable(figure)
+    marks = drawable_marks(marks, figure)
     width, height = (round(pixels * 72 / ax.figure.dpi) for pixels in ax.bbox.size)
     for axis, ours, ems in ((ax.xaxis, figure.x, 32), (ax.yaxis, figure.y, 23)):
         ticks = dict(ours.ticks(6))
@@ -60,7 +63,8 @@ def _markers(ax: Axes, figure: Figure, marks: Marks, width: int, height: int) ->
         """Draw a marker whole, even on the plot's edge, unless it is out of view."""
         across, down = placer.pixels(x, y)
         if is_visible := bool(-1 <= across <= width + 1 and -1 <= down <= height + 1):
-            ax.plot(x, y, "o", c=colour_of(role), ms=size, mec="w", mew=1.2, clip_on=False)
+            fill, edge = ("w", colour_of(role)) if role == OTHER_STEP else (colour_of(role), "w")
+            ax.plot(x, y, "o", c=fill, ms=size, mec=edge, mew=1.2, clip_on=False)
         return is_visible
 
     placer = LabelPlacer(figure, width, height, size_of, marks.vertical)

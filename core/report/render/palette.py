@@ -13,6 +13,8 @@ Palette = Mapping[str, str]
 MODEL_COLOURS = 6
 BASIS_COLOURS = {"preference": "model0", "bound": "model1", "cost-blind": "model2", "typed": "ink"}
 
+OTHER_STEP = "other_step"
+"""The role of a marker that is not the selected one, and is drawn hollow."""
 LIGHT: Palette = {
     "window": "#f3f4f6",
     "card": "#ffffff",
@@ -22,6 +24,7 @@ LIGHT: Palette = {
     "muted": "#566270",
     "link": "#00659e",
     "accent": "#6b3fa0",
+    OTHER_STEP: "#6b3fa0",
     "accent_soft": "#f1ebf8",
     "on_accent": "#ffffff",
     "good": "#00694d",
@@ -58,6 +61,7 @@ DARK: Palette = {
     "muted": "#a5b0bc",
     "link": "#6cbdf0",
     "accent": "#bf9df0",
+    OTHER_STEP: "#bf9df0",
     "accent_soft": "#332b47",
     "on_accent": "#1b1230",
     "good": "#5fd3ab",

@@ -4,6 +4,7 @@ from cutline.core.decision.choice import PinnedChoice, fixed_cutoffs
 from cutline.core.decision.comparing import alternatives
 from cutline.core.decision.comparing.alternatives import Alternative, Unavailable
 from cutline.core.decision.decision import Decision
+from cutline.core.report.policies.conditions import rule_in_brief
 from cutline.core.report.tables.cutoff_tables import cutoff_cell
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers, sentences
@@ -63,9 +64,12 @@ def stakeholders_table(decision: Decision) -> Table:
 
 
 def _how_set(decision: Decision, pinned: PinnedChoice, found: Alternative | Unavailable) -> str:
+    if pinned.whole is not None:
+        other = alternatives.pinned_decision(decision, pinned)
+        return rule_in_brief(other) if isinstance(other, Decision) else ""
     models = decision.analysis.reported.models
     rivals = (
-        f"{model.name} at {numbers.threshold(at, model.units.is_risk)}"
+        f"{model.name} at {numbers.cutoff(at, model.units)}"
         for model, at in zip(models[1:], fixed_cutoffs(pinned, len(models))[1:], strict=False)
         if at is not None
     )

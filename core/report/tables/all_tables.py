@@ -2,19 +2,21 @@
 
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
+from cutline.core.report.policies.tables import policy_tables
 from cutline.core.report.tables import agreement_tables, comparison_tables, cutoff_tables
 from cutline.core.report.tables.candidate_tables import candidate_tables
 from cutline.core.report.tables.class_tables import class_tables
 from cutline.core.report.tables.criteria_table import criteria_table
 from cutline.core.report.tables.group_table import groups_table
 from cutline.core.report.tables.measure_tables import measures_table
+from cutline.core.report.tables.round_cutoffs import round_cutoffs_table
 from cutline.core.report.tables.table import Table
 from cutline.core.report.text.elicitation import elicitation_table
 
 
 def all_tables(decision: Decision) -> dict[str, Table]:
     """By the keys, and in the order, that a record stores them."""
-    choice, tables = decision.choice, {}
+    choice, tables = decision.choice, policy_tables(decision)
     if decision.findings:
         tables["criteria"] = criteria_table(decision, sweep_of(decision))
     if decision.groups:
@@ -24,7 +26,11 @@ def all_tables(decision: Decision) -> dict[str, Table]:
         tables["models"] = comparison_tables.models_table(decision)
     if decision.comparison is not None:
         tables["policies"] = comparison_tables.policies_table(decision, sweep_of(decision))
+    if decision.comparison is not None and not decision.found:
         tables["rules"] = cutoff_tables.rules_table(decision)
+    for step in decision.each_step:
+        if nearby := round_cutoffs_table(step):
+            tables[f"round_{step.choice.selected + 1}"] = nearby
     if answers := elicitation_table(choice):
         tables["elicitation"] = answers
     if choice.stakeholders:

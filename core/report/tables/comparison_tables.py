@@ -4,14 +4,12 @@ import math
 from collections.abc import Sequence
 
 from cutline.core.data.estimate import Estimate
-from cutline.core.decision.comparing.comparison import Comparison, Competitor
-from cutline.core.decision.comparing.practice import current_practice
+from cutline.core.decision.comparing.comparison import PATHWAY, Comparison, Competitor
+from cutline.core.decision.comparing.practice import Practice, current_practice
 from cutline.core.decision.comparing.ratio_sweep import Leader, RatioRange, RatioSweep
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.decision.rules.printed import printed_cutoff
 from cutline.core.evidence.measures.point_measures import MEASURES
-from cutline.core.policy.policy import Policy
 from cutline.core.report.render.palette import model_colour
 from cutline.core.report.tables.measure_tables import PENDING, estimate_cell
 from cutline.core.report.tables.table import Cell, Column, Row, Table
@@ -48,14 +46,16 @@ def _best_at(policy: Competitor, sweep: RatioSweep) -> Cell:
 def exact_cutoff(decision: Decision, index: int) -> str:
     """A model's cut-off, with enough digits to flag the same people if it is typed in."""
     model, cutoff = decision.analysis.reported.models[index], decision.cutoffs[index]
-    if math.isinf(cutoff.level):
+    if not math.isfinite(cutoff.level):
         return sentences.cutoff_text(model.units, cutoff)
-    return numbers.threshold(printed_cutoff(model, cutoff).threshold, model.units.is_risk)
+    return numbers.cutoff(printed_cutoff(model, cutoff).threshold, model.units)
 
 
 def _cutoff_note(decision: Decision, index: int) -> str:
     """Among several models it names the rule too, since each may have its own."""
     cutoff = decision.cutoffs[index]
+    if not cutoff.is_one_number:
+        return "cut-offs by group" if cutoff.groups else cutoff.problem
     if len(decision.cutoffs) == 1:
         return f"cut-off {sentences.cutoff_text(decision.analysis.primary.units, cutoff)}"
     return f"cut-off {exact_cutoff(decision, index)} · {sentences.rule_title(cutoff.rule)}"
@@ -64,6 +64,7 @@ def _cutoff_note(decision: Decision, index: int) -> str:
 def rivals_line(decision: Decision) -> tuple[str, str]:
     """The other models at their cut-offs, in full and in brief. Empty if there are none."""
     rivals = list(enumerate(decision.analysis.reported.models))[1:]
+    rivals = [each for each in rivals if not decision.cutoffs[each[0]].problem]
     if not rivals:
         return "", ""
     full = (f"{model.name}: {_cutoff_note(decision, index)}" for index, model in rivals)
@@ -74,7 +75,9 @@ def rivals_line(decision: Decision) -> tuple[str, str]:
 def rivals_sentences(decision: Decision) -> str:
     """The cut-offs on which a verdict among several models rests."""
     said = (
-        "{name} is compared at a cut-off that flags {cutoff}."
+        "No cut-off could be found for {name}, so it is not compared."
+        if cutoff.problem
+        else "{name} is compared at a cut-off that flags {cutoff}."
         if math.isinf(cutoff.level)
         else "{name} is compared at a cut-off of {cutoff}."
         for cutoff in decision.cutoffs[1:]
@@ -99,7 +102,13 @@ def _policy_row(
     difference = comparison.difference(policy, comparison.policies[0])
     redundant = "same as everyone" if policy.shares.flagged > 0.5 else "same as no one"
     cells = (
-        Cell(words.policy_title(policy.name, policy.kind), note, colour),
+        Cell(
+            "The pathway"
+            if policy.name == PATHWAY
+            else words.policy_title(policy.name, policy.kind),
+            note,
+            colour,
+        ),
         Cell(counts["tp"]),
         Cell(counts["fp"]),
         estimate_cell(comparison.net_benefit(policy), "per base", words.base),
@@ -110,15 +119,16 @@ def _policy_row(
     return Row(cells, "plain" if index else "chosen", policy.name if policy.kind == "model" else "")
 
 
-def _current_cutoff_row(decision: Decision, comparison: Comparison, cutoff: Cutoff) -> Row:
+def _current_row(decision: Decision, comparison: Comparison, practice: Practice) -> Row:
     """It is set against the first row alone: it does not compete to be the best."""
     model, words = decision.analysis.primary, words_of(decision)
-    point = decision.point_of(Policy.of_cutoffs(0, cutoff.level))
-    pair = Comparison([decision.point, point], [comparison.policies[0].optimism, 0.0])
+    assert practice.point is not None
+    pair = Comparison([decision.point, practice.point], [comparison.policies[0].optimism, 0.0])
     ours, today = pair.policies[:2]
-    counts, at = cell_texts(today.shares, words.base), sentences.cutoff_text(model.units, cutoff)
+    counts, cutoff = cell_texts(today.shares, words.base), practice.cutoff
+    note = f"{model.name} at {sentences.cutoff_text(model.units, cutoff)}" if cutoff else ""
     cells = (
-        Cell("Current practice", f"{model.name} at {at}"),
+        Cell("Current practice", note),
         Cell(counts["tp"]),
         Cell(counts["fp"]),
         estimate_cell(pair.net_benefit(today), "per base", words.base),
@@ -152,8 +162,8 @@ def policies_table(decision: Decision, sweep: RatioSweep | None) -> Table:
         words("Under it is its {interval}.") * (comparison.chances is not None),
         "The harm of testing is taken off each model's." * bool(decision.choice.harm),
     ]
-    if (today := current_practice(decision)) and today.cutoff is not None:
-        rows.insert(len(decision.cutoffs), _current_cutoff_row(decision, comparison, today.cutoff))
+    if (today := current_practice(decision)) and today.point is not None:
+        rows.insert(len(decision.cutoffs), _current_row(decision, comparison, today))
     if (best := comparison.best_model) is not None:
         benefit = words.amount(best.net_benefit)
         notes.append(f"“{best.name}” looks the best model here, with a net benefit of {benefit}.")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from cutline.core.decision.comparing import alternatives
 from cutline.core.decision.comparing.alternatives import Alternative, Unavailable
 from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.rules.catalogue import MIN_COST, RECALIBRATED, RISK, RULES
+from cutline.core.decision.rules.catalogue import MIN_COST, RECALIBRATED, RISK, RULES, RuleChoice
 from cutline.core.policy.policy import Policy
 from cutline.core.report.render.palette import BASIS_COLOURS
 from cutline.core.report.tables.table import Cell, Column, Row, Table, heading
@@ -62,11 +63,16 @@ def cutoff_cell(decision: Decision, alternative: Alternative) -> Cell:
     """With its bootstrap interval, if it was fitted."""
     cutoff, units = alternative.cutoff, decision.analysis.primary.units
     text = sentences.cutoff_text(units, cutoff)
+    if cutoff.groups:
+        return Cell(
+            " / ".join(sentences.cutoff_text(replace(units, unit=""), x) for _, x in cutoff.groups),
+            "by group",
+        )
 
     def shown(end: float) -> str:
         if math.isinf(end):
             return "no one" if end == units.threshold_of_level(NO_ONE) else "everyone"
-        return text if end == cutoff.threshold else numbers.rough_threshold(end, units.is_risk)
+        return text if end == cutoff.threshold else numbers.cutoff(end, units, roughly=True)
 
     return Cell(text, " to ".join(map(shown, decision.stability(0, cutoff) or ())))
 
@@ -76,7 +82,7 @@ def _row(
 ) -> Row:
     if isinstance(alternative, Unavailable):
         rule = alternative.rule
-        unmet = "cannot be met" if rule.bound and not rule.definition.is_sure else "not available"
+        unmet = "cannot be met" if rule.bound and not rule.is_sure else "not available"
         return Row((name, Cell(unmet, alternative.problem, "muted")))
     point, words = alternative.point, words_of(decision)
     counts, benefit = cell_texts(point.shares, words.base), point.value("net_benefit")
@@ -114,7 +120,9 @@ def _hint(decision: Decision, alternative: Alternative | Unavailable) -> str:
     if isinstance(alternative, Alternative):
         if (implied := alternative.implied_ratio) > 0:
             return f"as if the cost ratio were {numbers.short(implied, 2)}"
-        if likely := sentences.likely_to_hold(decision, alternative.chance_met):
+        if not alternative.rule.also and (
+            likely := sentences.likely_to_hold(decision, alternative.chance_met)
+        ):
             return words("{likely} in new {people}", likely=likely)
     return words(alternative.rule.definition.hint)
 
@@ -129,21 +137,26 @@ def _today_rows(decision: Decision) -> list[Row]:
     return [_row(decision, name, Alternative(today.cutoff, point), TODAY, chosen=False)]
 
 
+def row_key(rule: RuleChoice) -> str:
+    """The rule as the command line spells it, and the groups that its targets hold in."""
+    return f"{rule} in every {rule.grouping}" if rule.grouping else str(rule)
+
+
 def rules_table(decision: Decision) -> Table:
-    """A row's key is its rule, as the command line spells it, or `TODAY`."""
+    """A row's key is its `row_key`, or `TODAY`."""
     rows = _today_rows(decision)
     every, words = alternatives.every_rule(decision), words_of(decision)
     for basis, title in HEADINGS.items():
         members = [each for each in every if each.rule.definition.basis == basis]
         # A sure rule follows the one whose bound it shares.
-        members.sort(key=lambda each: list(RULES).index(each.rule.plain.key))
+        members.sort(key=lambda x: (not x.rule.is_compound, list(RULES).index(x.rule.plain.key)))
         rows += [heading(title)] * bool(members)
         for each in members:
             name = Cell(
                 sentences.rule_title(each.rule), _hint(decision, each), BASIS_COLOURS[basis]
             )
             chosen = bool(decision.cutoffs) and each.rule == decision.cutoff.rule
-            rows.append(_row(decision, name, each, str(each.rule), chosen))
+            rows.append(_row(decision, name, each, row_key(each.rule), chosen))
     note = joined(
         words("Counts are {per}."),
         words("Under a cut-off is how far it moves from sample to sample ({interval})."),
@@ -174,6 +187,8 @@ def _curve_disagrees(decision: Decision, recalibrated: Alternative) -> str:
 def gap_explanation(decision: Decision) -> str:
     """Why the rules that follow the same costs give different cut-offs."""
     every, words = alternatives.every_rule(decision), words_of(decision)
+    if decision.found or decision.choice.by:
+        return ""
     if not every:
         return "The other rules are being worked out…"
     found = {each.rule: each for each in alternatives.available(every)}

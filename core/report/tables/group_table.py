@@ -94,6 +94,8 @@ def groups_table(decision: Decision, groups: Sequence[GroupResult] | None = None
         * (decision.comparison is not None),
     )
     title = "Groups at the shared cut-off"
-    if len(decision.cutoffs) > 1:
+    if not decision.choice.is_one_cutoff:
+        title = words("Groups under the rule: who is {participle}")
+    elif len(decision.cutoffs) > 1:
         title = words("Groups at the shared cut-off of {model}")
     return Table(title, columns, tuple(rows), note, stacked=True)

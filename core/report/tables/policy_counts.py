@@ -16,6 +16,8 @@ SHOWN: tuple[Outcome, ...] = ("tp", "fn", "fp")
 def has_cutoff(decision: Decision, index: int) -> bool:
     """False for a model whose cut-off would follow from costs that nobody has stated."""
     is_by_costs = decision.cutoffs[index].definition.basis == "preference"
+    if decision.cutoffs[index].problem:
+        return False
     return not is_by_costs or decision.choice.step.stated is not None
 
 
@@ -31,13 +33,17 @@ def policy_counts_table(decision: Decision) -> Table:
     for index, model in enumerate(decision.analysis.reported.models):
         note, cells = "no cut-off yet", [Cell()] * len(SHOWN)
         if has_cutoff(decision, index):
-            note = f"cut-off {exact_cutoff(decision, index)}"
+            cutoff = exact_cutoff(decision, index)
+            note = cutoff if decision.found and not index else f"cut-off {cutoff}"
             cells = counts(decision.points[index].shares)
         name = Cell(model.name, note, colours[index])
         rows.append(Row((name, *cells), "plain" if index else "chosen", model.name))
-    if today is not None and today.cutoff is not None:
-        at = cutoff_text(decision.analysis.primary.units, today.cutoff)
-        rows.append(Row((Cell("Current practice", f"{today.name} at {at}"), *counts(today.shares))))
+    if today is not None and today.point is not None:
+        at = (
+            today.cutoff
+            and f"{today.name} at {cutoff_text(decision.analysis.primary.units, today.cutoff)}"
+        )
+        rows.append(Row((Cell("Current practice", at or ""), *counts(today.shares))))
     for each in without_model(decision):
         name = Cell(words.policy_title(each.name, each.kind), "current practice" * (each is today))
         rows.append(Row((name, *counts(each.shares))))

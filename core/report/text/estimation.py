@@ -3,12 +3,15 @@
 import math
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from cutline.core.caching import cached
+from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.estimators.binary import Binary, Reweighted
 from cutline.core.evidence.estimators.censored import Censored, CensoredModel
+from cutline.core.evidence.estimators.stated import StatedRates
 from cutline.core.evidence.estimators.survival import CENSORED, COMPETING, FOLLOWED
 from cutline.core.evidence.estimators.verified import PartlyVerified
 from cutline.core.report.text import numbers
@@ -46,6 +49,8 @@ class Description:
         is_word = any(map(str.isalpha, label)) and label.lower() not in ("yes", "true")
         self._event = label if is_word else f"{origin.options.outcome or 'outcome'} = {label}"
         share = numbers.percent(totals.prevalence, 1)
+        if origin.is_published:
+            self._event = "the outcome"
         cases = f"{self._cases} {label}" if is_word else f"{self._cases} with {self._event}"
         self.facts = [f"{cases} ({share})"]
         """For the summary of the data."""
@@ -69,6 +74,18 @@ class _ReweightedDescription(Description):
             f"{share} and the other classes keep their proportions. Counts are the file's own."
         )
         self.data = {"prevalence": estimator.prevalence}
+
+
+class _StatedDescription(_ReweightedDescription):
+    four_counts = "Expected {per}: {counts}."
+
+    def __init__(self, analysis: Analysis) -> None:
+        super().__init__(analysis)
+        share = numbers.threshold(self.data["prevalence"], True)
+        self.facts = [f"{share} taken to have it"]
+        self.basis = (
+            f"The counts come from a paper's rates, for a population in which {share} have it."
+        )
 
 
 class _CensoredDescription(Description):
@@ -148,13 +165,14 @@ def _where_follow_up_ends(model: CensoredModel) -> str:
     level, units = model.flagged_risk.highest_followed, model.units
     if not -math.inf < level < model.flagged_risk.everyone.levels[-1]:
         return ""
-    last = numbers.rough_threshold(units.threshold_of_level(level), units.is_risk)
+    last = numbers.cutoff(units.threshold_of_level(level), units, roughly=True)
     return f"Beyond a cut-off of {last}, nobody is followed that long."
 
 
 DESCRIPTIONS: dict[type, Callable[[Analysis], Description]] = {
     Binary: Description,
     Reweighted: _ReweightedDescription,
+    StatedRates: _StatedDescription,
     PartlyVerified: _PartlyVerifiedDescription,
     Censored: _CensoredDescription,
 }
@@ -165,14 +183,21 @@ def description_of(analysis: Analysis) -> Description:
     return DESCRIPTIONS[type(analysis.reported.estimator)](analysis)
 
 
-def data_summary(analysis: Analysis, words: Words) -> list[str]:
+def data_summary(decision: Decision, words: Words) -> list[str]:
     """What was read, as short facts: the people, the cases, the exclusions and the score."""
-    origin, model = analysis.cohort.origin, analysis.primary
-    people = words.counted(analysis.reported.totals.n, "person")
+    analysis, origin, model = decision.analysis, decision.origin, decision.analysis.primary
+    if decision.sample is not analysis.reported:
+        analysis = replace(analysis, reported=decision.sample)
+    people = words.counted(decision.sample.totals.n, "person")
+    if origin.is_published:
+        people = f"a paper's figures for {people}" if origin.has_sizes else "a paper's figures"
     direction = "lower is worse" if model.units.lower_is_positive else ""
     is_test = model.is_yes_no and not model.units.is_risk
     kind = "a yes/no test" if is_test else SCALE_NAMES[model.units.scale]
-    score = joined(f"score: {model.name}", kind, direction, by=", ")
+    kind = (
+        "in words" if model.units.words else f"in {model.units.unit}" if model.units.unit else kind
+    )
+    score = joined(words("score: {model}"), kind, direction, by=", ")
     others = len(analysis.cohort.scores) - 1
     return [
         f"{people} in “{origin.options.report_on}”" if analysis.is_split else people,

@@ -1,29 +1,7 @@
 """The naming dialog's guesses, which the user can correct, and its checks."""
 
-import re
-
 from cutline.core.report.text.verbs import Verb, is_mild, participle
 from cutline.core.report.text.words import Words
-
-_PLURALS = {"person": "people", "child": "children", "woman": "women", "man": "men"}
-_UNCOUNTED = re.compile(r"diabetes|sepsis|.*(itis|a?emia|osis)")
-
-
-def plural(noun: str) -> str:
-    """Of the word before "of", "with" and their like, else of the last word. Some have none."""
-    head, *rest = re.split(r"(?= (?:of|with|to|for|in) )", noun, maxsplit=1)
-    start, space, word = head.rpartition(" ")
-    if word in _PLURALS or not word:
-        word = _PLURALS.get(word, "")
-    elif _UNCOUNTED.fullmatch(word) and word != "diagnosis":
-        return noun
-    elif word.endswith("sis"):
-        word = word[:-2] + "es"
-    elif re.search(r"[^aeiou]y$", word):
-        word = word[:-1] + "ies"
-    else:
-        word += "es" if word.endswith(("s", "x", "z", "ch", "sh")) else "s"
-    return "".join((start, space, word, *rest))
 
 
 def mid_sentence(verb: str) -> str:

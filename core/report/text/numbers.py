@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from cutline.core.data.estimate import TIE, Estimate
+from cutline.core.data.units import Units, with_unit
 from cutline.core.evidence.measures.model_measures import Form
 
 UNDEFINED = "not defined"
@@ -52,6 +53,14 @@ def in_full(value: float, shift: int = 0) -> str:
 
 def threshold(value: float, is_risk: bool) -> str:
     return f"{in_full(value, 2)}%" if is_risk else in_full(value)
+
+
+def cutoff(value: float, units: Units, *, roughly: bool = False) -> str:
+    """A threshold with its unit, or as its word."""
+    if units.words and 0 < value <= len(units.words):
+        place = math.floor(value) if units.lower_is_positive else math.ceil(value)
+        return f"“{units.words[max(place, 1) - 1]}”"
+    return with_unit((rough_threshold if roughly else threshold)(value, units.is_risk), units.unit)
 
 
 @lru_cache(maxsize=1024)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Literal
 
 from cutline.core.caching import cached
+from cutline.core.data.measurement_units import split_unit
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.nouns import Nouns
@@ -28,9 +29,15 @@ class Wording(Words):
     """`Words` for the results of one analysis, whose counts are given per `base` people."""
 
     def __init__(
-        self, nouns: Nouns, analyst: bool, actions: tuple[str, ...], base: int, **blanks: object
+        self,
+        nouns: Nouns,
+        analyst: bool,
+        actions: tuple[str, ...],
+        step: int,
+        base: int,
+        **blanks: object,
     ) -> None:
-        super().__init__(nouns, analyst, actions, **blanks)
+        super().__init__(nouns, analyst, actions, step, **blanks)
         self.base = base
 
     def amount(self, per_person: float) -> str:
@@ -40,19 +47,25 @@ class Wording(Words):
 def words_of(decision: Decision) -> Wording:
     """With the further blanks {per}, {interval}, {model}, {choose_on} and {report_on}."""
     choice = decision.choice
-    return _wording(decision.analysis, choice.nouns, choice.analyst, choice.actions)
+    return _wording(
+        decision.analysis, choice.nouns, choice.analyst, choice.actions, choice.selected
+    )
 
 
 @cached
-def _wording(analysis: Analysis, nouns: Nouns, analyst: bool, actions: tuple[str, ...]) -> Wording:
+def _wording(
+    analysis: Analysis, nouns: Nouns, analyst: bool, actions: tuple[str, ...], step: int
+) -> Wording:
     blanks = {
         "per": per(analysis),
         "interval": f"{numbers.threshold(analysis.settings.confidence, True)} interval",
-        "model": analysis.primary.name,
+        "model": split_unit(analysis.primary.name)[0]
+        if analysis.primary.units.unit
+        else analysis.primary.name,
         "choose_on": analysis.cohort.origin.options.choose_on,
         "report_on": analysis.cohort.origin.options.report_on,
     }
-    return Wording(nouns, analyst, actions, base_of(analysis), **blanks)
+    return Wording(nouns, analyst, actions, step, base_of(analysis), **blanks)
 
 
 @cached
@@ -168,13 +181,16 @@ class Matrix:
 def matrix(decision: Decision, *, in_file: bool = False) -> Matrix:
     words, point = words_of(decision), decision.point
     counts = cell_texts(point.shares, words.base)
-    if in_file:
+    if in_file and point.sample.estimator.has_sizes:
         counts = {key: numbers.count(getattr(point.counts, key)) for key in OUTCOMES}
     template = description_of(decision.analysis).four_counts
+    counted = (
+        point.counts if point.sample.estimator.has_sizes else whole_people(point.shares, words.base)
+    )
     return Matrix(
         (words("With {condition}"), "Without"),
         (words("{Participle}"), words("{Other_participle}")),
         counts,
         outcome_names(words),
-        words(template, counts=four_counts(point.counts, words)),
+        words(template, counts=four_counts(counted, words)),
     )

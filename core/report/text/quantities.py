@@ -27,7 +27,7 @@ def observed_at(decision: Decision, index: int) -> Estimate:
     sample, level = decision.analysis.reported, decision.cutoffs[index].level
     smooth = sample.fits[index].smooth if sample.fits else None
     scores = sample.models[index].cells.levels
-    if smooth is None or (len(scores) <= FEW_SCORES and level not in scores):
+    if smooth is None or math.isnan(level) or (len(scores) <= FEW_SCORES and level not in scores):
         return Estimate()
     return smooth.at(level)
 
@@ -55,15 +55,12 @@ def miscalibration(decision: Decision) -> Miscalibration | None:
 def bounds_on(decision: Decision, key: str) -> tuple[float, ...]:
     """What the rule in use and the criteria ask of a measure."""
     bounds = [x for each in decision.choice.criteria if each.measure == key for x in each.bounds]
-    rule = decision.cutoff.rule if decision.cutoffs else None
-    if rule and rule.bound is not None and rule.definition.measure == key:
-        bounds.append(rule.bound)
-    return tuple(bounds)
+    targets = decision.cutoff.rule.targets if decision.cutoffs else ()
+    return (*bounds, *(x.bound for x in targets if x.bound and x.definition.measure == key))
 
 
 def excluded_share(decision: Decision) -> float:
-    excluded = decision.analysis.cohort.origin.excluded
-    return float(excluded / (excluded + decision.analysis.reported.totals.n))
+    return float(decision.origin.excluded / (decision.origin.excluded + decision.sample.totals.n))
 
 
 def selection_metric(decision: Decision) -> Metric | None:

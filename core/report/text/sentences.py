@@ -15,7 +15,7 @@ from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.quantities import observed_at
 from cutline.core.report.text.targets import doing, in_100
-from cutline.core.report.text.words import Words, joined
+from cutline.core.report.text.words import Words, joined, listed
 
 SIGNS = {">=": "≥", "<=": "≤"}
 _RAW_SCORE = "Calibration and overall measures need risks, and this is a raw score."
@@ -64,8 +64,11 @@ def preference_sentence(preference: Preference, words: Words) -> str:
 
 
 def rule_title(rule: RuleChoice) -> str:
-    title = rule.definition.title
-    return title if rule.bound is None else f"{title} {numbers.threshold(rule.bound, True)}"
+    def bounded(target: RuleChoice) -> str:
+        title = f"{target.definition.title} {numbers.threshold(target.bound or 0, True)}"
+        return f"{title} by {target.in_every.column}" if target.in_every else title
+
+    return "; ".join(map(bounded, rule.targets)) or rule.definition.title
 
 
 def likely_to_hold(decision: Decision, chance: float) -> str:
@@ -79,14 +82,21 @@ def is_test_result(decision: Decision) -> bool:
     """Whether the cut-off is the only one that a yes/no test has, and no rule was asked for."""
     model, cutoff = decision.analysis.primary, decision.cutoff
     is_test = model.is_yes_no and not model.units.is_risk
-    return is_test and cutoff.rule == FIXED and cutoff.level == model.table.span[1]
+    return (
+        is_test
+        and decision.choice.is_one_cutoff
+        and cutoff.rule == FIXED
+        and cutoff.level == model.table.span[1]
+    )
 
 
 def rule_in_use(decision: Decision) -> str:
     """Its title, and the chance that its bound holds in the population."""
     if is_test_result(decision):
         return "The test's own result"
-    chance = likely_to_hold(decision, chosen(decision).chance_met)
+    chance = (
+        "" if decision.cutoff.rule.also else likely_to_hold(decision, chosen(decision).chance_met)
+    )
     return joined(rule_title(decision.cutoff.rule), chance, by=", ")
 
 
@@ -106,11 +116,15 @@ def bound_chance(decision: Decision) -> str:
 
 def cutoff_text(units: Units, cutoff: Cutoff) -> str:
     """Rounded for display; for a rule with a bound, only as far as the bound still holds."""
+    if cutoff.groups:
+        return listed([f"{cutoff_text(units, each)} ({group})" for group, each in cutoff.groups])
+    if not cutoff.is_one_number:
+        return "none" if cutoff.problem else "a pathway"
     if math.isinf(cutoff.level):
         return "no one" if cutoff.level > 0 else "everyone"
-    if cutoff.rule.bound is not None:
-        return numbers.threshold(bounded_threshold(units, cutoff), units.is_risk)
-    return numbers.rough_threshold(cutoff.threshold, units.is_risk)
+    if cutoff.rule.bound is not None or cutoff.round_to:
+        return numbers.cutoff(bounded_threshold(units, cutoff), units)
+    return numbers.cutoff(cutoff.threshold, units, roughly=True)
 
 
 def _risk_differs_from_score(units: Units) -> bool:
@@ -128,9 +142,11 @@ def headline(decision: Decision) -> str:
     words, units = words_of(decision), decision.analysis.primary.units
     if not decision.choice.step.is_chosen:
         return "No cut-off is chosen yet"
+    if not decision.choice.is_one_cutoff:
+        return "The rule"
     if math.isinf(decision.cutoff.level):
         return words("{Verb:no one}" if decision.cutoff.level > 0 else "{Verb:everyone}")
-    cutoff = numbers.threshold(decision.printed.threshold, units.is_risk)
+    cutoff = numbers.cutoff(decision.printed.threshold, units)
     if _risk_differs_from_score(units):
         return words("{Verb} when the risk is ≥ {cutoff}", cutoff=cutoff)
     sign = SIGNS[units.comparison]
@@ -146,7 +162,9 @@ def exact_rule(decision: Decision) -> str:
     template, classes = "{Verb} when {model} {sign} {cutoff}", decision.analysis.cohort.classes
     if classes is not None and classes.logits is not None:
         template = "{Verb} when the softmax of {model} over all the classes {sign} {cutoff}"
-    return words(template, sign=sign, cutoff=numbers.in_full(own))
+    units, name = decision.analysis.primary.units, decision.analysis.primary.name
+    cutoff = numbers.in_full(own) if units.is_risk else numbers.cutoff(own, units)
+    return words(template, sign=sign, cutoff=cutoff, model=name)
 
 
 @cached

@@ -13,6 +13,7 @@ from typing import Any
 from cutline.core.nouns import Nouns
 from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.report.text import numbers
+from cutline.core.report.text.action_nouns import noun_for, plural
 from cutline.core.report.text.verbs import Verb
 
 DEFAULT_POLICIES = ("everyone", "no one")
@@ -42,14 +43,35 @@ def joined(*parts: str, by: str = " ") -> str:
     return by.join(filter(None, parts))
 
 
-def _verbs(nouns: Nouns, actions: tuple[str, ...]) -> tuple[Verb | None, Verb]:
-    """For those below the cut-off, if that has a name, and for those at or above it."""
-    below, above = actions[0], actions[-1]
-    is_in_nouns = above in (YES_OR_NO[1], nouns.verb)
-    return (
-        None if below == YES_OR_NO[0] else Verb.named(below),
-        Verb(nouns.verb, nouns.participle) if is_in_nouns else Verb.named(above),
-    )
+def _verbs(nouns: Nouns, actions: tuple[str, ...]) -> list[Verb | None]:
+    """For each action. That of those below a lone cut-off is None unless it has a name."""
+    own = Verb(nouns.verb, nouns.participle)
+    return [
+        None
+        if name == YES_OR_NO[0]
+        else own
+        if name in (YES_OR_NO[1], nouns.verb)
+        else Verb.named(name)
+        for name in actions
+    ]
+
+
+def _sides(participles: list[str], actions: tuple[str, ...], step: int) -> tuple[str, str]:
+    """What is done to those below a step, and to those above it. Either may span several actions."""
+    below, above = participles[step : step + 2]
+    if 0 < step < len(actions) - 2:
+        return f"given less than “{actions[step + 1]}”", f"given “{actions[step + 1]}” or more"
+    if step:
+        return f"not {above}", above
+    return below, above if len(actions) == 2 else f"not {below}"
+
+
+def _alarm_nouns(nouns: Nouns, actions: tuple[str, ...], step: int) -> Nouns:
+    """Among several actions, each step has its own kind of false alarm."""
+    if len(actions) == 2 or actions[step + 1] == nouns.verb:
+        return nouns
+    noun = noun_for(actions[step + 1]) or Nouns().action
+    return replace(nouns, action=noun, actions=plural(noun))
 
 
 def _case_terms(nouns: Nouns) -> dict[str, str]:
@@ -70,15 +92,23 @@ class Words:
     """
 
     def __init__(
-        self, nouns: Nouns, analyst: bool, actions: tuple[str, ...] = YES_OR_NO, **blanks: object
+        self,
+        nouns: Nouns,
+        analyst: bool,
+        actions: tuple[str, ...] = YES_OR_NO,
+        step: int = 0,
+        **blanks: object,
     ) -> None:
         self.analyst = analyst
-        terms = asdict(nouns)
-        below, above = _verbs(nouns, actions)
+        terms = asdict(nouns := _alarm_nouns(nouns, actions, step))
+        verbs = _verbs(nouns, actions)
+        below, above = verbs[step], verbs[step + 1] or Verb.named(actions[step + 1])
+        self._verbs = {name: verb or above for name, verb in zip(actions, verbs, strict=True)}
+        self.participles = [x.participle if x else f"not {above.participle}" for x in verbs]
+        """What is done to those under each action."""
         self.names_both_sides = below is not None
         self.names_condition = nouns.case != Nouns().case
-        terms["participle"] = above.participle
-        terms["other_participle"] = below.participle if below else f"not {above.participle}"
+        terms["other_participle"], terms["participle"] = _sides(self.participles, actions, step)
         if analyst:
             terms |= {"alarm": "false positive", "alarms": "false positives"}
         elif nouns.action == Nouns().action:
@@ -113,6 +143,12 @@ class Words:
     def policy(self, name: str, kind: str) -> str:
         """As in "refer everyone". A model or a comparator goes by its own name."""
         return self("{verb:{name}}", name=name) if kind in DEFAULT_POLICIES else name
+
+    def for_everyone(self, action: str) -> str:
+        """As in "Admit everyone"."""
+        return format(
+            replace(self._verbs.get(action) or Verb.named(action), is_capital=True), "everyone"
+        )
 
     def policy_title(self, name: str, kind: str) -> str:
         return self("{Verb:{name}}", name=name) if kind in DEFAULT_POLICIES else name

@@ -10,11 +10,12 @@ from cutline.core.decision.comparing.equivalent import fitted_matches
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import MIN_COST, default_rule
 from cutline.core.decision.rules.order_statistics import Breach, breach_in
+from cutline.core.report.policies.targets import has_several
 from cutline.core.report.text import numbers, quantities, sentences
 from cutline.core.report.text.people import difference_in_people, words_of
 from cutline.core.report.text.words import joined
 
-_BREACHES: dict[Breach, str] = {
+BREACHES: dict[Breach, str] = {
     "repeated rows": "Some {people} have several rows, so no cut-off can be made sure from them.",
     "partial verification": "Those with a known outcome do not stand for everyone, so no cut-off "
     "can be made sure from them.",
@@ -33,6 +34,8 @@ _PARTS_DIFFER = "Find out how the two parts of the data differ."
 
 def unsure_bound(decision: Decision) -> Iterator[Caveat]:
     """Also for a typed cut-off that is just where a target puts it."""
+    if has_several(decision):
+        return
     match = next((x for x in fitted_matches(decision) if x.rule.definition.basis == "bound"), None)
     if match is not None:
         decision = decision.under(match.cutoff)
@@ -41,7 +44,7 @@ def unsure_bound(decision: Decision) -> Iterator[Caveat]:
         return
     words, message, advice = words_of(decision), sentences.bound_chance(decision), ""
     if breach := breach_in(decision.analysis):
-        message = joined(message, words(_BREACHES[breach]))
+        message = joined(message, words(BREACHES[breach]))
     elif _is_sure_enough(decision, rule.bound):
         return
     else:
@@ -86,7 +89,12 @@ def _way_to_be_sure(decision: Decision) -> str:
 def exceeded_capacity(decision: Decision) -> Iterator[Caveat]:
     """A capacity is met in the rows that the rule saw, so only a split can exceed it."""
     rule = decision.cutoff.rule if decision.cutoffs else None
-    if rule is None or rule.bound is None or rule.definition.measure != "flagged":
+    if (
+        rule is None
+        or rule.bound is None
+        or rule.definition.measure != "flagged"
+        or has_several(decision)
+    ):
         return
     if (flagged := decision.point.value("flagged")) > rule.bound + TIE:
         words = words_of(decision)
@@ -102,7 +110,7 @@ def exceeded_capacity(decision: Decision) -> Iterator[Caveat]:
 
 def filled_capacity(decision: Decision) -> Iterator[Caveat]:
     step, units = decision.choice.step, decision.analysis.primary.units
-    if step.stated is None or decision.cutoff.definition.measure != "flagged":
+    if step.stated is None or decision.cutoff.definition.measure != "flagged" or decision.found:
         return
     ours, words = decision.point, words_of(decision)
     rule = MIN_COST if quantities.miscalibration(decision) else default_rule(units)

@@ -20,7 +20,7 @@ from cutline.core.report.text import numbers, quantities, sentences
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.verbs import is_mild
 from cutline.core.report.text.words import joined, listed
-from cutline.core.report.warnings import bounds
+from cutline.core.report.warnings import bounds, policies
 from cutline.core.report.warnings.verification import partial_verification
 
 ENOUGH_EVENTS = 100
@@ -77,7 +77,7 @@ def _not_estimable(decision: Decision) -> Iterator[Caveat]:
 
 
 def _no_benefit(decision: Decision) -> Iterator[Caveat]:
-    if decision.comparison is None:
+    if decision.comparison is None or decision.choice.second_test:
         return
     model, default = decision.comparison.policies[0], decision.comparison.best_default
     if model.corrected <= default.corrected + TIE:
@@ -154,7 +154,7 @@ def _miscalibrated(decision: Decision) -> Iterator[Caveat]:
 
 
 def _missing(decision: Decision) -> Iterator[Caveat]:
-    origin = decision.analysis.cohort.origin
+    origin = decision.origin
     if origin.excluded:
         people = words_of(decision).counted(origin.excluded, "person")
         reasons = [f"{each.reason} ({numbers.count(each.people)})" for each in origin.exclusions]
@@ -180,6 +180,8 @@ def _optimistic(decision: Decision) -> Iterator[Caveat]:
         )
     elif decision.cutoffs and decision.is_optimistic(decision.cutoff):
         cutoff, title = decision.cutoff, "The cut-off was chosen and tested on the same {people}"
+        if not decision.choice.is_one_cutoff:
+            title = "The rule was chosen and tested on the same {people}"
         message = "It has not been tried on others, and may do a little worse on them."
     else:
         return
@@ -221,8 +223,8 @@ def _cost_blind(decision: Decision) -> Iterator[Caveat]:
 
 
 def _few_events(decision: Decision) -> Iterator[Caveat]:
-    (cases, controls), words = decision.analysis.reported.observed, words_of(decision)
-    if min(cases, controls) < ENOUGH_EVENTS:
+    (cases, controls), words = decision.sample.observed, words_of(decision)
+    if min(cases, controls) < ENOUGH_EVENTS and decision.sample.estimator.has_sizes:
         title = f"It rests on only {words.counted(cases, 'case')}"
         if controls < cases:
             few = words.counted(controls, "person")
@@ -266,7 +268,7 @@ def _on_horizon(decision: Decision) -> Iterator[Caveat]:
 
 def _small_weights(decision: Decision) -> Iterator[Caveat]:
     people, rows = decision.analysis.reported.size, len(decision.analysis.cohort.event)
-    if people < SMALL_WEIGHT * rows:
+    if people < SMALL_WEIGHT * rows and not decision.origin.is_published:
         yield Caveat(
             "small-weights",
             "The weights add up to less than the number of rows",
@@ -285,9 +287,10 @@ def _reversed_actions(decision: Decision) -> Iterator[Caveat]:
             "reversed-actions",
             "The actions may be the wrong way round",
             words_of(decision)(
-                "The {people} who are most likely to have {condition} are {participle}."
+                "The {people} who are most likely to have {condition} are {strongest}.",
+                strongest=words_of(decision).participles[-1],
             ),
-            advice=f"If “{above}” is for those at low risk, name it as the first of two actions.",
+            advice=f"If “{above}” is for those at low risk, name it as the first action.",
         )
 
 
@@ -301,15 +304,21 @@ CHECKS: tuple[Callable[[Decision], Iterator[Caveat]], ...] = (
     _reversed_actions,
     partial_verification,
     _not_estimable,
+    policies.unused_actions,
     _no_benefit,
+    policies.second_test_adds_nothing,
+    policies.simpler_is_as_good,
+    policies.groups_gain_nothing,
     _group_harm,
     _miscalibrated,
     _cost_blind,
     bounds.unsure_bound,
+    policies.unsure_targets,
     bounds.exceeded_capacity,
     bounds.filled_capacity,
     _group_gap,
     _missing,
+    policies.doubtful_values,
     _small_weights,
     _notes,
     _on_horizon,
@@ -322,4 +331,23 @@ CHECKS: tuple[Callable[[Decision], Iterator[Caveat]], ...] = (
 
 @cached
 def caveats(decision: Decision) -> tuple[Caveat, ...]:
-    return tuple(caveat for check in CHECKS for caveat in check(decision))
+    """Those of every step. During a drag, only the selected step is checked."""
+    if len(decision.steps) < 2 or decision.approximate:
+        return tuple(caveat for check in CHECKS for caveat in check(decision))
+    steps = decision.each_step
+    return tuple(
+        x for check in CHECKS for x in _merged(decision, [list(check(each)) for each in steps])
+    )
+
+
+def _merged(decision: Decision, by_step: list[list[Caveat]]) -> Iterator[Caveat]:
+    """One that every step has is given once. Any other says which action it is about."""
+    keys = [[(each.code, each.title, each.message) for each in found] for found in by_step]
+    given = set()
+    for action, found, own in zip(decision.choice.actions[1:], by_step, keys, strict=True):
+        for caveat, key in zip(found, own, strict=True):
+            if not all(key in others for others in keys):
+                yield replace(caveat, title=f"{caveat.title} (for “{action}”)")
+            elif key not in given:
+                given.add(key)
+                yield caveat

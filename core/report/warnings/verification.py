@@ -36,7 +36,9 @@ def partial_verification(decision: Decision) -> Iterator[Caveat]:
 def _shares(decision: Decision, verification: Verification) -> str:
     """On each side of the cut-off or, if it leaves nobody on one side, of the median."""
     verified, people = verification.verified, verification.people
-    at = verification.levels.searchsorted(decision.cutoff.level) if decision.cutoffs else 0
+    at = (
+        verification.levels.searchsorted(decision.cutoff.level) if decision.cutoffs else 0
+    )  # NaN is last.
     template = _SIDES
     if not 0 < at < len(people):
         template, at = _HALVES, abs(people.cumsum()[:-1] - people.sum() / 2).argmin() + 1

@@ -1,0 +1,114 @@
+"""The further columns that a rule goes by: those of a pathway, and those that give its groups."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from cutline.core.arrays import Booleans, Floats, Integers
+from cutline.core.caching import lazy
+
+UNKNOWN = -1
+"""The code of a row without a label."""
+
+
+@dataclass(frozen=True)
+class ColumnNames:
+    """Columns as the user spelled them, by how they are to be read."""
+
+    numbers: frozenset[str] = frozenset()
+    labels: frozenset[str] = frozenset()
+
+    def __or__(self, other: "ColumnNames") -> "ColumnNames":
+        return ColumnNames(self.numbers | other.numbers, self.labels | other.labels)
+
+    def __le__(self, other: "ColumnNames") -> bool:
+        return self.numbers <= other.numbers and self.labels <= other.labels
+
+    def __bool__(self) -> bool:
+        return bool(self.numbers or self.labels)
+
+    @property
+    def every(self) -> list[str]:
+        return sorted(self.numbers | self.labels)
+
+
+@dataclass(frozen=True, eq=False)
+class NumberColumn:
+    name: str
+    """As in the file."""
+    values: Floats
+    """The decimals that were written, as float64. NaN where there is none."""
+    below: float | None = None
+    """The largest limit among values written like "<3", which stand just under their limit."""
+    above: float | None = None
+
+    @lazy
+    def has_gaps(self) -> bool:
+        return bool(np.isnan(self.values).any())
+
+    def take(self, rows: Booleans | Integers) -> Self:
+        return replace(self, values=self.values[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class LabelColumn:
+    name: str
+    """As in the file."""
+    labels: tuple[str, ...]
+    codes: Integers
+    """Each row's index into `labels`, or `UNKNOWN`."""
+    stored: tuple[str, ...]
+    """What the cells hold for each label, such as 1 where the file calls that "Female"."""
+
+    @lazy
+    def has_gaps(self) -> bool:
+        return bool((self.codes == UNKNOWN).any())
+
+    def code_of(self, label: str) -> int | None:
+        """Case and spacing are forgiven."""
+        wanted = " ".join(label.split()).casefold()
+        for spellings in (self.labels, self.stored):
+            if wanted in (folded := [each.casefold() for each in spellings]):
+                return folded.index(wanted)
+        return None
+
+    def take(self, rows: Booleans | Integers) -> Self:
+        return replace(self, codes=self.codes[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Covariates:
+    """By the names that the user gave. Unlike a score, each may lack values."""
+
+    numbers: Mapping[str, NumberColumn] = field(default_factory=dict)
+    labels: Mapping[str, LabelColumn] = field(default_factory=dict)
+
+    @property
+    def names(self) -> ColumnNames:
+        return ColumnNames(frozenset(self.numbers), frozenset(self.labels))
+
+    @property
+    def has_gaps(self) -> bool:
+        return any(x.has_gaps for x in self.numbers.values()) or any(
+            x.has_gaps for x in self.labels.values()
+        )
+
+    def only(self, names: ColumnNames) -> "Covariates":
+        """In alphabetical order."""
+        return Covariates(
+            {name: self.numbers[name] for name in sorted(names.numbers)},
+            {name: self.labels[name] for name in sorted(names.labels)},
+        )
+
+    def lacking(self, name: str) -> Booleans:
+        if name in self.numbers:
+            return np.isnan(self.numbers[name].values)
+        return np.asarray(self.labels[name].codes == UNKNOWN)
+
+    def take(self, rows: Booleans | Integers) -> "Covariates":
+        return Covariates(
+            {name: each.take(rows) for name, each in self.numbers.items()},
+            {name: each.take(rows) for name, each in self.labels.items()},
+        )

@@ -1,0 +1,25 @@
+"""The unit that a column's heading names, as in "hs-TnI (ng/L)"."""
+
+import re
+
+_AMOUNT = r"(?:[kdcmµμunpf]?(?:g|mol|l|iu|u|eq|m|s|osm)|ie|cells|copies|[x×]? ?10[\^*]?\S{1,3})"
+_PER = rf"(?:{_AMOUNT}|min|h|hr|d|day|hpf|24 ?h|1[.,]73 ?m)[²³23]?"
+_UNIT = re.compile(
+    rf"{_AMOUNT}?(?: ?/ ?{_PER})+(?: (?:feu|ddu|hb))?|[kmµμunp]?g|[cm]m[²³23]?|[mf]l|m?s(?:ec)?"
+    r"|%|mm ?hg|kpa|bpm|°[cf]|points|years|months|weeks|days|hours|hu|mom",
+    re.IGNORECASE,
+)
+_AT_END = re.compile(r"(.*\S)\s*(?:\((.+)\)|\[(.+)\]|, (.+)| in (.+)| (\S*/\S+))")
+
+
+def split_unit(heading: str) -> tuple[str, str]:
+    """The name and the unit. Brackets that hold anything else, as in "score (v2)", stay in the name."""
+    if found := _AT_END.fullmatch(heading):
+        name, unit = filter(None, found.groups())
+        if is_unit(unit):
+            return name.removesuffix(","), unit.strip()
+    return heading, ""
+
+
+def is_unit(text: str) -> bool:
+    return _UNIT.fullmatch(text.strip()) is not None

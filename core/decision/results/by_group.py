@@ -1,0 +1,87 @@
+"""What cut-offs by group gain over one cut-off for all, and what each group gains or loses."""
+
+import math
+from dataclasses import dataclass, replace
+
+from cutline.core.caching import cached
+from cutline.core.data.estimate import Estimate
+from cutline.core.decision.choice import WholeRule
+from cutline.core.decision.comparing.comparison import Comparison
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.handles import Handle, handles
+from cutline.core.decision.operating_point import OperatingPoint
+from cutline.core.decision.rules.catalogue import FIXED, RuleChoice, default_rule
+from cutline.core.decision.rules.optimism import corrected
+from cutline.core.errors import CutlineError
+from cutline.core.evidence.subsets import groups_of
+from cutline.core.policy.counts import Confusion
+
+
+@dataclass(frozen=True, eq=False)
+class GroupChange:
+    handle: Handle
+    own: OperatingPoint
+    shared: OperatingPoint
+
+
+@dataclass(frozen=True, eq=False)
+class GroupGain:
+    shared: Decision
+    """With one cut-off for all, at this step alone."""
+    own_point: OperatingPoint
+    shared_point: OperatingPoint
+    own_expected: Confusion
+    """Less its optimism."""
+    shared_expected: Confusion
+    groups: tuple[GroupChange, ...]
+
+    @property
+    def net_benefit(self) -> Estimate:
+        """The gain less the difference in optimism, with a paired interval. NaN without costs."""
+        ratio = self.own_point.stakes.ratio
+        if math.isnan(ratio):
+            return Estimate()
+        pairs = (self.own_point, self.own_expected), (self.shared_point, self.shared_expected)
+        optimisms = [x.shares.net_benefit(ratio) - less.net_benefit(ratio) for x, less in pairs]
+        pair = Comparison([self.own_point, self.shared_point], optimisms)
+        gap = pair.difference(*pair.policies[:2])
+        return replace(gap, value=gap.value - optimisms[0] + optimisms[1])
+
+
+def _shared_rule(decision: Decision) -> RuleChoice:
+    """The same rule. For typed cut-offs it is that of the costs, or else it finds as many cases."""
+    rule = decision.cutoff.rule
+    if rule != FIXED:
+        return rule
+    if decision.choice.step.stated:
+        return default_rule(decision.analysis.primary.units)
+    return RuleChoice("min-sensitivity", max(decision.point.value("sensitivity"), 1e-9))
+
+
+def _expected(decision: Decision, point: OperatingPoint) -> Confusion:
+    excess = decision.excess(0, decision.cutoff)
+    return point.shares if excess is None else corrected(point.shares, point.shares, excess)
+
+
+@cached
+def group_gain(decision: Decision) -> GroupGain | None:
+    """At the selected step. None unless its cut-offs are by group, and one for all can be found."""
+    choice = decision.choice
+    if choice.by is None or not decision.cutoff.groups or not decision.point.is_estimable:
+        return None
+    step = choice.step.changed(rule=_shared_rule(decision))
+    actions = choice.actions[choice.selected : choice.selected + 2]
+    try:
+        shared = decision.under_rule(WholeRule((step,), actions, round_to=choice.round_to))
+    except CutlineError:
+        return None
+    own, other, policy = decision.point, decision.point_of(shared.policy(0)), shared.policy(0)
+    parts = groups_of(decision.sample, choice.by)
+    groups = tuple(
+        GroupChange(
+            x, decision.point_in(parts[x.group], 0), decision.point_of(policy, parts[x.group])
+        )
+        for x in handles(decision)
+        if x.step == choice.selected and x.group in parts
+    )
+    return GroupGain(shared, own, other, _expected(decision, own), _expected(shared, other), groups)

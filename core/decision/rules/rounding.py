@@ -1,0 +1,62 @@
+"""Round cut-offs. A rule searches the scores rounded down, where only multiples tell people apart."""
+
+import math
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+
+from cutline.core.arrays import Floats, Numbers
+from cutline.core.caching import cached
+from cutline.core.data.units import Units, exact
+from cutline.core.errors import CutlineError
+from cutline.core.evidence.model import Model
+
+
+def multiples(counts: Numbers, step: float) -> Floats:
+    """So many steps, as the decimals that they are: 3 × 0.1 is not 0.3 in floating point."""
+    decimals = max(-int(Decimal(repr(step)).normalize().as_tuple().exponent), 0)
+    return np.asarray(np.round(counts * step, decimals))
+
+
+def multiples_around(values: Floats, step: float) -> Floats:
+    """Ascending, from one that is below every finite value to one that is above them all."""
+    counts = np.unique(np.floor(values[np.isfinite(values)] / step))
+    return multiples(np.unique([counts - 1, counts, counts + 1]), step)
+
+
+def nearest_multiple(threshold: float, step: float) -> Fraction | float:
+    return threshold if math.isinf(threshold) else round(threshold / step) * exact(step)
+
+
+def _with_round_limits(units: Units, step: float) -> Units:
+    """A limit such as <1.9 is itself a cut-off to search, so it moves inwards to a multiple."""
+    whole = exact(step) * (100 if units.scale == "percent" else 1)
+    below = units.below and float(math.ceil(exact(units.below) / whole) * whole)
+    above = units.above and float(math.floor(exact(units.above) / whole) * whole)
+    return replace(units, below=below, above=above)
+
+
+@cached
+def rounded_down(model: Model, step: float) -> Model:
+    units = model.units
+    if units.is_risk and step > 0.5:
+        raise CutlineError(
+            f"“{model.name}” is a risk from 0 to 1, so its cut-offs cannot be multiples of {step:g}.",
+            "For whole percentages, give {round_to:0.01}.",
+        )
+    if units.published:
+        kept = tuple(x for x in units.published if exact(x) % exact(step) == 0) or (math.inf,)
+        return model.coarsened(lambda levels: levels, replace(units, published=kept))
+
+    def floor(levels: Floats) -> Floats:
+        if units.is_risk:
+            stops = units.levels_of_risks(multiples_around(units.risks(levels), step).clip(0, 1))
+        else:
+            stops = multiples_around(levels, step).astype(np.float32 if units.float32 else float)
+        # On the logit scale a risk of 0 is infinite, which a table cannot hold.
+        stops = np.maximum(stops.astype(float), levels.min(initial=0) - 50 - step)
+        return np.asarray(stops.take(stops.searchsorted(levels, side="right") - 1, mode="clip"))
+
+    return model.coarsened(floor, _with_round_limits(units, step))

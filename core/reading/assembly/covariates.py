@@ -1,0 +1,76 @@
+"""Reading the further columns that a rule goes by."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from cutline.core.data.covariates import UNKNOWN, ColumnNames, Covariates, LabelColumn, NumberColumn
+from cutline.core.errors import CutlineError
+from cutline.core.options import DataOptions
+from cutline.core.reading.assembly.words import read_measurements
+from cutline.core.reading.cells.categories import in_declared_order, read_categories
+from cutline.core.reading.cells.spelling import quoted
+from cutline.core.reading.cells.table import SourceColumn, SourceTable
+from cutline.core.reading.columns.missing import codes_for
+from cutline.core.reading.columns.outcomes import known_labels
+
+
+def find_columns(table: SourceTable, names: ColumnNames, options: DataOptions) -> dict[str, str]:
+    """The table's name for each."""
+    found = {}
+    for name in names.every:
+        try:
+            found[name] = table.find(name, "when")
+        except CutlineError as error:
+            raise CutlineError(f"The rule needs the column {quoted(name)}. {error.cause}") from None
+        if found[name] in (options.outcome, options.time):
+            raise CutlineError(
+                f"The rule cannot go by {quoted(name)}: that is the outcome or its time, which is "
+                "not known when the rule is used."
+            )
+    if names and options.correct_verification:
+        raise CutlineError(
+            "The correction for verification goes by one score alone, so it cannot be combined "
+            "with a pathway, or with cut-offs or targets by group.",
+            "Do without those, or without {correct_verification:True}.",
+        )
+    return found
+
+
+def read_covariates(
+    table: SourceTable,
+    columns: Mapping[str, SourceColumn],
+    names: ColumnNames,
+    options: DataOptions,
+) -> Covariates:
+    """`columns` are by the names in `names`."""
+    return Covariates(
+        {name: _numbers(table, columns[name], options) for name in sorted(names.numbers)},
+        {name: _labels(table, columns[name], options) for name in sorted(names.labels)},
+    )
+
+
+def _numbers(table: SourceTable, column: SourceColumn, options: DataOptions) -> NumberColumn:
+    measured = read_measurements(table, column, options)
+    values = measured.values
+    if values.dtype == np.float32:
+        # By way of text, so that a stored 0.7 is the 0.7 that a condition names.
+        distinct, places = np.unique(values, return_inverse=True)
+        values = distinct.astype(str).astype(np.float64)[places]
+    return NumberColumn(column.name, values, measured.below, measured.above)
+
+
+def _labels(table: SourceTable, column: SourceColumn, options: DataOptions) -> LabelColumn:
+    try:
+        labels = read_categories(column)
+    except CutlineError as error:
+        raise CutlineError(
+            f"{error.cause} If it holds measurements, give the edges of a few bands, as in "
+            f"{quoted(column.name + ':50,65')}."
+        ) from None
+    known = known_labels(labels.items, codes_for(column.name, table, options))
+    # Two codes can carry the same value label.
+    stored = {item.name: item.code for item in in_declared_order(known, column.field)}
+    codes = {item: list(stored).index(item.name) for item in known}
+    rows = labels.recoded(codes, UNKNOWN).astype(np.int16)
+    return LabelColumn(column.name, tuple(stored), rows, tuple(stored.values()))

@@ -1,0 +1,71 @@
+"""Columns of numbers that may be written as words: yes and no, or ordered words such as low and high."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cutline.core.errors import CutlineError
+from cutline.core.options import DataOptions
+from cutline.core.reading.cells.categories import names_of, read_categories
+from cutline.core.reading.cells.numbers import NumericColumn, read_numbers
+from cutline.core.reading.cells.spelling import label_key, lacks_number, listed, quoted, read_number
+from cutline.core.reading.cells.table import SourceColumn, SourceTable
+from cutline.core.reading.cells.vocabulary import sides
+from cutline.core.reading.columns.missing import codes_for
+from cutline.core.reading.columns.outcomes import known_labels
+from cutline.core.reading.columns.profiles import FEW_LABELS
+
+
+def read_measurements(
+    table: SourceTable, column: SourceColumn, options: DataOptions, *, as_fractions: bool = False
+) -> NumericColumn:
+    """Yes and no are 1 and 0. The primary score's ordered words are 1, 2, 3…"""
+    codes, is_primary = codes_for(column.name, table, options), column.name in options.score[:1]
+    if options.levels and is_primary:
+        return _ranks(column, options.levels, codes)
+    words = _only_words(table.sample[column.name], codes)
+    if words and sides([label_key(each) for each in words]) is not None:
+        return _answers(column, codes)
+    if len(words) > 1 and is_primary:
+        raise CutlineError(
+            f"Column {quoted(column.name)} holds words, not numbers: {listed(words)}.",
+            "If they have an order, give it with {levels}, the lowest first.",
+        )
+    return read_numbers(column, codes, at_limit=options.at_limit, as_fractions=as_fractions)
+
+
+def _only_words(cells: Sequence[str], missing: Sequence[str]) -> list[str]:
+    """A column's few words. Empty if it holds any number."""
+    if len(spellings := set(cells)) > FEW_LABELS:
+        return []
+    words = {label_key(each): each for each in sorted(spellings) if not lacks_number(each)}
+    known = [each for key, each in words.items() if key not in map(label_key, missing)]
+    return [] if any(map(read_number, known)) else known
+
+
+def _answers(column: SourceColumn, missing: Sequence[str]) -> NumericColumn:
+    labels = read_categories(column)
+    known = known_labels(labels.items, missing)
+    if (meant := sides([item.key for item in known])) is None:
+        odd = [item.name for item in known if sides([item.key]) is None] or names_of(known)
+        raise CutlineError(f"Column {quoted(column.name)} has {listed(odd)} among yes and no.")
+    codes = labels.recoded(dict(zip(known, map(int, meant), strict=True)), -1)
+    return NumericColumn(column, np.where(codes < 0, np.nan, codes))
+
+
+def _ranks(column: SourceColumn, levels: Sequence[str], missing: Sequence[str]) -> NumericColumn:
+    labels = read_categories(column)
+    ranks = {
+        item: rank
+        for rank, level in enumerate(levels, start=1)
+        for item in labels.items
+        if item.is_one_of([level])
+    }
+    if others := [x for x in known_labels(labels.items, missing, levels) if x not in ranks]:
+        raise CutlineError(
+            f"Column {quoted(column.name)} also holds {listed(names_of(others))}, and the order "
+            f"of its words is only {listed(levels)}.",
+            "Give every word its place in {levels}, or list it in {missing} if it means unknown.",
+        )
+    codes = labels.recoded(ranks, 0)
+    return NumericColumn(column, np.where(codes == 0, np.nan, codes))

@@ -1,0 +1,86 @@
+"""A decision's exact rule, as a record stores it."""
+
+import math
+
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.handles import handles
+from cutline.core.decision.rules.cutoff import Cutoff
+from cutline.core.decision.rules.printed import printed_cutoff
+from cutline.core.evidence.model import Model
+from cutline.core.evidence.subsets import groups_of
+from cutline.core.records.details import Conclusion
+from cutline.core.records.format import v1, v2
+from cutline.core.report.json_values import number
+
+_WITHOUT_MODEL: dict[Conclusion, v1.ActsOn] = {
+    "act-on-everyone": "everyone",
+    "act-on-no-one": "no one",
+    "gather-more-data": "undecided",
+}
+
+
+def stored_cutoffs(decision: Decision, conclusion: Conclusion) -> tuple[v2.Cutoff, ...]:
+    """One for each step. To act on everyone is to take them across the first step only."""
+    analysis, by, stored = decision.analysis, decision.choice.by, []
+    parts = groups_of(analysis.reported, by) if by else {}
+    for step, (cutoff, *_) in enumerate(decision.steps):
+        groups = tuple(
+            v2.GroupCutoff(
+                group=name,
+                cutoff=_stored(decision, parts.get(name, analysis.reported).models[0], own),
+            )
+            for name, own in cutoff.groups
+        )
+        acts_on = _WITHOUT_MODEL.get(conclusion)
+        overruled = (
+            {"acts_on": "no one" if step and acts_on == "everyone" else acts_on} if acts_on else {}
+        )
+        own_groups = {} if acts_on in ("everyone", "no one") else {"groups": groups}
+        stored.append(
+            _stored(decision, analysis.primary, cutoff).model_copy(update=overruled | own_groups)
+        )
+    return tuple(stored)
+
+
+def _stored(decision: Decision, model: Model, cutoff: Cutoff) -> v2.Cutoff:
+    primary, cohort = decision.analysis.primary, decision.analysis.cohort
+    printed = printed_cutoff(model, cutoff)
+    units, level = model.units, model.units.orient(printed.own)
+    acts_on = "score" if math.isfinite(level) else "no one" if level > 0 else "everyone"
+    low, high = sorted(units.orient(end) for end in primary.table.span)
+    return v2.Cutoff.model_validate(
+        {
+            "acts_on": acts_on
+            if cutoff.is_one_number
+            else "groups"
+            if cutoff.groups
+            else "pathway",
+            "threshold": number(printed.threshold),
+            "comparison": ">=" if units.is_risk else units.comparison,
+            "column": model.name,
+            "heading": cohort.origin.heading_of(model.name),
+            "scale": units.scale,
+            "own_threshold": number(printed.own),
+            "own_comparison": units.comparison,
+            "rule": str(cutoff.rule),
+            "single_precision": units.float32,
+            "within_0_and_1": bool(low >= 0 and high <= 1),
+            "yes_no": primary.is_yes_no,
+            "decimal_mark": cohort.scores[0].notation.mark,
+        }
+    )
+
+
+def stored_columns(decision: Decision) -> tuple[v2.RuleColumn, ...]:
+    """The further columns that the rule goes by."""
+    cohort, by, stored = decision.analysis.cohort, decision.choice.by, []
+    names = decision.policy(0).covariates
+    if by and any(each.group for each in handles(decision)):
+        names |= by.covariates
+    for name in names.every:
+        labelled = cohort.covariates.labels[name] if name in names.labels else None
+        own = (labelled or cohort.covariates.numbers[name]).name
+        labels = tuple(zip(labelled.labels, labelled.stored, strict=True)) if labelled else ()
+        heading = cohort.origin.heading_of(own)
+        stored.append(v2.RuleColumn(name=name, column=own, heading=heading, labels=labels))
+    return tuple(stored)

@@ -1,0 +1,85 @@
+"""Made-up people to test a rule with, on each side of each of its numbers."""
+
+import math
+from decimal import Decimal
+from itertools import product
+
+from cutline.core.errors import CutlineError
+from cutline.core.policy.conditions import Column, Comparison, Number, Reaches, walk
+from cutline.core.records.record import Record
+from cutline.core.records.use import applying
+from cutline.core.records.use.rule_sql import recorded_policy
+from cutline.core.report.tables.table import Cell, Row, Table
+from cutline.core.report.tables.table import Column as Heading
+from cutline.core.report.text import numbers
+
+MOST_ROWS = 14
+MOST_TRIED = 20_000
+Value = float | str
+
+
+def _around(value: float) -> list[float]:
+    """It and its neighbours, one in its last digit away."""
+    centre = Decimal(repr(value)).normalize()
+    digit = Decimal(1).scaleb(min(int(centre.as_tuple().exponent), centre.adjusted() - 1))
+    return [float(centre + step * digit) for step in (-1, 0, 1)]
+
+
+def _values(record: Record) -> dict[str, list[Value]] | None:
+    """Those worth trying in each column. None if a condition has arithmetic, or compares two columns."""
+    found: dict[str, list[float]] = {}
+    sign = 1 if record.decision.own_comparison == ">=" else -1
+    for part in (x for each in recorded_policy(record).branches for x in walk(each.when)):
+        match part:
+            case Reaches(_, level):
+                found.setdefault(record.decision.column, []).extend(
+                    _around(sign * level) if math.isfinite(level) else []
+                )
+            case Comparison(Column(name), _, Number(value)) | Comparison(
+                Number(value), _, Column(name)
+            ):
+                found.setdefault(name, []).extend(_around(value or 0.0))
+            case Comparison():
+                return None
+    values: dict[str, list[Value]] = {name: [*sorted(set(each))] for name, each in found.items()}
+    if (words := record.data_options.levels) and record.decision.column in values:
+        values[record.decision.column] = [*words]
+    return values | {x.name: [label for label, _ in x.labels] for x in record.columns if x.labels}
+
+
+def examples_table(record: Record) -> Table | None:
+    """Pairs of rows that differ in one value, and so in their action. It is worked out by `apply`."""
+    values = _values(record)
+    if not values or not 0 < math.prod(map(len, values.values())) <= MOST_TRIED:
+        return None
+    people = list(product(*values.values()))
+    columns = dict(zip(values, map(list, zip(*people, strict=True)), strict=True))
+    new = applying.NewData(scale=None if record.pathway else record.decision.scale)
+    try:
+        actions = dict(
+            zip(people, applying.apply_to_scores(record, columns, new).names, strict=True)
+        )
+    except CutlineError:
+        return None
+    shown: dict[object, list[tuple[Value, ...]]] = {}
+    for person, (place, own) in product(people, enumerate(values.values())):
+        if ((at := own.index(person[place])) and not isinstance(own[0], str)) or (
+            at and record.data_options.levels
+        ):
+            neighbour = (*person[:place], own[at - 1], *person[place + 1 :])
+            if actions[neighbour] != actions[person]:
+                shown.setdefault((place, at), [neighbour, person])
+    rows = tuple(
+        Row(
+            (
+                *(Cell(x if isinstance(x, str) else numbers.in_full(x)) for x in each),
+                Cell(actions[each]),
+            )
+        )
+        for each in list(dict.fromkeys(x for pair in shown.values() for x in pair))[:MOST_ROWS]
+    )
+    return (
+        Table("Values to test it with", (*map(Heading, values), Heading("Action", 2)), rows)
+        if rows
+        else None
+    )

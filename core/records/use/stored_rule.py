@@ -1,0 +1,102 @@
+"""A record's rule as a policy on new people."""
+
+from dataclasses import replace
+
+from cutline.core.data.cohort import Score
+from cutline.core.data.covariates import ColumnNames, Covariates
+from cutline.core.decision.choice import Choice, Step, WholeRule
+from cutline.core.decision.finding import policy_of
+from cutline.core.decision.pathways.checks import check_columns
+from cutline.core.decision.rules.catalogue import FIXED
+from cutline.core.decision.rules.cutoff import Cutoff
+from cutline.core.errors import CutlineError
+from cutline.core.policy.policy import Policy
+from cutline.core.records.format import v2
+from cutline.core.records.record import Record
+from cutline.core.records.use.levels import level_for
+from cutline.core.report.text.words import listed
+
+
+def covariates_of(record: Record) -> ColumnNames:
+    """The columns that it takes to apply the rule, besides any score."""
+    if record.conclusion != "use-model" and record.conclusion != "gather-more-data":
+        return ColumnNames()
+    if record.pathway:
+        return record.pathway.covariates
+    is_by_group = record.choice.by and any(each.groups for each in record.cutoffs)
+    return record.choice.by.covariates if record.choice.by and is_by_group else ColumnNames()
+
+
+def cutoffs_on(record: Record, score: Score, *, scale_is_stated: bool) -> list[Cutoff]:
+    """One for each step, as levels of these scores."""
+
+    def on_score(stored: v2.Cutoff) -> Cutoff:
+        if stored.groups:
+            return Cutoff(FIXED, groups=tuple((x.group, on_score(x.cutoff)) for x in stored.groups))
+        level = level_for(stored, score, scale_is_stated=scale_is_stated)
+        return Cutoff(FIXED, level, score.units.threshold_of_level(level))
+
+    return [on_score(each) for each in record.cutoffs]
+
+
+def refuse_new_labels(record: Record, covariates: Covariates) -> None:
+    """A label that the study did not have, such as F for Female, would fall through in silence."""
+    for recorded in record.columns:
+        if (column := covariates.labels.get(recorded.name)) is None:
+            continue
+        known = {column.code_of(each) for pair in recorded.labels for each in pair}
+        if new := [f"“{x}”" for code, x in enumerate(column.labels) if code not in known]:
+            theirs = listed([f"“{label}”" for label, _ in recorded.labels])
+            lacks = "has no cut-off for" if record.pathway is None else "says nothing of"
+            raise CutlineError(
+                f"The rule {lacks} {listed(new[:5], 'or')} in column “{column.name}”. It was made "
+                f"for {theirs}. Spell the labels the same way, or empty those cells."
+            )
+
+
+def as_recorded(record: Record, covariates: Covariates) -> Covariates:
+    """With each label under the study's name for it, even where this file holds only its code."""
+    refuse_new_labels(record, covariates)
+    labels = dict(covariates.labels)
+    for recorded in (each for each in record.columns if each.name in labels):
+        column = labels[recorded.name]
+        names = {column.code_of(each): pair[0] for pair in recorded.labels for each in pair[::-1]}
+        own = [names[code] for code in range(len(column.labels))]
+        absent = [label for label, _ in recorded.labels if label not in own]
+        stored = (*column.stored, *absent)
+        labels[recorded.name] = replace(column, labels=(*own, *absent), stored=stored)
+    return replace(covariates, labels=labels)
+
+
+def policy_on(
+    record: Record, score: Score | None, covariates: Covariates, *, scale_is_stated: bool
+) -> Policy:
+    if record.pathway:
+        policy = record.pathway.policy(record.choice.actions)
+    else:
+        assert score is not None
+        policy = policy_of(
+            record.choice, cutoffs_on(record, score, scale_is_stated=scale_is_stated)
+        )
+    check_columns(policy, covariates)
+    return policy
+
+
+def _threshold(stored: v2.Cutoff) -> float:
+    if stored.threshold is not None:
+        return stored.threshold
+    is_rising = stored.comparison == ">="
+    return float("inf" if (stored.acts_on == "no one") == is_rising else "-inf")
+
+
+def whole_rule_of(record: Record) -> WholeRule:
+    """With every number typed, and no costs."""
+    steps = tuple(
+        Step(rule=FIXED, by_group=tuple((x.group, _threshold(x.cutoff)) for x in each.groups))
+        if each.groups or record.pathway
+        else Step(rule=FIXED, thresholds=(_threshold(each),))
+        for each in record.cutoffs
+    )
+    choice: Choice = record.choice
+    by = choice.by if any(each.groups for each in record.cutoffs) else None
+    return WholeRule(steps, choice.actions, by, record.pathway)

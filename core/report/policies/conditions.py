@@ -1,0 +1,245 @@
+"""A rule's conditions in plain words, as in "HEART is 3 or less and troponin is under 14 ng/L"."""
+
+import math
+from dataclasses import dataclass, field
+
+from cutline.core.caching import cached
+from cutline.core.data.measurement_units import split_unit
+from cutline.core.data.units import Units, exact
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.handles import Handle, handles
+from cutline.core.evidence.analysis import Analysis
+from cutline.core.policy.conditions import (
+    Column,
+    Comparison,
+    Condition,
+    HasLabel,
+    Number,
+    Sign,
+    all_of,
+)
+from cutline.core.policy.grammar import Printer, condition_text
+from cutline.core.policy.grouping import Grouping
+from cutline.core.report.text import numbers
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.words import capital, listed
+
+LONGEST_NAME = 60
+"""A longer one is left out of the rule. The later pages give it."""
+_WORDS = {"AND": "and", "OR": "or", "NOT": "not", "-": "−", "*": "×", "/": "÷"}
+_AGAINST_NUMBER: dict[Sign, str] = {
+    "<": "under {}",
+    "<=": "{} or less",
+    "=": "{}",
+    "<>": "not {}",
+    ">=": "{} or more",
+    ">": "over {}",
+}
+_AGAINST_OTHER = _AGAINST_NUMBER | {"<=": "at most {}", ">=": "at least {}", "=": "equal to {}"}
+_AGAINST_WORD = _AGAINST_NUMBER | {
+    "<": "below {}",
+    "<=": "{} or lower",
+    ">=": "{} or higher",
+    ">": "above {}",
+}
+_MIRRORED: dict[Sign, Sign] = {"<": ">", "<=": ">=", ">=": "<=", ">": "<"}
+
+
+def column_units(analysis: Analysis, name: str) -> Units:
+    """Those of a pathway's column, whose numbers are always as the file has them."""
+    own = analysis.cohort.covariates.numbers[name].name
+    score = next((each.units for each in analysis.cohort.scores if each.name == own), None)
+    if score is None or score.is_risk:
+        return Units("raw", unit="%" if score and score.scale == "percent" else split_unit(own)[1])
+    return Units("raw", unit=score.unit, words=score.words)
+
+
+def column_name(name: str) -> str:
+    return split_unit(name)[0]
+
+
+def _number(value: float | None) -> str:
+    return "?" if value is None else numbers.in_full(value)
+
+
+def side_of(sign: Sign, value: float, units: Units) -> str:
+    """As in "14 ng/L or more"."""
+    return (_AGAINST_WORD if units.words else _AGAINST_NUMBER)[sign].format(
+        numbers.cutoff(value, units)
+    )
+
+
+@dataclass(frozen=True)
+class _InWords(Printer):
+    analysis: Analysis = field(kw_only=True)
+
+    def word(self, keyword: str) -> str:
+        return _WORDS.get(keyword, keyword)
+
+    def label(self, has: HasLabel, sign: Sign) -> str:
+        return f"{has.column} is {'not ' * (sign == '<>')}“{has.label}”"
+
+    def leaf(self, node: Condition) -> str:
+        assert isinstance(node, Comparison)
+        left, sign, right = node.left, node.sign, node.right
+        if isinstance(left, Number):
+            left, sign, right = right, _MIRRORED.get(sign, sign), left
+        if not isinstance(right, Number) or right.value is None:
+            return f"{self.term(left)} is {_AGAINST_OTHER[sign].format(self.term(right))}"
+        units = column_units(self.analysis, left.name) if isinstance(left, Column) else Units("raw")
+        return f"{self.term(left)} is {side_of(sign, right.value, units)}"
+
+
+@cached
+def in_words(analysis: Analysis, condition: Condition) -> str:
+    return _InWords(column_name, _number, analysis=analysis).condition(condition)
+
+
+def score_name(decision: Decision, model_name: str = "") -> str:
+    """As in "the ADNEX risk" or "troponin"."""
+    model = decision.analysis.primary
+    own = column_name(model.name) if model.units.unit else model.name
+    name, column = (x if len(x) <= LONGEST_NAME else "" for x in (model_name.strip(), own))
+    if not model.units.is_risk:
+        return name or column or "the score"
+    name = f"{name}'s" if name.lower().endswith("model") else name
+    return f"the {name or 'predicted'} risk"
+
+
+def _signs(units: Units) -> tuple[Sign, Sign]:
+    """For those who reach a cut-off, and for the others."""
+    return (">=", "<") if units.is_risk or not units.lower_is_positive else ("<=", ">")
+
+
+def reaching(threshold: float, units: Units) -> str:
+    return side_of(_signs(units)[0], threshold, units)
+
+
+def in_group(by: Grouping, group: str) -> str:
+    return f"{column_name(by.column)} is {group if by.edges else f'“{group}”'}"
+
+
+def _flags_all(handle: Handle) -> bool:
+    return handle.cutoff is not None and handle.cutoff.level < 0
+
+
+def step_condition(decision: Decision, step: int) -> str:
+    """What takes someone above a step, as in "16 or more if sex is “F”, or 34 or more if…"."""
+    units, by, parts = decision.analysis.primary.units, decision.choice.by, []
+    for handle in (each for each in handles(decision) if each.step == step):
+        if math.isfinite(handle.value) or _flags_all(handle):
+            side = reaching(handle.value, units) if math.isfinite(handle.value) else "anything"
+            parts.append(
+                f"{side} when {in_group(by, handle.group)}" if by and handle.group else side
+            )
+    return "; or ".join(parts) if len(parts) > 2 else ", or ".join(parts)
+
+
+def _zone_lines(decision: Decision, subject: str) -> list[str]:
+    """From the mildest action. One that no score leads to has no line."""
+    units, actions = decision.analysis.primary.units, decision.choice.actions
+    ends, (_, under) = [None, *handles(decision), None], _signs(units)
+    lines: list[str] = []
+    for action, start, stop in zip(actions, ends, ends[1:], strict=False):
+        low = (
+            None
+            if start is None or (math.isinf(start.value) and _flags_all(start))
+            else start.value
+        )
+        high = (
+            None
+            if stop is None or (math.isinf(stop.value) and not _flags_all(stop))
+            else stop.value
+        )
+        if (low == high and low is not None) or any(math.isinf(x or 0) for x in (low, high)):
+            continue
+        sides = [] if low is None else [reaching(low, units)]
+        sides += [] if high is None else [side_of(under, high, units)]
+        zone = ", but ".join(sides) or "anything"
+        lines.append(f"If {'it' if lines else subject} is {zone}: {action}.")
+    return lines
+
+
+def rule_lines(decision: Decision, model_name: str = "") -> list[str]:
+    """The whole rule, a line for each action or condition."""
+    actions, subject = _action_names(decision), score_name(decision, model_name)
+    if decision.found:
+        pathway = decision.found.pathway
+        pairs = zip(pathway.conditions, pathway.branches, strict=True)
+        branches = [(in_words(decision.analysis, x), actions[when.action]) for x, when in pairs]
+        otherwise = actions[pathway.otherwise]
+    elif any(each.group for each in handles(decision)):
+        steps = [(step_condition(decision, x), actions[x + 1]) for x in range(len(decision.steps))]
+        branches = [(f"{subject} is {holds}", action) for holds, action in steps[::-1] if holds]
+        otherwise = actions[0]
+    else:
+        return _zone_lines(decision, subject)
+    lines = [
+        f"{'Otherwise, if' if at else 'If'} {holds}: {action}."
+        for at, (holds, action) in enumerate(branches)
+    ]
+    return [*lines, f"{'Everyone else' if lines else 'Everyone'}: {otherwise}."]
+
+
+def _action_names(decision: Decision) -> tuple[str, ...]:
+    """Actions that nobody named go by the user's verb."""
+    words, actions = words_of(decision), decision.choice.actions
+    if len(actions) > 2 or words.names_both_sides:
+        return actions
+    return words("do not {verb}"), words("{verb}")
+
+
+def action_name(decision: Decision, action: int) -> str:
+    return capital(_action_names(decision)[action])
+
+
+def rule_in_brief(decision: Decision) -> str:
+    """A few words for a table's row."""
+    if decision.found and not decision.found.pathway.branches:
+        return words_of(decision).for_everyone(
+            decision.choice.actions[decision.found.pathway.otherwise]
+        )
+    if decision.found:
+        names = dict(decision.policy(0).first_mentions())
+        return f"A pathway on {listed([column_name(each) for each in names])}"
+    units, by = decision.analysis.primary.units, decision.choice.by
+    values = [
+        numbers.cutoff(each.value, units) for each in handles(decision) if math.isfinite(each.value)
+    ]
+    if by and any(each.group for each in handles(decision)):
+        return f"Cut-offs by {column_name(by.column)}" + f" ({', '.join(values)})" * (
+            0 < len(values) < 5
+        )
+    return (
+        f"Cut-offs of {listed(values)}"
+        if values[1:]
+        else f"A cut-off of {values[0]}"
+        if values
+        else "No cut-off"
+    )
+
+
+def exact_rule(decision: Decision) -> str:
+    """As conditions on the file's own columns, of which the first that holds decides."""
+    actions, by = _action_names(decision), decision.choice.by
+    if decision.found:
+        pathway = decision.found.pathway
+        branches = [(each.condition, actions[each.action]) for each in pathway.branches]
+        otherwise = actions[pathway.otherwise]
+    else:
+        units, score = decision.analysis.primary.units, Column(decision.analysis.primary.name)
+        branches, otherwise = [], actions[0]
+        for handle in sorted(handles(decision), key=lambda each: -each.step):
+            own = (
+                handle.value
+                if math.isinf(handle.value)
+                else units.own_of_threshold(exact(handle.value))
+            )
+            parts = [by.member(handle.group)] if by and handle.group else []
+            parts += [Comparison(score, units.comparison, Number(own))] * math.isfinite(own)
+            if math.isfinite(own) or _flags_all(handle):
+                text = condition_text(all_of(*parts)) if parts else "there is a score"
+                branches.append((text, actions[handle.step + 1]))
+    return "; ".join(
+        [*(f"when {holds}: {action}" for holds, action in branches), f"otherwise: {otherwise}"]
+    )

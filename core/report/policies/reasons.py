@@ -1,0 +1,178 @@
+"""Why each cut-off of a rule is where it is. Only what somebody stated is given as a reason."""
+
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.rules.targets import RULING_OUT
+from cutline.core.report.policies.conditions import column_name
+from cutline.core.report.policies.targets import target_phrase
+from cutline.core.report.text import numbers
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.preferences import costs_sentence, risk_in_words
+from cutline.core.report.text.words import joined, listed
+
+# By whether the targets are for ruling out, and whether it is a pathway's numbers that were found.
+_TOOK = {
+    (
+        True,
+        False,
+    ): "Of the cut-offs that did so in the study, we took the one with the fewest {alarms}.",
+    (
+        False,
+        False,
+    ): "Of the cut-offs that did so in the study, we took the one that finds the most {cases}.",
+    (
+        True,
+        True,
+    ): "Of the numbers that did so in the study, we took those with the fewest {alarms}.",
+    (
+        False,
+        True,
+    ): "Of the numbers that did so in the study, we took those that find the most {cases}.",
+}
+
+
+def _by_targets(decision: Decision) -> str:
+    rule, words = decision.cutoff.rule, words_of(decision)
+    phrases = [target_phrase(decision, each) for each in rule.targets]
+    rules_out = any(each.definition.measure in RULING_OUT for each in rule.targets)
+    sure = numbers.threshold(decision.analysis.settings.confidence, True)
+    return joined(
+        f"We asked for a rule that {', and that '.join(phrases)}.",
+        words(_TOOK[rules_out, decision.found is not None]),
+        f"We left a margin, to be {sure} sure." * rule.is_sure,
+    )
+
+
+def _all_by_targets(decision: Decision) -> str:
+    """Page one has the targets in a table, so this only counts them."""
+    targets = sum(len(step[0].rule.targets) for step in decision.steps)
+    count = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"][
+        targets - 1 : targets
+    ] or [str(targets)]
+    sure = numbers.threshold(decision.analysis.settings.confidence, True)
+    return joined(
+        f"We set {count[0]} safety targets, and took the cut-offs that meet them in the study while "
+        "leaving the fewest people in between.",
+        f"We left a margin, to be {sure} sure." * any(x[0].rule.is_sure for x in decision.steps),
+    )
+
+
+def _by_costs(decision: Decision) -> str:
+    stated, rule, words = (
+        decision.choice.step.stated,
+        decision.cutoff.definition,
+        words_of(decision),
+    )
+    if stated is None:
+        return ""
+    risk = risk_in_words(stated.risk)
+    judged = words(
+        "We judge that it is right to {verb} at a true risk of {risk} or more.", risk=risk
+    )
+    if not stated.is_risk:
+        judged = joined(
+            costs_sentence(stated, words),
+            words("So it is right to {verb} at a true risk of {risk} or more.", risk=risk),
+        )
+    if decision.found:
+        return joined(judged, "On that view, these numbers did best of all those that were tried.")
+    if rule.maximises:
+        which = "each group's cut-off" if decision.cutoff.groups else "this cut-off"
+        return joined(judged, f"On that view, {which} did best of all those that were tried.")
+    return joined(judged, "We estimated the score that carries that risk." * rule.recalibrates)
+
+
+def _step_reason(decision: Decision) -> str:
+    rule, words = decision.cutoff.definition, words_of(decision)
+    if rule.basis == "bound":
+        return _by_targets(decision)
+    if rule.basis == "preference":
+        return _by_costs(decision)
+    if rule.is_fitted:
+        template = "The cut-off for “{action}” comes from a formula ({title}), which ignores costs."
+        return words(
+            template, action=decision.choice.actions[decision.choice.selected + 1], title=rule.title
+        )
+    return ""
+
+
+def _typed(decision: Decision) -> str:
+    actions, is_typed = (
+        decision.choice.actions,
+        [x[0].definition.basis == "typed" for x in decision.steps],
+    )
+    if all(is_typed):
+        return (
+            "We set the pathway's numbers ourselves."
+            if decision.found
+            else "We set the cut-offs ourselves."
+        )
+    names = [f"“{action}”" for action, typed in zip(actions[1:], is_typed, strict=True) if typed]
+    return f"We set the cut-off for {listed(names)} ourselves." * bool(names and not decision.found)
+
+
+def _second_test(decision: Decision) -> str:
+    test, last = decision.choice.second_test, decision.at_step(1)
+    assert test is not None
+    words, (low, high) = words_of(last), test.preferences
+    sensitivity, specificity = (numbers.in_full(x, 2) for x in (test.sensitivity, test.specificity))
+    harm = words("It does no harm of its own.")
+    if test.harm:
+        template = "Giving it to {people} is as bad as missing one {case}."
+        harm = words(template, people=words.counted(round(1 / test.harm), "person"))
+    return joined(
+        costs_sentence(test.preference, words),
+        words(
+            "We take the second test to find {found} of every 100 {cases}, and to clear {cleared} "
+            "of every 100 without {condition}.",
+            found=sensitivity,
+            cleared=specificity,
+        ),
+        harm,
+        f"So it is worth giving at true risks from {numbers.percent(float(low.risk))} to "
+        f"{numbers.percent(float(high.risk))}.",
+    )
+
+
+def rounding(decision: Decision) -> str:
+    step = decision.choice.round_to
+    if not step or not any(each[0].definition.is_fitted for each in decision.steps):
+        return ""
+    spelled = (
+        numbers.in_full(step)
+        if decision.found
+        else numbers.cutoff(step, decision.analysis.primary.units)
+    )
+    return "We tried only whole numbers." if step == 1 else f"We tried only multiples of {spelled}."
+
+
+def reasons(decision: Decision) -> dict[str, str]:
+    """In the order in which they are read."""
+    choice, steps = decision.choice, decision.each_step
+    rules = [each.cutoff.rule for each in steps]
+    said = [_step_reason(each) for each in steps]
+    if len(steps) == 2 and not decision.found and all(each.targets for each in rules):
+        rules_out = [
+            any(x.definition.measure in RULING_OUT for x in rule.targets) for rule in rules
+        ]
+        said = [_all_by_targets(decision)] if rules_out == [True, False] else said
+    weighed = [
+        costs_sentence(each.choice.step.stated, words_of(each))
+        for each in steps
+        if each.choice.step.stated and each.cutoff.definition.basis != "preference"
+    ]
+    if choice.second_test:
+        said = [
+            x for x, rule in zip(said, rules, strict=False) if rule.definition.basis != "preference"
+        ]
+        weighed = [_second_test(decision)]
+    by = choice.by and any(
+        each.cutoff.groups and each.cutoff.definition.is_fitted for each in steps
+    )
+    return {
+        "rule": joined(*said, _typed(decision)),
+        "groups": f"Each {column_name(choice.by.column)} group got its own cut-off."
+        if by and choice.by
+        else "",
+        "rounding": rounding(decision),
+        "preference": joined(*dict.fromkeys(weighed)),
+    }

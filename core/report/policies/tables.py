@@ -1,0 +1,241 @@
+"""The tables of a rule that is more than one cut-off."""
+
+import math
+
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.results.actions import action_results, needing
+from cutline.core.decision.results.by_group import GroupGain, group_gain
+from cutline.core.decision.results.simpler import gain_over, single_tests, testing_strategies
+from cutline.core.policy.counts import Confusion
+from cutline.core.report.policies import targets
+from cutline.core.report.policies.conditions import action_name, column_name, in_words
+from cutline.core.report.tables.measure_tables import estimate_cell
+from cutline.core.report.tables.table import Cell, Column, Row, Table
+from cutline.core.report.text import numbers, sentences
+from cutline.core.report.text.people import (
+    cell_texts,
+    difference_in_people,
+    outcome_names,
+    words_of,
+)
+from cutline.core.report.text.words import capital, joined
+
+_SHARED_BY = {
+    "bound": "set by the same targets, for everyone together",
+    "matched": "that finds as many {cases}",
+    "other": "set in the same way",
+    "costs": "set by the costs",
+}
+
+
+def actions_table(decision: Decision) -> Table:
+    words, rows = words_of(decision), []
+    is_counted = decision.sample.estimator.has_sizes
+    for each in reversed(action_results(decision)):
+        counts = [each.counts.tp + each.counts.fp, each.counts.tp, each.counts.fp] * is_counted
+        cells = (
+            Cell(action_name(decision, each.index)),
+            *(Cell(numbers.count(count)) for count in counts),
+            estimate_cell(each.share, "share"),
+            estimate_cell(each.risk, "share"),
+            estimate_cell(each.likelihood_ratio),
+        )
+        rows.append(Row(cells))
+    counted = [words("{People}"), words("With {condition}"), "Without"] * is_counted
+    columns = (
+        Column("Action", 1.6),
+        *map(Column, (*counted, "Share", "Risk")),
+        Column("Likelihood ratio", 1.4),
+    )
+    note = words(
+        "Counts are those in the study. The risk is the share with {condition} under that action. "
+        "Getting the action multiplies the odds of {condition} by its likelihood ratio."
+    )
+    return Table("Each action", columns, tuple(rows), note, stacked=True)
+
+
+def _titled(decision: Decision, title: str) -> str:
+    action = decision.choice.actions[decision.choice.selected + 1]
+    return title if len(decision.steps) == 1 else f"{title}, for “{action}”"
+
+
+def _change(own: Confusion, shared: Confusion, decision: Decision) -> Cell:
+    change = difference_in_people(own, shared, words_of(decision))
+    return Cell(change.first_line, change.second_line)
+
+
+def gain_sentence(decision: Decision, gain: GroupGain) -> str:
+    """What cut-offs by group are expected to gain in new people."""
+    words, shared, own = words_of(decision), gain.shared.cutoff, decision.cutoff.definition
+    way = "bound" if own.basis == "bound" else "other"
+    if own.basis == "typed":
+        way = "costs" if decision.choice.step.stated else "matched"
+    is_corrected = (gain.own_expected, gain.shared_expected) != (
+        gain.own_point.shares,
+        gain.shared_point.shares,
+    )
+    said = words(
+        "Against one cut-off for all ({cutoff}, {way}), cut-offs by group give {change} {per}{luck}.",
+        cutoff=sentences.cutoff_text(decision.analysis.primary.units, shared),
+        way=words(_SHARED_BY[way]),
+        change=difference_in_people(gain.own_expected, gain.shared_expected, words),
+        luck=", after allowing for luck in fitting them" * is_corrected,
+    )
+    if math.isnan((benefit := gain.net_benefit).value):
+        return said
+    amount = numbers.estimate_of(benefit, "per base", words.base)
+    return joined(said, words("In net benefit the gain is {amount} {per}.", amount=amount))
+
+
+def group_gain_table(decision: Decision) -> Table | None:
+    if (gain := group_gain(decision)) is None:
+        return None
+    words, units = words_of(decision), decision.analysis.primary.units
+    groups = [] if decision.hides_groups else [(x.handle, x.own, x.shared) for x in gain.groups]
+    rows = []
+    for handle, own, shared in [(None, gain.own_point, gain.shared_point), *groups]:
+        cutoff = sentences.cutoff_text(units, handle.cutoff) if handle and handle.cutoff else ""
+        if handle and math.isfinite(handle.value):
+            cutoff = numbers.cutoff(handle.value, units)
+        rates = (
+            Cell(
+                numbers.percent(own.value(key)),
+                f"{numbers.percent(shared.value(key))} with one for all",
+            )
+            for key in ("sensitivity", "specificity")
+        )
+        name = Cell(handle.group if handle else "All", words.counted(own.sample.size, "person"))
+        cells = name, Cell(cutoff), *rates, _change(own.shares, shared.shares, decision)
+        rows.append(Row(cells, "plain" if handle else "chosen"))
+    columns = (
+        Column("Group", 1.3),
+        Column("Cut-off"),
+        Column("Sensitivity", 1.5),
+        Column("Specificity", 1.5),
+    )
+    last = Column(words("Against one for all, {per} of them"), 2.6)
+    hidden = "The groups' own results are not shown, to protect the few people in one of them."
+    note = joined(
+        gain_sentence(decision, gain),
+        "The rows are as in the study.",
+        hidden * decision.hides_groups,
+    )
+    return Table(
+        _titled(decision, "Cut-offs by group"), (*columns, last), tuple(rows), note, stacked=True
+    )
+
+
+def tests_needed(decision: Decision, people: int) -> str:
+    """As in "279 of every 1,000 adults need fasting glucose". Empty if everyone needs them all."""
+    words, parts = words_of(decision), []
+    for name, counts in needing(decision, decision.policy(0)).items():
+        if (share := float(decision.sample.in_population(counts).flagged)) < 1:
+            count = "fewer than 1" if 0 < share * people < 0.5 else f"{round(share * people):,}"
+            parts.append(f"{column_name(name)} is needed for {count}")
+    return f"Of {words.counted(people, 'person')}, {'; '.join(parts)}." if parts else ""
+
+
+def single_tests_table(decision: Decision) -> Table | None:
+    if not (tests := single_tests(decision)):
+        return None
+    words, is_weighed = words_of(decision), decision.comparison is not None
+
+    def counts(shares: Confusion) -> list[Cell]:
+        return [Cell(cell_texts(shares, words.base)[key]) for key in ("tp", "fn", "fp")]
+
+    rows = [
+        Row((Cell("The pathway"), *counts(decision.point.shares), *[Cell()] * is_weighed), "chosen")
+    ]
+    for each in tests:
+        name = Cell(
+            in_words(decision.analysis, each.comparison),
+            "testing everyone" if each.is_later else "alone",
+        )
+        if not each.point.is_estimable:
+            rows.append(Row((name, Cell("not known", "some were never tested", "muted"))))
+            continue
+        gain = (
+            [estimate_cell(gain_over(decision, each.point), "per base", words.base)]
+            if is_weighed
+            else []
+        )
+        rows.append(Row((name, *counts(each.point.shares), *gain)))
+    names = outcome_names(words)
+    columns = (
+        Column(words("{Participle} when"), 3),
+        *(Column(capital(names[key])) for key in ("tp", "fn", "fp")),
+        *[Column("The pathway's net gain", 1.7)] * is_weighed,
+    )
+    note = joined(words("Counts are {per}."), tests_needed(decision, words.base))
+    return Table(
+        _titled(decision, "The pathway against each test alone"),
+        columns,
+        tuple(rows),
+        note,
+        stacked=True,
+    )
+
+
+def second_test_table(decision: Decision) -> Table | None:
+    if not (strategies := testing_strategies(decision)):
+        return None
+    words, actions, rows = words_of(decision), decision.choice.actions, []
+    for each in strategies:
+        cutoff = each.cutoff and sentences.cutoff_text(decision.analysis.primary.units, each.cutoff)
+        name = {
+            "middle zone": "The second test in the middle zone",
+            "test everyone": "The second test for everyone",
+            "one cut-off": f"One cut-off ({cutoff}), and no second test",
+            "treat everyone": words.for_everyone(actions[-1]),
+            "no one": words.for_everyone(actions[0]),
+        }[each.kind]
+        corrected = (
+            Cell(words.amount(each.net_benefit.value - each.optimism)) if each.optimism else Cell()
+        )
+        against = (
+            estimate_cell(each.against_ours, "per base", words.base)
+            if each.against_ours
+            else Cell()
+        )
+        cells = (
+            Cell(name),
+            estimate_cell(each.net_benefit, "per base", words.base),
+            against,
+            corrected,
+        )
+        rows.append(Row(cells, "plain" if each.against_ours else "chosen"))
+    columns = (
+        Column("Choice", 3),
+        Column("Net benefit"),
+        Column("Against the first", 1.3),
+        Column("Less optimism", 1.2),
+    )
+    width = 4 if any(each.optimism for each in strategies) else 3
+    rows = [Row(row.cells[:width], row.kind) for row in rows]
+    note = words(
+        "Net benefit is {per}, after the second test's errors and its harm. The second test is "
+        "taken to be as accurate in the middle zone as it is overall."
+    )
+    return Table(
+        "With and without the second test", columns[:width], tuple(rows), note, stacked=True
+    )
+
+
+def step_tables(decision: Decision) -> dict[str, Table]:
+    """Those of the selected step that it has."""
+    tables = {"by_group": group_gain_table(decision), "single_tests": single_tests_table(decision)}
+    return {key: table for key, table in tables.items() if table}
+
+
+def policy_tables(decision: Decision) -> dict[str, Table]:
+    """By the keys that a record stores them under. One cut-off with one target has none."""
+    tables = {}
+    if decision.cutoffs and not decision.choice.is_one_cutoff:
+        tables["actions"] = actions_table(decision)
+    if targets.has_several(decision):
+        tables["targets"] = targets.targets_table(decision)
+    if decision.cutoffs and (second_test := second_test_table(decision)):
+        tables["second_test"] = second_test
+    for step in decision.each_step:
+        tables |= {f"{key}_{step.choice.selected + 1}": x for key, x in step_tables(step).items()}
+    return tables

@@ -1,0 +1,154 @@
+"""Several safety targets in words: what was asked, how each fares, and what being sure would cost."""
+
+import math
+
+from cutline.core.decision.choice import Criterion
+from cutline.core.decision.comparing.alternatives import Alternative, Unavailable, by_rule
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.results.targets import TargetResult, every_target, step_targets
+from cutline.core.decision.rules.catalogue import RuleChoice
+from cutline.core.decision.rules.order_statistics import breach_in
+from cutline.core.report.policies.conditions import column_name, in_group
+from cutline.core.report.tables.table import Cell, Column, Row, Table
+from cutline.core.report.text import numbers, sentences
+from cutline.core.report.text.people import difference_in_people, words_of
+from cutline.core.report.text.targets import bound_phrase, in_100
+from cutline.core.report.text.words import capital, joined, listed
+
+_OF_100 = {
+    "sensitivity": "with {condition}, {participle}",
+    "specificity": "without {condition}, {other_participle}",
+    "ppv": "{participle}, with {condition}",
+    "npv": "{other_participle}, without {condition}",
+    "flagged": "{people}, {participle}",
+}
+
+
+def has_several(decision: Decision) -> bool:
+    """Whether its targets need a table, as one target of one cut-off does not."""
+    if not decision.cutoffs:
+        return False
+    is_simple = decision.choice.is_one_cutoff and not decision.cutoff.rule.is_compound
+    return not is_simple and any(step[0].rule.targets for step in decision.steps)
+
+
+def target_phrase(decision: Decision, target: RuleChoice) -> str:
+    """As in "finds at least 99 of every 100 MIs, whatever their sex"."""
+    words, measure = words_of(decision), target.definition.measure
+    bounds = (None, target.bound) if measure == "flagged" else (target.bound, None)
+    phrase = bound_phrase(words, Criterion(measure, *bounds), words.base)
+    grouping = decision.choice.by if decision.cutoff.groups else target.in_every
+    return f"{phrase} in each {column_name(grouping.column)} group" if grouping else phrase
+
+
+def shown_targets(decision: Decision) -> list[TargetResult]:
+    """In a record, a target for groups is given only in its worst one if any group is small."""
+    results = every_target(decision)
+    return [x for x in results if not (x.group and decision.hides_groups)]
+
+
+def _subject(decision: Decision, result: TargetResult) -> str:
+    step = decision.at_step(result.step)
+    subject = words_of(step)(_OF_100[result.measure])
+    grouping = decision.choice.by if step.cutoff.groups else result.target.in_every
+    return f"{subject} ({in_group(grouping, result.group)})" if grouping else subject
+
+
+def _verdict(result: TargetResult) -> Cell:
+    if math.isnan(result.estimate.value):
+        return Cell("Cannot be told", colour="muted")
+    if not result.is_met:
+        return Cell("Not met", colour="bad")
+    return (
+        Cell("Met", colour="good") if result.is_sure else Cell("Met, not surely", colour="caution")
+    )
+
+
+def _cells(decision: Decision, result: TargetResult) -> list[Cell]:
+    estimate, bounds = result.estimate, (result.bound,)
+    ends = (in_100(end, bounds) for end in (estimate.low, estimate.high))
+    target = numbers.in_full(result.bound, 2)
+    return [
+        Cell(_subject(decision, result)),
+        Cell(f"at most {target}" if result.measure == "flagged" else target),
+        Cell(in_100(estimate.value, bounds)),
+        Cell(" to ".join(ends) if estimate.has_interval else ""),
+    ]
+
+
+def targets_table(decision: Decision, *, in_brief: bool = False) -> Table:
+    """`in_brief` is for page one, which gives no chances."""
+    rows, confidence = [], decision.analysis.settings.confidence
+    for result in shown_targets(decision):
+        chance = "" if math.isnan(result.chance) else numbers.chance(result.chance, confidence)
+        rows.append(
+            Row((*_cells(decision, result), *[Cell(chance)] * (not in_brief), _verdict(result)))
+        )
+    columns = (
+        Column("Of every 100…", 3.6),
+        Column("Target", 0.9),
+        Column("Result", 0.9),
+        Column("Likely range", 1.5),
+        *[Column("Chance it holds", 1.5)] * (not in_brief),
+        Column("", 1.7),
+    )
+    hidden = len(rows) < len(every_target(decision))
+    note = joined(
+        "The results in each group are not shown, to protect the few people in one of them."
+        * hidden,
+        *(() if in_brief else map(way_to_be_sure, decision.each_step)),
+    )
+    return Table("Safety targets", columns, tuple(rows), note)
+
+
+def sure_alternative(decision: Decision) -> Alternative | Unavailable | None:
+    """The selected step with a margin on each target that can have one. None if none needs it."""
+    rule = decision.cutoff.rule
+    unsure = [x for x in step_targets(decision) if not x.is_sure and x.target.sure]
+    if rule.sure is None or not unsure or decision.found or breach_in(decision.analysis):
+        return None
+    return by_rule(decision, rule.sure)
+
+
+def way_to_be_sure(decision: Decision) -> str:
+    """The sure cut-off with its price in people, or why there is none."""
+    sure, words = sure_alternative(decision), words_of(decision)
+    if sure is None or decision.cutoff.rule.is_sure:
+        return ""
+    if isinstance(sure, Unavailable):
+        return sure.problem
+    if sure.point.value("flagged") > 1 - 1e-12:
+        return words("The only way to be sure is to {verb:everyone}.")
+    names = (x.definition.measure for x in decision.cutoff.rule.targets if x.sure)
+    return words(
+        "To be {confidence} sure of the {measures}, the cut-off would be {cutoff}. That gives "
+        "{change} {per}.",
+        confidence=numbers.threshold(decision.analysis.settings.confidence, True),
+        measures=listed(list(dict.fromkeys(names))),
+        cutoff=sentences.cutoff_text(decision.analysis.primary.units, sure.cutoff),
+        change=difference_in_people(sure.point.shares, decision.point.shares, words),
+    )
+
+
+def doubt_about_targets(decision: Decision, results: list[TargetResult]) -> str:
+    """For the warning. Empty if all of these are sure."""
+    words, confidence = words_of(decision), decision.analysis.settings.confidence
+    unsure = [each for each in results if not each.is_sure]
+    if not unsure:
+        return ""
+    if missed := [each for each in unsure if not each.is_met]:
+        names = dict.fromkeys(target_phrase(decision.at_step(x.step), x.target) for x in missed)
+        return words(
+            "In “{report_on}” it is not so that the rule {does}.", does=listed(list(names), "or")
+        )
+    chances = sorted(each.chance for each in unsure if not math.isnan(each.chance))
+    met = "Each was met in the study" if results[1:] else "It was met in the study"
+    if len(chances) < len(unsure):
+        return f"{met}, but the true figures could be lower."
+    low, high = (numbers.chance(each, confidence) for each in (chances[0], chances[-1]))
+    if len(chances) == 1:
+        which = capital(target_phrase(decision.at_step(unsure[0].step), unsure[0].target))
+        return f"{met}, but the chance is only {low} that the rule really {which[:1].lower()}{which[1:]}."
+    span = low if low == high else f"from {low} to {high}"
+    each = "each" if len(unsure) == len(results) else f"each of {len(unsure)} of them"
+    return f"{met}, but the chance that {each} really holds is only {span}."

@@ -1,0 +1,134 @@
+"""The checks of a rule that is more than one cut-off."""
+
+from collections.abc import Iterator
+
+from cutline.core.data.caveat import Caveat
+from cutline.core.data.estimate import TIE
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.pathways.checks import limits_in_arithmetic
+from cutline.core.decision.results.actions import action_results
+from cutline.core.decision.results.by_group import group_gain
+from cutline.core.decision.results.simpler import single_tests, testing_strategies
+from cutline.core.decision.results.targets import every_target
+from cutline.core.decision.rules.order_statistics import breach_in
+from cutline.core.report.policies import targets
+from cutline.core.report.policies.conditions import column_name, in_words
+from cutline.core.report.text import numbers
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.words import joined, listed
+from cutline.core.report.warnings.bounds import BREACHES
+
+_BETTER_STRATEGY = {
+    "test everyone": "It is at least as good to give everyone the second test.",
+    "one cut-off": "One cut-off, with no second test, does at least as well.",
+    "treat everyone": "It is at least as good to give everyone the strongest action.",
+    "no one": "It is at least as good to give everyone the mildest action.",
+}
+
+
+def unused_actions(decision: Decision) -> Iterator[Caveat]:
+    if decision.choice.is_one_cutoff:
+        return
+    if names := [f"“{x.name}”" for x in action_results(decision) if x.counts.flagged <= TIE]:
+        cause = (
+            "No condition leads anyone there." if decision.found else "Nobody's score leads there."
+        )
+        yield Caveat(
+            "empty-action",
+            f"Nobody in the study gets {listed(names, 'or')}",
+            f"{cause} So the study says nothing of those who would.",
+            advice="Check the numbers and their units, or take the action out of the rule.",
+        )
+
+
+def unsure_targets(decision: Decision) -> Iterator[Caveat]:
+    if not targets.has_several(decision):
+        return
+    results, words = every_target(decision), words_of(decision)
+    breach, message = breach_in(decision.analysis), targets.doubt_about_targets(decision, results)
+    if message or breach:
+        which = "targets" if results[1:] else "target"
+        ways = joined(*map(targets.way_to_be_sure, decision.each_step))
+        yield Caveat(
+            "bound-not-sure",
+            words("The {which} may not hold in new {people}", which=which),
+            joined(message, words(BREACHES[breach]) if breach else ""),
+            "cutoffs",
+            ways or "Leave a margin, and confirm it on other data.",
+        )
+
+
+def groups_gain_nothing(decision: Decision) -> Iterator[Caveat]:
+    """By the costs alone: targets by group are about fairness, and are allowed to cost something."""
+    is_weighed = decision.choice.step.stated and decision.cutoff.definition.basis != "bound"
+    gain = group_gain(decision) if is_weighed and not decision.approximate else None
+    if gain is None:
+        return
+    own, shared = (x.net_benefit(decision.ratio) for x in (gain.own_expected, gain.shared_expected))
+    if own <= shared + TIE:
+        yield Caveat(
+            "groups-gain-nothing",
+            "One cut-off for all does as well",
+            "At these costs, and allowing for luck, cut-offs by group gain nothing over it.",
+            "cutoffs",
+            "Keep them only if there is another reason to.",
+        )
+
+
+def simpler_is_as_good(decision: Decision) -> Iterator[Caveat]:
+    if decision.found is None or decision.comparison is None:
+        return
+    ours = decision.comparison.policies[0].corrected
+    alone = [
+        x
+        for x in single_tests(decision)
+        if x.point.value("net_benefit") >= ours - TIE and not x.is_later
+    ]
+    if alone:
+        best = max(alone, key=lambda each: each.point.value("net_benefit"))
+        yield Caveat(
+            "simpler-rule",
+            "One test alone does as well",
+            f"At these costs, it is enough to go by whether {in_words(decision.analysis, best.comparison)}.",
+            "cutoffs",
+            "Consider that simpler rule.",
+        )
+
+
+def second_test_adds_nothing(decision: Decision) -> Iterator[Caveat]:
+    if decision.choice.second_test is None or decision.approximate:
+        return
+    ours, *others = testing_strategies(decision)
+    best = max(others, key=lambda each: each.net_benefit.value - each.optimism)
+    if best.net_benefit.value - best.optimism >= ours.net_benefit.value - ours.optimism - TIE:
+        title = "A middle zone adds nothing at these costs"
+        yield Caveat("no-benefit", title, _BETTER_STRATEGY[best.kind], "cutoffs")
+
+
+def doubtful_values(decision: Decision) -> Iterator[Caveat]:
+    if decision.found is None:
+        return
+    words, covariates = words_of(decision), decision.analysis.cohort.covariates
+    if limited := list(limits_in_arithmetic(decision.found.pathway, covariates)):
+        yield Caveat(
+            "limits-in-arithmetic",
+            "Some values are known only by a limit",
+            f"Where {listed([column_name(each.name) for each in limited])} is reported as beyond a "
+            "limit, the pathway's sums use the limit itself. The true value could lead elsewhere.",
+        )
+    if unusable := max((each.unusable for each in decision.found.searches if each), default=0):
+        yield Caveat(
+            "search-left-out",
+            words(
+                "The numbers were found without {count}", count=words.counted(unusable, "person")
+            ),
+            "They lack a value that some of the cut-offs tried would have needed.",
+        )
+    if decision.sample.incomplete:
+        extra = len(decision.analysis.cohort.event)
+        yield Caveat(
+            "curves-of-fewer",
+            "The curves are of fewer people than the counts",
+            f"They show the {numbers.count(extra)} rows that have every score. The pathway's counts "
+            "also take in those for whom it did not need one.",
+        )
