@@ -1,6 +1,7 @@
 """The example data that ships with Cutline. `./run examples` rebuilds the files."""
 
 import tomllib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -19,6 +20,8 @@ class Example:
     path: Path
     options: DataOptions
     words: Nouns
+    rule: Mapping[str, Any]
+    """The choice options that it opens with."""
 
 
 _FOLDER = Path(str(files("cutline.resources"))) / "examples"
@@ -29,10 +32,17 @@ def _frozen(value: Any) -> Any:
 
 
 def _example(
-    key: str, file: str, options: dict[str, Any], words: list[str], **texts: str
+    key: str, file: str, options: dict[str, Any], words: list[str], rule: Any = (), **texts: str
 ) -> Example:
     read_as = DataOptions(**{name: _frozen(value) for name, value in options.items()})
-    return Example(key, **texts, path=_FOLDER / file, options=read_as, words=Nouns(*words))
+    return Example(
+        key,
+        **texts,
+        path=_FOLDER / file,
+        options=read_as,
+        words=Nouns(*words),
+        rule={name: _frozen(x) for name, x in dict(rule).items()},
+    )
 
 
 _LISTED = tomllib.loads((_FOLDER / "examples.toml").read_text("utf-8"))

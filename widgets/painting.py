@@ -2,6 +2,8 @@
 
 import html
 import math
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
@@ -9,7 +11,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPixmap,
 from PySide6.QtWidgets import QWidget
 
 from cutline.core.report.render.direction import in_reading_order
-from cutline.widgets.theme import colour, font
+from cutline.widgets.theme import colour, font, line_height
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -109,6 +111,36 @@ def draw_handle(
     draw_knob(painter, centre, radius)
     if not is_set:
         draw_knob(painter, centre, radius * 0.55, "card")
+
+
+@dataclass(frozen=True)
+class Knob:
+    centre: QPointF
+    caption: str
+    is_selected: bool
+    is_set: bool
+
+
+def draw_knobs(painter: QPainter, knobs: Sequence[Knob], width: int, *, has_focus: bool) -> None:
+    """Each has its caption above it, where there is room. The selected is larger, and on top."""
+    radius, taken = line_height() * 0.62, list[QRectF]()
+    for knob in sorted(knobs, key=lambda each: not each.is_selected):
+        style = TextStyle.of(SMALL, bold=knob.is_selected)
+        size = style.width(knob.caption) + 8
+        left = min(max(knob.centre.x() - size / 2, 0), width - size)
+        box = QRectF(left, knob.centre.y() - radius - style.height - 1, size, style.height)
+        if knob.caption and not any(map(box.intersects, taken)):
+            taken.append(box)
+            style.draw(painter, box, knob.caption, "accent", CENTRE)
+        if not knob.is_selected:
+            draw_hollow(painter, knob.centre, radius * 0.9)
+    for knob in (each for each in knobs if each.is_selected):
+        draw_handle(painter, knob.centre, radius, is_set=knob.is_set, has_focus=has_focus)
+
+
+def draw_hollow(painter: QPainter, centre: QPointF, radius: float) -> None:
+    draw_knob(painter, centre, radius)
+    draw_knob(painter, centre, radius - 3.2, "card")
 
 
 @lru_cache(maxsize=128)

@@ -17,6 +17,8 @@ class Requests(QObject):
     """`DataOptions` with which to read the same data again."""
     commanded = Signal(str)
     """The name of one of the window's commands or views."""
+    grouping_asked = Signal(int)
+    """The place of a target that is to hold in every group."""
     saved = Signal(str, object)
     """A suggested name, and rows to save as CSV."""
     refused = Signal(object)

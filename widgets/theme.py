@@ -75,3 +75,5 @@ def line_height() -> int:
 
 def set_role(widget: QWidget, role: str) -> None:
     widget.setProperty("role", role)
+    if widget.isVisible():
+        widget.style().polish(widget)

@@ -116,7 +116,7 @@ class Record:
         return applied.names if applied.actions else applied.flags
 
     def to_sql(self, dialect: str | None = None) -> str:
-        """The rule as a condition for a WHERE clause or, if it has more than one cut-off, as a CASE.
+        """The rule as a condition for a WHERE clause or, with more than one cut-off, as a CASE.
 
         `dialect` guards it against NaN, text and single precision in one database: "sqlite",
         "duckdb", "postgresql", "mysql" or "mariadb".

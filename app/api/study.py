@@ -115,7 +115,7 @@ class Study:
         cut: Sequence[float | str | Sequence[float] | Mapping[str, float]] | float | str = (),
         by: str | None = None,
         in_every: str | None = None,
-        when: Sequence[str] | str | None = None,
+        when: Sequence[str] | str = (),
         otherwise: str | None = None,
         second_test: Sequence[float] | str | None = None,
         round_to: float | None = None,
@@ -131,7 +131,7 @@ class Study:
         # The parameters are there for editors to complete. `core/options` says what they mean.
         named = {name: value for name, value in locals().items() if name in choice_options()}
         given = keywords.parsed(named | options, choice_options())
-        asked = grouped({**self._options, **given})[1]
+        asked = grouped(dict(self._options) | {name: x for name, x in given.items() if x != ()})[1]
         self._read_for(asked)
         return self._decide(choice_from(asked, self._cohort))
 
@@ -168,7 +168,7 @@ class Decision:
 
     @property
     def threshold(self) -> float | None:
-        """A risk, or a raw score. None also when the rule is to flag no one, or is not one number."""
+        """A risk, or a raw score. None also if the rule flags no one, or is not one number."""
         return self._number("threshold")
 
     @property

@@ -28,6 +28,7 @@ from cutline.desktop.jobs import Jobs
 from cutline.desktop.menus import build_menus
 from cutline.desktop.opening import DataOpener
 from cutline.desktop.recording.controller import RecordController
+from cutline.desktop.rule_editing import RuleEditor
 from cutline.desktop.settings.recent import RecentFiles
 from cutline.desktop.settings.storage import home
 from cutline.desktop.shell import Shell
@@ -37,7 +38,7 @@ from cutline.widgets.dialogs.naming import NamingDialog
 from cutline.widgets.main_view import TABS, MainView
 
 NOTHING_OPEN = "Open a file of outcomes and scores, or drop one here."
-WITHOUT_DATA = {"open", "paste", "quit", "keys", "about", "cancel"}
+WITHOUT_DATA = {"open", "paste", "paper", "quit", "keys", "about", "cancel"}
 WITHOUT_DATA |= {"verify", "apply", "review", "sql", *(f"example:{x.key}" for x in EXAMPLES)}
 WITHOUT_DATA |= {f"sql:{key}" for key in DIALECTS}
 """The commands that are enabled while nothing is open."""
@@ -51,6 +52,7 @@ class Controller(QObject):
         self.recent = RecentFiles(shell.settings)
         self.opener = DataOpener(shell, workspace, jobs, self.recent)
         self.recording = RecordController(shell, workspace, jobs)
+        self.editor = RuleEditor(shell, workspace, jobs)
         self.view = MainView(shell.requests)
         self._assumptions: AssumptionsDialog | None = None
         self._described: object = None
@@ -128,6 +130,9 @@ class Controller(QObject):
         for key, action in self.actions.items():
             applies = key not in TABS or (decision and TABS[key].applies(decision.analysis.cohort))
             action.setEnabled(bool(decision and applies) or key in WITHOUT_DATA)
+        if decision is not None:
+            self.actions["second_test"].setEnabled(len(decision.steps) == 2 and not decision.found)
+            self.actions["by_group"].setEnabled(not decision.found)
         self.actions["undo"].setEnabled(self.workspace.can_undo)
         self.actions["redo"].setEnabled(self.workspace.can_redo)
         self.actions["analyst"].setChecked(decision is not None and decision.choice.analyst)
@@ -169,6 +174,10 @@ class Controller(QObject):
         elif self.recording.confirm_discard():
             self.opener.open_source(Pasted(text), DataOptions(), ChoiceOptions())
 
+    def open_paper(self) -> None:
+        if self.recording.confirm_discard():
+            self.opener.open_paper()
+
     def open_example(self, example: Example) -> None:
         if self.recording.confirm_discard():
             self.opener.open_example(example, ChoiceOptions())
@@ -181,7 +190,7 @@ class Controller(QObject):
         dialog.open()
 
     def name_decision(self) -> None:
-        dialog = NamingDialog(self.workspace.shown, self.shell)
+        dialog = NamingDialog(self.workspace.shown.at_step(0), self.shell)
         dialog.decided.connect(lambda changes: self.workspace.change(**changes))
         dialog.open()
 

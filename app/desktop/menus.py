@@ -46,6 +46,7 @@ def build_menus(controller: "Controller") -> dict[str, QAction]:
         add(f"example:{example.key}", example.title, partial(controller.open_example, example))
     menu = shell.file_menu
     add("paste", "Open &pasted table", controller.paste, "Ctrl+Shift+V")
+    add("paper", "Start from a p&aper…", controller.open_paper)
     add("import", "&Change columns…", controller.opener.change_columns, "Ctrl+I")
     menu.addSeparator()
     add("record", "&Record decision…", recording.edit, "Ctrl+R")
@@ -63,6 +64,12 @@ def build_menus(controller: "Controller") -> dict[str, QAction]:
     add("elicit", "&Help me decide…", controller.elicit, "Ctrl+D")
     add("name", "&Name the decision…", controller.name_decision, "Ctrl+Shift+N")
     add("assumptions", "&Assumptions…", controller.show_assumptions, "Ctrl+,")
+    menu.addSeparator()
+    add("actions", "A&ctions…", controller.editor.actions)
+    add("by_group", "Cut-offs by &group…", controller.editor.by_group)
+    add("pathway", "A &pathway of several tests…", controller.editor.pathway)
+    add("second_test", "The &second test's accuracy…", controller.editor.second_test)
+    add("current_record", "Today's rule from a &record…", controller.editor.current_record)
 
     # The lambdas put off importing the tools until one is used.
     menu = shell.menuBar().addMenu("&Record")

@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
+from shiboken6 import isValid
 
 from cutline.core import reading
 from cutline.core.data.cohort import Cohort
@@ -14,7 +15,7 @@ from cutline.core.decision.keep_choice import keep_choice, keep_notes
 from cutline.core.decision.specs import with_leading_score
 from cutline.core.errors import CutlineError
 from cutline.core.examples import Example
-from cutline.core.options import ChoiceOptions, DataOptions
+from cutline.core.options import Assumptions, ChoiceOptions, DataOptions, Settings
 from cutline.core.progress import Progress
 from cutline.core.reading import Preview, Source
 from cutline.core.records.use.as_current import choice_from, covariates_for
@@ -58,17 +59,54 @@ class DataOpener(QObject):
                 self._shell.message_bar.inform(note)
 
         def refused(error: CutlineError) -> None:
-            if is_read:
+            if is_read and "prevalence" in error.options and asked.settings.prevalence is None:
+                self._ask_for_prevalence(source, data, asked)
+            elif is_read:
                 self._shell.requests.refused.emit(error)
             else:
                 self._ask_for_columns(source, used, partial(_choice, asked))
 
         self._load(read, opened, refused)
 
+    def _ask_for_prevalence(self, source: Source, data: DataOptions, asked: ChoiceOptions) -> None:
+        from cutline.widgets.importing.paper import PrevalenceDialog
+
+        def decided(share: float) -> None:
+            dialog.done(1)
+            self.open_source(
+                source, data, replace(asked, settings=replace(asked.settings, prevalence=share))
+            )
+
+        (dialog := PrevalenceDialog(decided, self._shell)).open()
+
+    def open_paper(self) -> None:
+        from cutline.widgets.importing.paper import PaperDialog
+
+        def decided(source: Source, share: float | None) -> None:
+            asked = ChoiceOptions(settings=Settings(prevalence=share))
+
+            def read(progress: Progress) -> tuple[Dataset, Choice]:
+                cohort = reading.read_cohort(source, DataOptions(), progress)
+                return Dataset(cohort, source), _choice(asked, cohort)
+
+            self._load(read, partial(tell, None), tell)
+
+        def tell(error: CutlineError | None) -> None:
+            if isValid(dialog):
+                dialog.refuse(error) if error else dialog.done(1)
+
+        (dialog := PaperDialog(decided, self._shell)).open()
+
     def open_example(self, example: Example, asked: ChoiceOptions) -> None:
         def read(progress: Progress) -> tuple[Dataset, Choice]:
-            cohort = reading.read_cohort(example.path, example.options, progress)
-            choice = replace(_choice(asked, cohort), nouns=example.words)
+            cohort = reading.read_cohort(
+                example.path, example.options, progress, wanted=partial(covariates_for, asked)
+            )
+            is_bare = (
+                replace(asked, assumptions=Assumptions(), settings=Settings()) == ChoiceOptions()
+            )
+            own = replace(asked, **example.rule) if is_bare else asked
+            choice = replace(_choice(own, cohort), nouns=example.words)
             return Dataset(cohort, example.path, example), choice
 
         self._load(read)
@@ -101,6 +139,8 @@ class DataOpener(QObject):
 
     def _say_if_dropped(self, before: Choice) -> None:
         now = self._workspace.shown.choice
+        if before.current_rule is not None and now.current_rule is None:
+            self._shell.message_bar.warn("Today's rule was cleared, because the score has changed.")
         if before.current_cutoff is not None and now.current_cutoff is None:
             note = "Today's cut-off was cleared, because the score or the outcome has changed."
             self._shell.message_bar.warn(note)

@@ -9,7 +9,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from cutline.core import reading
 from cutline.core.data.cohort import Cohort
+from cutline.core.data.covariates import ColumnNames
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.comparing.primary import with_primary
 from cutline.core.decision.comparing.ratio_sweep import RatioSweep, sweep_key, sweep_ratios
@@ -18,7 +20,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis, Stage, analyse_in_stages
 from cutline.core.examples import EXAMPLES, Example
 from cutline.core.interaction.prefetch import compute_ahead, prepare, takes_long
-from cutline.core.interaction.ways import starting_value
+from cutline.core.interaction.ways import with_starting_values, without_starting_values
 from cutline.core.options import Settings
 from cutline.core.progress import Progress
 from cutline.core.reading import Source
@@ -42,6 +44,28 @@ class Dataset:
         """For a record or an autosave. An example's file is still shown as that example."""
         path = source if isinstance(source, Path) else None
         return cls(cohort, source, next((each for each in EXAMPLES if each.path == path), None))
+
+    def source_to_read(self) -> Source:
+        if self.source is None:
+            raise CutlineError("These data came from Python: choose their columns there.")
+        return self.source
+
+    def holding(self, names: ColumnNames, progress: Progress) -> "Dataset":
+        """With these covariates too, for which the source may have to be read again."""
+        held, origin = self.cohort.covariates.names, self.cohort.origin
+        if names <= held:
+            return self
+        cohort = reading.read_cohort(
+            self.source_to_read(), origin.options, progress, wanted=lambda _: held | names
+        )
+        if cohort.origin.sha256 != origin.sha256:
+            raise CutlineError(
+                f"{origin.name} has changed since it was opened. What you see is still the old "
+                "data; open the file again to use the new."
+            )
+        return replace(
+            self, cohort=replace(cohort, origin=replace(cohort.origin, notes=origin.notes))
+        )
 
 
 class Workspace(QObject):
@@ -88,7 +112,7 @@ class Workspace(QObject):
 
     @property
     def _is_committed(self) -> bool:
-        return self.shown.choice == self._history[self._place]
+        return self.shown.choice.unselected() == self._history[self._place].unselected()
 
     @property
     def can_undo(self) -> bool:
@@ -108,9 +132,12 @@ class Workspace(QObject):
 
         def first_decision(progress: Progress) -> tuple[Dataset, Decision]:
             dataset, choice = read(progress)
+            dataset = dataset.holding(choice.covariates, progress)
             dataset = replace(dataset, cohort=with_primary(dataset.cohort, choice, progress))
             analysis = next(analyse_in_stages(dataset.cohort, choice.settings, progress))
-            return dataset, prepare(decide(analysis, _with_preference(choice, analysis)), progress)
+            return dataset, prepare(
+                decide(analysis, with_starting_values(choice, analysis)), progress
+            )
 
         def show_first(result: tuple[Dataset, Decision]) -> None:
             self.dataset, decision = result
@@ -141,8 +168,36 @@ class Workspace(QObject):
                 self.committed.emit()
 
         if choice.settings.prevalence != self.shown.choice.settings.prevalence:
-            choice = _without_starting_value(choice)
+            choice = without_starting_values(choice)
         self._go_to(choice, add_to_history)
+
+    def attempt(
+        self,
+        change: Callable[[Decision], Choice],
+        needs: ColumnNames,
+        finish: Callable[[CutlineError | None], None],
+    ) -> None:
+        """Make a change that may need further columns. `finish` gets the refusal, if any."""
+        dataset, before = self.dataset, self.shown
+        assert dataset is not None
+
+        def changed(progress: Progress) -> tuple[Dataset, Decision]:
+            wider, analysis = dataset.holding(needs, progress), before.analysis
+            if wider is not dataset:
+                wider = replace(wider, cohort=with_primary(wider.cohort, before.choice, progress))
+                analysis = next(analyse_in_stages(wider.cohort, before.choice.settings, progress))
+            choice = with_starting_values(change(decide(analysis, before.choice)), analysis)
+            return wider, prepare(decide(analysis, choice), progress)
+
+        def arrive(result: tuple[Dataset, Decision]) -> None:
+            self.dataset, decision = result
+            if decision.analysis.cohort is not self.shown.analysis.cohort:
+                self._finish_analysis(decision)
+                self._show(decision)
+            self.choose(decision.choice)
+            finish(None)
+
+        self._jobs.start("load", changed, arrive, finish)
 
     def change(self, **changes: Any) -> None:
         self.choose(replace(self.shown.choice, **changes))
@@ -178,12 +233,14 @@ class Workspace(QObject):
 
         def reanalyse(progress: Progress) -> Decision:
             first = next(analyse_in_stages(analysis.cohort, choice.settings, progress, analysis))
-            return prepare(decide(first, _with_preference(choice, first)), progress)
+            return prepare(decide(first, with_starting_values(choice, first)), progress)
 
         def reanalysed(decision: Decision) -> None:
             if (meanwhile := self.shown.choice) != before:
-                meanwhile = _without_starting_value(replace(meanwhile, settings=choice.settings))
-                decision = decide(decision.analysis, _with_preference(meanwhile, decision.analysis))
+                meanwhile = without_starting_values(replace(meanwhile, settings=choice.settings))
+                decision = decide(
+                    decision.analysis, with_starting_values(meanwhile, decision.analysis)
+                )
             self._finish_analysis(decision)
             arrive(decision)
 
@@ -198,7 +255,9 @@ class Workspace(QObject):
             self._jobs.start("reanalyse", reanalyse, reanalysed)
             return
         try:
-            decision = decide(analysis, choice, approximate=finish is None)
+            decision = decide(
+                analysis, with_starting_values(choice, analysis), approximate=finish is None
+            )
         except CutlineError as error:
             self.refused.emit(error)
         else:
@@ -250,13 +309,3 @@ class Workspace(QObject):
             self.changed.emit()
 
         self._jobs.start("sweep", partial(sweep_ratios, analysis, choice), deliver, quiet=True)
-
-
-def _without_starting_value(choice: Choice) -> Choice:
-    return choice.with_step(preference=None) if choice.step.starting else choice
-
-
-def _with_preference(choice: Choice, analysis: Analysis) -> Choice:
-    if choice.step.preference is not None:
-        return choice
-    return choice.with_step(preference=starting_value(analysis), starting=True)

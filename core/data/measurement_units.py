@@ -13,7 +13,7 @@ _AT_END = re.compile(r"(.*\S)\s*(?:\((.+)\)|\[(.+)\]|, (.+)| in (.+)| (\S*/\S+))
 
 
 def split_unit(heading: str) -> tuple[str, str]:
-    """The name and the unit. Brackets that hold anything else, as in "score (v2)", stay in the name."""
+    """The name and the unit. Other brackets, as in "score (v2)", stay in the name."""
     if found := _AT_END.fullmatch(heading):
         name, unit = filter(None, found.groups())
         if is_unit(unit):

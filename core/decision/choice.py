@@ -223,7 +223,7 @@ class WholeRule:
         return cls(*(getattr(choice, each.name) for each in fields(cls)))
 
     def applied_to(self, choice: "Choice") -> "Choice":
-        """Where it has no cost ratio, it takes that of the choice, which only weighs its results."""
+        """One with no cost ratio takes that of the choice, which only weighs its results."""
         steps = tuple(
             replace(step, preference=own.preference, starting=own.starting)
             if step.preference is None and (own := choice.steps[min(at, len(choice.steps) - 1)])
@@ -301,11 +301,11 @@ class Choice(Assumptions):
 
     @property
     def stated(self) -> Preference | None:
-        """The cost ratio that someone gave for the selected step, or for both around a second test."""
+        """The cost ratio given for the selected step, or for both steps around a second test."""
         return self.second_test.preference if self.second_test else self.step.stated
 
     def as_one_cutoff(self) -> Self:
-        """With only the first step and its two actions, and that step's cut-off left to its default."""
+        """With only the first step and its two actions, and the cut-off left to its default."""
         step = Step(self.steps[0].preference, self.steps[0].starting)
         return replace(
             self, **vars(WholeRule((step,), self.actions[:2])), selected=0, selected_number=0
@@ -330,6 +330,28 @@ class Choice(Assumptions):
         if self.second_test is None:
             return self.with_step(preference=preference, starting=False)
         return self.with_second_test(replace(self.second_test, preference=preference))
+
+    def with_pathway(self, pathway: Pathway) -> Self:
+        """A step with no "?" to find is `fixed`. A "?" belongs to the first step it affects."""
+        finding = {pathway.steps_of(each.branch).start for each in pathway.unknowns}
+        steps = (
+            step.changed(
+                rule=FIXED if at not in finding else None if step.rule == FIXED else step.rule,
+                thresholds=(),
+                by_group=(),
+                is_shared=False,
+            )
+            for at, step in enumerate(self.steps)
+        )
+        return replace(self, pathway=pathway, steps=tuple(steps))
+
+    def unselected(self) -> Self:
+        """Which number is on screen is no part of what was chosen."""
+        return (
+            replace(self, selected=0, selected_number=0)
+            if self.selected or self.selected_number
+            else self
+        )
 
     def with_second_test(self, test: SecondTest) -> Self:
         pairs = zip(self.steps, test.preferences, strict=False)

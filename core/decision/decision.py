@@ -11,9 +11,9 @@ from cutline.core.decision.comparing.groups import GroupResult
 from cutline.core.decision.criteria import Finding, check_criterion, judge
 from cutline.core.decision.finding import (
     FoundPathway,
-    check_order,
     cutoffs_of,
     find_pathway,
+    in_order,
     policy_of,
 )
 from cutline.core.decision.operating_point import OperatingPoint
@@ -59,7 +59,7 @@ class Decision:
 
     @lazy
     def sample(self) -> Sample:
-        """The people on whom it is reported: all but those who lack a value that their action needs."""
+        """The people reported on: all but those who lack a value that their action needs."""
         whole = self.analysis.reported
         return decided_by(whole, self.policy(0)) if self.steps else whole
 
@@ -147,7 +147,11 @@ class Decision:
 
     def excess(self, index: int, cutoff: Cutoff) -> Excess | None:
         sample = self.analysis.choosing
-        if not self.is_optimistic(cutoff) or sample.resampler is None:
+        if (
+            not self.is_optimistic(cutoff)
+            or sample.resampler is None
+            or not (cutoff.goal or cutoff.groups)
+        ):
             return None
         seed, fixed_totals = sample.settings.seed, sample.estimator.fixed_totals
         if cutoff.groups and self.choice.by:
@@ -174,7 +178,7 @@ class Decision:
         """The bootstrap percentile interval of a fitted threshold."""
         fits, units = self.analysis.choosing.fits, self.analysis.reported.models[index].units
         refits = fits[index].refits if fits and cutoff.definition.is_fitted else None
-        if refits is None or not cutoff.is_one_number or cutoff.round_to:
+        if refits is None or not cutoff.is_one_number or cutoff.round_to or not cutoff.goal:
             return None
         levels = stable_range(refits, units, cutoff, self.analysis.settings.confidence)
         low, high = sorted(units.threshold_of_level(level) for level in levels)
@@ -234,7 +238,7 @@ def decide(analysis: Analysis, choice: Choice, *, approximate: bool = False) -> 
     own = [step[0] for step in steps]
     if choice.pathway:
         found, own = find_pathway(analysis, choice, own, roughly=approximate)
-    check_order(analysis, choice, own)
+    own = in_order(analysis, choice, own)
     cutoffs = tuple((first, *step[1:]) for first, step in zip(own, steps, strict=True))
     decision = Decision(analysis, choice, cutoffs, approximate, found)
     check_columns(decision.policy(0), analysis.cohort.covariates)

@@ -124,14 +124,37 @@ def condition_of(cutoff: Cutoff, by: Grouping | None, column: int = 0) -> Condit
     return by.reaching({name: each.level for name, each in cutoff.groups})
 
 
-def check_order(analysis: Analysis, choice: Choice, cutoffs: list[Cutoff]) -> None:
-    """Of the primary model's cut-offs, one for each step."""
-    names = dict.fromkeys(name for each in cutoffs for name, _ in each.groups) or [""]
-    for name in names:
-        own = (dict(each.groups).get(name, each) for each in cutoffs)
-        for action, pair in enumerate(pairwise(own), start=1):
-            if pair[0].level > pair[1].level:
-                raise _crossing(analysis, choice.actions[action - 1 : action + 2], pair, name)
+def in_order(analysis: Analysis, choice: Choice, cutoffs: list[Cutoff]) -> list[Cutoff]:
+    """The primary model's cut-offs, one for each step. One that nobody has chosen gives way."""
+    cutoffs = list(cutoffs)
+    chosen = [at for at, step in enumerate(choice.steps) if step.is_chosen]
+    for at in (at for at in range(len(cutoffs)) if at not in chosen):
+        for other in (*(x for x in chosen if x > at), *range(at)[-1:]):
+            if _crossed(cutoffs[min(at, other)], cutoffs[max(at, other)]) is not None:
+                cutoffs[at] = _moved_to(cutoffs[other], cutoffs[at].rule)
+    for action, pair in enumerate(pairwise(cutoffs), start=1):
+        if (name := _crossed(*pair)) is not None:
+            lower, higher = (dict(each.groups).get(name, each) for each in pair)
+            raise _crossing(
+                analysis, choice.actions[action - 1 : action + 2], (lower, higher), name
+            )
+    return cutoffs
+
+
+def _moved_to(other: Cutoff, rule: RuleChoice) -> Cutoff:
+    groups = tuple((name, _moved_to(each, rule)) for name, each in other.groups)
+    return replace(other, rule=rule, goal=None, groups=groups)
+
+
+def _crossed(lower: Cutoff, higher: Cutoff) -> str | None:
+    """The first group in which they cross, or "" for everyone. None if they do not."""
+    if not (lower.groups or higher.groups):
+        return "" if lower.level > higher.level else None
+    for name, _ in lower.groups or higher.groups:
+        low, high = (dict(each.groups).get(name, each).level for each in (lower, higher))
+        if low > high:
+            return name
+    return None
 
 
 def _crossing(

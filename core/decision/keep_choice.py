@@ -5,7 +5,14 @@ from typing import Any
 
 from cutline.core.data.cohort import Cohort
 from cutline.core.data.units import Units
-from cutline.core.decision.choice import Choice, PinnedChoice, Step, cutoff_fields, fixed_cutoffs
+from cutline.core.decision.choice import (
+    Choice,
+    PinnedChoice,
+    Step,
+    WholeRule,
+    cutoff_fields,
+    fixed_cutoffs,
+)
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import FIXED, default_rule
 
@@ -29,23 +36,32 @@ def keep_choice(decision: Decision, cohort: Cohort) -> Choice:
     choice, earlier = decision.choice, decision.analysis.cohort
     before, after = ([(x.name, x.units) for x in each.scores] for each in (earlier, cohort))
     same_event = cohort.origin.event_label == earlier.origin.event_label
-    steps = (
-        step.changed(
-            preference=None if step.starting else step.preference,
-            **_cutoffs_for(step, before if same_event else [], after),
-        )
-        for step in choice.steps
-    )
+    same_score = before[:1] == after[:1] and same_event
+
+    def kept(step: Step) -> Step:
+        cutoffs = _cutoffs_for(step, before if same_event else [], after)
+        if choice.pathway or (step.by_group and same_score):
+            cutoffs |= {"rule": step.rule, "thresholds": ()}
+        return step.changed(preference=None if step.starting else step.preference, **cutoffs)
+
+    def still_applies(rule: WholeRule) -> bool:
+        return bool(rule.pathway) or (same_score and len(before) == len(after))
+
+    steps = map(kept, choice.steps)
     pinned = (
         replace(each, **_cutoffs_for(each, before, after))
         for each in choice.pinned
-        if each.rule != FIXED or before[0] in after
+        if (still_applies(each.whole) if each.whole else each.rule != FIXED or before[0] in after)
     )
     choice = replace(choice, steps=tuple(steps), pinned=tuple(pinned))
     if choice.current_practice not in choice.practices(cohort):
         choice = replace(choice, current_practice=None)
-    if before[:1] != after[:1] or not same_event:
+    if not same_score:
         choice = replace(choice, current_cutoff=None)
+    if choice.current_rule and not (choice.current_rule.pathway or same_score):
+        choice = replace(choice, current_rule=None)
+    if not same_score and not choice.pathway:
+        choice = replace(choice, round_to=None)
     if not cohort.factors:
         choice = replace(
             choice, criteria=tuple(replace(c, every_group=False) for c in choice.criteria)

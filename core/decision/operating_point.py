@@ -141,7 +141,7 @@ class OperatingPoint:
         return order_statistics.chance_of_bound(right, people, bound) if people else math.nan
 
     def chance_of_target(self, key: str, bound: float) -> float:
-        """As `chance_of`, and by the same binomial tail for a PPV or an NPV that is a plain share."""
+        """As `chance_of`, and by the same binomial tail for an unweighted PPV or NPV."""
         is_plain = self.is_random_sample and self.sample.estimator.is_binomial()
         if (
             key not in ("ppv", "npv")

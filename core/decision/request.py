@@ -59,6 +59,7 @@ def requested_choice(options: ChoiceOptions, cohort: Cohort) -> Choice:
         settings=options.settings,
         **vars(options.assumptions),
     )
+    choice = choice.with_pathway(pathway) if pathway else choice
     if options.second_test:
         choice = _with_second_test(choice, options)
     return choice if options.current is None else with_current(choice, options.current, cohort)
@@ -122,17 +123,12 @@ def _step_of(
         return replace(_step(options, cohort), rule=FIXED, by_group=typed)
     else:
         options = replace(options, threshold=(parse_threshold(spec),))
-    if not pathway:
-        return _step(options, cohort)
-    if options.rule and not pathway.unknowns:
+    if pathway and options.rule and not pathway.unknowns:
         raise CutlineError(
             f"The rule {options.rule} has nothing to find, since the pathway has no “?”.",
             "Write ? in place of a number in {when}.",
         )
-    step = _step(options, cohort)
-    return replace(
-        step, rule=step.rule if options.rule else None if pathway.unknowns else FIXED, thresholds=()
-    )
+    return _step(options, cohort)
 
 
 def _in_every(steps: list[Step], grouping: Grouping) -> list[Step]:

@@ -34,6 +34,6 @@ def marks_on(plot: plots.Plot, decision: Decision, options: plots.PlotOptions) -
         marks = replace(marks, others=(*marks.others, *today))
     if decision.choice.step.is_chosen or marks.point is None:
         return marks
-    label = f"example: {exact_cutoff(decision, 0)}"
+    label = f"example: {exact_cutoff(decision, 0)}" if decision.cutoff.is_one_number else "example"
     example = replace(marks.point, colour="muted", label=label)
     return replace(marks, point=example, vertical=None, summary=f"An example. {marks.summary}")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from cutline.core.decision.comparing.ratio_sweep import REACH, RatioRange, RatioSweep, suited_ratios
 from cutline.core.decision.decision import Decision
+from cutline.core.report.policies.conditions import action_name
 from cutline.core.report.render.palette import model_colour
 from cutline.core.report.text import numbers
 from cutline.core.report.text.numbers import ratio_range
@@ -55,20 +56,35 @@ class SliderScale:
 
 def _segment(decision: Decision, span: RatioRange) -> Segment:
     models = [model.name for model in decision.analysis.reported.models]
-    captions = range_captions(span, words_of(decision), len(models) == 1)
+    captions = range_captions(span, words_of(decision), len(models) == 1 and not decision.found)
     fill, ink = "some_model_fill" if span.favours_models else "doubt_fill", "ink"
     if len(span.leaders) == 1:
         (winner,) = span.leaders
         fill, ink = "muted", "card"
         if winner.kind == "model":
-            fill = model_colour(decision.analysis, models.index(winner.name))
+            fill = model_colour(
+                decision.analysis, models.index(winner.name) if winner.name in models else 0
+            )
     return Segment(span.low, span.high, tuple(captions), fill, ink)
 
 
 def knob_ratio(decision: Decision) -> float:
     """The stated cost ratio, or else the starting value."""
-    assert decision.choice.step.preference is not None
-    return float(decision.choice.step.preference.ratio)
+    preference = decision.choice.stated or decision.choice.step.preference
+    assert preference is not None
+    return float(preference.ratio)
+
+
+def step_knobs(decision: Decision) -> list[tuple[int, float, str]]:
+    """With several actions: the ratio and action of the selected step, and of each with costs."""
+    choice = decision.choice
+    if len(choice.steps) == 1 or choice.second_test:
+        return []
+    return [
+        (at, float(step.preference.ratio), action_name(decision, at + 1))
+        for at, step in enumerate(choice.steps)
+        if step.preference and (at == choice.selected or step.stated or not step.is_chosen)
+    ]
 
 
 def slider_range(decision: Decision) -> tuple[float, float]:
@@ -76,6 +92,7 @@ def slider_range(decision: Decision) -> tuple[float, float]:
     choice = decision.choice
     low, high = suited_ratios(decision.analysis.reported.prevalence)
     asked = [knob_ratio(decision), *(float(each.preference.ratio) for each in choice.stakeholders)]
+    asked += [ratio for _, ratio, _ in step_knobs(decision)]
     asked += [float(each.ratio) for each in choice.step.plausible or ()]
     least = 10.0 ** math.floor(math.log10(min(asked)) + 1e-9)
     most = 10.0 ** math.ceil(math.log10(max(asked)) - 1e-9)
@@ -86,6 +103,8 @@ def slider_scale(
     decision: Decision, sweep: RatioSweep | None, low: float, high: float
 ) -> SliderScale:
     pins = tuple((float(each.preference.ratio), each.name) for each in decision.choice.stakeholders)
+    if decision.choice.second_test:
+        return SliderScale(low, high, (), (), pins)
     if sweep is None:
         pending = Segment(low, high, ("comparing the choices…",), "grid", "muted")
         return SliderScale(low, high, (pending,), (), pins)

@@ -1,10 +1,12 @@
 """The three ways of setting a cut-off, and what it takes to go from one to another."""
 
 import math
+from dataclasses import replace
 from typing import Literal
 
 from cutline.core.decision.choice import Choice, Step
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.handles import selected_handle
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.interaction import score_axis, targets
 from cutline.core.interaction.gestures import fixed_at
@@ -29,22 +31,48 @@ def set_by(decision: Decision, way: Way) -> Choice:
         return fixed_at(decision, None).with_step(rule=None)
     if way == "target":
         return targets.met_now(decision, targets.USUAL)
+    if not decision.cutoff.is_one_number:
+        handle = selected_handle(decision)
+        return decision.choice if handle is None else fixed_at(decision, handle.value)
     threshold = decision.printed.threshold
     if math.isinf(threshold):
         threshold = score_axis.nearest_stop(decision.analysis.primary, threshold)
     return fixed_at(decision, threshold)
 
 
-def starting_value(analysis: Analysis) -> Preference:
-    """A risk equal to the prevalence, where acting on everyone and on no one tie."""
-    return Preference.near_risk(analysis.reported.prevalence)
+def starting_value(analysis: Analysis, step: int = 0) -> Preference:
+    """A risk equal to the prevalence, where acting on everyone and on no one tie.
+
+    Each later step has eight times the odds of the one before.
+    """
+    prevalence = analysis.reported.prevalence
+    odds = prevalence / (1 - prevalence) * 8**step
+    return Preference.near_risk(odds / (1 + odds) if step else prevalence)
+
+
+def with_starting_values(choice: Choice, analysis: Analysis) -> Choice:
+    """For each step that has no preference."""
+    if all(step.preference for step in choice.steps):
+        return choice
+    steps = (
+        step
+        if step.preference
+        else replace(step, preference=starting_value(analysis, at), starting=True)
+        for at, step in enumerate(choice.steps)
+    )
+    return replace(choice, steps=tuple(steps))
+
+
+def without_starting_values(choice: Choice) -> Choice:
+    steps = (replace(step, preference=None) if step.starting else step for step in choice.steps)
+    return replace(choice, steps=tuple(steps))
 
 
 def without_costs(decision: Decision) -> Choice:
     """As if nobody had stated them. A target or a typed cut-off stays."""
     step = decision.choice.step
-    return decision.choice.with_step(
-        preference=starting_value(decision.analysis),
+    return replace(decision.choice, second_test=None).with_step(
+        preference=starting_value(decision.analysis, decision.choice.selected),
         starting=True,
         elicitation=None,
         rule=None if step.rule_by_costs else step.rule,

@@ -1,4 +1,4 @@
-"""Conditions on a person's values. As in SQL, one is unknown if it needs a value that is missing."""
+"""Conditions on a person's values. As in SQL, one is unknown if it needs a missing value."""
 
 import operator
 from collections.abc import Callable, Iterator, Sequence

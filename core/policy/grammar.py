@@ -26,7 +26,10 @@ from cutline.core.policy.conditions import (
 
 LONGEST = 1000
 """Characters."""
-GRAMMAR = "A condition may hold columns, numbers, 'labels', + - * /, comparisons, AND, OR, NOT and brackets."
+GRAMMAR = (
+    "A condition may hold columns, numbers, 'labels', + - * /, comparisons, AND, OR, NOT and "
+    "brackets."
+)
 _QUOTING = 'A column whose name has spaces or signs goes in double quotes, as in "hs-TnI (ng/L)".'
 _SIGNS: dict[str, Sign] = {"lt": "<", "lte": "<=", "eq": "=", "neq": "<>", "gte": ">=", "gt": ">"}
 _OPERATORS: dict[str, Operator] = {"add": "+", "sub": "-", "mul": "*", "div": "/"}

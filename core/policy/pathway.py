@@ -48,6 +48,17 @@ class Place:
     within: int
     """Among the numbers of that comparison."""
 
+    def comparison_with(self, value: float | None) -> Comparison:
+        places = count()
+
+        def change(node: Node) -> Node:
+            return (
+                Number(value) if isinstance(node, Number) and next(places) == self.within else node
+            )
+
+        comparison: Comparison = rewritten(self.comparison, change)
+        return comparison
+
 
 @dataclass(frozen=True)
 class Pathway:
@@ -109,7 +120,7 @@ class Pathway:
         return tuple(each for each in self.unknowns if step in self.steps_of(each.branch))
 
     def leads_up(self, place: Place, step: int) -> bool:
-        """Whether it is by holding, rather than failing, that a comparison takes people above a step."""
+        """Whether a comparison takes people above a step by holding, rather than by failing."""
         negated = [x for each in self.conditions for x in _negated(each)][place.ordinal]
         return (self.branches[place.branch].action > step) != negated
 
@@ -121,7 +132,7 @@ class Pathway:
         )
 
     def policy(self, actions: tuple[str, ...], settled: Mapping[int, bool] | None = None) -> Policy:
-        """`settled` makes some comparisons, by their places among all, hold or fail for everyone."""
+        """`settled` makes some comparisons, given by their places, hold or fail for everyone."""
         conditions, ordinals = self.conditions, count()
 
         def change(node: Node) -> Node:

@@ -152,7 +152,7 @@ class Policy:
         return self.above(values)[1:]
 
     def first_mentions(self) -> Iterator[tuple[str, Condition | None]]:
-        """Each covariate, with the condition that a branch before its first one holds, if any can."""
+        """Each covariate, with the condition under which an earlier branch decides, if any can."""
         seen: set[str] = set()
         for place, branch in enumerate(self.branches):
             earlier = any_of(*(each.when for each in self.branches[:place])) if place else None

@@ -12,7 +12,7 @@ from cutline.core.policy.preference import Preference
 
 @dataclass(frozen=True)
 class SecondTest:
-    """Given to those in the middle zone. It is taken as independent of the score, given the outcome."""
+    """Given to those in the middle zone. Assumed independent of the score, given the outcome."""
 
     sensitivity: float
     specificity: float
@@ -56,6 +56,18 @@ class SecondTest:
         low = (h + w * (1 - sp)) / (se + w * (1 - sp))
         high = (w * sp - h) / (1 - se + w * sp)
         return Preference.of_risk(low), Preference.of_risk(high)
+
+    def preference_for(self, step: int, risk: float) -> Preference:
+        """A round one that puts a step near this risk. Raises `CutlineError` if there is none."""
+        se, sp, h = self.sensitivity, self.specificity, self.harm
+        top, bottom = (
+            ((1 - sp) * (1 - risk), risk * se - h)
+            if not step
+            else (sp * (1 - risk), h + risk * (1 - se))
+        )
+        if not (top > 0 and bottom > 0):
+            raise CutlineError("No cost ratio puts the cut-off there.")
+        return Preference.near_ratio(top / bottom)
 
     def net_benefit(self, counts: ActionCounts) -> Numbers:
         """Of the whole policy: the cases treated, less the others treated and the test's harm."""

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from cutline.core.reading.assembly.scales import likely_code
     from cutline.core.reading.cohorts import cohort_from_arrays, read_cohort
     from cutline.core.reading.copying import write_with_column
+    from cutline.core.reading.importing.columns import columns_on_offer
     from cutline.core.reading.importing.import_preview import columns_key, preview_of, try_options
     from cutline.core.reading.new_scores import Needs, NewScores, read_scores, scores_from_array
 
@@ -27,6 +28,7 @@ __all__ = [
     "Source",
     "cohort_from_arrays",
     "columns_key",
+    "columns_on_offer",
     "likely_code",
     "preview_of",
     "read_cohort",
@@ -35,7 +37,14 @@ __all__ = [
     "try_options",
     "write_with_column",
 ]
-_HOMES = ("cohorts", "assembly.scales", "new_scores", "copying", "importing.import_preview")
+_HOMES = (
+    "cohorts",
+    "assembly.scales",
+    "new_scores",
+    "copying",
+    "importing.import_preview",
+    "importing.columns",
+)
 
 
 def __getattr__(name: str) -> Any:

@@ -111,7 +111,11 @@ def with_first_page(decision: Decision, conclusion: Conclusion, model_name: str)
 def _group_gain(decision: Decision) -> str:
     """Page one says it if only one step has cut-offs by group. The later pages give them all."""
     gains = [(each, gain) for each in decision.each_step if (gain := group_gain(each))]
-    return gain_sentence(*gains[0]) if len(gains) == 1 and len(decision.steps) == 1 else ""
+    return (
+        gain_sentence(*gains[0], in_brief=True)
+        if len(gains) == 1 and len(decision.steps) == 1
+        else ""
+    )
 
 
 def _verdict(decision: Decision, conclusion: Conclusion, model_name: str) -> dict[str, str]:

@@ -6,10 +6,12 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from cutline.core.decision.comparing.practice import at_threshold
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.request import for_everyone
 from cutline.core.errors import CutlineError
 from cutline.core.interaction.gestures import check_threshold
 from cutline.core.report.overview.rule import for_all
 from cutline.core.report.text import numbers
+from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import DEFAULT_POLICIES, Words
 from cutline.widgets.controls.basic import combo, label, named, row
 from cutline.widgets.controls.number_field import in_locale, typed_number
@@ -25,12 +27,23 @@ class PracticeFields(QWidget):
         self._decision, choice = decision, decision.choice
         self._is_risk = decision.analysis.primary.units.is_risk
         self._names = [None, None, *choice.practices(decision.analysis.cohort)]
-        uncaptioned = dict.fromkeys(range(len(self._names)), "")
+        self._rules = (
+            {"The rule that was set as today's": choice.current_rule} if choice.current_rule else {}
+        )
+        for action in range(2, len(choice.actions)):
+            rule = for_everyone(choice.actions, action)
+            self._rules = {text: x for text, x in self._rules.items() if x != rule}
+            self._rules[words_of(decision).for_everyone(choice.actions[action])] = rule
+        uncaptioned = dict(enumerate([*[""] * len(self._names), *self._rules]))
         self._list = combo("current_practice", "Current practice", uncaptioned, shrinks=True)
         self._list.setCurrentIndex(self._names.index(choice.current_practice))
         self._cutoff = named(QLineEdit(), "current_cutoff", "The cut-off used today")
         self._cutoff.setPlaceholderText("%" * self._is_risk)
         self._cutoff.setFixedWidth(5 * line_height())
+        if choice.current_rule is not None:
+            self._list.setCurrentIndex(
+                len(self._names) + list(self._rules.values()).index(choice.current_rule)
+            )
         if choice.current_cutoff is not None:
             self._list.setCurrentIndex(CUTOFF)
             self._cutoff.setText(in_locale(numbers.threshold(choice.current_cutoff, self._is_risk)))
@@ -54,7 +67,9 @@ class PracticeFields(QWidget):
             threshold = float(typed_number(text, percent=self._is_risk))
             check_threshold(self._decision.analysis.primary, threshold)
             at_threshold(self._decision, threshold)
-        return {"current_practice": self._names[place], "current_cutoff": threshold}
+        name = [*self._names, *[None] * len(self._rules)][place]
+        rule = [*[None] * len(self._names), *self._rules.values()][place]
+        return {"current_practice": name, "current_cutoff": threshold, "current_rule": rule}
 
     def _follow_cutoff(self, text: str) -> None:
         self._list.setCurrentIndex(CUTOFF if text.strip() else 0)

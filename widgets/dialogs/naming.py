@@ -124,9 +124,14 @@ class NamingDialog(Dialog):
         else:
             typed |= {"verb": "", "participle": ""}
         actions = lower or YES_OR_NO[0], upper or YES_OR_NO[1]
+        sides: tuple[str, ...] = YES_OR_NO if is_verb and not lower else actions
+        if between := self._decision.choice.actions[1:-1]:
+            if not (lower and upper):
+                raise CutlineError("Each action needs a name of its own.")
+            sides = (lower, *between, upper)
         return {
             "nouns": Nouns(**{key: text for key, text in typed.items() if text}),
-            "actions": YES_OR_NO if is_verb and not lower else actions,
+            "actions": sides,
         }
 
     def _suggest(self, key: str, guess: Callable[[str], str], text: str) -> None:

@@ -31,7 +31,7 @@ _ENCODINGS = {
     "mac-roman": "Western European, Mac",
     "cp850": "Western European, DOS",
 }
-_MORE_OPTIONS = frozenset({"missing", "candidates", "at_limit", "encoding"})
+_MORE_OPTIONS = frozenset({"score_unit", "levels", "missing", "candidates", "at_limit", "encoding"})
 _LABEL_CHARACTERS = 21
 
 
@@ -73,6 +73,8 @@ class ImportForm(QWidget):
         self._more.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._form.addRow(self._more)
+        self._unit = self._line("Un&it", "score_unit", "Of the score, if its heading has none")
+        self._levels = self._line("Order of its words", "levels", "For example: low, medium, high")
         self._missing = self._line("Means &unknown", "missing", "For example: Unknown; 999")
         self._candidates = self._line("Can&didates", "candidates", "A pattern, such as epoch_*")
         self._at_limit = self._switch(
@@ -173,6 +175,8 @@ class ImportForm(QWidget):
         for line, option, text in (
             (self._edges, "edges", options.edges or ""),
             (self._horizon, "horizon", spell(options.horizon)),
+            (self._unit, "score_unit", options.score_unit or ""),
+            (self._levels, "levels", ", ".join(options.levels or ())),
             (self._missing, "missing", "; ".join(options.missing)),
             (self._candidates, "candidates", options.candidates or ""),
         ):
@@ -196,7 +200,8 @@ class ImportForm(QWidget):
 
     def _show_more(self, shown: bool) -> None:
         self._more.setArrowType(Qt.ArrowType.DownArrow if shown else Qt.ArrowType.RightArrow)
-        for widget in (self._missing, self._candidates, self._at_limit):
+        more = self._missing, self._candidates, self._at_limit, self._unit, self._levels
+        for widget in more:
             self._form.setRowVisible(widget, shown)
         self._form.setRowVisible(self._encoding, shown and self._is_text_file)
 
@@ -276,6 +281,8 @@ def _typed(option: str, text: str) -> object:
     """The value that the text in an option's box stands for."""
     if option == "missing":
         return tuple(filter(None, map(str.strip, text.split(";"))))
+    if option == "levels":
+        return tuple(dict.fromkeys(filter(None, map(str.strip, text.split(","))))) or None
     if option == "horizon":
         # Only a clear number will do: 1,825 could be 1825 or 1.825.
         number = read_number(text)

@@ -5,8 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from cutline.core.decision.choice import Criterion, PinnedChoice, Stakeholder
+from cutline.core.decision.choice import Criterion, Stakeholder
 from cutline.core.errors import CutlineError
+from cutline.core.interaction import shapes
 from cutline.core.policy.preference import Preference
 from cutline.core.report.tables import agreement_tables
 from cutline.core.report.tables.criteria_table import criteria_table
@@ -214,10 +215,12 @@ class AgreementPage(Page):
         """With the cut-off that its row shows."""
         choice = self.decision.choice
         view = choice.stakeholders[int(index)]
-        by_costs = PinnedChoice(view.name, view.preference, choice.step.rule_by_costs)
-        is_by_costs = self.decision.cutoff.definition.basis == "preference"
-        taken = choice.preferring(view.preference) if is_by_costs else by_costs.applied_to(choice)
-        self.requests.chosen.emit(taken)
+        try:
+            if self.decision.cutoff.definition.basis != "preference" and not choice.pathway:
+                choice = choice.with_step(rule=None, thresholds=(), rivals=())
+            self.requests.chosen.emit(choice.preferring(view.preference))
+        except CutlineError as error:
+            self.refuse(error)
 
     def _add_criterion(self, criterion: Criterion) -> None:
         self.change(criteria=(*self.decision.choice.criteria, criterion))
@@ -225,10 +228,9 @@ class AgreementPage(Page):
             self._criterion.clear()
 
     def _pin(self) -> None:
-        choice, step = self.decision.choice, self.decision.choice.step
+        choice = self.decision.choice
         name = self._pin_name.text().strip() or f"Option {len(choice.pinned) + 1}"
-        option = PinnedChoice(name, step.stated, step.rule, step.thresholds, step.rivals)
-        self.change(pinned=(*choice.pinned, option))
+        self.change(pinned=(*choice.pinned, shapes.pinned(choice, name)))
         self._pin_name.clear()
 
     def _adopt_pinned(self, index: str) -> None:

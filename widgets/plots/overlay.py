@@ -7,7 +7,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPolygonF, QRegion
 
 from cutline.core.report.figures.figure import Marks, Spot
-from cutline.widgets.painting import CENTRE, TextStyle, draw_knob
+from cutline.core.report.render.palette import OTHER_STEP
+from cutline.widgets.painting import CENTRE, TextStyle, draw_hollow, draw_knob
 from cutline.widgets.plots.canvas import Frame
 from cutline.widgets.theme import colour
 
@@ -38,7 +39,7 @@ class Overlay:
         if not is_hover:
             made._add_lines(marks, frame)
             for spot in marks.others:
-                made._add_spot(spot, DOT, frame, small)
+                made._add_spot(spot, KNOB if spot.colour == OTHER_STEP else DOT, frame, small)
         if marks.point is not None:
             made._add_spot(marks.point, KNOB, frame, small)
         made.region &= area.adjusted(-KNOB - 2, -KNOB - 2, KNOB + 2, KNOB + 2).toAlignedRect()
@@ -102,5 +103,7 @@ class Overlay:
                 painter.setPen(QPen(colour("ink"), 1.5))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawEllipse(centre, DOT, DOT)
+            elif role == OTHER_STEP:
+                draw_hollow(painter, centre, KNOB)
             else:
                 draw_knob(painter, centre, radius, role)

@@ -1,5 +1,6 @@
 """One plot on a card: a pixmap that is seldom redrawn, under markers that follow every move."""
 
+import math
 from functools import partial
 
 from PySide6 import QtGui
@@ -9,10 +10,11 @@ from PySide6.QtWidgets import QMenu, QWhatsThis
 
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import Decision
-from cutline.core.interaction.gestures import GESTURES, Gestures, Pointer
+from cutline.core.interaction.gestures import GESTURES, Gestures, Pointer, grabbed
 from cutline.core.interaction.marks import marks_on
 from cutline.core.interaction.zoom import Zoom
 from cutline.core.report.figures.figure import Figure, Key, Marks
+from cutline.core.report.figures.logarithmic import PowersAxis, drawable, drawable_marks
 from cutline.core.report.figures.plots import Plot
 from cutline.widgets import painting
 from cutline.widgets.controls.basic import ARROW_STEPS, add_choice, button, column, menu_link, row
@@ -97,8 +99,8 @@ class PlotView(Painted):
         if self._figure and self._decision.analysis.cohort is not decision.analysis.cohort:
             self._set_zoom(None)
         self._decision = decision
-        figure = self._plot.figure(decision, self._options)
-        self.marks = marks_on(self._plot, decision, self._options)
+        figure = drawable(self._plot.figure(decision, self._options))
+        self.marks = drawable_marks(marks_on(self._plot, decision, self._options), figure)
         self.setAccessibleDescription(self.marks.summary)
         drawn = self._figure
         # The axes must not slide away under the pointer that is dragging along them.
@@ -118,9 +120,8 @@ class PlotView(Painted):
     def show_hover(self, decision: Decision | None) -> None:
         self.hover_marks = Marks()
         if decision is not None:
-            self.hover_marks = self._gestures.hover_marks(
-                decision, self._plot.marks(decision, self._options)
-            )
+            marks = self._gestures.hover_marks(decision, self._plot.marks(decision, self._options))
+            self.hover_marks = drawable_marks(marks, self._figure) if self._figure else marks
         if self._frame is not None:
             old = self._hover_overlay
             self._hover_overlay = Overlay.of(
@@ -201,7 +202,15 @@ class PlotView(Painted):
         frame = self.frame
         x, y, area = frame.figure.x, frame.figure.y, frame.area
         sizes = (x.high - x.low) / area.width(), (y.high - y.low) / area.height()
-        return self._gestures.point(self._decision, Pointer(*frame.value(event.position()), *sizes))
+        pointer = Pointer(*frame.value(event.position()), *sizes)
+        return self._gestures.point(
+            self._decision, pointer.as_powers() if isinstance(x, PowersAxis) else pointer
+        )
+
+    def _distance(self, point: QPointF, marks: Marks) -> float:
+        spot = drawable_marks(marks, self.frame.figure).point
+        gap = (self.frame.place(spot.x, spot.y) - point).manhattanLength() if spot else math.nan
+        return math.inf if math.isnan(gap) else gap
 
     def _is_over_plot(self, point: QPointF) -> bool:
         return self._figure is not None and self.frame.area.adjusted(-8, -8, 8, 8).contains(point)
@@ -212,7 +221,9 @@ class PlotView(Painted):
         self._requests.hovered.emit(None)
         if event.button() == Qt.MouseButton.LeftButton:
             self._dragging = True
-            self._requests.dragged.emit(self._pointed(event))
+            distance = partial(self._distance, event.position())
+            other = grabbed(self._plot, self._decision, self._options, distance)
+            self._requests.dragged.emit(other or self._pointed(event))
         else:
             self._panning_from = event.position()
 

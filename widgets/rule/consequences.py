@@ -18,8 +18,10 @@ from cutline.widgets.controls.basic import column, menu_link, named, row, scroll
 from cutline.widgets.controls.painted import Card, LiveText, OneLine
 from cutline.widgets.painting import RIGHT, SMALL
 from cutline.widgets.requests import Requests
+from cutline.widgets.rule.action_cards import ActionCards
 from cutline.widgets.rule.caveat_card import CaveatCard
 from cutline.widgets.rule.outcomes import IconArray, MatrixView, Rates
+from cutline.widgets.rule.rule_menu import fill_rule_menu
 from cutline.widgets.theme import line_height
 
 
@@ -31,9 +33,13 @@ class ConsequencesPanel(Card):
         self._requests = requests
         self._in_file = False
         self._headline = named(LiveText(scale=1.25, bold=True), "headline")
+        self._title = OneLine(scale=1.25, bold=True)
+        self._title.set_text("The rule")
         self._rule = menu_link("", self._fill_rules, "rule_menu")
         self._base = menu_link("", self._fill_bases, "base_menu")
         self._matrix, self._icons = MatrixView(), IconArray()
+        self._cards = named(ActionCards(requests), "action_cards")
+        self._add = menu_link("Add to the rule", self._fill_additions, "add_to_rule")
         self._dot = OneLine("muted", 0.85, align=RIGHT).live()
         self._benefit = named(OneLine(scale=1.06, bold=True).live(), "benefit")
         self._defaults = named(OneLine("muted", SMALL).live(), "defaults")
@@ -44,10 +50,11 @@ class ConsequencesPanel(Card):
         self._caveats = CaveatCard(requests)
 
         content = column(
-            column(self._headline, row(self._rule, None, self._base, gap=0), gap=1),
+            column(self._headline, row(self._title, self._rule, None, self._base, gap=0), gap=1),
             (self._matrix, 7),
+            self._cards,
             None,
-            (column((self._icons, 1), self._dot, gap=0), 9),
+            (column((self._icons, 1), row(self._add, (self._dot, 1), gap=0), gap=0), 9),
             None,
             column(self._benefit, self._defaults, self._meaning, self._volume, self._rivals, gap=2),
             self._rates,
@@ -65,6 +72,7 @@ class ConsequencesPanel(Card):
         return QSize(round(21 * line_height()), 0)
 
     def show_decision(self, decision: Decision) -> None:
+        self._in_file &= decision.sample.estimator.has_sizes
         self._decision, shown = decision, consequences.consequences(decision, in_file=self._in_file)
         self._headline.set_text(shown.headline)
         basic.set_caption(self._rule, f"{shown.rule} ▾")
@@ -72,14 +80,25 @@ class ConsequencesPanel(Card):
         basic.set_caption(self._base, "in the file ▾" if self._in_file else f"per {base:,} ▾")
         point = decision.point
         counts = point.counts if self._in_file else people.whole_people(point.shares, base)
-        self._matrix.show_matrix(consequences.matrix(decision, in_file=self._in_file), counts)
-        self._icons.show_crowd(people.crowd(decision))
-        self._dot.set_text(shown.dot)
-        self._dot.setVisible(bool(shown.dot))
+        is_plain, has_dots = decision.choice.is_one_cutoff, len(decision.steps) == 1
+        if is_plain:
+            self._matrix.show_matrix(consequences.matrix(decision, in_file=self._in_file), counts)
+        else:
+            self._cards.show_decision(decision, None if self._in_file else base)
+        if has_dots:
+            self._icons.show_crowd(people.crowd(decision))
+        self._matrix.setVisible(is_plain)
+        self._cards.setVisible(not is_plain)
+        self._icons.setVisible(has_dots)
+        self._headline.setVisible(is_plain)
+        self._title.setVisible(not is_plain)
+        self._rule.setVisible(is_plain)
+        self._dot.set_text(shown.dot if has_dots else "")
         self._benefit.set_text(shown.benefit)
         self._defaults.set_text(shown.defaults)
         self._defaults.setVisible(bool(shown.defaults))
         self._meaning.set_text(shown.meaning)
+        self._meaning.setVisible(is_plain or bool(shown.meaning))
         self._volume.set_text(shown.volume)
         is_known = all(has_cutoff(decision, index) for index in range(len(decision.cutoffs)))
         rivals, in_brief = rivals_line(decision) if is_known else ("", "")
@@ -87,6 +106,7 @@ class ConsequencesPanel(Card):
         self._rivals.set_text(rivals)
         self._rivals.setVisible(bool(rivals))
         self._rates.show_rates(shown.rates)
+        self._rates.setVisible(has_dots)
         self._caveats.show_caveats(consequences.warnings(decision), shown.calm)
         if not decision.approximate:
             for text in self.findChildren(LiveText):
@@ -103,6 +123,9 @@ class ConsequencesPanel(Card):
         menu.addSeparator()
         more = menu.addAction("Compare all the rules…")
         more.triggered.connect(self._requests.command("cutoffs"))
+
+    def _fill_additions(self, menu: QMenu) -> None:
+        fill_rule_menu(menu, self._decision, self._requests)
 
     def _fill_bases(self, menu: QMenu) -> None:
         base = people.base_of(self._decision.analysis)

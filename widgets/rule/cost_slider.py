@@ -10,7 +10,15 @@ from PySide6.QtWidgets import QSizePolicy, QSlider, QToolTip
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.comparing.ratio_sweep import RatioSweep
 from cutline.core.decision.decision import Decision
-from cutline.core.interaction.slider import SliderScale, knob_ratio, slider_range, slider_scale
+from cutline.core.errors import CutlineError
+from cutline.core.interaction.shapes import select
+from cutline.core.interaction.slider import (
+    SliderScale,
+    knob_ratio,
+    slider_range,
+    slider_scale,
+    step_knobs,
+)
 from cutline.core.policy.preference import Preference
 from cutline.core.report.text.people import words_of
 from cutline.widgets import painting
@@ -36,6 +44,7 @@ class CostSlider(QSlider):
         named(self, "cost_slider", "Cost ratio")
         self._requests = requests
         self._knob_ratio = 1.0
+        self._steps: list[tuple[int, float, str]] = []
         self._drawn_from: tuple[object, ...] = ()
         self.scale = SliderScale(0.1, 100, (), (), ())
         self._backdrop: QPixmap | None = None
@@ -62,7 +71,15 @@ class CostSlider(QSlider):
         # The scale must not stretch under the pointer that is dragging along it.
         ends = (self.scale.low, self.scale.high) if self._dragging else slider_range(decision)
         start = step.preference if step.starting else None
-        drawn_from = ends, sweep, choice.stakeholders, words_of(decision), step.plausible, start
+        drawn_from = (
+            ends,
+            sweep,
+            choice.stakeholders,
+            words_of(decision),
+            step.plausible,
+            start,
+            bool(choice.second_test),
+        )
         with QSignalBlocker(self):
             if drawn_from != self._drawn_from:
                 self._drawn_from, self._backdrop = drawn_from, None
@@ -74,6 +91,9 @@ class CostSlider(QSlider):
         self.update(self._knob_box(self._knob_ratio))
         self._knob_ratio = knob_ratio(decision)
         self.update(self._knob_box(self._knob_ratio))
+        if self._steps or choice.steps[1:]:
+            self._steps = step_knobs(decision)
+            self.update(0, 0, self.width(), round(2.3 * self._line))
 
     def sliderChange(self, change: QSlider.SliderChange) -> None:
         """Qt would repaint the whole slider; `show_decision` repaints just the knob."""
@@ -95,8 +115,23 @@ class CostSlider(QSlider):
     def _set_by_value(self, value: int) -> None:
         self._choose(Preference.near_ratio(10 ** (value / PER_DECADE)))
 
+    def _preferring(self, preference: Preference) -> Choice:
+        try:
+            return self._decision.choice.preferring(preference)
+        except CutlineError as error:
+            self._requests.refused.emit(error)
+            return self._decision.choice
+
     def _choose(self, preference: Preference) -> None:
-        self._requests.chosen.emit(self._decision.choice.preferring(preference))
+        self._requests.chosen.emit(self._preferring(preference))
+
+    def _other_step_at(self, point: QPointF) -> int | None:
+        gaps = {
+            step: abs(self.position_of(ratio).x() - point.x()) for step, ratio, _ in self._steps
+        }
+        selected = self._decision.choice.selected
+        nearest = min(gaps, key=lambda step: (gaps[step], step != selected), default=selected)
+        return nearest if nearest != selected and gaps[nearest] <= 1.5 * GRIP else None
 
     def _far_end(self, point: QPointF) -> Preference | None:
         """If the pointer is on one end of the plausible range, the other end."""
@@ -112,7 +147,7 @@ class CostSlider(QSlider):
     def _dragged_to(self, x: float) -> Choice:
         choice, here = self._decision.choice, self._preference_at(x)
         if self._anchor is None:
-            return choice.preferring(here)
+            return self._preferring(here)
         if here == self._anchor:
             return choice
         return choice.with_step(plausible=(min(here, self._anchor), max(here, self._anchor)))
@@ -124,7 +159,13 @@ class CostSlider(QSlider):
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._anchor = self._preference_at(event.position().x())
         self._dragging = True
-        self._requests.dragged.emit(self._dragged_to(event.position().x()))
+        if self._anchor is None and (step := self._other_step_at(event.position())) is not None:
+            self._requests.dragged.emit(select(self._decision.choice, step))
+            self._dragging = self.isVisible()
+            if not self._dragging:
+                self._requests.released.emit()
+        else:
+            self._requests.dragged.emit(self._dragged_to(event.position().x()))
 
     def mouseMoveEvent(self, event: QtGui.QMouseEvent) -> None:
         if self._dragging:
@@ -142,7 +183,7 @@ class CostSlider(QSlider):
 
     def keyPressEvent(self, event: QtGui.QKeyEvent) -> None:
         key = Qt.Key(event.key())
-        preference = self._decision.choice.step.preference
+        preference = self._decision.choice.stated or self._decision.choice.step.preference
         if key in ARROW_STEPS and preference is not None:
             self._choose(preference.stepped(ARROW_STEPS[key]))
         elif key in (Qt.Key.Key_Home, Qt.Key.Key_End):
@@ -175,9 +216,14 @@ class CostSlider(QSlider):
                 self._draw_strip(painter)
         with smooth_painter(self) as painter:
             painter.drawPixmap(0, 0, self._backdrop)
-            centre, radius = self.position_of(self._knob_ratio), self._line * 0.62
-            is_set = not self._decision.choice.step.starting
-            painting.draw_handle(painter, centre, radius, is_set=is_set, has_focus=self.hasFocus())
+            choice = self._decision.choice
+            knobs = [
+                painting.Knob(
+                    self.position_of(ratio), name, step == choice.selected, not choice.step.starting
+                )
+                for step, ratio, name in self._steps or [(choice.selected, self._knob_ratio, "")]
+            ]
+            painting.draw_knobs(painter, knobs, self.width(), has_focus=self.hasFocus())
 
     def _between(self, low: float, high: float, top: float, height: float) -> QRectF:
         left, right = self.position_of(low).x(), self.position_of(high).x()
@@ -212,7 +258,7 @@ class CostSlider(QSlider):
             wings = [tip + QPointF(side * 0.3 * line, -0.52 * line) for side in (-1, 1)]
             painter.drawPolygon(QPolygonF([tip, *wings]))
             caption(names, tip.x(), "ink")
-        if self._decision.choice.step.starting:
+        if self._decision.choice.step.starting and not self._decision.choice.steps[1:]:
             caption("drag to start", self.position_of(self._knob_ratio).x(), "accent")
         if plausible is not None:
             caption(

@@ -6,8 +6,11 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QSizePolicy, QSlider
 
 from cutline.core.decision.decision import Decision
+from cutline.core.errors import CutlineError
 from cutline.core.interaction import score_axis
-from cutline.core.interaction.score_axis import ScoreScale, Stretch
+from cutline.core.interaction.gestures import GRIP
+from cutline.core.interaction.score_axis import Knob, ScoreScale, Stretch
+from cutline.core.interaction.shapes import select_handle
 from cutline.core.report.text import numbers
 from cutline.widgets import painting
 from cutline.widgets.controls.basic import ARROW_STEPS, named
@@ -30,6 +33,7 @@ class ScoreSlider(QSlider):
         self._dragging = False
         self.scale = ScoreScale(0, 1, is_risk=True)
         self.stretches: tuple[Stretch, ...] = ()
+        self._knobs: list[Knob] = []
         self.setRange(0, STEPS)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -44,13 +48,17 @@ class ScoreSlider(QSlider):
         # The scale must not stretch under the pointer that is dragging along it.
         if not self._dragging:
             self.scale = score_axis.scale_of(decision)
-        self.stretches = ()
+        self.stretches, self._knobs = (), score_axis.knobs(decision)
         if decision.choice.step.is_chosen:
             self.stretches = (score_axis.meeting_target if target else score_axis.sides)(decision)
         with QSignalBlocker(self):
-            self.setValue(round(self.scale.share(decision.cutoff.threshold) * STEPS))
+            self.setValue(round(self.scale.share(self._selected) * STEPS))
         self.setAccessibleDescription(score_axis.described(self.stretches, self.scale))
         self.update()
+
+    @property
+    def _selected(self) -> float:
+        return next((each.handle.value for each in self._knobs if each.is_selected), self.scale.low)
 
     def position_of(self, threshold: float) -> QPointF:
         margin = 2.0 * line_height()
@@ -58,13 +66,28 @@ class ScoreSlider(QSlider):
         return QPointF(margin + across, self.height() - 1.95 * line_height())
 
     def _choose(self, share: float) -> None:
-        choice = score_axis.pointed(self._decision, self.scale.threshold(share), self._target)
+        try:
+            choice = score_axis.pointed(self._decision, self.scale.threshold(share), self._target)
+        except CutlineError as error:
+            self._requests.refused.emit(error)
+            return
         (self._requests.dragged if self._dragging else self._requests.chosen).emit(choice)
 
     def mousePressEvent(self, event: QtGui.QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self._dragging = True
-            self.mouseMoveEvent(event)
+            gaps = {
+                x: abs(self.position_of(x.handle.value).x() - event.position().x())
+                for x in self._knobs
+            }
+            nearest = min(gaps, key=lambda each: (gaps[each], not each.is_selected), default=None)
+            if nearest and not nearest.is_selected and gaps[nearest] <= GRIP:
+                self._requests.dragged.emit(select_handle(self._decision.choice, nearest.handle))
+                self._dragging = self.isVisible()
+                if not self._dragging:
+                    self._requests.released.emit()
+            else:
+                self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QtGui.QMouseEvent) -> None:
         if self._dragging:
@@ -91,13 +114,16 @@ class ScoreSlider(QSlider):
         event.ignore()
 
     def paintEvent(self, event: QtGui.QPaintEvent) -> None:
-        knob, radius = self.position_of(self._decision.cutoff.threshold), line_height() * 0.62
+        knob = self.position_of(self._selected)
         with smooth_painter(self) as painter:
             painter.fillRect(self.rect(), colour("card"))
             self._draw_track(painter, knob)
             self._draw_ticks(painter)
-            is_set = self._decision.choice.step.is_chosen
-            painting.draw_handle(painter, knob, radius, is_set=is_set, has_focus=self.hasFocus())
+            shown = [
+                painting.Knob(self.position_of(x.handle.value), x.caption, x.is_selected, x.is_set)
+                for x in self._knobs
+            ]
+            painting.draw_knobs(painter, shown, self.width(), has_focus=self.hasFocus())
 
     def _between(self, low: float, high: float) -> QRectF:
         half = round(0.58 * line_height())
@@ -133,7 +159,7 @@ class ScoreSlider(QSlider):
             left = min(max(at.x() - width / 2, 0), self.width() - width)
             return QRectF(left, at.y() + 0.8 * line, width, line)
 
-        if (today := self._decision.choice.current_cutoff) is not None:
+        if (today := self._decision.choice.current_cutoff) is not None and not self._decision.found:
             text = f"today, {numbers.threshold(today, self.scale.is_risk)}"
             mark = self._between(today, today)
             taken.append(under(today, text))

@@ -5,18 +5,15 @@ from fractions import Fraction
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QCheckBox, QMenu
 
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.rules.order_statistics import breach_in, counts_people
-from cutline.core.interaction import targets
+from cutline.core.decision.handles import selected_handle
 from cutline.core.interaction.gestures import fixed_at
 from cutline.core.interaction.ways import without_costs
 from cutline.core.policy.preference import Preference
-from cutline.core.report.text import numbers, sentences, setting
+from cutline.core.report.text import sentences, setting
 from cutline.core.report.text.people import words_of
-from cutline.widgets.controls import basic
-from cutline.widgets.controls.basic import button, menu_link, named, row
+from cutline.widgets.controls.basic import button, named, row
 from cutline.widgets.controls.number_field import NumberField
 from cutline.widgets.controls.painted import OneLine, Painted
 from cutline.widgets.painting import TextStyle
@@ -87,17 +84,19 @@ class CostsSentence(Sentence):
         self.setSizePolicy(policy)
 
     def show_decision(self, decision: Decision, *, aside: bool) -> None:
-        self._decision, stated = decision, decision.choice.step.stated
+        self._decision, stated = decision, decision.choice.stated
         ratio, risk, _ = sentences.preference_readings(stated) if stated else ("", "", "")
         self.field.show_value(ratio)
         self._risk.show_value(risk)
-        missing, as_bad, at_risk = sentences.preference_frame(words_of(decision))
+        has_one_ratio = decision.choice.second_test is not None
+        words = words_of(decision.at_step(1) if has_one_ratio else decision)
+        missing, as_bad, at_risk = sentences.preference_frame(words)
         for part, text in ((self._missing, missing), (self._as_bad, as_bad)):
             part.set_text(text, "muted" if aside else "ink")
             part.set_scale(1 if aside else LARGE)
         self._at_risk.set_text(f"  =  {at_risk}")
         for each in (self._at_risk, self._risk):
-            each.setVisible(not aside)
+            each.setVisible(not aside and not has_one_ratio)
         self.setVisible(not aside or decision.choice.step.is_chosen)
         self._optional.setVisible(aside)
         self._back.setVisible(aside and stated is not None)
@@ -115,63 +114,6 @@ class CostsSentence(Sentence):
         self._requests.chosen.emit(without_costs(self._decision))
 
 
-class TargetSentence(Sentence):
-    def __init__(self, requests: Requests, ask_for: Callable[[str], None]) -> None:
-        """`ask_for` shows the empty sentence of another kind of target, while none is set."""
-        super().__init__(requests)
-        self._key, self._ask_for = targets.USUAL, ask_for
-        self._kind = menu_link("", self._fill_kinds, "target_kind")
-        self._kind.setFont(font(LARGE))
-        self.field = self._box("target", "Target, in 100", self._type, "99.999", percent=True)
-        self._of = named(OneLine(scale=LARGE), "target_of")
-        self._chance = named(OneLine("muted"), "target_chance")
-        self._sure = named(QCheckBox(), "target_sure")
-        self._sure.clicked.connect(self._make_sure)
-        layout = row(self._kind, self.field, self._of, self._chance, self._sure, None, gap=6)
-        for place in (4, 3):
-            layout.insertSpacing(place, 10)
-        self.setLayout(layout)
-
-    def _apply_font(self) -> None:
-        super()._apply_font()
-        self._kind.setFont(font(LARGE))
-
-    def show_decision(self, decision: Decision, key: str) -> None:
-        """`key` is the rule in use, or the one whose bound is being asked for."""
-        self._decision, self._key, rule = decision, key, decision.cutoff.rule
-        analysis, bound = decision.analysis, rule.bound
-        before, after = setting.TARGETS[key if bound is None else rule.plain.key]
-        basic.set_caption(self._kind, f"{before} ▾")
-        self._of.set_text(words_of(decision)(after))
-        self.field.show_value("" if bound is None else numbers.in_full(bound, 2))
-        chance, *shorter = setting.target_chance(decision)
-        self._chance.shorter = tuple(shorter)
-        self._chance.set_text(chance)
-        can_be_sure = counts_people(analysis.choosing.models[0]) and not breach_in(analysis)
-        self._sure.setText(f"Be {numbers.threshold(analysis.settings.confidence, True)} sure")
-        self._sure.setChecked(rule.definition.is_sure)
-        self._sure.setVisible(rule.definition.is_sure or (can_be_sure and rule.sure is not None))
-
-    def _fill_kinds(self, menu: QMenu) -> None:
-        words, shown = words_of(self._decision), self._decision.choice.step.bounded(self._key)
-        for key, (before, after) in setting.TARGETS.items():
-            text = f"{before} … {words(after)}"
-            basic.add_choice(menu, text, key == shown.plain.key, partial(self._change_kind, key))
-
-    def _change_kind(self, key: str) -> None:
-        if not self._decision.choice.step.is_chosen:
-            self._ask_for(key)
-        elif key != self._decision.cutoff.rule.plain.key:
-            self._requests.chosen.emit(targets.met_now(self._decision, key))
-
-    def _type(self, bound: Fraction) -> None:
-        self._requests.chosen.emit(targets.typed(self._decision, self._key, float(bound)))
-
-    def _make_sure(self, is_sure: bool) -> None:
-        self._requests.chosen.emit(targets.surely(self._decision, is_sure))
-        self._sure.setChecked(self._decision.cutoff.definition.is_sure)
-
-
 class CutoffSentence(Sentence):
     def __init__(self, requests: Requests) -> None:
         super().__init__(requests)
@@ -185,7 +127,8 @@ class CutoffSentence(Sentence):
         before, after = setting.cutoff_frame(decision)
         self._before.set_text(before)
         self._after.set_text(after)
-        self.field.percent = decision.analysis.primary.units.is_risk
+        self.field.percent = decision.analysis.primary.units.is_risk and not decision.found
+        self.field.setVisible(selected_handle(decision) is not None)
         self.field.show_value(setting.typed_cutoff(decision))
 
     def _type(self, threshold: Fraction) -> None:

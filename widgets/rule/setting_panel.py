@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QBoxLayout
 
 from cutline.core.decision.comparing.ratio_sweep import RatioSweep
 from cutline.core.decision.decision import Decision
+from cutline.core.errors import CutlineError
 from cutline.core.interaction import targets
 from cutline.core.interaction.ways import WAYS, Way, set_by, way_of
 from cutline.core.report.tables.criteria_table import criteria_status
@@ -20,7 +21,9 @@ from cutline.widgets.painting import RIGHT
 from cutline.widgets.requests import Requests
 from cutline.widgets.rule.cost_slider import CostSlider
 from cutline.widgets.rule.score_slider import ScoreSlider
-from cutline.widgets.rule.sentences import CostsSentence, CutoffSentence, Sentence, TargetSentence
+from cutline.widgets.rule.sentences import CostsSentence, CutoffSentence, Sentence
+from cutline.widgets.rule.targets import TargetSentence
+from cutline.widgets.theme import line_height
 
 GAP = 2
 
@@ -41,6 +44,7 @@ class SettingPanel(Card):
         self._empty: tuple[Way, str] = "costs", targets.USUAL
         self._way: Way = "costs"
         self._laid_out_for: object = None
+        self._is_one_cutoff = True
         self._costs = CostsSentence(requests)
         self._target = TargetSentence(requests, self._ask_for_target)
         self._cutoff = CutoffSentence(requests)
@@ -59,7 +63,7 @@ class SettingPanel(Card):
             "Forget those answers", self._forget_answers, "link", "forget_answers"
         )
         self._above, self._below = column(self._costs, self._target, self._cutoff), column()
-        self._switch = row(None, label("Set by", "muted"), self._ways)
+        self._switch = column(row(None, label("Set by", "muted"), self._ways), None, gap=0)
         self._top = row((self._above, 1), self._switch, gap=6)
         layout = column(
             self._top,
@@ -100,7 +104,11 @@ class SettingPanel(Card):
         for field in self.findChildren(NumberField):
             field.clearFocus()
         if self._decision.choice.step.is_chosen:
-            self._requests.chosen.emit(set_by(self._decision, way))
+            try:
+                self._requests.chosen.emit(set_by(self._decision, way))
+            except CutlineError as error:
+                self._requests.refused.emit(error)
+            self._ways.show_on(self._way)
         else:
             self._ask_for(way)
         # The arrow keys must be able to go on to the next way.
@@ -123,7 +131,8 @@ class SettingPanel(Card):
         ways = QBoxLayout.Direction
         self._top.setDirection(ways.BottomToTop if needed > self.width() - 34 else ways.LeftToRight)
         aside = self._costs.sizeHint().height() + GAP
-        self._score_slider.setFixedHeight(self._cost_slider.sizeHint().height() - aside)
+        captions = 0 if self._is_one_cutoff else line_height()
+        self._score_slider.setFixedHeight(self._cost_slider.sizeHint().height() - aside + captions)
 
     def _lay_out(self) -> None:
         is_costs = self._way == "costs"
@@ -152,7 +161,8 @@ class SettingPanel(Card):
         else:
             self._cutoff.show_decision(decision)
             self._score_slider.show_decision(decision, None)
-        if self._laid_out_for != (shown := (self._way, words_of(decision))):
+        if self._laid_out_for != (shown := (self._way, words_of(decision), choice.is_one_cutoff)):
+            self._is_one_cutoff = choice.is_one_cutoff
             self._laid_out_for = shown
             self._lay_out()
         self._verdict.set_text(range_verdict(decision, sweep) if sweep else "")

@@ -110,7 +110,12 @@ def _rounded(
 def fitted_matches(decision: Decision) -> tuple[Alternative, ...]:
     """For a typed cut-off or risk: the rules that, fitted to these rows, flag the same people."""
     model, step = decision.analysis.primary, decision.choice.step
-    if not decision.cutoffs or decision.analysis.is_split or model.is_yes_no:
+    if (
+        not decision.cutoffs
+        or decision.analysis.is_split
+        or model.is_yes_no
+        or model.units.published
+    ):
         return ()
     cutoff = decision.cutoff
     is_typed_risk = cutoff.definition.trusts_risks and step.stated and step.stated.is_risk

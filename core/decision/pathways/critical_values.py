@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
-from itertools import count
 from typing import Self
 
 import numpy as np
@@ -16,11 +15,9 @@ from cutline.core.policy.conditions import (
     Arithmetic,
     Column,
     Comparison,
-    Node,
     Number,
     Term,
     Values,
-    rewritten,
 )
 from cutline.core.policy.grammar import condition_text
 from cutline.core.policy.pathway import Place
@@ -29,16 +26,6 @@ from cutline.core.policy.pathway import Place
 class NotSearchable(CutlineError):
     def __init__(self, comparison: Comparison, why: str) -> None:
         super().__init__(f"The number in “{condition_text(comparison)}” cannot be found: {why}")
-
-
-def _only_unknown(place: Place) -> Comparison:
-    places = count()
-
-    def change(node: Node) -> Node:
-        return Number(None) if isinstance(node, Number) and next(places) == place.within else node
-
-    comparison: Comparison = rewritten(place.comparison, change)
-    return comparison
 
 
 def _linear(term: Term, values: Values, whole: Comparison) -> tuple[Numbers, Numbers]:
@@ -64,7 +51,7 @@ def _linear(term: Term, values: Values, whole: Comparison) -> tuple[Numbers, Num
 
 @dataclass(frozen=True, eq=False)
 class CriticalValues:
-    """The comparison goes the way of the stronger action for those whose level reaches a cut-off."""
+    """A comparison that points to the stronger action for those whose level reaches a cut-off."""
 
     levels: Floats
     """NaN where a value is lacking, and infinite where the number makes no difference."""
@@ -79,7 +66,7 @@ class CriticalValues:
     @classmethod
     def of(cls, place: Place, values: Values, *, when_true: bool = True) -> Self:
         """`when_true` says whether it is by holding, or by failing, that it leads up."""
-        comparison = _only_unknown(place)
+        comparison = place.comparison_with(None)
         sign = comparison.sign if when_true else OPPOSITE[comparison.sign]
         if sign in ("=", "<>"):
             raise NotSearchable(comparison, "it is no cut-off. Use a sign such as >= or <.")
@@ -115,7 +102,7 @@ class CriticalValues:
         return np.where(levels < self.lowest, -np.inf, capped)
 
     def number_at(self, level: float, round_to: float | None) -> float:
-        """A short number at which just those from this `searchable` level up go the stronger way."""
+        """A short number at which just those from this `searchable` level up are flagged."""
         finite = self.levels[np.isfinite(self.levels)]
         if level == math.inf:
             top = float(finite.max(initial=max(self.lowest, 0)))

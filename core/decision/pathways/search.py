@@ -112,7 +112,7 @@ class NumberSearch:
         return np.bincount(codes, self.weight, int(np.prod(shape))).astype(float).reshape(shape)
 
     def _counts(self, cells: Floats) -> Confusion:
-        """At each pair of tried cut-offs, weighted to the population. `cells` may have replicates."""
+        """At each pair of cut-offs, weighted to the population. `cells` may have replicates."""
         reached = cells.cumsum(axis=-1).cumsum(axis=-2)
         both, either = reached[..., ::2, :, :], reached[..., 1::2, :, :]
         flagged = (both + either[..., -1:] + either[..., -1:, :] - either)[..., :-1, :-1]
@@ -127,6 +127,19 @@ class NumberSearch:
     @lazy
     def _first_round(self) -> Confusion:
         return self._counts(self._cells(self._tried(self._whole, TRIED)))
+
+    @property
+    def along_first(self) -> Confusion:
+        """For one number alone, the counts at each cut-off that the first round tries."""
+        counts = self._first_round
+        return Confusion(
+            counts.tp[:, 0], counts.fp[:, 0], counts.cases.item(), counts.controls.item()
+        )
+
+    def first_number(self, place: int) -> float:
+        """The number at one of those."""
+        level = self.cutoffs[0][self._tried(self._whole, TRIED)[0][place]]
+        return self.critical[0].number_at(float(level), self.round_to)
 
     @cached
     def numbers(self, rule: RuleChoice, goal: Goal, roughly: bool = False) -> dict[int, float]:

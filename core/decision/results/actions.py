@@ -91,7 +91,7 @@ def shares_under(decision: Decision, policy: Policy) -> ActionCounts:
 
 
 def needing(decision: Decision, policy: Policy) -> dict[str, Confusion]:
-    """For each column of a pathway, the people who get as far as the first condition that names it."""
+    """For each column of a pathway, the people who reach the first condition that names it."""
     return _needing(decision.sample, policy) if not policy.columns else {}
 
 

@@ -242,7 +242,7 @@ class RuleChoice:
 
     @property
     def plain(self) -> "RuleChoice":
-        """The rule that meets a sure rule's bounds in the sample only. Any other rule is its own."""
+        """The rule that meets a sure rule's bounds in the sample only. Any other is unchanged."""
         rule = RULES.get(self.key)
         key = f"min-{rule.measure}" if rule and rule.is_sure else self.key
         return RuleChoice(key, self.bound, self.in_every, tuple(each.plain for each in self.also))

@@ -16,7 +16,7 @@ from cutline.core.policy.preference import Preference
 
 @dataclass(frozen=True)
 class Cutoff:
-    """Its level and its threshold are NaN where they are not one number: by group, or in a pathway."""
+    """Its level and threshold are NaN where they are not one number: by group, or in a pathway."""
 
     rule: RuleChoice
     level: float = math.nan

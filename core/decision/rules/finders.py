@@ -106,7 +106,7 @@ class Searching(FittedFinder):
 
     @abstractmethod
     def merit_of(self, counts: Confusion, goal: Goal) -> Floats:
-        """NaN where a bound is not met. It rises with the cases found, and falls with the false alarms."""
+        """NaN where a bound is not met. It rises with true positives, and falls with false ones."""
 
 
 @dataclass(frozen=True)
@@ -291,9 +291,10 @@ def sure_bound(model: Model, rate: str, bound: float, confidence: float, group: 
     right = order_statistics.fewest_right(people, bound, confidence)
     if right > people:
         raise CutlineError(
-            f"To be {100 * confidence:.12g}% sure of a {rate} of {100 * bound:.12g}% takes at least "
-            f"{order_statistics.people_needed(bound, confidence):,} people {_PEOPLE[rate]}, and the "
-            f"rule has only {people:,} to go by{group and f' in “{group}”'}.",
+            f"To be {100 * confidence:.12g}% sure of a {rate} of {100 * bound:.12g}% takes "
+            f"at least {order_statistics.people_needed(bound, confidence):,} people "
+            f"{_PEOPLE[rate]}, and the rule has only {people:,} to go by"
+            f"{group and f' in “{group}”'}.",
             "Lower the bound or {confidence}, or gather more data.",
         )
     return right / people

@@ -121,11 +121,11 @@ def _group_halves(
 @cached
 def excess_of(model: Model, cutoff: Cutoff, seed: int, fixed_totals: bool) -> Excess:
     """Choose on one random half of the people, and judge on the other."""
-    if np.isinf(cutoff.level):
+    if np.isinf(cutoff.level) or cutoff.goal is None:
         # "No one" and "everyone" do the same in any sample.
         return Excess()
     model, goal = cutoff.searched(model), cutoff.goal
-    if goal is not None and goal.groups:
+    if goal.groups:
         grid, in_groups = _group_halves(model, goal.groups, seed, fixed_totals)
         places, is_met = best_meeting(goal, in_groups.__getitem__)
         counts, levels = in_groups[""], np.where(is_met, grid[places], np.nan)

@@ -1,4 +1,4 @@
-"""Round cut-offs. A rule searches the scores rounded down, where only multiples tell people apart."""
+"""Round cut-offs. A rule searches the scores rounded down to a multiple, and so finds one."""
 
 import math
 from dataclasses import replace
@@ -43,7 +43,8 @@ def rounded_down(model: Model, step: float) -> Model:
     units = model.units
     if units.is_risk and step > 0.5:
         raise CutlineError(
-            f"“{model.name}” is a risk from 0 to 1, so its cut-offs cannot be multiples of {step:g}.",
+            f"“{model.name}” is a risk from 0 to 1, so its cut-offs cannot be multiples of "
+            f"{step:g}.",
             "For whole percentages, give {round_to:0.01}.",
         )
     if units.published:

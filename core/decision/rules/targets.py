@@ -58,7 +58,7 @@ def counts_along(model: Model, goal: Goal, grid: CutoffGrid) -> CountsIn:
 
 @dataclass(frozen=True)
 class AllTargets(Highest):
-    """With a target for sensitivity or NPV, the best specificity; otherwise the best sensitivity."""
+    """The best specificity if there is a target for sensitivity or NPV, else sensitivity."""
 
     merit: None = None  # type: ignore[assignment]
 
@@ -159,8 +159,9 @@ class TargetsUnmet(CutlineError):
                 yield f"None has both {_named(wide)} and {_named(narrow)}."
                 continue
             needs = f"a cut-off of {spelled(highest)} or {sides[0]}"
+            needs = "everyone to be flagged" if highest == EVERYONE else needs
             yield (
-                f"Having {_named(wide)} takes {'everyone to be flagged' if highest == EVERYONE else needs}, "
+                f"Having {_named(wide)} takes {needs}, "
                 f"and having {_named(narrow)} takes one of {spelled(lowest)} or {sides[1]}. Relax "
                 "one of them, or give each a cut-off of its own, with a third action in between."
             )

@@ -1,4 +1,4 @@
-"""Columns of numbers that may be written as words: yes and no, or ordered words such as low and high."""
+"""Columns of numbers written as words: yes and no, or ordered words such as low and high."""
 
 from collections.abc import Sequence
 

@@ -54,7 +54,7 @@ class PublishedTable(MemoryTable):
         *,
         lower_is_positive: bool = False,
     ) -> None:
-        """From the cut-off that flags the most, each with the shares of cases and controls flagged."""
+        """The shares of cases and controls flagged at each cut-off, from the one flagging most."""
         self.score, self.cutoffs = score, tuple(cutoffs)
         self.has_sizes, self.lower_is_positive = sizes is not None, lower_is_positive
         gap = cutoffs[1] - cutoffs[0] if cutoffs[1:] else -1 if lower_is_positive else 1
@@ -127,7 +127,8 @@ def _of_cutoffs(table: SourceTable, found: dict[str, str]) -> PublishedTable:
     if "cutoff" not in found:
         if len(flagged) > 1:
             raise CutlineError(
-                f'{table.name} has several rows of rates, and no column "cutoff" to tell them apart.'
+                f'{table.name} has several rows of rates, and no column "cutoff" to tell them '
+                "apart."
             )
         return PublishedTable(table.name, "test", [1.0], flagged, sizes)
     return _in_order(table, found["cutoff"], flagged, sizes)

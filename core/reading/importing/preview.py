@@ -7,6 +7,16 @@ from cutline.core.options import DataOptions
 
 
 @dataclass(frozen=True)
+class ColumnOffer:
+    """A column that a rule could go by."""
+
+    name: str
+    labels: tuple[str, ...] = ()
+    usual: tuple[float, ...] = ()
+    """For a column of numbers, round values at some of its quantiles."""
+
+
+@dataclass(frozen=True)
 class ColumnPreview:
     name: str
     holds: str

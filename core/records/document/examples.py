@@ -26,7 +26,7 @@ def _around(value: float) -> list[float]:
 
 
 def _values(record: Record) -> dict[str, list[Value]] | None:
-    """Those worth trying in each column. None if a condition has arithmetic, or compares two columns."""
+    """Those worth trying in each column. None if a condition has arithmetic or two columns."""
     found: dict[str, list[float]] = {}
     sign = 1 if record.decision.own_comparison == ">=" else -1
     for part in (x for each in recorded_policy(record).branches for x in walk(each.when)):
@@ -48,7 +48,7 @@ def _values(record: Record) -> dict[str, list[Value]] | None:
 
 
 def examples_table(record: Record) -> Table | None:
-    """Pairs of rows that differ in one value, and so in their action. It is worked out by `apply`."""
+    """Pairs of rows that differ in one value, and so in the action that `apply` gives them."""
     values = _values(record)
     if not values or not 0 < math.prod(map(len, values.values())) <= MOST_TRIED:
         return None

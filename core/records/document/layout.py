@@ -92,7 +92,7 @@ def _evidence(record: Record) -> Iterator[Block]:
 
 
 def _simpler(record: Record) -> list[str]:
-    """The keys of the tables that set the rule against simpler ones, of which each step has its own."""
+    """The keys of the tables that set the rule against simpler ones. Each step has its own."""
     kinds = ("second_test", "by_group", "single_tests", "round")
     return [key for kind in kinds for key in record.exhibits.tables if key.startswith(kind)]
 

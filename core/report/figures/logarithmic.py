@@ -1,4 +1,4 @@
-"""A figure with a logarithmic x axis, as one on a linear axis of logarithms, which views can draw."""
+"""A figure with a logarithmic x axis, restated on a linear axis of logarithms for drawing."""
 
 import math
 from collections.abc import Callable

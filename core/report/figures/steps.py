@@ -32,7 +32,7 @@ def with_other_steps(
 
 
 def along_score(decision: Decision, height: Callable[[float], float]) -> Marks:
-    """For a plot along the score: a marker for each cut-off on it, at a height for its threshold."""
+    """For a plot along the score: a marker for each cut-off, at the curve's height there."""
     chosen, spots, point = selected_handle(decision), [], None
     units, is_named = decision.analysis.primary.units, len(decision.steps) > 1
     for handle in handles(decision):

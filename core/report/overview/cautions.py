@@ -68,7 +68,7 @@ def _unmet_criteria(decision: Decision) -> Iterator[Caveat]:
 
 
 def _no_better_than_today(decision: Decision) -> Iterator[Caveat]:
-    """Against a cut-off on the same score, or a whole rule. Any other practice is among the competitors."""
+    """Against a cut-off on the same score, or a whole rule. Any other practice is a competitor."""
     today = current_practice(decision)
     if decision.comparison is None or today is None or today.point is None:
         return
@@ -118,6 +118,7 @@ def _prevalence(decision: Decision) -> Iterator[Caveat]:
             words("Of every 100 {people} studied, {count} had {condition}", count=in_100(share)),
             words(
                 "If the {people} that we see have {condition} less often, more of them will be "
-                "{participle} needlessly."
+                "{strongest} needlessly.",
+                strongest=words.participles[-1],
             ),
         )

@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.decision.comparing.alternatives import chosen
+from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.results.by_group import group_gain
 from cutline.core.evidence.analysis import Stage
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.report.overview import effects
 from cutline.core.report.overview.trade_offs import against_others
 from cutline.core.report.overview.volume import at_volume
+from cutline.core.report.policies.tables import gain_sentence, tests_needed
 from cutline.core.report.tables.comparison_tables import exact_cutoff
 from cutline.core.report.text import numbers, people, sentences, verdicts
 from cutline.core.report.text.elicitation import expected_cost_sentence
@@ -68,7 +71,15 @@ def _rule_caption(decision: Decision) -> str:
     """`sentences.rule_in_use`, in the few words that the panel has room for."""
     rule, chance = decision.cutoff.rule, chosen(decision).chance_met
     if not decision.choice.step.is_chosen:
-        return f"Example cut-off: {exact_cutoff(decision, 0)}"
+        return (
+            f"Example cut-off: {exact_cutoff(decision, 0)}"
+            if decision.cutoff.is_one_number
+            else "An example"
+        )
+    if rule.is_compound:
+        return (
+            f"{len(rule.targets)} safety targets" if rule.also else "A safety target in every group"
+        )
     if rule.bound is None or math.isnan(chance):
         return sentences.rule_in_use(decision)
     bound = f"{rule.plain.definition.bound_label} {numbers.threshold(rule.bound, True)}"
@@ -80,8 +91,8 @@ def _benefits(decision: Decision, *, in_file: bool) -> tuple[str, str]:
     comparison, words = decision.comparison, words_of(decision)
     if not decision.choice.step.is_chosen:
         return STARTING[0], ""
-    if comparison is None:
-        return effects.found(decision, in_brief=True).removesuffix("."), ""
+    if comparison is None or len(decision.steps) > 1:
+        return effects.found(decision.at_step(0), in_brief=True).removesuffix("."), ""
     per_person, decimals = in_file or words.analyst, len(str(words.base))
     others, current = [comparison.everyone, comparison.no_one], decision.current_practice
     if current is not None and current.kind == "comparator":
@@ -114,12 +125,24 @@ def matrix(decision: Decision, *, in_file: bool = False) -> Matrix:
 def _meaning(decision: Decision, *, in_file: bool) -> str:
     if not decision.choice.step.is_chosen:
         return STARTING[1]
+    if not decision.choice.is_one_cutoff:
+        return _of_whole_rule(decision)
     is_own = in_file and decision.analysis.settings.prevalence is None
     out_of = max(round(decision.point.counts.n), 1) if is_own else words_of(decision).base
     return joined(
         against_others(decision, out_of) or _against_everyone(decision, out_of),
         verdicts.certainty(decision),
         expected_cost_sentence(decision),
+    )
+
+
+def _of_whole_rule(decision: Decision) -> str:
+    """The cards give the counts, so this says only what they do not."""
+    base, gain = words_of(decision).base, None if decision.approximate else group_gain(decision)
+    return joined(
+        tests_needed(decision, base),
+        against_others(decision, base) if current_practice(decision.at_step(0)) else "",
+        gain_sentence(decision, gain, in_brief=True) if gain and len(decision.steps) == 1 else "",
     )
 
 

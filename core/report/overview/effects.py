@@ -70,9 +70,9 @@ def whom(decision: Decision) -> str:
 
 
 def outcome_counts(decision: Decision, shares: Confusion | None = None) -> list[OutcomeCount]:
-    """As a record stores them. `shares` are those of a practice with two actions, if not the rule's.
+    """As a record stores them. `shares` are those of a practice with two actions, or the rule's.
 
-    Two actions have the four outcomes. More have a pair for each, named after it, the strongest first.
+    Two actions have the four outcomes. With more, each action has a pair, the strongest first.
     """
     words, people = words_of(decision), people_shown(decision)
     if shares is None and len(decision.steps) > 1:

@@ -67,14 +67,19 @@ def _by_action(decision: Decision, volume: float, *, in_brief: bool) -> str:
     if math.isnan(sum(shares) + missed):
         return ""
     period = _period(volume, max(shares) * volume)
-    counts = [_rounded(share * volume / IN_A_YEAR[period]) for share in shares]
+    first, *others = (share * volume / IN_A_YEAR[period] for share in shares)
+    parts = [
+        f"{_rounded(count)} {done}"
+        for count, done in zip(others, words.participles[2:], strict=True)
+    ]
     acted = listed(
-        [f"{count} {done}" for count, done in zip(counts, words.participles[1:], strict=True)]
+        [f"{_so_many(first, 'person', period, words)} would be {words.participles[1]}", *parts]
     )
     coming = _volume(volume, () if in_brief else (period, "year"), words)
     return joined(
-        f"At {coming}, each {period} would see about {acted}.",
-        f"{capital(_so_many(missed * volume, 'case', 'year', words))} would be {words.participles[0]}.",
+        f"At {coming}, {acted}.",
+        f"{capital(_so_many(missed * volume, 'case', 'year', words))} would be "
+        f"{words.participles[0]}.",
     )
 
 

@@ -121,8 +121,10 @@ def _simpler(decision: Decision) -> Iterator[Option]:
         yield from _changed(decision, "{rule} (surer to meet our targets)", steps=sure)
     if len(steps) == 1:
         for each in single_tests(decision):
-            start = "Test everyone, and go by whether" if each.is_later else "Go only by whether"
-            label = f"{start} {in_words(decision.analysis, each.comparison)}"
+            template = (
+                "Test everyone, and {verb} if {holds}" if each.is_later else "{Verb} if {holds}"
+            )
+            label = words_of(decision)(template, holds=in_words(decision.analysis, each.comparison))
             tested = float(each.column == later_test(decision))
             yield Option(label, ActionCounts((each.point.shares,)), tested=tested)
     elif len(steps) == 2:
@@ -147,7 +149,7 @@ def _options(decision: Decision) -> Iterator[Option]:
 
 
 def _summary(shares: ActionCounts, people: int) -> list[tuple[float, float]]:
-    """In whole people and as real shares: the missed, any between the ends, and the false alarms."""
+    """The missed, those given a middle action, and the false alarms: as people and as shares."""
 
     def figures(counts: ActionCounts) -> list[float]:
         first, last = counts.steps[0], counts.steps[-1]

@@ -124,15 +124,22 @@ def _flags_all(handle: Handle) -> bool:
 
 
 def step_condition(decision: Decision, step: int) -> str:
-    """What takes someone above a step, as in "16 or more if sex is “F”, or 34 or more if…"."""
-    units, by, parts = decision.analysis.primary.units, decision.choice.by, []
-    for handle in (each for each in handles(decision) if each.step == step):
-        if math.isfinite(handle.value) or _flags_all(handle):
-            side = reaching(handle.value, units) if math.isfinite(handle.value) else "anything"
-            parts.append(
-                f"{side} when {in_group(by, handle.group)}" if by and handle.group else side
-            )
-    return "; or ".join(parts) if len(parts) > 2 else ", or ".join(parts)
+    """What takes someone above a step, as in "16 or more". Empty if nothing does."""
+    units, by = decision.analysis.primary.units, decision.choice.by
+    own = [each for each in handles(decision) if each.step == step]
+
+    def cutoff(handle: Handle) -> str:
+        if math.isfinite(handle.value):
+            return numbers.cutoff(handle.value, units)
+        return "everyone" if _flags_all(handle) else "no one"
+
+    if by and own[0].group:
+        side = "above" if _signs(units)[0] == ">=" else "below"
+        cutoffs = "; ".join(f"{each.group}: {cutoff(each)}" for each in own)
+        return f"at or {side} the cut-off for {column_name(by.column)} ({cutoffs})"
+    if math.isfinite(own[0].value):
+        return reaching(own[0].value, units)
+    return "anything" * _flags_all(own[0])
 
 
 def _zone_lines(decision: Decision, subject: str) -> list[str]:
@@ -162,7 +169,7 @@ def _zone_lines(decision: Decision, subject: str) -> list[str]:
 
 def rule_lines(decision: Decision, model_name: str = "") -> list[str]:
     """The whole rule, a line for each action or condition."""
-    actions, subject = _action_names(decision), score_name(decision, model_name)
+    actions, subject = action_names(decision), score_name(decision, model_name)
     if decision.found:
         pathway = decision.found.pathway
         pairs = zip(pathway.conditions, pathway.branches, strict=True)
@@ -181,7 +188,7 @@ def rule_lines(decision: Decision, model_name: str = "") -> list[str]:
     return [*lines, f"{'Everyone else' if lines else 'Everyone'}: {otherwise}."]
 
 
-def _action_names(decision: Decision) -> tuple[str, ...]:
+def action_names(decision: Decision) -> tuple[str, ...]:
     """Actions that nobody named go by the user's verb."""
     words, actions = words_of(decision), decision.choice.actions
     if len(actions) > 2 or words.names_both_sides:
@@ -190,7 +197,7 @@ def _action_names(decision: Decision) -> tuple[str, ...]:
 
 
 def action_name(decision: Decision, action: int) -> str:
-    return capital(_action_names(decision)[action])
+    return capital(action_names(decision)[action])
 
 
 def rule_in_brief(decision: Decision) -> str:
@@ -221,7 +228,7 @@ def rule_in_brief(decision: Decision) -> str:
 
 def exact_rule(decision: Decision) -> str:
     """As conditions on the file's own columns, of which the first that holds decides."""
-    actions, by = _action_names(decision), decision.choice.by
+    actions, by = action_names(decision), decision.choice.by
     if decision.found:
         pathway = decision.found.pathway
         branches = [(each.condition, actions[each.action]) for each in pathway.branches]

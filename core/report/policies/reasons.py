@@ -50,8 +50,8 @@ def _all_by_targets(decision: Decision) -> str:
     ] or [str(targets)]
     sure = numbers.threshold(decision.analysis.settings.confidence, True)
     return joined(
-        f"We set {count[0]} safety targets, and took the cut-offs that meet them in the study while "
-        "leaving the fewest people in between.",
+        f"We set {count[0]} safety targets, and took the cut-offs that meet them in the study "
+        "while leaving the fewest people in between.",
         f"We left a margin, to be {sure} sure." * any(x[0].rule.is_sure for x in decision.steps),
     )
 
@@ -170,7 +170,7 @@ def reasons(decision: Decision) -> dict[str, str]:
     )
     return {
         "rule": joined(*said, _typed(decision)),
-        "groups": f"Each {column_name(choice.by.column)} group got its own cut-off."
+        "groups": f"We looked for a separate cut-off in each {column_name(choice.by.column)} group."
         if by and choice.by
         else "",
         "rounding": rounding(decision),

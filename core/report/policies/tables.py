@@ -64,7 +64,7 @@ def _change(own: Confusion, shared: Confusion, decision: Decision) -> Cell:
     return Cell(change.first_line, change.second_line)
 
 
-def gain_sentence(decision: Decision, gain: GroupGain) -> str:
+def gain_sentence(decision: Decision, gain: GroupGain, *, in_brief: bool = False) -> str:
     """What cut-offs by group are expected to gain in new people."""
     words, shared, own = words_of(decision), gain.shared.cutoff, decision.cutoff.definition
     way = "bound" if own.basis == "bound" else "other"
@@ -75,13 +75,14 @@ def gain_sentence(decision: Decision, gain: GroupGain) -> str:
         gain.shared_point.shares,
     )
     said = words(
-        "Against one cut-off for all ({cutoff}, {way}), cut-offs by group give {change} {per}{luck}.",
+        "Against one cut-off for all ({cutoff}, {way}), cut-offs by group give {change} "
+        "{per}{luck}.",
         cutoff=sentences.cutoff_text(decision.analysis.primary.units, shared),
         way=words(_SHARED_BY[way]),
         change=difference_in_people(gain.own_expected, gain.shared_expected, words),
         luck=", after allowing for luck in fitting them" * is_corrected,
     )
-    if math.isnan((benefit := gain.net_benefit).value):
+    if in_brief or math.isnan((benefit := gain.net_benefit).value):
         return said
     amount = numbers.estimate_of(benefit, "per base", words.base)
     return joined(said, words("In net benefit the gain is {amount} {per}.", amount=amount))
@@ -227,8 +228,8 @@ def step_tables(decision: Decision) -> dict[str, Table]:
     return {key: table for key, table in tables.items() if table}
 
 
-def policy_tables(decision: Decision) -> dict[str, Table]:
-    """By the keys that a record stores them under. One cut-off with one target has none."""
+def whole_rule_tables(decision: Decision) -> dict[str, Table]:
+    """One cut-off with one target has none."""
     tables = {}
     if decision.cutoffs and not decision.choice.is_one_cutoff:
         tables["actions"] = actions_table(decision)
@@ -236,6 +237,12 @@ def policy_tables(decision: Decision) -> dict[str, Table]:
         tables["targets"] = targets.targets_table(decision)
     if decision.cutoffs and (second_test := second_test_table(decision)):
         tables["second_test"] = second_test
+    return tables
+
+
+def policy_tables(decision: Decision) -> dict[str, Table]:
+    """By the keys that a record stores them under."""
+    tables = whole_rule_tables(decision)
     for step in decision.each_step:
         tables |= {f"{key}_{step.choice.selected + 1}": x for key, x in step_tables(step).items()}
     return tables

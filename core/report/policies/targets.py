@@ -1,4 +1,4 @@
-"""Several safety targets in words: what was asked, how each fares, and what being sure would cost."""
+"""Several safety targets in words: what was asked, how each fares, and what being sure costs."""
 
 import math
 
@@ -13,7 +13,7 @@ from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers, sentences
 from cutline.core.report.text.people import difference_in_people, words_of
 from cutline.core.report.text.targets import bound_phrase, in_100
-from cutline.core.report.text.words import capital, joined, listed
+from cutline.core.report.text.words import joined, listed
 
 _OF_100 = {
     "sensitivity": "with {condition}, {participle}",
@@ -142,13 +142,13 @@ def doubt_about_targets(decision: Decision, results: list[TargetResult]) -> str:
             "In “{report_on}” it is not so that the rule {does}.", does=listed(list(names), "or")
         )
     chances = sorted(each.chance for each in unsure if not math.isnan(each.chance))
-    met = "Each was met in the study" if results[1:] else "It was met in the study"
+    met = "All were met in the study" if results[1:] else "It was met in the study"
     if len(chances) < len(unsure):
         return f"{met}, but the true figures could be lower."
     low, high = (numbers.chance(each, confidence) for each in (chances[0], chances[-1]))
     if len(chances) == 1:
-        which = capital(target_phrase(decision.at_step(unsure[0].step), unsure[0].target))
-        return f"{met}, but the chance is only {low} that the rule really {which[:1].lower()}{which[1:]}."
-    span = low if low == high else f"from {low} to {high}"
-    each = "each" if len(unsure) == len(results) else f"each of {len(unsure)} of them"
-    return f"{met}, but the chance that {each} really holds is only {span}."
+        which = target_phrase(decision.at_step(unsure[0].step), unsure[0].target)
+        return f"{met}, but the chance is only {low} that the rule really {which}."
+    span = low if low == high else f"{low} to {high}"
+    some = "" if len(unsure) == len(results) else f"for {len(unsure)} of the {len(results)} "
+    return f"{met}, but {some}the chance of really holding is only {span}."

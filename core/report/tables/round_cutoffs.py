@@ -1,4 +1,4 @@
-"""The round cut-offs near the chosen one, for a test whose results are reported in round numbers."""
+"""The round cut-offs near the chosen one, for a test that is reported in round numbers."""
 
 import contextlib
 import math
@@ -44,7 +44,7 @@ def _nearby(decision: Decision, chosen: float) -> list[float]:
 
 @cached
 def round_cutoffs_table(decision: Decision) -> Table | None:
-    """For a raw score's selected cut-off, among the people that it is for. A row's key is its cut-off."""
+    """Near a raw score's selected cut-off, among the people it is for. Keyed by cut-off."""
     model, handle, by = decision.analysis.primary, selected_handle(decision), decision.choice.by
     if (
         model.units.is_risk

@@ -2,43 +2,70 @@
 
 import math
 
-from cutline.core.decision.comparing.alternatives import chosen
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.handles import selected_handle
+from cutline.core.decision.results.targets import step_targets
+from cutline.core.decision.rules.catalogue import RuleChoice
 from cutline.core.options import IN_A_YEAR
+from cutline.core.report.policies.conditions import column_name
+from cutline.core.report.policies.fields import around_number, box_text
 from cutline.core.report.text import numbers, sentences
 from cutline.core.report.text.people import words_of
+from cutline.core.report.text.words import joined
 
 TARGETS = {
     "min-sensitivity": ("Find at least", "of every 100 {cases}"),
     "min-specificity": ("Spare at least", "of every 100 {people} without {condition}"),
     "min-ppv": ("Be right about at least", "of every 100 who are {participle}"),
+    "min-npv": ("Be right about at least", "of every 100 who are {other_participle}"),
     "max-flagged": ("Act on at most", "of every 100 {people}"),
 }
 """For each rule with a bound, the words before the bound and after it."""
 
 
-def target_chance(decision: Decision) -> tuple[str, ...]:
-    """How likely the target is to hold, the longest form first. Empty if that is not known."""
-    likely = sentences.likely_to_hold(decision, chosen(decision).chance_met)
-    if not likely:
+def target_frame(decision: Decision, target: RuleChoice, *, is_first: bool) -> tuple[str, str]:
+    """The words before a target's box and after it."""
+    before, after = TARGETS[target.plain.key]
+    groups = decision.choice.by if decision.cutoff.groups else target.in_every
+    where = f", in each {column_name(groups.column)} group" if groups else ""
+    return before if is_first else f"and {before.lower()}", words_of(decision)(after) + where
+
+
+def target_chance(decision: Decision, target: RuleChoice | None) -> tuple[str, ...]:
+    """How likely it is to hold, in its worst group, the longest form first. Empty if not known."""
+    chances = [each.chance for each in step_targets(decision) if each.target == target]
+    if not chances or any(map(math.isnan, chances)):
         return ("",)
+    likely = sentences.likely_to_hold(decision, min(chances))
+    if len(chances) > 1:
+        return f"{likely} in the worst", likely
     return words_of(decision)("{likely} in new {people}", likely=likely), likely
 
 
 def cutoff_frame(decision: Decision) -> tuple[str, str]:
-    """The words before a typed cut-off and after it."""
-    words, units = words_of(decision), decision.analysis.primary.units
-    if units.is_risk:
-        return words("{Verb} when the risk is"), "or more"
-    return words("{Verb} when {model} is"), "or less" if units.lower_is_positive else "or more"
+    """The words before the selected number's box and after it."""
+    words, units, handle = (
+        words_of(decision),
+        decision.analysis.primary.units,
+        selected_handle(decision),
+    )
+    if handle is None:
+        return "This pathway has no number to move.", ""
+    if handle.place is not None:
+        return around_number(decision, handle.place)
+    start = "{Verb} when" if not handle.group else "For “{group}”, {verb} when"
+    before = words(start + (" the risk is" if units.is_risk else " {model} is"), group=handle.group)
+    side = "or less" if units.lower_is_positive and not units.is_risk else "or more"
+    word = (
+        f"({numbers.cutoff(handle.value, units)})" if units.words and typed_cutoff(decision) else ""
+    )
+    return before, joined(word, units.unit, side)
 
 
 def typed_cutoff(decision: Decision) -> str:
     """As it stands in a box. Empty if none is chosen, or if everyone is treated alike."""
-    threshold = decision.printed.threshold
-    if not decision.choice.step.is_chosen or math.isinf(threshold):
-        return ""
-    return numbers.threshold(threshold, decision.analysis.primary.units.is_risk)
+    handle = selected_handle(decision)
+    return box_text(decision, handle) if handle else ""
 
 
 def prevalence_question(decision: Decision) -> tuple[str, ...]:

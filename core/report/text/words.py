@@ -46,18 +46,23 @@ def joined(*parts: str, by: str = " ") -> str:
 def _verbs(nouns: Nouns, actions: tuple[str, ...]) -> list[Verb | None]:
     """For each action. That of those below a lone cut-off is None unless it has a name."""
     own = Verb(nouns.verb, nouns.participle)
+
+    def named(name: str) -> Verb:
+        verb, noun = Verb.named(name), noun_for(name)
+        return (
+            replace(verb, participle=f"given {with_article(noun)}")
+            if noun and not verb.takes_object
+            else verb
+        )
+
     return [
-        None
-        if name == YES_OR_NO[0]
-        else own
-        if name in (YES_OR_NO[1], nouns.verb)
-        else Verb.named(name)
+        None if name == YES_OR_NO[0] else own if name in (YES_OR_NO[1], nouns.verb) else named(name)
         for name in actions
     ]
 
 
 def _sides(participles: list[str], actions: tuple[str, ...], step: int) -> tuple[str, str]:
-    """What is done to those below a step, and to those above it. Either may span several actions."""
+    """What is done to those below a step, and to those above. Either may span several actions."""
     below, above = participles[step : step + 2]
     if 0 < step < len(actions) - 2:
         return f"given less than “{actions[step + 1]}”", f"given “{actions[step + 1]}” or more"

@@ -59,7 +59,7 @@ def unsure_targets(decision: Decision) -> Iterator[Caveat]:
 
 
 def groups_gain_nothing(decision: Decision) -> Iterator[Caveat]:
-    """By the costs alone: targets by group are about fairness, and are allowed to cost something."""
+    """By the costs alone: targets by group are about fairness, and may cost something."""
     is_weighed = decision.choice.step.stated and decision.cutoff.definition.basis != "bound"
     gain = group_gain(decision) if is_weighed and not decision.approximate else None
     if gain is None:
@@ -89,7 +89,8 @@ def simpler_is_as_good(decision: Decision) -> Iterator[Caveat]:
         yield Caveat(
             "simpler-rule",
             "One test alone does as well",
-            f"At these costs, it is enough to go by whether {in_words(decision.analysis, best.comparison)}.",
+            "At these costs, it is enough to go by whether "
+            f"{in_words(decision.analysis, best.comparison)}.",
             "cutoffs",
             "Consider that simpler rule.",
         )
@@ -129,6 +130,6 @@ def doubtful_values(decision: Decision) -> Iterator[Caveat]:
         yield Caveat(
             "curves-of-fewer",
             "The curves are of fewer people than the counts",
-            f"They show the {numbers.count(extra)} rows that have every score. The pathway's counts "
-            "also take in those for whom it did not need one.",
+            f"They show the {numbers.count(extra)} rows that have every score. "
+            "The pathway's counts also take in those for whom it did not need one.",
         )

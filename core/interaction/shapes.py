@@ -1,0 +1,147 @@
+"""Changing what a rule is made of: its actions, its groups, its pathway and its second test."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cutline.core.decision.choice import Choice, PinnedChoice, Step, WholeRule
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.finding import group_names
+from cutline.core.decision.handles import Handle, handles, typed_rule
+from cutline.core.decision.rules.catalogue import FIXED
+from cutline.core.policy.grouping import Grouping
+from cutline.core.policy.pathway import Pathway, When
+from cutline.core.policy.second_test import SecondTest
+
+
+def select(choice: Choice, step: int, number: int = 0) -> Choice:
+    return replace(choice, selected=step, selected_number=number)
+
+
+def select_handle(choice: Choice, handle: Handle) -> Choice:
+    return select(choice, handle.step, handle.index)
+
+
+def select_action(decision: Decision, action: int) -> Choice:
+    """The step into it. The mildest action has none, and takes the first."""
+    step, pathway = max(action - 1, 0), decision.choice.pathway
+    own = [
+        each.index
+        for each in handles(decision)
+        if each.place and pathway and pathway.branches[each.place.branch].action == action
+    ]
+    others = [each.index for each in handles(decision) if each.step == step]
+    return select(decision.choice, step, next(iter(own + others), 0))
+
+
+def with_actions(choice: Choice, actions: Sequence[tuple[str, int | None]]) -> Choice:
+    """From the mildest, each with its place before, or None if it is new.
+
+    A step stays with the action that it leads out of, and a new one is not yet chosen.
+    """
+    before = [place for _, place in actions]
+    kept = [place for place in before if place is not None]
+    steps = [Step() if x is None or x == kept[-1] else choice.steps[x] for x in before[:-1]]
+    pathway = choice.pathway
+    if pathway is not None:
+        branches = (
+            When(before.index(x.action), x.condition) for x in pathway.branches if x.action in kept
+        )
+        nearest = max((x for x in kept if x <= pathway.otherwise), default=next(iter(kept), None))
+        pathway = Pathway(tuple(branches), before.index(nearest))
+    new = [at for at, step in enumerate(steps) if step == Step()]
+    changed = replace(
+        choice,
+        actions=tuple(name for name, _ in actions),
+        steps=tuple(steps),
+        selected=new[0] if new else min(choice.selected, len(steps) - 1),
+        selected_number=0,
+        second_test=choice.second_test if before == list(range(len(choice.actions))) else None,
+        pathway=None,
+    )
+    if pathway is None:
+        return changed
+    return changed.with_pathway(pathway) if pathway.branches else _without_pathway(changed)
+
+
+def _without_pathway(choice: Choice) -> Choice:
+    steps = (x.changed(rule=None) if x.rule == FIXED else x for x in choice.steps)
+    return replace(choice, steps=tuple(steps), pathway=None, selected_number=0)
+
+
+def with_pathway(choice: Choice, pathway: Pathway | None) -> Choice:
+    """It takes the place of any cut-offs, and of a second test."""
+    if pathway is None:
+        return _without_pathway(choice)
+    changed = replace(choice, by=None, second_test=None).with_pathway(pathway)
+    first = next(iter(pathway.unknowns or pathway.numbers), None)
+    step = pathway.steps_of(first.branch).start if first else 0
+    return select(changed, min(step, len(changed.steps) - 1), first.index if first else 0)
+
+
+def with_groups(decision: Decision, by: Grouping | None) -> Choice:
+    """The selected step gets a cut-off for each group. The others keep one for all."""
+    choice = decision.choice
+    steps = []
+    for index, step in enumerate(choice.steps):
+        if step.by_group:
+            own = (x.value for x in handles(decision) if x.step == index)
+            step = step.changed(rule=FIXED, thresholds=(next(own),))
+        steps.append(replace(step, is_shared=bool(by and step.rule != FIXED)))
+    changed = replace(choice, by=by, steps=tuple(steps), selected_number=0)
+    return split(decision, changed) if by else changed
+
+
+def split(decision: Decision, choice: Choice) -> Choice:
+    """With the selected step by group: found in each if a rule finds it, and else typed alike."""
+    assert choice.by is not None
+    rule = decision.cutoff.rule
+    if rule.definition.is_fitted:
+        return choice.with_step(is_shared=False, rule=choice.step.rule and choice.step.rule.overall)
+    value = next(each.value for each in handles(decision) if each.step == choice.selected)
+    typed = tuple((name, value) for name in group_names(decision.analysis, choice.by))
+    return choice.with_step(rule=FIXED, thresholds=(), by_group=typed, is_shared=False)
+
+
+def shared(decision: Decision) -> Choice:
+    """With one cut-off for all at the selected step: the selected group's, if they are typed."""
+    choice = replace(decision.choice, selected_number=0)
+    if choice.step.by_group:
+        own = [each.value for each in handles(decision) if each.step == choice.selected]
+        choice = choice.with_step(
+            rule=FIXED, thresholds=(own[min(decision.choice.selected_number, len(own) - 1)],)
+        )
+    else:
+        choice = choice.with_step(is_shared=True)
+    others = [step[0].groups for at, step in enumerate(decision.steps) if at != choice.selected]
+    if any(others):
+        return choice
+    return replace(choice, by=None, steps=tuple(replace(x, is_shared=False) for x in choice.steps))
+
+
+def with_second_test(choice: Choice, test: SecondTest | None) -> Choice:
+    """Both cut-offs then follow from its costs."""
+    if test is None:
+        return replace(choice, second_test=None)
+    steps = tuple(
+        x.changed(rule=x.rule_by_costs, thresholds=(), elicitation=None, plausible=None)
+        for x in choice.steps
+    )
+    return replace(choice, steps=steps).with_second_test(test)
+
+
+def as_current_practice(decision: Decision) -> Choice:
+    choice = replace(decision.choice, current_practice=None, current_cutoff=None, current_rule=None)
+    threshold = handles(decision)[0].value if choice.is_one_cutoff else None
+    if threshold is None or abs(threshold) == float("inf"):
+        return replace(choice, current_rule=typed_rule(decision))
+    return replace(choice, current_cutoff=threshold)
+
+
+def pinned(choice: Choice, name: str) -> PinnedChoice:
+    step = choice.step
+    if choice.is_one_cutoff and not choice.round_to:
+        return PinnedChoice(name, step.stated, step.rule, step.thresholds, step.rivals)
+    steps = tuple(
+        replace(x, preference=x.stated, starting=False, elicitation=None) for x in choice.steps
+    )
+    return PinnedChoice(name, None, whole=replace(WholeRule.of(choice), steps=steps))

@@ -1,0 +1,106 @@
+"""Each action's condition as lines of text with boxes for its numbers, as its card shows it."""
+
+import math
+from dataclasses import dataclass
+
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.handles import Handle, handles
+from cutline.core.decision.pathways.checks import as_cutoff
+from cutline.core.policy.conditions import HasLabel, Sign
+from cutline.core.policy.grammar import Printer
+from cutline.core.policy.pathway import Place
+from cutline.core.report.policies.conditions import column_name, column_units, score_name
+from cutline.core.report.text import numbers
+
+_BOX, _BREAK = "\ue000", "\ue001"
+_SIGNS = {"AND": f"{_BREAK}and", "OR": f"{_BREAK}or", "NOT": "not", "-": "−", "*": "×", "/": "÷"}
+_SIGNS |= {">=": "≥", "<=": "≤", "<>": "≠"}
+
+
+@dataclass(frozen=True)
+class Box:
+    """By what stays the same while its number changes."""
+
+    step: int | None
+    """None in a pathway, whose numbers are counted across all steps."""
+    index: int
+    spoken: str
+
+
+Line = tuple[str | Box, ...]
+
+
+class _WithBoxes(Printer):
+    def word(self, keyword: str) -> str:
+        return _SIGNS.get(keyword, keyword)
+
+    def label(self, has: HasLabel, sign: Sign) -> str:
+        return f"{has.column} is {'not ' * (sign == '<>')}“{has.label}”"
+
+
+def _pathway_lines(decision: Decision, action: int) -> list[Line]:
+    assert decision.found is not None
+    pathway, lines = decision.found.pathway, list[Line]()
+    printer = _WithBoxes(column_name, lambda _: _BOX)
+    for branch, (when, condition) in enumerate(
+        zip(pathway.branches, pathway.conditions, strict=True)
+    ):
+        places = (each for each in pathway.numbers if each.branch == branch)
+        order = f"{branch + 1}. " * (len(pathway.branches) > 1)
+        for text in (order + printer.condition(condition)).split(_BREAK) * (when.action == action):
+            first, *others = text.split(_BOX)
+            line: list[str | Box] = [first.strip()]
+            for after, place in zip(others, places, strict=False):
+                plain = as_cutoff(place.comparison)
+                unit = column_units(decision.analysis, plain[0]).unit if plain else ""
+                line += [Box(None, place.index, first.strip()), f"{unit}{after}".strip()]
+            lines.append(tuple(filter(None, line)))
+    return lines + [("everyone else",)] * (action == pathway.otherwise)
+
+
+def card_lines(decision: Decision, action: int) -> list[Line]:
+    if decision.found:
+        return _pathway_lines(decision, action)
+    if not action:
+        return [("everyone else",)]
+    units, name = decision.analysis.primary.units, decision.choice.actions[action]
+    subject = "risk" if units.is_risk else score_name(decision)
+    side = "up to" if units.lower_is_positive and not units.is_risk else "from"
+    return [
+        tuple(
+            filter(
+                None,
+                (
+                    f"{each.group}: {side}" if each.group else f"{subject} {side}",
+                    Box(each.step, each.index, f"Cut-off for {name} {each.group}".strip()),
+                    units.unit,
+                ),
+            )
+        )
+        for each in handles(decision)
+        if each.step == action - 1
+    ]
+
+
+def handle_in(decision: Decision, box: Box) -> Handle:
+    return next(x for x in handles(decision) if x.index == box.index and box.step in (None, x.step))
+
+
+def box_text(decision: Decision, handle: Handle) -> str:
+    """Empty until its step is chosen, and where it is no number."""
+    if not decision.choice.steps[handle.step].is_chosen or math.isinf(handle.value):
+        return ""
+    return numbers.threshold(
+        handle.value, not handle.place and decision.analysis.primary.units.is_risk
+    )
+
+
+def around_number(decision: Decision, place: Place) -> tuple[str, str]:
+    """The text of a pathway's comparison before one of its numbers, and after it."""
+    printer = _WithBoxes(
+        column_name, lambda value: _BOX if value is None else numbers.in_full(value)
+    )
+    before, after = printer.condition(place.comparison_with(None)).split(_BOX)
+    plain = as_cutoff(place.comparison)
+    unit = column_units(decision.analysis, plain[0]).unit if plain else ""
+    return f"In the pathway:  {before.strip()}", f"{unit}{after}".strip()
