@@ -118,6 +118,31 @@ class Driver:
         QTest.mouseClick(widget, LEFT, PLAIN, point.toPoint() if point else widget.rect().center())
         self.settle()
 
+    def pick(self, name, *captions):
+        """From a button's menu, and then from its submenus, by how each entry begins."""
+        menu = self.find(name).menu()
+        menu.popup(self.shell.pos())
+        for caption in captions:
+            entry = next((x for x in menu.actions() if x.text().startswith(caption)), None)
+            assert entry, f"{caption} is not among {[x.text() for x in menu.actions()]}."
+            QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(entry).center())
+            if menu := entry.menu():
+                self.wait(menu.isVisible)
+        self.settle()
+
+    def select(self, name, caption):
+        """From a drop-down list."""
+        box = self.find(name)
+        box.showPopup()
+        view, row = box.view(), box.findText(caption, Qt.MatchFlag.MatchStartsWith)
+        assert row >= 0, f"{caption} is not among {[box.itemText(x) for x in range(box.count())]}."
+        view.scrollTo(entry := view.model().index(row, 0))
+        # A list ignores a release that comes within a double click of its opening, unless it moved.
+        for point in (QPoint(-40, -40), view.visualRect(entry).center()):
+            QTest.mouseMove(view.viewport(), point)
+        QTest.mouseClick(view.viewport(), LEFT, PLAIN, view.visualRect(entry).center())
+        self.settle()
+
     def click_row(self, name, key):
         view = self.find(name)
         index = [row.key for row in view.table.rows].index(key)

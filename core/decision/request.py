@@ -121,6 +121,11 @@ def _step_of(
     elif "=" in spec or (by and "," in spec):
         typed = group_cutoffs(spec, by, cohort)
         return replace(_step(options, cohort), rule=FIXED, by_group=typed)
+    elif value:
+        raise CutlineError(
+            f"“{spec}” is not a cut-off, a cost ratio or a rule.",
+            "Give it as {cut:5.7}, {cut:ratio:9} or {cut:min-sensitivity:0.99}.",
+        )
     else:
         options = replace(options, threshold=(parse_threshold(spec),))
     if pathway and options.rule and not pathway.unknowns:

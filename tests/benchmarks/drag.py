@@ -57,11 +57,11 @@ def painted(app):
     app.sync()
 
 
-def drag_frames(window, name, start, end):
+def drag_frames(window, name, start, end, frames=FRAMES):
     widget, times = window.find(name), []
     window.press(name, start)
-    for step in range(1, FRAMES + 1):
-        point = (start + (end - start) * (step / FRAMES)).toPoint()
+    for step in range(1, frames + 1):
+        point = (start + (end - start) * (step / frames)).toPoint()
         times.append(seconds(lambda at=point: (QTest.mouseMove(widget, at), painted(window.app))))
     window.release(name, end)
     return times

@@ -30,7 +30,8 @@ class _Tiles(Painted):
         super().__init__()
         self.card: ActionCard | None = None
         self._captions = "", "", ""
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
+        self.setMaximumHeight(round(3.1 * line_height()))
 
     def sizeHint(self) -> QSize:
         return QSize(0, round(2.5 * line_height()))
@@ -54,7 +55,9 @@ class _Tiles(Painted):
                 box = QRectF(round(left * width), 0, round(share * width), self.height())
                 if fill:
                     painter.fillRect(box, colour(fill))
-                top, bottom = box.adjusted(0, 1, 0, -small.height), QRectF(box)
+                margin = max(box.height() - large.height - small.height, 0) / 2
+                bottom = box.adjusted(0, 0, 0, -margin)
+                top = bottom.adjusted(0, margin + 1, 0, -small.height)
                 bottom.setTop(top.bottom() - 3)
                 style = large if large.width(count) < box.width() else small
                 style.draw(painter, top, count, f"on_{fill}" if fill else "ink", CENTRE)
@@ -77,7 +80,7 @@ class _Action(Card):
         is_short = len(rows) == 1 and len(rows[0]) <= 3
         first = row(self._name, None, *(rows[0] if is_short else ()), gap=4)
         others = () if is_short else (row(None, *each, gap=4) for each in rows)
-        layout = column(first, *others, self.tiles, gap=3)
+        layout = column(first, *others, (self.tiles, 1), gap=3)
         layout.setContentsMargins(9, 4, 9, 7)
         self.setLayout(layout)
         self.setCursor(Qt.CursorShape.PointingHandCursor)

@@ -49,12 +49,13 @@ class ConsequencesPanel(Card):
         self._rates = Rates()
         self._caveats = CaveatCard(requests)
 
-        content = column(
+        self._people = column((self._icons, 1), row(self._add, (self._dot, 1), gap=0), gap=0)
+        self._content = content = column(
             column(self._headline, row(self._title, self._rule, None, self._base, gap=0), gap=1),
             (self._matrix, 7),
-            self._cards,
+            (self._cards, 7),
             None,
-            (column((self._icons, 1), row(self._add, (self._dot, 1), gap=0), gap=0), 9),
+            (self._people, 9),
             None,
             column(self._benefit, self._defaults, self._meaning, self._volume, self._rivals, gap=2),
             self._rates,
@@ -90,6 +91,8 @@ class ConsequencesPanel(Card):
         self._matrix.setVisible(is_plain)
         self._cards.setVisible(not is_plain)
         self._icons.setVisible(has_dots)
+        self._content.setStretchFactor(self._people, 9 * has_dots)
+        self._content.setStretch(self._content.indexOf(self._cards) + 1, int(has_dots))
         self._headline.setVisible(is_plain)
         self._title.setVisible(not is_plain)
         self._rule.setVisible(is_plain)

@@ -121,10 +121,10 @@ def figure(decision: Decision, options: frozenset[str]) -> Figure:
 
 
 def _height(decision: Decision, options: frozenset[str], threshold: float) -> float:
-    """On the curve for zones. The curve is of everyone, so other cut-offs go in the histogram."""
+    """On the curve, or in the histogram if there is none."""
     analysis, height = decision.analysis, math.nan
     smooth = analysis.reported.fits[0].smooth if analysis.reported.fits else None
-    if smooth and decision.policy(0).cutoffs and len(analysis.primary.cells.levels) > FEW_SCORES:
+    if smooth and len(analysis.primary.cells.levels) > FEW_SCORES:
         height = smooth.at(analysis.primary.units.level_of_threshold(exact(threshold))).value
     return figure(decision, options).bars[0].base if math.isnan(height) else height
 

@@ -43,7 +43,7 @@ def along_score(decision: Decision, height: Callable[[float], float]) -> Marks:
             if handle == chosen:
                 point = Spot(x, height(x), label=label)
             else:
-                spots.append(Spot(x, height(x), OTHER_STEP, label * (len(handles(decision)) < 5)))
+                spots.append(Spot(x, height(x), OTHER_STEP, "" if handle.group else label))
     cutoffs = ", ".join(numbers.cutoff(each.x, units) for each in (point, *spots) if each)
     return Marks(
         point,

@@ -13,6 +13,7 @@ from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.report.overview import effects
 from cutline.core.report.overview.trade_offs import against_others
 from cutline.core.report.overview.volume import at_volume
+from cutline.core.report.policies.reasons import second_test_accuracy
 from cutline.core.report.policies.tables import gain_sentence, tests_needed
 from cutline.core.report.tables.comparison_tables import exact_cutoff
 from cutline.core.report.text import numbers, people, sentences, verdicts
@@ -140,6 +141,7 @@ def _of_whole_rule(decision: Decision) -> str:
     """The cards give the counts, so this says only what they do not."""
     base, gain = words_of(decision).base, None if decision.approximate else group_gain(decision)
     return joined(
+        second_test_accuracy(decision),
         tests_needed(decision, base),
         against_others(decision, base) if current_practice(decision.at_step(0)) else "",
         gain_sentence(decision, gain, in_brief=True) if gain and len(decision.steps) == 1 else "",

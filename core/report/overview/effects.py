@@ -125,6 +125,12 @@ def found(decision: Decision, *, in_brief: bool = False) -> str:
     estimate, words = decision.point.estimate("sensitivity"), words_of(decision)
     if math.isnan(estimate.value):
         return ""
+    if test := decision.choice.second_test:
+        last = decision.at_step(1)
+        direct = last.point.value("sensitivity")
+        count = in_100(direct + test.sensitivity * (estimate.value - direct), ())
+        template = "With the second test, {count} in 100 {cases} are {participle}."
+        return words_of(last)(template, count=count)
     bounds = bounds_on(decision, "sensitivity")
     count, likely = in_100(estimate.value, bounds), ""
     if not in_brief and estimate.has_interval and not math.isinf(decision.cutoff.level):

@@ -78,8 +78,11 @@ def _by_action(decision: Decision, volume: float, *, in_brief: bool) -> str:
     coming = _volume(volume, () if in_brief else (period, "year"), words)
     return joined(
         f"At {coming}, {acted}.",
-        f"{capital(_so_many(missed * volume, 'case', 'year', words))} would be "
-        f"{words.participles[0]}.",
+        words(
+            "{missed} would be {done} despite having {condition}.",
+            missed=capital(_so_many(missed * volume, "person", "year", words)),
+            done=words.participles[0],
+        ),
     )
 
 

@@ -134,9 +134,12 @@ def step_condition(decision: Decision, step: int) -> str:
         return "everyone" if _flags_all(handle) else "no one"
 
     if by and own[0].group:
-        side = "above" if _signs(units)[0] == ">=" else "below"
-        cutoffs = "; ".join(f"{each.group}: {cutoff(each)}" for each in own)
-        return f"at or {side} the cut-off for {column_name(by.column)} ({cutoffs})"
+        side = "at least" if _signs(units)[0] == ">=" else "at most"
+        name = column_name(by.column)
+        cutoffs = [f"{cutoff(each)} ({name} {each.group})" for each in own]
+        if all(math.isfinite(each.value) for each in own):
+            return f"{side} {listed(cutoffs, 'or')}"
+        return f"{side} the group's cut-off, which is {listed(cutoffs)}"
     if math.isfinite(own[0].value):
         return reaching(own[0].value, units)
     return "anything" * _flags_all(own[0])
@@ -148,16 +151,10 @@ def _zone_lines(decision: Decision, subject: str) -> list[str]:
     ends, (_, under) = [None, *handles(decision), None], _signs(units)
     lines: list[str] = []
     for action, start, stop in zip(actions, ends, ends[1:], strict=False):
-        low = (
-            None
-            if start is None or (math.isinf(start.value) and _flags_all(start))
-            else start.value
-        )
-        high = (
-            None
-            if stop is None or (math.isinf(stop.value) and not _flags_all(stop))
-            else stop.value
-        )
+        is_open_below = start is None or (math.isinf(start.value) and _flags_all(start))
+        is_open_above = stop is None or (math.isinf(stop.value) and not _flags_all(stop))
+        low = start.value if start and not is_open_below else None
+        high = stop.value if stop and not is_open_above else None
         if (low == high and low is not None) or any(math.isinf(x or 0) for x in (low, high)):
             continue
         sides = [] if low is None else [reaching(low, units)]
@@ -214,16 +211,11 @@ def rule_in_brief(decision: Decision) -> str:
         numbers.cutoff(each.value, units) for each in handles(decision) if math.isfinite(each.value)
     ]
     if by and any(each.group for each in handles(decision)):
-        return f"Cut-offs by {column_name(by.column)}" + f" ({', '.join(values)})" * (
-            0 < len(values) < 5
-        )
-    return (
-        f"Cut-offs of {listed(values)}"
-        if values[1:]
-        else f"A cut-off of {values[0]}"
-        if values
-        else "No cut-off"
-    )
+        few = f" ({', '.join(values)})" if 0 < len(values) < 5 else ""
+        return f"Cut-offs by {column_name(by.column)}{few}"
+    if not values:
+        return "No cut-off"
+    return f"Cut-offs of {listed(values)}" if values[1:] else f"A cut-off of {values[0]}"
 
 
 def exact_rule(decision: Decision) -> str:

@@ -1,33 +1,32 @@
 """Why each cut-off of a rule is where it is. Only what somebody stated is given as a reason."""
 
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.handles import handles
 from cutline.core.decision.rules.targets import RULING_OUT
-from cutline.core.report.policies.conditions import column_name
+from cutline.core.report.policies.conditions import column_name, in_words
 from cutline.core.report.policies.targets import target_phrase
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.preferences import costs_sentence, risk_in_words
 from cutline.core.report.text.words import joined, listed
 
-# By whether the targets are for ruling out, and whether it is a pathway's numbers that were found.
-_TOOK = {
-    (
-        True,
-        False,
-    ): "Of the cut-offs that did so in the study, we took the one with the fewest {alarms}.",
-    (
-        False,
-        False,
-    ): "Of the cut-offs that did so in the study, we took the one that finds the most {cases}.",
-    (
-        True,
-        True,
-    ): "Of the numbers that did so in the study, we took those with the fewest {alarms}.",
-    (
-        False,
-        True,
-    ): "Of the numbers that did so in the study, we took those that find the most {cases}.",
-}
+_NUMBER_WORDS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six", 7: "seven", 8: "eight"}
+
+
+def _took(decision: Decision, *, rules_out: bool) -> str:
+    if decision.found:
+        best = "with the fewest {alarms}" if rules_out else "that find the most {cases}"
+        return f"Of the numbers that did so in the study, we took those {best}."
+    best = "with the fewest {alarms}" if rules_out else "that finds the most {cases}"
+    return f"Of the cut-offs that did so in the study, we took the one {best}."
+
+
+def _found_numbers(decision: Decision) -> str:
+    """The comparisons whose numbers were found at the selected step."""
+    assert decision.choice.pathway is not None
+    found = {x.index for x in decision.choice.pathway.unknowns_at(decision.choice.selected)}
+    places = [x.place for x in handles(decision) if x.place and x.index in found]
+    return listed([f"“{in_words(decision.analysis, x.comparison)}”" for x in places])
 
 
 def _by_targets(decision: Decision) -> str:
@@ -37,7 +36,7 @@ def _by_targets(decision: Decision) -> str:
     sure = numbers.threshold(decision.analysis.settings.confidence, True)
     return joined(
         f"We asked for a rule that {', and that '.join(phrases)}.",
-        words(_TOOK[rules_out, decision.found is not None]),
+        words(_took(decision, rules_out=rules_out)),
         f"We left a margin, to be {sure} sure." * rule.is_sure,
     )
 
@@ -45,12 +44,10 @@ def _by_targets(decision: Decision) -> str:
 def _all_by_targets(decision: Decision) -> str:
     """Page one has the targets in a table, so this only counts them."""
     targets = sum(len(step[0].rule.targets) for step in decision.steps)
-    count = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"][
-        targets - 1 : targets
-    ] or [str(targets)]
+    count = _NUMBER_WORDS.get(targets, targets)
     sure = numbers.threshold(decision.analysis.settings.confidence, True)
     return joined(
-        f"We set {count[0]} safety targets, and took the cut-offs that meet them in the study "
+        f"We set {count} safety targets, and took the cut-offs that meet them in the study "
         "while leaving the fewest people in between.",
         f"We left a margin, to be {sure} sure." * any(x[0].rule.is_sure for x in decision.steps),
     )
@@ -74,7 +71,7 @@ def _by_costs(decision: Decision) -> str:
             words("So it is right to {verb} at a true risk of {risk} or more.", risk=risk),
         )
     if decision.found:
-        return joined(judged, "On that view, these numbers did best of all those that were tried.")
+        return joined(judged, f"On that view, {_found_numbers(decision)} did best of all we tried.")
     if rule.maximises:
         which = "each group's cut-off" if decision.cutoff.groups else "this cut-off"
         return joined(judged, f"On that view, {which} did best of all those that were tried.")
@@ -110,23 +107,29 @@ def _typed(decision: Decision) -> str:
     return f"We set the cut-off for {listed(names)} ourselves." * bool(names and not decision.found)
 
 
+def second_test_accuracy(decision: Decision) -> str:
+    """Empty without a second test."""
+    if (test := decision.choice.second_test) is None:
+        return ""
+    return words_of(decision)(
+        "We take the second test to find {found} of every 100 {cases}, and to clear {cleared} "
+        "of every 100 without {condition}.",
+        found=numbers.in_full(test.sensitivity, 2),
+        cleared=numbers.in_full(test.specificity, 2),
+    )
+
+
 def _second_test(decision: Decision) -> str:
     test, last = decision.choice.second_test, decision.at_step(1)
     assert test is not None
     words, (low, high) = words_of(last), test.preferences
-    sensitivity, specificity = (numbers.in_full(x, 2) for x in (test.sensitivity, test.specificity))
     harm = words("It does no harm of its own.")
     if test.harm:
         template = "Giving it to {people} is as bad as missing one {case}."
         harm = words(template, people=words.counted(round(1 / test.harm), "person"))
     return joined(
         costs_sentence(test.preference, words),
-        words(
-            "We take the second test to find {found} of every 100 {cases}, and to clear {cleared} "
-            "of every 100 without {condition}.",
-            found=sensitivity,
-            cleared=specificity,
-        ),
+        second_test_accuracy(decision),
         harm,
         f"So it is worth giving at true risks from {numbers.percent(float(low.risk))} to "
         f"{numbers.percent(float(high.risk))}.",
@@ -161,9 +164,8 @@ def reasons(decision: Decision) -> dict[str, str]:
         if each.choice.step.stated and each.cutoff.definition.basis != "preference"
     ]
     if choice.second_test:
-        said = [
-            x for x, rule in zip(said, rules, strict=False) if rule.definition.basis != "preference"
-        ]
+        pairs = zip(said, rules, strict=False)
+        said = [x for x, rule in pairs if rule.definition.basis != "preference"]
         weighed = [_second_test(decision)]
     by = choice.by and any(
         each.cutoff.groups and each.cutoff.definition.is_fitted for each in steps

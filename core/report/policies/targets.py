@@ -59,9 +59,12 @@ def _verdict(result: TargetResult) -> Cell:
         return Cell("Cannot be told", colour="muted")
     if not result.is_met:
         return Cell("Not met", colour="bad")
-    return (
-        Cell("Met", colour="good") if result.is_sure else Cell("Met, not surely", colour="caution")
-    )
+    if not result.is_sure:
+        return Cell("Met, not surely", colour="caution")
+    # The chance is one-sided, so a target can be sure while the two-sided range dips under it.
+    is_clear = not result.chance >= result.point.confidence or result.estimate.low >= result.bound
+    sure = numbers.threshold(result.point.confidence, True)
+    return Cell("Met" if is_clear else f"Met, {sure} sure", colour="good")
 
 
 def _cells(decision: Decision, result: TargetResult) -> list[Cell]:

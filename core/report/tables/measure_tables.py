@@ -106,7 +106,10 @@ def measures_table(decision: Decision, *, everything: bool) -> Table:
         Column(words_of(decision)("Value, {interval}"), 2),
         *(Column("Proper", 0.8), Column("Cost-aware", 1.1)) * everything,
     )
-    return Table("Measures", columns, tuple(rows), note, stacked=True)
+    title = "Measures"
+    if len(decision.steps) > 1:
+        title += f", at the cut-off for “{decision.choice.actions[decision.choice.selected + 1]}”"
+    return Table(title, columns, tuple(rows), note, stacked=True)
 
 
 def guide(decision: Decision) -> str:

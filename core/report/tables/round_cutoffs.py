@@ -14,6 +14,7 @@ from cutline.core.decision.rules.targets import holds
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.subsets import groups_of
 from cutline.core.policy.policy import Policy
+from cutline.core.report.policies.conditions import in_group
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import cell_texts, outcome_names, words_of
@@ -96,8 +97,6 @@ def round_cutoffs_table(decision: Decision) -> Table | None:
     )
     action = decision.choice.actions[handle.step + 1]
     title = "Round cut-offs nearby" + f", for “{action}”" * (len(decision.steps) > 1)
-    note = words(
-        "Counts are {per} in “{group}”." if handle.group else "Counts are {per}.",
-        group=handle.group,
-    )
+    title += f" ({in_group(by, handle.group)})" if by and handle.group else ""
+    note = words("Counts are {per} in that group." if handle.group else "Counts are {per}.")
     return Table(title, tuple(map(Column, titles)), tuple(rows), note) if len(rows) > 1 else None

@@ -38,7 +38,7 @@ def target_chance(decision: Decision, target: RuleChoice | None) -> tuple[str, .
         return ("",)
     likely = sentences.likely_to_hold(decision, min(chances))
     if len(chances) > 1:
-        return f"{likely} in the worst", likely
+        return f"in the weakest group, {likely}", likely
     return words_of(decision)("{likely} in new {people}", likely=likely), likely
 
 

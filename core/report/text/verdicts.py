@@ -63,7 +63,8 @@ def certainty(decision: Decision) -> str:
     if best is ours:
         rivals = [f"“{x.name}”" for x in comparison.policies[1:] if x.kind not in DEFAULT_POLICIES]
         if not rivals:
-            return "Using the model is clearly better than acting on everyone or on no one."
+            what = "The pathway" if decision.found else "Using the model"
+            return f"{what} is clearly better than acting on everyone or on no one."
         named = rivals[0] if len(rivals) == 1 else f"the {len(rivals)} other models or tests"
         return f"This rule clearly beats {named}, and acting on everyone or on no one."
     template = "At these costs, “{name}” is clearly better than this rule."
