@@ -94,7 +94,8 @@ class Driver:
     def counts(self):
         """The four counts, as a screen reader hears them."""
         spoken = self.find("confusion_matrix").accessibleDescription()
-        return tuple(float(x.replace(",", "")) for x in re.findall(r"\d[\d,]*\.?\d*", spoken))
+        found = re.findall(r"\d[\d,]*\.?\d*", spoken)
+        return tuple(float(x.replace(",", "")) for x in found[-4:])
 
     def type(self, name, text, *, enter=True):
         field = self.find(name)
@@ -137,10 +138,12 @@ class Driver:
         view, row = box.view(), box.findText(caption, Qt.MatchFlag.MatchStartsWith)
         assert row >= 0, f"{caption} is not among {[box.itemText(x) for x in range(box.count())]}."
         view.scrollTo(entry := view.model().index(row, 0))
+        shown = view.visualRect(entry) & view.viewport().rect()
         # A list ignores a release that comes within a double click of its opening, unless it moved.
-        for point in (QPoint(-40, -40), view.visualRect(entry).center()):
+        for point in (shown.topLeft(), shown.center()):
             QTest.mouseMove(view.viewport(), point)
-        QTest.mouseClick(view.viewport(), LEFT, PLAIN, view.visualRect(entry).center())
+        QTest.mouseClick(view.viewport(), LEFT, PLAIN, shown.center())
+        assert box.currentIndex() == row
         self.settle()
 
     def click_row(self, name, key):

@@ -332,8 +332,8 @@ class Choice(Assumptions):
         return self.with_second_test(replace(self.second_test, preference=preference))
 
     def with_pathway(self, pathway: Pathway) -> Self:
-        """A step with no "?" to find is `fixed`. A "?" belongs to the first step it affects."""
-        finding = {pathway.steps_of(each.branch).start for each in pathway.unknowns}
+        """A step with no "?" to find is `fixed`."""
+        finding = {pathway.step_of(each.branch) for each in pathway.unknowns}
         steps = (
             step.changed(
                 rule=FIXED if at not in finding else None if step.rule == FIXED else step.rule,

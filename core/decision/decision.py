@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from weakref import WeakValueDictionary
 
 from cutline.core.caching import cached, lazy
 from cutline.core.data.cohort import Origin
@@ -72,15 +73,19 @@ class Decision:
     def at_step(self, step: int) -> "Decision":
         if step == self.choice.selected:
             return self
-        if step not in self._views:
+        if (view := self._views.get(step)) is None:
             view = self._views[step] = replace(self, choice=replace(self.choice, selected=step))
             vars(view)["_views"] = self._views
-        return self._views[step]
+            vars(self)[f"_at_step_{step}"] = view
+        return view
 
     @lazy
-    def _views(self) -> dict[int, "Decision"]:
-        """The same decision at each step, shared among them so that each is worked out once."""
-        return {self.choice.selected: self}
+    def _views(self) -> "WeakValueDictionary[int, Decision]":
+        """The same decision at each step, shared among them so that each is worked out once.
+
+        Only the one that made a view keeps it alive: a cycle would hold on to the rows.
+        """
+        return WeakValueDictionary({self.choice.selected: self})
 
     @property
     def each_step(self) -> list["Decision"]:

@@ -192,7 +192,7 @@ class FoundPathway:
 def find_pathway(
     analysis: Analysis, choice: Choice, cutoffs: list[Cutoff], *, roughly: bool
 ) -> tuple[FoundPathway, list[Cutoff]]:
-    """Each "?" is found by the rule of the first step that it can move people across."""
+    """Each "?" is found by the rule of the step that it belongs to, from the lowest step up."""
     pathway, sample = choice.pathway, analysis.choosing
     assert pathway is not None
     check_pathway(pathway, choice.actions)

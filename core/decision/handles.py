@@ -37,15 +37,11 @@ def _printed(decision: Decision, cutoff: Cutoff, group: str = "") -> float:
 @cached
 def handles(decision: Decision) -> tuple[Handle, ...]:
     if decision.found:
-        pathway, last = decision.found.pathway, len(decision.steps) - 1
-
-        def step_of(place: Place) -> int:
-            steps, action = pathway.steps_of(place.branch), pathway.branches[place.branch].action
-            if decision.choice.selected in steps and place.index == decision.choice.selected_number:
-                return decision.choice.selected
-            return action - 1 if action - 1 in steps else min(action, last)
-
-        return tuple(Handle(step_of(x), x.index, x.value or 0.0, place=x) for x in pathway.numbers)
+        pathway = decision.found.pathway
+        return tuple(
+            Handle(pathway.step_of(x.branch), x.index, x.value or 0.0, place=x)
+            for x in pathway.numbers
+        )
     return tuple(
         Handle(step, index, _printed(decision, cutoff, group), group, cutoff)
         for step, (whole, *_) in enumerate(decision.steps)

@@ -140,22 +140,23 @@ class OperatingPoint:
         right, people = order_statistics.right_and_all(self._corrected(self.counts), key)
         return order_statistics.chance_of_bound(right, people, bound) if people else math.nan
 
-    def chance_of_target(self, key: str, bound: float) -> float:
+    def chance_of_target(self, key: str, bound: float, more_errors: int = 0) -> float:
         """As `chance_of`, and by the same binomial tail for an unweighted PPV or NPV."""
-        is_plain = self.is_random_sample and self.sample.estimator.is_binomial()
-        if (
-            key not in ("ppv", "npv")
-            or not is_plain
-            or not order_statistics.counts_people(self.sample.models[0])
-        ):
-            return self.chance_of(key, bound)
-        counts = self.counts
-        right, wrong = (counts.tp, counts.fp) if key == "ppv" else (counts.tn, counts.fn)
-        return (
-            order_statistics.chance_of_bound(right, right + wrong, bound)
-            if right + wrong > 0
-            else math.nan
-        )
+        counts, chance = self.counts, self.chance_of(key, bound)
+        if key in ("ppv", "npv"):
+            is_plain = self.is_random_sample and self.sample.estimator.is_binomial()
+            if not (is_plain and order_statistics.counts_people(self.sample.models[0])):
+                return math.nan
+        elif not (more_errors and chance < 1):
+            return chance
+        right, wrong = {
+            "sensitivity": (counts.tp, counts.fn),
+            "specificity": (counts.tn, counts.fp),
+            "ppv": (counts.tp, counts.fp),
+            "npv": (counts.tn, counts.fn),
+        }[key]
+        people = right + wrong + more_errors
+        return order_statistics.chance_of_bound(right, people, bound) if right + wrong else math.nan
 
     @property
     def baseline_accuracy(self) -> float:

@@ -7,6 +7,7 @@ from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import Decision
 from cutline.core.report.figures import plots, ranking_curves
 from cutline.core.report.figures.figure import Marks, Spot
+from cutline.core.report.render.palette import OTHER_STEP
 from cutline.core.report.tables.comparison_tables import exact_cutoff
 from cutline.core.report.tables.policy_counts import has_cutoff
 
@@ -29,7 +30,7 @@ def marks_on(plot: plots.Plot, decision: Decision, options: plots.PlotOptions) -
     if plot not in (*_CURVES, plots.CALIBRATION, plots.DISTRIBUTION):
         return marks
     if plot in _CURVES and not all(has_cutoff(decision, i) for i in range(len(decision.cutoffs))):
-        marks = replace(marks, others=())
+        marks = replace(marks, others=tuple(x for x in marks.others if x.colour == OTHER_STEP))
     if plot is not plots.CALIBRATION and (today := _today(plot, decision)):
         marks = replace(marks, others=(*marks.others, *today))
     if decision.choice.step.is_chosen or marks.point is None:

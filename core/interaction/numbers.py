@@ -44,9 +44,7 @@ def to_be_found(decision: Decision) -> Choice:
     assert choice.pathway is not None
     if decision.cutoff.rule != FIXED:
         return choice
-    if handle is None or choice.selected not in choice.pathway.steps_of(
-        handle.place.branch if handle.place else 0
-    ):
+    if handle is None or handle.step != choice.selected:
         raise CutlineError("This step has no number to find. Select a number of the pathway first.")
     return choice.with_pathway(choice.pathway.with_numbers({handle.index: None}))
 

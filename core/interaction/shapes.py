@@ -48,7 +48,7 @@ def with_actions(choice: Choice, actions: Sequence[tuple[str, int | None]]) -> C
         )
         nearest = max((x for x in kept if x <= pathway.otherwise), default=next(iter(kept), None))
         pathway = Pathway(tuple(branches), before.index(nearest))
-    new = [at for at, step in enumerate(steps) if step == Step()]
+    new = [at for at, step in enumerate(steps) if not step.is_chosen]
     changed = replace(
         choice,
         actions=tuple(name for name, _ in actions),
@@ -74,7 +74,7 @@ def with_pathway(choice: Choice, pathway: Pathway | None) -> Choice:
         return _without_pathway(choice)
     changed = replace(choice, by=None, second_test=None).with_pathway(pathway)
     first = next(iter(pathway.unknowns or pathway.numbers), None)
-    step = pathway.steps_of(first.branch).start if first else 0
+    step = pathway.step_of(first.branch) if first else 0
     return select(changed, min(step, len(changed.steps) - 1), first.index if first else 0)
 
 

@@ -116,8 +116,14 @@ class Pathway:
         actions = [self.otherwise, *(each.action for each in self.branches[branch:])]
         return range(min(actions), max(actions))
 
+    def step_of(self, branch: int) -> int:
+        """The step that a branch's numbers belong to: into its action if it can be, else out."""
+        action, steps = self.branches[branch].action, self.steps_of(branch)
+        is_last = action == len(self.unnamed) - 1
+        return action - 1 if action - 1 in steps or is_last else action
+
     def unknowns_at(self, step: int) -> tuple[Place, ...]:
-        return tuple(each for each in self.unknowns if step in self.steps_of(each.branch))
+        return tuple(each for each in self.unknowns if self.step_of(each.branch) == step)
 
     def leads_up(self, place: Place, step: int) -> bool:
         """Whether a comparison takes people above a step by holding, rather than by failing."""

@@ -16,6 +16,7 @@ from cutline.core.evidence.analysis import analyse
 from cutline.core.interaction.marks import marks_on
 from cutline.core.interaction.ways import WAYS
 from cutline.core.options import DataOptions
+from cutline.core.report.figures.logarithmic import drawable, drawable_marks
 from cutline.core.report.figures.plots import PLOTS
 from cutline.core.report.overview import consequences
 from cutline.core.report.text import sentences
@@ -209,7 +210,8 @@ def test_a_random_walk_always_agrees_with_decide(window, ward, seed, data):
         assert ratio == (sentences.preference_readings(stated)[0] if stated else "")
         for view in window.controller.view.page.plots if window.shows("roc_plot") else ():
             (plot,) = [each for each in PLOTS if view.objectName() == f"{each.key}_plot"]
-            assert view.marks == marks_on(plot, expected, frozenset())
+            marks = marks_on(plot, expected, frozenset())
+            assert view.marks == drawable_marks(marks, drawable(plot.figure(expected, frozenset())))
 
 
 def test_dragging_keeps_no_memory(window, ward):
@@ -273,9 +275,17 @@ def test_a_cancelled_assumption_does_not_come_back_with_the_next(window, ward, m
     assert (settings.prevalence, settings.seed) == (None, 7)
 
 
-def test_a_closed_files_arrays_do_not_wait_for_the_garbage_collector(window, ward):
+@pytest.mark.parametrize(
+    "rule",
+    [
+        {"rule": "min-cost"},
+        {"action": ("a", "b", "c"), "cut": ("min-cost", "0.6"), "by": "site"},
+        {"action": ("a", "b"), "when": ("b: risk > 0.1 AND marker > ?",), "otherwise": "a"},
+    ],
+)
+def test_a_closed_files_arrays_do_not_wait_for_the_garbage_collector(window, ward, rule):
     """It seldom runs while jobs do, so a cycle among them would grow with every reload."""
-    window.open(ward[0], EVERYTHING, rule="min-cost", cost_ratio=9, **QUICK)
+    window.open(ward[0], EVERYTHING, cost_ratio=9, **rule, **QUICK)
     gc.collect()
     gc.set_debug(gc.DEBUG_SAVEALL)
     try:

@@ -18,7 +18,7 @@ from tests.desktop.test_record import autosaves, crash, message, write
 from tests.desktop.ward import ONE_MODEL, counted, simulated_ward
 from tests.records.making import recorded, stored
 
-person, second, editing = test_record.person, test_record.second, test_record.editing
+editing = test_record.editing
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 

@@ -146,7 +146,7 @@ def is_corrected(real, error, correction):
 
 
 def report(runs):
-    """Passes if every correction is close to the real optimism."""
+    """Passes if every correction is close to the real optimism, and each chance within 10 points."""
     runs, results = max(runs // 2, 2), []
 
     def show(name, size, found, more="", is_coarse=False):
@@ -168,7 +168,13 @@ def report(runs):
         for joint in ("AND", "OR"):
             show(f"Two numbers, {joint}", size, two_numbers(size, runs // 2, joint))
     print(f"\n{'Target, with 2,000 people':52}{'Stated':>8}{'Held':>8}")
-    for rule in ("min-ppv:0.4", "min-npv:0.98", "min-sensitivity:0.95+min-npv:0.985"):
+    for rule in (
+        "min-ppv:0.4",
+        "min-npv:0.98",
+        "min-sensitivity:0.95+min-npv:0.985",
+        "min-sensitivity:0.95+min-npv:0.97",
+    ):
         for measure, (stated, held) in targets_held(rule, 2000, runs).items():
             print(f"{rule:38}{measure:14}{stated:8.1%}{held:8.1%}")
+            results.append(stated < held + 0.1)
     return all(results)

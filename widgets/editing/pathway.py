@@ -115,7 +115,7 @@ class PathwayDialog(FormDialog):
         last = row(label("Everyone else:"), self._otherwise, None, more)
         intro = (
             "The first condition that holds decides. Someone needs a test only if they get as far "
-            "as a condition that names it. “And” binds before “or”."
+            "as a condition that names it. “A and B or C” means both A and B, or else C."
         )
         self.lay_out(
             intro,

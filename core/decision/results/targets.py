@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from cutline.core.caching import cached, lazy
 from cutline.core.data.estimate import TIE, Estimate
+from cutline.core.decision.comparing.alternatives import Alternative, by_rule
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.decision.rules.catalogue import RuleChoice
@@ -17,6 +18,8 @@ class TargetResult:
     target: RuleChoice
     point: OperatingPoint
     group: str = ""
+    more_errors: int = 0
+    """Added to those that were seen, for its chance."""
 
     @property
     def measure(self) -> str:
@@ -39,7 +42,7 @@ class TargetResult:
 
     @lazy
     def chance(self) -> float:
-        return self.point.chance_of_target(self.measure, self.bound)
+        return self.point.chance_of_target(self.measure, self.bound, self.more_errors)
 
     @property
     def is_sure(self) -> bool:
@@ -51,10 +54,27 @@ class TargetResult:
         return self.chance >= self.point.confidence - TIE
 
 
+def _is_set_by_predictive_value(decision: Decision) -> bool:
+    """Whether a target for PPV or NPV is what stopped the cut-off, on the rows reported.
+
+    That picks the last of several places where the target is met, which flatters every target. In
+    simulation, counting one more error makes up for it.
+    """
+    cutoff, targets = decision.cutoff, decision.cutoff.rule.targets
+    others = [each for each in targets if each.definition.measure not in ("ppv", "npv")]
+    if len(others) == len(targets) or decision.found or not decision.is_optimistic(cutoff):
+        return False
+    if not others:
+        return True
+    without = by_rule(decision, RuleChoice.of_targets(others))
+    return isinstance(without, Alternative) and without.point.counts != decision.point.counts
+
+
 @cached
 def step_targets(decision: Decision) -> tuple[TargetResult, ...]:
     """Those of the selected step. One that is set for groups has a result in each."""
     cutoff, step, results = decision.cutoff, decision.choice.selected, []
+    more = int(_is_set_by_predictive_value(decision))
     for target in cutoff.rule.targets:
         grouping = decision.choice.by if cutoff.groups else target.in_every
         if grouping is None:
@@ -62,10 +82,10 @@ def step_targets(decision: Decision) -> tuple[TargetResult, ...]:
             if decision.found and not decision.analysis.is_split:
                 # The chance is for one cut-off on one score.
                 point = replace(point, is_random_sample=False)
-            results.append(TargetResult(step, target, point))
+            results.append(TargetResult(step, target, point, more_errors=more))
             continue
         for name, group in resampled_groups_of(decision.sample, grouping).items():
-            results.append(TargetResult(step, target, decision.point_in(group, 0), name))
+            results.append(TargetResult(step, target, decision.point_in(group, 0), name, more))
     return tuple(results)
 
 

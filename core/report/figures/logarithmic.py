@@ -46,10 +46,12 @@ def moved(marks: Marks, along: Callable[[Any], Any]) -> Marks:
     return replace(marks, point=point, vertical=vertical, others=tuple(filter(None, others)))
 
 
-@cached
 def drawable(figure: Figure) -> Figure:
-    if not figure.x.log:
-        return figure
+    return _on_logarithms(figure) if figure.x.log else figure
+
+
+@cached
+def _on_logarithms(figure: Figure) -> Figure:
     return replace(
         figure,
         x=PowersAxis(figure.x.label, math.log10(figure.x.low), math.log10(figure.x.high)),

@@ -13,6 +13,7 @@ from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.report.overview import effects
 from cutline.core.report.overview.trade_offs import against_others
 from cutline.core.report.overview.volume import at_volume
+from cutline.core.report.policies.conditions import action_names
 from cutline.core.report.policies.reasons import second_test_accuracy
 from cutline.core.report.policies.tables import gain_sentence, tests_needed
 from cutline.core.report.tables.comparison_tables import exact_cutoff
@@ -140,6 +141,11 @@ def _meaning(decision: Decision, *, in_file: bool) -> str:
 def _of_whole_rule(decision: Decision) -> str:
     """The cards give the counts, so this says only what they do not."""
     base, gain = words_of(decision).base, None if decision.approximate else group_gain(decision)
+    names = action_names(decision)[1:]
+    if waiting := [
+        x for x, step in zip(names, decision.choice.steps, strict=True) if not step.is_chosen
+    ]:
+        return f"The cut-off for “{waiting[0]}” is still an example. Click its card to set it."
     return joined(
         second_test_accuracy(decision),
         tests_needed(decision, base),

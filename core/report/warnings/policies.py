@@ -27,7 +27,8 @@ _BETTER_STRATEGY = {
 
 
 def unused_actions(decision: Decision) -> Iterator[Caveat]:
-    if decision.choice.is_one_cutoff:
+    choice = decision.choice
+    if choice.is_one_cutoff or not decision.steps or not all(x.is_chosen for x in choice.steps):
         return
     if names := [f"“{x.name}”" for x in action_results(decision) if x.counts.flagged <= TIE]:
         cause = (
