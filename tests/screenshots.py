@@ -3,6 +3,7 @@
 import json
 import os
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtTest import QTest
@@ -46,6 +47,24 @@ def take(window):
     )
     window.wait(lambda: "weeks of worry" in window.find("record_pages").accessibleDescription())
     save("record", window.find("record_editor"))
+    window.find("record_editor").close()
+    window.controller.recording.session.may_discard = True
+
+    (diabetes,) = (each for each in EXAMPLES if each.key == "diabetes")
+    actions, local = diabetes.rule["action"], Assumptions(volume=4000, same_prevalence=True)
+    zones = ChoiceOptions(action=actions, cut=("ratio:19", "ratio:1"), assumptions=local)
+    window.controller.opener.open_example(diabetes, zones)
+    window.settle()
+    window.command("curves")
+    save("three-actions", window.shell)
+    targets = replace(zones, cut=("min-sensitivity:0.9+min-npv:0.98", "6.5"), in_every="sex")
+    window.controller.opener.open_example(diabetes, targets)
+    save("targets", window.shell)
+    when = "diagnose: hba1c >= 6.5 OR fasting_glucose >= 126", "test: hba1c >= 5.7 AND age >= 45"
+    pathway = replace(zones, cut=(), when=when, otherwise="reassure")
+    window.controller.opener.open_example(diabetes, pathway)
+    window.settle()
+    save_dialog("pathway", "pathway", "pathway")
 
 
 if __name__ == "__main__":

@@ -20,7 +20,8 @@ _APPLY: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
     "<=": operator.le,
     "=": operator.eq,
-    "<>": operator.ne,
+    # Not `operator.ne`, which holds for NaN.
+    "<>": lambda left, right: (left < right) | (left > right),
     ">=": operator.ge,
     ">": operator.gt,
     "+": operator.add,

@@ -17,6 +17,7 @@ import cutline
 from cutline import CutlineError
 from cutline.cli import main
 from cutline.core.records.format.versions import digest_of
+from tests.decision import random_rules
 from tests.desktop.ward import simulated_ward
 from tests.records.making import recorded
 
@@ -49,6 +50,20 @@ class Database:
         self._cursor.execute(f"SELECT count(*) FROM people WHERE {condition}")
         assert self._cursor.fetchone()[0] == np.nansum(results)
         return results
+
+    def actions(self, expression, frame):
+        """For each row of a DataFrame of floats and text."""
+        kinds = (self.double if frame[x].dtype == float else "TEXT" for x in frame)
+        columns = ", ".join(map(" ".join, zip(frame, kinds, strict=True)))
+        self._cursor.execute("DROP TABLE IF EXISTS people")
+        self._cursor.execute(f"CREATE TABLE people (id INTEGER, {columns})")
+        rows = list(frame.astype(object).where(frame.notna(), None).itertuples())
+        blanks = ", ".join([f"({', '.join([self.blank] * len(rows[0]))})"] * len(rows))
+        self._cursor.execute(
+            f"INSERT INTO people VALUES {blanks}", [x for row in rows for x in row]
+        )
+        self._cursor.execute(f"SELECT {expression} FROM people ORDER BY id")
+        return [action for (action,) in self._cursor.fetchall()]
 
     def flags(self, record, values, kind=None, column="risk"):
         return self.results(record.to_sql(self.dialect), values, kind, column)
@@ -120,6 +135,15 @@ class Checks:
         # MySQL allows no space at the end of a name.
         column = heading.rstrip() if database.quote == "`" else heading
         same(database.flags(at(0.7, heading), [0.1, 0.9], column=column), [0, 1])
+
+    @pytest.mark.parametrize("seed", range(len(random_rules.SHAPES) * 4))
+    def test_any_rule_gives_each_row_the_action_that_a_loop_does(self, database, seed):
+        rule, new = random_rules.draw(seed), random_rules.people(seed + 1000)
+        record, expected = rule.decided(random_rules.people(seed)).record("x"), rule.actions(new)
+        assert list(record.apply(new)) == expected
+        assert database.actions(record.to_sql(database.dialect), new) == expected
+        if database.quote == '"':
+            assert database.actions(record.to_sql(), new) == expected
 
     def test_a_missing_column_is_an_error(self, database):
         with pytest.raises(database.error):

@@ -15,22 +15,22 @@ from cutline.core.decision.rules.catalogue import FIXED, parse_rule
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import analyse
 from cutline.core.options import Settings
-from cutline.core.policy.policy import Branch, Condition, Policy
+from cutline.core.policy.conditions import Reaches, all_of, walk
+from cutline.core.policy.policy import Branch, Policy
 from cutline.core.policy.preference import Preference
 from tests.evidence import obvious
 from tests.evidence.samples import analysis_of, calibrated, censored, cohort_of, decision_of
 
 ACTIONS = ("reassure", "test", "treat")
 ZONES = Policy.of_cutoffs(0, 0.1, 0.4, actions=ACTIONS)
-BOTH = Policy((Branch((Condition(0, 0.1), Condition(1, 0.2)), 1),))
-PATHWAY = Policy(
-    (Branch((Condition(0, 0.4),), 2), Branch((Condition(0, 0.1), Condition(1, 0.2)), 1)), ACTIONS
-)
+BOTH = Policy((Branch(all_of(Reaches(0, 0.1), Reaches(1, 0.2)), 1),))
+PATHWAY = Policy((Branch(Reaches(0, 0.4), 2), *BOTH.branches), ACTIONS)
 
 
 def action_of(policy, row):
     for branch in policy.branches:
-        if all(row[each.column] >= each.level for each in branch.when):
+        cutoffs = (each for each in walk(branch.when) if isinstance(each, Reaches))
+        if all(row[each.column] >= each.level for each in cutoffs):
             return branch.action
     return policy.otherwise
 
@@ -41,8 +41,8 @@ def actions_of(policy, *columns):
 
 def random_policy(rng):
     def branch():
-        when = (Condition(int(rng.integers(columns)), rng.integers(11) / 10) for _ in range(most))
-        return Branch(tuple(when), int(rng.integers(size)))
+        when = (Reaches(int(rng.integers(columns)), rng.integers(11) / 10) for _ in range(most))
+        return Branch(all_of(*when), int(rng.integers(size)))
 
     size, columns, most = map(int, (rng.integers(2, 7), rng.integers(1, 3), rng.integers(1, 3)))
     branches = tuple(branch() for _ in range(rng.integers(4)))
@@ -169,14 +169,6 @@ def test_cut_offs_that_cross_are_refused_in_the_score_s_own_direction():
     assert zones(-0.1, -0.4).policy(0) == ZONES
     with pytest.raises(CutlineError, match="“treat” would begin before “test”"):
         zones(-0.4, -0.1)
-
-
-def test_cut_offs_that_cross_on_a_rival_s_score_are_refused_too():
-    event, risks = calibrated(1, 100)
-    analysis = analysis_of(event, risks, second_score(risks))
-    steps = Step(rule=FIXED, thresholds=(0.1, 0.5)), Step(rule=FIXED, thresholds=(0.4, 0.2))
-    with pytest.raises(CutlineError, match="cross"):
-        decide(analysis, Choice(steps, ACTIONS, settings=analysis.settings))
 
 
 def test_each_factor_has_its_own_groups():

@@ -32,11 +32,7 @@ def set_by(window, name, typed):
 
 
 def pick_kind(window, start):
-    menu = window.find("target_kind").menu()
-    menu.popup(window.shell.pos())
-    (action,) = [each for each in menu.actions() if each.text().startswith(start)]
-    QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
-    window.settle()
+    window.pick("target_kind", start)
 
 
 def sensitivity(window):

@@ -48,7 +48,7 @@ def test_class_logits_become_the_probability_of_the_class_acted_on():
     options = DataOptions(positive="B", classes=(("a", "x"), ("b", "y")), scale=("logit",))
     expected = pytest.approx([0.5, 1 / (1 + np.exp(-2))])
     assert read_scores(Pasted("x,y\n3,3\n-1,1\n"), options).score.values == expected
-    assert scores_from_array([[3, 3], [-1, 1]], options).values == expected
+    assert scores_from_array([[3, 3], [-1, 1]], options).score.values == expected
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_class_logits_become_the_probability_of_the_class_acted_on():
     ],
 )
 def test_scores_may_come_as_any_array(values):
-    np.testing.assert_array_equal(scores_from_array(values, RECORDED).values, [0.25, np.nan])
+    np.testing.assert_array_equal(scores_from_array(values, RECORDED).score.values, [0.25, np.nan])
 
 
 def test_a_text_copy_keeps_every_cell_as_it_was_written():

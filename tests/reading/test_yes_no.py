@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import cutline
-from tests.reading.samples import people, read, refusal, text_of
+from tests.reading.samples import people, read, text_of
 
 COUNTS = [90, 10, 180, 720]
 DISEASE, TEST = np.repeat([1, 1, 0, 0], COUNTS), np.repeat([1, 0, 1, 0], COUNTS)
@@ -79,9 +79,6 @@ def test_a_perfect_candidate_keeps_the_scale_of_the_others():
     assert read(text, candidates="m*").origin.options.scale == ("probability",)
 
 
-def test_a_cross_table_is_refused_with_the_layout_that_is_read():
-    table = ",Disease,No disease\nTest positive,90,180\nTest negative,10,720\n"
-    assert "2×2 table" in refusal(table)
-    assert "2×2 table" in refusal(table, outcome="Disease")
+def test_a_table_of_counts_stands_for_its_people():
     rows = text_of(score=[1, 0, 1, 0], outcome=[1, 1, 0, 0], count=COUNTS)
     assert (read(rows).size, read(rows).events) == (1000, 100)

@@ -5,6 +5,7 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from pydantic import ValidationError
 
@@ -63,24 +64,18 @@ def test_several_actions_are_written_as_version_2_and_come_back_whole(zones, run
     assert run("verify zones.json ward.csv")[0] == 1
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
-        "apply zones.json ward.csv --out flagged.csv",
-        "review zones.json ward.csv",
-        "report zones.json --sql",
-        "report zones.json --out zones.pdf",
-    ],
-)
-def test_several_cut_offs_are_never_taken_for_one(zones, run, command):
-    status, output, error = run(command)
-    assert (status, output, "has 3 actions" in error) == (2, "", True)
+def test_several_cut_offs_are_never_taken_for_one(zones, run):
+    assert run("apply zones.json ward.csv --out flagged.csv")[0] == 0
+    copy = pd.read_csv("flagged.csv")
+    assert ("flagged" in copy, set(copy.action)) == (False, set(ZONES.actions))
+    for command in ("review zones.json ward.csv", "report zones.json --sql"):
+        assert all(action in run(command)[1].lower() for action in ZONES.actions)
 
 
 @pytest.mark.parametrize(
     ("place", "value", "named"),
     [
-        ("pathway", [], "“pathway”"),
+        ("alerts", [], "“alerts”"),
         ("cutoffs.0.by_group", {}, "“cutoffs.1.by_group”"),
         ("data_options.person", "id", "“data_options.person”"),
         ("choice.settings.clusters", 3, "“choice.settings.clusters”"),

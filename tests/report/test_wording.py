@@ -111,13 +111,13 @@ def test_a_rare_outcome_gets_a_larger_base(prevalence, base):
 def test_two_cut_offs_differ_in_people():
     ours, theirs = Confusion(50, 100, 100, 900), Confusion(58, 145, 100, 900)
     assert (
-        str(difference_in_people(theirs, ours, Wording(CLINIC, False, YES_OR_NO, 1000)))
+        str(difference_in_people(theirs, ours, Wording(CLINIC, False, YES_OR_NO, 0, 1000)))
         == "8 more cancers found for 45 more needless referrals"
     )
 
 
 def test_a_users_noun_does_not_decide_where_a_change_breaks_into_lines():
-    words = Wording(Nouns(cases="cancers found late"), False, YES_OR_NO, 1000)
+    words = Wording(Nouns(cases="cancers found late"), False, YES_OR_NO, 0, 1000)
     change = difference_in_people(Confusion(58, 145, 100, 900), Confusion(50, 100, 100, 900), words)
     assert change.first_line == "8 more cancers found late found"
     assert change.second_line == "for 45 more false alarms"

@@ -146,7 +146,7 @@ def is_corrected(real, error, correction):
 
 
 def report(runs):
-    """Passes if every correction is close to the real optimism, and each chance within 10 points."""
+    """Passes if each correction is near the real optimism, and no chance 10 points too high."""
     runs, results = max(runs // 2, 2), []
 
     def show(name, size, found, more="", is_coarse=False):

@@ -1,0 +1,115 @@
+"""Units, scores in words, skewed markers, and a paper's figures in place of people."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import cutline
+from cutline import CutlineError
+from cutline.core.data.measurement_units import split_unit
+from cutline.core.report.figures.plots import DISTRIBUTION
+from tests.desktop.chest_pain import TROPONIN, chest_pain
+
+
+@pytest.fixture
+def study(tmp_path):
+    def read(text, **options):
+        (tmp_path / "paper.csv").write_text(text, "utf-8")
+        return cutline.read(tmp_path / "paper.csv", **options)
+
+    return read
+
+
+def cells(decision):
+    return pytest.approx((decision.tp, decision.fp, decision.fn, decision.tn))
+
+
+@pytest.mark.parametrize(
+    ("heading", "unit"),
+    [
+        ("hs-TnI (ng/L)", "ng/L"),
+        ("CRP [mg/dL]", "mg/dL"),
+        ("lactate, mmol/l", "mmol/l"),
+        ("eGFR (mL/min/1.73m²)", "mL/min/1.73m²"),
+        ("score (v2)", ""),
+        ("sFlt-1/PlGF", ""),
+    ],
+)
+def test_a_unit_is_taken_from_the_heading(heading, unit):
+    assert split_unit(heading)[1] == unit
+
+
+def test_the_unit_is_in_the_verdict_and_a_skewed_marker_gets_a_logarithmic_axis():
+    rows = chest_pain()
+    marker, age = (
+        cutline.read(rows, outcome="mi", score=name).decide(threshold=30, bootstrap=0)
+        for name in (TROPONIN, "age")
+    )
+    assert "troponin is 30 ng/L or more" in str(marker)
+    axes = [DISTRIBUTION.figure(x._decision, frozenset()).x for x in (marker, age)]
+    assert [each.log for each in axes] == [True, False]
+
+
+def test_a_score_in_words_is_cut_at_a_word():
+    levels = ["benign", "unclear", "suspicious"]
+    rows = pd.DataFrame(
+        {"outcome": [0, 0, 1, 0, 1, 1] * 5, "report": np.repeat(levels, 2).tolist() * 5}
+    )
+    with pytest.raises(CutlineError, match="levels"):
+        cutline.read(rows, score="report")
+    decision = cutline.read(rows, score="report", levels=levels).decide(cut="Unclear", bootstrap=0)
+    assert cells(decision) == (15, 5, 0, 10)
+    assert "“unclear” or higher" in str(decision)
+    new = pd.DataFrame({"report": ["Suspicious", "benign", None]})
+    assert list(decision.record("Agreed.").apply(new)) == ["flagged", "not flagged", None]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        ",Disease,No disease\nTest positive,90,180\nTest negative,10,720\n",
+        ",No disease,Disease,Total\nTest negative,720,10,730\nTest positive,180,90,270\n",
+        ";Test +;Test -\nDisease present;90;10\nDisease absent;180;720\n",
+        "TP,FP,FN,TN\n90,180,10,720\n",
+        "Sensitivity,Specificity,Cases,Controls\n90% (82-95),80% (77-83),100,900\n",
+    ],
+)
+def test_a_papers_table_opens_in_any_usual_layout(study, table):
+    assert cells(study(table).decide(cost_ratio=9)) == (90, 180, 10, 720)
+
+
+def test_a_table_of_cutoffs_gives_each_and_nothing_between(study):
+    paper = study(
+        "cutoff,sensitivity,specificity,cases,controls\n8,.95,.75,200,800\n12,.75,.92,200,800\n"
+    )
+    assert cells(paper.decide(threshold=12)) == (150, 64, 50, 736)
+    zones = paper.decide(action=["wait", "test", "treat"], cut=[8, 12]).to_dict()["policy"]
+    assert [each["cases"] for each in zones["actions"]] == pytest.approx([10, 40, 150])
+    with pytest.raises(CutlineError, match="8"):
+        paper.decide(threshold=10)
+
+
+def test_without_sizes_there_are_no_intervals_and_it_says_so(study, tmp_path):
+    rates = "sensitivity,specificity\n0.9,0.8\n"
+    with pytest.raises(CutlineError, match="prevalence"):
+        study(rates).decide(cost_ratio=9)
+    decision = study(rates, prevalence=0.05).decide(cost_ratio=9)
+    result = decision.to_dict()
+    ppv = result["models"][0]["point"]["ppv"]
+    assert ppv == {"value": pytest.approx(45 / 235), "low": None, "high": None}
+    assert "no-sizes" in [each["code"] for each in result["warnings"]]
+    assert decision.record("Agreed.").verify(tmp_path / "paper.csv") == []
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        (",A,B\nC,90,180\nD,10,720\n", "not clear which cell"),
+        ("cutoff,sensitivity,specificity\n1,0.8,0.7\n2,0.9,0.9\n", "must not"),
+        ("cutoff,sensitivity,specificity\n>5,0.8,0.7\n", "leaves out the value"),
+        ("sensitivity,specificity\n120,80\n", "between 0 and 100"),
+    ],
+)
+def test_a_table_that_could_be_misread_is_refused(study, table, cause):
+    with pytest.raises(CutlineError, match=cause):
+        study(table, prevalence=0.1)
