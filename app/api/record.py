@@ -17,16 +17,18 @@ from cutline.core.options import Scale, parse_scale
 from cutline.core.records import loading
 from cutline.core.records import record as core
 from cutline.core.records.building import build_record
+from cutline.core.records.checking import verifying
 from cutline.core.records.details_file import request_of
 from cutline.core.records.document import exporting
 from cutline.core.records.saving import check_targets, save_record
-from cutline.core.records.use import applying, classifier, score_checks, sql, verifying
+from cutline.core.records.use import applying, classifier, score_checks, sql
 
 _ABOUT_FLAGS = (
     "total-row",
     "doubtful-row",
     "uncalculated",
     "doubtful-mark",
+    "limits-in-arithmetic",
     score_checks.YES_ABOVE_HALF.code,
     score_checks.LIKELY_CODE,
 )

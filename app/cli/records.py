@@ -12,13 +12,14 @@ from cutline.cli.output import print_exactly
 from cutline.cli.terminal import terminal_progress
 from cutline.core.errors import CutlineError
 from cutline.core.records.building import build_record, require_rationale
+from cutline.core.records.checking import review_report, reviewing, verifying
 from cutline.core.records.details_file import read_details, request_of
 from cutline.core.records.document import exporting
 from cutline.core.records.document.first_page import CHANGED
 from cutline.core.records.loading import load_record
 from cutline.core.records.record import Record
 from cutline.core.records.saving import check_targets, rendered, save_record
-from cutline.core.records.use import applying, review_report, reviewing, sql, verifying
+from cutline.core.records.use import applying, sql
 from cutline.core.report.json_report import warning
 
 DIFFERS = 1

@@ -185,6 +185,8 @@ class Decision:
         refits = fits[index].refits if fits and cutoff.definition.is_fitted else None
         if refits is None or not cutoff.is_one_number or cutoff.round_to or not cutoff.goal:
             return None
+        if units.published:
+            return None
         levels = stable_range(refits, units, cutoff, self.analysis.settings.confidence)
         low, high = sorted(units.threshold_of_level(level) for level in levels)
         return None if math.isnan(low) else (low, high)

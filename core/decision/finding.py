@@ -8,10 +8,11 @@ from cutline.core.decision.pathways.checks import check_columns, check_pathway
 from cutline.core.decision.pathways.search import NumberSearch, number_search
 from cutline.core.decision.rules.catalogue import FIXED, MIN_COST, RuleChoice, default_rule
 from cutline.core.decision.rules.cutoff import Cutoff, find_cutoff
+from cutline.core.decision.rules.targets import holds
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.sample import Sample
-from cutline.core.evidence.subsets import groups_of
+from cutline.core.evidence.subsets import decided_by, groups_of
 from cutline.core.policy.conditions import Condition, Reaches
 from cutline.core.policy.grouping import Grouping
 from cutline.core.policy.pathway import Pathway
@@ -216,7 +217,21 @@ def find_pathway(
         found.append(replace(cutoff, goal=goal, round_to=choice.round_to))
     if pathway.unknowns:
         raise CutlineError("A “?” of the pathway changes nobody's action, so it cannot be found.")
+    for index, searched in enumerate(searches):
+        if searched and searched.unusable and not roughly:
+            _check_met(sample, pathway.policy(choice.actions), index, found[index].rule)
     return FoundPathway(pathway, tuple(searches)), found
+
+
+def _check_met(sample: Sample, policy: Policy, step: int, rule: RuleChoice) -> None:
+    """A search leaves out people who lack a value, and the numbers that it finds may count some."""
+    counted = decided_by(sample, policy)
+    shares = counted.in_population(counted.count(policy).steps[step])
+    if not all(holds(x.definition.measure, x.bound or 0, shares) for x in rule.targets):
+        raise CutlineError(
+            "The numbers that meet the targets among those with every value fall short once the "
+            "others are counted, so the missing values matter. Type the numbers instead."
+        )
 
 
 def policy_of(choice: Choice, cutoffs: list[Cutoff], column: int = 0) -> Policy:

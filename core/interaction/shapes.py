@@ -36,11 +36,13 @@ def select_action(decision: Decision, action: int) -> Choice:
 def with_actions(choice: Choice, actions: Sequence[tuple[str, int | None]]) -> Choice:
     """From the mildest, each with its place before, or None if it is new.
 
-    A step stays with the action that it leads out of, and a new one is not yet chosen.
+    A step stays with the action that it leads into, as on the cards, and a new one is not yet
+    chosen. With as many actions as before, they have only been renamed.
     """
     before = [place for _, place in actions]
+    before = list(range(len(before))) if len(before) == len(choice.actions) else before
     kept = [place for place in before if place is not None]
-    steps = [Step() if x is None or x == kept[-1] else choice.steps[x] for x in before[:-1]]
+    steps = [choice.steps[place - 1] if place else Step() for place in before[1:]]
     pathway = choice.pathway
     if pathway is not None:
         branches = (
@@ -48,7 +50,7 @@ def with_actions(choice: Choice, actions: Sequence[tuple[str, int | None]]) -> C
         )
         nearest = max((x for x in kept if x <= pathway.otherwise), default=next(iter(kept), None))
         pathway = Pathway(tuple(branches), before.index(nearest))
-    new = [at for at, step in enumerate(steps) if not step.is_chosen]
+    new = [at for at, step in enumerate(steps) if step == Step() or not step.is_chosen]
     changed = replace(
         choice,
         actions=tuple(name for name, _ in actions),

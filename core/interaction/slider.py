@@ -56,7 +56,9 @@ class SliderScale:
 
 def _segment(decision: Decision, span: RatioRange) -> Segment:
     models = [model.name for model in decision.analysis.reported.models]
-    captions = range_captions(span, words_of(decision), len(models) == 1 and not decision.found)
+    is_pathway = decision.found is not None
+    is_single = len(models) == 1 and not is_pathway
+    captions = range_captions(span, words_of(decision), is_single, is_pathway=is_pathway)
     fill, ink = "some_model_fill" if span.favours_models else "doubt_fill", "ink"
     if len(span.leaders) == 1:
         (winner,) = span.leaders

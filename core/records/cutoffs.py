@@ -82,5 +82,11 @@ def stored_columns(decision: Decision) -> tuple[v2.RuleColumn, ...]:
         own = (labelled or cohort.covariates.numbers[name]).name
         labels = tuple(zip(labelled.labels, labelled.stored, strict=True)) if labelled else ()
         heading = cohort.origin.heading_of(own)
-        stored.append(v2.RuleColumn(name=name, column=own, heading=heading, labels=labels))
+        values = None if labelled else cohort.covariates.numbers[name].values
+        within = None if values is None else not ((values < 0) | (values > 1)).any()
+        stored.append(
+            v2.RuleColumn(
+                name=name, column=own, heading=heading, labels=labels, within_0_and_1=within
+            )
+        )
     return tuple(stored)

@@ -140,7 +140,7 @@ def _sentences(decision: Decision) -> dict[str, str]:
         "rule": _set_by(decision),
         "data": "; ".join(data_summary(decision, words)),
         "follow_up": description_of(analysis).note,
-        "counts": people.matrix(decision).description,
+        "counts": people.matrix(decision).description * (len(decision.steps) == 1),
         "certainty": verdicts.certainty(decision),
         "rivals": rivals_sentences(decision) if stated else "",
         "over_range": verdicts.range_verdict(decision, sweep_of(decision)),

@@ -109,7 +109,7 @@ def _in_detail(decision: Decision) -> str:
     return joined(
         *(f"Rule: {x.cutoff.rule} ({sentences.rule_in_use(x)})." for x in decision.each_step),
         f"Exactly: {exact_rule(decision)}",
-        matrix(decision).description,
+        matrix(decision).description * (len(decision.steps) == 1),
         paragraph(verdicts.certainty(decision)),
         paragraph(expected_cost_sentence(decision)),
         paragraph(sentences.calibration_at_cutoff(decision)),

@@ -145,6 +145,19 @@ class Checks:
         if database.quote == '"':
             assert database.actions(record.to_sql(), new) == expected
 
+    def test_labels_match_as_they_do_in_apply(self, database):
+        rows = pd.DataFrame({"outcome": [0, 1, 0, 1], "risk": [0.1, 0.9, 0.3, 0.6]})
+        rows = rows.assign(ward=["a  b", "c"] * 2, smokes=[True, True, False, False])
+        when = "yes: ward = 'a b' AND smokes = 'true'"
+        record = recorded(rows, None, {"action": ["no", "yes"], "when": when, "otherwise": "no"})
+        stored = rows.assign(smokes=["1", "true", "0", "false"])[["ward", "smokes"]]
+        assert database.actions(record.to_sql(database.dialect), stored) == [
+            "yes",
+            "no",
+            "no",
+            "no",
+        ]
+
     def test_a_missing_column_is_an_error(self, database):
         with pytest.raises(database.error):
             database.flags(at(0.7), [0.1], column="other")

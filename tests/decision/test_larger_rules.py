@@ -316,3 +316,41 @@ def test_a_label_that_the_study_did_not_have_is_refused():
     record = decided(by="sex", cut="16,34").record("Agreed.")
     with pytest.raises(CutlineError, match="no cut-off for “F”"):
         record.apply(pd.DataFrame({"troponin": [20.0], "sex": ["F"]}))
+
+
+def test_a_search_that_missing_values_mislead_is_refused():
+    is_lost = ILL & (ROWS.troponin < ROWS.troponin[ILL].quantile(0.2))
+    asked = pathway("admit: troponin >= ? AND age >= 18", rule="min-sensitivity:0.9")
+    with pytest.raises(CutlineError, match="missing values matter"):
+        decided(ROWS.assign(age=ROWS.age.mask(is_lost)), **asked)
+
+
+def test_people_in_no_group_and_codes_for_unknown_are_warned_of():
+    rows = ROWS.assign(
+        sex=ROWS.sex.mask(ROWS.index < 9), later=ROWS.later.mask(ROWS.index < 9, -99)
+    )
+    by_sex, later = {"rule": "min-sensitivity:0.9", "in_every": "sex"}, pathway("admit: later > 9")
+    for asked, code in ((by_sex, "in-no-group"), (later, "likely-code")):
+        assert [code in codes(decided(each, **asked)) for each in (rows, ROWS)] == [True, False]
+
+
+def test_a_pathway_refuses_values_in_other_units_and_warns_of_limits(tmp_path):
+    record = decided(**pathway("admit: later - troponin >= 5")).record("Agreed.")
+    record.save(tmp_path / "record.json")
+    scaled = ROWS.assign(later=ROWS.later / 1000)
+    with pytest.raises(CutlineError, match="other units"):
+        record.apply(scaled)
+    with pytest.raises(CutlineError, match="other units"):
+        decided(scaled, cost_ratio=4, current=tmp_path / "record.json")
+    assert set(record.apply(scaled, scale="raw")) == {"discharge"}
+    with pytest.warns(UserWarning, match="only by a limit"):
+        record.apply(pd.DataFrame({"troponin": ["<5"], "later": [9]}))
+
+
+def test_a_record_of_one_cutoff_is_matched_to_its_action_by_name(tmp_path):
+    decided(action=TWO, cut=30).record("Agreed.").save(today := tmp_path / "today.json")
+    said = " ".join(str(decided(action=THREE, cut=[5, 30], current=today)).split())
+    assert "are observed" in said
+    assert not re.search(r"(more|fewer) people with\w* the outcome are admitted", said)
+    with pytest.raises(CutlineError, match="another order"):
+        decided(action=TWO[::-1], cut=30, current=today)

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication
 
 import cutline
 from cutline.core.examples import EXAMPLES
+from cutline.desktop.recording import drafts
 from cutline.desktop.recording.drafts import abandoned_drafts
 from tests.desktop.ward import ONE_MODEL, counted, simulated_ward
 from tests.driver import asked
@@ -51,14 +52,18 @@ def message(window):
     return text
 
 
+def draft_files(home):
+    return [x for x in (home / "drafts").glob("*") if x.suffix in (drafts.FIRST, drafts.LATER)]
+
+
 def autosaves(home):
-    return [path.read_text() for path in (home / "drafts").glob("*.json")]
+    return [path.read_text() for path in draft_files(home)]
 
 
 def crash(window, home):
     """Leave an autosave behind with no lock on it, as the death of the process would."""
     window.wait(lambda: any("Agreed" in each for each in autosaves(home)))
-    (path,) = (home / "drafts").glob("*.json")
+    (path,) = draft_files(home)
     left = path.read_bytes()
     window.controller.recording.session.may_discard = True
     window.shell.may_close = lambda: True

@@ -17,6 +17,7 @@ from cutline.core.report.figures.plots import PLOTS
 from cutline.core.report.policies.cards import action_cards
 from cutline.widgets.main_view import TABS
 from tests.desktop.chest_pain import ON_TROPONIN, TROPONIN, chest_pain
+from tests.desktop.test_record import crash
 from tests.desktop.ward import ONE_MODEL
 from tests.driver import asked
 from tests.records.making import pages_of
@@ -355,3 +356,71 @@ def test_a_random_walk_always_agrees_with_decide(opened, home, seed):
         expected = decide(window.decision.analysis, window.decision.choice)
         for card in action_cards(expected, 1000) if window.shows("action_0") else ():
             assert window.find(f"action_{card.action}").tiles.card == card
+
+
+@pytest.mark.parametrize("start", STARTS)
+def test_any_rule_survives_the_dialogs_a_second_reading_and_a_crash(
+    person, opened, second, home, start
+):
+    window = opened(**start)
+    for step in range(len(window.decision.steps)):
+        window.click(f"action_{step + 1}", QPointF(9, 9))
+        for command, dialog in (("name", "naming_dialog"), ("elicit", "elicitation_dialog")):
+            window.command(command)
+            window.find(dialog).close()
+    cards = on_cards(window)
+    window.command("import")
+    window.click("import_ok")
+    assert on_cards(window) == cards
+    window.command("record")
+    window.find("record_rationale").insertPlainText("Agreed.")
+    window.wait(lambda: window.find("record_pages").count)
+    crash(window, home)
+    person.answers = ["Restore"]
+    again = second().open(None)
+    assert on_cards(again) == cards
+    again.controller.recording.session.may_discard = True
+
+
+def test_a_rule_grows_to_six_actions_and_shrinks_to_one_cutoff(opened):
+    window = opened(action=THREE, cut=("5", "30"))
+    window.pick("add_to_rule", "Add, rename")
+    for at, name in enumerate(("scan", "refer", "treat"), start=3):
+        window.click(f"action_add_{at - 1}")
+        window.select(f"action_name_{at}", name)
+    assert not window.find("action_add_0").isEnabled()
+    window.click("actions_ok")
+    for step, cutoff in ((4, 200), (3, 100), (2, 60)):
+        window.type(f"cutoff_{step}_0", str(cutoff))
+    assert on_cards(window) == counted(zones(5, 30, 60, 100, 200))
+    window.pick("add_to_rule", "Add, rename")
+    for _ in range(4):
+        window.click("action_remove_1")
+    window.click("actions_ok")
+    assert window.counts()[:2] == counted(zones(200))[1]
+
+
+def test_an_action_that_is_put_between_two_leaves_them_their_cutoffs(opened):
+    window = opened(action=THREE, cut=("5", "30"))
+    window.pick("add_to_rule", "Add, rename")
+    window.click("action_add_1")
+    window.select("action_name_2", "scan")
+    window.click("actions_ok")
+    assert [window.text(f"cutoff_{step}_0") for step in range(3)] == ["5", "", "30"]
+
+
+@pytest.mark.parametrize("removed", range(3))
+def test_naming_two_actions_changes_nobodys(opened, removed):
+    window = opened(threshold=(14,))
+    window.pick("add_to_rule", "Another test")
+    window.click("when_0_add")
+    window.select("when_0_1_sign", "is at most")
+    window.select("when_0_1_column", "heart")
+    window.select("when_0_1_number", "5")
+    window.click("pathway_ok")
+    window.pick("add_to_rule", "An action")
+    window.click(f"action_remove_{removed}")
+    for at, name in enumerate(TWO):
+        window.select(f"action_name_{at}", name)
+    window.click("actions_ok")
+    assert on_cards(window) == counted((FIRST >= 14) & (ROWS.heart <= 5))

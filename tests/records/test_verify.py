@@ -10,7 +10,7 @@ import pytest
 
 import cutline
 from cutline.core.examples import EXAMPLES
-from cutline.core.records.use.differences import differences
+from cutline.core.records.checking.differences import differences
 from tests.records.making import edit, recorded, stored
 
 KINDS = {

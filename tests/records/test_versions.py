@@ -135,3 +135,13 @@ def test_a_record_whose_text_the_first_release_garbled_is_read_as_that_read_it(r
     edit(path, "provenance.methods", 0, reseal=True)
     assert run("verify ru.json ru.csv")[0] == run("review ru.json ru.csv")[0] == 0
     assert cutline.load_record(path).apply(russian).sum() == decision.tp + decision.fp
+
+
+@pytest.mark.parametrize("shape", ["groups", "pathway"])
+def test_a_stored_record_of_version_2_verifies_and_gives_its_actions(shape):
+    fixtures = Path(__file__).parents[1] / "fixtures"
+    record = cutline.load_record(fixtures / f"record-{shape}-v2.json")
+    assert record.verify(fixtures / "record-v2.csv") == []
+    given = list(record.apply(fixtures / "record-v2.csv"))
+    for action in record.to_dict()["evaluation"]["policy"]["actions"]:
+        assert given.count(action["name"]) == action["n"] > 0

@@ -49,7 +49,7 @@ class ClauseRow(QWidget):
         ]
         self._other = DropDown("Less, or divided by", f"{name}_other")
         self._other.offer(
-            [("itself", ("-", None)), *others],
+            [("(alone)", ("-", None)), *others],
             (clause.operator, clause.other) if clause.other else ("-", None),
         )
         self._other.chosen.connect(lambda pair: self._change(operator=pair[0], other=pair[1]))
@@ -60,7 +60,7 @@ class ClauseRow(QWidget):
         self._number = suggesting(f"{name}_number", "Number", ())
         self._number.setMinimumContentsLength(8)
         self._times = self._menu(
-            name, "times", "Times", [("as it is", None), *((f"× {x}", x) for x in numeric)], 8
+            name, "times", "Times", [("(alone)", None), *((f"× {x}", x) for x in numeric)], 8
         )
         start = label("If") if is_first else self._joint
         start.setFixedWidth(round(3.8 * line_height()))
@@ -85,7 +85,9 @@ class ClauseRow(QWidget):
         if "column" in changes:
             offer = self._offers[changes["column"]]
             fresh = Clause(offer.name) if offer.usual else Clause(offer.name, "=", offer.labels[0])
-            self._clause = replace(self._clause, sign=fresh.sign, value=fresh.value)
+            stays_numeric = offer.usual and not isinstance(self._clause.value, str)
+            sign = self._clause.sign if stays_numeric else fresh.sign
+            self._clause = replace(self._clause, sign=sign, value=fresh.value)
             self._offer_values()
 
     def _offer_values(self) -> None:

@@ -57,7 +57,5 @@ def suggesting(name: str, spoken: str, suggestions: Sequence[str], text: str = "
     made.setCompleter(None)  # type: ignore[arg-type]
     made.addItems(list(suggestions))
     made.setCurrentIndex(-1)
-    if line := made.lineEdit():
-        line.setPlaceholderText("Pick or type")
     made.setEditText(text)
     return made

@@ -133,11 +133,13 @@ class ScoreSlider(QSlider):
         small, whole = TextStyle.of(SMALL), self._between(self.scale.low, self.scale.high)
         painter.fillRect(whole, colour("grid"))
         boxes = [self._between(each.low, each.high) for each in self.stretches]
+        places = (self.position_of(each.handle.value).x() for each in self._knobs)
+        knobs = [QRectF(x - 1, whole.top(), 2, whole.height()) for x in places]
         for index, (stretch, box) in enumerate(zip(self.stretches, boxes, strict=True)):
             painter.fillRect(box, colour(stretch.fill))
             free = QRectF(box)
-            for over in (each for each in boxes[index + 1 :] if each.intersects(box)):
-                if over.left() - box.left() > box.right() - over.right():
+            for over in (each for each in (*boxes[index + 1 :], *knobs) if each.intersects(free)):
+                if over.left() - free.left() > free.right() - over.right():
                     free.setRight(over.left())
                 else:
                     free.setLeft(over.right())

@@ -21,6 +21,17 @@ from cutline.widgets.requests import Requests
 from cutline.widgets.rule.sentences import LARGE, Sentence
 from cutline.widgets.theme import font
 
+_MEASURES = {
+    "min-sensitivity": "sensitivity",
+    "min-specificity": "specificity",
+    "min-ppv": "PPV",
+    "min-npv": "NPV",
+}
+
+
+def _entry(key: str, before: str, after: str) -> str:
+    return f"{before} … {after}  ({_MEASURES[key]})" if key in _MEASURES else f"{before} … {after}"
+
 
 class _Target(Sentence):
     def __init__(self, place: int, requests: Requests, ask_for: Callable[[str], None]) -> None:
@@ -67,7 +78,10 @@ class _Target(Sentence):
         words, shown = words_of(self._decision), RuleChoice(self._key).plain.key
         for key, (before, after) in setting.TARGETS.items():
             basic.add_choice(
-                menu, f"{before} … {words(after)}", key == shown, partial(self._change_kind, key)
+                menu,
+                _entry(key, before, words(after)),
+                key == shown,
+                partial(self._change_kind, key),
             )
         menu.addSeparator()
         for bound in targets.USUAL_BOUNDS[shown]:
@@ -137,7 +151,7 @@ class TargetSentence(Sentence):
         )
         for key, (before, after) in setting.TARGETS.items():
             if key not in taken:
-                bounds = menu.addMenu(plain_caption(f"{before} … {words(after)}"))
+                bounds = menu.addMenu(plain_caption(_entry(key, before, words(after))))
                 for bound in targets.USUAL_BOUNDS[key]:
                     choose = partial(
                         self._requests.chosen.emit, targets.typed(decision, key, bound, place)

@@ -12,15 +12,15 @@ from cutline.core.errors import CutlineError
 from cutline.core.examples import EXAMPLES
 from cutline.core.options.spelling import in_window
 from cutline.core.progress import Progress
+from cutline.core.records.checking import corrections
+from cutline.core.records.checking.earlier_search import CUTOFF_KEPT, choice_to_resume
+from cutline.core.records.checking.matching import is_same_data, read_again
+from cutline.core.records.checking.verifying import PAGE_CHANGED, PAGE_UNCHECKED
 from cutline.core.records.document.first_page import CHANGED, spoken_summary
 from cutline.core.records.document.rendering import as_pages
 from cutline.core.records.format.checksum import PageState
 from cutline.core.records.loading import load_record
 from cutline.core.records.record import Record
-from cutline.core.records.use import corrections
-from cutline.core.records.use.earlier_search import CUTOFF_KEPT, choice_to_resume
-from cutline.core.records.use.matching import is_same_data, read_again
-from cutline.core.records.use.verifying import PAGE_CHANGED, PAGE_UNCHECKED
 from cutline.core.records.writing import Writing
 from cutline.desktop.recording.session import RecordSession
 from cutline.desktop.recording.tools import RecordTools

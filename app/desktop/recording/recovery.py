@@ -10,8 +10,8 @@ from cutline.core import reading
 from cutline.core.decision.choice import Choice
 from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
+from cutline.core.records.checking.matching import read_as_stored
 from cutline.core.records.format.versions import NewerFormat
-from cutline.core.records.use.matching import read_as_stored
 from cutline.core.records.writing import Autosave
 from cutline.desktop.recording.drafts import Draft
 from cutline.desktop.recording.session import RecordSession

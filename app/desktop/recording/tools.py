@@ -15,20 +15,14 @@ from cutline.core.errors import CutlineError
 from cutline.core.options import Scale
 from cutline.core.progress import Progress
 from cutline.core.reading.copying import SUFFIXES
+from cutline.core.records.checking import review_report, reviewing, verifying
 from cutline.core.records.document import exporting
 from cutline.core.records.document.first_page import rule_in_words
 from cutline.core.records.format.sniff import ALL_FORMATS
 from cutline.core.records.loading import load_record
 from cutline.core.records.record import Record
 from cutline.core.records.saving import check_targets, save_in_all_formats
-from cutline.core.records.use import (
-    applying,
-    review_report,
-    reviewing,
-    score_checks,
-    sql,
-    verifying,
-)
+from cutline.core.records.use import applying, score_checks, sql
 from cutline.core.report.tables.table import Table
 from cutline.core.report.text.words import listed
 from cutline.desktop.recording.saving import Maker, record_maker

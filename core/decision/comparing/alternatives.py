@@ -82,7 +82,10 @@ def matching_step(decision: Decision, other: Decision) -> int:
 
     It is that into the same action if there is one. Otherwise the steps go by their order.
     """
-    action = decision.choice.actions[decision.choice.selected + 1]
+    below, action = decision.choice.actions[decision.choice.selected :][:2]
+    if len(decision.steps) == 1 and below == other.choice.actions[0]:
+        # The cases that are missed are then those given the same action under both.
+        return 0
     if action in other.choice.actions[1:]:
         return other.choice.actions.index(action) - 1
     return min(decision.choice.selected, len(other.steps) - 1)

@@ -84,4 +84,7 @@ def group_gain(decision: Decision) -> GroupGain | None:
         for x in handles(decision)
         if x.step == choice.selected and x.group in parts
     )
-    return GroupGain(shared, own, other, _expected(decision, own), _expected(shared, other), groups)
+    # One that was only matched to typed cut-offs was not picked for doing well.
+    is_matched = decision.cutoff.rule == FIXED and not choice.step.stated
+    expected = other.shares if is_matched else _expected(shared, other)
+    return GroupGain(shared, own, other, _expected(decision, own), expected, groups)

@@ -340,7 +340,7 @@ def at_threshold(model: Model, threshold: Fraction | float) -> Found:
         if units.published:
             known = ", ".join(f"{each:.15g}" for each in sorted(units.published))
             raise CutlineError(
-                f"The paper has no figures for a cut-off of {own:.15g}, only for {known}."
+                f"The paper has no figures for a cut-off of {own:.6g}, only for {known}."
             )
         low = units.below is not None and own < units.below
         limit = f"<{units.below:.15g}" if low else f">{units.above:.15g}"

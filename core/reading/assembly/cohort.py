@@ -142,7 +142,7 @@ class _Assembly:
             covariates=self._covariates(),
         )
         parts, text = self._split(), self._table.text
-        codes = missing.with_declared(self._options, self._plan.measured, self._table)
+        codes = missing.with_declared(self._options, self._measured, self._table)
         origin = Origin(
             name=self._table.name,
             sha256=digest(),
@@ -162,6 +162,11 @@ class _Assembly:
 
     def _leave_out(self, reason: str, rows: Booleans) -> None:
         self._incomplete.append((reason, rows))
+
+    @property
+    def _measured(self) -> list[str]:
+        further = (each.name for each in self._further[1].values())
+        return list(dict.fromkeys([*self._plan.measured, *further]))
 
     def _covariates(self) -> Covariates:
         names, columns = self._further

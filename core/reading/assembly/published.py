@@ -19,7 +19,7 @@ _NO_SIZES = Caveat(
     "There are no intervals",
     "The study's numbers of cases and controls were not given, so nothing here shows how far the "
     "figures could be off by chance.",
-    advice="Add them to get intervals.",
+    advice="To get intervals, start from the paper again and give them.",
 )
 _FEW_CUTOFFS = Caveat(
     "published-cutoffs",

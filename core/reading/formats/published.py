@@ -61,7 +61,9 @@ class PublishedTable(MemoryTable):
         cases, controls = sizes or (NOMINAL, NOMINAL)
         rows = []
         shares = pairwise([(Fraction(1),) * 2, *flagged, (Fraction(0),) * 2])
-        for value, (here, higher) in zip([cutoffs[0] - gap, *cutoffs], shares, strict=True):
+        # Those short of every cut-off stand somewhere on their side, and not below zero.
+        short = max(cutoffs[0] - gap, 0) if cutoffs[0] > 0 else cutoffs[0] - gap
+        for value, (here, higher) in zip([short, *cutoffs], shares, strict=True):
             rows.append((value, 1, float((here[0] - higher[0]) * cases)))
             rows.append((value, 0, float((here[1] - higher[1]) * controls)))
         super().__init__(name, list(map(Field, (score, OUTCOME, COUNT))), list(np.array(rows).T))

@@ -117,6 +117,8 @@ class RuleColumn(Stored):
     """Exactly as in the file. Empty if it had none, or shared it."""
     labels: tuple[tuple[str, str], ...] = ()
     """Each label, with what the cells held for it."""
+    within_0_and_1: bool | None = None
+    """For a column of numbers. It tells when new ones are in other units."""
 
 
 class Heading(Stored):

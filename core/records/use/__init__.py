@@ -1,1 +1,1 @@
-"""Verifying, applying and reviewing a record."""
+"""Using a record's rule: on new rows, in SQL, in scikit-learn, and as current practice."""

@@ -18,9 +18,9 @@ from cutline.core.options import DataOptions, Scale
 from cutline.core.policy.conditions import Values
 from cutline.core.policy.policy import UNDECIDED
 from cutline.core.progress import Progress, silent
+from cutline.core.records.checking.matching import read_as_stored
 from cutline.core.records.format import v2
 from cutline.core.records.record import Record
-from cutline.core.records.use.matching import read_as_stored
 from cutline.core.records.use.score_checks import (
     assumptions,
     covariate_assumptions,
@@ -109,7 +109,7 @@ class Applied:
 
 
 def _needs(record: Record, new: NewData) -> "reading.Needs":
-    if record.pathway and (new.score or new.scale):
+    if record.pathway and (new.score or new.scale not in (None, record.decision.scale)):
         raise CutlineError(
             "A pathway names its own columns, in the units of the study's file.",
             "Leave out {score} and {scale}, and rename the columns if need be.",
@@ -128,7 +128,10 @@ def _applied(
     covariates = as_recorded(record, read.covariates)
     policy = policy_on(record, score, covariates, scale_is_stated=new.scale is not None)
     places = policy.assign(Values(size, [score.levels] if score else [], covariates))
-    assumed = assumptions(record, score) if score else covariate_assumptions(covariates)
+    assumed = (
+        *(assumptions(record, score) if score else ()),
+        *covariate_assumptions(record, covariates),
+    )
     return Applied(np.where(places == UNDECIDED, np.nan, places), (*notes, *assumed), actions)
 
 

@@ -47,6 +47,7 @@ def choice_from(options: ChoiceOptions, cohort: Cohort) -> Choice:
 
 def with_record_as_current(choice: Choice, record: "Record", name: str, cohort: Cohort) -> Choice:
     from cutline.core.records.use.applying import usable_cutoff
+    from cutline.core.records.use.score_checks import columns_in_other_units
     from cutline.core.records.use.stored_rule import whole_rule_of
 
     cutoff = usable_cutoff(record)
@@ -56,7 +57,12 @@ def with_record_as_current(choice: Choice, record: "Record", name: str, cohort: 
         return with_current(choice, cutoff.acts_on, cohort)
     if record.pathway is None:
         _require_same_score(record, name, cohort)
-    if record.choice.is_one_cutoff:
+    elif cause := columns_in_other_units(record, cohort.covariates):
+        raise CutlineError(f"The rule in “{name}” cannot be used here. {cause}")
+    places = [choice.actions.index(x) for x in record.choice.actions if x in choice.actions]
+    if places != sorted(places):
+        raise CutlineError(f"The rule in “{name}” has these actions in another order.")
+    if record.choice.is_one_cutoff and max(places, default=0) < 2:
         return replace(
             with_current(choice, "no one", cohort),
             current_practice=None,

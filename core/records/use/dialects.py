@@ -75,7 +75,7 @@ DIALECTS = {
         "isfinite(TRY_CAST({0} AS DOUBLE))",
         "typeof({0}) = 'FLOAT'",
         "{0}e0",
-        as_written="TRY_CAST(CAST({0} AS text) AS DOUBLE)",
+        as_written="COALESCE(TRY_CAST(CAST({0} AS text) AS DOUBLE), TRY_CAST({0} AS DOUBLE))",
     ),
     "postgresql": SqlDialect(
         "PostgreSQL",

@@ -24,6 +24,9 @@ from cutline.core.records.record import Record
 from cutline.core.records.use.dialects import STANDARD, SqlDialect
 from cutline.core.records.use.levels import bound_of, codes_for_unknown
 
+_AS_DIGITS = {"true": "1", "false": "0"}
+"""As SQLite and MySQL store them."""
+
 
 def _level(cutoff: v2.Cutoff) -> float:
     if cutoff.own_threshold is None:
@@ -59,11 +62,14 @@ class _Sql(Printer):
         return self.database.quoted(stored.heading or stored.column)
 
     def _is_one_of(self, stored: v2.RuleColumn, spellings: tuple[str, ...]) -> str:
-        """Case and outer spaces are forgiven. Some databases lower only the letters A to Z."""
+        """Case and spacing are forgiven. Some databases lower only the letters A to Z."""
         ascii_lower = (re.sub("[A-Z]", lambda found: found[0].lower(), x) for x in spellings)
         whole = (f"{each}.0" for each in spellings if re.fullmatch(r"-?\d+", each))
-        forms = dict.fromkeys([*map(str.lower, spellings), *ascii_lower, *whole])
+        digits = (_AS_DIGITS[x.lower()] for x in spellings if x.lower() in _AS_DIGITS)
+        forms = dict.fromkeys([*map(str.lower, spellings), *ascii_lower, *whole, *digits])
         text = self.database.as_text.format(self._named(stored))
+        if any(" " in each for each in spellings):
+            text = f"REPLACE(REPLACE({text}, '  ', ' '), '  ', ' ')"
         return f"LOWER(TRIM({text})) IN ({', '.join(map(self.database.text, forms))})"
 
     def _value(self, name: str) -> str:

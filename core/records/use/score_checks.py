@@ -1,8 +1,11 @@
 """Whether new scores are of the same kind as the recorded ones."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from cutline.core import reading
+from cutline.core.arrays import Floats
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.cohort import Score
 from cutline.core.data.covariates import Covariates
@@ -11,6 +14,7 @@ from cutline.core.options import Scale
 from cutline.core.records.format import v1
 from cutline.core.records.record import Record
 from cutline.core.report.text import numbers
+from cutline.core.report.warnings.policies import by_limits, likely_codes
 
 ENOUGH_TO_TELL = 10
 """So many logits or raw scores would not all fall between 0 and 1 by chance."""
@@ -64,26 +68,39 @@ def refuse_other_mark(cutoff: v1.Cutoff, score: Score) -> None:
         )
 
 
-def refuse_other_units(cutoff: v1.Cutoff, score: Score) -> None:
-    known = score.values[~np.isnan(score.values)]
-    is_within = (known >= 0) & (known <= 1)
-    if cutoff.scale == "probability" or score.units.words or not known.any():
-        return
-    if cutoff.within_0_and_1:
+def _other_units(name: str, values: Floats, scale: str, *, were_within: bool) -> str:
+    """Why these may be in other units than the recorded ones. Empty if nothing says so."""
+    known = values[~np.isnan(values)]
+    if not known.any():
+        return ""
+    if were_within:
         differs = bool(np.mean(known > 1.5) > 0.5)
-        cause = (
-            f"The values of “{score.name}” are mostly above 1, and the recorded ones were all "
-            f"between 0 and 1 (scale: {cutoff.scale}). They may be in other units."
-        )
+        how = "mostly above 1, and the recorded ones were all between 0 and 1"
     else:
-        fractions = bool(is_within.all() and np.any(known != np.round(known)))
-        differs = fractions and (cutoff.scale == "percent" or len(known) >= ENOUGH_TO_TELL)
-        cause = (
-            f"The values of “{score.name}” are all between 0 and 1, and the recorded ones were "
-            f"not (scale: {cutoff.scale}). They may be in other units."
-        )
-    if differs:
+        fractions = np.all((known >= 0) & (known <= 1)) and np.any(known != np.round(known))
+        differs = bool(fractions) and (scale == "percent" or len(known) >= ENOUGH_TO_TELL)
+        how = "all between 0 and 1, and the recorded ones were not"
+    cause = f"The values of “{name}” are {how} (scale: {scale}). They may be in other units."
+    return cause * differs
+
+
+def refuse_other_units(cutoff: v1.Cutoff, score: Score) -> None:
+    if cutoff.scale == "probability" or score.units.words:
+        return
+    within = bool(cutoff.within_0_and_1)
+    if cause := _other_units(score.name, score.values, cutoff.scale, were_within=within):
         raise OtherUnits(cause, cutoff.scale)
+
+
+def columns_in_other_units(record: Record, covariates: Covariates) -> str:
+    """The same for a pathway's columns, which cannot be converted."""
+    cutoff, causes = record.decision, []
+    for each in record.columns:
+        if each.within_0_and_1 is not None and (column := covariates.numbers.get(each.name)):
+            scale = cutoff.scale if each.column == cutoff.column else "raw"
+            within = each.within_0_and_1
+            causes.append(_other_units(column.name, column.values, scale, were_within=within))
+    return next(filter(None, causes), "")
 
 
 def assumptions(record: Record, score: Score) -> tuple[Caveat, ...]:
@@ -96,13 +113,11 @@ def assumptions(record: Record, score: Score) -> tuple[Caveat, ...]:
     return _taken_for_real(code, score.name)
 
 
-def covariate_assumptions(covariates: Covariates) -> tuple[Caveat, ...]:
-    for column in covariates.numbers.values():
-        known = column.values[~np.isnan(column.values)]
-        code = reading.likely_code(known, (known.min(), known.max())) if len(known) else None
-        if code is not None:
-            return _taken_for_real(code, column.name)
-    return ()
+def covariate_assumptions(record: Record, covariates: Covariates) -> Iterator[Caveat]:
+    for name, code in likely_codes(covariates.numbers.values()):
+        yield from _taken_for_real(code, name)
+    if record.pathway:
+        yield from by_limits(record.pathway, covariates)
 
 
 def _taken_for_real(code: float, column: str) -> tuple[Caveat, ...]:

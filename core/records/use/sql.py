@@ -173,6 +173,6 @@ def _cautions(record: Record, dialect: str | None) -> Iterator[str]:
         )
     if record.data_options.at_limit:
         yield (
-            "The study read values such as >5000 as just beyond their limit, and the condition "
-            "cannot. Store them as numbers first."
+            "The study read values such as <3 and >5000 as just beyond their limit, and the "
+            "condition cannot. Store them as numbers beyond it first: 2.99 for <3, and not 3."
         )

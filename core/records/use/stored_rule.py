@@ -14,6 +14,7 @@ from cutline.core.policy.policy import Policy
 from cutline.core.records.format import v2
 from cutline.core.records.record import Record
 from cutline.core.records.use.levels import level_for
+from cutline.core.records.use.score_checks import columns_in_other_units
 from cutline.core.report.text.words import listed
 
 
@@ -72,6 +73,9 @@ def policy_on(
     record: Record, score: Score | None, covariates: Covariates, *, scale_is_stated: bool
 ) -> Policy:
     if record.pathway:
+        if not scale_is_stated and (cause := columns_in_other_units(record, covariates)):
+            advice = "Convert them, or add {scale:{recorded}} if they are in the same units."
+            raise CutlineError(cause, advice, recorded=record.decision.scale)
         policy = record.pathway.policy(record.choice.actions)
     else:
         assert score is not None

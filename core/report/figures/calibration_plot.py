@@ -64,7 +64,7 @@ def _figure(
     analysis: Analysis, words: Words, span: tuple[float, float], options: frozenset[str]
 ) -> Figure:
     primary, fits = analysis.primary, analysis.reported.fits or ()
-    is_risk = primary.units.is_risk
+    is_risk, fits = primary.units.is_risk, () if primary.units.published else fits
     x_axis = score_axis(primary, *span, words)
     lines, bands = [], []
     for index, (model, fit) in enumerate(zip(analysis.reported.models, fits, strict=False)):
@@ -82,6 +82,7 @@ def _figure(
     highest = max(float(each.max(initial=0)) for each in seen)
     top = min(numbers.round_up(max(highest * 1.05, span[1] * is_risk, 1e-6), (1, 2, 4, 6, 10)), 1)
     note = "" if is_risk else "Raw scores claim no risks"
+    note = "Each dot is for a whole zone" if primary.units.published else note
     if "recalibrated" in options and smooth is not None and is_risk:
         intercept, slope = analysis.choosing.models[0].distribution.line
         if slope > 0:

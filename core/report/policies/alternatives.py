@@ -219,11 +219,10 @@ def against_today(decision: Decision, people: int, *, adopted: bool = True) -> s
     today, words = today_option(decision), words_of(decision)
     if today is None:
         return ""
-    pairs = (
-        _summary(each, people)
-        for each in (shares_under(decision, decision.policy(0)), today.shares)
-    )
+    both = shares_under(decision, decision.policy(0)), today.shares
+    pairs = (_summary(each, people) for each in both)
     missed, between, needless = (ours[0] - theirs[0] for ours, theirs in zip(*pairs, strict=True))
+    now, before = (whole_counts(each, people).cases[-1] for each in both)
     if math.isnan(missed + between + needless):
         return ""
 
@@ -237,7 +236,10 @@ def against_today(decision: Decision, people: int, *, adopted: bool = True) -> s
     changes = [
         change(between, "{counted} {are} {between}"),
         change(missed, "{counted} with {condition} {are} {mildest}"),
+        change(now - before, "{counted} with {condition} {are} {strongest}"),
         change(needless, "{counted} without {condition} {are} {strongest}"),
     ]
-    said = listed(list(filter(None, changes))) or "almost nothing changes"
+    said = (
+        listed(list(filter(None, changes))) or f"{'almost ' * (both[0] != both[1])}nothing changes"
+    )
     return f"Compared with today, {said}."

@@ -66,20 +66,14 @@ def card_lines(decision: Decision, action: int) -> list[Line]:
     units, name = decision.analysis.primary.units, decision.choice.actions[action]
     subject = "risk" if units.is_risk else score_name(decision)
     side = "up to" if units.lower_is_positive and not units.is_risk else "from"
-    return [
-        tuple(
-            filter(
-                None,
-                (
-                    f"{each.group}: {side}" if each.group else f"{subject} {side}",
-                    Box(each.step, each.index, f"Cut-off for {name} {each.group}".strip()),
-                    units.unit,
-                ),
-            )
-        )
-        for each in handles(decision)
-        if each.step == action - 1
-    ]
+    by = column_name(decision.choice.by.column) if decision.choice.by else ""
+
+    def line(handle: Handle) -> Line:
+        before = f"{by} {handle.group}: {side}" if handle.group else f"{subject} {side}"
+        box = Box(handle.step, handle.index, f"Cut-off for {name} {handle.group}".strip())
+        return (before, box, units.unit) if units.unit else (before, box)
+
+    return [line(each) for each in handles(decision) if each.step == action - 1]
 
 
 def handle_in(decision: Decision, box: Box) -> Handle:
@@ -88,7 +82,9 @@ def handle_in(decision: Decision, box: Box) -> Handle:
 
 def box_text(decision: Decision, handle: Handle) -> str:
     """Empty until its step is chosen, and where it is no number."""
-    if not decision.choice.steps[handle.step].is_chosen or math.isinf(handle.value):
+    pathway = decision.choice.pathway
+    is_typed = pathway is not None and pathway.numbers[handle.index].value is not None
+    if not (is_typed or decision.choice.steps[handle.step].is_chosen) or math.isinf(handle.value):
         return ""
     return numbers.threshold(
         handle.value, not handle.place and decision.analysis.primary.units.is_risk

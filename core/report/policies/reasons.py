@@ -138,14 +138,18 @@ def _second_test(decision: Decision) -> str:
 
 def rounding(decision: Decision) -> str:
     step = decision.choice.round_to
-    if not step or not any(each[0].definition.is_fitted for each in decision.steps):
+    if not step or decision.analysis.primary.units.words:
+        return ""
+    if not any(each[0].definition.is_fitted for each in decision.steps):
         return ""
     spelled = (
         numbers.in_full(step)
         if decision.found
         else numbers.cutoff(step, decision.analysis.primary.units)
     )
-    return "We tried only whole numbers." if step == 1 else f"We tried only multiples of {spelled}."
+    is_all = all(each[0].round_to or each[0].groups for each in decision.steps)
+    tried = "We tried" if is_all else "Where we searched, we tried"
+    return f"{tried} only whole numbers." if step == 1 else f"{tried} only multiples of {spelled}."
 
 
 def reasons(decision: Decision) -> dict[str, str]:

@@ -22,7 +22,7 @@ from cutline.core.report.text.words import capital, joined
 
 _SHARED_BY = {
     "bound": "set by the same targets, for everyone together",
-    "matched": "that finds as many {cases}",
+    "matched": "the strictest that finds as many {cases}",
     "other": "set in the same way",
     "costs": "set by the costs",
 }
@@ -49,7 +49,8 @@ def actions_table(decision: Decision) -> Table:
     )
     note = words(
         "Counts are those in the study. The risk is the share with {condition} under that action. "
-        "Getting the action multiplies the odds of {condition} by its likelihood ratio."
+        "The likelihood ratio says how much more often it goes to those with {condition} than to "
+        "those without."
     )
     return Table("Each action", columns, tuple(rows), note, stacked=True)
 
@@ -80,7 +81,7 @@ def gain_sentence(decision: Decision, gain: GroupGain, *, in_brief: bool = False
         cutoff=sentences.cutoff_text(decision.analysis.primary.units, shared),
         way=words(_SHARED_BY[way]),
         change=difference_in_people(gain.own_expected, gain.shared_expected, words),
-        luck=", after allowing for luck in fitting them" * is_corrected,
+        luck=", after allowing for luck in the fitting" * is_corrected,
     )
     if in_brief or math.isnan((benefit := gain.net_benefit).value):
         return said

@@ -141,9 +141,9 @@ def doubt_about_targets(decision: Decision, results: list[TargetResult]) -> str:
         return ""
     if missed := [each for each in unsure if not each.is_met]:
         names = dict.fromkeys(target_phrase(decision.at_step(x.step), x.target) for x in missed)
-        return words(
-            "In “{report_on}” it is not so that the rule {does}.", does=listed(list(names), "or")
-        )
+        where = "“{report_on}”" if decision.analysis.is_split else "the study"
+        template = f"In {where} it is not so that the rule {{does}}."
+        return words(template, does=listed(list(names), "or"))
     chances = sorted(each.chance for each in unsure if not math.isnan(each.chance))
     met = "All were met in the study" if results[1:] else "It was met in the study"
     if len(chances) < len(unsure):

@@ -87,11 +87,11 @@ def round_cutoffs_table(decision: Decision) -> Table | None:
                 rows.append(
                     Row(cells, "chosen" if threshold == handle.value else "plain", repr(threshold))
                 )
-    names = outcome_names(words)
+    names, is_top = outcome_names(words), handle.step == len(decision.steps) - 1
     titles = (
         "Cut-off",
         capital(names["fn"]),
-        capital(names["fp"]),
+        capital(names["fp"] if is_top else words("{participle}, without")),
         *RATES.values(),
         *["Targets"] * bool(rule.targets),
     )

@@ -23,6 +23,7 @@ def wrong_side(upper: str, words: Words) -> str:
 def sample(words: Words) -> str:
     """A few sentences that preview every form of the nouns."""
     return words(
-        "We weigh missing {a_case} against {a_alarm}. Of 100 {people}, 30 are {participle} and 70 "
-        "are {other_participle}. That finds 9 {cases} and misses 1 {case}, with 21 {alarms}."
+        "We weigh missing {a_case} against {a_alarm}. Say that of 100 {people}, 30 are "
+        "{participle} and 70 are {other_participle}. That finds 9 {cases} and misses 1 {case}, "
+        "with 21 {alarms}."
     )

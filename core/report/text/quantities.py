@@ -27,6 +27,9 @@ def observed_at(decision: Decision, index: int) -> Estimate:
     sample, level = decision.analysis.reported, decision.cutoffs[index].level
     smooth = sample.fits[index].smooth if sample.fits else None
     scores = sample.models[index].cells.levels
+    if sample.models[index].units.published:
+        # A paper's figures are for whole zones, and not for a score.
+        return Estimate()
     if smooth is None or math.isnan(level) or (len(scores) <= FEW_SCORES and level not in scores):
         return Estimate()
     return smooth.at(level)

@@ -37,6 +37,11 @@ _CAPTIONS = {
     "default": ("best to {verb:{name}}", "{verb:{name}}", "{name}"),
     "one": ("{name} is the best choice", "{name} is best", "{name}"),
 }
+_OF_PATHWAY = {
+    "default": ("better to {verb:{name}} than to use the pathway", "{verb:{name}}", "{name}"),
+    "one": ("{name} beats acting on everyone or on no one", "{name} helps", "{name}"),
+}
+"""Its tests alone are not among those compared, so nothing is called the best."""
 _IN_RANGE = {
     "unknown": "from {low} to {high}, there is no estimate",
     "which model": "from {low} to {high}, a model is clearly worth using, but it is too close to "
@@ -125,10 +130,13 @@ def _leaders(span: RatioRange, single_model: bool) -> tuple[str, dict[str, str]]
     return "any model", {"a_model": a_model, "others": listed(others)}
 
 
-def range_captions(span: RatioRange, words: Words, single_model: bool) -> list[str]:
+def range_captions(
+    span: RatioRange, words: Words, single_model: bool, *, is_pathway: bool = False
+) -> list[str]:
     """The fullest first; a view takes the first that fits."""
     key, blanks = _leaders(span, single_model)
-    return [words(caption, **blanks) for caption in _CAPTIONS[key]]
+    captions = _OF_PATHWAY.get(key, _CAPTIONS[key]) if is_pathway else _CAPTIONS[key]
+    return [words(caption, **blanks) for caption in captions]
 
 
 def range_verdict(decision: Decision, sweep: RatioSweep) -> str:

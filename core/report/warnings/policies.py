@@ -1,8 +1,13 @@
 """The checks of a rule that is more than one cut-off."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+import numpy as np
+
+from cutline.core import reading
+from cutline.core.caching import cached
 from cutline.core.data.caveat import Caveat
+from cutline.core.data.covariates import Covariates, NumberColumn
 from cutline.core.data.estimate import TIE
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.pathways.checks import limits_in_arithmetic
@@ -11,6 +16,8 @@ from cutline.core.decision.results.by_group import group_gain
 from cutline.core.decision.results.simpler import single_tests, testing_strategies
 from cutline.core.decision.results.targets import every_target
 from cutline.core.decision.rules.order_statistics import breach_in
+from cutline.core.evidence.subsets import groups_of
+from cutline.core.policy.pathway import Pathway
 from cutline.core.report.policies import targets
 from cutline.core.report.policies.conditions import column_name, in_words
 from cutline.core.report.text import numbers
@@ -89,7 +96,7 @@ def simpler_is_as_good(decision: Decision) -> Iterator[Caveat]:
         best = max(alone, key=lambda each: each.point.value("net_benefit"))
         yield Caveat(
             "simpler-rule",
-            "One test alone does as well",
+            "One test alone does at least as well",
             "At these costs, it is enough to go by whether "
             f"{in_words(decision.analysis, best.comparison)}.",
             "cutoffs",
@@ -107,17 +114,59 @@ def second_test_adds_nothing(decision: Decision) -> Iterator[Caveat]:
         yield Caveat("no-benefit", title, _BETTER_STRATEGY[best.kind], "cutoffs")
 
 
-def doubtful_values(decision: Decision) -> Iterator[Caveat]:
-    if decision.found is None:
+def people_in_no_group(decision: Decision) -> Iterator[Caveat]:
+    if not decision.cutoffs or not (rule := decision.cutoff.rule).targets:
         return
-    words, covariates = words_of(decision), decision.analysis.cohort.covariates
-    if limited := list(limits_in_arithmetic(decision.found.pathway, covariates)):
+    grouping = decision.choice.by if decision.cutoff.groups else rule.grouping
+    groups = groups_of(decision.sample, grouping).values() if grouping else ()
+    outside = decision.sample.size - sum(each.size for each in groups)
+    if grouping and outside > numbers.WHOLE:
+        yield Caveat(
+            "in-no-group",
+            f"The targets by {column_name(grouping.column)} do not cover everyone",
+            f"It is not recorded for {words_of(decision).counted(outside, 'person')}. They are in "
+            "the counts and in no group, so the result for everyone together may fall short.",
+        )
+
+
+@cached
+def _likely_code(column: NumberColumn) -> float | None:
+    known = column.values[~np.isnan(column.values)]
+    return reading.likely_code(known, (known.min(), known.max())) if len(known) else None
+
+
+def likely_codes(columns: Iterable[NumberColumn]) -> Iterator[tuple[str, float]]:
+    """The columns with a value such as −99, far from the rest."""
+    return ((x.name, code) for x in columns if (code := _likely_code(x)) is not None)
+
+
+def codes_taken_for_values(decision: Decision) -> Iterator[Caveat]:
+    columns = decision.analysis.cohort.covariates.only(decision.choice.covariates).numbers
+    for name, code in likely_codes(columns.values()):
+        yield Caveat(
+            "likely-code",
+            "A value may be a code for unknown",
+            f"The value {numbers.in_full(code)} of “{name}” was taken for a real one.",
+            "import",
+            "If it means unknown, list it among the missing values.",
+        )
+
+
+def by_limits(pathway: Pathway, covariates: Covariates) -> Iterator[Caveat]:
+    if limited := list(limits_in_arithmetic(pathway, covariates)):
         yield Caveat(
             "limits-in-arithmetic",
             "Some values are known only by a limit",
             f"Where {listed([column_name(each.name) for each in limited])} is reported as beyond a "
             "limit, the pathway's sums use the limit itself. The true value could lead elsewhere.",
         )
+
+
+def doubtful_values(decision: Decision) -> Iterator[Caveat]:
+    if decision.found is None:
+        return
+    words, covariates = words_of(decision), decision.analysis.cohort.covariates
+    yield from by_limits(decision.found.pathway, covariates)
     if unusable := max((each.unusable for each in decision.found.searches if each), default=0):
         yield Caveat(
             "search-left-out",

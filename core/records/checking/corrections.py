@@ -12,8 +12,8 @@ from cutline.core.decision.comparing.equivalent import fitted_matches
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.measures.model_measures import MODEL_MEASURES
 from cutline.core.evidence.measures.point_measures import POINT_MEASURES
+from cutline.core.records.checking.differences import Difference
 from cutline.core.records.record import Record
-from cutline.core.records.use.differences import Difference
 from cutline.core.report.warnings.checks import caveats
 
 ENDS = ("low", "high")

@@ -5,8 +5,8 @@ from dataclasses import asdict
 
 from cutline.core.data.estimate import Estimate
 from cutline.core.evidence.measures.point_measures import MEASURES
+from cutline.core.records.checking.reviewing import Review
 from cutline.core.records.format.versions import Json
-from cutline.core.records.use.reviewing import Review
 from cutline.core.report import json_report
 from cutline.core.report.json_values import estimate as estimate_json
 from cutline.core.report.tables.criteria_table import finding_cells

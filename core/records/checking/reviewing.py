@@ -27,9 +27,9 @@ from cutline.core.options import DataOptions
 from cutline.core.policy.conditions import Values
 from cutline.core.policy.policy import Policy, values_of
 from cutline.core.progress import Progress, silent
+from cutline.core.records.checking.matching import is_same_data, read_as_stored, require_known_terms
 from cutline.core.records.record import Record
 from cutline.core.records.use.applying import NewData
-from cutline.core.records.use.matching import is_same_data, read_as_stored, require_known_terms
 from cutline.core.records.use.score_checks import assumptions
 from cutline.core.records.use.stored_rule import as_recorded, covariates_of, cutoffs_on, policy_on
 from cutline.core.report.text import numbers
@@ -114,6 +114,9 @@ class Review:
             return wilson(flagged, flagged + others, point.confidence)
         if self.sees_one_side and key not in (*ONE_SIDED, "flagged"):
             return Estimate()
+        fits = self.decision.analysis.reported.fits
+        if fits and key in fits[0].measures:
+            return fits[0].measures[key]
         return point.estimate(key)
 
     def by_action(self) -> Iterator[tuple[str, dict[str, tuple[Estimate, Estimate]]]]:

@@ -10,15 +10,15 @@ from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import analyse
 from cutline.core.progress import Progress, silent
 from cutline.core.records.building import require_cutoff
+from cutline.core.records.checking.corrections import without_corrections
+from cutline.core.records.checking.differences import Difference, differences
+from cutline.core.records.checking.earlier_search import as_searched, as_weighed
+from cutline.core.records.checking.matching import is_same_data, read_again
 from cutline.core.records.cutoffs import stored_cutoffs
 from cutline.core.records.format import v2
 from cutline.core.records.format.fingerprint import column_fingerprints
 from cutline.core.records.privacy.pooling import publishable
 from cutline.core.records.record import Record
-from cutline.core.records.use.corrections import without_corrections
-from cutline.core.records.use.differences import Difference, differences
-from cutline.core.records.use.earlier_search import as_searched, as_weighed
-from cutline.core.records.use.matching import is_same_data, read_again
 from cutline.core.report.json_report import evaluation
 from cutline.core.report.json_values import Json
 from cutline.core.report.render.direction import in_reading_order
