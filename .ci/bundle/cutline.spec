@@ -6,8 +6,8 @@ from pathlib import Path
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 (icon,) = sys.argv[1:]
-# Cutline imports much of itself late, and the others import parts of themselves from C.
-whole = ("cutline", "chardet", "pyreadstat")
+# Cutline and sqlglot import much of themselves late, and the others import parts of themselves from C.
+whole = ("cutline", "sqlglot", "chardet", "pyreadstat")
 
 analysis = Analysis(
     [str(Path(SPECPATH, "launch.py"))],

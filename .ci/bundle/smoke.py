@@ -45,6 +45,10 @@ def check_commands(folder: Path, home: Path, data: Path) -> None:
     found = sum(row[0] == "malignant" and float(row[1]) >= 0.1 for row in rows)
     result = json.loads(cutline(folder, home, "evaluate", data, *CHOICE, "--json"))
     expect(result["models"][0]["point"]["tp"] == found, f"evaluate finds {found} cancers")
+    pathway = ["--action=wait", "--action=refer", "--otherwise=wait"]
+    pathway += ["--when=refer: fuller_model >= 0.1", "--json"]
+    result = json.loads(cutline(folder, home, "evaluate", data, *CHOICE, *pathway))
+    expect(result["policy"]["actions"][1]["cases"] == found, "a pathway finds the same")
     outputs = ["--out=a.json", "--out=a.pdf", "--out=a.html"]
     cutline(folder, home, "record", data, *CHOICE, "--rationale=Smoke test.", *outputs)
     expect((home / "a.pdf").read_bytes().startswith(b"%PDF-"), "record writes a PDF")

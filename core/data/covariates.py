@@ -43,6 +43,8 @@ class NumberColumn:
     below: float | None = None
     """The largest limit among values written like "<3", which stand just under their limit."""
     above: float | None = None
+    was_single: bool = False
+    """Whether the file held it as float32."""
 
     @lazy
     def has_gaps(self) -> bool:

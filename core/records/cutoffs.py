@@ -1,6 +1,7 @@
 """A decision's exact rule, as a record stores it."""
 
 import math
+from typing import Any
 
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.handles import handles
@@ -78,15 +79,15 @@ def stored_columns(decision: Decision) -> tuple[v2.RuleColumn, ...]:
     if by and any(each.group for each in handles(decision)):
         names |= by.covariates
     for name in names.every:
-        labelled = cohort.covariates.labels[name] if name in names.labels else None
-        own = (labelled or cohort.covariates.numbers[name]).name
-        labels = tuple(zip(labelled.labels, labelled.stored, strict=True)) if labelled else ()
-        heading = cohort.origin.heading_of(own)
-        values = None if labelled else cohort.covariates.numbers[name].values
-        within = None if values is None else not ((values < 0) | (values > 1)).any()
+        if name in names.labels:
+            labelled = cohort.covariates.labels[name]
+            own, labels = labelled.name, tuple(zip(labelled.labels, labelled.stored, strict=True))
+            more: dict[str, Any] = {"labels": labels}
+        else:
+            column = cohort.covariates.numbers[name]
+            own, is_outside = column.name, ((column.values < 0) | (column.values > 1)).any()
+            more = {"within_0_and_1": not is_outside, "single_precision": column.was_single}
         stored.append(
-            v2.RuleColumn(
-                name=name, column=own, heading=heading, labels=labels, within_0_and_1=within
-            )
+            v2.RuleColumn(name=name, column=own, heading=cohort.origin.heading_of(own), **more)
         )
     return tuple(stored)

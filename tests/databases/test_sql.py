@@ -145,6 +145,20 @@ class Checks:
         if database.quote == '"':
             assert database.actions(record.to_sql(), new) == expected
 
+    @pytest.mark.parametrize("sign", ["<", "<=", ">=", ">"])
+    @pytest.mark.parametrize("template", ["risk {} 0.7", "0.3 {} risk"])
+    def test_a_pathway_in_single_precision_is_matched_in_either(self, database, sign, template):
+        risks = np.array([0.1, 0.3, 0.7, 0.9], np.float32)
+        rule = {"action": ["no", "yes"], "when": f"yes: {template.format(sign)}", "otherwise": "no"}
+        record = recorded(
+            rows := pd.DataFrame({"outcome": [0, 1, 0, 1], "risk": risks}), None, rule
+        )
+        for values in (risks.tolist(), [0.1, 0.3, 0.7, 0.9]):
+            found = database.actions(
+                record.to_sql(database.dialect), pd.DataFrame({"risk": values})
+            )
+            assert found == list(record.apply(rows))
+
     def test_labels_match_as_they_do_in_apply(self, database):
         rows = pd.DataFrame({"outcome": [0, 1, 0, 1], "risk": [0.1, 0.9, 0.3, 0.6]})
         rows = rows.assign(ward=["a  b", "c"] * 2, smokes=[True, True, False, False])

@@ -2,6 +2,7 @@
 
 import random
 import re
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,9 @@ from cutline.core.interaction.ways import WAYS
 from cutline.core.report.figures.plots import PLOTS
 from cutline.core.report.policies.cards import action_cards
 from cutline.widgets.main_view import TABS
+from cutline.widgets.painting import SMALL, TextStyle
+from cutline.widgets.plots.overlay import Overlay
+from cutline.widgets.rule.caveat_card import CaveatCard
 from tests.desktop.chest_pain import ON_TROPONIN, TROPONIN, chest_pain
 from tests.desktop.test_record import crash
 from tests.desktop.ward import ONE_MODEL
@@ -424,3 +428,16 @@ def test_naming_two_actions_changes_nobodys(opened, removed):
         window.select(f"action_name_{at}", name)
     window.click("actions_ok")
     assert on_cards(window) == counted((FIRST >= 14) & (ROWS.heart <= 5))
+
+
+def test_with_six_actions_labels_keep_apart_and_the_warnings_stay_in_view(opened):
+    window = opened(action=tuple("abcdef"), cut=("min-sensitivity:0.99", "20", "35", "60", "150"))
+    window.shell.resize(1366, 768)
+    window.settle()
+    card = window.shell.findChild(CaveatCard)
+    assert card.visibleRegion().boundingRect() == card.rect()
+    for plot in ("roc", "pr", "calibration"):
+        view = window.find(f"{plot}_plot")
+        boxes = [box for box, *_ in Overlay.of(view.marks, view.frame, TextStyle.of(SMALL)).labels]
+        assert len(boxes) == 5
+        assert not any(one.intersects(other) for one, other in combinations(boxes, 2))

@@ -7,6 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPolygonF, QRegion
 
 from cutline.core.report.figures.figure import Marks, Spot
+from cutline.core.report.render.labels import Label
 from cutline.core.report.render.palette import OTHER_STEP
 from cutline.widgets.painting import CENTRE, TextStyle, draw_hollow, draw_knob
 from cutline.widgets.plots.canvas import Frame
@@ -28,6 +29,7 @@ class Overlay:
     region: QRegion = field(default_factory=QRegion)
     """What to repaint when it moves. The span, which seldom does, is left out."""
     _markers: list[tuple[float, float]] = field(default_factory=list)
+    _placed: list[Label] = field(default_factory=list)
 
     @classmethod
     def of(
@@ -73,7 +75,10 @@ class Overlay:
         self.dots.append((centre, radius, role))
         self._add_to_region(QRectF(centre, centre), radius + 2)
         if spot.label:
-            found = frame.placer.beside(spot.x, spot.y, spot.label, role, radius + 4, self._markers)
+            found = frame.placer.beside(
+                spot.x, spot.y, spot.label, role, radius + 4, self._markers, self._placed
+            )
+            self._placed.append(found)
             box = QRectF(found.left - 2, found.top, found.width + 4, found.height)
             box = box.translated(area.topLeft()) & area
             self.labels.append((box, spot.label, "ink" if self.is_hover else role))

@@ -64,7 +64,9 @@ class ConsequencesPanel(Card):
             gap=4,
         )
         content.setContentsMargins(11, 6, 11, 7)
-        self.setLayout(column(scrolling(content, on_card=True), margin=3))
+        self._below = column()
+        self._below.setContentsMargins(11, 0, 11, 7)
+        self.setLayout(column((scrolling(content, on_card=True), 1), self._below, gap=0, margin=3))
 
     def sizeHint(self) -> QSize:
         return QSize(round(26 * line_height()), 0)
@@ -88,6 +90,9 @@ class ConsequencesPanel(Card):
             self._cards.show_decision(decision, None if self._in_file else base)
         if has_dots:
             self._icons.show_crowd(people.crowd(decision))
+        # Cards may need scrolling, and a warning must not scroll out of sight with them.
+        if (holder := self._content if is_plain else self._below).indexOf(self._caveats) < 0:
+            holder.addWidget(self._caveats)
         self._matrix.setVisible(is_plain)
         self._cards.setVisible(not is_plain)
         self._icons.setVisible(has_dots)

@@ -53,11 +53,11 @@ def read_covariates(
 def _numbers(table: SourceTable, column: SourceColumn, options: DataOptions) -> NumberColumn:
     measured = read_measurements(table, column, options)
     values = measured.values
-    if values.dtype == np.float32:
+    if was_single := values.dtype == np.float32:
         # By way of text, so that a stored 0.7 is the 0.7 that a condition names.
         distinct, places = np.unique(values, return_inverse=True)
         values = distinct.astype(str).astype(np.float64)[places]
-    return NumberColumn(column.name, values, measured.below, measured.above)
+    return NumberColumn(column.name, values, measured.below, measured.above, bool(was_single))
 
 
 def _labels(table: SourceTable, column: SourceColumn, options: DataOptions) -> LabelColumn:

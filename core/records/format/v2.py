@@ -119,6 +119,7 @@ class RuleColumn(Stored):
     """Each label, with what the cells held for it."""
     within_0_and_1: bool | None = None
     """For a column of numbers. It tells when new ones are in other units."""
+    single_precision: bool = False
 
 
 class Heading(Stored):

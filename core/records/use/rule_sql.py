@@ -2,8 +2,11 @@
 
 import math
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+import numpy as np
+
+from cutline.core.decision.pathways.checks import as_cutoff
 from cutline.core.policy.conditions import (
     Always,
     Column,
@@ -15,6 +18,7 @@ from cutline.core.policy.conditions import (
     Operator,
     Reaches,
     Sign,
+    Term,
     all_of,
 )
 from cutline.core.policy.grammar import Printer
@@ -87,12 +91,12 @@ class _Sql(Printer):
         guard = self.database.is_number.format(column)
         return f"CASE WHEN {guard} THEN {value} END" if guard else value
 
-    def term(self, node: object, least: int = 0) -> str:
+    def term(self, node: Term, least: int = 0) -> str:
         if isinstance(node, Column):
             return self._value(node.name)
         if isinstance(node, Number):
             return self.database.literal(node.value or 0.0)
-        return super().term(node, least)  # type: ignore[arg-type]
+        return super().term(node, least)
 
     def arithmetic(self, left: str, operator: Operator, right: str) -> str:
         """Whole numbers must not be divided as such, and a division by zero gives NULL."""
@@ -108,6 +112,20 @@ class _Sql(Printer):
         fails = f" WHEN {self._is_one_of(stored, others)} THEN 0" if others else ""
         return f"CASE WHEN {self._is_one_of(stored, own)} THEN 1{fails} END {sign} 1"
 
+    def _in_either_precision(self, node: Comparison) -> Comparison:
+        """A float32 0.7 may be stored as 0.7 or as 0.699999988, and both count as on a cut-off."""
+        plain = as_cutoff(node)
+        if plain is None or not self._stored(plain[0]).single_precision or node.sign in ("=", "<>"):
+            return node
+        with np.errstate(over="ignore"):
+            single = np.float32(plain[1])
+        if float(str(single)) != plain[1]:
+            return node
+        is_left = isinstance(node.left, Column)
+        pick = min if (node.sign in (">=", "<")) == is_left else max
+        bound = Number(pick(plain[1], float(single)))
+        return replace(node, right=bound) if is_left else replace(node, left=bound)
+
     def leaf(self, node: Condition) -> str:
         if isinstance(node, Always):
             return f"1 = {int(node.holds)}"
@@ -120,7 +138,7 @@ class _Sql(Printer):
             return f"{score} {cutoff.own_comparison} {self.database.literal(own + 0.0)}"
         assert isinstance(node, Comparison)
         if not (tolerance := node.tolerance):
-            return super().leaf(node)
+            return super().leaf(self._in_either_precision(node))
         gap, literal = (
             f"{self.term(node.left, 3)} - {self.term(node.right, 4)}",
             self.database.literal,

@@ -100,25 +100,29 @@ def _without_middle(decision: Decision) -> Iterator[Option]:
             yield Option(label, shares_under(decision, policy))
 
 
-def _changed(decision: Decision, label: str, **steps: object) -> Iterator[Option]:
+def _changed(decision: Decision, label: str, rule: WholeRule) -> Iterator[Option]:
     with contextlib.suppress(CutlineError):
-        other = decision.under_rule(replace(WholeRule.of(decision.choice), **steps))  # type: ignore[arg-type]
+        other = decision.under_rule(rule)
         yield _of_rule(decision, label.format(rule=rule_in_brief(other)), other)
 
 
 def _simpler(decision: Decision) -> Iterator[Option]:
-    steps = decision.each_step
+    steps, rule = decision.each_step, WholeRule.of(decision.choice)
     gains = [group_gain(each) for each in steps]
     if any(gains):
         shared = tuple(
             x.shared.choice.step if x else y.choice.step for x, y in zip(gains, steps, strict=True)
         )
-        yield from _changed(decision, "{rule}, for all groups", steps=shared, by=None)
+        yield from _changed(
+            decision, "{rule}, for all groups", replace(rule, steps=shared, by=None)
+        )
     if any(map(sure_alternative, steps)):
         sure = tuple(
             replace(x, rule=x.rule.sure or x.rule) if x.rule else x for x in decision.choice.steps
         )
-        yield from _changed(decision, "{rule} (surer to meet our targets)", steps=sure)
+        yield from _changed(
+            decision, "{rule} (surer to meet our targets)", replace(rule, steps=sure)
+        )
     if len(steps) == 1:
         for each in single_tests(decision):
             template = (

@@ -76,7 +76,8 @@ def _markers(ax: Axes, figure: Figure, marks: Marks, width: int, height: int) ->
     labels = list(placer.labels)
     for spot, size, gap in [*((spot, 8.4, 8) for spot in marks.others), (marks.point, 11, 9)]:
         if spot and mark(spot.x, spot.y, spot.colour, size) and spot.label:
-            labels.append(placer.beside(spot.x, spot.y, spot.label, spot.colour, gap))
+            others = labels[len(placer.labels) :]
+            labels.append(placer.beside(spot.x, spot.y, spot.label, spot.colour, gap, (), others))
     for label in labels:
         x, y = (label.left + label.width / 2) / width, 1 - (label.top + em) / height
         text = ax.text(x, y, one_line(label.text), transform=ax.transAxes, parse_math=False)

@@ -94,9 +94,19 @@ class LabelPlacer:
                 self._keep(self._best(places, partial(_crowding, near)))
 
     def beside(
-        self, x: float, y: float, text: str, colour: str, gap: float, markers: Sequence[Pixel] = ()
+        self,
+        x: float,
+        y: float,
+        text: str,
+        colour: str,
+        gap: float,
+        markers: Sequence[Pixel] = (),
+        others: Sequence[Label] = (),
     ) -> Label:
-        """The best place for a point's label. The point and the `markers` are in data units."""
+        """The best place for a point's label. The point and the `markers` are in data units.
+
+        `others` are the labels of markers that were placed before it.
+        """
         (across, down), (width, height) = self.pixels(x, y), self._size_of(text)
         taken = [self.pixels(*marker) for marker in markers]
         lefts = (across + gap, across - gap - width)
@@ -105,7 +115,8 @@ class LabelPlacer:
 
         def covering(label: Label) -> float:
             far = min(max(abs(label.top + height / 2 - down) - height, 0) / GRAIN, 2)
-            return float(far + COVERING * sum(_is_near(label, *each, GAP) for each in taken))
+            hidden = sum(_is_near(label, *each, GAP) for each in taken)
+            return float(far + COVERING * (hidden + sum(_overlap(label, x) for x in others)))
 
         places = (Label(text, colour, left, top, width, height) for top in tops for left in lefts)
         further = Label(text, colour, across + gap + 2 * height, down - height / 2, width, height)
@@ -208,6 +219,11 @@ class LabelPlacer:
     def _keep(self, label: Label) -> None:
         self.labels.append(label)
         self._cover(label)
+
+
+def _overlap(one: Label, other: Label) -> bool:
+    across = -one.width - GAP < one.left - other.left < other.width + GAP
+    return across and -one.height < one.top - other.top < other.height
 
 
 def _is_near(label: Label, x: Numbers, y: Numbers, reach: float) -> Numbers:
