@@ -82,7 +82,7 @@ def test_an_autosave_of_version_2_is_kept_where_the_first_release_does_not_look(
     draft = Draft()
     for autosave, seen_by_the_first_release in ((first, 1), (later, 0), (first, 1), (later, 0)):
         draft.write(autosave.to_bytes())
-        assert len(autosaves(home)) == seen_by_the_first_release
+        assert len(list((home / "drafts").glob("*.json"))) == seen_by_the_first_release
     draft.release()
     (found,) = abandoned_drafts()
     assert Autosave.from_bytes(found.path.read_bytes()) == later
