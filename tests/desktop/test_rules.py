@@ -2,6 +2,7 @@
 
 import random
 import re
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -16,6 +17,7 @@ from cutline.core.examples import EXAMPLES
 from cutline.core.interaction.ways import WAYS
 from cutline.core.report.figures.plots import PLOTS
 from cutline.core.report.policies.cards import action_cards
+from cutline.widgets.controls.painted import OneLine
 from cutline.widgets.main_view import TABS
 from cutline.widgets.painting import SMALL, TextStyle
 from cutline.widgets.plots.overlay import Overlay
@@ -441,3 +443,13 @@ def test_with_six_actions_labels_keep_apart_and_the_warnings_stay_in_view(opened
         boxes = [box for box, *_ in Overlay.of(view.marks, view.frame, TextStyle.of(SMALL)).labels]
         assert len(boxes) == 5
         assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
+
+
+def test_a_card_names_the_word_at_which_its_action_begins(window, tmp_path):
+    levels, ranks = ("benign", "unclear", "suspicious"), np.digitize(ROWS.heart, [3, 6])
+    ROWS.assign(report=np.array(levels)[ranks]).to_csv(tmp_path / "words.csv", index=False)
+    data = replace(ON_TROPONIN, score=("report",), levels=levels)
+    window.open(tmp_path / "words.csv", data, action=THREE, cut=levels[1:], bootstrap=20)
+    window.type("cutoff_0_0", "3")
+    assert on_cards(window) == counted(2 * (ranks == 2))
+    assert "“suspicious”" in [x.text() for x in window.find("action_1").findChildren(OneLine)]

@@ -170,11 +170,14 @@ class ActionCards(QWidget):
     def _lay_out(self, lines: list[list[Line]]) -> None:
         if lines == self._lines:
             return
-        for card in self._cards:
-            self._layout.removeWidget(card)
-            card.hide()
-            card.deleteLater()
-        self._lines, top = lines, len(lines) - 1
+        old, self._lines, top = self._cards, lines, len(lines) - 1
         self._cards = [_Action(top - at, each, self._requests) for at, each in enumerate(lines)]
         for card in self._cards:
             self._layout.addWidget(card)
+        # Hiding a box that has the focus would pass it to the next, and so select that number.
+        if any(card.isAncestorOf(self.focusWidget() or self) for card in old):
+            self.setFocus()
+        for card in old:
+            self._layout.removeWidget(card)
+            card.hide()
+            card.deleteLater()

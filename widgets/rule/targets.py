@@ -7,9 +7,10 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QMenu
 
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.rules.catalogue import RuleChoice
+from cutline.core.decision.rules.catalogue import RULES, RuleChoice
 from cutline.core.decision.rules.order_statistics import breach_in, counts_people
 from cutline.core.errors import CutlineError
+from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.interaction import targets
 from cutline.core.report.text import numbers, setting
 from cutline.core.report.text.people import words_of
@@ -21,16 +22,9 @@ from cutline.widgets.requests import Requests
 from cutline.widgets.rule.sentences import LARGE, Sentence
 from cutline.widgets.theme import font
 
-_MEASURES = {
-    "min-sensitivity": "sensitivity",
-    "min-specificity": "specificity",
-    "min-ppv": "PPV",
-    "min-npv": "NPV",
-}
-
 
 def _entry(key: str, before: str, after: str) -> str:
-    return f"{before} … {after}  ({_MEASURES[key]})" if key in _MEASURES else f"{before} … {after}"
+    return f"{before} … {after}  ({MEASURES[RULES[key].measure].name})"
 
 
 class _Target(Sentence):

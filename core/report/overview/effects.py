@@ -130,6 +130,7 @@ def found(decision: Decision, *, in_brief: bool = False) -> str:
         direct = last.point.value("sensitivity")
         count = in_100(direct + test.sensitivity * (estimate.value - direct), ())
         template = "With the second test, {count} in 100 {cases} are {participle}."
+        template = "{count} in 100 {cases} end up {participle}." if in_brief else template
         return words_of(last)(template, count=count)
     bounds = bounds_on(decision, "sensitivity")
     count, likely = in_100(estimate.value, bounds), ""

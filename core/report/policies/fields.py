@@ -71,7 +71,9 @@ def card_lines(decision: Decision, action: int) -> list[Line]:
     def line(handle: Handle) -> Line:
         before = f"{by} {handle.group}: {side}" if handle.group else f"{subject} {side}"
         box = Box(handle.step, handle.index, f"Cut-off for {name} {handle.group}".strip())
-        return (before, box, units.unit) if units.unit else (before, box)
+        is_word = units.words and math.isfinite(handle.value)
+        after = numbers.cutoff(handle.value, units) if is_word else units.unit
+        return (before, box, after) if after else (before, box)
 
     return [line(each) for each in handles(decision) if each.step == action - 1]
 
