@@ -2,13 +2,13 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from cutline.core.nouns import Nouns
-from cutline.core.options import DataOptions
+from cutline.core.options import Assumptions, ChoiceOptions, DataOptions, Settings, grouped
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,17 @@ class Example:
     words: Nouns
     rule: Mapping[str, Any]
     """The choice options that it opens with."""
+
+    def applied_to(self, asked: ChoiceOptions) -> ChoiceOptions:
+        """With its rule. Any assumptions or settings that were asked for stay."""
+        own = grouped(self.rule)[1]
+        return replace(
+            own,
+            assumptions=own.assumptions
+            if asked.assumptions == Assumptions()
+            else asked.assumptions,
+            settings=own.settings if asked.settings == Settings() else asked.settings,
+        )
 
 
 _FOLDER = Path(str(files("cutline.resources"))) / "examples"

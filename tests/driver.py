@@ -131,8 +131,8 @@ class Driver:
                 self.wait(menu.isVisible)
         self.settle()
 
-    def select(self, name, caption):
-        """From a drop-down list."""
+    def select(self, name, caption, *, stays=True):
+        """From a drop-down list. Unless it `stays`, the answer may refill the list at once."""
         box = self.find(name)
         box.showPopup()
         view, row = box.view(), box.findText(caption, Qt.MatchFlag.MatchStartsWith)
@@ -143,7 +143,7 @@ class Driver:
         for point in (shown.topLeft(), shown.center()):
             QTest.mouseMove(view.viewport(), point)
         QTest.mouseClick(view.viewport(), LEFT, PLAIN, shown.center())
-        assert box.currentIndex() == row
+        assert box.currentIndex() == row or not stays
         self.settle()
 
     def click_row(self, name, key):

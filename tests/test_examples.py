@@ -18,7 +18,7 @@ def table(key):
 
 def test_every_file_is_an_example_and_is_credited():
     folder = EXAMPLES[0].path.parent
-    assert sorted(folder.glob("*.csv")) == sorted(example.path for example in BY_KEY.values())
+    assert sorted(folder.glob("*.csv*")) == sorted(example.path for example in BY_KEY.values())
     credited = (folder / "CREDITS.md").read_text("utf-8")
     assert [example.key for example in EXAMPLES if example.path.name not in credited] == []
 
@@ -38,7 +38,8 @@ def test_each_example_reaches_a_decision_with_every_row(example):
     result = cutline.read(example.path, **options).decide(cost_ratio=9, bootstrap=0).to_dict()
     rows = table(example.key)
     reported = rows[rows["part"] == "test"] if example.options.split else rows
-    assert (result["data"]["n"], result["data"]["excluded"]) == (len(reported), 0)
+    people = rows[example.options.person].nunique() if example.options.person else len(reported)
+    assert (result["data"]["n"], result["data"]["excluded"]) == (people, 0)
     assert result["models"][0]["point"]["tp"] > 0
 
 

@@ -11,9 +11,11 @@ from cutline.core.data.cohort import Cohort
 from cutline.core.decision.comparing.ratio_sweep import RatioSweep
 from cutline.core.decision.decision import Decision
 from cutline.core.report.text.estimation import description_of
+from cutline.widgets.alerts.bar import AlertsBar
 from cutline.widgets.controls.basic import GAP, button, column, named, row
 from cutline.widgets.controls.painted import LiveText, Painted
 from cutline.widgets.pages.agreement import AgreementPage
+from cutline.widgets.pages.alerts import AlertsPage
 from cutline.widgets.pages.curves import CurvesPage
 from cutline.widgets.pages.cutoffs import CutoffsPage
 from cutline.widgets.pages.groups import GroupsPage
@@ -46,6 +48,7 @@ TABS = {
     "agreement": Tab("Agreement", AgreementPage),
     "classes": Tab("Classes", ClassesPage, lambda cohort: cohort.classes is not None),
     "candidates": Tab("Candidates", CandidatesPage, lambda cohort: bool(cohort.candidates)),
+    "alerts": Tab("Alerts", AlertsPage, lambda cohort: cohort.timelines is not None),
 }
 
 
@@ -56,7 +59,7 @@ class MainView(Painted):
         self._shown: tuple[Decision, RatioSweep | None] | None = None
         self._pages: dict[str, Page] = {}
         self._setting = SettingPanel(requests)
-        self._questions = LocalQuestions(requests)
+        self._questions, self._alerts = LocalQuestions(requests), AlertsBar(requests)
         self._consequences = ConsequencesPanel(requests)
         self._note = named(LiveText(0, "muted", SMALL), "follow_up_note")
         self._stack = QStackedWidget()
@@ -69,6 +72,7 @@ class MainView(Painted):
         assumptions = button("Assumptions…", requests.command("assumptions"), "link", "assumptions")
         naming = button("Name the decision…", requests.command("name"), "link", "name_decision")
         left = column(
+            self._alerts,
             row((self._tabs, 1), naming, assumptions, gap=2),
             self._note,
             (self._stack, 1),
@@ -117,6 +121,7 @@ class MainView(Painted):
             self._note.setVisible(bool(self._note.text()))
         self._setting.show_decision(decision, sweep)
         self._questions.show_decision(decision)
+        self._alerts.show_decision(decision)
         self._consequences.show_decision(decision)
         self._show_page()
 

@@ -2,6 +2,7 @@
 
 import numbers
 from collections.abc import Collection, Iterable, Mapping
+from datetime import timedelta
 from fractions import Fraction
 from os import PathLike
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from cutline.core.errors import CutlineError
-from cutline.core.options import parse_threshold
+from cutline.core.options import parse_capacity, parse_threshold
 from cutline.core.options.declaration import Option
 from cutline.core.reading.cells.spelling import label_key
 from cutline.core.typed_numbers import parse_float, parse_number, parse_plain
@@ -74,6 +75,10 @@ def _one(option: Option, value: Any) -> Any:
         value = ",".join(f"{label}={each}" for label, each in value.items())
     elif option.with_commas and isinstance(value, Iterable) and not isinstance(value, str):
         value = ",".join(map(str, value))
+    if isinstance(value, timedelta | np.timedelta64):
+        value = f"{np.timedelta64(value) / np.timedelta64(1, 's'):f}s"
+    if option.parse is parse_capacity and isinstance(value, numbers.Real):
+        value = f"{value}/day"
     if isinstance(value, list | dict) or getattr(value, "shape", ()) != ():
         raise CutlineError(f"{option.name} takes one value here, not a {type(value).__name__}.")
     # Unlike a flag, a keyword may give a cost ratio as a percentage.

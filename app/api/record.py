@@ -4,24 +4,30 @@ import copy
 import logging
 import warnings
 from collections.abc import Mapping
+from dataclasses import fields
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from numpy.typing import NDArray
 
 from cutline.api import keywords
+from cutline.core import reading
 from cutline.core.decision.decision import Decision, decide
 from cutline.core.errors import CutlineError
-from cutline.core.options import Scale, parse_scale
+from cutline.core.options import Scale, every_option, parse_scale
 from cutline.core.records import loading
 from cutline.core.records import record as core
 from cutline.core.records.building import build_record
 from cutline.core.records.checking import verifying
+from cutline.core.records.checking.new_outcomes import NewOutcomes
 from cutline.core.records.details_file import request_of
 from cutline.core.records.document import exporting
 from cutline.core.records.saving import check_targets, save_record
 from cutline.core.records.use import applying, classifier, score_checks, sql
+
+if TYPE_CHECKING:
+    from cutline.core.records.monitoring.report import ReviewReport
 
 _ABOUT_FLAGS = (
     "total-row",
@@ -29,6 +35,7 @@ _ABOUT_FLAGS = (
     "uncalculated",
     "doubtful-mark",
     "limits-in-arithmetic",
+    applying.ONE_ROW_EACH,
     score_checks.YES_ABOVE_HALF.code,
     score_checks.LIKELY_CODE,
 )
@@ -86,13 +93,15 @@ class Record:
         encoding: str | None = None,
         score: str | None = None,
         sheet: str | None = None,
+        date_order: str | None = None,
         out: str | PathLike[str] | None = None,
         force: bool = False,
     ) -> NDArray[Any]:
         """1 or 0 for each row, and NaN where there is no score.
 
         A record of version 2, as any with more than one cut-off is, gives each row's action by
-        name instead, and None where that depends on a value that is missing.
+        name instead, and None where that depends on a value that is missing. For alerts, a high
+        score may instead be "silenced", or come "after onset".
 
         `scores` is an array, a DataFrame with the recorded column, or a file's path. They are in
         the recorded units and column, unless `scale` or `score` says otherwise. `out` saves a copy
@@ -101,7 +110,8 @@ class Record:
         from cutline.core.reading.copying import SUFFIXES
 
         record, units = self._record, None if scale is None else parse_scale(scale)
-        new = applying.NewData(score, units, sheet, encoding)
+        order = keywords.parsed({"date_order": date_order}, every_option())
+        new = applying.NewData(score, units, sheet, encoding, **order)
         if not isinstance(scores, str | PathLike):
             if out is not None:
                 raise CutlineError("Only a file can be copied.", "Give its path, or omit {out}.")
@@ -140,14 +150,65 @@ class Record:
         """
         return classifier.to_sklearn(self._record, estimator, pos_label, scores)
 
-    def verify(self, data: Any) -> list[str]:
+    def verify(self, data: Any, *, join: Any = None) -> list[str]:
         """The differences from a recomputation on a file or DataFrame. Empty if there are none.
 
         An edited PDF or web page is one. The logger "cutline" says if a page is too old to carry a
-        checksum, or if a method has been corrected since.
+        checksum, or if a method has been corrected since. `join` is a second file, unless that is
+        beside the first.
         """
-        result = verifying.verify(self._record, data)
+        result = verifying.verify(self._record, data, join=join)
         if result.corrections or self._record.page == "unchecked":
             # Not `warnings.warn`: a program that makes warnings errors must still verify it.
             logging.getLogger("cutline").warning(result.summary)
         return list(result.differences)
+
+    def review(
+        self,
+        data: Any,
+        *,
+        at: str | None = None,
+        every: str | None = None,
+        join: Any = None,
+        scale: Scale | None = None,
+        **options: Any,
+    ) -> "Review":
+        """Test the rule on a file or DataFrame of new rows.
+
+        With `at`, a column of dates, it is also followed by "week", "month" or "quarter". The other
+        keywords are those of `cutline review`.
+        """
+        from cutline.core.records.monitoring.report import review
+
+        data, options["join"] = reading.with_second(data, join)
+        known = (each.name for each in fields(NewOutcomes) if each.name not in ("every", "scale"))
+        given = keywords.parsed(options | {"at": at}, {x: every_option()[x] for x in known})
+        given["score"] = next(iter(given.get("score", ())), None)
+        new = NewOutcomes(**given, every=every, scale=scale and parse_scale(scale))
+        return Review(review(self._record, data, new))
+
+
+class Review:
+    """A record on new data. Get one from `Record.review`."""
+
+    def __init__(self, report: "ReviewReport") -> None:
+        self._report = report
+
+    def __repr__(self) -> str:
+        return f"<Review: {self._report.summary}>"
+
+    def __str__(self) -> str:
+        return self._report.as_text()
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `cutline review --json` prints."""
+        return self._report.as_json()
+
+    def save(self, *paths: str | PathLike[str], paper: str = "a4", force: bool = False) -> None:
+        """Each name's ending picks its format: .pdf or .html."""
+        from cutline.core.records.monitoring.report import SUFFIXES
+
+        if not paths:
+            raise CutlineError("Say where to save the review, for example “review.pdf”.")
+        check_targets(targets := [keywords.path(each) for each in paths], SUFFIXES, force=force)
+        self._report.save(targets, paper.lower())

@@ -1,6 +1,7 @@
 """Scored data, and a decision made on it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from datetime import timedelta
 from functools import partial
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -29,8 +30,8 @@ if TYPE_CHECKING:
 
 Reader = Callable[[Wanted | None], Cohort]
 """Reads the same data again, with the further columns that a rule goes by."""
-_EITHER = ("by", "in_every", "when")
-"""Choice options that name columns. `read` takes them too, and then reads the data only once."""
+_EITHER = ("by", "in_every", "when", "window", "lead", "silence")
+"""Choice options that `read` takes too. Given those that name columns, it reads only once."""
 
 
 def _given(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -42,7 +43,11 @@ def _study(reader: Reader, given: Mapping[str, Any], source: Any = None) -> "Stu
 
 
 def read(source: Any, **options: Any) -> "Study":
-    """Read a file or a DataFrame. The keywords are the command line's data options."""
+    """Read a file or a DataFrame. The keywords are the command line's data options.
+
+    `join` may be a DataFrame too.
+    """
+    source, options["join"] = reading.with_second(source, options.get("join"))
     given = _given(options)
     data = with_leading_score(*grouped(given))
     return _study(lambda wanted: reading.read_cohort(source, data, wanted=wanted), given, source)
@@ -51,10 +56,11 @@ def read(source: Any, **options: Any) -> "Study":
 def from_arrays(y_true: Any, y_score: Any, **options: Any) -> "Study":
     """`y_score` may be a dict of named models. `weight`, `group` and `time` are arrays too.
 
+    So are `person`, `at` and `onset`. With `onset`, `y_true` is None.
     `comparator` may be an array or a dict of them, and `group` a dict such as {"age:50,65": ages}.
     `columns` is a dict or a DataFrame of any others that a pathway or cut-offs by group will name.
     """
-    roles = ("weight", "group", "time", "split", "columns")
+    roles = ("weight", "group", "time", "split", "person", "at", "onset", "columns")
     columns = {name: options.pop(name, None) for name in roles}
     if not keywords.names_comparators(options.get("comparator"), y_score):
         columns["comparator"] = options.pop("comparator")
@@ -121,6 +127,10 @@ class Study:
         round_to: float | None = None,
         current: float | str | PathLike[str] | None = None,
         volume: float | str | None = None,
+        capacity: float | str | None = None,
+        window: str | timedelta | None = None,
+        lead: str | timedelta | None = None,
+        silence: str | timedelta | None = None,
         same_prevalence: bool = False,
         confidence: float = 0.95,
         bootstrap: int = 2000,
@@ -137,10 +147,12 @@ class Study:
 
     def _decide(self, choice: Choice) -> "Decision":
         cohort, analysis = with_primary(self._cohort, choice), self._analysis
-        if analysis is not None and analysis.cohort.scores != cohort.scores:
+        if analysis is not None and analysis.primary.name != cohort.scores[0].name:
             analysis = None
         if analysis is None or analysis.settings != choice.settings:
-            analysis = self._analysis = analyse(cohort, choice.settings, earlier=analysis)
+            analysis = self._analysis = analyse(
+                analysis.cohort if analysis else cohort, choice.settings, earlier=analysis
+            )
         return Decision(core.decide(analysis, choice))
 
 

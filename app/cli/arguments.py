@@ -63,7 +63,7 @@ COMMANDS = {
     "report": Command("Render a saved record, without its data.", records_flags.report, "records"),
     "verify": Command("Recompute a record from its data.", records_flags.verify, "records"),
     "apply": Command("Flag new rows by a record's rule.", records_flags.apply, "records"),
-    "review": Command("Test a record on new outcomes.", records_flags.review, "records"),
+    "review": Command("Test a record on new data, and over time.", records_flags.review, "records"),
 }
 
 

@@ -42,8 +42,9 @@ def decision_from(
 
 
 def files_read(arguments: Namespace) -> list[Path | None]:
-    current = given_options(arguments)[1].current
-    return [arguments.file, arguments.details, Path(current) if current else None]
+    data, asked = given_options(arguments)
+    named = (Path(each) for each in (data.join, asked.current) if each)
+    return [arguments.file, arguments.details, *named]
 
 
 def evaluate(arguments: Namespace) -> int:

@@ -12,7 +12,8 @@ from cutline.cli.output import print_exactly
 from cutline.cli.terminal import terminal_progress
 from cutline.core.errors import CutlineError
 from cutline.core.records.building import build_record, require_rationale
-from cutline.core.records.checking import review_report, reviewing, verifying
+from cutline.core.records.checking import verifying
+from cutline.core.records.checking.new_outcomes import NewOutcomes
 from cutline.core.records.details_file import read_details, request_of
 from cutline.core.records.document import exporting
 from cutline.core.records.document.first_page import CHANGED
@@ -90,7 +91,7 @@ def report(arguments: Namespace) -> int:
 def verify(arguments: Namespace) -> int:
     saved = load_record(arguments.record)
     with terminal_progress() as progress:
-        result = verifying.verify(saved, arguments.file, progress)
+        result = verifying.verify(saved, arguments.file, progress, arguments.join)
     print(result)
     return DIFFERS if result.differences else 0
 
@@ -101,7 +102,7 @@ def apply(arguments: Namespace) -> int:
     inputs = (arguments.record, arguments.file)
     check_targets([arguments.out], SUFFIXES, force=arguments.force, inputs=inputs)
     saved = _load_for_use(arguments.record)
-    new = applying.NewData(arguments.score, arguments.scale, arguments.sheet, arguments.encoding)
+    new = applying.NewData(*(vars(arguments)[each.name] for each in fields(applying.NewData)))
     with terminal_progress() as progress:
         applied = applying.write_flagged(saved, arguments.file, arguments.out, new, progress)
     print(f"Wrote {arguments.out}. {applied}")
@@ -111,14 +112,21 @@ def apply(arguments: Namespace) -> int:
 
 
 def review(arguments: Namespace) -> int:
-    new = reviewing.NewOutcomes(*(vars(arguments)[x.name] for x in fields(reviewing.NewOutcomes)))
+    from cutline.core.records.monitoring import report as reviewing
+
+    new = NewOutcomes(*(vars(arguments)[each.name] for each in fields(NewOutcomes)))
+    inputs = arguments.record, arguments.file, Path(new.join) if new.join else None
+    check_targets(arguments.out, reviewing.SUFFIXES, force=arguments.force, inputs=inputs)
     saved = _load_for_use(arguments.record)
     with terminal_progress() as progress:
         result = reviewing.review(saved, arguments.file, new, progress)
+    result.save(arguments.out, arguments.paper)
     if arguments.json:
-        content = review_report.as_json(result)
+        content = result.as_json()
         content["warnings"] += map(warning, ignored_options(arguments))
         print(json.dumps(content, indent=2, allow_nan=False))
     else:
-        print(review_report.as_text(result))
-    return DIFFERS if result.fired else 0
+        print(result.as_text())
+        if arguments.out:
+            print(f"\nWrote {', '.join(map(str, arguments.out))}.")
+    return DIFFERS if result.has_fired else 0

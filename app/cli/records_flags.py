@@ -21,7 +21,7 @@ def add_details(parser: ArgumentParser) -> None:
     )
 
 
-def _add_outputs(parser: ArgumentParser) -> None:
+def _add_documents(parser: ArgumentParser, formats: str) -> None:
     add = parser.add_argument
     add(
         "--out",
@@ -30,11 +30,17 @@ def _add_outputs(parser: ArgumentParser) -> None:
         action="extend",
         nargs="+",
         default=[],
-        help="a file to write; .json, .pdf or .html picks the format; repeats",
+        help=f"a file to write; {formats} picks the format; repeats",
     )
-    add("--export", type=Path, metavar="FOLDER", help="save figures as SVG and PNG, tables as CSV")
     add("--paper", choices=("a4", "letter"), type=str.lower, default="a4", help="(%(default)s)")
     add_force(parser)
+
+
+def _add_outputs(parser: ArgumentParser) -> None:
+    _add_documents(parser, ".json, .pdf or .html")
+    parser.add_argument(
+        "--export", type=Path, metavar="FOLDER", help="save figures as SVG and PNG, tables as CSV"
+    )
 
 
 def _add_record(parser: ArgumentParser) -> None:
@@ -47,7 +53,7 @@ def _add_new_data(parser: ArgumentParser) -> None:
     add("file", type=Path, metavar="FILE")
     add("--score", metavar="COL", help="the score's column, if it has another name here")
     add("--scale", choices=SCALES, help="the score's units here; the cut-off is converted to them")
-    for name in ("sheet", "encoding"):
+    for name in ("sheet", "encoding", "date_order"):
         add_flag(add, every_option()[name])
 
 
@@ -73,6 +79,9 @@ def report(parser: ArgumentParser) -> None:
 def verify(parser: ArgumentParser) -> None:
     _add_record(parser)
     parser.add_argument("file", type=Path, metavar="FILE", help="its data, in any order or format")
+    add_flag(
+        parser.add_argument, every_option()["join"], "its second file, unless that is beside FILE"
+    )
 
 
 def apply(parser: ArgumentParser) -> None:
@@ -89,4 +98,9 @@ def review(parser: ArgumentParser) -> None:
     add("--outcome", metavar="COL", help="the outcome's column, if it has another name here")
     add("--positive", metavar="LABEL", help="the event's label, if it is another here")
     add_flag(add, every_option()["prevalence"], "reweight the new rows to this share of events")
+    for name in ("join", "on"):
+        add_flag(add, every_option()[name])
+    add_flag(add, every_option()["at"], "each row's date, to follow the rule over time")
+    add("--every", choices=("week", "month", "quarter"), type=str.lower, help="(month)")
     add("--json", action="store_true", help="print strict JSON")
+    _add_documents(parser, ".pdf or .html")

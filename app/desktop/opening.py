@@ -50,6 +50,8 @@ class DataOpener(QObject):
                 used = self._recent.choices_for(reading.columns_key(source, progress)) or data
             led, wanted = with_leading_score(used, asked), partial(covariates_for, asked)
             cohort = reading.read_cohort(source, led, progress, wanted=wanted)
+            if cohort.origin.unexplained_repeats:
+                raise CutlineError("The import screen must ask what the rows are.")
             is_read = True
             return Dataset(cohort, source), _choice(asked, cohort)
 
@@ -105,7 +107,7 @@ class DataOpener(QObject):
             is_bare = (
                 replace(asked, assumptions=Assumptions(), settings=Settings()) == ChoiceOptions()
             )
-            own = replace(asked, **example.rule) if is_bare else asked
+            own = example.applied_to(asked) if is_bare else asked
             choice = replace(_choice(own, cohort), nouns=example.words)
             return Dataset(cohort, example.path, example), choice
 
@@ -117,7 +119,7 @@ class DataOpener(QObject):
     def change_columns(self) -> None:
         dataset, decision = self._workspace.dataset, self._workspace.shown
         if dataset and (source := self._source_to_reread(dataset)) is not None:
-            options = replace(dataset.cohort.origin.options, picked=None)
+            options = replace(dataset.cohort.origin.options.as_columns(), picked=None)
             self._ask_for_columns(source, options, partial(keep_choice, decision), dataset.example)
 
     def reread(self, options: DataOptions) -> None:
@@ -127,7 +129,7 @@ class DataOpener(QObject):
 
         def read(progress: Progress) -> tuple[Dataset, Choice]:
             cohort = reading.read_cohort(source, options, progress)
-            if cohort.origin.sha256 != dataset.cohort.origin.sha256:
+            if cohort.origin.digests != dataset.cohort.origin.digests:
                 raise CutlineError(
                     f"{cohort.origin.name} has changed since it was opened. What you see is "
                     "still the old data; open the file again to use the new."

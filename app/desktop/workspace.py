@@ -58,7 +58,7 @@ class Dataset:
         cohort = reading.read_cohort(
             self.source_to_read(), origin.options, progress, wanted=lambda _: held | names
         )
-        if cohort.origin.sha256 != origin.sha256:
+        if cohort.origin.digests != origin.digests:
             raise CutlineError(
                 f"{origin.name} has changed since it was opened. What you see is still the old "
                 "data; open the file again to use the new."

@@ -2,16 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import starmap
 from typing import Self
 
 import numpy as np
 
 from cutline.core.arrays import Booleans, Floats, Integers
+from cutline.core.caching import lazy
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.covariates import ColumnNames, Covariates
 from cutline.core.data.notation import Notation
+from cutline.core.data.timelines import Timelines
 from cutline.core.data.units import Units
 from cutline.core.options import DataOptions
+
+NOT_RECORDED = "(not recorded)"
+"""The group of those who have none."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +36,16 @@ class Score:
         """The values, turned if need be so that a higher one is likelier to be flagged."""
         levels: Floats = self.units.orient(self.values)
         return levels
+
+    @property
+    def comparable(self) -> Floats:
+        """For hashes: percentages as fractions, since a spreadsheet stores 12.5% as 0.125."""
+        if self.units.scale != "percent":
+            return self.values
+        if not self.units.float32:
+            return self.values / 100
+        distinct, places = np.unique(self.values, return_inverse=True)
+        return (distinct.astype(str).astype(np.float64) / 100)[places]
 
     def take(self, rows: Booleans | Integers) -> Self:
         return replace(self, values=self.values[rows])
@@ -113,6 +129,20 @@ class Origin:
     """The rows stand for a paper's figures."""
     has_sizes: bool = True
     """False if that paper's numbers of cases and controls are not known."""
+    joined_sha256: str | None = None
+    """Of the second file, if there is one."""
+    repeats_in: str | None = None
+    """A column in which people seem to repeat, although nobody has said so."""
+
+    @property
+    def unexplained_repeats(self) -> str | None:
+        """`repeats_in`, unless the rows were said to be of different people."""
+        return self.repeats_in if self.options.person is None else None
+
+    @property
+    def digests(self) -> tuple[str | None, str | None]:
+        """Of each file that was read."""
+        return self.sha256, self.joined_sha256
 
     def heading_of(self, column: str) -> str:
         """Empty if the column has no heading, or shares it with another."""
@@ -174,6 +204,14 @@ class Cohort:
     covariates: Covariates = field(default_factory=Covariates)
     with_unscored: "Cohort | None" = None
     """These rows and those that lack only a score, which a pathway may be able to do without."""
+    person: Integers | None = None
+    """Whose each row is, if that was said. With `timelines`, it is their place among those."""
+    day: Floats | None = None
+    """With dates: each row's local day, counted from 1970. NaN where there is none."""
+    timelines: Timelines | None = None
+    """For alerts. Each row is then a person, whose score is their highest in time."""
+    in_time: tuple[float | None, float | None] | None = None
+    """The window and the lead by which those scores were found."""
 
     @property
     def tests(self) -> tuple[Score, ...]:
@@ -189,6 +227,40 @@ class Cohort:
         if self.weight is None:
             return float(np.count_nonzero(self.event))
         return float(self.weight[self.event].sum())
+
+    @lazy
+    def people(self) -> float:
+        """Fewer than its `size` if some have several rows."""
+        if self.person is None or self.weight is not None:
+            return self.size
+        return float(np.count_nonzero(np.bincount(self.person)))
+
+    @property
+    def has_repeats(self) -> bool:
+        return self.people < self.size
+
+    def within(self, window: float | None, lead: float | None) -> Self:
+        """With each person's highest scores in time. A case with none ranks below every score."""
+        timelines, person = self.timelines, self.person
+        if timelines is None or person is None or self.in_time == (window, lead):
+            return self
+
+        def highest(column: int, score: Score) -> Score:
+            levels, lowest = timelines.highest(column, window, lead), None
+            if (unscored := np.isnan(levels)).any():
+                lowest = timelines.levels[column].min()
+                levels[unscored] = np.nextafter(lowest, -np.inf, dtype=levels.dtype)
+            units = replace(score.units, lowest=None if lowest is None else float(lowest))
+            return replace(score, values=units.orient(levels[person]), units=units)
+
+        tests, size = tuple(starmap(highest, enumerate(self.tests))), len(self.scores)
+        return replace(
+            self,
+            scores=tests[:size],
+            comparators=tests[size:],
+            choosing=self.choosing and self.choosing.within(window, lead),
+            in_time=(window, lead),
+        )
 
     def left_out_levels(self, *, known: bool) -> Levels | None:
         """On the primary score, of those left out whose outcome is known, or is not."""
@@ -221,4 +293,6 @@ class Cohort:
             candidates=tuple(score.take(rows) for score in self.candidates),
             covariates=self.covariates.take(rows),
             with_unscored=None,
+            person=None if self.person is None else self.person[rows],
+            day=None if self.day is None else self.day[rows],
         )

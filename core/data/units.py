@@ -9,7 +9,7 @@ Scores are never converted for a comparison. The cut-off moves to their units in
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from typing import Literal
@@ -57,6 +57,9 @@ class Units:
     """For a score in ordered words, those that 1, 2, 3… stand for."""
     published: tuple[float, ...] = ()
     """For a paper's figures, the only cut-offs at which anything is known."""
+    lowest: float | None = field(default=None, compare=False)
+    """If some cases had no score in time: the lowest real level. They stand just under it, and a
+    lower cut-off is raised to it, so that none flags them."""
 
     @property
     def is_risk(self) -> bool:
@@ -65,7 +68,7 @@ class Units:
     @property
     def has_limits(self) -> bool:
         """Whether there are cut-offs that it cannot decide."""
-        return self.below is not None or self.above is not None or bool(self.published)
+        return (self.below, self.above, self.lowest) != (None,) * 3 or bool(self.published)
 
     @property
     def comparison(self) -> Literal["<=", ">="]:
@@ -85,7 +88,8 @@ class Units:
         if self.float32:
             with np.errstate(over="ignore"):
                 own = float(np.float32(own))
-        return float(self.orient(own))
+        level = float(self.orient(own))
+        return level if self.lowest is None or level == EVERYONE else max(level, self.lowest)
 
     def own_of_level(self, level: float) -> float:
         own = self.orient(level)
@@ -123,7 +127,8 @@ class Units:
         if self.scale == "logit":
             return expit(levels)
         chances = levels / 100 if self.scale == "percent" else levels
-        return 1 + chances if self.lower_is_positive else chances
+        risks = 1 + chances if self.lower_is_positive else chances
+        return risks if self.lowest is None else np.maximum(risks, 0)
 
     def levels_of_risks(self, risks: Floats) -> Floats:
         """The inverse of `risks`, for whole curves. One cut-off uses `level_of_threshold`."""
@@ -149,4 +154,5 @@ class Units:
             return np.isinf(own) | np.isin(own, self.published)
         low = -math.inf if self.below is None else self.orient(self.level_of_own(self.below))
         high = math.inf if self.above is None else self.orient(self.level_of_own(self.above))
-        return np.isinf(own) | ((own >= low) & (own <= high))
+        is_real = self.lowest is None or np.greater_equal(levels, self.lowest)
+        return np.isinf(own) | ((own >= low) & (own <= high) & is_real)

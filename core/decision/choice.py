@@ -345,6 +345,11 @@ class Choice(Assumptions):
         )
         return replace(self, pathway=pathway, steps=tuple(steps))
 
+    def with_volume(self, volume: float | None, cohort: Cohort) -> Self:
+        """A capacity goes with the volume, unless the file's dates can stand in for that."""
+        is_known = volume is not None or cohort.day is not None
+        return replace(self, volume=volume, capacity=self.capacity if is_known else None)
+
     def unselected(self) -> Self:
         """Which number is on screen is no part of what was chosen."""
         return (

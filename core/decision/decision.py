@@ -6,6 +6,7 @@ from weakref import WeakValueDictionary
 
 from cutline.core.caching import cached, lazy
 from cutline.core.data.cohort import Origin
+from cutline.core.decision.alerts.capacity import can_act_on_all, within_capacity
 from cutline.core.decision.choice import Choice, WholeRule
 from cutline.core.decision.comparing.comparison import Comparison, Competitor
 from cutline.core.decision.comparing.groups import GroupResult
@@ -167,6 +168,9 @@ class Decision:
                 for x, at in cutoff.groups
             ]
             return Excess.of_groups(own)
+        if not sample.models[0].are_people and (not cutoff.is_one_number or cutoff.rule.grouping):
+            # These are measured on halves of the rows, which would share their people.
+            return None
         if cutoff.is_one_number:
             return excess_of(sample.models[index], cutoff, seed, fixed_totals)
         search = self.found.searches[self.choice.selected] if self.found and not index else None
@@ -200,7 +204,8 @@ class Decision:
         points = [*self.points, *(self.point_in(sample, column) for column in columns)]
         optimisms = [self.optimism(index, cutoff) for index, cutoff in enumerate(self.cutoffs)]
         known = [0.0 if math.isnan(each) else each for each in optimisms]
-        return Comparison(points, known, self.choice.comparators)
+        can_act = can_act_on_all(self.analysis, self.choice)
+        return Comparison(points, known, self.choice.comparators, can_act)
 
     @lazy
     def current_practice(self) -> Competitor | None:
@@ -223,7 +228,8 @@ class Decision:
         groups = self.analysis.groups
         if groups and self.sample is not self.analysis.reported:
             groups = same_groups(self.sample, groups)
-        return tuple(GroupResult(self.point_in(group, 0), len(groups)) for group in groups)
+        can_act = can_act_on_all(self.analysis, self.choice)
+        return tuple(GroupResult(self.point_in(x, 0), len(groups), can_act) for x in groups)
 
     @lazy
     def findings(self) -> tuple[Finding, ...]:
@@ -238,8 +244,17 @@ def decide(analysis: Analysis, choice: Choice, *, approximate: bool = False) -> 
     """Quick enough for every frame of a drag, since the scores are already sorted."""
     _check(analysis, choice)
     if not choice.pathway and not any(x.preference or x.rule or x.rivals for x in choice.steps):
+        if choice.capacity is not None:
+            raise CutlineError(
+                "A capacity is a ceiling on what the costs call for, and no costs were stated.",
+                "Give {cost_ratio} too.",
+            )
         return Decision(analysis, choice, ())
     steps, found = [cutoffs_of(analysis, choice, step) for step in choice.steps], None
+    if choice.capacity is not None:
+        by_model = enumerate(zip(*steps, strict=True))
+        capped = (within_capacity(analysis, choice, each, column) for column, each in by_model)
+        steps = list(zip(*capped, strict=True))
     if choice.is_one_cutoff and not (choice.current_rule or steps[0][0].rule.is_compound):
         return Decision(analysis, choice, tuple(steps), approximate)
     own = [step[0] for step in steps]
@@ -254,6 +269,7 @@ def decide(analysis: Analysis, choice: Choice, *, approximate: bool = False) -> 
 
 
 def _check(analysis: Analysis, choice: Choice) -> None:
+    _check_alerts(analysis, choice)
     taken = choice.practices(analysis.cohort)
     if twice := next((name for name in taken if taken.count(name) > 1), None):
         raise CutlineError(
@@ -268,3 +284,16 @@ def _check(analysis: Analysis, choice: Choice) -> None:
         find_cutoff(analysis.primary, FIXED, None, choice.current_cutoff)
     for criterion in choice.criteria:
         check_criterion(criterion, has_groups=bool(analysis.cohort.factors))
+
+
+def _check_alerts(analysis: Analysis, choice: Choice) -> None:
+    if analysis.cohort.timelines is None and choice.silence is not None:
+        raise CutlineError(
+            "A silence is for alerts, which need the times of scores and onsets.",
+            "Give {person}, {at} and {onset}.",
+        )
+    if analysis.cohort.timelines and choice.pathway and choice.pathway.branches:
+        raise CutlineError(
+            "Alerts go by one score over time, so they cannot be combined with a pathway. Work out "
+            "its result for each row first, and use that as the score."
+        )

@@ -70,6 +70,17 @@ def keep_choice(decision: Decision, cohort: Cohort) -> Choice:
         choice = replace(choice, settings=replace(choice.settings, prevalence=None))
     if not same_event:
         choice = replace(choice, same_prevalence=False)
+    if cohort.timelines is None:
+        settings = replace(choice.settings, window=None, lead=None)
+        choice = replace(choice, silence=None, settings=settings)
+    if (cohort.timelines is None, cohort.has_repeats) != (
+        earlier.timelines is None,
+        earlier.has_repeats,
+    ):
+        # They were numbers of something else: of rows, of people or of alerts.
+        choice = replace(choice, volume=None, capacity=None)
+    if choice.volume is None and cohort.day is None:
+        choice = replace(choice, capacity=None)
     return choice
 
 

@@ -117,6 +117,7 @@ class OperatingPoint:
         return self.sample.estimator.interval(
             measure,
             self.value(measure.key, corrected=True),
+            self.policy,
             self._corrected(self.counts),
             lambda: self.replicates(measure.key),
             self.confidence,

@@ -76,6 +76,13 @@ def analyse_in_stages(
             f"the limit is {MOST_TESTS}.",
             "Use {candidates} for many scores.",
         )
+    if cohort.timelines is None and (settings.window, settings.lead) != (None, None):
+        raise CutlineError(
+            "A window and a lead are for alerts, which need the times of scores and onsets.",
+            "Give {person}, {at} and {onset}.",
+        )
+    if (windowed := cohort.within(settings.window, settings.lead)) is not cohort:
+        cohort, earlier = windowed, None
     sorting, split = partial(progress, "Sorting the scores", None), cohort.choosing
     reported = earlier.reported if earlier else Sample.of("All", cohort, sorting)
     reported = choosing = reported.under(settings)

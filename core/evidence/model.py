@@ -30,6 +30,8 @@ class Model:
     name: str
     table: ScoreTable
     has_sizes: ClassVar[bool] = True
+    are_people: ClassVar[bool] = True
+    """False if its counts are of rows, and a person can have several."""
 
     @property
     def units(self) -> Units:
@@ -59,6 +61,11 @@ class Model:
     def observed(self) -> tuple[float, float]:
         """The cases and the controls whose outcome is known."""
         return self.table.cases.total, self.table.controls.total
+
+    @property
+    def people(self) -> tuple[float, float]:
+        """The different people among those `observed`."""
+        return self.observed
 
     @property
     def is_estimable(self) -> bool:
@@ -116,7 +123,9 @@ class Model:
         limits = [units.level_of_own(own) for own in (units.below, units.above) if own is not None]
         if units.has_limits:
             usable = corners.levels[units.decides(corners.levels)]
-            levels = np.unique([NO_ONE, *limits, *usable, EVERYONE])[::-1]
+            # To flag everyone would count as caught those who had no score in time.
+            lowest = EVERYONE if units.lowest is None else units.lowest
+            levels = np.unique([NO_ONE, *limits, *usable, lowest])[::-1]
             return CutoffGrid(levels, self.table.in_population(self.table.at(levels)))
         return CutoffGrid.of(corners)
 

@@ -14,6 +14,7 @@ from cutline.core.data.units import EVERYONE
 from cutline.core.data.verification import verification_of
 from cutline.core.evidence.estimators.binary import Binary
 from cutline.core.evidence.estimators.censored import Censored
+from cutline.core.evidence.estimators.clustered import Clustered
 from cutline.core.evidence.estimators.estimator import Estimator, Resampler, Rows, TableBootstrap
 from cutline.core.evidence.estimators.stated import StatedRates
 from cutline.core.evidence.estimators.survival import FollowUpStatus
@@ -22,6 +23,7 @@ from cutline.core.evidence.measures import bootstrap
 from cutline.core.evidence.measures.bootstrap import ResampledTable
 from cutline.core.evidence.measures.fits import Fits, fit_model
 from cutline.core.evidence.model import Model
+from cutline.core.evidence.tables.clusters import Clusters
 from cutline.core.evidence.tables.threads import ahead
 from cutline.core.options import Settings
 from cutline.core.policy.conditions import Values
@@ -36,6 +38,8 @@ def estimator_for(cohort: Cohort) -> Estimator:
         return StatedRates(cohort.events / cohort.size)
     if cohort.origin.options.correct_verification and (verification := verification_of(cohort)):
         return PartlyVerified(Strata.of(cohort, verification))
+    if cohort.has_repeats:
+        return Clustered(Clusters.of(cohort))
     return Binary() if cohort.follow_up is None else Censored(FollowUpStatus.of(cohort))
 
 
@@ -142,6 +146,11 @@ class Sample:
     def observed(self) -> tuple[float, float]:
         """The cases and the controls whose outcome is known."""
         return self.models[0].observed
+
+    @property
+    def people(self) -> tuple[float, float]:
+        """The different people among those `observed`."""
+        return self.models[0].people
 
     @property
     def prevalence(self) -> float:

@@ -29,6 +29,7 @@ from cutline.core.interaction.numbers import (
 from cutline.core.interaction.shapes import select, select_handle
 from cutline.core.policy.counts import Confusion
 from cutline.core.policy.preference import Preference, rounded
+from cutline.core.report.alerts import burden_plot
 from cutline.core.report.figures import plots, ranking_curves
 from cutline.core.report.figures.figure import Marks
 from cutline.core.report.text.sentences import cutoff_text
@@ -224,6 +225,17 @@ def on_curve(place: ranking_curves.Place, decision: Decision, pointer: Pointer) 
     )
 
 
+def on_burden(decision: Decision, pointer: Pointer) -> Choice:
+    """The cut-off that raises about as many alerts as the pointer is at."""
+    levels, per_person, _ = burden_plot.curve(decision.analysis.reported, decision.choice.silence)
+    if len(levels) < 2:
+        return decision.choice
+    level = np.interp(pointer.x / burden_plot.scale(decision), per_person[1:], levels[1:])
+    stops = curve_stops(model := decision.analysis.primary)[0]
+    stop = stops[min(int(stops.searchsorted(level)), len(stops) - 1)]
+    return at_threshold(decision, _short_threshold(model, stop, ROUNDING_SLACK))
+
+
 def _short_threshold(model: Model, level: float, slack: float) -> float:
     """Three digits if `slack` allows, rounded so that scores exactly on the level stay flagged."""
     units, counts = model.units, model.table
@@ -263,6 +275,7 @@ GESTURES = {
         partial(on_curve, ranking_curves.on_precision_recall), nudge_flagged, hides_cutoff=True
     ),
     plots.DISTRIBUTION: Gestures(on_score_axis, nudge_score),
+    burden_plot.BURDEN: Gestures(on_burden, nudge_flagged, hides_cutoff=True),
 }
 
 

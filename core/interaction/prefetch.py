@@ -1,6 +1,9 @@
 """The slow results that views will ask for, so that a background job can cache them first."""
 
+from dataclasses import replace
+
 from cutline.core.data.units import EVERYONE
+from cutline.core.decision.alerts.workload import are_pending, workload_of
 from cutline.core.decision.comparing import alternatives
 from cutline.core.decision.comparing.candidate_cutoffs import needs_scan, scan
 from cutline.core.decision.comparing.equivalent import equally_good
@@ -8,6 +11,7 @@ from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Stage
 from cutline.core.progress import Progress
+from cutline.core.report.alerts.burden_plot import BURDEN
 from cutline.core.report.figures.plots import PLOTS
 from cutline.core.report.tables.cutoff_tables import rules_table
 
@@ -27,6 +31,8 @@ def prepare(decision: Decision, progress: Progress) -> Decision:
     if analysis.stage > Stage.CURVES:
         rules_table(decision)
         equally_good(decision)
+        if analysis.cohort.timelines:
+            BURDEN.figure(decision, frozenset())
     return decision
 
 
@@ -36,12 +42,15 @@ def takes_long(decision: Decision) -> bool:
     is_large = (
         not analysis.reported.estimator.counts_by_search and len(analysis.cohort.event) > QUICK_ROWS
     )
+    is_large |= are_pending(replace(decision, approximate=True))
     return is_large or needs_scan(decision.analysis, decision.choice)
 
 
 def compute_ahead(decision: Decision, progress: Progress) -> None:
     """Compute and cache those results, so that the window's thread need not."""
     scan(decision.analysis, decision.choice, progress)
+    if (workload := workload_of(decision)) and workload.alerts:
+        _ = workload.alerts.lead_time, workload.wards
     others = (
         *alternatives.every_rule(decision),
         *alternatives.for_stakeholders(decision),

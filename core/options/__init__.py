@@ -7,17 +7,19 @@ ChoiceOptions  state a preference and a rule, and carry the two above
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Literal, get_args
 
 from cutline.core.errors import CutlineError
 from cutline.core.options.declaration import Option, option, options_of
+from cutline.core.options.durations import HOURS_IN, duration_text, parse_duration
 from cutline.core.typed_numbers import parse_float, parse_number, parse_plain, parse_whole
 
 Scale = Literal["probability", "percent", "logit", "raw"]
 SCALES: tuple[Scale, ...] = get_args(Scale)
+SUMMARIES = ("max", "min", "mean", "first", "last")
 MOST_REPLICATES = 20_000
 FEWEST_REPLICATES = 20
 IN_A_YEAR = {"day": 365.25, "week": 365.25 / 7, "month": 12.0, "year": 1.0}
@@ -30,6 +32,16 @@ def parse_scale(text: str) -> Scale:
         if each == text:
             return each
     raise CutlineError(f"There is no scale “{text}”. They are: {', '.join(SCALES)}.")
+
+
+def _one_of(*words: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        typed = text.strip().lower()
+        if found := next((each for each in words if each in (typed, f"{typed}s")), None):
+            return found
+        raise CutlineError(f"“{text}” should be one of: {', '.join(words)}.")
+
+    return parse
 
 
 def parse_threshold(text: str) -> Fraction | str | None:
@@ -55,12 +67,26 @@ def _parse_second_test(text: str) -> tuple[float, ...]:
     return tuple(map(parse_float, parts))
 
 
+def _rate(text: str, usual: str) -> tuple[float, float]:
+    """The number, and how many of its period make a year."""
+    number, _, period = re.sub(r"\s+(per|an?|each)\s+", "/", text.lower()).partition("/")
+    if (period := period.strip().removesuffix("s") or usual) not in IN_A_YEAR:
+        raise CutlineError(
+            f"“{text}” should be a number of people a {' or '.join(IN_A_YEAR)}, such as 20/day."
+        )
+    return parse_float(number), IN_A_YEAR[period]
+
+
 def parse_volume(text: str) -> float:
     """People a year, from 4000/year, 20/day or a plain number."""
-    number, _, period = re.sub(r"\s+(per|an?|each)\s+", "/", text.lower()).partition("/")
-    if (period := period.strip().removesuffix("s") or "year") not in IN_A_YEAR:
-        raise CutlineError(f"“{text}” should be a number of people a {' or '.join(IN_A_YEAR)}.")
-    return parse_float(number) * IN_A_YEAR[period]
+    number, periods = _rate(text, "year")
+    return number * periods
+
+
+def parse_capacity(text: str, usual: str = "") -> float:
+    """A day's, from 20/day or 100/week."""
+    number, periods = _rate(text, usual)
+    return number * (periods / IN_A_YEAR["day"])
 
 
 def _parse_class(text: str) -> tuple[str, str]:
@@ -129,6 +155,44 @@ class DataOptions:
     competing: str | None = option(
         "LABEL", "the outcome label of a competing event", control="Competing event"
     )
+    person: str | None = option(
+        "COL", 'whose row it is, where people have several; "" for a person a row', control="Person"
+    )
+    per_person: str | None = option(
+        "{" + ",".join(SUMMARIES) + "}",
+        "one score for each person, who is a case if any of their rows is",
+        parse=_one_of(*SUMMARIES),
+        control="The rows are",
+    )
+    at: str | None = option("COL", "when each score was given", control="Time of score")
+    onset: str | None = option(
+        "COL",
+        "when the event happened, empty if it did not; counts alerts, and replaces the outcome",
+        control="Onset",
+    )
+    clock: str | None = option(
+        "UNIT",
+        f"of times that are plain numbers: {', '.join(HOURS_IN)}",
+        parse=_one_of(*HOURS_IN),
+        control="Times are in",
+    )
+    date_order: str | None = option(
+        "{dmy,mdy}",
+        "whether 03/04/2026 has the day or the month first",
+        parse=_one_of("dmy", "mdy"),
+        control="Dates have",
+    )
+    join: str | None = option("FILE", "a second file, with the outcomes", control="Second file")
+    on: str | None = option(
+        "COL", "the id in both files; or A=B if it has two names", control="Match on"
+    )
+    model_column: str | None = option(
+        "COL",
+        "names the model, in a file with a row for each person and model",
+        control="Model name",
+    )
+    model_values: str | None = None
+    """The scores' column in such a file. Reading sets it, and then `score` names the models."""
     correct_verification: bool = option(
         "",
         "weight those whose outcome is known by 1 / P(verified), given the score",
@@ -175,6 +239,15 @@ class DataOptions:
     totals_by_label: bool = False
     """Whether a last row's label alone makes it a total, as in records of the first release."""
 
+    def without(self, *names: str) -> "DataOptions":
+        return replace(self, **{name: getattr(DataOptions, name) for name in names})
+
+    def as_columns(self) -> "DataOptions":
+        """With a long file's column of scores in place of its models' names."""
+        if self.model_values is None:
+            return self
+        return replace(self, score=(self.model_values,), scale=self.scale[:1], model_values=None)
+
     def leading_with(self, score: str) -> "DataOptions":
         """The same scores, with this one as the primary model.
 
@@ -205,8 +278,22 @@ class Settings:
         "N", "replicates (%(default)s); 0 turns it off", default=2000, parse=parse_whole
     )
     seed: int = option("N", "of the bootstrap (%(default)s)", default=0, parse=parse_whole)
+    window: float | None = option(
+        "D",
+        "the longest useful warning, such as 12h or 30d",
+        parse=parse_duration,
+        control="Window",
+    )
+    lead: float | None = option("D", "the shortest useful warning", parse=parse_duration)
+    """Both in hours."""
 
     def __post_init__(self) -> None:
+        if self.window is not None and not (self.window > 0 and self.window >= (self.lead or 0)):
+            raise CutlineError(
+                f"No warning can be at most {duration_text(self.window)} long, and "
+                + (f"at least {duration_text(self.lead)}." if self.lead else "come before onset."),
+                "Make {window} longer.",
+            )
         if self.prevalence is not None and not 0 < self.prevalence < 1:
             raise CutlineError(
                 f"The prevalence must lie between 0 and 1 (0% and 100%), not {self.prevalence:g}.",
@@ -241,6 +328,17 @@ class Assumptions:
         control="People a year",
     )
     """A year."""
+    capacity: float | None = option(
+        "N/PERIOD",
+        "the most alerts or actions, such as 20/day; a ceiling on what the costs call for",
+        parse=parse_capacity,
+        control="Capacity",
+    )
+    """A day."""
+    silence: float | None = option(
+        "D", "the quiet time after an alert, such as 8h", parse=parse_duration, control="Silence"
+    )
+    """In hours."""
     same_prevalence: bool = option(
         "",
         "the outcome is as common where the rule will be used as in the file",
@@ -257,6 +355,10 @@ class Assumptions:
         if self.volume is not None and not 1 <= self.volume <= 1e10:
             raise CutlineError(
                 f"The volume must be from 1 to ten billion people a year, not {self.volume:g}."
+            )
+        if self.capacity is not None and not 0 < self.capacity <= 1e8:
+            raise CutlineError(
+                f"The capacity must be above 0 and up to 100 million a day, not {self.capacity:g}."
             )
         if not 0 <= self.harm < 1:
             raise CutlineError(

@@ -9,13 +9,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from cutline.core.reading.importing.preview import Preview, ReadingAttempt
-from cutline.core.reading.source import Pasted, Source
+from cutline.core.reading.source import Pasted, Source, with_second
 
 if TYPE_CHECKING:
     from cutline.core.reading.assembly.scales import likely_code
-    from cutline.core.reading.cohorts import cohort_from_arrays, read_cohort
+    from cutline.core.reading.cohorts import cohort_from_arrays, read_cohort, read_rows
     from cutline.core.reading.copying import write_with_column
-    from cutline.core.reading.importing.columns import columns_on_offer
+    from cutline.core.reading.importing.columns import columns_on_offer, date_columns
     from cutline.core.reading.importing.import_preview import columns_key, preview_of, try_options
     from cutline.core.reading.new_scores import Needs, NewScores, read_scores, scores_from_array
 
@@ -29,12 +29,15 @@ __all__ = [
     "cohort_from_arrays",
     "columns_key",
     "columns_on_offer",
+    "date_columns",
     "likely_code",
     "preview_of",
     "read_cohort",
+    "read_rows",
     "read_scores",
     "scores_from_array",
     "try_options",
+    "with_second",
     "write_with_column",
 ]
 _HOMES = (

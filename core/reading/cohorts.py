@@ -11,7 +11,8 @@ from cutline.core.data.cohort import Cohort
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.progress import Progress, silent
-from cutline.core.reading.assembly.cohort import assemble
+from cutline.core.reading.assembly.cohort import assemble, every_row
+from cutline.core.reading.assembly.selection import Rows
 from cutline.core.reading.cells.categories import read_categories
 from cutline.core.reading.cells.spelling import listed, quoted, spell
 from cutline.core.reading.cells.table import Field, SourceTable
@@ -22,7 +23,7 @@ from cutline.core.reading.formats.columnar import MemoryTable
 from cutline.core.reading.opening import open_study
 from cutline.core.reading.source import Source, Wanted
 
-_ROLES = ("weight", "group", "time", "split")
+ROLES = ("weight", "group", "time", "split", "person", "at", "onset")
 ARRAYS = "arrays"
 
 
@@ -39,19 +40,27 @@ def read_cohort(
     return assemble(table, options, progress, source if hashed else None, wanted)
 
 
+def read_rows(
+    source: Source, options: DataOptions, progress: Progress = silent, wanted: Wanted | None = None
+) -> Rows:
+    """Every row, even if few outcomes have arrived, or none."""
+    table = open_study(source, options, progress)
+    return every_row(table, options, progress, wanted, is_awaited=True)
+
+
 def cohort_from_arrays(
     y_true: Any, y_score: Any, options: DataOptions, wanted: Wanted | None = None, **columns: Any
 ) -> Cohort:
     """`y_score` is an array, a `predict_proba` matrix, or a mapping of names to either.
 
-    `columns` are further arrays. Those named weight, group, time and split take that role.
+    `columns` are further arrays. Those named in `ROLES` take that role.
     `comparator` maps names to arrays, and so may `group`, whose one name may be COL:EDGES.
     `columns` maps names to the arrays that only a rule may need.
     """
     further = {name: values for name, values in columns.items() if values is not None}
     given = further.pop("comparator", {})
     for_rules = {spell(name): each for name, each in further.pop("columns", {}).items()}
-    roles: dict[str, Any] = {role: role for role in _ROLES if role in further}
+    roles: dict[str, Any] = {role: role for role in ROLES if role in further}
     if isinstance(further.get("group"), Mapping):
         if len(groups := further.pop("group")) != 1:
             raise CutlineError(f"There can be one column of groups, not {len(groups)}.")
@@ -83,13 +92,14 @@ def cohort_from_arrays(
         outcome = f"true {outcome}"
     if shared := sorted(models.keys() & further.keys()):
         raise CutlineError(f"The name {listed(shared)} is given to both a score and another array.")
-    _refuse_mismatch({outcome: y_true, **models, **further})
+    truth = {} if y_true is None and "onset" in roles else {outcome: y_true}
+    _refuse_mismatch({**truth, **models, **further})
 
-    arrays = {name: vector(name, each) for name, each in {outcome: y_true, **further}.items()}
-    options = replace(options, outcome=outcome)
+    arrays = {name: vector(name, each) for name, each in {**truth, **further}.items()}
+    options = replace(options, outcome=outcome if truth else None)
     for name, values in models.items():
         if _is_matrix(values):
-            values = _event_column(name, np.asarray(values), arrays[outcome], options)
+            values = _event_column(name, np.asarray(values), arrays.get(outcome, [0, 1]), options)
         arrays[name] = vector(name, values)
     if not (options.score or options.classes or options.candidates):
         options = replace(options, score=tuple(models))
@@ -181,7 +191,7 @@ def _event_column(name: str, matrix: Any, y_true: Any, options: DataOptions) -> 
             f"{quoted(name)} has {matrix.shape[1]} columns that are not the two probabilities of "
             "predict_proba. Pass the event's column alone, or a dictionary of named columns."
         )
-    outcome = options.outcome or ""
+    outcome = options.outcome or "outcome"
     table = array_table({outcome: y_true})
     labels = read_categories(table.load(table.names, (), silent)[table.names[0]])
     coding = outcomes.code_outcome(

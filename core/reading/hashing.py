@@ -9,12 +9,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cutline.core.reading.formats.damage import refusing_damage
-from cutline.core.reading.source import Pasted, Source
+from cutline.core.reading.source import Pasted, Source, TwoTables
 
 
 @contextmanager
 def hashing(source: Source | None) -> Iterator[Callable[[], str | None]]:
     """Gives a function that waits for the hash, which is None for a DataFrame."""
+    source = source.scores if isinstance(source, TwoTables) else source
     if not isinstance(source, str | os.PathLike):
         pasted = hashlib.sha256(source.data).hexdigest() if isinstance(source, Pasted) else None
         yield lambda: pasted

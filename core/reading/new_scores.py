@@ -21,6 +21,10 @@ from cutline.core.reading.cohorts import adds_up, array_table, vector
 from cutline.core.reading.columns.plan import with_primary_score
 from cutline.core.reading.formats.every_row import with_every_row
 from cutline.core.reading.opening import open_table
+from cutline.core.reading.people.identifiers import Distinct
+from cutline.core.reading.people.long_files import of_one_model
+from cutline.core.reading.people.roles import read_people
+from cutline.core.reading.people.timing import Timing, read_timing
 from cutline.core.reading.source import Source
 
 
@@ -33,6 +37,9 @@ class NewScores:
     table: SourceTable
     row_numbers: Sequence[Sequence[int]]
     """Each row's line or row in the file, in batches."""
+    people: Distinct | None = None
+    timing: Timing | None = None
+    """Both are there for alerts."""
 
 
 @dataclass(frozen=True)
@@ -41,14 +48,17 @@ class Needs:
 
     score: bool = True
     covariates: ColumnNames = field(default_factory=ColumnNames)
+    model: str = ""
+    """Its name, for a file with a row for each person and model."""
 
 
 def read_scores(
     source: Source, options: DataOptions, progress: Progress = silent, needs: Needs | None = None
 ) -> NewScores:
     options, needs = _primary_only(options), needs or Needs()
-    names = _columns(options) if needs.score else needs.covariates.every
-    table = with_every_row(open_table(source, options, progress), names)
+    table = open_table(source, options, progress)
+    names = _columns(_as_laid_out(table, options)) if needs.score else needs.covariates.every
+    table = with_every_row(table, names)
     return _scores_of(table, options, needs, progress)
 
 
@@ -60,9 +70,9 @@ def scores_from_array(values: Any, options: DataOptions, needs: Needs | None = N
         arrays = {spell(name): vector(spell(name), each) for name, each in values.items()}
         if len({len(each) for each in arrays.values()}) > 1:
             raise CutlineError("The columns of new scores differ in length.")
-    elif needs.covariates:
+    elif further := [*needs.covariates.every, *filter(None, (options.person, options.at))]:
         raise CutlineError(
-            f"This rule goes by {listed(needs.covariates.every)}, so it needs named columns: a "
+            f"This rule goes by {listed(further)}, so it needs named columns: a "
             "DataFrame, a dictionary of arrays or a file."
         )
     elif len(shape := np.shape(values)) == 2 and shape[1] == len(names) > 0:
@@ -90,7 +100,11 @@ def _second_column(matrix: Any, options: DataOptions) -> Any:
 
 def _primary_only(options: DataOptions) -> DataOptions:
     """The options that it takes to read the primary score, and no others."""
+    timed = options if options.onset else DataOptions()
     return DataOptions(
+        **{name: getattr(timed, name) for name in ("person", "at", "onset", "clock", "date_order")},
+        model_column=options.model_column,
+        model_values=options.model_values,
         positive=options.positive,
         score=options.score[:1],
         scale=options.scale[:1],
@@ -111,21 +125,56 @@ def _columns(options: DataOptions) -> list[str]:
 def _scores_of(
     table: SourceTable, options: DataOptions, needs: Needs, progress: Progress
 ) -> NewScores:
+    options = _as_laid_out(table, options)
+    timed = _timed_columns(table, options)
+    options = replace(options, **timed)
     options = with_primary_score(table, options) if needs.score else options
     found = find_columns(table, needs.covariates, options)
     scored = _columns(options) if needs.score else []
     numeric = {*scored, *(found[name] for name in needs.covariates.numbers)}
     numeric -= {*(found[x] for x in needs.covariates.labels), *options.score * bool(options.levels)}
-    columns = table.load([*scored, *found.values()], numeric, progress)
+    roles = [*filter(None, (*timed.values(), options.model_column))]
+    columns = table.load([*scored, *found.values(), *roles], numeric, progress)
     if not len(first := next(iter(columns.values()))):
         table.require_rows()
     further = {name: columns[own] for name, own in found.items()}
     covariates = read_covariates(table, further, needs.covariates, options)
     if not needs.score:
         return NewScores(None, covariates, tuple(table.notes), table, first.numbers)
+    if options.model_column:
+        columns[scored[0]] = of_one_model(
+            columns[scored[0]], columns[options.model_column], needs.model
+        )
     models = read_models(table, columns, options, (), progress)
     score = models.classes.scores[_event_class(options)] if models.classes else models.scores[0]
-    return NewScores(score, covariates, (*table.notes, *models.notes), table, first.numbers)
+    read = NewScores(score, covariates, (*table.notes, *models.notes), table, first.numbers)
+    if not options.person:
+        return read
+    people = read_people(table, columns[options.person], options)
+    return replace(
+        read, people=people, timing=read_timing(table, columns, options, needs_clock=True)
+    )
+
+
+def _as_laid_out(table: SourceTable, options: DataOptions) -> DataOptions:
+    """A record from a long file also applies to one with a column for each model."""
+    if not (options.model_column and table.matches(options.model_column)):
+        return replace(options, model_column=None, model_values=None)
+    is_named = bool(options.score and table.matches(options.score[0]))
+    model_column = table.find(options.model_column, "model_column")
+    return replace(options if is_named else options.as_columns(), model_column=model_column)
+
+
+def _timed_columns(table: SourceTable, options: DataOptions) -> dict[str, Any]:
+    """The table's names for them. New rows need no onset."""
+    if not options.person:
+        return {}
+    try:
+        found = {x: table.find(getattr(options, x), x) for x in ("person", "at")}
+    except CutlineError as error:
+        raise CutlineError(f"Alerts need each row's person and time. {error.cause}") from None
+    onset = options.onset or ""
+    return found | {"onset": table.find(onset, "onset") if table.matches(onset) else None}
 
 
 def _event_class(options: DataOptions) -> int:

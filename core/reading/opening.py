@@ -22,7 +22,8 @@ from cutline.core.reading.formats.published import as_published
 from cutline.core.reading.formats.statistical import StatisticalTable
 from cutline.core.reading.formats.streams import TextStream
 from cutline.core.reading.formats.workbooks import sheet_table
-from cutline.core.reading.source import Pasted, Source
+from cutline.core.reading.people.joining import JoinedTable
+from cutline.core.reading.source import Pasted, Source, TwoTables
 
 Opener = Callable[[Path, DataOptions, Progress], SourceTable]
 
@@ -70,6 +71,8 @@ The first match wins, and a file that matches none is text.
 
 
 def open_table(source: Source, options: DataOptions, progress: Progress) -> SourceTable:
+    if isinstance(source, TwoTables):
+        return open_table(source.scores, options, progress)
     if isinstance(source, Pasted):
         return _text(source, options, progress)
     if isinstance(source, str | os.PathLike):
@@ -81,9 +84,13 @@ def open_table(source: Source, options: DataOptions, progress: Progress) -> Sour
 
 
 def open_study(source: Source, options: DataOptions, progress: Progress) -> SourceTable:
-    """As `open_table`, but a paper's figures become the people that they stand for."""
+    """With any second file joined on. A paper's figures become the people that they stand for."""
     table = open_table(source, options, progress)
-    is_of_people = options.outcome is not None and table.matches(options.outcome)
+    if options.join:
+        second = source.outcomes if isinstance(source, TwoTables) else options.join
+        # Its sheet and its encoding are its own.
+        return JoinedTable(table, open_table(second, DataOptions(), progress), options, progress)
+    is_of_people = options.person or (options.outcome and table.matches(options.outcome))
     return table if is_of_people else as_published(table)
 
 

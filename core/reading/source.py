@@ -24,6 +24,14 @@ class Pasted:
         return self.text.encode(errors="replace")
 
 
+@dataclass(frozen=True, eq=False)
+class TwoTables:
+    """Scores with their outcomes in a DataFrame. A second file is named in the options instead."""
+
+    scores: "Source"
+    outcomes: "Source"
+
+
 class SeveralSheets(CutlineError):
     """More than one sheet could be meant."""
 
@@ -34,8 +42,15 @@ class SeveralSheets(CutlineError):
         self.sheets = tuple(sheets)
 
 
-Source: TypeAlias = Union[str, PathLike[str], Pasted, "pd.DataFrame"]
+Source: TypeAlias = Union[str, PathLike[str], Pasted, TwoTables, "pd.DataFrame"]
 
 
 Wanted = Callable[[Sequence[str]], ColumnNames]
 """From a table's column names to the further columns to read for a rule."""
+
+
+def with_second(source: Source, second: "Source | None") -> tuple[Source, str | None]:
+    """The source and the `join` option that read a second table with it."""
+    if second is None or isinstance(second, str | PathLike):
+        return source, None if second is None else str(second)
+    return TwoTables(source, second), "the second table"

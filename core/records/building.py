@@ -1,7 +1,9 @@
 """From a decision and what people wrote to a sealed record."""
 
 import datetime
+from dataclasses import replace
 from importlib.metadata import version
+from pathlib import PurePath
 
 from cutline.core.caching import cached
 from cutline.core.data.caveat import Caveat
@@ -54,6 +56,7 @@ def build_record(
     decision = decision.at_step(0)  # Whichever is on screen.
     whole, decision = decision, publishable(decision)
     cohort = decision.analysis.cohort
+    options = cohort.origin.options
     exhibits = with_first_page(decision, details.conclusion, details.model_name)
     exhibits = with_hidden_faults(exhibits, whole, decision)
     check_triggers(decision, details.triggers)
@@ -78,7 +81,8 @@ def build_record(
         cutoffs=stored_cutoffs(decision, details.conclusion),
         pathway=decision.found.pathway if is_in_use and decision.found else None,
         columns=stored_columns(decision) if is_in_use else (),
-        data_options=cohort.origin.options,
+        data_options=replace(options, join=options.join and PurePath(options.join).name),
+        joined_sha256=cohort.origin.joined_sha256,
         choice=decision.choice,
         provenance=v1.Provenance(
             file=cohort.origin.name,

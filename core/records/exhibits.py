@@ -2,14 +2,17 @@
 
 from cutline.core.caching import cached
 from cutline.core.data.caveat import Caveat
+from cutline.core.data.small_groups import POOLED, SMALLEST
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.results.by_group import group_gain
 from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.records.details import Conclusion
 from cutline.core.records.privacy.pictures import Picture, picture_of
-from cutline.core.records.privacy.pooling import POOLED, SMALLEST, is_pooled
+from cutline.core.records.privacy.pooling import is_pooled
 from cutline.core.records.record import Exhibits
+from cutline.core.report.alerts.burden_plot import BURDEN
+from cutline.core.report.alerts.sentences import burden, definitions
 from cutline.core.report.figures import candidate_plot, plots
 from cutline.core.report.overview import alternatives, effects, rule, trade_offs
 from cutline.core.report.overview.cautions import cautions
@@ -23,7 +26,7 @@ from cutline.core.report.tables.comparison_tables import rivals_sentences
 from cutline.core.report.tables.cutoff_tables import gap_explanation
 from cutline.core.report.text import elicitation, numbers, people, sentences, verdicts
 from cutline.core.report.text.agreement import disagreement
-from cutline.core.report.text.estimation import data_summary, description_of
+from cutline.core.report.text.estimation import about_rows, data_summary, description_of
 from cutline.core.report.text.people import words_of
 
 _ACTS_ON = {"act-on-everyone": "everyone", "act-on-no-one": "no one"}
@@ -89,6 +92,7 @@ def with_first_page(decision: Decision, conclusion: Conclusion, model_name: str)
         "source": effects.source(decision),
         "tests": tests_needed(decision, size) * (not acted_on),
         "volume": at_volume(decision, shares),
+        "alerts": burden(decision) * (not acted_on),
         "against_practice": against,
         "group_gain": _group_gain(decision) * is_adopted,
         "equal": trade_offs.equal_cutoffs(decision)
@@ -140,6 +144,8 @@ def _sentences(decision: Decision) -> dict[str, str]:
         "rule": _set_by(decision),
         "data": "; ".join(data_summary(decision, words)),
         "follow_up": description_of(analysis).note,
+        "rows": about_rows(decision, words) * (words.counts == "rows"),
+        "definitions": definitions(decision),
         "counts": people.matrix(decision).description * (len(decision.steps) == 1),
         "certainty": verdicts.certainty(decision),
         "rivals": rivals_sentences(decision) if stated else "",
@@ -171,16 +177,19 @@ def _costs(decision: Decision) -> str:
 
 def _figures(decision: Decision) -> dict[str, Picture]:
     usual = frozenset[str]()
-    size = round(decision.analysis.reported.totals.n)
+    cohort = decision.analysis.cohort
+    size = round(cohort.people if cohort.has_repeats else decision.analysis.reported.totals.n)
     shown = [each for each in plots.PLOTS if each is not plots.DECISION or decision.comparison]
     if decision.analysis.candidates and decision.comparison:
         shown.append(candidate_plot.CANDIDATES)
+    of_people = [*plots.PLOTS, BURDEN]
+    shown += [BURDEN] * (cohort.timelines is not None)
     return {
         plot.key: picture_of(
             plot.figure(decision, usual),
             plot.marks(decision, usual),
             plot.reading(decision),
-            size if plot in plots.PLOTS else None,
+            size if plot in of_people else None,
         )
         for plot in shown
     }

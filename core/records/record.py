@@ -56,6 +56,7 @@ class Record(Details):
     data_options: DataOptions
     choice: Choice
     provenance: v1.Provenance
+    joined_sha256: str | None = None
     evaluation: Json
     exhibits: Exhibits
     _stored: Json = PrivateAttr(default_factory=dict)

@@ -25,6 +25,7 @@ from cutline.core.evidence.measures.model_measures import MODEL_MEASURES
 from cutline.core.evidence.measures.point_measures import POINT_MEASURES
 from cutline.core.evidence.sample import Sample
 from cutline.core.policy.counts import Confusion
+from cutline.core.report.alerts.as_json import workload
 from cutline.core.report.json_values import Json, counts_of, estimate, number, people
 from cutline.core.report.policies import as_json
 from cutline.core.report.text import sentences
@@ -60,6 +61,7 @@ def evaluation(decision: Decision) -> Json:
         **(_classes(analysis.classes) if analysis.classes else {}),
         **({"candidates": _candidates(decision, standings)} if standings else {}),
         **_in_use(decision),
+        **workload(decision),
         "policies": [] if comparison is None else _policies(decision, comparison),
         "evpi": None if comparison is None else number(comparison.evpi),
         "best_model": None if comparison is None else _best_model(comparison),
@@ -114,6 +116,8 @@ def _data(decision: Decision) -> Json:
         "outcome": origin.options.outcome,
         "positive": origin.event_label,
     }
+    if origin.options.person:
+        data["people"] = json_count(decision.sample.kept_rows[0].people)
     if analysis.is_split:
         data["chosen_on"] = _size(analysis.choosing)
     return {**data, **copy.deepcopy(description_of(analysis).data)}

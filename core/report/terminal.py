@@ -6,6 +6,7 @@ from dataclasses import replace
 from cutline.core.data.caveat import Caveat
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
+from cutline.core.report.alerts.sentences import burden, definitions
 from cutline.core.report.overview import alternatives, effects, rule, trade_offs
 from cutline.core.report.overview.cautions import cautions
 from cutline.core.report.overview.rule import exact_rule
@@ -19,13 +20,22 @@ from cutline.core.report.tables.measure_tables import measures_table
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import sentences, verdicts
 from cutline.core.report.text.elicitation import expected_cost_sentence
-from cutline.core.report.text.estimation import data_summary, description_of
+from cutline.core.report.text.estimation import about_rows, data_summary, description_of
 from cutline.core.report.text.people import matrix, words_of
 from cutline.core.report.text.words import joined
-from cutline.core.report.warnings.checks import caveats
+from cutline.core.report.warnings.checks import caveats, repeated_people
 
 WIDTH = 100
-_COMPARISONS = ("policies", "rules", "models", "groups", "criteria", "stakeholders")
+_COMPARISONS = (
+    "alerts",
+    "wards",
+    "policies",
+    "rules",
+    "models",
+    "groups",
+    "criteria",
+    "stakeholders",
+)
 _OVERVIEWS = ("classes", "confusion", "losses", "picks", "candidates")
 
 
@@ -86,6 +96,7 @@ def _overview(decision: Decision) -> list[str]:
             paragraph(
                 effects.found(decision), tests_needed(decision, people), at_volume(decision, shares)
             ),
+            paragraph(burden(decision)),
             by="\n",
         ),
         joined(
@@ -123,11 +134,18 @@ def plain_report(decision: Decision, *, everything: bool = True) -> str:
     analysis, decision = decision.analysis, decision.at_step(0)
     facts = "; ".join(data_summary(decision, words_of(decision)))
     warnings = cautions(decision) if decision.cutoffs else caveats(decision)
+    first = list(repeated_people(decision))
     parts = [
-        paragraph(f"{analysis.cohort.origin.name}: {facts}.", description_of(analysis).note),
+        *map(plain_warning, first),
+        paragraph(
+            f"{analysis.cohort.origin.name}: {facts}.",
+            description_of(analysis).note,
+            about_rows(decision, words_of(decision)),
+            definitions(decision),
+        ),
         paragraph(candidate_summary(decision)),
         *_overview(decision),
-        "\n".join(map(plain_warning, warnings)),
+        "\n".join(plain_warning(each) for each in warnings if each not in first),
     ]
     if everything or not decision.cutoffs:
         measures = measures_table(decision, everything=False)

@@ -185,7 +185,7 @@
   let size = (11.5pt, 11pt, 10.5pt, 9.7pt, 9pt, 8.3pt).find(fits)
   first-page(if size == none { 7.5pt } else { size })
 })
-#pagebreak(weak: true)
+#if not doc.runs_on { pagebreak(weak: true) }
 
 #for section in doc.sections {
   let body = heading(section.title) + drawn(section.blocks)

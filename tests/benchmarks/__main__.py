@@ -9,7 +9,7 @@ from pathlib import Path
 
 import cutline
 
-PARTS = ("memory", "drag", "rules", "curves", "loading", "startup", "scaling")
+PARTS = ("memory", "drag", "rules", "curves", "loading", "people", "startup", "scaling")
 """Memory comes first: what the other parts free would hide any growth."""
 
 

@@ -6,8 +6,9 @@ import sys
 import time
 from itertools import pairwise
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 
+from cutline.core.options import grouped
 from tests.benchmarks.measuring import (
     in_new_process,
     ms,
@@ -28,12 +29,13 @@ def read_with_pandas(path):
     return {"seconds": seconds(lambda: pd.read_csv(path))}
 
 
-def open_in_window(path):
+def open_in_window(path, options="{}"):
     """As a user would: the window is already up, on its example."""
     from PySide6.QtCore import Qt, QTimer
     from PySide6.QtWidgets import QApplication
 
     from cutline.desktop.startup.launch import SWITCH_SECONDS
+    from tests.benchmarks.drag import slider_frames
     from tests.driver import Driver
 
     sys.setswitchinterval(SWITCH_SECONDS)
@@ -42,14 +44,17 @@ def open_in_window(path):
     heart = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
     heart.timeout.connect(lambda: beats.append(time.perf_counter()))
     heart.start()
-    window.open(Path(path), wait=False)
+    data, asked = grouped(json.loads(options))
+    window.controller.start(Path(path), data, asked)
     window.wait(lambda: window.decision.analysis.cohort is not example)
     window.wait(window.is_drawn)
     ready = time.perf_counter() - start
     window.settle()
     result = {"seconds": ready, "complete": time.perf_counter() - start, "peak": peak_megabytes()}
     heart.stop()
+    frames = [each for _ in range(3) for each in slider_frames(window)]
     window.close()
+    result |= {"frame": median(frames), "slow frame": quantiles(frames, n=20)[-1]}
     return result | {"stall": max(after - before for before, after in pairwise(beats))}
 
 
@@ -78,4 +83,4 @@ def run(folder):
 
 
 if __name__ == "__main__":
-    print(json.dumps(globals()[sys.argv[2]](sys.argv[3])))
+    print(json.dumps(globals()[sys.argv[2]](*sys.argv[3:])))

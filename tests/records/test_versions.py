@@ -77,7 +77,7 @@ def test_several_cut_offs_are_never_taken_for_one(zones, run):
     [
         ("alerts", [], "“alerts”"),
         ("cutoffs.0.by_group", {}, "“cutoffs.1.by_group”"),
-        ("data_options.person", "id", "“data_options.person”"),
+        ("data_options.planet", "id", "“data_options.planet”"),
         ("choice.settings.clusters", 3, "“choice.settings.clusters”"),
         ("choice.steps.1.round_to", 5, "“choice.steps.2.round_to”"),
         ("choice.steps.0.rule", {"key": "unheard-of"}, "“unheard-of”"),

@@ -7,7 +7,8 @@ import cutline
 from cutline.core.decision.choice import Criterion
 from cutline.core.errors import CutlineError
 from cutline.core.records.checking import review_report
-from cutline.core.records.checking.reviewing import NewOutcomes, review
+from cutline.core.records.checking.new_outcomes import NewOutcomes
+from cutline.core.records.checking.reviewing import review
 from cutline.core.report.figures.ranking_curves import precision_marks, roc_marks
 from cutline.core.report.overview.consequences import consequences
 from cutline.core.report.tables.criteria_table import criteria_table

@@ -7,6 +7,7 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 from scipy.special import expit, logit, ndtr
 
 from cutline.core.data.cohort import FollowUp
@@ -18,6 +19,8 @@ from cutline.core.policy.preference import Preference
 RATIO = 9
 CENSORING_RATE = 0.5
 """For each horizon's length: about 40% of those without an event are lost before it."""
+ALIKE = 0.8
+"""The correlation between two rows of one person."""
 REQUIRED = (0.93, 0.97)
 """The coverage asked of a 95% interval."""
 
@@ -33,14 +36,31 @@ class World:
         logits = rng.normal(self.mean, self.spread, size)
         return logits, rng.random(size) < expit(logits)
 
+    def repeats(self, rng, people, rows):
+        """So many rows of each person. Alone, each row is just as `sample` would give it.
+
+        Both the score and the luck that decides the outcome are mostly the person's own.
+        """
+        person = np.repeat(np.arange(people), rows)
+        score, luck = (
+            math.sqrt(ALIKE) * rng.normal(size=people)[person]
+            + math.sqrt(1 - ALIKE) * rng.normal(size=len(person))
+            for _ in range(2)
+        )
+        logits = self.mean + self.spread * score
+        return logits, ndtr(luck) < expit(logits), person
+
     def grid(self):
         z = np.linspace(-8, 8, 32_001)
         people, logits = np.exp(-z * z / 2), self.mean + self.spread * z
         people /= people.sum()
         return logits, people * expit(logits), people * expit(-logits)
 
-    def auroc(self):
-        _, cases, controls = self.grid()
+    def auroc(self, noise=0):
+        logits, cases, controls = self.grid()
+        if noise:
+            width = noise / (logits[1] - logits[0])
+            cases, controls = (gaussian_filter1d(each, width) for each in (cases, controls))
         return cases @ (np.cumsum(controls) - controls / 2) / cases.sum() / controls.sum()
 
     def flagged(self, cutoff, noise=1e-3):

@@ -51,6 +51,7 @@ class AssumptionsDialog(Dialog):
         self._place(
             "volume", "People a year", VolumeField("volume", self._set_volume, self._refuse)
         )
+        self._add("capacity", "Capacity, a day", self._set_capacity, clear=self._set_capacity)
         self._add("harm", "Harm of the test itself", self._set_harm, clear=self._set_harm)
         self._add(
             "confidence", "Confidence level", lambda x: self._set(confidence=float(x)), percent=True
@@ -76,7 +77,7 @@ class AssumptionsDialog(Dialog):
         self._grid.addWidget(hint, line + 1, 0, 1, 2)
 
     def show_decision(self, decision: Decision) -> None:
-        self._choice = choice = decision.choice
+        self._cohort, self._choice = decision.analysis.cohort, (choice := decision.choice)
         settings, words = choice.settings, words_of(decision)
         stated = "" if settings.prevalence is None else numbers.threshold(settings.prevalence, True)
         seen = numbers.percent(decision.analysis.reported.totals.prevalence, 1)
@@ -85,6 +86,10 @@ class AssumptionsDialog(Dialog):
             "volume": (
                 volume_text(choice.volume),
                 words("How many {people} the rule will be used on."),
+            ),
+            "capacity": (
+                numbers.short(choice.capacity, 4) if choice.capacity else "",
+                "The most that can be handled. It is a ceiling on what the costs call for.",
             ),
             "harm": (
                 numbers.in_full(choice.harm),
@@ -125,7 +130,12 @@ class AssumptionsDialog(Dialog):
 
     def _set_volume(self, volume: float | None) -> None:
         self._problem.clear()
-        self._requests.chosen.emit(replace(self._choice, volume=volume))
+        self._requests.chosen.emit(self._choice.with_volume(volume, self._cohort))
+
+    def _set_capacity(self, capacity: Fraction | None = None) -> None:
+        self._problem.clear()
+        a_day = None if capacity is None else float(capacity)
+        self._requests.chosen.emit(replace(self._choice, capacity=a_day))
 
     def _set_harm(self, harm: Fraction = Fraction(0)) -> None:
         self._problem.clear()

@@ -15,6 +15,7 @@ from cutline.core.reading.importing import roles
 from cutline.core.reading.importing.preview import LabelCount, Preview, ReadingAttempt
 from cutline.widgets.controls.basic import label, named
 from cutline.widgets.controls.drop_down import DropDown
+from cutline.widgets.importing.people import PeopleRows
 from cutline.widgets.painting import plain_caption
 
 _SCALES: dict[Scale, str] = {
@@ -60,6 +61,8 @@ class ImportForm(QWidget):
         self._competing = self._drop_down("Com&peting event", "competing")
         self._choose_on = self._drop_down("Choose o&n", "choose_on")
         self._report_on = self._drop_down("Repor&t on", "report_on")
+        self.people = PeopleRows(self._form)
+        self.people.edited.connect(self.edited)
         self._verification = self._switch(
             "Correct for &verification",
             "correct_verification",
@@ -104,6 +107,7 @@ class ImportForm(QWidget):
         counted = options.weight or preview.possible_weight
         weights = [("One person", ""), (f"As many people as {counted}", counted)]
         self._weight.offer(weights, options.weight)
+        self.people.show_options(options, preview, attempt)
         self._show_labels(options, attempt)
         self._show_scales(options)
         self._show_typed(options)
@@ -115,6 +119,8 @@ class ImportForm(QWidget):
         timed, split = options.time is not None, options.split is not None
         for widget, shown in (
             (self._sheet, len(preview.sheets) > 1),
+            (self._outcome, options.onset is None),
+            (self._positive, options.onset is None),
             (self._score, not options.classes),
             (self._direction, not options.classes),
             (self._weight, counted is not None),
@@ -203,6 +209,7 @@ class ImportForm(QWidget):
         more = self._missing, self._candidates, self._at_limit, self._unit, self._levels
         for widget in more:
             self._form.setRowVisible(widget, shown)
+        self.people.show_rows(shows_more=shown)
         self._form.setRowVisible(self._encoding, shown and self._is_text_file)
 
     def _drop_down(

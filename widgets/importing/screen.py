@@ -11,6 +11,7 @@ from cutline.core.reading.importing.preview import Preview, ReadingAttempt
 from cutline.core.reading.importing.roles import Role, suggested, with_role
 from cutline.widgets.controls.basic import column, label, named, row, scrolling
 from cutline.widgets.importing.form import ImportForm
+from cutline.widgets.importing.people import RowsQuestion
 from cutline.widgets.importing.suggestions import Suggestions
 from cutline.widgets.importing.table import PreviewTable
 from cutline.widgets.theme import set_role
@@ -33,7 +34,7 @@ class ImportScreen(QDialog):
         self.setWindowTitle("Import data")
         self.setAccessibleName("Import data")
 
-        self._form = ImportForm()
+        self._form, self._question = ImportForm(), RowsQuestion()
         self._scores = Suggestions("import_suggested_score")
         self._groups = Suggestions("import_suggested_group")
         self._table = PreviewTable(preview.columns)
@@ -52,6 +53,7 @@ class ImportScreen(QDialog):
         self._ok.setDefault(True)
 
         self._form.edited.connect(self._edit)
+        self._question.answered.connect(self._form.people.set_kind)
         self._table.role_chosen.connect(self._set_role)
         self._scores.taken.connect(lambda name: self._set_role(name, Role.SCORE))
         self._groups.taken.connect(lambda name: self._set_role(name, Role.GROUP))
@@ -109,7 +111,9 @@ class ImportScreen(QDialog):
         middle = row(questions, (column(above, (self._table, 1), self._scores, self._groups), 1))
         result = scrolling(column(self._status, self._caveats, None))
         result.setFixedHeight(self.fontMetrics().lineSpacing() * 6)
-        self.setLayout(column(heading, (middle, 1), result, self._buttons, gap=12, margin=16))
+        self.setLayout(
+            column(heading, self._question, (middle, 1), result, self._buttons, gap=12, margin=16)
+        )
         self.resize(1120, 620)
 
     def _shown_options(self) -> DataOptions:
@@ -117,7 +121,7 @@ class ImportScreen(QDialog):
         options, attempt = self._options, self.attempt
         if attempt is None or attempt.cohort is None:
             return options
-        settled = attempt.cohort.origin.options
+        settled = attempt.cohort.origin.options.as_columns()
         weight = settled.weight if self._preview.possible_weight else options.weight
         return replace(options, outcome=settled.outcome, score=settled.score, weight=weight)
 
@@ -137,7 +141,8 @@ class ImportScreen(QDialog):
         self._status.style().polish(self._status)
         self._caveats.setText("\n".join(caveats))
         self._caveats.setVisible(bool(caveats))
-        self._ok.setEnabled(attempt is not None and attempt.cohort is not None)
+        self._question.ask_about(self._attempt.repeats_in if self._attempt else None)
+        self._ok.setEnabled(bool(attempt and attempt.cohort and not attempt.repeats_in))
 
     def _set_role(self, name: str, role: Role) -> None:
         outcomes = [each.label for each in self._attempt.outcomes] if self._attempt else []

@@ -32,6 +32,7 @@ FOLDS = {
     "Sign-off": ("sign-off", "Sign-off and review"),
 }
 """For each of the record's PARTS: the end of its fold's object name, and its title."""
+AS_DRAFTED = "We made this choice for the reasons that follow."
 SAVING = ("draft", "sign", "save")
 PAPERS = {"a4": "A4", "letter": "Letter"}
 
@@ -86,7 +87,11 @@ class RecordEditor(Dialog):
         return column(row(title, None, *beside), field, gap=2)
 
     def _lay_out_form(self) -> QBoxLayout:
-        first = [self._field(name, lines) for name, lines in FIRST.items()]
+        agree = partial(self.edited.emit, "rationale", AS_DRAFTED)
+        self._agree = button("The drafted reasons are ours", agree, "link", "record_agree")
+        first = [
+            self._field(x, lines, *[self._agree] * (x == "rationale")) for x, lines in FIRST.items()
+        ]
         self._conclusion = combo("record_conclusion", "Conclusion", CONCLUSIONS, shrinks=True)
         self._conclusion.currentIndexChanged.connect(
             lambda: self.edited.emit("conclusion", self._conclusion.currentData())
@@ -152,6 +157,8 @@ class RecordEditor(Dialog):
         self._triggers.show_triggers(details.triggers, decision.analysis)
         for each in (self._conclusion, self._signatories, self._triggers, *self._unsigned):
             each.setEnabled(not read_only)
+        is_drafted = decision.choice.step.is_chosen and bool(writing.justification.text)
+        self._agree.setVisible(is_drafted and not details.rationale.strip() and not read_only)
         self._redraft.setVisible(details.justification is not None and not read_only)
         self._outdated.setVisible(not read_only and writing.is_outdated_by(decision))
         basic.show_if_any(self._state, state)

@@ -1,17 +1,11 @@
-"""Read-only dialogs: a record without its data, and a review."""
-
-from collections.abc import Sequence
+"""A record without its data, read-only."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from cutline.core.data.caveat import Caveat
-from cutline.core.report.tables.table import Table
-from cutline.widgets.controls.basic import button, column, label, named, row, scrolling
+from cutline.widgets.controls.basic import button, column, label, named, row
 from cutline.widgets.controls.dialog import Dialog
-from cutline.widgets.controls.table_view import TableView
 from cutline.widgets.record.pages import Pages
-from cutline.widgets.requests import Requests
 
 COMMANDS = {"verify": "Verify…", "apply": "Apply…", "review": "Review…", "copy": "Save a copy…"}
 
@@ -39,27 +33,3 @@ class RecordViewer(Dialog):
         self._reason.setText(reason)
         self._locate.setVisible(can_locate)
         self._adopt.setVisible(can_adopt)
-
-
-class ReviewDialog(Dialog):
-    def __init__(
-        self,
-        parent: QWidget,
-        requests: Requests,
-        summary: str,
-        tables: Sequence[Table],
-        warnings: Sequence[Caveat],
-    ) -> None:
-        super().__init__(parent, "record_review_result", "Review")
-        parts: list[QWidget] = [
-            label(f"{each.title}. {each.message}", "warning", wrap=True) for each in warnings
-        ]
-        for index, table in enumerate(tables):
-            view = TableView(f"record_review_table_{index}", requests)
-            view.show_table(table)
-            parts += [label(table.title, "heading"), view]
-            parts += [label(table.note, "muted", wrap=True)] if table.note else []
-        heading = named(label(summary, "heading", wrap=True), "record_review_summary")
-        closing = row(None, button("Close", self.close, name="record_close"))
-        self.setLayout(column(heading, (scrolling(column(*parts, None)), 1), closing, margin=12))
-        self.fit_on_screen(46, 44)

@@ -61,8 +61,10 @@ class LocalQuestions(Card):
         self._how_many.shorter = ("How many a year?",)
         self._how_many.set_text(words_of(decision)("How many {people} a year?"))
         self._prevalence.setVisible(asks_prevalence)
-        self._volume.setVisible(choice.volume is None)
-        is_open = asks_prevalence or choice.volume is None
+        # Alerts have their own box for it.
+        asks_volume = choice.volume is None and decision.analysis.cohort.timelines is None
+        self._volume.setVisible(asks_volume)
+        is_open = asks_prevalence or asks_volume
         self.setVisible(is_open and choice.step.is_chosen and self._put_off_for != self._file)
 
     @property
@@ -84,4 +86,6 @@ class LocalQuestions(Card):
         self._requests.chosen.emit(replace(choice, settings=settings))
 
     def _set_volume(self, volume: float | None) -> None:
-        self._requests.chosen.emit(replace(self._decision.choice, volume=volume))
+        self._requests.chosen.emit(
+            self._decision.choice.with_volume(volume, self._decision.analysis.cohort)
+        )

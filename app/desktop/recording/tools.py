@@ -10,36 +10,28 @@ from typing import TypeVar
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
-from cutline.core.data.caveat import Caveat
 from cutline.core.errors import CutlineError
-from cutline.core.options import Scale
 from cutline.core.progress import Progress
 from cutline.core.reading.copying import SUFFIXES
-from cutline.core.records.checking import review_report, reviewing, verifying
+from cutline.core.records.checking import verifying
 from cutline.core.records.document import exporting
-from cutline.core.records.document.first_page import rule_in_words
 from cutline.core.records.format.sniff import ALL_FORMATS
 from cutline.core.records.loading import load_record
 from cutline.core.records.record import Record
 from cutline.core.records.saving import check_targets, save_in_all_formats
-from cutline.core.records.use import applying, score_checks, sql
-from cutline.core.report.tables.table import Table
+from cutline.core.records.use import applying, sql
+from cutline.core.records.use.applying import NewData
 from cutline.core.report.text.words import listed
+from cutline.desktop.recording.new_data import answered, described
+from cutline.desktop.recording.reviewing import Reviewer
 from cutline.desktop.recording.saving import Maker, record_maker
 from cutline.desktop.recording.session import RecordSession
 from cutline.desktop.recording.targets import choose_targets
-from cutline.widgets.controls.messages import ask, tell
-from cutline.widgets.record.views import ReviewDialog
+from cutline.widgets.controls.messages import tell
 
 Result = TypeVar("Result")
 
 MOST_DIFFERENCES = 6
-
-
-def _described(record: Record) -> str:
-    if record.status == "draft":
-        return f"{rule_in_words(record)} (not yet recorded)."
-    return f"{rule_in_words(record)} (record {record.short_digest})."
 
 
 class RecordTools:
@@ -86,25 +78,19 @@ class RecordTools:
         self._session.jobs.start(key, work, deliver, self._refuse)
 
     def _start_on_new_data(
-        self,
-        key: str,
-        work: Callable[[Scale | None, Progress], Result],
-        deliver: Callable[[Result], None],
-        scale: Scale | None = None,
+        self, key: str, work: Callable[[NewData, Progress], str], new: NewData
     ) -> None:
-        """If the new scores may be in other units, ask which, and try again."""
+        """If a question about the new scores would help, ask it, and try again."""
 
         def refused(error: CutlineError) -> None:
-            if not isinstance(error, score_checks.OtherUnits):
+            if (again := answered(self._parent, error, new)) is None:
                 self._refuse(error)
-                return
-            scales: dict[str, Scale] = {"The same units": error.scale}
-            if error.scale != "raw":
-                scales = {"Probabilities": "probability", **scales}
-            if answer := ask(self._parent, f"{error.cause} What are they?", scales):
-                self._start_on_new_data(key, work, deliver, answer)
+            elif again != new:
+                self._start_on_new_data(key, work, again)
 
-        self._session.jobs.start(key, lambda progress: work(scale, progress), deliver, refused)
+        self._session.jobs.start(
+            key, partial(work, new), lambda text: tell(self._parent, text), refused
+        )
 
     def verify(self) -> None:
         def show(result: verifying.Verification) -> None:
@@ -131,38 +117,25 @@ class RecordTools:
             return
         target, inputs = Path(name), (source, self._session.data_path)
 
-        def work(scale: Scale | None, progress: Progress) -> str:
+        def work(new: NewData, progress: Progress) -> str:
             check_targets([target], SUFFIXES, force=True, inputs=inputs)
-            record, new = make(progress), applying.NewData(scale=scale)
+            record = make(progress)
             applied = applying.write_flagged(record, source, target, new, progress)
             notes = (f"{note.title}. {note.with_advice}" for note in applied.notes)
-            return "\n\n".join([f"Saved {target.name}. {applied}", _described(record), *notes])
+            return "\n\n".join([f"Saved {target.name}. {applied}", described(record), *notes])
 
-        self._start_on_new_data(f"save {target}", work, lambda text: tell(self._parent, text))
+        self._start_on_new_data(f"save {target}", work, NewData())
 
     def review(self) -> None:
         make = self._saved_record()
         data = make and self._choose_file("Choose the new outcomes")
-        if make is None or data is None:
-            return
-
-        def work(scale: Scale | None, progress: Progress) -> tuple[str, list[Table], list[Caveat]]:
-            record = make(progress)
-            result = reviewing.review(record, data, reviewing.NewOutcomes(scale=scale), progress)
-            summary = (
-                f"{review_report.summary(result)}\n{_described(record)} New data: {data.name}."
-            )
-            return summary, review_report.tables(result), result.warnings
-
-        def show(result: tuple[str, list[Table], list[Caveat]]) -> None:
-            ReviewDialog(self._parent, self._session.shell.requests, *result).open()
-
-        self._start_on_new_data("review", work, show)
+        if make is not None and data is not None:
+            Reviewer(self._session, self._parent, data).start(make)
 
     def copy_sql(self, dialect: str | None = None) -> None:
         def work(make: Maker, progress: Progress) -> tuple[str, str]:
             condition = sql.sql_condition(record := make(progress), dialect)
-            return condition, "\n\n".join([_described(record), *sql.sql_notes(record, dialect)])
+            return condition, "\n\n".join([described(record), *sql.sql_notes(record, dialect)])
 
         def copy(result: tuple[str, str]) -> None:
             condition, notes = result

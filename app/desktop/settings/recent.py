@@ -1,6 +1,6 @@
 """Recent files, and how files with the same columns were read before."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +44,6 @@ class RecentFiles:
             return None
 
     def keep_choices(self, columns: str, options: DataOptions) -> None:
-        """Not the encoding, since the next file with these columns may have another."""
-        kept = asdict(replace(options, encoding=None))
+        """Not what may differ in the next file with these columns, such as its encoding."""
+        kept = asdict(options.without("encoding", "join", "on", "date_order"))
         self._settings.add_entry("columns", columns, kept, COLUMN_SETS)

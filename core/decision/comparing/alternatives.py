@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from cutline.core.caching import cached
 from cutline.core.decision import finding
+from cutline.core.decision.alerts.capacity import within_capacity
 from cutline.core.decision.choice import PinnedChoice, Step, WholeRule
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.operating_point import OperatingPoint
@@ -72,7 +73,9 @@ def _found(decision: Decision, step: Step, rule: RuleChoice) -> Alternative | Un
             return of_another(decision, other)
         if rule == FIXED:
             return _at(decision, finding.cutoffs_of(analysis, choice, step)[0])
-        return _at(decision, finding.by_rule(analysis, choice, step, rule))
+        cutoffs = [each[0].uncapped or each[0] for each in decision.steps] or [Cutoff(rule)]
+        cutoffs[choice.selected] = finding.by_rule(analysis, choice, step, rule)
+        return _at(decision, within_capacity(analysis, choice, cutoffs)[choice.selected])
     except CutlineError as error:
         return Unavailable(rule, error.cause)
 

@@ -56,6 +56,8 @@ class Comparison:
     optimisms: Sequence[float]
     """One for each model."""
     stated: Sequence[StatedTest] = ()
+    can_act_on_all: bool = True
+    """False if that is beyond the capacity. It is then listed, but cannot be the best."""
 
     @lazy
     def policies(self) -> tuple[Competitor, ...]:
@@ -86,7 +88,8 @@ class Comparison:
 
     @property
     def best_default(self) -> Competitor:
-        return self.everyone if self.everyone.net_benefit > 0 else self.no_one
+        is_better = self.can_act_on_all and self.everyone.net_benefit > 0
+        return self.everyone if is_better else self.no_one
 
     def place(self, policy: Competitor) -> int:
         return next(index for index, each in enumerate(self.policies) if each is policy)
@@ -115,7 +118,9 @@ class Comparison:
         return [
             index
             for index, policy in enumerate(self.policies)
-            if not math.isnan(policy.net_benefit) and not policy.is_redundant
+            if not math.isnan(policy.net_benefit)
+            and not policy.is_redundant
+            and (self.can_act_on_all or policy is not self.everyone)
         ]
 
     @lazy

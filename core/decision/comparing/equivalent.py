@@ -55,16 +55,18 @@ class CutoffRange:
 def equally_good(decision: Decision) -> CutoffRange | None:
     """From the lowest to the highest cut-off that is within a margin of the best net benefit.
 
-    Net benefit is jagged, so between them it may dip by twice that. None without a cost ratio, if
-    the model does no clear good, or if the range is a single score.
+    Net benefit is jagged, so between them it may dip by twice that. None without a cost ratio, with
+    a capacity, if the model does no clear good, or if the range is a single score.
     """
     model, comparison = decision.analysis.primary, decision.comparison
     levels, counts = _every_cutoff(model)
     if comparison is None or len(levels) < 2 or not decision.cutoff.is_one_number:
         return None
+    if decision.choice.capacity:
+        return None
     benefits = np.nan_to_num(counts.net_benefit(decision.ratio), nan=-np.inf)
     best = int(benefits.argmax())
-    cases = max(model.observed[0], 1)
+    cases = max(model.people[0], 1)
     margin = decision.analysis.reported.prevalence * max(MARGIN, LUCK * cases ** (-2 / 3))
     if benefits[best] - margin - decision.choice.harm <= comparison.best_default.net_benefit:
         return None

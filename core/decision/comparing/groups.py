@@ -1,5 +1,6 @@
 """What the shared cut-off does to each subgroup. No verdict here depends on random numbers."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -52,6 +53,7 @@ class GroupResult:
     point: OperatingPoint
     among: int = 1
     """How many groups are looked at."""
+    can_act_on_all: bool = True
 
     @property
     def name(self) -> str:
@@ -59,7 +61,7 @@ class GroupResult:
 
     @lazy
     def _comparison(self) -> Comparison:
-        return Comparison([self.point], [0.0])
+        return Comparison([self.point], [0.0], (), self.can_act_on_all)
 
     @property
     def without_model(self) -> Competitor:
@@ -77,13 +79,16 @@ class GroupResult:
             return Estimate()
         real, alarm = point.counts, 1 / point.stakes.ratio
         cells = real.tp, real.cases - real.tp, real.fp, real.controls - real.fp
-        effects = np.repeat(_design_effects(sample), 2)
-        counts = (np.maximum(cells, 0) / effects).tolist()
-        weights = (np.repeat(sample.estimator.weights, 2) * effects).tolist()
-        over_no_one, over_everyone = (
-            mean_of_cells(values, counts, weights, confidence)
-            for values in ((1, 0, -alarm, 0), (0, -1, 0, alarm))
-        )
+
+        def mean(values: Sequence[float]) -> Estimate:
+            effects = np.repeat(_design_effects(sample), 2)
+            effects *= sample.estimator.design_effect(point.policy, values)
+            counts = (np.maximum(cells, 0) / effects).tolist()
+            weights = (np.repeat(sample.estimator.weights, 2) * effects).tolist()
+            return mean_of_cells(values, counts, weights, confidence)
+
+        over_no_one = mean((1, 0, -alarm, 0))
+        over_everyone = mean((0, -1, 0, alarm)) if self.can_act_on_all else over_no_one
         value = point.value("net_benefit") - self.without_model.net_benefit
         low = min(over_no_one.low, over_everyone.low) - point.stakes.harm
         high = min(over_no_one.high, over_everyone.high) - point.stakes.harm
@@ -93,14 +98,15 @@ class GroupResult:
     def is_harmed(self) -> bool:
         """Whether the gain is clearly below 0, allowing for the number of groups."""
         benefit, treat_all = map(self.point.value, ("net_benefit", "net_benefit_treat_all"))
-        if not (benefit < max(treat_all, 0) - TIE and min(self.point.sample.observed) > 0):
+        without = max(treat_all, 0) if self.can_act_on_all else 0
+        if not (benefit < without - TIE and min(self.point.sample.observed) > 0):
             return False
         return self._gain(1 - 2 * _bonferroni(self.point.confidence, self.among)).high < 0
 
     @property
     def is_small(self) -> bool:
         sample = self.point.sample
-        return not sample.models[0].is_estimable or min(sample.observed) < FEW
+        return not sample.models[0].is_estimable or min(sample.people) < FEW
 
     @property
     def verdict(self) -> Verdict:
@@ -150,4 +156,5 @@ def _weighted_cases(group: GroupResult) -> tuple[float, float, float]:
     """Those found, all of them, and the sum of their squared weights; by censoring weights."""
     counts, sample = group.point.on_curve, group.point.sample
     found, cases = (float(x) / sample.estimator.weights[0] for x in (counts.tp, counts.cases))
-    return found, cases, cases * _design_effects(sample)[0]
+    repeats = sample.estimator.design_effect(group.point.policy, (1, 0, math.nan, math.nan))
+    return found, cases, cases * _design_effects(sample)[0] * repeats

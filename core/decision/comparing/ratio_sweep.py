@@ -102,6 +102,7 @@ def sweep_key(choice: Choice) -> Choice:
         alone = {
             "steps": tuple(own if at == choice.selected else x for at, x in enumerate(choice.steps))
         }
+    is_capped = choice.capacity is not None and not choice.selected
     return replace(
         choice,
         **alone,
@@ -110,7 +111,9 @@ def sweep_key(choice: Choice) -> Choice:
         current_rule=None,
         current_practice=None,
         current_cutoff=None,
-        volume=None,
+        volume=choice.volume if is_capped else None,
+        capacity=choice.capacity if is_capped else None,
+        silence=choice.silence if is_capped else None,
         same_prevalence=False,
         nouns=Nouns(),
         analyst=False,

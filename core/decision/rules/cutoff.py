@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from cutline.core.arrays import Floats
 from cutline.core.caching import cached
 from cutline.core.data.units import EVERYONE
@@ -32,6 +34,10 @@ class Cutoff:
     """Each group's own, if it differs by group."""
     problem: str = ""
     """Why a rival model has none."""
+    lowest: float = EVERYONE
+    """The lowest level within the capacity. No rounded form may go below it."""
+    uncapped: "Cutoff | None" = None
+    """What the costs called for, if that was beyond the capacity."""
 
     def keeps_bound(self, level: float) -> bool:
         """Whether a rounded level flags the same people among the rows that the rule saw."""
@@ -91,4 +97,5 @@ def _next_below(model: Model, level: float) -> float:
 def levels_along(model: Model, rule: RuleChoice, risks: Floats) -> Floats:
     """The cut-offs of a rule that follows the preference, at many preferences at once."""
     goal = Goal(str(rule), "preference", (1 - risks) / risks, risks)
-    return rule.definition.find.along(model, goal)
+    levels, lowest = rule.definition.find.along(model, goal), model.units.lowest
+    return levels if lowest is None else np.maximum(levels, lowest)

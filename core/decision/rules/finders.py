@@ -280,6 +280,9 @@ def sure_bound(model: Model, rate: str, bound: float, confidence: float, group: 
     if not order_statistics.knows_outcomes(model):
         cause = "A sure cut-off needs everyone's outcome, and some are censored or unknown."
         raise CutlineError(cause, instead, **values)
+    if not model.are_people:
+        cause = "A sure cut-off needs one row for each person, and some have several."
+        raise CutlineError(cause, instead, **values)
     if not order_statistics.has_whole_weights(model):
         cause = "A sure cut-off counts whole people, and some weights are fractional."
         raise CutlineError(cause, instead, **values)

@@ -12,6 +12,7 @@ from cutline.core.data.units import NO_ONE, Units
 from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.decision.rules.finders import FittedFinder, Groups
 from cutline.core.decision.rules.targets import best_meeting
+from cutline.core.evidence.estimators.clustered import ClusteredModel
 from cutline.core.evidence.measures.bootstrap import CELLS, ResampledTable
 from cutline.core.evidence.measures.fits import Refits
 from cutline.core.evidence.model import Model
@@ -87,10 +88,14 @@ def halves_excess(counts: Confusion, columns: Integers, *, maximises: bool) -> E
 @cached
 def _halves(model: Model, seed: int, fixed_totals: bool, recalibrated: bool) -> Refits:
     base, rng = model.cells.merged(model.cells.starts(CELLS)), np.random.default_rng([seed, 2])
-    pairs = zip((base.cases, base.controls), model.observed, strict=True)
-    cases, controls = (random_halves(cells, rng, fixed_totals, seen) for cells, seen in pairs)
+    if isinstance(model, ClusteredModel):
+        halves = model.halves(base, rng, SPLITS, fixed_totals)
+    else:
+        pairs = zip((base.cases, base.controls), model.observed, strict=True)
+        cases, controls = (random_halves(cells, rng, fixed_totals, seen) for cells, seen in pairs)
+        halves = replace(base, cases=cases, controls=controls)
     weights = model.table.case_weight, model.table.control_weight
-    halves = replace(base, cases=cases, controls=controls).weighted(*weights)
+    halves = halves.weighted(*weights)
     resample = ResampledTable(model.distribution, base.weighted(*weights), iter(()))
     lines = np.empty((0, 2))
     if recalibrated:

@@ -24,7 +24,7 @@ Breach = Literal["repeated rows", "partial verification", "picked model"]
 def breach_in(analysis: Analysis) -> Breach | None:
     """Why the scores are not those of a random sample of people, as the method assumes."""
     cohort = analysis.cohort
-    if any(note.code == "repeated-people" for note in cohort.origin.notes):
+    if cohort.has_repeats or any(note.code == "repeated-people" for note in cohort.origin.notes):
         return "repeated rows"
     verifications = (verification_of(rows) for rows in (cohort, cohort.choosing) if rows)
     if any(each and each.depends_on_score for each in verifications):
@@ -50,7 +50,7 @@ def has_whole_weights(model: Model) -> bool:
 
 
 def counts_people(model: Model) -> bool:
-    return knows_outcomes(model) and has_whole_weights(model)
+    return model.are_people and knows_outcomes(model) and has_whole_weights(model)
 
 
 def chance_of_bound(right: float, people: float, bound: float) -> float:

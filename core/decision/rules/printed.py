@@ -33,19 +33,20 @@ def printed_cutoff(model: Model, cutoff: Cutoff) -> Printed:
 
     def same_people(level: float) -> bool:
         stays_sure = not cutoff.rule.is_sure or cutoff.keeps_bound(level)
-        return model.rows_below(level) == wanted and stays_sure and _decides(units, level)
+        is_usable = level >= cutoff.lowest and _decides(units, level)
+        return model.rows_below(level) == wanted and stays_sure and is_usable
 
     keep = (
         _ALL if cutoff.round_to else FEWEST_DIGITS if cutoff.definition.is_fitted else TYPED_DIGITS
     )
-    threshold = _shortest(
+    threshold = shortest(
         cutoff.threshold, keep, lambda value: same_people(units.level_of_threshold(exact(value)))
     )
     own = units.own_of_threshold(exact(threshold))
     if units.scale == "logit" or not same_people(units.level_of_own(own)):
         # A logit is no decimal shift of its risk, and far enough out the risk rounds to 1.
         start = own if same_people(units.level_of_own(own)) else units.own_of_level(cutoff.level)
-        own = _shortest(start, FEWEST_DIGITS, lambda value: same_people(units.level_of_own(value)))
+        own = shortest(start, FEWEST_DIGITS, lambda value: same_people(units.level_of_own(value)))
     return Printed(threshold, own)
 
 
@@ -57,7 +58,7 @@ def bounded_threshold(units: Units, cutoff: Cutoff) -> float:
         level = units.level_of_threshold(exact(value))
         return cutoff.keeps_bound(level) and _decides(units, level)
 
-    return _shortest(cutoff.threshold, _ALL if cutoff.round_to else FEWEST_DIGITS, is_safe)
+    return shortest(cutoff.threshold, _ALL if cutoff.round_to else FEWEST_DIGITS, is_safe)
 
 
 def _decides(units: Units, level: float) -> bool:
@@ -69,7 +70,7 @@ def _down_and_up(digits: int) -> list[Context]:
     return [Context(prec=digits, rounding=each) for each in (ROUND_FLOOR, ROUND_CEILING)]
 
 
-def _shortest(value: float, keep: int, acceptable: Callable[[float], bool]) -> float:
+def shortest(value: float, keep: int, acceptable: Callable[[float], bool]) -> float:
     decimal = Decimal(repr(value))
     if len(decimal.normalize().as_tuple().digits) <= keep and acceptable(value):
         return value

@@ -60,4 +60,11 @@ def rounded_down(model: Model, step: float) -> Model:
         stops = np.maximum(stops.astype(float), levels.min(initial=0) - 50 - step)
         return np.asarray(stops.take(stops.searchsorted(levels, side="right") - 1, mode="clip"))
 
-    return model.coarsened(floor, _with_round_limits(units, step))
+    if (lowest := units.lowest) is None:
+        return model.coarsened(floor, _with_round_limits(units, step))
+    # Those with no score in time stay below every cut-off.
+    floored = floor(np.array([lowest]))[0]
+    return model.coarsened(
+        lambda levels: np.where(levels < lowest, np.nextafter(floored, -np.inf), floor(levels)),
+        replace(_with_round_limits(units, step), lowest=float(floored)),
+    )

@@ -92,6 +92,7 @@ class Estimator(ABC):
         self,
         measure: PointMeasure,
         value: float,
+        policy: Policy,
         counts: Confusion,
         replicates: Callable[[], Floats | None],
         confidence: float,
@@ -102,6 +103,10 @@ class Estimator(ABC):
         trials = float(measure.trials(counts))
         interval = wilson(value * trials, trials, confidence)
         return Estimate(value, interval.low, interval.high)
+
+    def design_effect(self, policy: Policy, values: Sequence[float]) -> float:
+        """How many times its rows' variance that of a mean over the four cells is."""
+        return 1.0
 
     @abstractmethod
     def auroc_differences(

@@ -111,10 +111,15 @@ def delong(corners: Corners, confidence: float) -> Estimate:
     if (tied := corners.fp - corners.fp_above).any():
         of_controls += dot(tied, ((corners.tp - corners.found / 2) / cases - area) ** 2)
     variance = of_cases / (cases - 1) / cases + of_controls / (controls - 1) / controls
+    return auroc_interval(area, variance, min(cases, controls), confidence)
+
+
+def auroc_interval(area: float, variance: float, pairs: float, confidence: float) -> Estimate:
+    """`pairs` is the number of people with the rarer outcome."""
     if variance < NO_VARIANCE:
-        # DeLong's variance is 0 when all pairs rank alike. Use the Clopper-Pearson bound for
-        # min(cases, controls) independent pairs that all agree.
-        alike = ((1 - confidence) / 2) ** (1 / min(cases, controls))
+        # The variance is 0 when all pairs rank alike. Use the Clopper-Pearson bound for that many
+        # independent pairs that all agree.
+        alike = ((1 - confidence) / 2) ** (1 / pairs)
         return Estimate(area, area * alike, 1 - (1 - area) * alike)
     wide = normal(area, float(variance), confidence)
     return Estimate(area, max(wide.low, 0.0), min(wide.high, 1.0))

@@ -1,13 +1,14 @@
 """From loaded columns to a cohort: every value checked, and every row kept or accounted for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from cutline.core.arrays import Booleans, Floats
 from cutline.core.data.caveat import Caveat
-from cutline.core.data.cohort import Classes, Cohort, FollowUp, Labels, Origin, Score
+from cutline.core.data.cohort import NOT_RECORDED, Classes, Cohort, FollowUp, Labels, Origin, Score
 from cutline.core.data.covariates import ColumnNames, Covariates
 from cutline.core.data.units import Units
 from cutline.core.errors import CutlineError
@@ -17,9 +18,10 @@ from cutline.core.progress import Progress
 from cutline.core.reading.assembly import published
 from cutline.core.reading.assembly.covariates import find_columns, read_covariates
 from cutline.core.reading.assembly.models import CHECKING, Models, read_models
-from cutline.core.reading.assembly.selection import Rows
+from cutline.core.reading.assembly.selection import NO_OUTCOME, Rows
 from cutline.core.reading.cells import vocabulary
 from cutline.core.reading.cells.categories import (
+    BLANK,
     Categories,
     Category,
     in_declared_order,
@@ -42,9 +44,12 @@ from cutline.core.reading.columns.plan import make_plan
 from cutline.core.reading.columns.profiles import named_columns
 from cutline.core.reading.formats.published import PublishedTable
 from cutline.core.reading.hashing import hashing
-from cutline.core.reading.source import Source, Wanted
+from cutline.core.reading.people import onsets, repeats, roles
+from cutline.core.reading.people.joining import JoinedTable
+from cutline.core.reading.people.long_files import WideTable
+from cutline.core.reading.people.timing import Timing, read_timing
+from cutline.core.reading.source import Source, TwoTables, Wanted
 
-NOT_RECORDED = "(not recorded)"
 _ALL_VERIFIED = Caveat(
     "ignored-option",
     "There is no verification to correct for",
@@ -64,10 +69,32 @@ def assemble(
     if isinstance(table, PublishedTable):
         published.refuse_other_roles(table, options)
         options = published.published_options(table, options)
-    names = wanted(table.names) if wanted else ColumnNames()
-    with hashing(source) as digest:
-        cohort = _Assembly(table, options, names, progress).cohort(digest)
+    second = options.join if source is not None and not isinstance(source, TwoTables) else None
+    with hashing(source) as digest, hashing(second) as joined:
+        # An autosave must find the second file again, from any folder.
+        options = replace(options, join=str(Path(second).absolute())) if second else options
+        rows = every_row(table, options, progress, wanted)
+        origin = replace(rows.everyone.origin, sha256=digest(), joined_sha256=joined())
+    cohort = replace(rows, everyone=replace(rows.everyone, origin=origin)).cohort()
     return published.as_from_paper(cohort, table) if isinstance(table, PublishedTable) else cohort
+
+
+def every_row(
+    table: SourceTable,
+    options: DataOptions,
+    progress: Progress,
+    wanted: Wanted | None = None,
+    *,
+    is_awaited: bool = False,
+) -> Rows:
+    """If the outcomes are still `is_awaited`, they may be all the same, or have no column yet."""
+    options = replace(options, onset=options.onset or None)
+    if isinstance(table, JoinedTable):
+        options = replace(options, on=table.on)
+    if options.model_column:
+        options = (table := WideTable(table, options, progress)).options
+    names = wanted(table.names) if wanted else ColumnNames()
+    return _Assembly(table, options, names, progress, is_awaited).rows()
 
 
 def read_weights(column: SourceColumn, missing_codes: Sequence[str] = ()) -> Floats:
@@ -87,18 +114,30 @@ class _Assembly:
     """Reads each role's column, collecting the inferred options, notes and incomplete rows."""
 
     def __init__(
-        self, table: SourceTable, options: DataOptions, further: ColumnNames, progress: Progress
+        self,
+        table: SourceTable,
+        options: DataOptions,
+        further: ColumnNames,
+        progress: Progress,
+        is_awaited: bool,
     ) -> None:
-        self._table = table
-        self._progress = progress
-        self._plan = plan = make_plan(table, options)
+        self._table, self._progress, self._is_awaited = table, progress, is_awaited
+        self._plan = plan = make_plan(table, options, needs_outcome=not is_awaited)
         options = plan.options
         labelled = {plan.outcome, options.group, options.split, *options.comparator}
         found = find_columns(table, further, options)
         numeric = {*plan.measured, options.time, options.weight, *map(found.get, further.numbers)}
         numeric -= {*labelled, *map(found.get, further.labels)}
         numeric -= {*options.score[:1]} if options.levels else set()
-        wanted = [*named_columns(options), *plan.candidates, *plan.outcome_copies, *found.values()]
+        self._suspects = [] if options.person else repeats.suspects(plan.unused, plan.profiles)
+        self._suspects = [x for x in self._suspects if x.is_named or options.person is None]
+        self._imputations = repeats.imputation_column(plan.unused)
+        ids = [
+            x for x in (options.person, self._imputations, *(x.name for x in self._suspects)) if x
+        ]
+        numeric |= set(roles.quick_as_numbers(table, ids, options)) - {*labelled, *found.values()}
+        wanted = [*named_columns(replace(options, model_column=None)), *ids]
+        wanted += [*plan.candidates, *plan.outcome_copies, *found.values()]
         self._columns = table.load(wanted, [name for name in numeric if name], progress)
         self._further = further, {name: self._columns[own] for name, own in found.items()}
         if options.declared_labels is False:
@@ -112,15 +151,14 @@ class _Assembly:
         self._incomplete: list[tuple[str, Booleans]] = []
         self._unscored: list[str] = []
 
-    def cohort(self, digest: Callable[[], str | None]) -> Cohort:
+    def rows(self) -> Rows:
         self._progress(CHECKING, None)
-        labels = read_categories(self._columns[self._plan.outcome])
-        self._scope_missing_codes(labels)
-        coding = self._coding(labels)
+        timing = self._timing()
+        labels, coding = self._outcomes(timing)
         event = labels.rows_of(coding.events)
         known = labels.rows_of(coding.known)
         self._check_outcome_copies(event, known)
-        self._leave_out("no outcome", ~known)
+        self._leave_out(NO_OUTCOME, ~known)
         if self._options.correct_verification and known.all():
             self._notes.append(_ALL_VERIFIED)
 
@@ -130,6 +168,7 @@ class _Assembly:
         self._notes += models.notes
         self._options = replace(self._options, scale=models.scale)
         scores, classes = self._scores(models, labels, coding)
+        at = timing.at if timing else None
         everyone = Cohort(
             event=event,
             scores=scores,
@@ -140,12 +179,12 @@ class _Assembly:
             weight=self._weight(),
             factors=tuple(filter(None, [self._group()])),
             covariates=self._covariates(),
+            day=None if at is None or at.day is None else np.where(at.known, at.day, np.nan),
         )
         parts, text = self._split(), self._table.text
         codes = missing.with_declared(self._options, self._measured, self._table)
         origin = Origin(
             name=self._table.name,
-            sha256=digest(),
             options=replace(self._options, missing=codes, encoding=text.encoding if text else None),
             event_label=coding.event_label,
             other_label=coding.other_label,
@@ -154,11 +193,38 @@ class _Assembly:
             headings=tuple(each.heading for each in self._table.fields),
         )
         self._progress(CHECKING, None)
-        rows = Rows(replace(everyone, origin=origin), known, self._incomplete, self._unscored)
-        if parts is None:
-            return rows.complete()
-        reported = rows.complete(parts[1], self._options.report_on)
-        return replace(reported, choosing=rows.complete(parts[0], self._options.choose_on))
+        everyone = replace(everyone, origin=origin)
+        rows = Rows(everyone, known, self._incomplete, self._unscored, parts)
+        rows = roles.noticed(rows, self._suspects, self._imputations, self._columns)
+        if not (person := self._options.person):
+            return rows
+        ids = roles.read_people(self._table, self._columns[person], self._options)
+        return roles.by_person(rows, ids, timing)
+
+    def _timing(self) -> Timing | None:
+        if not self._options.at:
+            return None
+        needs_clock = bool(self._options.onset)
+        timing = read_timing(self._table, self._columns, self._options, needs_clock=needs_clock)
+        self._options = timing.options
+        self._notes += timing.notes
+        return timing
+
+    def _outcomes(self, timing: Timing | None) -> tuple[Categories, outcomes.Coding]:
+        if timing and timing.onset:
+            labels, notes = onsets.as_outcomes(timing.onset, self._table)
+            self._notes += notes
+            return labels, onsets.CODING
+        if not self._plan.outcome:
+            rows = len(next(iter(self._columns.values())))
+            return Categories((), np.full(rows, BLANK)), onsets.CODING
+        labels = read_categories(self._columns[self._plan.outcome])
+        self._scope_missing_codes(labels)
+        if self._is_awaited:
+            # The recorded event need not have happened yet.
+            codes = self._codes(self._plan.outcome)
+            labels = outcomes.with_event(labels, self._options.positive or "1", codes)
+        return labels, self._coding(labels)
 
     def _leave_out(self, reason: str, rows: Booleans) -> None:
         self._incomplete.append((reason, rows))

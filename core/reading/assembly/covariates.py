@@ -23,7 +23,7 @@ def find_columns(table: SourceTable, names: ColumnNames, options: DataOptions) -
             found[name] = table.find(name, "when")
         except CutlineError as error:
             raise CutlineError(f"The rule needs the column {quoted(name)}. {error.cause}") from None
-        if found[name] in (options.outcome, options.time):
+        if found[name] in (options.outcome, options.time, options.onset):
             raise CutlineError(
                 f"The rule cannot go by {quoted(name)}: that is the outcome or its time, which is "
                 "not known when the rule is used."

@@ -12,6 +12,8 @@ from cutline.core.errors import CutlineError
 from cutline.core.reading.cells.spelling import quoted, spell
 from cutline.core.reading.columns.outcomes import NEED_BOTH
 
+NO_OUTCOME = "no outcome"
+
 
 @dataclass(frozen=True, eq=False)
 class Rows:
@@ -24,6 +26,15 @@ class Rows:
     """Each reason to leave rows out, such as "no outcome", with the rows that it applies to."""
     unscored: Sequence[str] = ()
     """Those of the reasons that are a missing score."""
+    parts: tuple[Booleans, Booleans] | None = None
+    """With a split: the rows to choose on, and those to report on."""
+
+    def cohort(self) -> Cohort:
+        if self.parts is None:
+            return self.complete()
+        options = self.everyone.origin.options
+        reported = self.complete(self.parts[1], options.report_on)
+        return replace(reported, choosing=self.complete(self.parts[0], options.choose_on))
 
     def complete(self, part: Booleans | None = None, part_name: str | None = None) -> Cohort:
         everyone = self.everyone
@@ -99,6 +110,12 @@ def _refuse_unusable(cohort: Cohort, rows: str) -> None:
     column, event = quoted(origin.options.outcome or ""), quoted(origin.event_label)
     if not len(cases):
         cause = f"There are no rows that can be used in {rows}."
+    elif origin.options.onset and (cases.all() or not cases.any()):
+        cause = (
+            f"In {rows}, {'everyone' if cases.all() else 'no one'} has a time in column "
+            f"{quoted(origin.options.onset)}. It should be empty for those without the event, and "
+            "only for them."
+        )
     elif cases.all():
         cause = f"Column {column} has only one outcome in {rows}: everyone has {event}. {NEED_BOTH}"
     elif not cases.any():

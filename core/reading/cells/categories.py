@@ -93,7 +93,7 @@ def read_categories(column: SourceColumn) -> Categories:
     spellings: Counter[str] = Counter()
     pieces = []
     for chunk in column.chunks:
-        texts, indices = _encoded(chunk)
+        texts, indices = encoded(chunk)
         counts = np.bincount(indices, minlength=len(texts) + 1)[:-1]
         distinct = max(int(np.count_nonzero(counts)), len(spellings))
         limits.enforce(distinct // _SPELLINGS, limits.LABELS, subject, "different labels")
@@ -115,7 +115,7 @@ def read_categories(column: SourceColumn) -> Categories:
     return Categories(items, np.concatenate(codes))
 
 
-def _encoded(chunk: pa.Array) -> tuple[pa.Array, Integers]:
+def encoded(chunk: pa.Array) -> tuple[pa.Array, Integers]:
     """The distinct values, and each row's index among them. A null's index is one past the end."""
     if not pa.types.is_dictionary(chunk.type):
         simple = pa.types.is_integer(chunk.type) or chunk.type in (pa.float64(), pa.bool_())

@@ -99,6 +99,10 @@ BACKGROUND = HISTORY | _words("""
     height weight bmi zip geschlecht alter raucher klinik sexe âge sexo edad sesso età geslacht
     leeftijd
 """)
+TRAITS = _words("""
+    sex gender male female age dob birth race ethnicity geschlecht alter sexe âge sexo edad sesso
+""")
+"""Of what stays the same from one of a person's rows to the next."""
 FILLER = _words("is has of at current ever code group cat category status years kg cm")
 ABOUT_RISK = _words("lower upper low high lo hi lcl ucl ci se sd std threshold cutoff rank")
 PREDICTION = _words("""

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.reading.cells import vocabulary as words
-from cutline.core.reading.cells.spelling import lacks_number, quoted
+from cutline.core.reading.cells.spelling import quoted
 from cutline.core.reading.columns.profiles import Profile
-
-_PERSON = frozenset({"id", "patient", "subject", "person", "participant", "record", "patientid"})
 
 
 def follow_up_notes(profiles: Sequence[Profile]) -> list[Caveat]:
@@ -24,20 +22,6 @@ def follow_up_notes(profiles: Sequence[Profile]) -> list[Caveat]:
             )
             title, advice = "Follow-up time was not used", "Give the follow-up time and a horizon."
             return [Caveat("follow-up-ignored", title, message, advice=advice)]
-    return []
-
-
-def repeat_notes(profiles: Sequence[Profile]) -> list[Caveat]:
-    for profile in profiles:
-        if profile.is_called(_PERSON) and profile.mentions(words.IDENTIFIER):
-            counts = profile.spellings.items()
-            if any(count > 1 and not lacks_number(cell) for cell, count in counts):
-                message = (
-                    f"Some values of {quoted(profile.name)} appear in more than one row, and each "
-                    "row was counted as a different person. If they are the same people, or one "
-                    "row for each model, the intervals are too narrow."
-                )
-                return [Caveat("repeated-people", "Some people may appear twice", message)]
     return []
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from cutline.core.errors import CutlineError
 from cutline.core.options import SCALES, DataOptions
@@ -19,7 +20,7 @@ _ONE_SCORE = (
 
 
 def refuse_contradictions(options: DataOptions) -> None:
-    for cause, advice in _contradictions(options):
+    for cause, advice in chain(_contradictions(options), _about_people(options)):
         raise CutlineError(cause, advice, most=limits.CANDIDATES)
 
 
@@ -72,3 +73,36 @@ def _contradictions(options: DataOptions) -> Iterator[tuple[str, str]]:
         yield "Each class needs its own score column.", "Add the others with {classes}."
     if len({label_key(label) for label, _ in classes}) < len(classes):
         yield SAME_CLASS, "Check {classes}."
+
+
+def _about_people(options: DataOptions) -> Iterator[tuple[str, str]]:
+    reduced = "onset" if options.onset else "per_person" if options.per_person else ""
+    if reduced and not options.person:
+        yield "A column must say whose row each is.", "Choose it with {person}."
+    if not options.at and (options.onset or options.per_person in ("first", "last")):
+        yield "A column must say when each score was given.", "Choose it with {at}."
+    if not options.at and (options.clock or options.date_order):
+        yield "There is no column of times to read.", "Choose one with {at}."
+    if options.on and not options.join:
+        yield "There is no second file to match.", "Give one with {join}, or do without {on}."
+    if options.onset and (options.outcome or options.positive):
+        cause = "The onset takes the place of the outcome: whoever has one is a case."
+        yield cause, "Do without {outcome} and {positive}, or without {onset}."
+    barred = {
+        "weight": "weights",
+        "classes": "several classes",
+        "correct_verification": "the correction for verification",
+    }
+    if options.onset:
+        barred |= {
+            "per_person": "another summary of each person's scores",
+            "time": "follow-up time",
+            "candidates": "candidates",
+        }
+    for option, name in barred.items():
+        if reduced and getattr(options, option):
+            subject = "Alerts" if options.onset else "One score for each person"
+            yield (
+                f"{subject} cannot be combined with {name}.",
+                naming(option, "Do without {option}."),
+            )

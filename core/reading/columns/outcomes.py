@@ -1,13 +1,13 @@
 """What a column's labels mean: which is the event, and which say that nothing is known."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.reading.cells import vocabulary
-from cutline.core.reading.cells.categories import Category, names_of
+from cutline.core.reading.cells.categories import Categories, Category, names_of
 from cutline.core.reading.cells.spelling import (
     NO_VALUE,
     UNKNOWN,
@@ -116,6 +116,14 @@ def require_label(
         f"It holds {listed(names_of(items)) or 'no values'}.",
         naming(option, "Check {option}."),
     )
+
+
+def with_event(labels: Categories, event: str, missing: Collection[str]) -> Categories:
+    """With the event among its labels, if the file has at most one outcome and that is not it."""
+    known = known_labels(labels.items, missing)
+    if len(known) > 1 or labels_meant(event, known):
+        return labels
+    return replace(labels, items=(*labels.items, Category(event, label_key(event))))
 
 
 def code_outcome(

@@ -27,6 +27,9 @@ class Plan:
     outcome_copies: tuple[str, ...]
     """Columns that agreed with the outcome in the sample, and must do so throughout."""
     notes: tuple[Caveat, ...]
+    profiles: tuple[Profile, ...]
+    unused: tuple[Profile, ...]
+    """Those of the columns that have no role."""
 
     @property
     def measured(self) -> list[str]:
@@ -35,12 +38,13 @@ class Plan:
         return list(dict.fromkeys([*self.options.score, *classes, *self.candidates]))
 
 
-def make_plan(table: SourceTable, options: DataOptions) -> Plan:
+def make_plan(table: SourceTable, options: DataOptions, *, needs_outcome: bool = True) -> Plan:
     table.require_rows()
     options = _with_table_names(table, options)
     refuse_contradictions(options)
     guess = _Guess(table, options)
-    guess.outcome()
+    if needs_outcome:
+        guess.outcome()
     guess.score()
     guess.weight()
     options = guess.options
@@ -51,8 +55,15 @@ def make_plan(table: SourceTable, options: DataOptions) -> Plan:
             f"There are {len(options.scale)} scales for {scores} named scores.",
             "{scale} takes one scale for all the scores, or one for each.",
         )
-    outcome = options.outcome or ""
-    return Plan(options, outcome, guess.candidates(), guess.outcome_copies, tuple(guess.notes))
+    return Plan(
+        options,
+        options.outcome or "",
+        guess.candidates(),
+        guess.outcome_copies,
+        tuple(guess.notes),
+        tuple(guess.profiles.values()),
+        tuple(guess.unused()),
+    )
 
 
 def with_primary_score(table: SourceTable, options: DataOptions) -> DataOptions:
@@ -121,6 +132,12 @@ def _renamed(options: DataOptions, find: Callable[[str, str], str | None]) -> Da
         group=one(options.group, "group"),
         split=one(options.split, "split"),
         time=one(options.time, "time"),
+        person=options.person and find(options.person, "person"),
+        at=one(options.at, "at"),
+        onset=options.onset and find(options.onset, "onset"),
+        model_column=options.model_column
+        if options.model_values or not options.model_column
+        else find(options.model_column, "model_column"),
         comparator=tuple(filter(None, (find(name, "comparator") for name in options.comparator))),
         classes=tuple((label, n) for label, c in options.classes if (n := find(c, "classes"))),
     )
@@ -134,14 +151,14 @@ class _Guess:
         self.outcome_copies: tuple[str, ...] = ()
         self.notes: list[Caveat] = []
         self._table = table
-        self._profiles = {profile.name: profile for profile in profiles_of(table, options)}
+        self.profiles = {profile.name: profile for profile in profiles_of(table, options)}
 
     def _taken(self) -> set[str]:
         return {*named_columns(self.options), *self.outcome_copies, *self._matching()}
 
     def unused(self) -> list[Profile]:
         taken = self._taken()
-        return [profile for name, profile in self._profiles.items() if name not in taken]
+        return [profile for name, profile in self.profiles.items() if name not in taken]
 
     def _matching(self) -> tuple[str, ...]:
         if not (pattern := self.options.candidates):
@@ -162,7 +179,7 @@ class _Guess:
         return found
 
     def outcome(self) -> None:
-        if self.options.outcome is not None:
+        if self.options.outcome is not None or self.options.onset is not None:
             return
         unused, whole = self.unused(), self._table.whole
         found = guessing.likely_outcomes(unused, self.options, self.options.score, whole)
@@ -183,7 +200,7 @@ class _Guess:
             return
         found = guessing.likely_scores(self.unused(), self._table.whole)
         if found and options.outcome is not None:
-            outcome = self._profiles[options.outcome]
+            outcome = self.profiles[options.outcome]
             events = outcome.events or ()
             if options.positive is not None:
                 events = labels_meant(options.positive, outcome.labels)
@@ -202,12 +219,13 @@ class _Guess:
 
     def check_for_misreading(self) -> None:
         options = self.options
-        outcome = self._profiles[options.outcome or ""]
-        self.notes += caveats.repeat_notes(self.unused())
-        if options.time is None:
+        if options.outcome is None:
+            return
+        outcome = self.profiles[options.outcome]
+        if options.time is None and options.at is None:
             self.notes += caveats.follow_up_notes(self.unused())
         if options.positive is None:
-            scores = [self._profiles[name] for name in options.score]
+            scores = [self.profiles[name] for name in options.score]
             self.notes += caveats.good_outcome_notes(outcome, scores)
             answers = all(vocabulary.answer(label.key) is not None for label in outcome.labels)
             if answers and outcome.mentions(vocabulary.CENSORED):
@@ -229,7 +247,7 @@ class _Guess:
     def weight(self) -> None:
         if self.options.weight:
             return
-        counted = guessing.find_count_column(list(self._profiles.values()), self._taken())
+        counted = guessing.find_count_column(list(self.profiles.values()), self._taken())
         weight, declined = "", self.options.weight == ""
         if counted and counted.certain and not declined:
             weight = counted.name

@@ -145,8 +145,11 @@ def profiles_of(table: SourceTable, options: DataOptions) -> list[Profile]:
 
 def named_columns(options: DataOptions) -> list[str]:
     single = (options.outcome, options.weight, options.group, options.split, options.time)
+    people = (options.person, options.at, options.onset, options.model_column)
     classes = (column for _, column in options.classes)
-    return [name for name in (*single, *options.score, *options.comparator, *classes) if name]
+    return [
+        name for name in (*single, *people, *options.score, *options.comparator, *classes) if name
+    ]
 
 
 def sheet_rank(table: SourceTable, options: DataOptions) -> int:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from cutline.core.reading.cells import vocabulary as words
+from cutline.core.reading.cells.spelling import lacks_number
 from cutline.core.reading.columns.bands import MANY_GROUPS
 from cutline.core.reading.columns.guessing import names_count, names_score
 from cutline.core.reading.columns.profiles import Profile
+from cutline.core.reading.people.times import holds_dates
 
 _GROUPS = frozenset(
     words.words_in("""
@@ -15,6 +17,10 @@ _GROUPS = frozenset(
 )
 _LABELLING = words.IDENTIFIER | {"name", "code", "no", "number", "cat", "category"}
 _TIMING = frozenset(words.words_in("minute minutes hour hours day days weeks months years"))
+
+_ONSET = frozenset({"onset", "event"})
+_WHEN = _TIMING | {"onset", "time", "timestamp", "date", "datetime", "t", "hr", "hrs", "charttime"}
+_MODEL = frozenset({"model", "algorithm", "method", "classifier", "learner", "estimator"})
 
 
 def _names_group(profile: Profile) -> bool:
@@ -46,3 +52,24 @@ def plausible_scores(profiles: Sequence[Profile]) -> list[Profile]:
         and (names_score(each) or not is_other(each))
     ]
     return sorted(found, key=lambda each: not (names_score(each) or each.looks_like_risk))
+
+
+def likely_about_people(profiles: Sequence[Profile]) -> dict[str, str]:
+    """By option, the column to offer for the person, the two times and the model's name."""
+
+    def is_time(profile: Profile) -> bool:
+        is_readable = profile.is_numeric or profile.is_empty or holds_dates(profile.cells)
+        is_named = profile.mentions(_WHEN) or holds_dates(profile.cells)
+        return is_readable and is_named and not profile.mentions(words.TRAITS)
+
+    def is_onset(profile: Profile) -> bool:
+        return profile.mentions(_ONSET) or any(map(lacks_number, profile.spellings))
+
+    times = sorted(filter(is_time, profiles), key=lambda each: not each.mentions(_ONSET))
+    found = {
+        "person": [each for each in profiles if each.is_identifier],
+        "at": [each for each in times if not is_onset(each)],
+        "onset": list(filter(is_onset, times)),
+        "model_column": [x for x in profiles if x.mentions(_MODEL) and not x.is_measurement],
+    }
+    return {option: each[0].name for option, each in found.items() if each}

@@ -9,6 +9,7 @@ from cutline.core.reading.cells.categories import names_of
 from cutline.core.reading.columns.profiles import profiles_of
 from cutline.core.reading.importing.preview import ColumnOffer
 from cutline.core.reading.opening import open_study
+from cutline.core.reading.people.times import holds_dates
 from cutline.core.reading.source import Source
 
 SHARES = (0.1, 0.25, 1 / 3, 0.5, 2 / 3, 0.75, 0.9, 0.97)
@@ -36,3 +37,8 @@ def columns_on_offer(
         elif 1 < len(profile.labels) <= MOST_GROUPS:
             found.append(ColumnOffer(profile.name, tuple(names_of(profile.labels))))
     return found
+
+
+def date_columns(source: Source, options: DataOptions, progress: Progress = silent) -> list[str]:
+    table = open_study(source, options, progress)
+    return [name for name in table.names if holds_dates(table.sample[name])]

@@ -20,7 +20,11 @@ from cutline.core.reading.columns.missing import codes_for
 from cutline.core.reading.columns.outcomes import known_labels, labels_meant
 from cutline.core.reading.columns.plan import best_guess
 from cutline.core.reading.columns.profiles import Profile, named_columns, profiles_of
-from cutline.core.reading.columns.suggesting import plausible_groups, plausible_scores
+from cutline.core.reading.columns.suggesting import (
+    likely_about_people,
+    plausible_groups,
+    plausible_scores,
+)
 from cutline.core.reading.formats.published import PublishedTable
 from cutline.core.reading.importing.preview import (
     ColumnPreview,
@@ -28,6 +32,7 @@ from cutline.core.reading.importing.preview import (
     Preview,
     ReadingAttempt,
 )
+from cutline.core.reading.importing.row_kinds import require_answers
 from cutline.core.reading.opening import open_study
 from cutline.core.reading.source import SeveralSheets, Source
 
@@ -58,6 +63,7 @@ def try_options(
         return ReadingAttempt(options, refusal=in_window(refusal), advised=refusal.options)
     preview = _preview(table, options)
     try:
+        require_answers(options)
         cohort = assemble(table, options, progress, source)
     except CutlineError as refusal:
         used = preview.guess
@@ -67,11 +73,19 @@ def try_options(
         attempt = ReadingAttempt(
             options, cohort=cohort, summary=_summary(cohort), caveats=_caveats(cohort)
         )
+    are_rows = bool(used.person or attempt.repeats_in)
+    outcomes, parts = (
+        tuple(replace(each, are_rows=are_rows) for each in _counts(table, used, *names, progress))
+        for names in (
+            (used.outcome, used.positive, used.competing),
+            (used.split, used.choose_on, used.report_on),
+        )
+    )
     return replace(
         attempt,
         preview=preview,
-        outcomes=_counts(table, used, used.outcome, used.positive, used.competing, progress),
-        parts=_counts(table, used, used.split, used.choose_on, used.report_on, progress),
+        outcomes=outcomes,
+        parts=parts,
         detected_encoding=table.text.encoding if table.text and not options.encoding else None,
     )
 
@@ -83,9 +97,9 @@ def _any_table(source: Source, options: DataOptions, progress: Progress) -> Sour
     except SeveralSheets as several:
         return open_study(source, replace(options, sheet=several.sheets[0]), progress)
     except CutlineError:
-        if options.sheet is None and options.encoding is None:
+        if (plain := options.without("sheet", "encoding", "join")) == options:
             raise
-        return _any_table(source, replace(options, sheet=None, encoding=None), progress)
+        return _any_table(source, plain, progress)
 
 
 def _preview(table: SourceTable, options: DataOptions) -> Preview:
@@ -114,6 +128,7 @@ def _preview(table: SourceTable, options: DataOptions) -> Preview:
         table.text is not None and table.text.is_file,
         tuple(each.name for each in plausible_scores(profiles)),
         tuple(each.name for each in plausible_groups(profiles, table.whole)),
+        likely_about_people(profiles[:200]),
     )
 
 
@@ -164,16 +179,28 @@ def _summary(cohort: Cohort) -> str:
         f"{cohort.size:,.10g} people, of whom {cohort.events:,.10g} have the event "
         f"{quoted(origin.event_label)}{when}."
     )
+    if origin.unexplained_repeats:
+        return f"Some people in {quoted(origin.unexplained_repeats)} seem to have several rows."
+    if cohort.has_repeats:
+        counts = (
+            f"{cohort.size:,.0f} rows from {cohort.people:,.0f} people. {cohort.events:,.0f} of "
+            f"the rows have the event {quoted(origin.event_label)}."
+        )
+    if cohort.timelines:
+        counts = f"{cohort.size:,.0f} people, of whom {cohort.events:,.0f} have an onset."
     sentences = [counts]
     if cohort.choosing is not None:
         people, part = f"{cohort.choosing.size:,.10g}", quoted(origin.options.choose_on or "")
-        chosen = f"The threshold is chosen on {people} people in {part}."
+        whom = "rows" if cohort.has_repeats else "people"
+        chosen = f"The threshold is chosen on {people} {whom} in {part}."
         sentences = [chosen, f"The results describe {counts}"]
     if origin.options.correct_verification and (unknown := cohort.left_out_levels(known=False)):
         more = len(unknown.levels) if unknown.weight is None else unknown.weight.sum()
         sentences.append(f"They are weighted to stand also for {more:,.10g} with no outcome.")
     if origin.options.edges:
         sentences.append(f"The groups are {listed(cohort.factors[0].names)}.")
+    if origin.options.model_values:
+        sentences.append(f"The models are {listed(origin.options.score)}.")
     if cohort.candidates:
         sentences.append(f"There are {len(cohort.candidates)} candidates.")
     if not origin.exclusions:
@@ -183,6 +210,8 @@ def _summary(cohort: Cohort) -> str:
 
 def _caveats(cohort: Cohort) -> tuple[str, ...]:
     origin = cohort.origin
+    if origin.unexplained_repeats:
+        return ()
     choosing = cohort.choosing.origin.exclusions if cohort.choosing else ()
     return (
         *(f"Left out: {_who(each, origin)}." for each in origin.exclusions),

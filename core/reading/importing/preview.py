@@ -1,6 +1,7 @@
 """What the import screen shows: a table's first rows, and the result of trying to read it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from cutline.core.data.cohort import Cohort
 from cutline.core.options import DataOptions
@@ -38,6 +39,8 @@ class Preview:
     possible_scores: tuple[str, ...] = ()
     """The likeliest first, whatever roles the columns have now."""
     possible_groups: tuple[str, ...] = ()
+    likely: Mapping[str, str] = field(default_factory=dict)
+    """The columns to offer for `person`, `at`, `onset` and `model_column`."""
 
 
 @dataclass(frozen=True)
@@ -48,12 +51,12 @@ class LabelCount:
     """Whether the options name it, as the event or as the rows to choose on."""
     second: bool = False
     """Whether they name it as the competing event, or as the rows to report on."""
+    are_rows: bool = False
 
     @property
     def caption(self) -> str:
-        if self.people == 1:
-            return f"{self.label}  (1 person)"
-        return f"{self.label}  ({self.people:,.10g} people)"
+        one, many = ("row", "rows") if self.are_rows else ("person", "people")
+        return f"{self.label}  ({self.people:,.10g} {one if self.people == 1 else many})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,3 +78,8 @@ class ReadingAttempt:
     refusal: str | None = None
     advised: frozenset[str] = frozenset()
     """The options that the refusal's advice names."""
+
+    @property
+    def repeats_in(self) -> str | None:
+        """A column in which people seem to repeat, while nobody has said what the rows are."""
+        return self.cohort.origin.unexplained_repeats if self.cohort else None

@@ -21,16 +21,24 @@ class Role(Enum):
     SPLIT = "Split"
     TIME = "Follow-up time"
     CLASS = "Class score"
+    PERSON = "Person"
+    AT = "Time of score"
+    ONSET = "Onset"
+    MODEL = "Model name"
 
 
 _SINGLE: dict[Role, tuple[str, tuple[str, ...]]] = {
-    Role.OUTCOME: ("outcome", ("positive", "competing")),
+    Role.OUTCOME: ("outcome", ("positive", "competing", "onset")),
     Role.WEIGHT: ("weight", ()),
     Role.SPLIT: ("split", ("choose_on", "report_on")),
     Role.TIME: ("time", ()),
     Role.GROUP: ("group", ("edges",)),
+    Role.PERSON: ("person", ()),
+    Role.AT: ("at", ("clock", "date_order")),
+    Role.ONSET: ("onset", ("outcome", "positive", "per_person")),
+    Role.MODEL: ("model_column", ()),
 }
-"""Roles that only one column can have: the option, and the options that name its values."""
+"""Roles that only one column can have: the option, and those that a change to it clears."""
 
 
 def role_of(options: DataOptions, column: str) -> Role:
@@ -111,6 +119,8 @@ def with_class_label(options: DataOptions, position: int, label: str) -> DataOpt
 def _without(options: DataOptions, column: str, role: Role) -> DataOptions:
     if role in _SINGLE:
         options = _with_single(options, role, "" if role is Role.WEIGHT else None)
+        if role is Role.PERSON:
+            return options.without("per_person", "onset", "model_column")
         return replace(options, horizon=None, competing=None) if role is Role.TIME else options
     return replace(
         options,

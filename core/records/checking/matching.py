@@ -4,6 +4,8 @@ import contextlib
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import product
+from os import PathLike
+from pathlib import Path, PurePath
 from typing import TypeVar
 
 import numpy as np
@@ -52,12 +54,32 @@ def read_as_stored(
         raise
 
 
-def read_again(record: Record, source: reading.Source, progress: Progress = silent) -> Cohort:
-    """The reading that has the record's fingerprint, or failing that the first that is possible."""
+def _second_file(record: Record, source: reading.Source) -> str | None:
+    """A record holds only its name, so it is looked for beside the data."""
+    if not (name := record.data_options.join) or not isinstance(source, str | PathLike):
+        return None
+    beside = Path(source).parent / PurePath(name).name
+    return str(beside) if beside.is_file() else None
+
+
+def read_again(
+    record: Record,
+    source: reading.Source,
+    progress: Progress = silent,
+    join: reading.Source | None = None,
+) -> Cohort:
+    """The reading that has the record's fingerprint, or failing that the first that is possible.
+
+    If a second file is neither given nor found, the two may have been saved as one.
+    """
     require_known_terms(record)
+    source, second = reading.with_second(
+        source, _second_file(record, source) if join is None else join
+    )
+    recorded = replace(record.data_options, join=second, on=second and record.data_options.on)
     first: Cohort | None = None
     refusals = []
-    for options in dict.fromkeys(_readings(record)):
+    for options in dict.fromkeys(_readings(record, recorded)):
         if first and options.encoding and first.origin.options.encoding is None:
             continue  # The file is Unicode, or not text.
         try:
@@ -73,14 +95,18 @@ def read_again(record: Record, source: reading.Source, progress: Progress = sile
             if is_same_data(record, spelt):
                 return with_primary(spelt, record.choice, progress)
         first = first or cohort
+    if first is None and record.data_options.join and not second:
+        raise CutlineError(
+            f"The record also rests on “{record.data_options.join}”, which is not beside the data.",
+            "Put it there, or give it with {join}.",
+        )
     if first is None:
         raise CutlineError(f"The data cannot be read as the record's were. {refusals[0].cause}")
     return with_primary(first, record.choice, progress)
 
 
-def _readings(record: Record) -> Iterator[DataOptions]:
+def _readings(record: Record, recorded: DataOptions) -> Iterator[DataOptions]:
     """Saving again can change the encoding, drop value labels, rename a sheet, and drop a %."""
-    recorded = record.data_options
     scales, guessed = recorded.scale, FIRST_RELEASE if record.provenance.methods == 0 else ()
     swapped = [tuple(new if x == old else x for x in scales) for old, new in _OTHER_WAY.items()]
     # A copy may hold as periods or intervals the labels that the recorded file held as text.
@@ -128,6 +154,20 @@ def _narrowed(cohort: Cohort) -> Cohort:
             return score
         return Score(score.name, values, replace(score.units, float32=True))
 
+    if (timelines := cohort.timelines) is not None:
+        pairs = zip(cohort.tests, timelines.levels, strict=True)
+        tests = [narrowed(replace(score, values=levels)) for score, levels in pairs]
+        scores = tuple(
+            replace(x, values=y.values) for x, y in zip(tests, cohort.scores, strict=False)
+        )
+        levels = (*(x.values for x in tests[: len(scores)]), *timelines.levels[len(scores) :])
+        return replace(
+            cohort,
+            scores=scores,
+            timelines=replace(timelines, levels=levels),
+            in_time=None,
+            choosing=cohort.choosing and _narrowed(cohort.choosing),
+        ).within(None, None)
     return replace(
         cohort,
         scores=tuple(map(narrowed, cohort.scores)),

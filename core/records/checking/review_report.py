@@ -1,18 +1,22 @@
 """A review as tables, plain text and JSON."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from cutline.core.data.estimate import Estimate
+from cutline.core.decision.alerts.workload import workload_of
+from cutline.core.decision.criteria import Finding
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.records.checking.reviewing import Review
 from cutline.core.records.format.versions import Json
 from cutline.core.report import json_report
+from cutline.core.report.alerts.as_json import workload
+from cutline.core.report.alerts.sentences import rate
 from cutline.core.report.json_values import estimate as estimate_json
 from cutline.core.report.tables.criteria_table import finding_cells
 from cutline.core.report.tables.measure_tables import estimate_cell, measure_title
 from cutline.core.report.tables.table import Cell, Column, Row, Table
-from cutline.core.report.terminal import paragraph, plain_table, plain_warning
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import joined
@@ -27,12 +31,11 @@ def _cell(review: Review, key: str, estimate: Estimate) -> Cell:
     return estimate_cell(estimate, MEASURES[key].form, words_of(review.decision).base, bounds)
 
 
-def summary(review: Review) -> str:
-    findings = review.findings
+def triggers_summary(findings: Sequence[Finding]) -> str:
     if not findings:
         return "This record sets no triggers, so none can fire. Judge by the figures."
     unsure = sum(each.status == "uncertain" for each in findings)
-    fired, total = len(review.fired), len(findings)
+    fired, total = sum(each.status == "not met" for each in findings), len(findings)
     verdict = f"{fired} of {total} triggers fired: look at this decision again."
     return joined(
         verdict if fired else f"0 of {total} triggers fired.",
@@ -40,11 +43,23 @@ def summary(review: Review) -> str:
     )
 
 
+def alert_rates(review: Review) -> tuple[float, float] | None:
+    """Per 100 person-days, as recorded and now. None unless the record is of alerts."""
+    found, then = workload_of(review.decision), review.record.evaluation.get("alerts")
+    if not (found and found.alerts and then):
+        return None
+    before = then["per_100_person_days"]
+    return math.nan if before is None else before, found.alerts.per_100_person_days
+
+
 def tables(review: Review) -> list[Table]:
     words, measures, triggers = words_of(review.decision), [], []
     for key in review.measures:
         cells = (_cell(review, key, each) for each in (review.recorded(key), review.now(key)))
         measures.append(Row((Cell(measure_title(MEASURES[key], words)), *cells)))
+    if rates := alert_rates(review):
+        cells = (Cell(rate(each)) for each in rates)
+        measures.append(Row((Cell(words("Alerts per 100 {person}-days")), *cells)))
     sides = {
         "{Participle}": review.flagged,
         "{Other_participle}"
@@ -78,17 +93,9 @@ def tables(review: Review) -> list[Table]:
     ]
 
 
-def as_text(review: Review) -> str:
-    name = review.decision.analysis.cohort.origin.name
-    first = paragraph(f"Record {review.record.short_digest} on {name}.", summary(review))
-    warnings = map(plain_warning, review.warnings)
-    return "\n\n".join([first, *map(plain_table, tables(review)), *warnings])
-
-
 def as_json(review: Review) -> Json:
     sides = {"flagged": review.flagged, "not_flagged": review.not_flagged}
     return {
-        "record": review.record.digest,
         "data": {
             "n": numbers.json_count(review.decision.sample.rows().size),
             "excluded": numbers.json_count(review.decision.origin.excluded),
@@ -113,6 +120,5 @@ def as_json(review: Review) -> Json:
             name: {key: numbers.json_count(count) for key, count in asdict(side).items()}
             for name, side in sides.items()
         },
-        "triggers": [json_report.finding(x, fired=x.status == "not met") for x in review.findings],
-        "warnings": [json_report.warning(each) for each in review.warnings],
+        **workload(review.decision),
     }

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -27,11 +26,23 @@ from cutline.core.options import DataOptions
 from cutline.core.policy.conditions import Values
 from cutline.core.policy.policy import Policy, values_of
 from cutline.core.progress import Progress, silent
+from cutline.core.records.checking.drift import (
+    WATCHED,
+    baseline,
+    differ,
+    drift_warning,
+    recorded,
+    stored_estimate,
+)
 from cutline.core.records.checking.matching import is_same_data, read_as_stored, require_known_terms
+from cutline.core.records.checking.new_outcomes import (
+    NewOutcomes,
+    options_for,
+    with_recorded_labels,
+)
 from cutline.core.records.record import Record
-from cutline.core.records.use.applying import NewData
 from cutline.core.records.use.score_checks import assumptions
-from cutline.core.records.use.stored_rule import as_recorded, covariates_of, cutoffs_on, policy_on
+from cutline.core.records.use.stored_rule import covariates_of, cutoffs_on, policy_on
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import joined
@@ -56,7 +67,13 @@ ONE_SIDED = ("ppv", "npv")
 UNEVEN = 0.1
 """A gap between the shares of the flagged and of the others whose outcome is missing."""
 BY_CHANCE = 0.01
-_NOT_ABOUT_THE_DATA = ("miscalibrated", "optimistic-choice", "cost-blind-rule", "no-benefit")
+_NOT_ABOUT_THE_DATA = (
+    "miscalibrated",
+    "optimistic-choice",
+    "cost-blind-rule",
+    "no-benefit",
+    "no-window",
+)
 _SAID_BY_THE_REVIEW = ("partial-verification", "ignored-option")
 
 
@@ -105,13 +122,14 @@ class Review:
         return decision.choice.step.stated is not None or not measure.cost_aware
 
     def recorded(self, key: str) -> Estimate:
-        return _recorded(self.record, key)
+        return recorded(self.record, key)
 
     def now(self, key: str) -> Estimate:
         sides, point = (self.flagged, self.not_flagged), self.decision.point
         if key == "flagged" and any(side.missing for side in sides):
             flagged, others = (side.known + side.missing for side in sides)
-            return wilson(flagged, flagged + others, point.confidence)
+            effect = point.sample.estimator.design_effect(point.policy, (1, 0, 1, 0))
+            return wilson(flagged / effect, (flagged + others) / effect, point.confidence)
         if self.sees_one_side and key not in (*ONE_SIDED, "flagged"):
             return Estimate()
         fits = self.decision.analysis.reported.fits
@@ -130,7 +148,7 @@ class Review:
             return
         for then, now in zip(policy["actions"], action_results(self.decision), strict=False):
             shown = {"share": Estimate() if self.sees_one_side else now.share, "risk": now.risk}
-            yield now.name, {key: (_estimate(then[key]), each) for key, each in shown.items()}
+            yield now.name, {key: (stored_estimate(then[key]), each) for key, each in shown.items()}
 
     @property
     def findings(self) -> list[Finding]:
@@ -146,18 +164,32 @@ class Review:
         return judge(trigger, self.decision.point, groups)
 
     @property
-    def fired(self) -> list[Finding]:
-        return [each for each in self.findings if each.status == "not met"]
-
-    @property
     def warnings(self) -> list[Caveat]:
         usual = [
             each
             for each in caveats(self.decision)
-            if each.code not in _NOT_ABOUT_THE_DATA + _SAID_BY_THE_REVIEW and not self.sees_one_side
+            if each.code not in (*_NOT_ABOUT_THE_DATA, *_SAID_BY_THE_REVIEW)
+            and not self.sees_one_side
         ]
         assumed = assumptions(self.record, self.decision.analysis.cohort.scores[0])
-        return [*assumed, *self._own_warnings(), *usual]
+        return [*assumed, *self._drift_warning(), *self._own_warnings(), *usual]
+
+    @property
+    def drifted(self) -> list[str]:
+        """The measures that are clearly not as recorded, allowing for how many are looked at."""
+        shares = self.flagged.missing_share, self.not_flagged.missing_share
+        is_corrected = self.decision.origin.options.correct_verification
+        is_even = is_corrected or not abs(shares[0] - shares[1]) >= UNEVEN
+        keys = [key for key in WATCHED if self._applies(key) and (is_even or key == "flagged")]
+        if self.record.choice.settings.prevalence and not self.decision.choice.settings.prevalence:
+            keys = [key for key in keys if key == "sensitivity"]
+        pairs = {key: (baseline(self.record, key), self.now(key)) for key in keys}
+        return [key for key in keys if differ(*pairs[key], self.decision.point.confidence)]
+
+    def _drift_warning(self) -> Iterator[Caveat]:
+        if drifted := self.drifted:
+            changes = {key: (self.recorded(key).value, self.now(key).value) for key in drifted}
+            yield drift_warning(changes, words_of(self.decision), words_of(self.decision).base)
 
     def _own_warnings(self) -> Iterator[Caveat]:
         words, record = words_of(self.decision), self.record
@@ -206,30 +238,6 @@ class Review:
             )
 
 
-def _estimate(stored: dict[str, Any]) -> Estimate:
-    ends = (stored.get(end) for end in ("value", "low", "high"))
-    return Estimate(*(math.nan if each is None else float(each) for each in ends))
-
-
-def _recorded(record: Record, key: str) -> Estimate:
-    """The recorded estimate. Those at the cut-off are undefined if the model was not adopted."""
-    try:
-        model = record.evaluation["models"][0]
-        point = model["point"] if record.conclusion in ("use-model", "gather-more-data") else {}
-        known: dict[str, Any] = model["measures"] | point
-        known["prevalence"] = {"value": record.evaluation["data"]["prevalence"]}
-        return _estimate(known[key])
-    except (LookupError, TypeError, ValueError, AttributeError):
-        return Estimate()
-
-
-@dataclass(frozen=True)
-class NewOutcomes(NewData):
-    outcome: str | None = None
-    positive: str | None = None
-    prevalence: float | None = None
-
-
 def review(
     record: Record, source: reading.Source, new: NewOutcomes, progress: Progress = silent
 ) -> Review:
@@ -241,7 +249,7 @@ def review(
         )
 
     def read(stored: DataOptions) -> Cohort:
-        options = _options(record, source, stored, new, progress)
+        options = options_for(record, source, stored, progress)
         if options.correct_verification and new.prevalence is None:
             # Where it is refused, the review's own warning says what cannot be estimated.
             with suppress(CutlineError):
@@ -249,7 +257,10 @@ def review(
         return read_cohort(replace(options, correct_verification=False))
 
     cohort = read_as_stored(read, new.options(record), record.data_options.encoding)
-    cohort, recorded, is_stated = _as_recorded(record, cohort), record.choice, new.scale is not None
+    chosen, is_stated = record.choice, new.scale is not None
+    cohort = with_recorded_labels(record, cohort).within(
+        chosen.settings.window, chosen.settings.lead
+    )
     score, pathway = cohort.scores[0], record.pathway
     policy = policy_on(record, score, cohort.covariates, scale_is_stated=is_stated)
     cutoffs = (
@@ -258,56 +269,20 @@ def review(
         else cutoffs_on(record, score, scale_is_stated=is_stated)
     )
     choice = Choice(
-        tuple(Step(each.stated) for each in recorded.steps),
-        harm=0 if all(math.isinf(each.level) for each in cutoffs) else recorded.harm,
-        settings=replace(recorded.settings, prevalence=new.prevalence),
-        actions=recorded.actions,
-        by=recorded.by if any(each.groups for each in cutoffs) else None,
+        tuple(Step(each.stated) for each in chosen.steps),
+        harm=0 if all(math.isinf(each.level) for each in cutoffs) else chosen.harm,
+        silence=chosen.silence,
+        settings=replace(chosen.settings, prevalence=new.prevalence),
+        actions=chosen.actions,
+        by=chosen.by if any(each.groups for each in cutoffs) else None,
         pathway=pathway,
-        nouns=recorded.nouns,
-        analyst=recorded.analyst,
+        nouns=chosen.nouns,
+        analyst=chosen.analyst,
     )
     found = FoundPathway(pathway, (None,) * len(cutoffs)) if pathway else None
     analysis, steps = analyse(cohort, choice.settings, progress), tuple((x,) for x in cutoffs)
     decision = Decision(analysis, choice, steps, found=found)
     return Review(record, decision, *_followed(decision, policy))
-
-
-def _as_recorded(record: Record, cohort: Cohort) -> Cohort:
-    wider, left_out = cohort.with_unscored, cohort.left_out
-    return replace(
-        cohort,
-        covariates=as_recorded(record, cohort.covariates),
-        with_unscored=wider and _as_recorded(record, wider),
-        left_out=left_out
-        and replace(left_out, covariates=as_recorded(record, left_out.covariates)),
-    )
-
-
-def _options(
-    record: Record,
-    source: reading.Source,
-    options: DataOptions,
-    new: NewOutcomes,
-    progress: Progress,
-) -> DataOptions:
-    """The primary score on every row. New data need not have weights or groups."""
-    from cutline.core.reading.opening import open_table
-
-    options = replace(options, split=None, choose_on=None, report_on=None, comparator=())
-    options = replace(options, declared_labels=None)
-    if new.outcome is not None:
-        options = replace(options, outcome=new.outcome, positive=None)
-    options = replace(options, positive=new.positive or options.positive)
-    if not (options.weight or options.group):
-        return options
-    table = open_table(source, options, progress)
-    if options.weight and not table.matches(options.weight):
-        options = replace(options, weight=None)
-    by_group = any(trigger.every_group for trigger in record.triggers)
-    if options.group and not by_group and not table.matches(options.group):
-        options = replace(options, group=None)
-    return options
 
 
 def _followed(decision: Decision, policy: Policy) -> tuple[Followed, Followed]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from cutline.core import reading
 from cutline.core.data.cohort import Cohort
@@ -40,6 +41,10 @@ _SAME_FILE = (
     "Record {number} is verified. {subject} is unchanged, {file} is the very file that was "
     "recorded, and the cut-off, the counts and the estimates recompute."
 )
+_SAME_FILES = (
+    "Record {number} is verified. {subject} is unchanged, both files ({file}) are the very ones "
+    "that were recorded, and the cut-off, the counts and the estimates recompute."
+)
 _SAME_ROWS = (
     "Record {number} is verified. {subject} is unchanged, {file} holds the same rows as the "
     "recorded data, and the cut-off, the counts and the estimates recompute."
@@ -61,11 +66,16 @@ class Verification:
         return in_reading_order("\n  ".join([self.summary, *self.differences]))
 
 
-def verify(record: Record, source: reading.Source, progress: Progress = silent) -> Verification:
+def verify(
+    record: Record,
+    source: reading.Source,
+    progress: Progress = silent,
+    join: reading.Source | None = None,
+) -> Verification:
     found = [CHANGED] * (not record.is_intact)
     found += [f"page: {PAGE_CHANGED}"] * (record.page == "changed")
     try:
-        cohort = read_again(record, source, progress)
+        cohort = read_again(record, source, progress, join)
     except CutlineError as refusal:
         if not found:
             raise
@@ -168,9 +178,14 @@ def _verdict(
         return Verification(tuple(found), summary)
     origin = cohort.origin
     is_same_file = origin.sha256 is not None and origin.sha256 == record.provenance.sha256
+    is_same_file &= origin.joined_sha256 == record.joined_sha256
+    file = origin.name
+    if origin.options.join:
+        file += f" with {PurePath(origin.options.join).name}"
     template = _SAME_FILE if is_same_file else _SAME_ROWS
+    template = _SAME_FILES if is_same_file and origin.options.join else template
     subject = "The attached record" if unchecked else "It"
-    summary = template.format(number=number, subject=subject, file=origin.name)
+    summary = template.format(number=number, subject=subject, file=file)
     return Verification((), joined(summary, unchecked))
 
 

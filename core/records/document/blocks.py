@@ -5,6 +5,7 @@ from typing import Literal
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.records.privacy.pictures import Picture
+from cutline.core.report.figures.figure import Figure
 from cutline.core.report.overview.effects import Card
 from cutline.core.report.tables.table import Table
 
@@ -63,8 +64,15 @@ class Grid:
 
 
 @dataclass(frozen=True)
+class Chart:
+    """A plot that no record stores, drawn just as it is."""
+
+    figure: Figure
+
+
+@dataclass(frozen=True)
 class Plots:
-    items: tuple[Picture, ...]
+    items: tuple[Picture | Chart, ...]
 
 
 @dataclass(frozen=True)
@@ -94,3 +102,5 @@ class Document:
     footer: str
     first_page: tuple[Block, ...]
     sections: tuple[Section, ...]
+    runs_on: bool = False
+    """The sections follow on the first page."""

@@ -57,7 +57,11 @@ def examples_table(record: Record) -> Table | None:
     new = applying.NewData(scale=None if record.pathway else record.decision.scale)
     try:
         actions = dict(
-            zip(people, applying.apply_to_scores(record, columns, new).names, strict=True)
+            zip(
+                people,
+                applying.apply_to_scores(record, columns, new, timed=False).names,
+                strict=True,
+            )
         )
     except CutlineError:
         return None

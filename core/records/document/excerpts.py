@@ -9,7 +9,9 @@ from cutline.core.report.text.words import Words, joined, words_for
 
 
 def words_in(record: Record) -> Words:
-    return words_for(record.choice.nouns, record.choice.analyst, record.choice.actions)
+    choice, counts = record.choice, "rows" if said(record, "rows") else "people"
+    counts = "timelines" if record.data_options.onset else counts
+    return words_for(choice.nouns, choice.analyst, choice.actions, counts)
 
 
 def day(date: datetime.date) -> str:

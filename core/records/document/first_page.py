@@ -125,8 +125,8 @@ def _effects(record: Record) -> Iterator[Block]:
         tuple(blocks.Crowd(card, dots.as_svg(card, each)) for card in shown),
         f"Each dot is {words_in(record).counted(each, 'person')}." * (each > 1),
     )
-    yield Paragraph(said(record, "found", "tests", "volume"))
-    yield Paragraph(said(record, "source" if heading else "follow_up"))
+    yield Paragraph(said(record, "found", "tests", "volume", "alerts"))
+    yield Paragraph(said(record, "definitions", "source" if heading else "follow_up"))
 
 
 def _alternatives(record: Record) -> Iterator[Block]:

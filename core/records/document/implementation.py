@@ -10,8 +10,10 @@ from cutline.core.records.document.examples import examples_table
 from cutline.core.records.document.excerpts import facts, said, words_in
 from cutline.core.records.record import Record
 from cutline.core.records.use import applying, sql
+from cutline.core.report.alerts.sentences import silenced
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers
+from cutline.core.report.text.estimation import SUMMARY_NAMES
 from cutline.core.report.text.words import joined, listed
 
 _UNITS = {
@@ -43,6 +45,7 @@ def implementation(record: Record) -> Iterator[Block]:
                 "{A_person} exactly at the cut-off is {participle}. Do not round the score first."
             ),
         ),
+        _when_to_alert(record),
         (
             "No score",
             joined(
@@ -87,6 +90,7 @@ def _any_rule(record: Record) -> Iterator[Block]:
             (f"Labels of “{x.column}”", ", ".join(label for label, _ in x.labels))
             for x in record.columns
         ),
+        _when_to_alert(record),
         (
             "Missing values",
             "The rule gives no answer where the action depends on a value that is missing. Decide "
@@ -96,6 +100,24 @@ def _any_rule(record: Record) -> Iterator[Block]:
     if not applying.is_softmax(record):
         yield from map(Grid, filter(None, [examples_table(record)]))
     yield from _as_sql(record, "As an expression in SQL:")
+
+
+def _when_to_alert(record: Record) -> tuple[str, str]:
+    options, silence, words = record.data_options, record.choice.silence, words_in(record)
+    if summary := SUMMARY_NAMES.get(options.per_person or ""):
+        return "Which score", words("Each {person}'s {summary}.", summary=summary)
+    if not options.onset:
+        return "Silence", ""
+    details = (
+        "A score exactly that long after it can raise the next, and a silenced score does not "
+        "make the silence longer."
+    )
+    own = "Each cut-off keeps its own silence."
+    return "Silence", joined(
+        silenced(silence, words),
+        details * bool(silence),
+        own * bool(silence and record.cutoffs[1:]),
+    )
 
 
 def _as_sql(record: Record, lead: str) -> Iterator[Block]:
@@ -128,7 +150,7 @@ def _test_values(record: Record) -> Table:
     around = (float(centre + step) for step in (-far, -last_digit, 0, last_digit, far))
     values = [0.0, 1.0] if cutoff.yes_no else [each for each in around if low <= each <= high]
     new = applying.NewData(scale=cutoff.scale)
-    flags = applying.apply_to_scores(record, values, new).flags
+    flags = applying.apply_to_scores(record, values, new, timed=False).flags
     results = {1: words("{Participle}"), 0: words("{Other_participle}")}
     rows = [
         Row((Cell(numbers.in_full(value)), Cell(results[int(flag)])))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from itertools import chain
 
+from cutline.core.options.durations import duration_text
 from cutline.core.records.details import PARTS, title_of
 from cutline.core.records.document import first_page
 from cutline.core.records.document.blocks import (
@@ -32,6 +33,8 @@ _PLACED = (
     "criteria",
     "groups",
     "measures",
+    "alerts",
+    "wards",
 )
 _ALTERNATIVES = ("policies", "models", "rules", "options", "picks", "candidates")
 
@@ -40,6 +43,7 @@ def document_of(record: Record) -> Document:
     created, footer = record.provenance.created, f"Decision record {record.short_digest}"
     flowing = {
         "The evidence": _evidence(record),
+        "The alerts": _alerts(record),
         "The alternatives": _alternatives(record),
         "The groups": tables(record, "groups"),
         "The question and the costs": _costs(record),
@@ -85,10 +89,27 @@ def _evidence(record: Record) -> Iterator[Block]:
     exhibits, data = record.exhibits, f"{record.provenance.file}: {said(record, 'data')}."
     yield Paragraph(joined(data, said(record, "follow_up")))
     yield Paragraph(said(record, "counts", "calibration", "recalibration"))
-    yield Plots(tuple(each for key, each in exhibits.figures.items() if key not in _ALTERNATIVES))
+    later = (*_ALTERNATIVES, "burden")
+    yield Plots(tuple(each for key, each in exhibits.figures.items() if key not in later))
     yield from tables(record, "actions", "targets", "criteria", "measures")
     elsewhere = (*_PLACED, *_ALTERNATIVES, *_simpler(record), "elicitation")
     yield from tables(record, *(key for key in exhibits.tables if key not in elsewhere))
+
+
+def _alerts(record: Record) -> Iterator[Block]:
+    if "burden" not in record.exhibits.figures:
+        return
+    yield Paragraph(said(record, "definitions"))
+    yield Paragraph(
+        words_in(record)(
+            "Both ends of the window count. {A_case} with no score in it is missed, and scores "
+            "from the onset on are left out. The silence changes the number of alerts, but not who "
+            "counts as caught. Each {person} is watched from their first score to their last."
+        ),
+        "muted",
+    )
+    yield Plots((record.exhibits.figures["burden"],))
+    yield from tables(record, "alerts", "wards")
 
 
 def _simpler(record: Record) -> list[str]:
@@ -196,7 +217,12 @@ def _settings(record: Record) -> Iterator[tuple[str, str]]:
     }
     chosen |= {"by": choice.by and str(choice.by), "round_to": choice.round_to}
     yield "Read as", listing(asdict(record.data_options))
-    yield "Settings", listing({**chosen, "comparator": stated, **asdict(choice.settings)})
+    lengths = {"window": choice.settings.window, "lead": choice.settings.lead}
+    lengths |= {"silence": choice.silence}
+    chosen |= {"comparator": stated, **asdict(choice.settings)}
+    chosen |= {key: hours and duration_text(hours) for key, hours in lengths.items()}
+    chosen |= {"capacity": choice.capacity and f"{choice.capacity:.6g} a day"}
+    yield "Settings", listing(chosen)
 
 
 def _provenance(record: Record) -> Iterator[Block]:
@@ -205,6 +231,8 @@ def _provenance(record: Record) -> Iterator[Block]:
         *written(record, "Provenance"),
         ("Data file", source.file),
         ("Its SHA-256", source.sha256 or ""),
+        ("Second file", record.data_options.join or ""),
+        ("Its SHA-256", record.joined_sha256 or ""),
         ("Fingerprint of the rows", source.fingerprint),
         *_settings(record),
         ("Made", f"{source.created.isoformat(sep=' ')}, by {source.software}"),

@@ -4,6 +4,7 @@ import base64
 import json
 import re
 import threading
+import time
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import fields, is_dataclass
@@ -13,13 +14,14 @@ from itertools import islice
 from typing import Any
 
 from cutline.core.errors import CutlineError
-from cutline.core.records.document.blocks import Crowd
+from cutline.core.records.document.blocks import Chart, Crowd, Document
 from cutline.core.records.document.layout import document_of
 from cutline.core.records.format.checksum import with_checksum
 from cutline.core.records.format.sniff import ATTACHMENT
 from cutline.core.records.format.versions import Json
 from cutline.core.records.privacy.pictures import Picture
 from cutline.core.records.record import Record
+from cutline.core.report.figures.figure import Figure, Marks
 from cutline.core.report.render.characters import printable, with_emoji_apart
 from cutline.core.report.render.direction import in_reading_order
 from cutline.core.report.render.palette import LIGHT
@@ -64,9 +66,13 @@ def _template(name: str) -> str:
 @lru_cache(maxsize=32)
 def as_svg(picture: Picture, fonts: tuple[str, ...] = SANS) -> str:
     """Cached, because the preview is set again as the user types, with the same figures."""
+    return _drawn(picture.figure(), picture.marks, fonts)
+
+
+def _drawn(figure: Figure, marks: Marks, fonts: tuple[str, ...]) -> str:
     from cutline.core.report.render import svg
 
-    drawn = svg.as_svg(picture.figure(), picture.marks, fonts)
+    drawn = svg.as_svg(figure, marks, fonts)
     # Within a figure, typst cannot take a sequence of characters from a fallback font.
     return with_emoji_apart(drawn) if fonts == SERIF else drawn
 
@@ -78,6 +84,9 @@ def _plain(value: Any, fonts: tuple[str, ...]) -> Any:
         return {"svg": as_svg(value, fonts)} | {
             key: _plain(text, fonts) for key, text in texts.items()
         }
+    if isinstance(value, Chart):
+        alt = _plain(value.figure.title, fonts)
+        return {"svg": _drawn(value.figure, Marks(), fonts), "alt": alt, "reading": ""}
     if isinstance(value, Crowd):
         return {"svg": value.svg, **_plain(value.card, fonts)}
     if is_dataclass(value):
@@ -88,23 +97,27 @@ def _plain(value: Any, fonts: tuple[str, ...]) -> Any:
     return in_reading_order(printable(value)) if isinstance(value, str) else value
 
 
-def _content(record: Record, paper: str, fonts: tuple[str, ...]) -> Json:
+def _content(document: Document, paper: str, fonts: tuple[str, ...]) -> Json:
     if paper not in PAPERS:
         raise CutlineError(f"There is no paper size “{paper}”. They are: {', '.join(PAPERS)}.")
-    content: Json = _plain(document_of(record), fonts)
+    content: Json = _plain(document, fonts)
     return content | {"colours": dict(LIGHT), "paper": paper, "attachment": ATTACHMENT}
 
 
 def as_html(record: Record, paper: str = "a4") -> bytes:
+    return with_checksum(document_as_html(document_of(record), paper, as_json(record)))
+
+
+def document_as_html(document: Document, paper: str, attached: bytes = b"") -> bytes:
     from jinja2 import Environment, StrictUndefined
 
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     page = environment.from_string(_template("record.html")).render(
-        _content(record, paper, SANS), attached=base64.b64encode(as_json(record)).decode()
+        _content(document, paper, SANS), attached=base64.b64encode(attached).decode()
     )
-    return with_checksum(page.encode())
+    return page.encode()
 
 
 @cache
@@ -162,22 +175,30 @@ def _require_fonts(text: str) -> None:
         )
 
 
-def _record_inputs(record: Record, paper: str) -> dict[str, str]:
-    content = _content(record, paper, SERIF)
+def _inputs(document: Document, paper: str) -> dict[str, str]:
+    content = _content(document, paper, SERIF)
     return {"document": json.dumps(content | {"paper": PAPERS[paper]}, ensure_ascii=False)}
 
 
 def as_pdf(record: Record, paper: str = "a4") -> bytes:
-    inputs = _record_inputs(record, paper) | {"attached": as_json(record).decode()}
-    _require_fonts(inputs["document"])
     timestamp = max(int(record.provenance.created.timestamp()), 0)
-    (pdf,) = _typeset("record.typ", inputs, **ARCHIVAL, timestamp=timestamp)
-    return with_checksum(pdf)
+    return with_checksum(document_as_pdf(document_of(record), paper, as_json(record), timestamp))
+
+
+def document_as_pdf(
+    document: Document, paper: str, attached: bytes = b"", timestamp: int | None = None
+) -> bytes:
+    inputs = _inputs(document, paper) | ({"attached": attached.decode()} if attached else {})
+    _require_fonts(inputs["document"])
+    made = int(time.time()) if timestamp is None else timestamp
+    return _typeset("record.typ", inputs, **ARCHIVAL, timestamp=made)[0]
 
 
 def as_pages(record: Record, paper: str, dots_per_inch: float) -> list[bytes]:
     """The PDF's pages as PNG images, for a preview."""
-    return _typeset("record.typ", _record_inputs(record, paper), format="png", ppi=dots_per_inch)
+    return _typeset(
+        "record.typ", _inputs(document_of(record), paper), format="png", ppi=dots_per_inch
+    )
 
 
 def as_png(picture: Picture) -> bytes:

@@ -16,6 +16,7 @@ from cutline.core.caching import cached
 from cutline.core.data.cohort import Cohort, Labels, Score
 from cutline.core.data.covariates import ColumnNames
 from cutline.core.data.hashing import Hashes, hash_rows, mix
+from cutline.core.data.timelines import NO_TIME, Timelines
 
 COLUMN_DIGITS = 12
 
@@ -37,8 +38,10 @@ def column_fingerprints(cohort: Cohort, further: ColumnNames | None = None) -> d
     sums: dict[str, list[bytes]] = {}
     for part in _parts(cohort):
         options = part.origin.options
-        columns: dict[str, NDArray[Any]] = {options.outcome or "outcome": part.event}
-        columns |= {each.name: _comparable(each) for each in (*_models(part), *part.comparators)}
+        columns: dict[str, NDArray[Any]] = {
+            options.outcome or options.onset or "outcome": part.event
+        }
+        columns |= dict(_scores(part))
         if part.follow_up is not None:
             columns[options.time or "time"] = part.follow_up.time
         numbers = further and ColumnNames(further.numbers)
@@ -65,7 +68,7 @@ def _unverified(cohort: Cohort) -> Iterator[bytes]:
     for part in _parts(cohort) if cohort.origin.options.correct_verification else ():
         if unknown := part.left_out_levels(known=False):
             score = replace(part.scores[0], values=part.scores[0].units.orient(unknown.levels))
-            yield _sums(hash_rows([_comparable(score)]), unknown.weight)
+            yield _sums(hash_rows([score.comparable]), unknown.weight)
 
 
 def _models(cohort: Cohort) -> list[Score]:
@@ -77,23 +80,53 @@ def _models(cohort: Cohort) -> list[Score]:
 
 def _columns(cohort: Cohort) -> Iterator[NDArray[Any]]:
     yield cohort.event
-    yield from map(_comparable, (*_models(cohort), *cohort.comparators))
+    yield from (values for _, values in _scores(cohort))
     yield from map(_by_name, cohort.factors)
     if cohort.follow_up is not None:
         yield from (cohort.follow_up.time, cohort.follow_up.competing)
     if cohort.classes is not None:
         yield cohort.classes.truth.codes
         yield from cohort.classes.probabilities.T
+    if cohort.day is not None:
+        yield np.nan_to_num(cohort.day, nan=np.inf)
+    if cohort.timelines is not None:
+        yield _of_timelines(cohort, *_times(cohort.timelines))
+    elif cohort.person is not None:
+        # Each row with a hash of all its person's rows, so that their ids do not matter.
+        sums = np.zeros(int(cohort.person.max()) + 1, np.uint64)
+        np.add.at(sums, cohort.person, hash_rows(_columns(replace(cohort, person=None))))
+        yield sums[cohort.person]
 
 
-def _comparable(score: Score) -> Floats:
-    """Percentages as fractions, since a spreadsheet stores 12.5% as 0.125."""
-    if score.units.scale != "percent":
-        return score.values
-    if not score.units.float32:
-        return score.values / 100
-    distinct, places = np.unique(score.values, return_inverse=True)
-    return (distinct.astype(str).astype(np.float64) / 100)[places]
+def _scores(cohort: Cohort) -> Iterator[tuple[str, NDArray[Any]]]:
+    """With timelines, a hash of each person's scores and their times, whatever the window."""
+    if (timelines := cohort.timelines) is None:
+        yield from ((x.name, x.comparable) for x in (*_models(cohort), *cohort.comparators))
+        return
+    since = _times(timelines)[0]
+    for score, levels in zip(cohort.tests, timelines.levels, strict=True):
+        values = replace(score, values=score.units.orient(levels)).comparable
+        yield score.name, _of_timelines(cohort, since, values)
+
+
+def _times(timelines: Timelines) -> list[NDArray[Any]]:
+    """For each row: the time since the person's first, the time to onset, and its day and group."""
+    sizes = np.diff(timelines.starts)
+    first, onset = (
+        np.repeat(each, sizes) for each in (timelines.ticks[timelines.starts[:-1]], timelines.onset)
+    )
+    spans = timelines.ticks - first, np.where(onset == NO_TIME, 0, onset - timelines.ticks)
+    columns: list[NDArray[Any]] = [each.astype(np.uint64) for each in spans]
+    if timelines.day is not None:
+        columns.append(timelines.day)
+    if timelines.group is not None:
+        columns.append(_by_name(Labels(timelines.group_names, timelines.group)))
+    return columns
+
+
+def _of_timelines(cohort: Cohort, *columns: NDArray[Any]) -> Hashes:
+    assert cohort.timelines is not None
+    return np.add.reduceat(hash_rows(columns), cohort.timelines.starts[:-1])[cohort.person]
 
 
 def _by_name(labels: Labels) -> Hashes:

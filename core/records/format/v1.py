@@ -73,6 +73,8 @@ class DataOptions(Stored):
     declared_labels: bool | None = False
     totals_by_label: bool = True
     score_unit: str | None = None
+    person: Literal[""] | None = None
+    """Empty if the rows were said to be of different people."""
 
 
 class Preference(Stored):

@@ -138,6 +138,8 @@ class Record(v1.Details, Heading):
     data_options: DataOptions
     choice: Choice
     provenance: v1.Provenance
+    joined_sha256: str | None = None
+    """Of the second file, which `data_options` names without its folder."""
     evaluation: dict[str, Any]
     exhibits: v1.Exhibits
 

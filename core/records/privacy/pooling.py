@@ -7,12 +7,10 @@ import numpy as np
 from cutline.core.arrays import Floats, Integers
 from cutline.core.caching import cached
 from cutline.core.data.cohort import Cohort
+from cutline.core.data.small_groups import POOLED, SMALLEST, too_small
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.sample import Sample
-
-SMALLEST = 10
-POOLED = "(pooled groups)"
 
 
 @cached
@@ -25,6 +23,9 @@ def publishable(decision: Decision) -> Decision:
 
 
 def _people(rows: Cohort, codes: Integers) -> Floats:
+    if rows.person is not None and rows.has_repeats:
+        span = int(codes.max()) + 1
+        return np.bincount(np.unique(rows.person * np.int64(span) + codes) % span).astype(float)
     sizes = np.bincount(codes, rows.weight).astype(float)
     if rows.weight is not None and np.any(rows.weight != np.round(rows.weight)):
         # Such weights are not counts, and one row may be one person.
@@ -62,22 +63,13 @@ def _pooled(analysis: Analysis, counted: Sample) -> Analysis:
 def _with_pool(
     analysis: Analysis, counted: Sample, factor: int, groups: tuple[Sample, ...]
 ) -> tuple[Sample, ...]:
-    """The pool can be had by subtraction, so it too must hold ten people, from two groups or more.
-
-    The next smallest groups join it until it does.
-    """
     labels, rows = analysis.cohort.factors[factor], counted.rows()
     among = dict(
         zip(rows.factors[factor].names, _people(rows, rows.factors[factor].codes), strict=False)
     )
     sizes = np.array([among.get(name, 0) for name in labels.names])
-    ascending = sorted(np.flatnonzero(sizes), key=lambda code: (sizes[code], labels.names[code]))
-    hidden = [code for code in ascending if sizes[code] < SMALLEST]
-    if not hidden:
+    if not (hidden := too_small(sizes, labels.names)):
         return groups
-    for code in ascending[len(hidden) :]:
-        if len(hidden) < 2 or sizes[hidden].sum() < SMALLEST:
-            hidden.append(code)
     members = np.flatnonzero(np.isin(labels.codes, hidden))
     names = {labels.names[code] for code in hidden}
     shown = (group for group in groups if group.name not in names)

@@ -21,13 +21,23 @@ from cutline.core.progress import Progress, silent
 from cutline.core.records.checking.matching import read_as_stored
 from cutline.core.records.format import v2
 from cutline.core.records.record import Record
+from cutline.core.records.use.alerting import (
+    AFTER_ONSET,
+    SILENCED,
+    alert_names,
+    alerting,
+    first_values,
+)
 from cutline.core.records.use.score_checks import (
     assumptions,
     covariate_assumptions,
     is_yes_no_test,
 )
 from cutline.core.records.use.stored_rule import as_recorded, covariates_of, policy_on
+from cutline.core.report.text.estimation import SUMMARY_NAMES
 from cutline.core.report.text.words import joined, listed
+
+ONE_ROW_EACH = "one-row-each"
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,7 @@ class NewData:
     scale: Scale | None = None
     sheet: str | None = None
     encoding: str | None = None
+    date_order: str | None = None
 
     def options(self, record: Record) -> DataOptions:
         recorded, cutoff = record.data_options, record.decision
@@ -55,6 +66,7 @@ class NewData:
             scale=("probability" if is_softmax(record) and self.score else scale,),
             sheet=self.sheet,
             encoding=self.encoding,
+            date_order=self.date_order or recorded.date_order,
             candidates=None,
             select_by=None,
             picked=None,
@@ -102,7 +114,9 @@ class Applied:
                 flagged, f"The flag is empty for {unscored:,} with no score." * bool(unscored)
             )
         counts = [
-            f"“{x}” for {int((self.flags == at).sum()):,}" for at, x in enumerate(self.actions)
+            f"“{name}” for {count:,}"
+            for at, name in enumerate(self.actions)
+            if (count := int((self.flags == at).sum())) or name not in (SILENCED, AFTER_ONSET)
         ]
         empty = f"It is empty for {unscored:,}, where it depends on a value that is missing."
         return joined(f"Of {rows:,} rows, the action is {listed(counts)}.", empty * bool(unscored))
@@ -114,7 +128,7 @@ def _needs(record: Record, new: NewData) -> "reading.Needs":
             "A pathway names its own columns, in the units of the study's file.",
             "Leave out {score} and {scale}, and rename the columns if need be.",
         )
-    return reading.Needs(record.pathway is None, covariates_of(record))
+    return reading.Needs(record.pathway is None, covariates_of(record), record.decision.column)
 
 
 def _applied(
@@ -125,19 +139,34 @@ def _applied(
     size, actions = sum(map(len, read.row_numbers)), record.choice.actions * record.names_actions
     if record.conclusion != "use-model":
         return Applied(np.full(size, float(cutoff.acts_on == "everyone")), tuple(notes), actions)
-    covariates = as_recorded(record, read.covariates)
+    covariates = first_values(read, as_recorded(record, read.covariates))
     policy = policy_on(record, score, covariates, scale_is_stated=new.scale is not None)
     places = policy.assign(Values(size, [score.levels] if score else [], covariates))
+    if read.timing is not None:
+        places, actions = alerting(record, read, places), alert_names(record)
     assumed = (
+        *_rows_not_people(record),
         *(assumptions(record, score) if score else ()),
         *covariate_assumptions(record, covariates),
     )
     return Applied(np.where(places == UNDECIDED, np.nan, places), (*notes, *assumed), actions)
 
 
-def apply_to_scores(record: Record, values: Any, new: NewData) -> Applied:
+def _rows_not_people(record: Record) -> Iterator[Caveat]:
+    if summary := SUMMARY_NAMES.get(record.data_options.per_person or ""):
+        yield Caveat(
+            ONE_ROW_EACH,
+            "Each row was judged by its own score",
+            f"The rule was chosen for each person's {summary} score.",
+            advice="If a person has several rows here, give them one with that score first.",
+        )
+
+
+def apply_to_scores(record: Record, values: Any, new: NewData, *, timed: bool = True) -> Applied:
+    """Unless they are `timed`, the scores are judged one by one, even by a rule for alerts."""
     with _advice_for_new_scores():
         options = replace(new.options(record), at_limit=True)
+        options = options if timed else replace(options, onset=None)
         read = reading.scores_from_array(values, options, _needs(record, new))
     return _applied(record, read, new)
 

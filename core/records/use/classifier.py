@@ -45,6 +45,8 @@ def to_sklearn(
     cutoff = usable_cutoff(record)
     if not record.choice.is_one_cutoff or record.data_options.levels:
         raise _inexpressible("anything but one cut-off on a number")
+    if record.choice.silence:
+        raise _inexpressible("a silence after each alert")
     if cutoff.acts_on != "score":
         raise _inexpressible(f"acting on {cutoff.acts_on}, which needs no model")
     if cutoff.own_comparison == "<=" and not callable(scores):

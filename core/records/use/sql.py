@@ -5,12 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from cutline.core.errors import CutlineError
+from cutline.core.options.durations import duration_text
 from cutline.core.records.format import v1
 from cutline.core.records.record import Record
 from cutline.core.records.use.applying import is_softmax, usable_cutoff
 from cutline.core.records.use.dialects import STANDARD, SqlDialect, dialect_named
 from cutline.core.records.use.levels import bound_of, codes_for_unknown
 from cutline.core.records.use.rule_sql import case_expression
+from cutline.core.report.text.estimation import SUMMARY_NAMES
 from cutline.core.report.text.words import listed
 
 
@@ -100,6 +102,9 @@ def _count_to_expect(record: Record) -> Iterator[str]:
     ):
         yield "It was made from a paper's figures, so there are no rows to check it on."
         return
+    if options.onset or options.per_person:
+        yield _count_of_people(record)
+        return
     yield from _count_of_actions(record) if _is_expression(record) else _count_of_flags(record)
     if options.split:
         yield f"Count only the rows where “{options.split}” is “{options.report_on}”."
@@ -108,6 +113,18 @@ def _count_to_expect(record: Record) -> Iterator[str]:
         for each in data["exclusions"]
     ):
         yield f"Leave out those whom the study left out: {lost}."
+
+
+def _count_of_people(record: Record) -> str:
+    if summary := SUMMARY_NAMES.get(record.data_options.per_person or ""):
+        return f"It is for each person's {summary} score, so work that out first."
+    options, silence = record.data_options, record.choice.silence
+    rows = f"the rows in “{options.report_on}”" if options.split else "the study's rows"
+    quiet = f", and keep each person quiet for {duration_text(silence or 0)} after an alert"
+    return (
+        f"It judges one score at a time. Apply it to {rows} before onset{quiet * bool(silence)}: "
+        f"that should leave {record.evaluation['alerts']['total']:,} alerts."
+    )
 
 
 def _count_of_actions(record: Record) -> Iterator[str]:
@@ -139,6 +156,11 @@ def _cautions(record: Record, dialect: str | None) -> Iterator[str]:
             "It gives NULL where the action depends on a value that is missing"
             + ", or on a label that the study did not have" * any(x.labels for x in record.columns)
             + "."
+        )
+    if column := record.data_options.model_column:
+        yield (
+            f"The study had a row for each model. In such a table, take the rows where “{column}” "
+            f"is “{cutoff.column}”, and put “{record.data_options.model_values}” in the condition."
         )
     if cutoff.heading is None:
         yield (

@@ -239,7 +239,7 @@ def marks(decision: Decision, options: frozenset[str]) -> Marks:
     ]
     guide: tuple[tuple[float, float], ...] = ()
     label = ""
-    if decision.cutoff.definition.basis != "preference":
+    if decision.cutoff.definition.basis != "preference" or decision.cutoff.uncapped:
         risks = np.linspace(0, min(spec.reach, 0.99), 41)[1:]
         heights = height(decision.point.shares, 1 / risks - 1)
         guide = tuple(zip(risks.tolist(), heights.tolist(), strict=True))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.core.data.units import logit
+from cutline.core.decision.alerts.capacity import can_act_on_all
 from cutline.core.decision.comparing import practice
 from cutline.core.decision.comparing.alternatives import Alternative, available, by_rule, for_pinned
 from cutline.core.decision.comparing.practice import Practice, current_practice, without_model
@@ -51,6 +52,12 @@ def label_of(decision: Decision, policy: Practice) -> str:
         return conditions.rule_in_brief(decision.under_rule(decision.choice.current_rule))
     is_default = policy.kind in DEFAULT_POLICIES
     return for_all(words_of(decision), policy.name) if is_default else policy.name
+
+
+def _row_label(decision: Decision, policy: Practice) -> str:
+    is_beyond = policy.kind == "everyone" and not can_act_on_all(decision.analysis, decision.choice)
+    is_beyond |= policy.cutoff is not None and policy.cutoff.level < decision.cutoff.lowest
+    return label_of(decision, policy) + " (beyond our capacity)" * is_beyond
 
 
 def today_in_words(decision: Decision, model_name: str) -> str:
@@ -116,8 +123,10 @@ def _options(decision: Decision) -> Iterator[_Option]:
         yield _Option("Go by the test" if is_test else label, decision.point.shares, "model")
     others = sorted(without_model(decision), key=lambda each: each.kind == "comparator")
     for each in filter(None, (today, *others[:2])):
-        label = label_of(decision, each)
-        yield _Option(f"Today: {label}" if each is today else label, each.shares, each.kind)
+        label = (
+            f"Today: {label_of(decision, each)}" if each is today else _row_label(decision, each)
+        )
+        yield _Option(label, each.shares, each.kind)
     for index, point in list(enumerate(decision.points))[1:3]:
         name, cutoff = decision.analysis.reported.models[index].name, exact_cutoff(decision, index)
         if has_cutoff(decision, index):
@@ -153,7 +162,7 @@ def alternatives_table(decision: Decision, chosen: str = "model") -> Table:
         missed = [errors(each.shares)[0] for each in kept if each.key not in _ANCHORS]
         is_new = errors(near.shares)[0] not in missed and all(x.shares != near.shares for x in kept)
         if is_new and not math.isnan(near.shares.fn):
-            kept.append(_Option(label_of(decision, near), near.shares))
+            kept.append(_Option(_row_label(decision, near), near.shares))
     rows = []
     for option in sorted(kept[:MOST_ROWS], key=lambda each: errors(each.shares)):
         counts = cell_texts(option.shares, people)

@@ -13,6 +13,7 @@ from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.targets import bound_phrase, in_100
 from cutline.core.report.text.words import DEFAULT_POLICIES, listed
+from cutline.core.report.warnings.alerts import limits_of_a_study
 from cutline.core.report.warnings.checks import caveats
 
 COMMON = 0.25
@@ -26,7 +27,7 @@ BOOKKEEPING = {
     *("not-probability", "shown-percentages", "encoding", "no-header", "total-row"),
     *("counted-rows", "first-class", "outside-split", "ignored-option", "empty-bands"),
     *("many-groups", "mixed-limits", "pooled-groups", "censored-at-horizon"),
-    *("curves-of-fewer", "published-cutoffs"),
+    *("curves-of-fewer", "published-cutoffs", "after-onset", "first-value"),
 }
 """Notes on how the file was read, which an overview leaves for later."""
 
@@ -38,7 +39,7 @@ def cautions(decision: Decision) -> tuple[Caveat, ...]:
         *_unmet_criteria(decision),
     )
     others = (*_no_better_than_today(decision), *_close_call(decision), *_prevalence(decision))
-    return (*first, *caveats(decision), *others)
+    return (*first, *caveats(decision), *others, *limits_of_a_study(decision))
 
 
 def _unmet_criteria(decision: Decision) -> Iterator[Caveat]:

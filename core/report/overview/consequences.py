@@ -10,6 +10,7 @@ from cutline.core.decision.decision import Decision
 from cutline.core.decision.results.by_group import group_gain
 from cutline.core.evidence.analysis import Stage
 from cutline.core.evidence.measures.point_measures import MEASURES
+from cutline.core.report.alerts.sentences import against_capacity
 from cutline.core.report.overview import effects
 from cutline.core.report.overview.trade_offs import against_others
 from cutline.core.report.overview.volume import at_volume
@@ -120,6 +121,8 @@ def warnings(decision: Decision) -> tuple[Caveat, ...]:
 def matrix(decision: Decision, *, in_file: bool = False) -> Matrix:
     """With each cell's name in the number that its count takes."""
     whole, words = people.matrix(decision, in_file=in_file), words_of(decision)
+    if words.counts == "timelines":
+        return whole
     ones = {k: words.either(*x) for k, x in _FOR_ONE.items() if whole.counts[k] in ("1", "<1")}
     return replace(whole, names=whole.names | ones)
 
@@ -174,6 +177,12 @@ def _against_everyone(decision: Decision, out_of: int) -> str:
     )
 
 
+def _in_use(decision: Decision) -> str:
+    return joined(
+        at_volume(decision, decision.point.shares, in_brief=True), against_capacity(decision)
+    )
+
+
 def consequences(decision: Decision, *, in_file: bool = False) -> Consequences:
     point, words, described = decision.point, words_of(decision), description_of(decision.analysis)
     dot = f"Each dot is {words.counted(words.base // DOTS, 'person')}" if words.base > DOTS else ""
@@ -190,7 +199,7 @@ def consequences(decision: Decision, *, in_file: bool = False) -> Consequences:
         joined(dot, caption, by=" · "),
         *_benefits(decision, in_file=in_file),
         _meaning(decision, in_file=in_file),
-        at_volume(decision, point.shares, in_brief=True) if decision.choice.step.is_chosen else "",
+        _in_use(decision) if decision.choice.step.is_chosen else "",
         tuple(rates),
         _calm(decision),
     )

@@ -8,7 +8,7 @@ from cutline.core.decision.decision import Decision
 from cutline.core.policy.counts import Confusion
 from cutline.core.report.policies.cards import action_cards
 from cutline.core.report.text import numbers
-from cutline.core.report.text.estimation import description_of
+from cutline.core.report.text.estimation import about_rows, description_of
 from cutline.core.report.text.people import CASES_FIRST, DOTS, cell_texts, outcome_names, words_of
 from cutline.core.report.text.quantities import bounds_on
 from cutline.core.report.text.targets import doing, in_100
@@ -155,8 +155,11 @@ def source(decision: Decision) -> str:
         template = "The figures come from {size}, of whom {seen:,} had {condition}."
         if described.horizon:
             template = _FOLLOWED
+        if words.counts == "rows":
+            template = "The figures come from {size}, {seen:,} of them with {condition}."
         size, seen = words.counted(round(sample.size), "person"), round(sample.observed[0])
         parts += [words(template, size=size, seen=seen, horizon=described.horizon), described.basis]
+    parts.append(about_rows(decision, words))
     if analysis.is_split and any(step[0].definition.is_fitted for step in decision.steps):
         others = words.counted(round(analysis.choosing.size), "person")
         chosen = "cut-off was" if decision.choice.is_one_cutoff else "cut-offs were"

@@ -6,6 +6,7 @@ from cutline.core.decision.choice import Criterion
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.targets import RULING_OUT
 from cutline.core.policy.preference import Preference
+from cutline.core.report.alerts.sentences import capacity_reason
 from cutline.core.report.overview.effects import people_shown, whom
 from cutline.core.report.policies import conditions
 from cutline.core.report.policies import reasons as policy_reasons
@@ -61,8 +62,10 @@ def condition(decision: Decision, threshold: float, model_name: str) -> str:
 def reasons(decision: Decision) -> dict[str, str]:
     """The sentences on the costs and on the cut-off, in the order in which they are read."""
     if not decision.choice.is_one_cutoff or decision.cutoff.rule.is_compound:
-        return policy_reasons.reasons(decision) | {"harm": _harm(decision)}
-    return _one_cutoff_reasons(decision) | {"rounding": policy_reasons.rounding(decision)}
+        said = policy_reasons.reasons(decision) | {"harm": _harm(decision)}
+    else:
+        said = _one_cutoff_reasons(decision) | {"rounding": policy_reasons.rounding(decision)}
+    return said | {"capacity": capacity_reason(decision)}
 
 
 def _harm(decision: Decision) -> str:
@@ -98,7 +101,7 @@ def _one_cutoff_reasons(decision: Decision) -> dict[str, str]:
 
 def _by_costs(decision: Decision, stated: Preference) -> str:
     rule = decision.cutoff.definition
-    if math.isinf(decision.cutoff.level):
+    if math.isinf(decision.cutoff.level) or decision.cutoff.uncapped:
         return ""
     if rule.maximises:
         return "On that view, this cut-off did best of all those that were tried."

@@ -72,6 +72,8 @@ def _by_costs(decision: Decision) -> str:
         )
     if decision.found:
         return joined(judged, f"On that view, {_found_numbers(decision)} did best of all we tried.")
+    if decision.cutoff.uncapped:
+        return judged
     if rule.maximises:
         which = "each group's cut-off" if decision.cutoff.groups else "this cut-off"
         return joined(judged, f"On that view, {which} did best of all those that were tried.")

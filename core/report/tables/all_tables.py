@@ -2,6 +2,7 @@
 
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
+from cutline.core.report.alerts.tables import alert_tables
 from cutline.core.report.policies.tables import policy_tables
 from cutline.core.report.tables import agreement_tables, comparison_tables, cutoff_tables
 from cutline.core.report.tables.candidate_tables import candidate_tables
@@ -16,7 +17,7 @@ from cutline.core.report.text.elicitation import elicitation_table
 
 def all_tables(decision: Decision) -> dict[str, Table]:
     """By the keys, and in the order, that a record stores them."""
-    choice, tables = decision.choice, policy_tables(decision)
+    choice, tables = decision.choice, policy_tables(decision) | alert_tables(decision)
     if decision.findings:
         tables["criteria"] = criteria_table(decision, sweep_of(decision))
     if decision.groups:

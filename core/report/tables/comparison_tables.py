@@ -101,6 +101,9 @@ def _policy_row(
     counts, chance = cell_texts(policy.shares, words.base), comparison.chance(policy)
     difference = comparison.difference(policy, comparison.policies[0])
     redundant = "same as everyone" if policy.shares.flagged > 0.5 else "same as no one"
+    barred = redundant * policy.is_redundant
+    if policy is comparison.everyone and not comparison.can_act_on_all:
+        barred = "beyond the capacity"
     cells = (
         Cell(
             "The pathway"
@@ -113,7 +116,7 @@ def _policy_row(
         Cell(counts["fp"]),
         estimate_cell(comparison.net_benefit(policy), "per base", words.base),
         estimate_cell(difference, "per base", words.base) if index else Cell(),
-        Cell(note=redundant) if policy.is_redundant else Cell(numbers.chance(chance)),
+        Cell(note=barred) if barred else Cell(numbers.chance(chance)),
         PENDING if sweep is None else _best_at(policy, sweep),
     )
     return Row(cells, "plain" if index else "chosen", policy.name if policy.kind == "model" else "")

@@ -11,6 +11,7 @@ from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.estimators.binary import Binary, Reweighted
 from cutline.core.evidence.estimators.censored import Censored, CensoredModel
+from cutline.core.evidence.estimators.clustered import Clustered
 from cutline.core.evidence.estimators.stated import StatedRates
 from cutline.core.evidence.estimators.survival import CENSORED, COMPETING, FOLLOWED
 from cutline.core.evidence.estimators.verified import PartlyVerified
@@ -22,6 +23,13 @@ SCALE_NAMES = {
     "percent": "a risk in percent",
     "logit": "a logit",
     "raw": "a raw score",
+}
+SUMMARY_NAMES = {
+    "max": "highest",
+    "min": "lowest",
+    "mean": "mean",
+    "first": "first",
+    "last": "last",
 }
 _TIME_UNIT = re.compile(r"(?<![a-z])(year|month|week|day|hour)s(?![a-z])")
 
@@ -51,10 +59,14 @@ class Description:
         share = numbers.percent(totals.prevalence, 1)
         if origin.is_published:
             self._event = "the outcome"
+        if origin.options.onset:
+            self._event, is_word = "an onset", False
         cases = f"{self._cases} {label}" if is_word else f"{self._cases} with {self._event}"
         self.facts = [f"{cases} ({share})"]
         """For the summary of the data."""
         self.outcome = f"The outcome is “{self._event}”."
+        if origin.options.onset:
+            self.outcome = f"The outcome is an event at the time in “{origin.options.onset}”."
         if analysis.cohort.classes is not None:
             self.outcome = f"The outcome is the class “{label}”, against all the others."
         self.data: Mapping[str, Any] = {}
@@ -65,7 +77,8 @@ class _ReweightedDescription(Description):
     def __init__(self, analysis: Analysis) -> None:
         super().__init__(analysis)
         estimator = analysis.reported.estimator
-        assert isinstance(estimator, Reweighted)
+        assert isinstance(estimator, Reweighted | Clustered)
+        assert estimator.prevalence is not None
         share = numbers.threshold(estimator.prevalence, True)
         self.facts.append(f"reweighted to {share}")
         self.basis = f"The counts here are scaled to a population in which {share} have it."
@@ -169,11 +182,17 @@ def _where_follow_up_ends(model: CensoredModel) -> str:
     return f"Beyond a cut-off of {last}, nobody is followed that long."
 
 
+def _of_rows(analysis: Analysis) -> Description:
+    is_plain = analysis.settings.prevalence is None
+    return (Description if is_plain else _ReweightedDescription)(analysis)
+
+
 DESCRIPTIONS: dict[type, Callable[[Analysis], Description]] = {
     Binary: Description,
     Reweighted: _ReweightedDescription,
     StatedRates: _StatedDescription,
     PartlyVerified: _PartlyVerifiedDescription,
+    Clustered: _of_rows,
     Censored: _CensoredDescription,
 }
 
@@ -189,6 +208,10 @@ def data_summary(decision: Decision, words: Words) -> list[str]:
     if decision.sample is not analysis.reported:
         analysis = replace(analysis, reported=decision.sample)
     people = words.counted(decision.sample.totals.n, "person")
+    if origin.unexplained_repeats:
+        people = f"{numbers.count(decision.sample.totals.n)} rows"
+    if words.counts == "rows":
+        people += f" from {words.counted(decision.sample.kept_rows[0].people, 'individual')}"
     if origin.is_published:
         people = f"a paper's figures for {people}" if origin.has_sizes else "a paper's figures"
     direction = "lower is worse" if model.units.lower_is_positive else ""
@@ -197,7 +220,13 @@ def data_summary(decision: Decision, words: Words) -> list[str]:
     kind = (
         "in words" if model.units.words else f"in {model.units.unit}" if model.units.unit else kind
     )
-    score = joined(words("score: {model}"), kind, direction, by=", ")
+    summary = SUMMARY_NAMES.get(origin.options.per_person or "")
+    score = joined(
+        words("score: {summary}{model}", summary=f"{summary} " * bool(summary)),
+        kind,
+        direction,
+        by=", ",
+    )
     others = len(analysis.cohort.scores) - 1
     return [
         f"{people} in “{origin.options.report_on}”" if analysis.is_split else people,
@@ -205,3 +234,20 @@ def data_summary(decision: Decision, words: Words) -> list[str]:
         f"{numbers.count(origin.excluded)} excluded" if origin.excluded else "none excluded",
         f"{score} (+{others} more)" if others else score,
     ]
+
+
+def about_rows(decision: Decision, words: Words) -> str:
+    """How a person's several rows were counted. Empty if each has one, and for alerts."""
+    if summary := SUMMARY_NAMES.get(decision.origin.options.per_person or ""):
+        return words(
+            "Each {person} counts once, by their {summary} score, and has {condition} if any of "
+            "their rows says so.",
+            summary=summary,
+        )
+    if words.counts != "rows":
+        return ""
+    return words(
+        "The counts are of rows. They come from {so_many}, and anyone with more rows counts for "
+        "more. The likely ranges allow for that.",
+        so_many=words.counted(decision.sample.kept_rows[0].people, "individual"),
+    )

@@ -14,7 +14,7 @@ from cutline.core.nouns import Nouns
 from cutline.core.policy.counts import Confusion
 from cutline.core.report.text import numbers
 from cutline.core.report.text.estimation import description_of
-from cutline.core.report.text.words import Words, joined
+from cutline.core.report.text.words import Counted, Words, joined
 
 Outcome = Literal["tp", "fp", "fn", "tn"]
 OUTCOMES: tuple[Outcome, ...] = ("tp", "fp", "fn", "tn")
@@ -35,9 +35,10 @@ class Wording(Words):
         actions: tuple[str, ...],
         step: int,
         base: int,
+        counts: Counted = "people",
         **blanks: object,
     ) -> None:
-        super().__init__(nouns, analyst, actions, step, **blanks)
+        super().__init__(nouns, analyst, actions, step, counts, **blanks)
         self.base = base
 
     def amount(self, per_person: float) -> str:
@@ -65,7 +66,11 @@ def _wording(
         "choose_on": analysis.cohort.origin.options.choose_on,
         "report_on": analysis.cohort.origin.options.report_on,
     }
-    return Wording(nouns, analyst, actions, step, base_of(analysis), **blanks)
+    cohort = analysis.cohort
+    counts: Counted = (
+        "timelines" if cohort.timelines else "rows" if cohort.has_repeats else "people"
+    )
+    return Wording(nouns, analyst, actions, step, base_of(analysis), counts, **blanks)
 
 
 @cached
@@ -117,6 +122,13 @@ def crowd(decision: Decision) -> Crowd:
 
 
 def outcome_names(words: Words) -> dict[Outcome, str]:
+    if words.counts == "timelines" and not words.analyst:
+        return {
+            "tp": "caught in time",
+            "fp": "falsely alerted",
+            "fn": "missed",
+            "tn": "not alerted",
+        }
     return {
         "tp": words.either("found", "true positives"),
         "fp": words("{alarms}"),

@@ -97,6 +97,8 @@ def rule_in_use(decision: Decision) -> str:
     chance = (
         "" if decision.cutoff.rule.also else likely_to_hold(decision, chosen(decision).chance_met)
     )
+    if decision.cutoff.uncapped:
+        return "Your costs, limited by the capacity"
     return joined(rule_title(decision.cutoff.rule), chance, by=", ")
 
 

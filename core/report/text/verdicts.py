@@ -67,11 +67,14 @@ def certainty(decision: Decision) -> str:
     ours, best, words = comparison.policies[0], comparison.best, words_of(decision)
     if best is ours:
         rivals = [f"“{x.name}”" for x in comparison.policies[1:] if x.kind not in DEFAULT_POLICIES]
+        simple = (
+            "acting on everyone or on no one" if comparison.can_act_on_all else "acting on no one"
+        )
         if not rivals:
             what = "The pathway" if decision.found else "Using the model"
-            return f"{what} is clearly better than acting on everyone or on no one."
+            return f"{what} is clearly better than {simple}."
         named = rivals[0] if len(rivals) == 1 else f"the {len(rivals)} other models or tests"
-        return f"This rule clearly beats {named}, and acting on everyone or on no one."
+        return f"This rule clearly beats {named}, and {simple}."
     template = "At these costs, “{name}” is clearly better than this rule."
     if best.kind in DEFAULT_POLICIES:
         template = "At these costs, it is clearly best to {verb:{name}}."

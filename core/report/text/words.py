@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal
 
 from cutline.core.nouns import Nouns
 from cutline.core.policy.policy import YES_OR_NO
@@ -18,6 +18,9 @@ from cutline.core.report.text.verbs import Verb
 
 DEFAULT_POLICIES = ("everyone", "no one")
 _PLURALS = {"person": "people", "case": "cases", "action": "actions", "alarm": "alarms"}
+_PLURALS |= {"individual": "individuals"}
+Counted = Literal["people", "rows", "timelines"]
+"""What the counts are of: people, rows of which a person has several, or people over time."""
 _ALSO_UNCOUNTED = ("cancer", "disease", "pneumonia", "failure")
 _VOWEL_SOUND = re.compile(r"(?!eu|u[bcfkrst][aeiou]|uni(?![dmn])|one\b)[aeiou]|hour|hon[eo]|heir")
 _VOWEL_LETTER = re.compile(r"[AEFHILMNORSX][A-Z]{1,2}s?\b|X-|8")
@@ -90,10 +93,18 @@ def _case_terms(nouns: Nouns) -> dict[str, str]:
     return {"condition": name if name.endswith(_ALSO_UNCOUNTED) else with_article(name)}
 
 
+def _row_terms(nouns: Nouns) -> dict[str, str]:
+    """A row with the outcome is not a case, since one case can have many."""
+    row = "event row" if nouns.case == Nouns().case else f"{nouns.case} row"
+    case = {"case": row, "cases": f"{row}s", "a_case": with_article(row)}
+    return case | {"person": "row", "people": "rows", "a_person": "a row"}
+
+
 class Words:
     """Call it with a template. {cases}, {a_case}, {Verb}, {alarms} and the like are built in.
 
-    {other_verb} and {other_participle} are for those below the cut-off.
+    {other_verb} and {other_participle} are for those below the cut-off. Where the counts are of
+    rows, {people} are rows and {individuals} are the people.
     """
 
     def __init__(
@@ -102,9 +113,10 @@ class Words:
         analyst: bool,
         actions: tuple[str, ...] = YES_OR_NO,
         step: int = 0,
+        counts: Counted = "people",
         **blanks: object,
     ) -> None:
-        self.analyst = analyst
+        self.analyst, self.counts = analyst, counts
         terms = asdict(nouns := _alarm_nouns(nouns, actions, step))
         verbs = _verbs(nouns, actions)
         below, above = verbs[step], verbs[step + 1] or Verb.named(actions[step + 1])
@@ -116,12 +128,17 @@ class Words:
         terms["other_participle"], terms["participle"] = _sides(self.participles, actions, step)
         if analyst:
             terms |= {"alarm": "false positive", "alarms": "false positives"}
+        elif counts == "timelines":
+            # A false alarm could be taken for one alert, and a person can have many.
+            terms |= {"alarm": f"{nouns.person} falsely alerted"}
+            terms |= {"alarms": f"{nouns.people} falsely alerted"}
         elif nouns.action == Nouns().action:
             terms |= {"alarm": "false alarm", "alarms": "false alarms"}
         else:
             terms |= {"alarm": f"needless {nouns.action}", "alarms": f"needless {nouns.actions}"}
         terms |= {f"a_{key}": with_article(terms[key]) for key in ("person", "case", "alarm")}
-        terms |= _case_terms(nouns)
+        terms |= _case_terms(nouns) | {"individual": nouns.person, "individuals": nouns.people}
+        terms |= _row_terms(nouns) if counts == "rows" else {}
         terms |= {capital(key): capital(text) for key, text in terms.items()}
         for key, verb in (
             ("verb", replace(above, otherwise=below)),
@@ -160,5 +177,10 @@ class Words:
 
 
 @lru_cache(maxsize=8)
-def words_for(nouns: Nouns, analyst: bool = False, actions: tuple[str, ...] = YES_OR_NO) -> Words:
-    return Words(nouns, analyst, actions)
+def words_for(
+    nouns: Nouns,
+    analyst: bool = False,
+    actions: tuple[str, ...] = YES_OR_NO,
+    counts: Counted = "people",
+) -> Words:
+    return Words(nouns, analyst, actions, 0, counts)

@@ -16,7 +16,7 @@ from cutline.core.report.text.people import difference_in_people, words_of
 from cutline.core.report.text.words import joined
 
 BREACHES: dict[Breach, str] = {
-    "repeated rows": "Some {people} have several rows, so no cut-off can be made sure from them.",
+    "repeated rows": "Some {individuals} have several rows, so no cut-off can be made sure.",
     "partial verification": "Those with a known outcome do not stand for everyone, so no cut-off "
     "can be made sure from them.",
     "picked model": "The model was picked on these rows too, so no cut-off can be made sure from "

@@ -20,7 +20,7 @@ from cutline.core.report.text import numbers, quantities, sentences
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.verbs import is_mild
 from cutline.core.report.text.words import joined, listed
-from cutline.core.report.warnings import bounds, policies
+from cutline.core.report.warnings import alerts, bounds, policies
 from cutline.core.report.warnings.verification import partial_verification
 
 ENOUGH_EVENTS = 100
@@ -54,7 +54,8 @@ _NOT_AS_RISKS = "Its predictions should not be quoted to {people} as their risks
 def _reversed(decision: Decision) -> Iterator[Caveat]:
     for model in decision.analysis.reported.models:
         area = model.auroc(decision.analysis.settings.confidence)
-        if area.high < 0.5 or area.value < 0.4:
+        # Cases with no score in time rank lowest, whichever way the score runs.
+        if model.units.lowest is None and (area.high < 0.5 or area.value < 0.4):
             shown = numbers.beside(numbers.fixed(area.value, 2), area.value, (0.5,))
             yield Caveat(
                 "reversed-score",
@@ -138,6 +139,7 @@ def _miscalibrated(decision: Decision) -> Iterator[Caveat]:
         return
     step = decision.choice.step
     is_trusted = bool(decision.cutoffs and step.stated) and decision.cutoff.definition.trusts_risks
+    is_trusted = is_trusted and not decision.cutoff.uncapped
     words = words_of(decision)
     message = words(_NOT_AS_RISKS)
     if fault in _SO:
@@ -223,16 +225,19 @@ def _cost_blind(decision: Decision) -> Iterator[Caveat]:
 
 
 def _few_events(decision: Decision) -> Iterator[Caveat]:
-    (cases, controls), words = decision.sample.observed, words_of(decision)
+    (cases, controls), words = decision.sample.people, words_of(decision)
     if min(cases, controls) < ENOUGH_EVENTS and decision.sample.estimator.has_sizes:
         title = f"It rests on only {words.counted(cases, 'case')}"
+        if words.counts == "rows":
+            few = words.counted(cases, "individual")
+            title = words("It rests on only {few} with {condition}", few=few)
         if controls < cases:
-            few = words.counted(controls, "person")
+            few = words.counted(controls, "individual")
             title = words("It rests on only {few} without {condition}", few=few)
         yield Caveat(
             "few-events",
             title,
-            words("With so few, the figures could easily be different in other {people}."),
+            words("With so few, the figures could easily be different in other {individuals}."),
             advice="Go by the intervals, and gather more data if the verdict is close.",
         )
 
@@ -294,16 +299,29 @@ def _reversed_actions(decision: Decision) -> Iterator[Caveat]:
         )
 
 
+def repeated_people(decision: Decision) -> Iterator[Caveat]:
+    return (each for each in _every_note(decision) if each.code == "repeated-people")
+
+
 def _notes(decision: Decision) -> Iterator[Caveat]:
-    for note in decision.analysis.cohort.origin.notes:
-        yield replace(note, view="import")
+    return (each for each in _every_note(decision) if each.code != "repeated-people")
+
+
+def _every_note(decision: Decision) -> Iterator[Caveat]:
+    return (replace(note, view="import") for note in decision.analysis.cohort.origin.notes)
 
 
 CHECKS: tuple[Callable[[Decision], Iterator[Caveat]], ...] = (
+    repeated_people,
     _reversed,
     _reversed_actions,
     partial_verification,
     _not_estimable,
+    alerts.shifted_dates,
+    alerts.beyond_capacity,
+    alerts.no_window,
+    alerts.silenced_catches,
+    alerts.unscored_cases,
     policies.codes_taken_for_values,
     policies.unused_actions,
     _no_benefit,

@@ -1,0 +1,150 @@
+"""A capacity as a ceiling on what the costs call for."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cutline.core.caching import cached
+from cutline.core.data.estimate import TIE
+from cutline.core.data.units import EVERYONE, NO_ONE, exact
+from cutline.core.decision.alerts.counting import Alerts
+from cutline.core.decision.choice import Choice
+from cutline.core.decision.rules.cutoff import Cutoff
+from cutline.core.decision.rules.finders import optimal
+from cutline.core.decision.rules.printed import FEWEST_DIGITS, shortest
+from cutline.core.decision.rules.rounding import nearest_multiple, rounded_down
+from cutline.core.errors import CutlineError
+from cutline.core.evidence.analysis import Analysis
+from cutline.core.evidence.sample import Sample
+from cutline.core.options import IN_A_YEAR
+
+
+@dataclass(frozen=True)
+class Calendar:
+    """The days from a file's first date to its last, counted from 1970."""
+
+    first: int
+    days: int
+    people_a_day: float
+
+
+@cached
+def calendar_of(analysis: Analysis) -> Calendar | None:
+    """Of both parts of a split. None without dates."""
+    parts = [each for each in (analysis.cohort, analysis.cohort.choosing) if each]
+    timelines = analysis.cohort.timelines
+    dated = [timelines.day] if timelines else [each.day for each in parts]
+    days = [each for each in dated if each is not None and not np.isnan(each).all()]
+    if not days:
+        return None
+    first, last = int(min(map(np.nanmin, days))), int(max(map(np.nanmax, days)))
+    return Calendar(first, last - first + 1, sum(each.size for each in parts) / (last - first + 1))
+
+
+def people_a_day(analysis: Analysis, choice: Choice) -> float | None:
+    """A stated volume says where the rule will be used, so it comes before the file's calendar."""
+    if choice.volume is not None:
+        return choice.volume / IN_A_YEAR["day"]
+    calendar = calendar_of(analysis)
+    return calendar.people_a_day if calendar else None
+
+
+def can_act_on_all(analysis: Analysis, choice: Choice) -> bool:
+    """Once for each person, whatever their scores."""
+    is_limited = choice.capacity is not None and not choice.selected
+    return not is_limited or (people_a_day(analysis, choice) or 0) <= (choice.capacity or 0) + TIE
+
+
+def _limit(analysis: Analysis, choice: Choice) -> float:
+    """The most alerts, or actions, for each person."""
+    assert choice.capacity is not None
+    if (people := people_a_day(analysis, choice)) is None:
+        raise CutlineError(
+            "A capacity is a number a day, and it is not known how many people come in a day.",
+            "Say how many with {volume}.",
+        )
+    return choice.capacity / people
+
+
+@cached
+def _lowest_within(
+    sample: Sample,
+    column: int,
+    limit: float,
+    silence: float | None,
+    round_to: float | None,
+    stronger: tuple[float, ...],
+) -> tuple[float, float]:
+    """The lowest level that keeps within the limit, and its threshold, which is short.
+
+    `stronger` are the levels of the later steps, whose alerts have their own silence.
+    """
+    model, rows = sample.models[column], sample.kept_rows[0]
+    units = model.units
+
+    def fits(level: float) -> bool:
+        if rows.timelines is None:
+            load = sample.in_population(model.at(level)).flagged
+        else:
+            levels = [level, *(max(each, level) for each in stronger)]
+            load = Alerts(rows, levels, silence, sample.estimator.weights, column).per_person
+        return bool(load <= limit * (1 + TIE))
+
+    searched = rounded_down(model, round_to) if round_to else model
+    levels = np.unique(np.concatenate([each.levels for each in searched.sorted_scores]))
+    levels = levels[searched.units.decides(levels)]
+    place = bisect_left(levels, True, key=fits)
+    if place == len(levels):
+        return NO_ONE, units.threshold_of_level(NO_ONE)
+    if not place and fits(EVERYONE):
+        return EVERYONE, units.threshold_of_level(EVERYONE)
+    threshold, flagged = units.threshold_of_level(levels[place]), model.rows_below(levels[place])
+
+    def does_the_same(value: float) -> bool:
+        level = units.level_of_threshold(exact(value))
+        return model.rows_below(level) == flagged and units.decides(level) and fits(level)
+
+    if round_to:
+        threshold = float(nearest_multiple(threshold, round_to))
+    elif does_the_same(threshold := shortest(threshold, FEWEST_DIGITS, does_the_same)):
+        return units.level_of_threshold(exact(threshold)), threshold
+    return float(levels[place]), threshold
+
+
+def within_capacity(
+    analysis: Analysis, choice: Choice, cutoffs: Sequence[Cutoff], column: int = 0
+) -> list[Cutoff]:
+    """One model's cut-offs, step by step, with those that follow from costs raised if need be.
+
+    One that was typed, that meets a target or that differs by group stays, and a warning tells.
+    """
+    if choice.capacity is None:
+        return list(cutoffs)
+    sample, limit = analysis.choosing, _limit(analysis, choice)
+    moves = [each.definition.basis == "preference" and each.is_one_number for each in cutoffs]
+    if not moves[0] or not all(each.is_one_number for each in cutoffs):
+        return list(cutoffs)
+    stronger = tuple(x.level for x in cutoffs[1:]) if analysis.cohort.timelines else ()
+    level, threshold = _lowest_within(
+        sample, column, limit, choice.silence, choice.round_to, stronger
+    )
+    for fixed in (each for each, is_moved in zip(cutoffs, moves, strict=True) if not is_moved):
+        level, threshold = min((level, threshold), (fixed.level, fixed.threshold))
+
+    def capped(cutoff: Cutoff) -> Cutoff:
+        if cutoff.level >= level:
+            return replace(cutoff, lowest=level)
+        raised = replace(cutoff, goal=None, lowest=level, uncapped=cutoff)
+        if not cutoff.definition.maximises or len(cutoffs) > 1:
+            return replace(raised, level=level, threshold=threshold)
+        assert cutoff.goal is not None
+        model = cutoff.searched(sample.models[column])
+        grid = model.grid.take(np.flatnonzero(model.grid.levels >= level))
+        best = float(grid.levels[optimal(grid.counts.net_benefit(cutoff.goal.ratio)).argmax()])
+        found = model.units.threshold_of_level(best)
+        found = float(nearest_multiple(found, cutoff.round_to)) if cutoff.round_to else found
+        return replace(raised, level=best, threshold=found)
+
+    return [capped(x) if is_moved else x for x, is_moved in zip(cutoffs, moves, strict=True)]

@@ -1,0 +1,157 @@
+"""What a decision asks of the staff: its alerts, or its actions, in a day and on each ward."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cutline.core.arrays import Floats, Integers
+from cutline.core.caching import cached, lazy
+from cutline.core.data.cohort import Cohort
+from cutline.core.data.estimate import divide
+from cutline.core.data.small_groups import POOLED, too_small
+from cutline.core.data.timelines import TICKS_A_DAY, Timelines
+from cutline.core.data.units import NO_ONE, exact
+from cutline.core.decision.alerts.capacity import calendar_of, people_a_day
+from cutline.core.decision.alerts.counting import Alerts
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.handles import Handle, handles
+from cutline.core.policy.policy import values_of
+
+LIVE_ROWS = 300_000
+"""Alerts on this many rows are counted within a frame. On more, they follow the drag."""
+
+
+def _levels(decision: Decision, people: Cohort, own: list[Handle]) -> float | Floats:
+    """Of one step, as printed. Rounding flags the same people, but perhaps at other times."""
+    units, by = decision.analysis.primary.units, decision.choice.by
+
+    def level(handle: Handle) -> float:
+        assert handle.cutoff is not None
+        is_finite = np.isfinite(handle.cutoff.level)
+        return units.level_of_threshold(exact(handle.value)) if is_finite else handle.cutoff.level
+
+    if by is None or not own[0].group:
+        return level(own[0])
+    assert people.timelines is not None
+    assert people.person is not None
+    levels, values = np.full(people.timelines.people, NO_ONE), values_of(people)
+    # Someone in no group alerts where they would in any.
+    levels[people.person] = max(map(level, own))
+    for each in own:
+        levels[people.person[by.member(each.group).truth(values).holds]] = level(each)
+    return levels
+
+
+def alerts_among(decision: Decision, people: Cohort) -> Alerts:
+    steps = ([x for x in handles(decision) if x.step == at] for at in range(len(decision.steps)))
+    levels = [_levels(decision, people, each) for each in steps]
+    return Alerts(people, levels, decision.choice.silence, decision.sample.estimator.weights)
+
+
+def are_pending(decision: Decision) -> bool:
+    timelines = decision.analysis.cohort.timelines
+    return decision.approximate and timelines is not None and len(timelines.ticks) > LIVE_ROWS
+
+
+@dataclass(frozen=True)
+class Ward:
+    name: str
+    alerts: int
+    per_100_person_days: float
+    share: float
+    """Of all the alerts."""
+
+
+@dataclass(frozen=True, eq=False)
+class Workload:
+    """Alerts on timelines, and otherwise the people above the first cut-off."""
+
+    alerts: Alerts | None
+    per_person: float
+    people_a_day: float | None
+    capacity: float | None
+    on_each_day: Floats | None = None
+    """With dates: from the file's first day to its last, in both parts of a split."""
+
+    @property
+    def per_day(self) -> float | None:
+        return None if self.people_a_day is None else self.per_person * self.people_a_day
+
+    @property
+    def is_beyond_capacity(self) -> bool:
+        return self.capacity is not None and (self.per_day or 0) > self.capacity * (1 + 1e-9)
+
+    @property
+    def days_exceeded(self) -> int | None:
+        if self.capacity is None or self.on_each_day is None:
+            return None
+        return int(np.count_nonzero(self.on_each_day > self.capacity * (1 + 1e-9)))
+
+    @lazy
+    def wards(self) -> tuple[Ward, ...]:
+        """By the group of the row that alerts. Those of under ten people are pooled."""
+        if (alerts := self.alerts) is None or (group := alerts.timelines.group) is None:
+            return ()
+        names = alerts.timelines.group_names
+        people, days = _stays(alerts.people, alerts.weights)
+        counts = np.bincount(group[alerts.rows], minlength=len(names))
+        weighted = np.bincount(group[alerts.rows], alerts.weight[alerts.owners], len(names))
+        small = too_small(people, names)
+        parts = {names[at]: [at] for at in np.flatnonzero(people).tolist() if at not in small}
+        return tuple(
+            Ward(
+                name,
+                int(counts[places].sum()),
+                float(divide(100 * float(weighted[places].sum()), float(days[places].sum()))),
+                float(weighted[places].sum() / (weighted.sum() or 1)),
+            )
+            for name, places in (parts | ({POOLED: small} if small else {})).items()
+        )
+
+
+@cached
+def _stays(people: Cohort, weights: tuple[float, float]) -> tuple[Floats, Floats]:
+    """For each group: the people ever in it, and their days there, from each score to the next."""
+    everyone = Alerts(people, (), None, weights)
+    timelines: Timelines = everyone.timelines
+    assert timelines.group is not None
+    size, owners = len(timelines.group_names), timelines.owners(np.arange(len(timelines.ticks)))
+    gaps = np.diff(timelines.ticks, append=0) * everyone.weight[owners] / TICKS_A_DAY
+    gaps[timelines.starts[1:] - 1] = 0
+    places: Integers = owners * size + timelines.group
+    places = places[np.append(True, np.diff(places) != 0) & (everyone.weight[owners] > 0)]
+    ever = np.bincount(np.unique(places) % size, minlength=size).astype(float)
+    return ever, np.bincount(timelines.group, gaps, size).astype(float)
+
+
+def _days_of(decision: Decision, rows: Cohort, alerts: Alerts | None) -> tuple[Floats, Floats]:
+    """The day of each alert or action among these rows, and how many it stands for."""
+    if rows.timelines is not None:
+        assert rows.timelines.day is not None
+        days = rows.timelines.day[(alerts or alerts_among(decision, rows)).rows]
+        return days.astype(float), np.ones(len(days))
+    assert rows.day is not None
+    flagged = decision.policy(0).flagged(values_of(rows))[0] & ~np.isnan(rows.day)
+    return rows.day[flagged], np.ones(flagged.sum()) if rows.weight is None else rows.weight[
+        flagged
+    ]
+
+
+@cached
+def workload_of(decision: Decision) -> Workload | None:
+    """None without a cut-off, and while a drag waits for the alerts."""
+    if not decision.steps or are_pending(decision):
+        return None
+    if decision.choice.selected:
+        return workload_of(decision.at_step(0))
+    analysis, choice, rows = decision.analysis, decision.choice, decision.sample.kept_rows[0]
+    alerts = alerts_among(decision, rows) if rows.timelines else None
+    per_person = alerts.per_person if alerts else float(decision.point.shares.flagged)
+    daily, calendar = None, calendar_of(analysis)
+    if calendar and (alerts or (choice.capacity and not decision.approximate)):
+        parts = [(rows, alerts), *[(analysis.choosing.kept_rows[0], None)] * analysis.is_split]
+        days, counts = map(
+            np.concatenate, zip(*(_days_of(decision, *x) for x in parts), strict=True)
+        )
+        daily = np.bincount(days.astype(int) - calendar.first, counts, calendar.days).astype(float)
+    return Workload(alerts, per_person, people_a_day(analysis, choice), choice.capacity, daily)

@@ -1,0 +1,62 @@
+"""A table whose rows are picked from another's. A refusal still names the line in the file."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cutline.core.arrays import Integers
+from cutline.core.progress import Progress
+from cutline.core.reading.cells.buffers import as_text, cells_of, mask_array, number_array
+from cutline.core.reading.cells.categories import BLANK
+from cutline.core.reading.cells.table import Batch, Field, SourceColumn, SourceTable
+
+
+def taken(column: SourceColumn, rows: Integers) -> SourceColumn:
+    """These rows of it. `BLANK` gives an empty cell."""
+    chunks = list(column.chunks)
+    if len({each.type for each in chunks}) > 1:
+        chunks = [as_text(each).cast(pa.large_string()) for each in chunks]
+    places = pc.if_else(mask_array(rows != BLANK), number_array(rows), pa.scalar(None, pa.int64()))
+    lines = np.concatenate([np.asarray(each, np.int64) for each in column.numbers])
+    cells = pa.chunked_array(chunks).take(places).combine_chunks()
+    return replace(column, chunks=[cells], numbers=[lines[rows].data])
+
+
+def first_cells(column: SourceColumn, rows: Integers) -> list[str]:
+    return cells_of(taken(column, rows).chunks[0])
+
+
+class DerivedTable(SourceTable):
+    def __init__(
+        self, base: SourceTable, fields: Sequence[Field], sample: Sequence[Sequence[str]]
+    ) -> None:
+        super().__init__(base.name, fields, sample, base.whole)
+        self.base = base
+        self.row_word, self.separator, self.text = base.row_word, base.separator, base.text
+        self.sheet, self.sheets, self.shows_percentages = (
+            base.sheet,
+            base.sheets,
+            base.shows_percentages,
+        )
+        self.stores_fractions, self.stores_numbers = base.stores_fractions, base.stores_numbers
+        self.notes += base.notes
+
+    def _load_base(
+        self, names: Sequence[str], numeric: Collection[str], progress: Progress
+    ) -> dict[str, SourceColumn]:
+        columns = self.base.load(names, numeric, progress)
+        self.notes += [each for each in self.base.notes if each not in self.notes]
+        return columns
+
+    def batches(self, positions: Sequence[int], progress: Progress) -> Iterator[Batch]:
+        names = [self.names[position] for position in positions]
+        loaded = self.load(names, (), progress)
+        rows = np.arange(len(loaded[names[0]]))
+        columns = [taken(loaded[name], rows) for name in names]
+        yield Batch([each.chunks[0] for each in columns], columns[0].numbers[0])
+
+    def declared_missing(self, name: str) -> list[str]:
+        return self.base.declared_missing(name) if name in self.base.names else []

@@ -1,0 +1,86 @@
+"""A file's rows, person by person and in order of time."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutline.core.arrays import Booleans, Integers
+from cutline.core.caching import lazy
+from cutline.core.data.covariates import Covariates
+from cutline.core.data.timelines import NO_TIME
+from cutline.core.reading.cells.categories import BLANK
+
+
+@dataclass(frozen=True, eq=False)
+class PersonRows:
+    """Rows with no id are left out, and those with no time come last among a person's."""
+
+    rows: Integers | slice
+    """Their places in the file: all of it, if it was already in this order."""
+    starts: Integers
+    """Person i has those from `starts[i]` up to `starts[i + 1]`."""
+
+    @classmethod
+    def of(cls, person: Integers, ticks: Integers | None = None) -> Self:
+        """`person` numbers the people from 0, with none skipped."""
+        steps = np.diff(person)
+        is_ordered = person[0] != BLANK and bool(np.all(steps >= 0))
+        if is_ordered and ticks is not None:
+            is_ordered = bool(np.all((ticks[1:] >= ticks[:-1]) | (steps > 0)))
+        if is_ordered:
+            return cls(slice(None), np.concatenate([[0], np.flatnonzero(steps) + 1, [len(person)]]))
+        ends = np.cumsum(np.bincount(person + 1))
+        return cls(_order(person, ticks)[ends[0] :], ends - ends[0])
+
+    @lazy
+    def sizes(self) -> Integers:
+        return np.diff(self.starts)
+
+    def any(self, marked: Booleans) -> Booleans:
+        """Whether any of each person's rows is marked. Like every argument, it is in file order."""
+        return np.asarray(np.logical_or.reduceat(marked[self.rows], self.starts[:-1]))
+
+    def first(self, marked: Booleans) -> Integers:
+        """The place in the file of each person's first marked row, or else of their first."""
+        places = np.append(np.flatnonzero(marked[self.rows]), self.starts[-1])
+        found = places[places.searchsorted(self.starts[:-1])]
+        found = np.where(found < self.starts[1:], found, self.starts[:-1])
+        return found if isinstance(self.rows, slice) else self.rows[found]
+
+    def differ(self, values: NDArray[Any], known: Booleans) -> Booleans:
+        """Whether each person has more than one known value."""
+        first = np.repeat(values[self.first(known)], self.sizes)
+        other = (values[self.rows] != first) & known[self.rows]
+        return np.asarray(np.logical_or.reduceat(other, self.starts[:-1]))
+
+    def first_values(self, covariates: Covariates) -> Covariates:
+        """Each person's first known value of each."""
+        numbers, labels = covariates.numbers.items(), covariates.labels.items()
+        return replace(
+            covariates,
+            numbers={name: x.take(self.first(~np.isnan(x.values))) for name, x in numbers},
+            labels={name: x.take(self.first(x.codes != BLANK)) for name, x in labels},
+        )
+
+    def kept(self, usable: Booleans) -> tuple[Integers | slice, Integers]:
+        """The usable rows in this order, and how many of them each person has."""
+        if usable.all():
+            return self.rows, self.sizes
+        ordered = usable[self.rows]
+        sizes = np.add.reduceat(ordered, self.starts[:-1], dtype=np.int64)
+        return np.flatnonzero(ordered) if isinstance(self.rows, slice) else self.rows[
+            ordered
+        ], sizes
+
+
+def _order(person: Integers, ticks: Integers | None) -> Integers:
+    if ticks is None or not (known := ticks != NO_TIME).any():
+        return np.argsort(person, kind="stable")
+    low, high = int(ticks.min()), int(ticks.max(where=known, initial=-NO_TIME))
+    span = high - low + 2
+    if span * (int(person.max()) + 2) >= NO_TIME:
+        return np.lexsort((ticks, person))
+    # One sort of a combined key takes a fifth of the time of `lexsort`.
+    return np.argsort(person * np.int64(span) + (np.minimum(ticks, high + 1) - low))

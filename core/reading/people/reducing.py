@@ -1,0 +1,223 @@
+"""From many rows to one for each person: by a summary of their scores, or for alerts."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutline.core.arrays import Booleans, Floats, Integers
+from cutline.core.data.caveat import Caveat
+from cutline.core.data.cohort import NOT_RECORDED, Cohort, Score
+from cutline.core.data.timelines import NO_TIME, Timelines, end_to_end
+from cutline.core.errors import CutlineError
+from cutline.core.reading.assembly.selection import NO_OUTCOME, Rows
+from cutline.core.reading.cells.categories import BLANK
+from cutline.core.reading.cells.spelling import listed, quoted
+from cutline.core.reading.people.identifiers import Distinct
+from cutline.core.reading.people.person_rows import PersonRows
+from cutline.core.reading.people.timing import Timing
+
+
+def one_row_each(rows: Rows, ids: Distinct, timing: Timing | None) -> Rows:
+    return _Reduction(rows, ids, timing).rows()
+
+
+def _counted(count: int, one: str, many: str) -> str:
+    return f"1 {one}" if count == 1 else f"{count:,} {many}"
+
+
+class _Reduction:
+    def __init__(self, rows: Rows, ids: Distinct, timing: Timing | None) -> None:
+        self._rows, self._ids, self._timing = rows, ids, timing
+        self._everyone, self._options = rows.everyone, rows.everyone.origin.options
+        self._people = PersonRows.of(ids.codes, timing.at.ticks if timing else None)
+        self._notes: list[Caveat] = []
+
+    def rows(self) -> Rows:
+        people, everyone, onset = self._people, self._everyone, self._onset()
+        order, sizes = people.kept(self._usable(onset))
+        starts = np.append(0, np.cumsum(sizes[sizes > 0]))
+        if not sizes.any():
+            raise CutlineError(f"There are no rows that can be used. {self._notes[-1].message}")
+        cohort, parts = self._with_first_values(), self._parts()
+        if onset is None:
+            cohort = self._summarised(cohort, order, starts, sizes > 0)
+        else:
+            timelines = self._timelines(order, starts, onset[sizes > 0])
+            person = np.where(sizes > 0, np.cumsum(sizes > 0) - 1, 0)
+            cohort = replace(cohort, timelines=timelines, person=person).within(None, None)
+        known = people.any(self._rows.known)
+        incomplete = [
+            (NO_OUTCOME, ~known),
+            ("no score" if onset is None else "no score before any onset", sizes == 0),
+        ]
+        if cohort.follow_up is not None:
+            incomplete.append(("no follow-up time", np.isnan(cohort.follow_up.time)))
+        origin = replace(everyone.origin, notes=(*everyone.origin.notes, *self._notes))
+        cohort = replace(cohort, event=people.any(everyone.event), origin=origin)
+        return Rows(cohort, known, incomplete, parts=parts)
+
+    def _who(self, marked: Booleans) -> str:
+        """For a refusal. A note never names anyone, since a record keeps it."""
+        others, first = int(marked.sum()) - 1, self._ids.shown(int(marked.argmax()))
+        return f"{first} and {_counted(others, 'other', 'others')}" if others else first
+
+    def _onset(self) -> Integers | None:
+        """Each person's."""
+        if self._timing is None or (onset := self._timing.onset) is None:
+            return None
+        if (several := self._people.differ(onset.ticks, onset.known)).any():
+            raise CutlineError(
+                f"Column {quoted(onset.name)} has more than one onset for {self._who(several)} in "
+                f"{quoted(self._options.person or '')}. Keep each person's first, or give each "
+                "episode an id of its own."
+            )
+        return onset.ticks[self._people.first(onset.known)]
+
+    def _usable(self, onset: Integers | None) -> Booleans:
+        timing, options = self._timing, self._options
+        reasons = [(f"no value for {options.person}", self._ids.codes == BLANK)]
+        reasons += [
+            x for x in self._rows.incomplete if x[0] not in (NO_OUTCOME, "no follow-up time")
+        ]
+        if timing and (onset is not None or options.per_person in ("first", "last")):
+            reasons.append((f"no time in {timing.at.name}", ~timing.at.known))
+        usable, lost = np.ones(len(self._ids.codes), bool), []
+        for reason, rows in reasons:
+            if count := int(np.count_nonzero(usable & rows)):
+                lost.append(f"{count:,} with {reason}")
+                usable &= ~rows
+        if lost:
+            message = f"Of {len(usable):,} rows, these could not be used: {'; '.join(lost)}."
+            advice = "Find out why the values are missing."
+            self._notes.append(
+                Caveat("unusable-rows", "Some rows were left out", message, "", advice)
+            )
+        if timing and onset is not None:
+            late = usable & (timing.at.ticks >= onset[self._ids.codes])
+            if count := int(np.count_nonzero(late)):
+                scores = _counted(count, "score was", "scores were")
+                message = f"{scores} given at or after the onset, when it is too late to warn."
+                self._notes.append(Caveat("after-onset", "Later scores were left out", message))
+                usable &= ~late
+        return usable
+
+    def _first_known(self, name: str, values: NDArray[Any], known: Booleans) -> Integers:
+        """Each person's first row with a value. With no times, a person may have only one value."""
+        if (several := self._people.differ(values, known)).any():
+            if self._timing is None or name == self._options.time:
+                raise CutlineError(
+                    f"Column {quoted(name)} has more than one value for {self._who(several)} in "
+                    f"{quoted(self._options.person or '')}, and it is not clear which counts.",
+                    "To take each person's first, say when each score was given with {at}."
+                    * (self._timing is None and name != self._options.time),
+                )
+            people = _counted(int(several.sum()), "person", "people")
+            message = f"Column {quoted(name)} changes for {people}. Their first value was used."
+            if not any(each.message == message for each in self._notes):
+                self._notes.append(Caveat("first-value", "Some people change group", message))
+        return self._people.first(known)
+
+    def _with_first_values(self) -> Cohort:
+        """One row for each person, with all but the outcome and the scores filled in."""
+        everyone, options, people = self._everyone, self._options, self._people
+        cohort = everyone.take(people.first(np.ones(len(everyone.event), bool)))
+        for name, numbers in everyone.covariates.numbers.items():
+            self._first_known(name, numbers.values, ~np.isnan(numbers.values))
+        for name, labels in everyone.covariates.labels.items():
+            self._first_known(name, labels.codes, labels.codes != BLANK)
+        factors = tuple(
+            x.take(self._first_known(options.group or "", x.codes, x.codes != unknown))
+            for x in everyone.factors
+            for unknown in [x.names.index(NOT_RECORDED)]
+        )
+        if (follow_up := everyone.follow_up) is not None:
+            rows = self._first_known(options.time or "", follow_up.time, ~np.isnan(follow_up.time))
+            competing = people.any(follow_up.competing) & ~people.any(everyone.event)
+            follow_up = replace(follow_up.take(rows), competing=competing)
+        covariates = people.first_values(everyone.covariates)
+        return replace(cohort, factors=factors, follow_up=follow_up, covariates=covariates)
+
+    def _parts(self) -> tuple[Booleans, Booleans] | None:
+        if self._rows.parts is None:
+            return None
+        choosing, reporting = self._rows.parts
+        rows = self._first_known(self._options.split or "", choosing, choosing | reporting)
+        return choosing[rows], reporting[rows]
+
+    def _summarised(
+        self, cohort: Cohort, order: Integers | slice, starts: Integers, has_rows: Booleans
+    ) -> Cohort:
+        how, firsts, sizes = self._options.per_person, starts[:-1], np.diff(starts)
+        counted = np.ones(starts[-1], bool)
+        if self._timing and how in ("first", "last"):
+            ticks = self._timing.at.ticks[order]
+            counted = ticks == np.repeat(ticks[firsts if how == "first" else starts[1:] - 1], sizes)
+            self._notes += _repeated_times(int(counted.sum()) - len(sizes), "The worst was used.")
+
+        def summary(score: Score) -> Score:
+            values, found = score.values[order], np.full(len(has_rows), np.nan, score.values.dtype)
+            if how == "mean":
+                found[has_rows] = _means(score, values, starts)
+            elif how in ("max", "min"):
+                found[has_rows] = (np.maximum if how == "max" else np.minimum).reduceat(
+                    values, firsts
+                )
+            else:
+                levels = np.where(counted, score.units.orient(values), -np.inf)
+                found[has_rows] = score.units.orient(np.maximum.reduceat(levels, firsts))
+            return replace(score, values=found)
+
+        return replace(
+            cohort,
+            scores=tuple(map(summary, self._everyone.scores)),
+            comparators=tuple(map(summary, self._everyone.comparators)),
+            candidates=tuple(map(summary, self._everyone.candidates)),
+            person=None,
+        )
+
+    def _timelines(self, order: Integers | slice, starts: Integers, onset: Integers) -> Timelines:
+        assert self._timing is not None
+        at, everyone = self._timing.at, self._everyone
+        ticks = at.ticks[order]
+        shift = end_to_end(ticks, starts)
+        ticks = ticks + np.repeat(shift, np.diff(starts))
+        repeats = int(np.count_nonzero(ticks[1:] == ticks[:-1]))
+        self._notes += _repeated_times(repeats, "Each counts, and can raise an alert.")
+        groups = next(iter(everyone.factors), None)
+        return Timelines(
+            starts,
+            ticks,
+            np.where(onset == NO_TIME, NO_TIME, onset + shift),
+            tuple(score.levels[order] for score in everyone.tests),
+            self._options.clock or "hours",
+            None if at.day is None else at.day[order],
+            groups.names if groups else (),
+            groups.codes[order].astype(np.int16) if groups else None,
+        )
+
+
+def _repeated_times(rows: int, treatment: str) -> Iterator[Caveat]:
+    if rows:
+        yield Caveat(
+            "repeated-times",
+            "Some scores share a time",
+            f"{_counted(rows, 'score has', 'scores have')} the same time as another for the same "
+            f"person. {treatment}",
+            advice="If the rows are duplicates, remove them.",
+        )
+
+
+def _means(score: Score, values: Floats, starts: Integers) -> Floats:
+    """Rounded, so that three scores of 0.1 have a mean of 0.1 in any order."""
+    if score.units.has_limits or score.units.words:
+        raise CutlineError(
+            f"{listed([score.name])} holds words or limits such as <5, which have no mean.",
+            "Choose another {per_person}.",
+        )
+    means = np.add.reduceat(values, starts[:-1], dtype=np.float64) / np.diff(starts)
+    digits = 6 if score.units.float32 else 12
+    size = 10.0 ** (digits - np.floor(np.log10(np.abs(means) + (means == 0)))).clip(-22, 22)
+    return np.asarray(np.rint(means * size) / size)

@@ -1,0 +1,95 @@
+"""The time of each score and of the onset, read so that they can be compared."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cutline.core.data.caveat import Caveat
+from cutline.core.errors import CutlineError
+from cutline.core.options import DataOptions
+from cutline.core.reading.cells.buffers import cells_of
+from cutline.core.reading.cells.spelling import UNKNOWN, label_key, listed, quoted
+from cutline.core.reading.cells.table import SourceColumn, SourceTable
+from cutline.core.reading.columns.missing import codes_for
+from cutline.core.reading.people import times
+from cutline.core.reading.people.times import Times
+
+
+@dataclass(frozen=True, eq=False)
+class Timing:
+    at: Times
+    onset: Times | None
+    options: DataOptions
+    """With the clock, or the order of day and month, filled in."""
+    notes: tuple[Caveat, ...] = ()
+
+
+def _cells(table: SourceTable, column: SourceColumn) -> list[str]:
+    """A sample. Onsets can be so rare that the first rows have none."""
+    if any(sample := table.sample[column.name]):
+        return list(sample)
+    return [cell for chunk in column.chunks for cell in cells_of(chunk.unique()[:50])]
+
+
+def read_timing(
+    table: SourceTable,
+    columns: Mapping[str, SourceColumn],
+    options: DataOptions,
+    *,
+    needs_clock: bool,
+) -> Timing:
+    """Without `needs_clock`, plain numbers only put the rows in order."""
+    timed = [columns[name] for name in (options.at, options.onset) if name]
+    names, cells = [each.name for each in timed], [_cells(table, each) for each in timed]
+    missing = [codes_for(name, table, options, only=True) for name in names]
+    _refuse_unknown_onsets(names[1:], cells[1:], missing[1:])
+    if any(map(times.holds_dates, cells)):
+        if any(map(times.holds_numbers, cells)):
+            raise CutlineError(
+                f"Of the columns {listed(names)}, one holds dates and the other plain numbers. "
+                "Give both in the same way."
+            )
+        missing = [codes_for(name, table, options) for name in names]
+        (at, *onset), order = times.read_dates(timed, options.date_order, missing)
+        options = replace(options, date_order=order, clock=None)
+        return Timing(at, next(iter(onset), None), options, tuple(_compare(at, *onset)))
+    clock = options.clock or times.clock_named_by(*names)
+    if clock is None and needs_clock and times.holds_numbers(cells[0]):
+        raise CutlineError(
+            f"The times in column {quoted(names[0])} are plain numbers, and their unit is not "
+            "known.",
+            "Give it with {clock}.",
+        )
+    pairs = zip(timed, missing, strict=True)
+    at, *onset = (times.read_elapsed(each, clock or "seconds", codes) for each, codes in pairs)
+    return Timing(at, next(iter(onset), None), replace(options, clock=clock, date_order=None))
+
+
+def _refuse_unknown_onsets(
+    names: list[str], samples: list[list[str]], missing: list[list[str]]
+) -> None:
+    for name, cells, codes in zip(names, samples, missing, strict=True):
+        for word in sorted(set(map(label_key, cells)) & UNKNOWN - set(map(label_key, codes))):
+            raise CutlineError(
+                f"Column {quoted(name)} holds {quoted(word)}. An onset is a time, or is empty if "
+                "the event did not happen. Remove the people whose outcome is not known."
+            )
+
+
+def _compare(at: Times, onset: Times | None = None) -> list[Caveat]:
+    if onset is None or not np.any(onset.known):
+        return []
+    if at.has_zone != onset.has_zone:
+        zoned, other = (at, onset) if at.has_zone else (onset, at)
+        raise CutlineError(
+            f"The times in column {quoted(zoned.name)} have a time zone and those in "
+            f"{quoted(other.name)} do not, so they cannot be compared. Give both in the same way."
+        )
+    if onset.has_time_of_day or not at.has_time_of_day:
+        return []
+    message = (
+        f"Column {quoted(onset.name)} has no time of day, so each onset was put at the midnight "
+        "before it. The scores of that day are left out, and warning times are too short."
+    )
+    return [Caveat("onset-without-time", "Onsets are known only to the day", message)]

@@ -1,0 +1,94 @@
+"""The recorded values that new data are set against, and whether they have clearly changed."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from cutline.core.data.caveat import Caveat
+from cutline.core.data.estimate import Estimate, wilson, z_score
+from cutline.core.evidence.measures.point_measures import MEASURES
+from cutline.core.records.record import Record
+from cutline.core.report.text import numbers
+from cutline.core.report.text.words import Words, capital, listed
+
+WATCHED = {
+    "flagged": "the share {participle}",
+    "prevalence": "the share with {condition}",
+    "oe_ratio": "observed / expected",
+    "sensitivity": "sensitivity",
+    "net_benefit": "net benefit",
+}
+"""The measures that are checked for drift, with their names in a sentence."""
+FALSE_ALARMS = 0.05
+"""The most often that any of them is called drifted when nothing has changed."""
+
+
+def stored_estimate(stored: dict[str, Any]) -> Estimate:
+    ends = (stored.get(end) for end in ("value", "low", "high"))
+    return Estimate(*(math.nan if each is None else float(each) for each in ends))
+
+
+def recorded(record: Record, key: str, *, corrected: bool = False) -> Estimate:
+    """Those at the cut-off are undefined if the model was not adopted."""
+    try:
+        model = record.evaluation["models"][0]
+        point = model["point"] if record.conclusion in ("use-model", "gather-more-data") else {}
+        known: dict[str, Any] = model["measures"] | point
+        known |= (corrected and point.get("corrected")) or {}
+        known["prevalence"] = {"value": record.evaluation["data"]["prevalence"]}
+        return stored_estimate(known[key])
+    except (LookupError, TypeError, ValueError, AttributeError):
+        return Estimate()
+
+
+def people_in(record: Record) -> float:
+    """NaN for a paper's figures without their sizes."""
+    data = record.evaluation.get("data", {})
+    return float(data.get("people") or data.get("n") or math.nan)
+
+
+def baseline(record: Record, key: str) -> Estimate:
+    """What to expect of new people: less any optimism, and with a 95% interval."""
+    found, people = recorded(record, key, corrected=True), people_in(record)
+    if key == "prevalence":
+        return wilson(found.value * people, people, 0.95) if people > 0 else found
+    scale = z_score(0.95) / z_score(record.choice.settings.confidence)
+    return Estimate(
+        found.value, *(found.value + (x - found.value) * scale for x in (found.low, found.high))
+    )
+
+
+def differ(before: Estimate, now: Estimate, confidence: float) -> bool:
+    """By the MOVER interval of their difference, with Bonferroni's correction.
+
+    `before` has a 95% interval, and `now` one at this `confidence`.
+    """
+    is_higher = now.value > before.value
+    errors = (
+        ((before.high if is_higher else before.low) - before.value) / z_score(0.95),
+        ((now.low if is_higher else now.high) - now.value) / z_score(confidence),
+    )
+    margin = z_score(1 - FALSE_ALARMS / len(WATCHED)) * math.hypot(*errors)
+    return abs(now.value - before.value) > margin + 1e-9
+
+
+def value_text(key: str, value: float, base: int) -> str:
+    if key == "oe_ratio":
+        return numbers.fixed(value, 2)
+    text = numbers.value_of(value, MEASURES[key].form, base)
+    return f"{text} per {base:,}" if key == "net_benefit" else text
+
+
+def drift_warning(changes: Mapping[str, tuple[float, float]], words: Words, base: int) -> Caveat:
+    """From each measure's recorded value and its new one."""
+    moves = [
+        f"{words(WATCHED[key])} has gone from {value_text(key, then, base)} to "
+        f"{value_text(key, now, base)}"
+        for key, (then, now) in changes.items()
+    ]
+    return Caveat(
+        "drift",
+        "The results have drifted from the record",
+        f"{capital(listed(moves))}. That is more than chance would explain.",
+        advice="Find out what has changed, and look at the decision again.",
+    )

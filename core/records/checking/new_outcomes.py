@@ -1,0 +1,70 @@
+"""How new data are read for a review: as the record's were, but without what they need not have."""
+
+from dataclasses import dataclass, replace
+
+from cutline.core import reading
+from cutline.core.data.cohort import Cohort
+from cutline.core.options import DataOptions
+from cutline.core.progress import Progress
+from cutline.core.records.record import Record
+from cutline.core.records.use.applying import NewData
+from cutline.core.records.use.stored_rule import as_recorded
+
+
+@dataclass(frozen=True)
+class NewOutcomes(NewData):
+    outcome: str | None = None
+    positive: str | None = None
+    prevalence: float | None = None
+    join: str | None = None
+    on: str | None = None
+    at: str | None = None
+    """The column of dates by which to follow the rule over time."""
+    every: str | None = None
+
+    def options(self, record: Record) -> DataOptions:
+        """The primary score on every row."""
+        options = super().options(record)
+        options = replace(options, split=None, choose_on=None, report_on=None, comparator=())
+        options = replace(options, declared_labels=None, join=self.join)
+        if self.outcome is not None:
+            options = replace(options, outcome=self.outcome, positive=None)
+        if self.at and options.at and self.at != options.at:
+            options = replace(options, at=self.at, date_order=self.date_order)
+        on = self.on or (self.join and options.on)
+        return replace(options, positive=self.positive or options.positive, on=on)
+
+
+def options_for(
+    record: Record, source: reading.Source, options: DataOptions, progress: Progress
+) -> DataOptions:
+    """Without the recorded columns that the new data lack, and can do without."""
+    from cutline.core.reading.opening import open_study
+
+    by_group = any(trigger.every_group for trigger in record.triggers)
+    is_timed = options.onset or options.per_person in ("first", "last")
+    dispensable = {
+        "weight": (),
+        **({} if by_group else {"group": ("edges",)}),
+        **({} if options.onset or options.per_person else {"person": ()}),
+        **({} if is_timed else {"at": ("clock", "date_order")}),
+        "model_column": ("model_values",),
+    }
+    if not (named := {x: more for x, more in dispensable.items() if getattr(options, x)}):
+        return options
+    table = open_study(source, options, progress)
+    for option, dependents in named.items():
+        if not table.matches(getattr(options, option)):
+            options = options.without(option, *dependents)
+    return options
+
+
+def with_recorded_labels(record: Record, cohort: Cohort) -> Cohort:
+    wider, left_out = cohort.with_unscored, cohort.left_out
+    return replace(
+        cohort,
+        covariates=as_recorded(record, cohort.covariates),
+        with_unscored=wider and with_recorded_labels(record, wider),
+        left_out=left_out
+        and replace(left_out, covariates=as_recorded(record, left_out.covariates)),
+    )

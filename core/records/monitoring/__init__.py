@@ -1,0 +1,1 @@
+"""A recorded rule over time: each period against the recorded values."""

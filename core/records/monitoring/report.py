@@ -1,0 +1,172 @@
+"""All that `review` gives: the new outcomes as a whole and, with dates, period by period."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from cutline.core import reading
+from cutline.core.caching import lazy
+from cutline.core.data.caveat import Caveat
+from cutline.core.data.estimate import Estimate, wilson
+from cutline.core.decision.criteria import Finding, status_of
+from cutline.core.errors import CutlineError
+from cutline.core.files import write_together
+from cutline.core.progress import Progress, silent
+from cutline.core.records.checking import review_report, reviewing
+from cutline.core.records.checking.matching import require_known_terms
+from cutline.core.records.checking.new_outcomes import NewOutcomes
+from cutline.core.records.document import blocks, rendering
+from cutline.core.records.document.first_page import CHANGED, rule_in_words
+from cutline.core.records.monitoring import exhibits
+from cutline.core.records.monitoring.dated_rows import dated_rows
+from cutline.core.records.monitoring.monitor import Monitoring, monitor
+from cutline.core.records.monitoring.periods import IN_A_YEAR
+from cutline.core.records.record import Record
+from cutline.core.report import json_report
+from cutline.core.report.figures.figure import Figure
+from cutline.core.report.json_values import Json
+from cutline.core.report.tables.table import Table
+from cutline.core.report.terminal import paragraph, plain_table, plain_warning
+from cutline.core.report.text.words import joined
+
+SUFFIXES = (".pdf", ".html")
+
+
+@dataclass(frozen=True, eq=False)
+class ReviewReport:
+    record: Record
+    name: str
+    """Of the new data."""
+    overall: reviewing.Review | None
+    """None until both outcomes have been seen."""
+    over_time: Monitoring | None = None
+
+    @lazy
+    def findings(self) -> list[Finding]:
+        """Before the outcomes, only a trigger on the share flagged can be judged."""
+        if self.overall is not None or self.over_time is None:
+            return self.overall.findings if self.overall else []
+        whole, found = self.over_time.whole, []
+        for trigger in self.record.triggers:
+            estimate = Estimate()
+            if trigger.measure == "flagged" in whole.results and not trigger.every_group:
+                share, confidence = (
+                    whole.results["flagged"].value,
+                    self.record.choice.settings.confidence,
+                )
+                size = whole.size / self.over_time.design_effect
+                estimate = wilson(share * size, size, confidence)
+            found.append(Finding(trigger, status_of(trigger, estimate), estimate))
+        return found
+
+    @property
+    def has_fired(self) -> bool:
+        return any(each.status == "not met" for each in self.findings)
+
+    @property
+    def drifted(self) -> list[str]:
+        """By period if there are any, since their limits allow for all the looks."""
+        if self.over_time is None or self.record.data_options.time:
+            by_period = self.over_time.drifted if self.over_time else []
+            return list(
+                dict.fromkeys([*by_period, *(self.overall.drifted if self.overall else ())])
+            )
+        return self.over_time.drifted
+
+    @property
+    def summary(self) -> str:
+        drift = "The results have clearly drifted." * bool(self.drifted)
+        if self.over_time and self.drifted == self.over_time.drifted:
+            drift = exhibits.summary(self.over_time)
+        return joined(drift, review_report.triggers_summary(self.findings))
+
+    @lazy
+    def warnings(self) -> list[Caveat]:
+        overall = self.overall.warnings if self.overall else [CHANGED] * (not self.record.is_intact)
+        if self.over_time is None:
+            return overall
+        keeps_drift = bool(self.record.data_options.time)
+        rest = [each for each in overall if keeps_drift or each.code != "drift"]
+        every = (*exhibits.warnings(self.over_time), *rest, *self.over_time.notes)
+        return list({(each.code, each.title, each.message): each for each in every}.values())
+
+    @property
+    def tables(self) -> list[Table]:
+        by_period = [exhibits.table(self.over_time)] if self.over_time else []
+        return [*by_period, *(review_report.tables(self.overall) if self.overall else ())]
+
+    @lazy
+    def figures(self) -> list[Figure]:
+        return exhibits.figures(self.over_time) if self.over_time else []
+
+    def as_text(self) -> str:
+        first = paragraph(f"Record {self.record.short_digest} on {self.name}.", self.summary)
+        parts = [first, *map(plain_table, self.tables), *map(plain_warning, self.warnings)]
+        return "\n\n".join(parts)
+
+    def as_json(self) -> Json:
+        triggers = [json_report.finding(x, fired=x.status == "not met") for x in self.findings]
+        return {
+            "record": self.record.digest,
+            **(review_report.as_json(self.overall) if self.overall else {}),
+            **({"monitoring": exhibits.as_json(self.over_time)} if self.over_time else {}),
+            "drifted": self.drifted,
+            "triggers": triggers,
+            "warnings": [json_report.warning(each) for each in self.warnings],
+        }
+
+    def document(self) -> blocks.Document:
+        record, charts = self.record, tuple(map(blocks.Chart, self.figures))
+        drift = tuple(each for each in self.warnings if each.code == "drift")
+        first: list[blocks.Block] = [blocks.Verdict(self.summary, ""), blocks.Notices(drift)]
+        plots = (blocks.Paragraph(exhibits.READING, "muted"), blocks.Plots(charts))
+        others = blocks.Notices(tuple(each for each in self.warnings if each not in drift))
+        sections = (
+            *[blocks.Section("Over time", plots)] * bool(charts),
+            blocks.Section("The figures", tuple(blocks.Grid(x, numeric=True) for x in self.tables)),
+            *[blocks.Section("Bear in mind", (others,))] * bool(others.items),
+        )
+        return blocks.Document(
+            kicker=f"Review of decision record {record.short_digest}",
+            title="Is the rule still working?",
+            subtitle=f"The rule: {rule_in_words(record)}.\nNew data: {self.name}.",
+            footer=f"Review of decision record {record.short_digest}",
+            first_page=tuple(first[: 1 + bool(drift)]),
+            sections=sections,
+            runs_on=True,
+        )
+
+    def save(self, paths: Sequence[Path], paper: str = "a4") -> None:
+        """Their names end in one of `SUFFIXES`."""
+        write = {".pdf": rendering.document_as_pdf, ".html": rendering.document_as_html}
+        write_together({path: write[path.suffix.lower()](self.document(), paper) for path in paths})
+
+
+def review(
+    record: Record, source: reading.Source, new: NewOutcomes, progress: Progress = silent
+) -> ReviewReport:
+    if new.at is None and new.every is None:
+        overall = reviewing.review(record, source, new, progress)
+        return ReviewReport(record, overall.decision.analysis.cohort.origin.name, overall)
+    require_known_terms(record)
+    _check(record, new)
+    rows = dated_rows(record, source, new, progress)
+    over_time, outcomes = monitor(record, rows, new.every or "month"), rows.event[rows.known]
+    if (outcomes.any() and not outcomes.all()) or rows.has_follow_up:
+        whole = replace(new, date_order=new.date_order if record.data_options.at else None)
+        return ReviewReport(
+            record, rows.name, reviewing.review(record, source, whole, progress), over_time
+        )
+    return ReviewReport(record, rows.name, None, over_time)
+
+
+def _check(record: Record, new: NewOutcomes) -> None:
+    if new.every not in (None, *IN_A_YEAR):
+        raise CutlineError(f"There is no period “{new.every}”. They are: {', '.join(IN_A_YEAR)}.")
+    if not (new.at or record.data_options.at):
+        raise CutlineError("A column must give each row's date.", "Choose it with {at}.")
+    if new.prevalence is not None:
+        raise CutlineError(
+            "Each period's own prevalence is checked, so the periods cannot be reweighted.",
+            "Leave out {prevalence}, or {at} and {every}.",
+        )

@@ -1,0 +1,54 @@
+"""Which new rows would alert, once the silence and any onset are allowed for."""
+
+import numpy as np
+
+from cutline.core import reading
+from cutline.core.arrays import Integers
+from cutline.core.data.covariates import Covariates
+from cutline.core.data.timelines import NO_TIME, end_to_end, in_ticks, unsilenced
+from cutline.core.policy.policy import UNDECIDED, YES_OR_NO
+from cutline.core.records.record import Record
+
+SILENCED, AFTER_ONSET = "silenced", "after onset"
+
+
+def alert_names(record: Record) -> tuple[str, ...]:
+    """The actions, and then the two reasons for which a high score raises no alert."""
+    actions = record.choice.actions
+    return (*(("no alert", "alert") if actions == YES_OR_NO else actions), SILENCED, AFTER_ONSET)
+
+
+def first_values(read: "reading.NewScores", covariates: Covariates) -> Covariates:
+    """A person keeps the cut-off of their first known group, as in the study."""
+    from cutline.core.reading.people.person_rows import PersonRows
+
+    if read.people is None or read.timing is None:
+        return covariates
+    people = PersonRows.of(read.people.codes, read.timing.at.ticks)
+    return people.first_values(covariates).take(read.people.codes)
+
+
+def alerting(record: Record, read: "reading.NewScores", reached: Integers) -> Integers:
+    """From the action that each row's score reaches to its place among the `alert_names`."""
+    from cutline.core.reading.people.person_rows import PersonRows
+
+    assert read.people is not None
+    assert read.timing is not None
+    ids, at, onset, actions = (
+        read.people.codes,
+        read.timing.at,
+        read.timing.onset,
+        len(record.choice.actions),
+    )
+    people = PersonRows.of(ids, at.ticks)
+    is_placed = at.known & (ids >= 0)
+    onsets = onset.ticks[people.first(onset.known)][ids] if onset else NO_TIME
+    is_late = is_placed & (at.ticks >= onsets)
+    marks = np.where(reached > 0, np.where(is_placed, actions, UNDECIDED), reached)
+    for action in range(1, actions):
+        order, sizes = people.kept(is_placed & ~is_late & (reached >= action))
+        if len(rows := np.arange(len(ids))[order]):
+            starts = np.append(0, np.cumsum(sizes[sizes > 0]))
+            ticks = at.ticks[rows] + np.repeat(end_to_end(at.ticks[rows], starts), np.diff(starts))
+            marks[rows[unsilenced(ticks, starts, in_ticks(record.choice.silence))]] = action
+    return np.where(is_late, actions + 1, marks)

@@ -1,0 +1,1 @@
+"""Alerts and capacity in words, tables, plots and JSON."""

@@ -1,0 +1,176 @@
+"""What counts as caught, how many alerts that takes, and what a capacity does to the cut-off."""
+
+import math
+
+from cutline.core.decision.alerts.capacity import calendar_of
+from cutline.core.decision.alerts.counting import Alerts
+from cutline.core.decision.alerts.workload import Workload, workload_of
+from cutline.core.decision.decision import Decision
+from cutline.core.options import Settings
+from cutline.core.options.durations import duration_text
+from cutline.core.report.text import numbers
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.sentences import cutoff_text
+from cutline.core.report.text.words import Words, joined
+
+LONG_STAYS = "The longer {a_person} stays, the higher their highest score is likely to be."
+CARE_GIVEN = (
+    "Care that was given in time may have prevented an onset, making a true alert look false."
+)
+# By whether there is a window, and whether there is a lead.
+_IN_TIME = {
+    (True, True): "between {window} and {lead} before onset",
+    (True, False): "in the {window} before onset",
+    (False, True): "at least {lead} before onset",
+    (False, False): "at any time before onset",
+}
+
+
+def in_time(settings: Settings) -> str:
+    """As in "in the 12 hours before onset"."""
+    window, lead = (duration_text(each or 0) for each in (settings.window, settings.lead))
+    template = _IN_TIME[settings.window is not None, bool(settings.lead)]
+    return template.format(window=window if settings.lead else window.removeprefix("1 "), lead=lead)
+
+
+def caught(settings: Settings, words: Words) -> str:
+    return words(
+        "{A_case} counts as caught if the score reaches the cut-off {when}. {A_person} without "
+        "{condition} counts as falsely alerted if it ever does.",
+        when=in_time(settings),
+    )
+
+
+def silenced(silence: float | None, words: Words) -> str:
+    if not silence:
+        return "Every score that reaches the cut-off raises an alert."
+    template = "After an alert, the same {person} raises no other for {silence}."
+    return words(template, silence=duration_text(silence))
+
+
+def definitions(decision: Decision) -> str:
+    """Empty without timelines."""
+    if decision.analysis.cohort.timelines is None:
+        return ""
+    words = words_of(decision)
+    return joined(
+        caught(decision.analysis.settings, words), silenced(decision.choice.silence, words)
+    )
+
+
+def rate(value: float, bound: float | None = None) -> str:
+    """Of alerts, with enough digits to be read against a bound."""
+    return numbers.beside(numbers.short(value, 2), value, () if bound is None else (bound,))
+
+
+def a_day(decision: Decision, count: str) -> str:
+    """As in "20 alerts a day" or "20 referrals a day"."""
+    words = words_of(decision.at_step(0))
+    if words.counts == "timelines":
+        return f"{count} {'alert' if count == '1' else 'alerts'} a day"
+    return words("1 {action} a day" if count == "1" else "{count} {actions} a day", count=count)
+
+
+def capacity_a_day(decision: Decision) -> str:
+    return a_day(decision, numbers.short(decision.choice.capacity or 0))
+
+
+def per_day(decision: Decision, workload: Workload) -> str:
+    return a_day(decision, rate(workload.per_day or 0, workload.capacity))
+
+
+def warning_time(alerts: Alerts) -> tuple[str, str]:
+    """The median, and the middle half. Both are empty if no case is caught."""
+    if math.isnan(alerts.lead_time[1]):
+        return "", ""
+    low, median, high = (duration_text(each, roughly=True) for each in alerts.lead_time)
+    if low.split()[1].rstrip("s") == high.split()[1].rstrip("s"):
+        low = low.split()[0]
+    return median, f"{low} to {high}"
+
+
+def _daily(decision: Decision, workload: Workload) -> str:
+    calendar, words = calendar_of(decision.analysis), words_of(decision)
+    if workload.per_day is None:
+        return ""
+    if decision.choice.volume is None and calendar:
+        template = "Over the {days:,} days in the file, that is about {load}."
+        return words(template, days=calendar.days, load=per_day(decision, workload))
+    people = words.counted(float(f"{workload.people_a_day:.3g}"), "person")
+    return f"With {people} a day, that is about {per_day(decision, workload)}."
+
+
+def against_capacity(decision: Decision) -> str:
+    """On how many of the file's days it was exceeded. Empty without dates or a capacity."""
+    workload = decision.choice.capacity and workload_of(decision)
+    if not workload or (exceeded := workload.days_exceeded) is None or workload.on_each_day is None:
+        return ""
+    return (
+        f"The capacity of {capacity_a_day(decision)} would have been exceeded on "
+        f"{f'{exceeded:,}' if exceeded else 'none'} of the file's {len(workload.on_each_day):,} "
+        f"days, and the busiest would have had {numbers.count(workload.on_each_day.max())}."
+    )
+
+
+def burden(decision: Decision) -> str:
+    """The alerts that it takes, and how long before onset they come."""
+    workload, words = workload_of(decision), words_of(decision)
+    if workload is None or (alerts := workload.alerts) is None:
+        return against_capacity(decision)
+    if not alerts.total:
+        return "It raises no alerts."
+    raised = "It raises {often} alerts per 100 {person}-days"
+    often = alerts.per_100_person_days
+    if math.isnan(often):
+        raised, often = "It raises {often} alerts per 100 {people}", 100 * alerts.per_person
+    median, middle = warning_time(alerts)
+    return joined(
+        words(
+            raised + (", or {each} for each {case} caught." if alerts.caught else "."),
+            often=rate(often),
+            each=rate(alerts.per_case_caught),
+        ),
+        _daily(decision, workload),
+        against_capacity(decision),
+        f"Among the caught, the warning is typically {median} (the middle half: {middle})."
+        * bool(median),
+    )
+
+
+def capacity_reason(decision: Decision) -> str:
+    """Empty without a capacity."""
+    decision = decision.at_step(0)
+    if decision.choice.capacity is None or not decision.cutoffs:
+        return ""
+    most, uncapped = f"We can handle at most {capacity_a_day(decision)}", decision.cutoff.uncapped
+    if uncapped is None:
+        workload = workload_of(decision)
+        is_beyond = workload is None or workload.is_beyond_capacity
+        return f"{most}." if is_beyond else f"{most}, and this rule keeps within that."
+    called_for = f"a cut-off of {cutoff_text(decision.analysis.primary.units, uncapped)}"
+    if math.isinf(uncapped.level):
+        called_for = "acting on everyone"
+    kept = "the best one" if uncapped.definition.maximises else "the nearest one"
+    return (
+        f"Those costs alone would call for {called_for}. {most}, so we took {kept} that keeps "
+        "within that."
+    )
+
+
+def figures(decision: Decision) -> tuple[tuple[str, str], ...]:
+    """For the window, each as a value and what it is. They are dots while a drag waits for them."""
+    workload, words = workload_of(decision), words_of(decision)
+    alerts = workload.alerts if workload else None
+    names = ["alerts a day", words("per 100 {person}-days"), words("for each {case} caught")]
+    if workload is None or alerts is None:
+        return tuple((numbers.PENDING, name) for name in (*names, "of warning"))
+    values = workload.per_day, alerts.per_100_person_days, alerts.per_case_caught
+    shown = [
+        "–" if value is None or math.isnan(value) else rate(value, bound)
+        for value, bound in zip(values, (workload.capacity, None, None), strict=True)
+    ]
+    if workload.per_day is None:
+        shown[0], names[0] = rate(100 * alerts.per_person), words("alerts per 100 {people}")
+    median, middle = warning_time(alerts)
+    warning = median or "–", f"of warning ({middle})" if median else "of warning"
+    return (*zip(shown, names, strict=True), warning)

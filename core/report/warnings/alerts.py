@@ -1,0 +1,92 @@
+"""What the counts of alerts can hide, and a capacity that is not kept."""
+
+from collections.abc import Iterator
+
+from cutline.core.data.caveat import Caveat
+from cutline.core.decision.alerts.capacity import calendar_of
+from cutline.core.decision.alerts.workload import workload_of
+from cutline.core.decision.decision import Decision
+from cutline.core.report.alerts import sentences
+from cutline.core.report.text.people import words_of
+
+MANY_SILENCED = 0.2
+"""As a share of the cases caught."""
+LONGEST_CALENDAR = 20
+"""In years. Dates that span more have probably been shifted, to hide who people are."""
+
+
+def beyond_capacity(decision: Decision) -> Iterator[Caveat]:
+    workload = decision.choice.capacity and workload_of(decision)
+    if not workload or not workload.is_beyond_capacity:
+        return
+    first = decision.at_step(0)
+    advice = "Raise the cut-off, or set it by your costs, which the capacity then limits."
+    if first.cutoff.definition.basis == "preference":
+        advice = "Raise the cut-offs until it fits, with a margin."
+    yield Caveat(
+        "over-capacity",
+        "The rule goes beyond the capacity",
+        f"It leads to about {sentences.per_day(first, workload)}, and the capacity is "
+        f"{sentences.capacity_a_day(first)}.",
+        advice=advice,
+    )
+
+
+def shifted_dates(decision: Decision) -> Iterator[Caveat]:
+    choice, calendar = decision.choice, calendar_of(decision.analysis)
+    is_used = choice.volume is None and (choice.capacity or decision.analysis.cohort.timelines)
+    if calendar and is_used and (years := calendar.days / 365.25) > LONGEST_CALENDAR:
+        yield Caveat(
+            "shifted-dates",
+            f"The dates span {years:.0f} years",
+            "If they were shifted to hide who people are, the numbers a day are far too low.",
+            advice="State the volume, which then takes the place of the calendar.",
+        )
+
+
+def no_window(decision: Decision) -> Iterator[Caveat]:
+    if decision.analysis.cohort.timelines and decision.analysis.settings.window is None:
+        yield Caveat(
+            "no-window",
+            "No window is set",
+            words_of(decision)(
+                "So {a_case} counts as caught however long before the onset the score was high."
+            ),
+            advice="Set the longest warning that would still be useful.",
+        )
+
+
+def unscored_cases(decision: Decision) -> Iterator[Caveat]:
+    model, words = decision.analysis.primary, words_of(decision)
+    if model.units.lowest is not None and (count := model.at(model.units.lowest).fn):
+        yield Caveat(
+            "no-score-in-time",
+            f"{words.counted(count, 'case')} had no score in time",
+            f"They had none {sentences.in_time(decision.analysis.settings)}, so they count as "
+            "missed at every cut-off.",
+        )
+
+
+def silenced_catches(decision: Decision) -> Iterator[Caveat]:
+    workload = decision.choice.silence and workload_of(decision)
+    alerts, words = workload.alerts if workload else None, words_of(decision.at_step(0))
+    if alerts and 0 < MANY_SILENCED * alerts.caught <= alerts.caught_but_silenced:
+        yield Caveat(
+            "caught-but-silenced",
+            "The silence hides many of the catches",
+            f"Of the {words.counted(alerts.caught, 'case')} that count as caught, "
+            f"{alerts.caught_but_silenced:,} would raise no alert in time, because an earlier one "
+            "had silenced it.",
+            advice="Try a shorter silence.",
+        )
+
+
+def limits_of_a_study(decision: Decision) -> Iterator[Caveat]:
+    """They hold of any such data, so they are for whoever signs, and not among the warnings."""
+    options, words = decision.origin.options, words_of(decision)
+    if options.onset:
+        message = words(f"{sentences.LONG_STAYS} {sentences.CARE_GIVEN}")
+        yield Caveat("past-alerts", "Past data are only a guide to live alerts", message)
+    elif options.per_person == ("min" if options.lower_is_positive else "max"):
+        message = words("The more scores {a_person} has, the worse their worst is likely to be.")
+        yield Caveat("worst-score", words("{People} with many scores are flagged more"), message)

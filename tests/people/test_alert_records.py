@@ -1,0 +1,93 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import cutline
+from cutline import CutlineError
+from tests.people.timelines import TIMED, by_loop, dated, stays
+from tests.records.making import pages_of
+
+STAYS = stays()
+
+
+def recorded(frame=STAYS, **choice):
+    asked = {"window": "12h", "lead": "1h", "silence": "4h", "bootstrap": 20} | (
+        choice or {"threshold": 0.3}
+    )
+    return cutline.read(frame, **TIMED).decide(**asked).record("Agreed.")
+
+
+def test_page_one_states_the_definitions_and_the_burden(tmp_path):
+    recorded(cost_ratio=9, volume="10/day", capacity=15).save(tmp_path / "r.pdf")
+    first, *others = pages_of(tmp_path / "r.pdf")
+    for said in (
+        "between 12 hours and 1 hour before onset",
+        "raises no other for 4 hours",
+        "We can handle at most 15 alerts a day",
+        "alerts per 100 person-days",
+        "The longer a person stays",
+        "Review and sign-off",
+    ):
+        assert said in first
+    assert "Caught against alerts" in " ".join(others)
+    assert "P00" not in str(cutline.load_record(tmp_path / "r.pdf").to_dict())
+
+
+def test_it_verifies_on_the_same_timelines_and_on_no_others():
+    record = recorded()
+    assert record.verify(STAYS[::-1]) == []
+    low = STAYS.index[STAYS["risk"].lt(0.1) & STAYS["onset_hour"].isna()][0]
+    for column, change in (("risk", 0.01), ("hour", 0.5)):
+        changed = STAYS.astype({column: float})
+        changed.loc[low, column] += change
+        assert record.verify(changed)[0].startswith("fingerprint")
+
+
+def test_scores_stored_in_single_precision_verify_once_widened():
+    single = STAYS.astype({"risk": np.float32})
+    assert recorded(single).verify(single.astype({"risk": float})) == []
+
+
+@pytest.mark.parametrize("frame", [STAYS, dated(STAYS)], ids=["hours", "dates"])
+def test_apply_marks_the_rows_that_would_alert(run, tmp_path, frame):
+    recorded(frame).save(tmp_path / "r.json")
+    frame.to_csv(tmp_path / "new.csv", index=False)
+    assert run("apply r.json new.csv --out marked.csv")[0] == 0
+    expected = pd.Series(np.where(STAYS["risk"] >= 0.3, "silenced", "no alert"))
+    expected[STAYS["hour"] >= STAYS["onset_hour"]] = "after onset"
+    marked = pd.read_csv(tmp_path / "marked.csv")["action"]
+    alerts = by_loop(STAYS, [0.3], silence=4)["rows"]
+    # Of two scores at one time, either may be the one that alerts.
+    found = STAYS[marked == "alert"]
+    assert sorted(zip(found["patient"], found["hour"], strict=True)) == sorted(
+        (x.patient, x.hour) for x in alerts
+    )
+    assert marked.replace("alert", "silenced").tolist() == expected.tolist()
+
+
+def test_new_rows_need_no_onset_and_may_have_several_actions_and_groups():
+    cuts = [{"F": 0.25, "M": 0.3}, {"F": 0.4, "M": 0.45}]
+    record = recorded(action=["wait", "review", "call"], by="sex", cut=cuts)
+    marked = pd.Series(record.apply(STAYS.drop(columns="onset_hour")))
+    unending = STAYS.assign(onset_hour=np.nan)
+    assert marked.isin(["review", "call"]).sum() == by_loop(unending, cuts, silence=4)["total"]
+    assert marked.eq("call").sum() == by_loop(unending, cuts[1:], silence=4)["total"]
+
+
+def test_scores_alone_cannot_say_what_alerts():
+    record = recorded()
+    with pytest.raises(CutlineError, match=r"goes by .patient. and .hour."):
+        record.apply([0.1, 0.9])
+    with pytest.raises(CutlineError, match="each row's person and time"):
+        record.apply(STAYS[["risk"]])
+
+
+def test_the_sql_says_how_many_alerts_to_expect():
+    total = by_loop(STAYS, [0.3], silence=4)["total"]
+    assert f"4 hours after an alert: that should leave {total} alerts" in recorded().sql_notes()[0]
+
+
+def test_a_review_counts_new_stays_by_the_recorded_window_and_silence():
+    review = recorded().review(new := stays(seed=1)).to_dict()
+    expected = by_loop(new, [0.3], 12, 1, 4)
+    assert (review["point"]["tp"], review["alerts"]["total"]) == (expected["tp"], expected["total"])

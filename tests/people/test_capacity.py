@@ -1,0 +1,104 @@
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import cutline
+from cutline import CutlineError
+from tests.desktop.ward import simulated_ward
+from tests.people.timelines import TIMED, by_loop, dated, stays, warnings_in
+
+WARD = simulated_ward(500)
+
+
+def decided(frame=WARD, data=None, **choice):
+    study = cutline.read(frame, **(data or {"outcome": "outcome", "score": "risk"}))
+    return study.decide(**({"bootstrap": 0, "cost_ratio": 19, "volume": "100/day"} | choice))
+
+
+def test_the_cut_off_is_raised_just_as_far_as_the_capacity_needs():
+    decision = decided(capacity="20/day")
+    assert decision.tp + decision.fp == 100 == (WARD["risk"] >= decision.threshold).sum()
+    assert decision.to_dict()["capacity"]["threshold_by_costs"] == 0.05
+    assert "We can handle at most 20 flags a day" in " ".join(str(decision).split())
+
+
+def test_it_is_a_ceiling_and_not_a_quota():
+    free, limited = decided(cost_ratio=1), decided(cost_ratio=1, capacity="90/day")
+    assert (limited.threshold, limited.tp, limited.fp) == (0.5, free.tp, free.fp)
+    assert not limited.to_dict()["capacity"]["is_binding"]
+
+
+def test_the_lowest_cost_is_sought_among_the_cut_offs_that_fit():
+    decision, case = decided(capacity="140/week", rule="min-cost"), WARD["outcome"] == 1
+    flagged = (WARD["risk"] >= each for each in WARD["risk"])
+    best = max((x & case).sum() - (x & ~case).sum() / 19 for x in flagged if x.sum() <= 100)
+    assert decision.tp - decision.fp / 19 == pytest.approx(best)
+
+
+def test_a_round_cut_off_keeps_within_it():
+    decision = decided(capacity=20, rule="min-cost", round_to=0.05)
+    assert round(decision.threshold / 0.05, 9).is_integer()
+    assert decision.tp + decision.fp <= 100
+
+
+def test_acting_on_everyone_cannot_win_when_it_does_not_fit():
+    asked = {"cost_ratio": 200, "bootstrap": 200}
+    result = decided(capacity=5, **asked).to_dict()
+    chances = {each["kind"]: each["chance_best"] for each in result["policies"]}
+    assert (chances["everyone"], chances["model"]) == (0, 1)
+    assert "no-benefit" not in warnings_in(result)
+
+
+@pytest.mark.parametrize(
+    "choice", [{"threshold": 0.05, "rule": "fixed"}, {"rule": "min-sensitivity:0.95"}]
+)
+def test_a_typed_cut_off_or_a_target_stays_and_is_warned_of(choice):
+    limited = decided(capacity=5, **choice)
+    assert limited.threshold == decided(**choice).threshold
+    assert "the capacity is 5 flags a day" in warnings_in(limited.to_dict())["over-capacity"]
+
+
+def test_it_needs_costs_and_a_number_of_people():
+    with pytest.raises(CutlineError, match=r"how many people come in a day.*volume"):
+        decided(capacity=5, volume=None)
+    with pytest.raises(CutlineError, match="no costs were stated"):
+        decided(capacity=5, cost_ratio=None)
+
+
+def test_with_dates_the_days_beyond_it_are_counted():
+    days = pd.Timestamp("2026-01-01") + pd.to_timedelta(np.arange(500) % 25 * 2, "D")
+    data = {"outcome": "outcome", "score": "risk", "at": "seen"}
+    decision = decided(WARD.assign(seen=days), data, capacity=2, volume=None)
+    daily = Counter(days[WARD["risk"] >= decision.threshold])
+    capacity = decision.to_dict()["capacity"]
+    assert (capacity["days"], capacity["per_day"]) == (49, pytest.approx(daily.total() / 49))
+    assert capacity["days_exceeded"] == sum(each > 2 for each in daily.values()) > 0
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("cuts", [["ratio:19"], ["ratio:19", "ratio:1.5"]])
+def test_the_recorded_alerts_keep_within_it(seed, cuts):
+    frame = stays(seed).assign(
+        risk=lambda x: x["risk"] + np.random.default_rng(0).random(len(x)) / 100
+    )
+    asked = {"action": ["wait", "review", "call"][: len(cuts) + 1], "cut": cuts, "cost_ratio": None}
+    record = decided(frame, TIMED, capacity=120, silence="4h", **asked).record("Agreed.").to_dict()
+    cutoffs, people = [x["threshold"] for x in record["cutoffs"]], record["evaluation"]["data"]["n"]
+    assert 100 < 100 * by_loop(frame, cutoffs, silence=4)["total"] / people <= 120
+
+
+def test_alerts_a_day_come_from_the_calendar_unless_a_volume_is_stated():
+    frame = stays()
+    timed = dated(frame, lambda x: x)
+    rows = [row.Index for row in by_loop(frame, [0.3], silence=4)["rows"]]
+    days = timed["hour"][~(frame["hour"] >= frame["onset_hour"])].dt.normalize()
+    asked = {"threshold": 0.3, "rule": "fixed", "silence": "4h", "capacity": 6}
+    result = decided(timed, TIMED, volume=None, **asked).to_dict()
+    assert result["alerts"]["per_day"] == pytest.approx(
+        len(rows) / ((days.max() - days.min()).days + 1)
+    )
+    assert result["capacity"]["days_exceeded"] == (days[rows].value_counts() > 6).sum()
+    stated = decided(timed, TIMED, **asked).to_dict()
+    assert stated["alerts"]["per_day"] == pytest.approx(100 * len(rows) / stated["data"]["n"])

@@ -1,0 +1,171 @@
+import json
+
+import pandas as pd
+import pytest
+
+import cutline
+from cutline.core.decision.alerts import workload
+from cutline.core.examples import EXAMPLES
+from cutline.core.options import DataOptions
+from tests.people.test_monitoring import year
+from tests.people.test_repeats import visits
+from tests.people.test_two_files import LONG, OUTCOMES, SCORES
+from tests.people.timelines import TIMED, by_loop, dated, stays
+
+(SEPSIS,) = (each.path for each in EXAMPLES if each.key == "sepsis")
+
+
+@pytest.fixture
+def opened(window, tmp_path):
+    def opened(frame, data=None, **choice):
+        frame.to_csv(tmp_path / "rows.csv", index=False)
+        return window.open(tmp_path / "rows.csv", data, **({"bootstrap": 20} | choice))
+
+    return opened
+
+
+def choose(window, name, caption):
+    """From a list of presets, whose box then shows the value that is in use."""
+    window.select(name, caption, stays=False)
+    assert window.find(name).currentText() == caption
+
+
+def test_with_the_mouse_alone_the_sepsis_file_becomes_a_record_within_a_capacity(
+    window, person, tmp_path
+):
+    window.open(SEPSIS)
+    assert (window.decision, window.find("import_ok").isEnabled()) == (None, False)
+    assert "“patient” repeat" in window.text("import_rows_question")
+    window.select("import_rows_answer", "Scores over time", stays=False)
+    assert window.text("import_status").startswith("1,500 people, of whom 129 have an onset")
+    window.click("import_ok")
+
+    for name, caption in {
+        "window": "12 hours",
+        "silence": "8 hours",
+        "volume": "50",
+        "capacity": "20",
+    }.items():
+        choose(window, f"alerts_{name}", caption)
+    window.drag("cost_slider", *(window.place("cost_slider", ratio) for ratio in (5, 40)))
+    assert float(window.text("alerts_value_0")) <= 20
+
+    window.command("record")
+    window.click("record_agree")
+    person.files.append(tmp_path / "sepsis.json")
+    window.click("record_save")
+    record = json.loads((tmp_path / "sepsis.json").read_text("utf-8"))
+    alerts = by_loop(pd.read_csv(SEPSIS), [record["cutoffs"][0]["threshold"]], 12, 0, 8)["total"]
+    assert (record["status"], 19.5 < 50 * alerts / 1500 <= 20) == ("final", True)
+    assert cutline.load_record(tmp_path / "sepsis.pdf").verify(SEPSIS) == []
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"),
+    [
+        ("Different people", "257 people"),
+        ("Repeats: count", "257 rows from 80 people"),
+        ("Repeats: take each person's h", "80 people"),
+    ],
+)
+def test_the_answer_about_the_rows_is_used_and_remembered(opened, second, tmp_path, answer, status):
+    window = opened(visits().drop(columns="other"))
+    window.select("import_rows_answer", answer, stays=False)
+    assert window.text("import_status").startswith(status)
+    window.click("import_ok")
+    again = second().open(tmp_path / "rows.csv", bootstrap=0)
+    assert again.decision.sample.size == window.decision.sample.size
+
+
+def test_a_long_file_is_read_from_the_import_screen_and_can_be_changed_there(opened):
+    window = opened(LONG)
+    window.select("import_rows_answer", "One for each person and model", stays=False)
+    window.click("import_ok")
+    window.command("import")
+    window.click("import_ok")
+    assert [each.name for each in window.decision.sample.models] == ["old", "new"]
+
+
+def test_a_second_file_is_joined_from_the_import_screen_and_found_again(
+    opened, person, second, tmp_path
+):
+    OUTCOMES.to_csv(tmp_path / "outcomes.csv", index=False)
+    window = opened(SCORES, cost_ratio=4)
+    person.files += [tmp_path / "outcomes.csv", tmp_path / "r.json"]
+    window.click("import_join")
+    assert "5 of the 190 in rows.csv are not in outcomes.csv" in window.text("import_cautions")
+    window.click("import_ok")
+    window.command("record")
+    window.click("record_agree")
+    window.click("record_save")
+    assert second().open(tmp_path / "r.json").decision.sample.size == 185
+
+
+def test_the_order_of_day_and_month_is_asked(opened):
+    window = opened(
+        dated(stays(), lambda x: f"{x:%d/%m/%Y %H:%M}", days=5),
+        DataOptions(**TIMED | {"score": ("risk",)}),
+    )
+    assert "day or the month first" in window.text("import_status")
+    window.select("import_date_order", "The day first")
+    window.click("import_ok")
+    assert window.decision.analysis.cohort.timelines is not None
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+def test_alerts_follow_a_drag_or_are_plainly_awaited(opened, monkeypatch, is_large):
+    monkeypatch.setattr(workload, "LIVE_ROWS", 100 if is_large else 10_000)
+    window = opened(
+        frame := stays(), DataOptions(**TIMED | {"score": ("risk",)}), cost_ratio=9, silence=4.0
+    )
+    window.command("alerts")
+
+    def expected():
+        counted = by_loop(frame, [window.decision.printed.threshold], silence=4)
+        return f"{counted['per_100_person_days']:.0f}"
+
+    before, point = window.text("alerts_value_1"), window.place("burden_plot", 100, 0.5)
+    window.press("burden_plot", point)
+    assert window.text("alerts_value_1") == ("…" if is_large else expected())
+    window.release("burden_plot", point)
+    assert before != window.text("alerts_value_1") == expected()
+
+
+def test_a_window_can_be_typed_refused_and_undone(opened):
+    window = opened(frame := stays(), DataOptions(**TIMED | {"score": ("risk",)}), threshold=(0.3,))
+    for typed in ("90 min", "soon"):
+        window.find("alerts_window").setEditText(typed)
+        window.find("alerts_window").lineEdit().editingFinished.emit()
+        window.settle()
+        assert window.find("alerts_window").currentText() == "1.5 hours"
+        assert window.decision.point.counts.tp == by_loop(frame, [0.3], window=1.5)["tp"]
+    window.command("undo")
+    assert window.decision.point.counts.tp == by_loop(frame, [0.3])["tp"]
+
+
+def test_someone_with_one_row_a_person_sees_none_of_it(window, ward):
+    window.open(ward[0], bootstrap=0).command("import")
+    names = (
+        "alerts_bar",
+        "import_rows_question",
+        "import_per_person",
+        "import_person",
+        "import_join",
+    )
+    assert [name for name in names if window.shows(name)] == []
+
+
+def test_a_record_is_followed_over_time_even_before_outcomes(opened, person, tmp_path):
+    window = opened(year(0)[["risk", "outcome"]], cost_ratio=9)
+    year(1)[["seen", "risk"]].to_csv(tmp_path / "new.csv", index=False)
+    person.files += [tmp_path / "r.json", tmp_path / "new.csv", tmp_path / "review.html"]
+    window.command("record")
+    window.click("record_agree")
+    window.click("record_save")
+    window.command("review")
+    window.select("review_at", "seen")
+    window.select("review_every", "Each quarter")
+    assert window.text("record_review_summary").startswith("Over 4 quarters")
+    assert (window.shows("review_plot_0"), window.shows("review_plot_1")) == (True, False)
+    window.click("review_save")
+    assert "Q4 2026" in (tmp_path / "review.html").read_text("utf-8")

@@ -1,0 +1,160 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import betabinom
+
+import cutline
+from cutline import CutlineError
+from cutline.core.data.estimate import wilson
+from cutline.core.data.units import expit
+from cutline.core.records.monitoring import limits
+from tests.people.timelines import TIMED, dated, stays, warnings_in
+from tests.records.making import pages_of
+from tests.simulation.world import WORLD
+
+
+def year(seed, size=3600, factor=1):
+    """From July, the outcome is `factor` times as common as the risks say."""
+    rng = np.random.default_rng(seed)
+    risk = expit(WORLD.sample(rng, size)[0]).round(4)
+    seen = pd.Timestamp("2026-01-01") + pd.to_timedelta(rng.integers(365, size=size), "D")
+    outcome = rng.random(size) < risk * np.where(seen.month >= 7, factor, 1)
+    return pd.DataFrame({"seen": seen, "risk": risk, "outcome": outcome * 1})
+
+
+@pytest.fixture(scope="module")
+def record():
+    return (
+        cutline.read(year(0)[["risk", "outcome"]])
+        .decide(cost_ratio=9, bootstrap=400)
+        .record("Agreed.")
+    )
+
+
+def periods(record, frame, every="month", **options):
+    result = record.review(frame, at="seen", every=every, **options).to_dict()
+    return result, result["monitoring"]["periods"]
+
+
+@pytest.mark.parametrize(("every", "code"), [("week", "W-SUN"), ("month", "M"), ("quarter", "Q")])
+def test_each_period_s_values_agree_with_pandas(record, every, code):
+    result, found = periods(record, frame := year(1), every)
+    expected = frame.groupby(frame["seen"].dt.to_period(code))
+    assert [each["start"] for each in found] == [
+        f"{x.start_time:%Y-%m-%d}" for x in expected.groups
+    ]
+    for period, (_, rows) in zip(found, expected, strict=True):
+        flag, case = rows["risk"] >= 0.1, rows["outcome"] == 1
+        values = {
+            "flagged": flag.mean(),
+            "prevalence": case.mean(),
+            "oe_ratio": case.sum() / rows["risk"].sum(),
+            "sensitivity": flag[case].mean() if case.any() else None,
+            "net_benefit": (flag & case).mean() - (flag & ~case).mean() / 9,
+        }
+        assert {key: period[key]["value"] for key in values} == pytest.approx(values)
+    assert (result["drifted"], "drift" in warnings_in(result)) == ([], False)
+
+
+def test_the_limits_of_a_share_are_the_beta_binomial_s():
+    assert limits.effective_size(wilson(30, 200, 0.95)) == pytest.approx(200)
+    low, high = betabinom(80, 30.5, 170.5).ppf([0.001, 0.999])
+    assert limits.of_share(0.15, 200, 80, 0.001) == pytest.approx(
+        ((low - 0.5) / 80, (high + 0.5) / 80)
+    )
+
+
+def test_drift_is_placed_in_time(record):
+    result, found = periods(record, year(1, 12_000, factor=2))
+    assert [each["oe_ratio"]["outside"] for each in found] == [False] * 6 + [True] * 6
+    assert "flagged" not in result["drifted"]
+
+
+def test_drift_is_reported_with_no_trigger_and_no_dates_and_the_status_stays_0(
+    run, record, tmp_path
+):
+    record.save(tmp_path / "r.json")
+    year(1, factor=2).query("seen >= '2026-07-01'").to_csv(tmp_path / "new.csv", index=False)
+    status, out, _ = run("review r.json new.csv --json")
+    assert (status, "oe_ratio" in json.loads(out)["drifted"]) == (0, True)
+    assert "clearly drifted" in run("review r.json new.csv")[1]
+    assert record.review(year(1)).to_dict()["drifted"] == []
+
+
+@pytest.mark.parametrize("outcomes", [{}, {"outcome": np.nan}], ids=["no column", "empty"])
+def test_before_any_outcome_the_share_acted_on_is_checked(record, outcomes):
+    frame = year(1)[["seen", "risk"]].assign(**outcomes)
+    frame.loc[frame["seen"].dt.month == 12, "risk"] **= 0.5
+    result, found = periods(record, frame)
+    assert [each["flagged"]["outside"] for each in found] == [False] * 11 + [True]
+    assert (result["drifted"], "outcomes-awaited" in warnings_in(result)) == (["flagged"], True)
+
+
+def test_a_trigger_on_the_share_acted_on_needs_no_outcomes():
+    triggers = [{"measure": "flagged", "at_most": 0.1}, {"measure": "sensitivity", "at_least": 0.5}]
+    record = (
+        cutline.read(year(0)).decide(cost_ratio=9, bootstrap=0).record("Agreed.", triggers=triggers)
+    )
+    result, _ = periods(record, year(1)[["seen", "risk"]])
+    assert [each["status"] for each in result["triggers"]] == ["not met", "uncertain"]
+
+
+def test_cases_that_come_in_first_are_not_taken_for_drift(record):
+    frame = year(1)
+    frame["outcome"] = frame["outcome"].mask(
+        (frame["seen"].dt.month == 12) & (frame["outcome"] == 0)
+    )
+    result, found = periods(record, frame)
+    assert found[-1]["prevalence"] == {"value": 1, "low": None, "high": None, "outside": False}
+    assert result["drifted"] == []
+
+
+def test_a_period_may_have_no_cases_or_no_one(record):
+    frame = year(1, 240).query("seen.dt.month != 3")
+    frame = frame.assign(outcome=frame["outcome"] * (frame["seen"].dt.month != 5))
+    result, found = periods(record, frame)
+    assert (found[2]["n"], found[4]["positives"], found[4]["sensitivity"]["value"]) == (0, 0, None)
+    assert result["drifted"] == []
+    assert periods(record, frame.assign(outcome=0))[0]["monitoring"]["all"]["prevalence"]["outside"]
+
+
+def test_stays_are_dated_by_their_first_score():
+    record = (
+        cutline.read(dated(stays()), **TIMED)
+        .decide(threshold=0.3, window="12h", bootstrap=20)
+        .record("Agreed.")
+    )
+    new = dated(stays(1), days=40)
+    for frame in (new, new.drop(columns="onset_hour")):
+        found = record.review(frame, every="month").to_dict()["monitoring"]["periods"]
+        assert [each["start"] for each in found] == ["2026-03-01", "2026-04-01"]
+    assert [each["n"] for each in found] == [51, 9]
+
+
+def test_it_is_saved_as_a_pdf_or_a_web_page(run, record, tmp_path):
+    record.save(tmp_path / "r.json")
+    year(1, factor=3).to_csv(tmp_path / "<new>.csv", index=False)
+    assert run("review r.json <new>.csv --at seen --every quarter --out m.pdf m.html")[0] == 0
+    for text in (" ".join(pages_of(tmp_path / "m.pdf")), (tmp_path / "m.html").read_text("utf-8")):
+        assert ("there is clear drift in" in text, "Q3 2026" in text) == (True, True)
+    assert "<new>" not in text
+    assert "exists" in run("review r.json <new>.csv --at seen --out m.pdf")[2]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"every": "month"}, "each row's date"),
+        ({"at": "count"}, "holds no dates"),
+        ({"at": "seen", "every": "day"}, "week, month, quarter"),
+        ({"at": "seen", "prevalence": 0.1}, "cannot be reweighted"),
+        ({"at": "long ago", "every": "week"}, "the limit is 530"),
+    ],
+)
+def test_what_cannot_be_followed_is_refused(record, options, cause):
+    frame = year(1, 200).assign(count=np.arange(200) * 3)
+    frame["long ago"] = frame["seen"].mask(frame.index == 0, pd.Timestamp("1990-01-01"))
+    with pytest.raises(CutlineError, match=cause):
+        record.review(frame, **options)

@@ -1,0 +1,130 @@
+"""The window, the silence and the capacity, above the alerts that the cut-off comes to."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from cutline.core.caching import cached
+from cutline.core.data.timelines import Timelines
+from cutline.core.decision.alerts.capacity import calendar_of, people_a_day
+from cutline.core.decision.alerts.workload import workload_of
+from cutline.core.decision.decision import Decision
+from cutline.core.options import IN_A_YEAR, parse_capacity
+from cutline.core.options.durations import duration_text, parse_duration
+from cutline.core.report.alerts import sentences
+from cutline.core.report.text import numbers
+from cutline.core.report.text.people import words_of
+from cutline.widgets.controls.basic import column, named, row
+from cutline.widgets.controls.painted import Card, OneLine
+from cutline.widgets.controls.presets import Presets
+from cutline.widgets.painting import SMALL
+from cutline.widgets.requests import Requests
+
+MEANINGS = {
+    "window": "The longest warning that is still useful",
+    "lead": "The shortest warning that is still useful",
+    "silence": "After an alert, how long the same person raises no other",
+    "volume": "How many new people come in a day",
+    "capacity": "The most alerts that can be handled in a day. It limits what the costs call for",
+}
+HOURS = (1, 2, 4, 6, 8, 12, 24, 48, 72, 168)
+DAYS = (1, 7, 14, 30, 60, 90, 180, 365.25, 730.5)
+LONG_WATCH = 45
+"""Where people are typically watched for this many days, the lengths on offer are in days."""
+COUNTS = (1, 2, 5, 10, 20, 30, 50, 100, 200, 500, 1000)
+NONE = "none"
+
+
+@cached
+def _lengths(timelines: Timelines) -> dict[str, float | None]:
+    is_long = np.median(timelines.watched) >= LONG_WATCH
+    hours = [24 * each for each in DAYS] if is_long else HOURS
+    return {duration_text(each): float(each) for each in hours}
+
+
+class AlertsBar(Card):
+    _decision: Decision
+
+    def __init__(self, requests: Requests) -> None:
+        super().__init__()
+        self.setObjectName("alerts_bar")
+        self._requests = requests
+        self._shown_for: object = None
+        a_day = partial(parse_capacity, usual="day")
+        self._boxes = {x: self._box(x, parse_duration) for x in ("window", "lead", "silence")}
+        self._boxes |= {x: self._box(x, a_day) for x in ("volume", "capacity")}
+        self._titles = {name: OneLine("muted", SMALL) for name in MEANINGS}
+        self._values = [named(OneLine(scale=1.1, bold=True), f"alerts_value_{x}") for x in range(4)]
+        self._names = [OneLine("muted", SMALL).live() for _ in self._values]
+        controls = (row(self._titles[x], (self._boxes[x], 1), gap=4) for x in MEANINGS)
+        figures = (
+            row(x, (name, 1), gap=4) for x, name in zip(self._values, self._names, strict=True)
+        )
+        layout = column(
+            row(*((each, 1) for each in controls), gap=10),
+            row(*zip(figures, (6, 5, 7, 7), strict=True), gap=10),
+            gap=3,
+        )
+        layout.setContentsMargins(10, 5, 10, 4)
+        self.setLayout(layout)
+        self.hide()
+
+    def _box(self, name: str, parse: Callable[[str], float]) -> Presets:
+        commit, refuse = partial(self._set, name), self._requests.refused.emit
+        return Presets(f"alerts_{name}", MEANINGS[name], parse, commit, refuse)
+
+    def show_decision(self, decision: Decision) -> None:
+        self._decision, choice, timelines = (
+            decision,
+            decision.choice,
+            decision.analysis.cohort.timelines,
+        )
+        self.setVisible(timelines is not None)
+        if timelines is None:
+            return
+        stated = choice.settings, choice.silence, choice.volume, choice.capacity
+        if self._shown_for != (shown_for := (words_of(decision), stated)):
+            self._shown_for = shown_for
+            self._show_controls(decision, timelines)
+        workload = workload_of(decision)
+        is_over = workload is not None and workload.is_beyond_capacity
+        for place, (value, name) in enumerate(sentences.figures(decision)):
+            self._values[place].set_text(value, "bad" if is_over and not place else "ink")
+            self._names[place].set_text(name)
+
+    def _show_controls(self, decision: Decision, timelines: Timelines) -> None:
+        choice, analysis = decision.choice, decision.analysis
+        titles = "Window", "Lead", "Silence", "{People} a day", "Most alerts a day"
+        for title, text in zip(self._titles.values(), titles, strict=True):
+            title.set_text(words_of(decision)(text))
+        lengths = {"window": choice.settings.window, "lead": choice.settings.lead}
+        for name, hours in (lengths | {"silence": choice.silence}).items():
+            shown = duration_text(hours) if hours else NONE
+            self._boxes[name].offer({NONE: None, **_lengths(timelines)}, shown)
+        counts = {str(each): float(each) for each in COUNTS}
+        unstated = "as in file" if calendar_of(analysis) else "not set"
+        volume = choice.volume and choice.volume / IN_A_YEAR["day"]
+        for name, empty, count in (
+            ("volume", unstated, volume),
+            ("capacity", "no limit", choice.capacity),
+        ):
+            shown = numbers.short(count, 4).replace(",", "") if count else empty
+            self._boxes[name].offer({empty: None, **counts}, shown)
+        self._boxes["capacity"].setEnabled(people_a_day(analysis, choice) is not None)
+
+    def _set(self, name: str, value: float | None) -> None:
+        choice = self._decision.choice
+        if name == "volume":
+            yearly = None if value is None else value * IN_A_YEAR["day"]
+            choice = choice.with_volume(yearly, self._decision.analysis.cohort)
+        elif name == "capacity":
+            choice = replace(choice, capacity=value)
+        elif name == "silence":
+            choice = replace(choice, silence=value or None)
+        elif name == "lead":
+            choice = replace(choice, settings=replace(choice.settings, lead=value or None))
+        else:
+            choice = replace(choice, settings=replace(choice.settings, window=value))
+        self._requests.chosen.emit(choice)
