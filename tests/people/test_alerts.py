@@ -38,9 +38,10 @@ def test_with_no_window_any_score_before_onset_counts_and_a_warning_says_so():
     assert "no-window" in warnings_in(result)
 
 
-def test_each_action_keeps_its_own_silence():
+@pytest.mark.parametrize("seed", range(4))
+def test_each_action_keeps_its_own_silence(seed):
     asked = {"action": ["wait", "review", "call"], "cut": [0.25, 0.4], "window": "12h"}
-    result = evaluated(frame := stays(), silence="6h", **asked)
+    result = evaluated(frame := stays(seed), silence="6h", **asked)
     agrees(result, by_loop(frame, [0.25, 0.4], window=12, silence=6))
     calls = by_loop(frame, [0.4], silence=6)["total"]
     assert [x["total"] for x in result["alerts"]["actions"]] == [
@@ -90,8 +91,9 @@ def test_a_score_in_which_lower_is_worse_gives_the_same_alerts():
 @pytest.mark.parametrize("round_to", [None, 0.05])
 def test_no_rule_catches_a_case_that_had_no_score_in_time(rule, round_to):
     frame = stays()
-    result = evaluated(frame, cost_ratio=500, rule=rule, round_to=round_to, window="4h", lead="3h")
-    unscored = by_loop(frame, [0], window=4, lead=3)["fn"]
+    frame["risk"] = frame["risk"].where(frame["onset_hour"].notna(), frame["risk"] / 3)
+    result = evaluated(frame, cost_ratio=500, rule=rule, round_to=round_to, window="6h", lead="4h")
+    unscored = by_loop(frame, [0], window=6, lead=4)["fn"]
     assert 0 < unscored <= result["models"][0]["point"]["fn"]
     assert warnings_in(result)["no-score-in-time"].startswith(f"{unscored} cases had no score")
 
@@ -207,3 +209,14 @@ def test_a_choice_that_makes_no_sense_is_refused(choice, cause):
 def test_lengths_of_time_need_timelines(option):
     with pytest.raises(CutlineError, match="for alerts"):
         cutline.from_arrays([0, 1], [0.1, 0.9]).decide(threshold=0.5, **{option: "1h"})
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_higher_cut_off_never_raises_more_alerts(seed):
+    """The search for a capacity relies on it. Alerts in the window can rise, but not the total."""
+    study = cutline.read(stays(seed), **TIMED)
+    results = (
+        study.decide(threshold=x / 50, silence="7h", bootstrap=0).to_dict() for x in range(1, 30)
+    )
+    totals = [each["alerts"]["total"] for each in results]
+    assert totals == sorted(totals, reverse=True)

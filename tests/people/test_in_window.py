@@ -63,8 +63,8 @@ def test_with_the_mouse_alone_the_sepsis_file_becomes_a_record_within_a_capacity
 @pytest.mark.parametrize(
     ("answer", "status"),
     [
-        ("Different people", "257 people"),
-        ("Repeats: count", "257 rows from 80 people"),
+        ("Different people", "255 people"),
+        ("Repeats: count", "255 rows from 80 people"),
         ("Repeats: take each person's h", "80 people"),
     ],
 )

@@ -57,7 +57,8 @@ def by_loop(frame, cutoffs, window=math.inf, lead=0, silence=0):
             continue
         hours += rows[-1].hour - rows[0].hour
         own = [each[sex] if isinstance(each, dict) else each for each in cutoffs]
-        raised = {row.Index: row for each in own for row in alerts_of(rows, each, silence)}.values()
+        every = [row for each in own for row in alerts_of(rows, each, silence)]
+        raised = {row.hour if silence else row.Index: row for row in every}.values()
         alerting += raised
         if math.isnan(onset):
             counts["fp" if raised else "tn"] += 1

@@ -64,7 +64,7 @@ class AlertsBar(Card):
         )
         layout = column(
             row(*((each, 1) for each in controls), gap=10),
-            row(*zip(figures, (6, 5, 7, 7), strict=True), gap=10),
+            row(*zip(figures, (5, 5, 5, 8), strict=True), gap=10),
             gap=3,
         )
         layout.setContentsMargins(10, 5, 10, 4)
@@ -96,7 +96,7 @@ class AlertsBar(Card):
 
     def _show_controls(self, decision: Decision, timelines: Timelines) -> None:
         choice, analysis = decision.choice, decision.analysis
-        titles = "Window", "Lead", "Silence", "{People} a day", "Most alerts a day"
+        titles = "Window", "Lead", "Silence", "{People} a day", "Capacity a day"
         for title, text in zip(self._titles.values(), titles, strict=True):
             title.set_text(words_of(decision)(text))
         lengths = {"window": choice.settings.window, "lead": choice.settings.lead}

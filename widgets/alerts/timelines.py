@@ -12,7 +12,7 @@ from cutline.widgets.theme import colour, line_height
 PAD = 12
 MOST_POINTS = 600
 """Of one line. A longer timeline is drawn through every so many of its scores."""
-KEY = "Shaded: the window. Dashed: the cut-off. Large dots alert; small ones are silenced."
+KEY = "Shaded: window. Dashed: cut-off. Large dots alert; small are silenced."
 
 
 class TimelinesView(Card):

@@ -50,6 +50,9 @@ class Alerts:
     def _by_step(self) -> list[Integers]:
         timelines, is_counted = self.timelines, self.weight > 0
         raised = (timelines.alerting(self.column, each, self.silence) for each in self.levels)
+        if self.silence and len(self.levels) > 1:
+            # Scores that share a time raise one alert between them, in whatever order they came.
+            raised = (timelines.ticks.searchsorted(timelines.ticks[each]) for each in raised)
         return [x if is_counted.all() else x[is_counted[timelines.owners(x)]] for x in raised]
 
     @lazy

@@ -185,7 +185,9 @@ class _Reduction:
         shift = end_to_end(ticks, starts)
         ticks = ticks + np.repeat(shift, np.diff(starts))
         repeats = int(np.count_nonzero(ticks[1:] == ticks[:-1]))
-        self._notes += _repeated_times(repeats, "Each counts, and can raise an alert.")
+        self._notes += _repeated_times(
+            repeats, "Each counts, but with a silence they raise only one alert."
+        )
         groups = next(iter(everyone.factors), None)
         return Timelines(
             starts,

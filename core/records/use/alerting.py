@@ -51,4 +51,10 @@ def alerting(record: Record, read: "reading.NewScores", reached: Integers) -> In
             starts = np.append(0, np.cumsum(sizes[sizes > 0]))
             ticks = at.ticks[rows] + np.repeat(end_to_end(at.ticks[rows], starts), np.diff(starts))
             marks[rows[unsilenced(ticks, starts, in_ticks(record.choice.silence))]] = action
+    if record.choice.silence and actions > 2:
+        # Scores that share a time raise one alert between them, for the strongest action.
+        raised = np.flatnonzero((marks > 0) & (marks < actions))
+        raised = raised[np.argsort(-marks[raised], kind="stable")]
+        _, first = np.unique([ids[raised], at.ticks[raised]], axis=1, return_index=True)
+        marks[np.delete(raised, first)] = actions
     return np.where(is_late, actions + 1, marks)

@@ -55,6 +55,15 @@ def scale(decision: Decision) -> float:
     return people_a_day(decision.analysis, decision.choice) or 100
 
 
+def _along_curve(decision: Decision) -> float:
+    """About where the first cut-off lies on the axis, without counting its alerts."""
+    levels, per_person, _ = curve(decision.analysis.reported, decision.choice.silence)
+    if len(levels) < 2:
+        return 0.0
+    level = decision.at_step(0).cutoff.level
+    return scale(decision) * float(np.interp(-level, -levels[1:], per_person[1:]))
+
+
 @cached
 def _figure(
     analysis: Analysis,
@@ -62,25 +71,32 @@ def _figure(
     silence: float | None,
     people: float | None,
     capacity: float | None,
+    end: float,
 ) -> Figure:
     _, per_person, caught = curve(analysis.reported, silence)
-    x = per_person * (people or 100)
-    reach = max(x[caught.searchsorted(REACH * caught[-1])], 1.15 * min(capacity or 0, x[-1]))
     across = "Alerts a day" if people else words("Alerts per 100 {people}")
     limit = [straight((capacity, capacity), (0, 1), "capacity")] if capacity else []
     return Figure(
         "Caught against alerts",
         "",
-        Axis(across, 0, numbers.round_up(reach or 1, (1, 1.5, 2, 3, 4, 5, 6, 8, 10))),
+        Axis(across, 0, end),
         Axis("Caught in time", 0, 1.04, percent=True),
-        (*limit, Line(x, caught, model_colour(analysis))),
+        (*limit, Line(per_person * (people or 100), caught, model_colour(analysis))),
         question="What does each catch cost?",
     )
 
 
 def figure(decision: Decision, options: PlotOptions) -> Figure:
     analysis, choice, words = decision.analysis, decision.choice, words_of(decision.at_step(0))
-    return _figure(analysis, words, choice.silence, people_a_day(analysis, choice), choice.capacity)
+    _, per_person, caught = curve(analysis.reported, choice.silence)
+    x = per_person * scale(decision)
+    usual = max(x[caught.searchsorted(REACH * caught[-1])], 1.15 * min(choice.capacity or 0, x[-1]))
+    end = numbers.round_up(usual or 1, (1, 1.5, 2, 3, 4, 5, 6, 8, 10))
+    workload = workload_of(decision)
+    marker = workload.per_person * scale(decision) if workload else _along_curve(decision)
+    end = numbers.round_up(1.05 * marker) if marker > end else end
+    people = people_a_day(analysis, choice)
+    return _figure(analysis, words, choice.silence, people, choice.capacity, end)
 
 
 def marks(decision: Decision, options: PlotOptions) -> Marks:
@@ -88,9 +104,7 @@ def marks(decision: Decision, options: PlotOptions) -> Marks:
     first, workload = decision.at_step(0), workload_of(decision)
     caught = first.point.value("sensitivity")
     if workload is None:
-        levels, per_person, _ = curve(decision.analysis.reported, decision.choice.silence)
-        about = float(np.interp(-first.cutoff.level, -levels[1:], per_person[1:]))
-        return Marks(Spot(about * scale(decision), caught), summary="The alerts are being counted")
+        return Marks(Spot(_along_curve(decision), caught), summary="The alerts are being counted")
     x, share = workload.per_person * scale(decision), numbers.percent(caught)
     alerts = sentences.rate(x, workload.capacity)
     unit = "a day" if workload.people_a_day else words_of(first)("per 100 {people}")

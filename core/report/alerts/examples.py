@@ -13,7 +13,7 @@ from cutline.core.evidence.sample import Sample
 from cutline.core.options.durations import duration_text
 from cutline.core.report.text.people import words_of
 
-RANKS = {True: (0.85, 0.55, 0.25), False: (0.75,)}
+RANKS = {True: (0.88, 0.3), False: (0.96, 0.4)}
 """By outcome: where those shown stand among their like, from the lowest score to the highest."""
 NEAR = 12
 """Of this many people around each rank, the one shown has the most usual number of scores."""

@@ -39,6 +39,8 @@ def _timing_table(decision: Decision, workload: Workload) -> Table:
         caught=words.counted(alerts.caught, "case"),
         count=alerts.caught_but_silenced,
     )
+    if not alerts.caught_but_silenced:
+        hidden = words("Every {case} caught raised an alert in time, despite the silence.")
     own = "An alert for one action does not silence one for a stronger action."
     has_silence = bool(decision.choice.silence)
     note = joined(hidden * has_silence, own * (has_silence and len(decision.steps) > 1))

@@ -101,6 +101,9 @@ def _benefits(decision: Decision, *, in_file: bool) -> tuple[str, str]:
     if current is not None and current.kind == "comparator":
         others = [current, comparison.best_default]
 
+    if not comparison.can_act_on_all:
+        others = [each for each in others if each is not comparison.everyone]
+
     def benefit(value: float) -> str:
         return numbers.fixed(value, decimals) if per_person else words.amount(value)
 
