@@ -72,7 +72,7 @@ def _rate(text: str, usual: str) -> tuple[float, float]:
     number, _, period = re.sub(r"\s+(per|an?|each)\s+", "/", text.lower()).partition("/")
     if (period := period.strip().removesuffix("s") or usual) not in IN_A_YEAR:
         raise CutlineError(
-            f"“{text}” should be a number of people a {' or '.join(IN_A_YEAR)}, such as 20/day."
+            f"“{text}” should be so many a day, week, month or year, such as 20/day."
         )
     return parse_float(number), IN_A_YEAR[period]
 

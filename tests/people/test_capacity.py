@@ -6,6 +6,7 @@ import pytest
 
 import cutline
 from cutline import CutlineError
+from cutline.core.report.tables.cutoff_tables import gap_explanation, rules_table
 from tests.desktop.ward import simulated_ward
 from tests.people.timelines import TIMED, by_loop, dated, stays, warnings_in
 
@@ -102,3 +103,11 @@ def test_alerts_a_day_come_from_the_calendar_unless_a_volume_is_stated():
     assert result["capacity"]["days_exceeded"] == (days[rows].value_counts() > 6).sum()
     stated = decided(timed, TIMED, **asked).to_dict()
     assert stated["alerts"]["per_day"] == pytest.approx(100 * len(rows) / stated["data"]["n"])
+
+
+def test_a_cut_off_that_it_limits_is_not_put_down_to_the_costs():
+    decision = decided(WARD, capacity=5)._decision
+    hints = [row.cells[0].note for row in rules_table(decision).rows if row.key]
+    assert hints[0] == "limited by the capacity"
+    assert "beyond the capacity" in hints
+    assert "Your costs say" not in gap_explanation(decision)

@@ -65,7 +65,7 @@ class Grid:
 
 @dataclass(frozen=True)
 class Chart:
-    """A plot that no record stores, drawn just as it is."""
+    """A plot over time, which no record stores."""
 
     figure: Figure
 

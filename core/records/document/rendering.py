@@ -69,10 +69,10 @@ def as_svg(picture: Picture, fonts: tuple[str, ...] = SANS) -> str:
     return _drawn(picture.figure(), picture.marks, fonts)
 
 
-def _drawn(figure: Figure, marks: Marks, fonts: tuple[str, ...]) -> str:
+def _drawn(figure: Figure, marks: Marks, fonts: tuple[str, ...], *, flat: bool = False) -> str:
     from cutline.core.report.render import svg
 
-    drawn = svg.as_svg(figure, marks, fonts)
+    drawn = svg.as_svg(figure, marks, fonts, flat=flat)
     # Within a figure, typst cannot take a sequence of characters from a fallback font.
     return with_emoji_apart(drawn) if fonts == SERIF else drawn
 
@@ -86,7 +86,7 @@ def _plain(value: Any, fonts: tuple[str, ...]) -> Any:
         }
     if isinstance(value, Chart):
         alt = _plain(value.figure.title, fonts)
-        return {"svg": _drawn(value.figure, Marks(), fonts), "alt": alt, "reading": ""}
+        return {"svg": _drawn(value.figure, Marks(), fonts, flat=True), "alt": alt, "reading": ""}
     if isinstance(value, Crowd):
         return {"svg": value.svg, **_plain(value.card, fonts)}
     if is_dataclass(value):

@@ -74,11 +74,16 @@ class ReviewReport:
         return self.over_time.drifted
 
     @property
-    def summary(self) -> str:
+    def verdicts(self) -> tuple[str, str]:
+        """On drift, and on the triggers."""
         drift = "The results have clearly drifted." * bool(self.drifted)
         if self.over_time and self.drifted == self.over_time.drifted:
             drift = exhibits.summary(self.over_time)
-        return joined(drift, review_report.triggers_summary(self.findings))
+        return drift, review_report.triggers_summary(self.findings)
+
+    @property
+    def summary(self) -> str:
+        return joined(*self.verdicts)
 
     @lazy
     def warnings(self) -> list[Caveat]:
@@ -118,7 +123,8 @@ class ReviewReport:
     def document(self) -> blocks.Document:
         record, charts = self.record, tuple(map(blocks.Chart, self.figures))
         drift = tuple(each for each in self.warnings if each.code == "drift")
-        first: list[blocks.Block] = [blocks.Verdict(self.summary, ""), blocks.Notices(drift)]
+        lines = [*filter(None, self.verdicts), ""]
+        first: list[blocks.Block] = [blocks.Verdict(*lines[:2]), blocks.Notices(drift)]
         plots = (blocks.Paragraph(exhibits.READING, "muted"), blocks.Plots(charts))
         others = blocks.Notices(tuple(each for each in self.warnings if each not in drift))
         sections = (

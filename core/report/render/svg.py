@@ -22,7 +22,7 @@ try:
 finally:
     logging.getLogger("matplotlib").removeHandler(_QUIET)
 
-WIDTH, HEIGHT = 380, 290
+WIDTH, HEIGHT, FLAT = 380, 290, 205
 TEXT, LINE = 12, 15
 LEFT, RIGHT, BOTTOM = 56, 18, 40
 HALO = {"stroke": "#fff", "stroke-width": "3", "opacity": "0.85", "aria-hidden": "true"}
@@ -57,7 +57,7 @@ class _Renderer(RendererSVG):
         super().draw_text(gc, x, y, s, prop, *more, **how)
 
 
-def _page(figure: Figure, marks: Marks) -> matplotlib.figure.Figure:
+def _page(figure: Figure, marks: Marks, usual: int) -> matplotlib.figure.Figure:
     """The title, the note and the legend, placed in points from the top left, over the plot."""
     page, muted = matplotlib.figure.Figure(dpi=72), colour_of("muted")
     down = matplotlib.transforms.Affine2D()
@@ -73,7 +73,7 @@ def _page(figure: Figure, marks: Marks) -> matplotlib.figure.Figure:
         page.add_artist(Line2D([x + 1, x + 12], [y - 4] * 2, c=colour, lw=2.4, transform=down))
         page.text(x + 17, y, name, color=colour, transform=down)
         x += width
-    height = max(HEIGHT, y + 10 + HEIGHT // 2 + BOTTOM)
+    height = max(usual, y + 10 + usual // 2 + BOTTOM)
     page.set_size_inches(WIDTH / 72, height / 72)
     down.scale(1, -1).translate(0, height)
     page.subplots_adjust(LEFT / WIDTH, BOTTOM / height, 1 - RIGHT / WIDTH, 1 - (y + 10) / height)
@@ -88,12 +88,12 @@ def _page(figure: Figure, marks: Marks) -> matplotlib.figure.Figure:
     return page
 
 
-def as_svg(figure: Figure, marks: Marks, fonts: tuple[str, ...]) -> str:
+def as_svg(figure: Figure, marks: Marks, fonts: tuple[str, ...], *, flat: bool = False) -> str:
     """The same figure always gives the same text, whatever the user's matplotlib settings."""
     description = printable(". ".join(filter(None, (figure.title, marks.summary))))
     # The salt makes the clip path's id repeatable, and unlike those of a page's other figures.
     with _ONE_AT_A_TIME, matplotlib.rc_context(STYLE | {"svg.hashsalt": description}):
-        page, written = _page(figure, marks), io.StringIO()
+        page, written = _page(figure, marks, FLAT if flat else HEIGHT), io.StringIO()
         renderer = _Renderer(WIDTH, height := round(page.bbox.height), written)
         renderer.fonts = fonts
         page.draw(renderer)

@@ -118,6 +118,10 @@ def _columns(decision: Decision, first: str) -> tuple[Column, ...]:
 def _hint(decision: Decision, alternative: Alternative | Unavailable) -> str:
     words = words_of(decision)
     if isinstance(alternative, Alternative):
+        if alternative.cutoff.uncapped:
+            return "limited by the capacity"
+        if decision.cutoffs and alternative.cutoff.level < decision.cutoff.lowest:
+            return "beyond the capacity"
         if (implied := alternative.implied_ratio) > 0:
             return f"as if the cost ratio were {numbers.short(implied, 2)}"
         if not alternative.rule.also and (
@@ -194,6 +198,8 @@ def gap_explanation(decision: Decision) -> str:
     found = {each.rule: each for each in alternatives.available(every)}
     if decision.choice.step.stated is None or MIN_COST not in found:
         return ""
+    if any(each.cutoff.uncapped for each in found.values()):
+        return "The rules that follow your costs go no further than the capacity allows."
     units = decision.analysis.primary.units
     texts = {rule: sentences.cutoff_text(units, each.cutoff) for rule, each in found.items()}
     lowest = f"The lowest cost in this sample is at {texts[MIN_COST]}, partly by luck."
