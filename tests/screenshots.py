@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from cutline.core.examples import EXAMPLES
-from cutline.core.options import Assumptions, ChoiceOptions
+from cutline.core.options import Assumptions, ChoiceOptions, Settings
 from tests.driver import Driver
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
@@ -65,6 +65,14 @@ def take(window):
     window.controller.opener.open_example(diabetes, pathway)
     window.settle()
     save_dialog("pathway", "pathway", "pathway")
+
+    (sepsis,) = (each for each in EXAMPLES if each.key == "sepsis")
+    local = Assumptions(volume=50 * 365.25, capacity=20, silence=8, same_prevalence=True)
+    alerts = ChoiceOptions(cost_ratio=40, assumptions=local, settings=Settings(window=12))
+    window.controller.opener.open_example(sepsis, alerts)
+    window.settle()
+    window.command("alerts")
+    save("alerts", window.shell)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import shutil
 from argparse import ArgumentParser
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import cutline
@@ -33,7 +34,9 @@ def commands(page):
 def folder(tmp_path, monkeypatch):
     """With the files that the manual speaks of."""
     for seed, name in enumerate(("scores.csv", "new-scores.csv", "new-outcomes.csv")):
-        simulated_ward(300, seed)[["outcome", "risk"]].to_csv(tmp_path / name, index=False)
+        ward = simulated_ward(300, seed)[["outcome", "risk"]]
+        seen = pd.date_range("2026-01-01", periods=300)
+        (ward.assign(seen=seen) if seed else ward).to_csv(tmp_path / name, index=False)
     shutil.copytree(ROOT / "resources" / "examples", tmp_path / "resources" / "examples")
     monkeypatch.chdir(tmp_path)
 

@@ -7,6 +7,7 @@ from cutline import CutlineError
 from cutline.core.data.estimate import wilson
 from cutline.core.data.units import expit
 from tests.people.timelines import warnings_in
+from tests.records.making import edit
 from tests.simulation.world import World
 
 USED = {"outcome": "outcome", "score": "risk"}
@@ -209,3 +210,13 @@ def test_one_score_for_each_person_agrees_with_pandas(summary):
     for part in ("point", "measures"):
         for key in expected["models"][0][part].keys() - {"corrected"}:
             assert found["models"][0][part][key] == pytest.approx(expected["models"][0][part][key])
+
+
+def test_an_earlier_record_that_missed_the_repeats_verifies_and_is_told(run, tmp_path):
+    visits().to_csv(tmp_path / "rows.csv", index=False)
+    run("record rows.csv --score risk --cost-ratio 4 --rationale Agreed --out r.json")
+    edit(tmp_path / "r.json", "provenance.methods", 0, reseal=True)
+    assert "Today it would warn: Some people" not in run("verify r.json rows.csv")[1]
+    edit(tmp_path / "r.json", "evaluation.warnings.0.code", "another", reseal=True)
+    status, said, _ = run("verify r.json rows.csv")
+    assert (status, "Today it would warn: Some people have several rows" in said) == (0, True)

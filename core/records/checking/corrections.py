@@ -27,8 +27,8 @@ NEW_WARNING = "Today it would warn: {title}. {message}"
 
 WARNINGS_SINCE = dict.fromkeys(
     ("bound-not-sure", "fills-capacity", "partial-verification", "censored-at-horizon"), 2
-)
-"""Warnings that an earlier record could not have had, each with the revision that brought it."""
+) | {"repeated-people": 3}
+"""Warnings that an earlier record may lack, each with the revision that brought it."""
 
 
 @dataclass(frozen=True)
@@ -154,10 +154,11 @@ def without_corrections(
             sentences.append(correction.sentence)
         found = [each for each in found if each not in covered]
         places |= {each.place for each in covered}
+    given = {each.get("code") for each in record.evaluation.get("warnings", ())}
     sentences += [
         NEW_WARNING.format(title=each.title, message=each.with_advice)
         for each in caveats(decision)
         if f"warnings.{each.code}" in places
-        or WARNINGS_SINCE.get(each.code, 0) > record.provenance.methods
+        or (WARNINGS_SINCE.get(each.code, 0) > record.provenance.methods and each.code not in given)
     ]
     return found, "\n- ".join([CORRECTED, *sentences]) if sentences else ""

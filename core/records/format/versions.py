@@ -12,7 +12,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.records.format import v1, v2
 
 NEWEST = 2
-METHODS = 2
+METHODS = 3
 """The revision of the methods. Raise it when a file is read, or a result computed, differently."""
 
 Json = dict[str, Any]
