@@ -12,7 +12,7 @@ from cutline.core.decision.comparing.equivalent import fitted_matches
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.measures.model_measures import MODEL_MEASURES
 from cutline.core.evidence.measures.point_measures import POINT_MEASURES
-from cutline.core.records.checking.differences import Difference
+from cutline.core.records.checking.differences import Difference, keyed
 from cutline.core.records.record import Record
 from cutline.core.report.warnings.checks import caveats
 
@@ -154,7 +154,7 @@ def without_corrections(
             sentences.append(correction.sentence)
         found = [each for each in found if each not in covered]
         places |= {each.place for each in covered}
-    given = {each.get("code") for each in record.evaluation.get("warnings", ())}
+    given = keyed(record.evaluation.get("warnings"), "code")
     sentences += [
         NEW_WARNING.format(title=each.title, message=each.with_advice)
         for each in caveats(decision)

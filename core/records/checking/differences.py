@@ -98,9 +98,9 @@ class _Comparison:
             elif inner == "warnings":
                 yield from self._named(_sure_warnings(old), _sure_warnings(new), inner)
             elif inner == "cutoffs":
-                yield from self._objects(_keyed(old, "rule"), _keyed(new, "rule"), inner)
+                yield from self._objects(keyed(old, "rule"), keyed(new, "rule"), inner)
             elif inner == "candidates.models":
-                yield from self._named(_keyed(old, "name"), _keyed(new, "name"), inner)
+                yield from self._named(keyed(old, "name"), keyed(new, "name"), inner)
             else:
                 yield from self.between(old, new, inner, self._slack(key, found, place))
 
@@ -124,13 +124,13 @@ class _Comparison:
         return 0
 
 
-def _keyed(entries: Any, key: str) -> Json:
+def keyed(entries: Any, key: str) -> Json:
     listed = entries if isinstance(entries, list) else []
     return {str(each.get(key)): each for each in listed if isinstance(each, dict)}
 
 
 def _sure_warnings(warnings: Any) -> Json:
-    return {code: {} for code in _keyed(warnings, "code") if code in _SURE_WARNINGS}
+    return {code: {} for code in keyed(warnings, "code") if code in _SURE_WARNINGS}
 
 
 def differences(recorded: Json, found: Json) -> list[Difference]:
