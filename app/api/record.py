@@ -94,6 +94,9 @@ class Record:
         score: str | None = None,
         sheet: str | None = None,
         date_order: str | None = None,
+        person: str | None = None,
+        at: str | None = None,
+        onset: str | None = None,
         out: str | PathLike[str] | None = None,
         force: bool = False,
     ) -> NDArray[Any]:
@@ -110,8 +113,10 @@ class Record:
         from cutline.core.reading.copying import SUFFIXES
 
         record, units = self._record, None if scale is None else parse_scale(scale)
-        order = keywords.parsed({"date_order": date_order}, every_option())
-        new = applying.NewData(score, units, sheet, encoding, **order)
+        timing = {"date_order": date_order, "person": person, "at": at, "onset": onset}
+        new = applying.NewData(
+            score, units, sheet, encoding, **keywords.parsed(timing, every_option())
+        )
         if not isinstance(scores, str | PathLike):
             if out is not None:
                 raise CutlineError("Only a file can be copied.", "Give its path, or omit {out}.")

@@ -55,6 +55,8 @@ def _add_new_data(parser: ArgumentParser) -> None:
     add("--scale", choices=SCALES, help="the score's units here; the cut-off is converted to them")
     for name in ("sheet", "encoding", "date_order"):
         add_flag(add, every_option()[name])
+    for name, whose in (("person", "person's"), ("onset", "onset's")):
+        add_flag(add, every_option()[name], f"the {whose} column, if it has another name here")
 
 
 def record(parser: ArgumentParser) -> None:
@@ -86,6 +88,7 @@ def verify(parser: ArgumentParser) -> None:
 
 def apply(parser: ArgumentParser) -> None:
     _add_new_data(parser)
+    add_flag(parser.add_argument, every_option()["at"], "the time's column, if it has another name")
     parser.add_argument(
         "--out", type=Path, metavar="PATH", required=True, help="the copy, with a flagged column"
     )

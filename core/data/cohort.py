@@ -131,6 +131,8 @@ class Origin:
     """False if that paper's numbers of cases and controls are not known."""
     joined_sha256: str | None = None
     """Of the second file, if there is one."""
+    scored_but_left_out: float = 0
+    """People whom a rule would act on like any others, although they are not in the results."""
     repeats_in: str | None = None
     """A column in which people seem to repeat, although nobody has said so."""
 
@@ -247,8 +249,9 @@ class Cohort:
 
         def highest(column: int, score: Score) -> Score:
             levels, lowest = timelines.highest(column, window, lead), None
-            if (unscored := np.isnan(levels)).any():
-                lowest = timelines.levels[column].min()
+            if (unscored := ~(levels > -np.inf)).any():
+                every = timelines.levels[column]
+                lowest = every.min(where=every > -np.inf, initial=np.inf)
                 levels[unscored] = np.nextafter(lowest, -np.inf, dtype=levels.dtype)
             units = replace(score.units, lowest=None if lowest is None else float(lowest))
             return replace(score, values=units.orient(levels[person]), units=units)

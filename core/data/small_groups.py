@@ -1,17 +1,40 @@
 """Which groups are too small to be shown in a record."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from cutline.core.arrays import Floats
+from cutline.core.arrays import Floats, Integers
 
 SMALLEST = 10
 POOLED = "(pooled groups)"
 
 
-def too_small(sizes: Floats, names: Sequence[str]) -> list[int]:
-    """The places of the groups to pool.
+@dataclass(frozen=True, eq=False)
+class Members:
+    """Each different pair of a person and a group, where someone can be in several."""
+
+    person: Integers
+    group: Integers
+
+    @classmethod
+    def of(cls, person: Integers, group: Integers) -> Self:
+        span = int(group.max()) + 1
+        return cls(*np.divmod(np.unique(person * np.int64(span) + group), span))
+
+    def sizes(self, groups: int = 0) -> Floats:
+        return np.bincount(self.group, minlength=groups).astype(float)
+
+    def in_any(self, groups: list[int]) -> float:
+        return len(np.unique(self.person[np.isin(self.group, groups)]))
+
+
+def too_small(
+    sizes: Floats, names: Sequence[str], in_any: Callable[[list[int]], float] | None = None
+) -> list[int]:
+    """The places of the groups to pool. `in_any` counts their people, if some are in several.
 
     The pool can be had by subtraction, so it too must hold ten people, from two groups or more.
     The next smallest groups join it until it does.
@@ -19,6 +42,6 @@ def too_small(sizes: Floats, names: Sequence[str]) -> list[int]:
     ascending = sorted(np.flatnonzero(sizes).tolist(), key=lambda at: (sizes[at], names[at]))
     hidden = [at for at in ascending if sizes[at] < SMALLEST]
     for at in ascending[len(hidden) :] if hidden else ():
-        if len(hidden) < 2 or sizes[hidden].sum() < SMALLEST:
+        if len(hidden) < 2 or (in_any(hidden) if in_any else sizes[hidden].sum()) < SMALLEST:
             hidden.append(at)
     return hidden

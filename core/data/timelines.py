@@ -53,7 +53,7 @@ class Timelines:
     onset: Integers
     """For each person, shifted in the same way. `NO_TIME` if there was none."""
     levels: tuple[Floats, ...]
-    """On each of a cohort's `tests`."""
+    """On each of a cohort's `tests`. Where a rival has no score, it is minus infinity."""
     clock: str = "hours"
     """The unit of the file's times, or hours for dates."""
     day: Integers | None = None
@@ -61,6 +61,8 @@ class Timelines:
     group_names: tuple[str, ...] = ()
     group: Integers | None = None
     """Each row's own, since people move between wards."""
+    changing: frozenset[str] = frozenset()
+    """The columns, of those that a rule names, whose value changes for many people."""
 
     @property
     def people(self) -> int:

@@ -292,6 +292,13 @@ def _check_alerts(analysis: Analysis, choice: Choice) -> None:
             "A silence is for alerts, which need the times of scores and onsets.",
             "Give {person}, {at} and {onset}.",
         )
+    timelines = analysis.cohort.timelines
+    if timelines and choice.by and choice.by.column in timelines.changing:
+        raise CutlineError(
+            f"“{choice.by.column}” changes over time for many people, and for alerts each person "
+            "has one cut-off throughout. Use a column that stays the same, or give each spell in "
+            "a group an id of its own."
+        )
     if analysis.cohort.timelines and choice.pathway and choice.pathway.branches:
         raise CutlineError(
             "Alerts go by one score over time, so they cannot be combined with a pathway. Work out "

@@ -186,7 +186,9 @@ def _step(options: ChoiceOptions, cohort: Cohort) -> Step:
     if preference is None and first is not None and as_risks[0] and 0 < first < 1:
         preference = Preference.of_risk(first)
         one_risk = len(fixed) == 1 and all(score.units.is_risk for score in scores)
-        if chosen != FIXED and (one_risk or (chosen is not None and len(set(fixed)) == 1)):
+        # A capacity moves a cut-off that follows from costs, and must not move a typed one.
+        follows_costs = one_risk and (chosen is not None or options.assumptions.capacity is None)
+        if chosen != FIXED and (follows_costs or (chosen is not None and len(set(fixed)) == 1)):
             fixed = []
     if fixed and first is not None and chosen not in (None, FIXED):
         raise CutlineError(

@@ -94,7 +94,7 @@ class Model:
 
     @lazy
     def calibration_tests(self) -> tuple[float, float]:
-        return calibration.score_tests(self.distribution.cells, self.stand_for)
+        return calibration.score_tests(self.distribution.cells.scored, self.stand_for)
 
     @lazy
     def roc(self) -> Curve:

@@ -172,7 +172,10 @@ def _timed_columns(table: SourceTable, options: DataOptions) -> dict[str, Any]:
     try:
         found = {x: table.find(getattr(options, x), x) for x in ("person", "at")}
     except CutlineError as error:
-        raise CutlineError(f"Alerts need each row's person and time. {error.cause}") from None
+        raise CutlineError(
+            f"Alerts need each row's person and time. {error.cause}",
+            "If they have other names here, give {person} and {at}.",
+        ) from None
     onset = options.onset or ""
     return found | {"onset": table.find(onset, "onset") if table.matches(onset) else None}
 

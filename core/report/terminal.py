@@ -118,7 +118,9 @@ def _in_detail(decision: Decision) -> str:
     if not decision.cutoffs:
         return ""
     return joined(
-        *(f"Rule: {x.cutoff.rule} ({sentences.rule_in_use(x)})." for x in decision.each_step),
+        *dict.fromkeys(
+            f"Rule: {x.cutoff.rule} ({sentences.rule_in_use(x)})." for x in decision.each_step
+        ),
         f"Exactly: {exact_rule(decision)}",
         matrix(decision).description * (len(decision.steps) == 1),
         paragraph(verdicts.certainty(decision)),

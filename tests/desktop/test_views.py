@@ -224,7 +224,7 @@ def test_every_view_of_every_example_paints_and_is_marked_as_an_example(window, 
     )
     for tab in TABS:
         window.command(tab)
-        window.key("score_slider" if example.rule else "cost_slider", Qt.Key.Key_Right)
+        window.key("score_slider" if "cut" in example.rule else "cost_slider", Qt.Key.Key_Right)
         window.shell.grab()
     assert not window.shows("cover")
 

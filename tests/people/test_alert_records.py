@@ -91,3 +91,18 @@ def test_a_review_counts_new_stays_by_the_recorded_window_and_silence():
     review = recorded().review(new := stays(seed=1)).to_dict()
     expected = by_loop(new, [0.3], 12, 1, 4)
     assert (review["point"]["tp"], review["alerts"]["total"]) == (expected["tp"], expected["total"])
+
+
+def test_new_rows_may_name_their_columns_differently():
+    names = {"person": "mrn", "at": "t", "onset": "t0"}
+    renamed = STAYS.rename(columns={TIMED[role]: name for role, name in names.items()})
+    assert recorded().apply(renamed, **names).tolist() == recorded().apply(STAYS).tolist()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_with_logits_the_recorded_alerts_are_those_of_the_recorded_logit(seed):
+    frame = stays(seed, people=150)
+    frame["risk"] = np.random.default_rng(seed).normal(-4 + 9 * frame["risk"], 0.05)
+    decision = cutline.read(frame, scale="logit", **TIMED).decide(rule="youden", bootstrap=0)
+    own = decision.record("Agreed.").to_dict()["cutoffs"][0]["own_threshold"]
+    assert decision.to_dict()["alerts"]["total"] == by_loop(frame, [own])["total"]

@@ -91,7 +91,7 @@ def test_a_score_in_which_lower_is_worse_gives_the_same_alerts():
 @pytest.mark.parametrize("round_to", [None, 0.05])
 def test_no_rule_catches_a_case_that_had_no_score_in_time(rule, round_to):
     frame = stays()
-    frame["risk"] = frame["risk"].where(frame["onset_hour"].notna(), frame["risk"] / 3)
+    frame["risk"] = frame["risk"].where(frame["onset_hour"].notna(), frame["risk"] * 0.6)
     result = evaluated(frame, cost_ratio=500, rule=rule, round_to=round_to, window="6h", lead="4h")
     unscored = by_loop(frame, [0], window=6, lead=4)["fn"]
     assert 0 < unscored <= result["models"][0]["point"]["fn"]
@@ -118,6 +118,9 @@ SPELLINGS = {
     "timestamps": lambda x: x,
     "day first": lambda x: f"{x:%d/%m/%Y %H:%M}",
     "month first, with am and pm": lambda x: f"{x:%m/%d/%Y %I:%M %p}",
+    "Epic": lambda x: f"{x:%m/%d/%Y %H%M}",
+    "Oracle": lambda x: f"{x:%d-%b-%y %I.%M.%S.%f %p}",
+    "HL7": lambda x: f"{x:%Y%m%d%H%M%S}",
     "SAS": lambda x: f"{x:%d%b%Y:%H:%M:%S}".upper(),
     "through a change of the clocks": lambda x: (
         x.tz_localize("UTC").tz_convert("America/New_York").isoformat()
@@ -220,3 +223,73 @@ def test_a_higher_cut_off_never_raises_more_alerts(seed):
     )
     totals = [each["alerts"]["total"] for each in results]
     assert totals == sorted(totals, reverse=True)
+
+
+def test_a_rival_with_fewer_scores_takes_no_alerts_from_the_primary_model():
+    frame = stays()
+    frame["rival"] = frame["risk"].where(frame.index % 4 == 0)
+    result = evaluated(
+        frame, {"score": ["risk", "rival"]}, threshold=0.3, window="6h", silence="2h"
+    )
+    agrees(result, by_loop(frame, [0.3], 6, silence=2))
+    alone = by_loop(frame.assign(risk=frame["rival"].fillna(0)), [0.3], 6)
+    assert [result["models"][1]["point"][x] for x in ("tp", "fp")] == [alone["tp"], alone["fp"]]
+    assert "fewer-scores" in warnings_in(result)
+
+
+def test_calibration_is_fitted_to_those_who_had_a_score_in_time():
+    frame = stays(people=150)
+    asked = {"threshold": 0.3, "window": "6h", "lead": "4h"}
+    ahead = frame["onset_hour"] - frame["hour"]
+    scored = (ahead.isna() | ahead.between(4, 6)).groupby(frame["patient"]).transform("any")
+    every, fewer = (evaluated(x, **asked)["models"][0]["measures"] for x in (frame, frame[scored]))
+    assert every["auroc"]["value"] < fewer["auroc"]["value"]
+    for key in ("calibration_slope", "calibration_intercept"):
+        assert every[key]["value"] == pytest.approx(fewer[key]["value"])
+
+
+def test_a_reversed_score_is_warned_of_although_some_cases_had_none_in_time():
+    frame = stays()
+    frame["risk"] = frame["risk"].where(frame["onset_hour"].isna(), frame["risk"] / 10)
+    said = warnings_in(evaluated(frame, threshold=0.3, window="6h", lead="4h"))
+    assert {"reversed-score", "no-score-in-time"} <= said.keys()
+
+
+def test_cut_offs_by_a_group_that_people_move_between_are_refused():
+    with pytest.raises(CutlineError, match="“ward” changes over time"):
+        evaluated(stays(), by="ward", cut={"admissions": 0.2, "general": 0.4})
+
+
+def test_a_pool_of_wards_holds_ten_different_people():
+    frame = stays()
+    few = frame["patient"].isin(["P001", "P002", "P004"])
+    frame.loc[few, "ward"] = "bay " + (frame["hour"] % 5).astype(str)
+    wards = evaluated(frame, {"group": "ward"}, threshold=0.3)["alerts"]["groups"]
+    assert [each["name"] for each in wards] == ["admissions", "(pooled groups)"]
+
+
+def test_time_at_home_between_stays_is_warned_of():
+    frame = stays()
+    frame = frame.assign(hour=frame["hour"] - 2000 * (frame["hour"] < 5))
+    assert "long-gaps" in warnings_in(evaluated(frame))
+    assert "long-gaps" not in warnings_in(evaluated(stays()))
+
+
+def test_cases_whose_onset_is_missing_are_warned_of():
+    frame = stays().assign(sepsis=lambda x: x["onset_hour"].notna() * 1)
+    assert "onset-missing" not in warnings_in(evaluated(frame))
+    frame.loc[frame["patient"].isin(["P000", "P003"]), "onset_hour"] = np.nan
+    assert "marks 2 more than the 18" in warnings_in(evaluated(frame))["onset-missing"]
+
+
+def test_times_that_cannot_be_compared_are_refused():
+    frame = stays().rename(columns={"onset_hour": "onset_min"})
+    with pytest.raises(CutlineError, match="in different units"):
+        evaluated(frame, {"onset": "onset_min"})
+    with pytest.raises(CutlineError, match="times of day, with no date"):
+        evaluated(dated(stays(), lambda x: f"{x:%H:%M}"))
+
+
+def test_a_file_with_onsets_and_no_outcome_is_told_the_way_in():
+    with pytest.raises(CutlineError, match=r"person='patient'.*at='hour'.*onset='onset_hour'"):
+        cutline.read(stays())

@@ -111,3 +111,48 @@ def test_a_cut_off_that_it_limits_is_not_put_down_to_the_costs():
     assert hints[0] == "limited by the capacity"
     assert "beyond the capacity" in hints
     assert "Your costs say" not in gap_explanation(decision)
+
+
+SEEN = WARD.assign(seen=pd.Timestamp("2026-01-01") + pd.to_timedelta(np.arange(500) % 50, "D"))
+DATED = {"outcome": "outcome", "score": "risk", "at": "seen"}
+
+
+def load(frame, prevalence=None, **choice):
+    asked = {"capacity": 3, "volume": None, "threshold": 0.1, "cost_ratio": None} | choice
+    return decided(frame, DATED | {"prevalence": prevalence}, **asked).to_dict()
+
+
+@pytest.mark.parametrize("column", ["outcome", "seen"])
+def test_people_with_no_outcome_or_date_are_part_of_the_load(column):
+    doubled = load(pd.concat([SEEN, SEEN]))["capacity"]
+    assert load(pd.concat([SEEN, SEEN.drop(columns=column)]))["capacity"] == pytest.approx(doubled)
+
+
+def test_one_mistyped_year_does_not_lighten_the_load():
+    frame = SEEN.copy()
+    frame.loc[0, "seen"] = pd.Timestamp("2016-01-01")
+    result = load(frame)
+    assert result["capacity"]["per_day"] == pytest.approx((SEEN["risk"] >= 0.1).sum() / 51)
+    assert "gap-in-dates" in warnings_in(result)
+
+
+@pytest.mark.parametrize("stated", [{"volume": "40/day"}, {"prevalence": 0.02}])
+def test_the_file_s_days_do_not_speak_for_another_place(stated):
+    assert load(SEEN, **stated)["capacity"]["days_exceeded"] is None
+    assert load(SEEN, volume="10/day")["capacity"]["days_exceeded"] > 0
+
+
+def test_a_typed_risk_stays_where_it_is():
+    result = load(SEEN, capacity=1)
+    assert result["models"][0]["point"]["threshold"] == 0.1
+    assert "over-capacity" in warnings_in(result)
+
+
+def test_a_cut_off_between_two_scores_is_not_raised_if_it_fits():
+    frame = WARD.assign(risk=np.select([WARD["risk"] > 0.3, WARD["risk"] > 0.1], [0.4, 0.08], 0.03))
+    decision = decided(frame, cost_ratio=9, capacity=100 * (frame["risk"] == 0.4).mean() + 1)
+    assert (decision.threshold, decision.to_dict()["capacity"]["is_binding"]) == (0.1, False)
+
+
+def test_a_weekly_capacity_is_given_as_it_was_stated():
+    assert "(10 a week)" in " ".join(str(decided(capacity="10/week")).split())

@@ -169,3 +169,10 @@ def test_a_record_is_followed_over_time_even_before_outcomes(opened, person, tmp
     assert (window.shows("review_plot_0"), window.shows("review_plot_1")) == (True, False)
     window.click("review_save")
     assert "Q4 2026" in (tmp_path / "review.html").read_text("utf-8")
+
+
+def test_a_file_with_onsets_and_no_outcome_is_asked_about(opened):
+    window = opened(dated(stays()))
+    window.select("import_rows_answer", "Scores over time", stays=False)
+    window.click("import_ok")
+    assert window.decision.analysis.cohort.timelines is not None

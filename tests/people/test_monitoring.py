@@ -158,3 +158,47 @@ def test_what_cannot_be_followed_is_refused(record, options, cause):
     frame["long ago"] = frame["seen"].mask(frame.index == 0, pd.Timestamp("1990-01-01"))
     with pytest.raises(CutlineError, match=cause):
         record.review(frame, **options)
+
+
+def test_the_result_is_strict_json(record):
+    result, _ = periods(record, year(1, factor=2))
+    assert json.loads(json.dumps(result, allow_nan=False)) == result
+
+
+@pytest.mark.parametrize("is_corrected", [False, True])
+def test_outcomes_sought_mainly_after_a_flag_are_not_taken_for_drift(is_corrected):
+    def checked(seed):
+        frame = year(seed, 6000)
+        is_checked = np.random.default_rng(seed).random(6000) < 0.3 + 0.65 * (frame["risk"] >= 0.1)
+        return frame.assign(outcome=frame["outcome"].where(is_checked))
+
+    study = cutline.read(checked(0), correct_verification=is_corrected)
+    record = study.decide(cost_ratio=9, bootstrap=200).record("Agreed.")
+    result, found = periods(record, checked(1), "quarter")
+    assert (result["drifted"], found[0]["flagged"]["high"] is None) == ([], False)
+
+
+def test_alerts_are_followed_against_the_capacity_even_before_their_onsets():
+    frame = dated(stays(people=600), lambda x: x, days=59)
+    frame["risk"] = frame["risk"].where(frame["onset_hour"].notna(), frame["risk"] / 2)
+    asked = {"threshold": 0.4, "window": "3h", "silence": "4h", "capacity": 2, "bootstrap": 0}
+    record = cutline.read(frame, **TIMED).decide(**asked).record("Agreed.")
+    new = frame.drop(columns="onset_hour")
+    result = record.review(new, every="month").to_dict()
+    alerts = (record.apply(new) == "alert") & (new["hour"].dt.month == 3)
+    assert result["monitoring"]["periods"][0]["per_day"] == pytest.approx(alerts.sum() / 31)
+    assert (result["drifted"], "over-capacity" in warnings_in(result)) == ([], True)
+    higher = record.review(new.assign(risk=(new["risk"] * 3).clip(0, 1)), every="month")
+    assert higher.to_dict()["drifted"] == ["flagged"]
+
+
+def test_new_rows_that_do_not_say_whose_they_are_get_a_warning():
+    frame = year(0).assign(who=lambda x: x.index // 3)
+    record = cutline.read(frame, person="who").decide(cost_ratio=9, bootstrap=0).record("Agreed.")
+    assert "repeated-people" in warnings_in(periods(record, year(1))[0])
+    named = year(1).assign(other=lambda x: x.index // 3)
+    assert "repeated-people" not in warnings_in(periods(record, named, person="other")[0])
+
+
+def test_periods_of_a_few_people_are_warned_of(record):
+    assert "small-periods" in warnings_in(periods(record, year(1, 300), "week")[0])

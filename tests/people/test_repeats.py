@@ -220,3 +220,29 @@ def test_an_earlier_record_that_missed_the_repeats_verifies_and_is_told(run, tmp
     edit(tmp_path / "r.json", "evaluation.warnings.0.code", "another", reseal=True)
     status, said, _ = run("verify r.json rows.csv")
     assert (status, "Today it would warn: Some people have several rows" in said) == (0, True)
+
+
+@pytest.mark.parametrize("name", ["PAT_MRN_ID", "PatientDurableKey", "CHI", "URN", "Acct No"])
+def test_hospitals_own_names_for_an_id_are_known(name):
+    frame = visits()[["patient", "outcome", "risk"]].sample(frac=1, random_state=0)
+    frame = frame.assign(outcome=np.arange(len(frame)) % 2).rename(columns={"patient": name})
+    assert "repeated-people" in warnings_in(cutline.read(frame).decide(bootstrap=0).to_dict())
+
+
+@pytest.mark.parametrize(("summary", "is_lower"), [("max", False), ("mean", False), ("min", True)])
+def test_a_comparator_says_yes_if_it_ever_did(summary, is_lower):
+    frame = visits().assign(nurse=lambda x: (x["other"] > 0.4) * 1)
+    data = {"person": "patient", "per_person": summary, "lower_is_positive": is_lower}
+    study = cutline.read(frame, score="risk", comparator="nurse", **data)
+    shares = study.decide(cost_ratio=4, bootstrap=0).to_dict()["current_practice"]["shares"]
+    people = frame.groupby("patient")[["outcome", "nurse"]].max()
+    assert shares["tp"] == pytest.approx(people.all(axis=1).mean())
+
+
+def test_a_pool_of_groups_holds_ten_different_people():
+    frame = visits()
+    few = frame["patient"].isin(frame["patient"].value_counts().index[:4])
+    frame["site"] = np.where(few, [f"clinic {x % 5}" for x in range(len(frame))], "main")
+    study = cutline.read(frame, score="risk", person="patient", group="site")
+    record = study.decide(cost_ratio=4, bootstrap=0).record("Agreed.").to_dict()
+    assert list(record["evaluation"]["models"][0]["groups"]) == ["(pooled groups)"]

@@ -132,7 +132,7 @@ def test_a_volume_is_read_as_people_type_it(text, yearly):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"volume": "20/shift"}, "people a day or week"),
+        ({"volume": "20/shift"}, "so many a day, week"),
         ({"volume": 0}, "from 1 to"),
         ({"action": ["discharge"]}, "only one action"),
         ({"action": ["a", "a"]}, "a name of its own"),

@@ -8,7 +8,7 @@ import numpy as np
 
 from cutline.core.caching import cached
 from cutline.core.data.timelines import Timelines
-from cutline.core.decision.alerts.capacity import calendar_of, people_a_day
+from cutline.core.decision.alerts.calendar import calendar_of, people_a_day
 from cutline.core.decision.alerts.workload import workload_of
 from cutline.core.decision.decision import Decision
 from cutline.core.options import IN_A_YEAR, parse_capacity
@@ -56,6 +56,8 @@ class AlertsBar(Card):
         self._boxes = {x: self._box(x, parse_duration) for x in ("window", "lead", "silence")}
         self._boxes |= {x: self._box(x, a_day) for x in ("volume", "capacity")}
         self._titles = {name: OneLine("muted", SMALL) for name in MEANINGS}
+        for title in self._titles.values():
+            title.min_width = 7
         self._values = [named(OneLine(scale=1.1, bold=True), f"alerts_value_{x}") for x in range(4)]
         self._names = [OneLine("muted", SMALL).live() for _ in self._values]
         controls = (row(self._titles[x], (self._boxes[x], 1), gap=4) for x in MEANINGS)

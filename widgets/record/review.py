@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from cutline.core.records.monitoring.exhibits import READING
 from cutline.core.records.monitoring.periods import IN_A_YEAR
-from cutline.core.records.monitoring.report import ReviewReport
+from cutline.core.records.monitoring.report import FOREMOST, ReviewReport
 from cutline.widgets.controls.basic import Item, button, column, grid, label, named, row, scrolling
 from cutline.widgets.controls.dialog import Dialog
 from cutline.widgets.controls.drop_down import DropDown
@@ -69,7 +69,7 @@ class ReviewDialog(Dialog):
 
     def _parts(self, report: ReviewReport) -> Iterator[Item]:
         warnings = [
-            (each.code == "drift", label(f"{each.title}. {each.message}", "warning", wrap=True))
+            (each.code in FOREMOST, label(f"{each.title}. {each.message}", "warning", wrap=True))
             for each in report.warnings
         ]
         yield from (made for is_first, made in warnings if is_first)

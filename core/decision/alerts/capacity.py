@@ -3,12 +3,14 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from cutline.core.caching import cached
 from cutline.core.data.estimate import TIE
 from cutline.core.data.units import EVERYONE, NO_ONE, exact
+from cutline.core.decision.alerts.calendar import people_a_day
 from cutline.core.decision.alerts.counting import Alerts
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.rules.cutoff import Cutoff
@@ -18,37 +20,6 @@ from cutline.core.decision.rules.rounding import nearest_multiple, rounded_down
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.sample import Sample
-from cutline.core.options import IN_A_YEAR
-
-
-@dataclass(frozen=True)
-class Calendar:
-    """The days from a file's first date to its last, counted from 1970."""
-
-    first: int
-    days: int
-    people_a_day: float
-
-
-@cached
-def calendar_of(analysis: Analysis) -> Calendar | None:
-    """Of both parts of a split. None without dates."""
-    parts = [each for each in (analysis.cohort, analysis.cohort.choosing) if each]
-    timelines = analysis.cohort.timelines
-    dated = [timelines.day] if timelines else [each.day for each in parts]
-    days = [each for each in dated if each is not None and not np.isnan(each).all()]
-    if not days:
-        return None
-    first, last = int(min(map(np.nanmin, days))), int(max(map(np.nanmax, days)))
-    return Calendar(first, last - first + 1, sum(each.size for each in parts) / (last - first + 1))
-
-
-def people_a_day(analysis: Analysis, choice: Choice) -> float | None:
-    """A stated volume says where the rule will be used, so it comes before the file's calendar."""
-    if choice.volume is not None:
-        return choice.volume / IN_A_YEAR["day"]
-    calendar = calendar_of(analysis)
-    return calendar.people_a_day if calendar else None
 
 
 def can_act_on_all(analysis: Analysis, choice: Choice) -> bool:
@@ -63,35 +34,36 @@ def _limit(analysis: Analysis, choice: Choice) -> float:
     if (people := people_a_day(analysis, choice)) is None:
         raise CutlineError(
             "A capacity is a number a day, and it is not known how many people come in a day.",
-            "Say how many with {volume}.",
+            "Say how many with {volume}, or give each row's date with {at}.",
         )
     return choice.capacity / people
 
 
+@dataclass(frozen=True)
+class _Ceiling:
+    column: int
+    limit: float
+    silence: float | None
+    stronger: tuple[float, ...]
+    """The levels of the later steps, whose alerts have their own silence."""
+
+    def admits(self, sample: Sample, level: float) -> bool:
+        if (rows := sample.kept_rows[0]).timelines is None:
+            load = sample.in_population(sample.models[self.column].at(level)).flagged
+        else:
+            levels = [level, *(max(each, level) for each in self.stronger)]
+            weights = sample.estimator.weights
+            load = Alerts(rows, levels, self.silence, weights, self.column).per_person
+        return bool(load <= self.limit * (1 + TIE))
+
+
 @cached
 def _lowest_within(
-    sample: Sample,
-    column: int,
-    limit: float,
-    silence: float | None,
-    round_to: float | None,
-    stronger: tuple[float, ...],
+    sample: Sample, ceiling: _Ceiling, round_to: float | None
 ) -> tuple[float, float]:
-    """The lowest level that keeps within the limit, and its threshold, which is short.
-
-    `stronger` are the levels of the later steps, whose alerts have their own silence.
-    """
-    model, rows = sample.models[column], sample.kept_rows[0]
+    """The lowest of the people's levels that keeps under it, and its threshold, which is short."""
+    model, fits = sample.models[ceiling.column], partial(ceiling.admits, sample)
     units = model.units
-
-    def fits(level: float) -> bool:
-        if rows.timelines is None:
-            load = sample.in_population(model.at(level)).flagged
-        else:
-            levels = [level, *(max(each, level) for each in stronger)]
-            load = Alerts(rows, levels, silence, sample.estimator.weights, column).per_person
-        return bool(load <= limit * (1 + TIE))
-
     searched = rounded_down(model, round_to) if round_to else model
     levels = np.unique(np.concatenate([each.levels for each in searched.sorted_scores]))
     levels = levels[searched.units.decides(levels)]
@@ -127,9 +99,14 @@ def within_capacity(
     if not moves[0] or not all(each.is_one_number for each in cutoffs):
         return list(cutoffs)
     stronger = tuple(x.level for x in cutoffs[1:]) if analysis.cohort.timelines else ()
-    level, threshold = _lowest_within(
-        sample, column, limit, choice.silence, choice.round_to, stronger
+    ceiling, rows_below = (
+        _Ceiling(column, limit, choice.silence, stronger),
+        sample.models[column].rows_below,
     )
+    level, threshold = _lowest_within(sample, ceiling, choice.round_to)
+    own = cutoffs[0].level
+    if own < level and rows_below(own) == rows_below(level) and ceiling.admits(sample, own):
+        level, threshold = own, cutoffs[0].threshold
     for fixed in (each for each, is_moved in zip(cutoffs, moves, strict=True) if not is_moved):
         level, threshold = min((level, threshold), (fixed.level, fixed.threshold))
 
@@ -148,3 +125,9 @@ def within_capacity(
         return replace(raised, level=best, threshold=found)
 
     return [capped(x) if is_moved else x for x, is_moved in zip(cutoffs, moves, strict=True)]
+
+
+def is_beyond(analysis: Analysis, chosen: Cutoff, level: float) -> bool:
+    """Whether a level flags more people than the capacity that limits the `chosen` cut-off."""
+    rows_below = analysis.choosing.models[0].rows_below
+    return level < chosen.lowest and rows_below(level) != rows_below(chosen.lowest)

@@ -8,27 +8,34 @@ from cutline.core.arrays import Floats, Integers
 from cutline.core.caching import cached, lazy
 from cutline.core.data.cohort import Cohort
 from cutline.core.data.estimate import divide
-from cutline.core.data.small_groups import POOLED, too_small
+from cutline.core.data.small_groups import POOLED, Members, too_small
 from cutline.core.data.timelines import TICKS_A_DAY, Timelines
 from cutline.core.data.units import NO_ONE, exact
-from cutline.core.decision.alerts.capacity import calendar_of, people_a_day
+from cutline.core.decision.alerts.calendar import calendar_of, people_a_day
 from cutline.core.decision.alerts.counting import Alerts
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.handles import Handle, handles
+from cutline.core.decision.rules.printed import printed_cutoff
 from cutline.core.policy.policy import values_of
 
 LIVE_ROWS = 300_000
 """Alerts on this many rows are counted within a frame. On more, they follow the drag."""
+ALIKE = 0.1
+"""How far a stated volume may be from the file's, for the file's days to stand for real ones."""
 
 
 def _levels(decision: Decision, people: Cohort, own: list[Handle]) -> float | Floats:
     """Of one step, as printed. Rounding flags the same people, but perhaps at other times."""
-    units, by = decision.analysis.primary.units, decision.choice.by
+    model, by = decision.analysis.primary, decision.choice.by
+    units = model.units
 
     def level(handle: Handle) -> float:
         assert handle.cutoff is not None
-        is_finite = np.isfinite(handle.cutoff.level)
-        return units.level_of_threshold(exact(handle.value)) if is_finite else handle.cutoff.level
+        if not np.isfinite(handle.cutoff.level):
+            return handle.cutoff.level
+        if units.scale == "logit" and not handle.group:
+            return units.level_of_own(printed_cutoff(model, handle.cutoff).own)
+        return units.level_of_threshold(exact(handle.value))
 
     if by is None or not own[0].group:
         return level(own[0])
@@ -71,7 +78,7 @@ class Workload:
     people_a_day: float | None
     capacity: float | None
     on_each_day: Floats | None = None
-    """With dates: from the file's first day to its last, in both parts of a split."""
+    """With a capacity: for each day of the file's calendar, in both parts of a split."""
 
     @property
     def per_day(self) -> float | None:
@@ -93,10 +100,11 @@ class Workload:
         if (alerts := self.alerts) is None or (group := alerts.timelines.group) is None:
             return ()
         names = alerts.timelines.group_names
-        people, days = _stays(alerts.people, alerts.weights)
+        members, days = _stays(alerts.people, alerts.weights)
+        people = members.sizes(len(names))
         counts = np.bincount(group[alerts.rows], minlength=len(names))
         weighted = np.bincount(group[alerts.rows], alerts.weight[alerts.owners], len(names))
-        small = too_small(people, names)
+        small = too_small(people, names, members.in_any)
         parts = {names[at]: [at] for at in np.flatnonzero(people).tolist() if at not in small}
         return tuple(
             Ward(
@@ -110,8 +118,8 @@ class Workload:
 
 
 @cached
-def _stays(people: Cohort, weights: tuple[float, float]) -> tuple[Floats, Floats]:
-    """For each group: the people ever in it, and their days there, from each score to the next."""
+def _stays(people: Cohort, weights: tuple[float, float]) -> tuple[Members, Floats]:
+    """The people who were ever in each group, and their days there, from each score to the next."""
     everyone = Alerts(people, (), None, weights)
     timelines: Timelines = everyone.timelines
     assert timelines.group is not None
@@ -120,8 +128,9 @@ def _stays(people: Cohort, weights: tuple[float, float]) -> tuple[Floats, Floats
     gaps[timelines.starts[1:] - 1] = 0
     places: Integers = owners * size + timelines.group
     places = places[np.append(True, np.diff(places) != 0) & (everyone.weight[owners] > 0)]
-    ever = np.bincount(np.unique(places) % size, minlength=size).astype(float)
-    return ever, np.bincount(timelines.group, gaps, size).astype(float)
+    return Members.of(*np.divmod(places, size)), np.bincount(timelines.group, gaps, size).astype(
+        float
+    )
 
 
 def _days_of(decision: Decision, rows: Cohort, alerts: Alerts | None) -> tuple[Floats, Floats]:
@@ -132,9 +141,23 @@ def _days_of(decision: Decision, rows: Cohort, alerts: Alerts | None) -> tuple[F
         return days.astype(float), np.ones(len(days))
     assert rows.day is not None
     flagged = decision.policy(0).flagged(values_of(rows))[0] & ~np.isnan(rows.day)
-    return rows.day[flagged], np.ones(flagged.sum()) if rows.weight is None else rows.weight[
-        flagged
-    ]
+    weights = np.ones(len(flagged)) if rows.weight is None else rows.weight
+    return rows.day[flagged], weights[flagged]
+
+
+def _on_each_day(decision: Decision, alerts: Alerts | None) -> Floats | None:
+    """Scaled up for those who have no date or were left out. None unless the file's days are like
+    those on which the rule will be used."""
+    analysis, choice = decision.analysis, decision.choice
+    calendar, people = calendar_of(analysis), people_a_day(analysis, choice)
+    if calendar is None or people is None or choice.settings.prevalence is not None:
+        return None
+    if abs(people / calendar.people_a_day - 1) > ALIKE:
+        return None
+    counts = calendar.counts(*_days_of(decision, decision.sample.kept_rows[0], alerts))
+    if analysis.is_split:
+        counts += calendar.counts(*_days_of(decision, analysis.choosing.kept_rows[0], None))
+    return counts * (calendar.people / calendar.dated)
 
 
 @cached
@@ -147,11 +170,5 @@ def workload_of(decision: Decision) -> Workload | None:
     analysis, choice, rows = decision.analysis, decision.choice, decision.sample.kept_rows[0]
     alerts = alerts_among(decision, rows) if rows.timelines else None
     per_person = alerts.per_person if alerts else float(decision.point.shares.flagged)
-    daily, calendar = None, calendar_of(analysis)
-    if calendar and (alerts or (choice.capacity and not decision.approximate)):
-        parts = [(rows, alerts), *[(analysis.choosing.kept_rows[0], None)] * analysis.is_split]
-        days, counts = map(
-            np.concatenate, zip(*(_days_of(decision, *x) for x in parts), strict=True)
-        )
-        daily = np.bincount(days.astype(int) - calendar.first, counts, calendar.days).astype(float)
+    daily = _on_each_day(decision, alerts) if choice.capacity and not decision.approximate else None
     return Workload(alerts, per_person, people_a_day(analysis, choice), choice.capacity, daily)

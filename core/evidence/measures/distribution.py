@@ -112,7 +112,7 @@ class Distribution:
         if self.original is not None:
             return self.original.spline
         outcomes = self.table.cases, self.table.controls
-        return Spline.through(self.cells, min(max(x.total, len(x.levels)) for x in outcomes))
+        return Spline.through(self.cells.scored, min(max(x.total, len(x.levels)) for x in outcomes))
 
     @lazy
     def deciles(self) -> Floats:
@@ -120,11 +120,11 @@ class Distribution:
 
     @lazy
     def line(self) -> Floats:
-        return calibration.fit_line(self.cells, self.spline)
+        return calibration.fit_line(self.cells.scored, self.spline)
 
     @lazy
     def smooth(self) -> Floats:
-        return calibration.fit_smooth(self.cells, self.spline)
+        return calibration.fit_smooth(self.cells.scored, self.spline)
 
     def observed(self, positions: Floats) -> Floats:
         """The smooth calibration curve."""

@@ -195,7 +195,7 @@ def _smooth(model: Model) -> Smooth | None:
 
     design, along = map(distribution.spline.design, (cells.positions, positions))
     fitted = distribution.observed(cells.positions)
-    noise = residual_variance(distribution.cells, fitted, model.stand_for)
+    noise = residual_variance(distribution.cells.scored, fitted, model.stand_for)
     spread = covariance(design, distribution.cells.people * fitted * (1 - fitted), noise)
     variance = np.einsum("ij,jk,ik->i", along, spread, along)
     return Smooth(levels, distribution.observed(positions), np.sqrt(np.abs(variance)))

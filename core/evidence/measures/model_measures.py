@@ -147,7 +147,7 @@ MODEL_MEASURES = (
         name="Calibration intercept",
         meaning="0 is ideal; above 0, risks are too low on average (in log odds)",
         bounds=ANY,
-        formula=lambda t: calibration.fit_intercept(t.cells),
+        formula=lambda t: calibration.fit_intercept(t.cells.scored),
     ),
     _calibration(
         key="ici",

@@ -64,6 +64,19 @@ class Cells:
         """What logistic fits regress on: the logit of a risk, or a raw score's level."""
         return positions_of(self.units, self.means)
 
+    @property
+    def has_unscored(self) -> bool:
+        """Whether the first cell is of cases who had no score in time, and so have only a rank."""
+        return self.units.lowest is not None and bool(self.means[0] < self.units.lowest)
+
+    @lazy
+    def scored(self) -> "Cells":
+        """For calibration fits."""
+        if not self.has_unscored:
+            return self
+        is_real = np.arange(len(self.levels)) > 0
+        return replace(self, cases=self.cases * is_real, controls=self.controls * is_real)
+
     def quantile(self, ascending: Floats, share: float) -> Numbers:
         """Of a value for each cell."""
         return weighted_quantile(ascending, self.people / self.unit, share)
@@ -85,7 +98,9 @@ class Cells:
             for people, number in ((self.cases, size // 2), (self.people, size // 4))
         ]
         even = np.linspace(self.positions[0], self.positions[-1], size // 4, endpoint=False)
-        starts = np.concatenate([*picks, self.positions.searchsorted(even)])
+        starts = np.concatenate(
+            [*picks, self.positions.searchsorted(even), [int(self.has_unscored)]]
+        )
         return np.unique(starts.clip(max=len(self.levels) - 1))
 
     def merged(self, starts: Integers, like: "Cells | None" = None) -> Self:

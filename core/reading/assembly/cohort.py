@@ -137,7 +137,8 @@ class _Assembly:
         ]
         numeric |= set(roles.quick_as_numbers(table, ids, options)) - {*labelled, *found.values()}
         wanted = [*named_columns(replace(options, model_column=None)), *ids]
-        wanted += [*plan.candidates, *plan.outcome_copies, *found.values()]
+        self._answers = onsets.outcome_columns(plan.unused, options.onset) if options.onset else []
+        wanted += [*self._answers, *plan.candidates, *plan.outcome_copies, *found.values()]
         self._columns = table.load(wanted, [name for name in numeric if name], progress)
         self._further = further, {name: self._columns[own] for name, own in found.items()}
         if options.declared_labels is False:
@@ -199,6 +200,10 @@ class _Assembly:
         if not (person := self._options.person):
             return rows
         ids = roles.read_people(self._table, self._columns[person], self._options)
+        if timing and timing.onset:
+            for name in self._answers:
+                doubts = onsets.cases_without_onset(self._columns[name], ids.codes, timing.onset)
+                rows = replace(rows, everyone=rows.everyone.noting(tuple(doubts)))
         return roles.by_person(rows, ids, timing)
 
     def _timing(self) -> Timing | None:

@@ -54,7 +54,11 @@ class Rows:
             cohort,
             factors=tuple(map(_without_empty, cohort.factors)),
             left_out=self._left_out(among & ~kept),
-            origin=replace(everyone.origin, exclusions=tuple(exclusions)),
+            origin=replace(
+                everyone.origin,
+                exclusions=tuple(exclusions),
+                scored_but_left_out=self._with_a_score(among & ~kept),
+            ),
         )
         _refuse_unusable(cohort, f"the part {quoted(part_name)}" if part_name else "these data")
         if is_corrected and (verification := verification_of(cohort)):
@@ -73,6 +77,11 @@ class Rows:
 
         controls = lost & self.known & ~event
         return Exclusion(reason, people(lost & event), people(controls), people(lost & ~self.known))
+
+    def _with_a_score(self, rows: Booleans) -> float:
+        everyone = self.everyone
+        scored = ~np.isnan((everyone.scores or everyone.candidates)[0].values[rows])
+        return float(np.sum(scored if everyone.weight is None else everyone.weight[rows][scored]))
 
     def _left_out(self, rows: Booleans) -> LeftOut | None:
         everyone = self.everyone

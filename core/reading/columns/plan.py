@@ -1,7 +1,7 @@
 """Giving each column its role, from the user's options and the guesses."""
 
 import fnmatch
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -16,6 +16,7 @@ from cutline.core.reading.columns import bands, caveats, guessing
 from cutline.core.reading.columns.contradictions import refuse_contradictions
 from cutline.core.reading.columns.outcomes import labels_meant
 from cutline.core.reading.columns.profiles import Profile, named_columns, profiles_of
+from cutline.core.reading.columns.suggesting import likely_about_people
 
 
 @dataclass(frozen=True)
@@ -186,6 +187,8 @@ class _Guess:
         if len(found) > 1 and not self.options.score:
             scores = guessing.likely_scores([each for each in unused if each not in found], whole)
             found = guessing.likely_outcomes(found, self.options, _names(scores[:20]), whole)
+        if not found and self.options.person != "":
+            self._offer_alerts(likely_about_people(unused[:200]))
         if not found or (len(found) > 1 and not guessing.agree(found)):
             raise self._unclear("outcome", found, "Choose one with {outcome}.")
         chosen = found[0]
@@ -193,6 +196,18 @@ class _Guess:
             chosen = guessing.most_readable(chosen, unused)
         self.outcome_copies = tuple(each.name for each in found if each is not chosen)
         self.options = replace(self.options, outcome=chosen.name)
+
+    def _offer_alerts(self, likely: Mapping[str, str]) -> None:
+        given = {x: name for x in ("person", "at") if (name := getattr(self.options, x))}
+        if {"person", "at", "onset"} <= (likely := {**likely, **given}).keys():
+            raise CutlineError(
+                self._unclear("outcome", (), "").cause,
+                "Choose it with {outcome}. If the rows are scores over time, give "
+                "{person:{who}}, {at:{when}} and {onset:{event}}.",
+                who=likely["person"],
+                when=likely["at"],
+                event=likely["onset"],
+            )
 
     def score(self, *, several: bool = False) -> None:
         options = self.options

@@ -7,6 +7,7 @@ from cutline.core.reading.cells.spelling import lacks_number
 from cutline.core.reading.columns.bands import MANY_GROUPS
 from cutline.core.reading.columns.guessing import names_count, names_score
 from cutline.core.reading.columns.profiles import Profile
+from cutline.core.reading.people.repeats import named_for_people
 from cutline.core.reading.people.times import holds_dates
 
 _GROUPS = frozenset(
@@ -67,7 +68,7 @@ def likely_about_people(profiles: Sequence[Profile]) -> dict[str, str]:
 
     times = sorted(filter(is_time, profiles), key=lambda each: not each.mentions(_ONSET))
     found = {
-        "person": [each for each in profiles if each.is_identifier],
+        "person": [*named_for_people(profiles), *(x for x in profiles if x.is_identifier)],
         "at": [each for each in times if not is_onset(each)],
         "onset": list(filter(is_onset, times)),
         "model_column": [x for x in profiles if x.mentions(_MODEL) and not x.is_measurement],

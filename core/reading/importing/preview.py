@@ -82,4 +82,6 @@ class ReadingAttempt:
     @property
     def repeats_in(self) -> str | None:
         """A column in which people seem to repeat, while nobody has said what the rows are."""
+        if self.cohort is None and self.preview and {"outcome", "person", "onset"} <= self.advised:
+            return None if self.options.person else self.preview.likely.get("person")
         return self.cohort.origin.unexplained_repeats if self.cohort else None

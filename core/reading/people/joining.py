@@ -87,14 +87,11 @@ class JoinedTable(DerivedTable):
         return np.asarray(rows[np.append(places, BLANK)[ours.codes]])
 
     def _unmatched_notes(self, key: str) -> Iterator[Caveat]:
-        def alone(ids: Distinct, table: SourceTable, other: SourceTable) -> list[str]:
-            count, blank = len(ids) - matched, int(np.count_nonzero(ids.codes == BLANK))
-            return [
-                *[f"{count:,} of the {len(ids):,} in {table.name} are not in {other.name}."][
-                    :count
-                ],
-                *[f"In {table.name}, {blank:,} of the rows have no id."][:blank],
-            ]
+        def alone(ids: Distinct, table: SourceTable, other: SourceTable) -> Iterator[str]:
+            if count := len(ids) - matched:
+                yield f"{count:,} of the {len(ids):,} in {table.name} are not in {other.name}."
+            if blank := int(np.count_nonzero(ids.codes == BLANK)):
+                yield f"In {table.name}, {blank:,} of the rows have no id."
 
         matched = len(np.unique(self._places[self._places != BLANK]))
         first, second = self._first, self._second

@@ -1,6 +1,5 @@
 """From many rows to one for each person: by a summary of their scores, or for alerts."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -9,15 +8,19 @@ from numpy.typing import NDArray
 
 from cutline.core.arrays import Booleans, Floats, Integers
 from cutline.core.data.caveat import Caveat
-from cutline.core.data.cohort import NOT_RECORDED, Cohort, Score
+from cutline.core.data.cohort import NOT_RECORDED, Cohort, Labels, Score
 from cutline.core.data.timelines import NO_TIME, Timelines, end_to_end
 from cutline.core.errors import CutlineError
 from cutline.core.reading.assembly.selection import NO_OUTCOME, Rows
 from cutline.core.reading.cells.categories import BLANK
 from cutline.core.reading.cells.spelling import listed, quoted
+from cutline.core.reading.people import time_notes
 from cutline.core.reading.people.identifiers import Distinct
 from cutline.core.reading.people.person_rows import PersonRows
 from cutline.core.reading.people.timing import Timing
+
+FEW_CHANGE = 0.05
+"""A column that changes for no more of the people, as an age does, still describes a person."""
 
 
 def one_row_each(rows: Rows, ids: Distinct, timing: Timing | None) -> Rows:
@@ -34,6 +37,7 @@ class _Reduction:
         self._everyone, self._options = rows.everyone, rows.everyone.origin.options
         self._people = PersonRows.of(ids.codes, timing.at.ticks if timing else None)
         self._notes: list[Caveat] = []
+        self._changing: set[str] = set()
 
     def rows(self) -> Rows:
         people, everyone, onset = self._people, self._everyone, self._onset()
@@ -48,6 +52,8 @@ class _Reduction:
             timelines = self._timelines(order, starts, onset[sizes > 0])
             person = np.where(sizes > 0, np.cumsum(sizes > 0) - 1, 0)
             cohort = replace(cohort, timelines=timelines, person=person).within(None, None)
+            for score in cohort.scores:
+                score.values[sizes == 0] = np.nan
         known = people.any(self._rows.known)
         incomplete = [
             (NO_OUTCOME, ~known),
@@ -79,9 +85,10 @@ class _Reduction:
     def _usable(self, onset: Integers | None) -> Booleans:
         timing, options = self._timing, self._options
         reasons = [(f"no value for {options.person}", self._ids.codes == BLANK)]
-        reasons += [
-            x for x in self._rows.incomplete if x[0] not in (NO_OUTCOME, "no follow-up time")
-        ]
+        # A rival's gaps must not take rows from the primary model's alerts.
+        rivals = self._rows.unscored[1:] if onset is not None else ()
+        tolerated = NO_OUTCOME, "no follow-up time", *rivals
+        reasons += [each for each in self._rows.incomplete if each[0] not in tolerated]
         if timing and (onset is not None or options.per_person in ("first", "last")):
             reasons.append((f"no time in {timing.at.name}", ~timing.at.known))
         usable, lost = np.ones(len(self._ids.codes), bool), []
@@ -114,6 +121,7 @@ class _Reduction:
                     "To take each person's first, say when each score was given with {at}."
                     * (self._timing is None and name != self._options.time),
                 )
+            self._changing |= {name} if several.mean() > FEW_CHANGE else set()
             people = _counted(int(several.sum()), "person", "people")
             message = f"Column {quoted(name)} changes for {people}. Their first value was used."
             if not any(each.message == message for each in self._notes):
@@ -128,17 +136,17 @@ class _Reduction:
             self._first_known(name, numbers.values, ~np.isnan(numbers.values))
         for name, labels in everyone.covariates.labels.items():
             self._first_known(name, labels.codes, labels.codes != BLANK)
-        factors = tuple(
-            x.take(self._first_known(options.group or "", x.codes, x.codes != unknown))
-            for x in everyone.factors
-            for unknown in [x.names.index(NOT_RECORDED)]
-        )
+        factors = tuple(map(self._first_group, everyone.factors))
         if (follow_up := everyone.follow_up) is not None:
             rows = self._first_known(options.time or "", follow_up.time, ~np.isnan(follow_up.time))
             competing = people.any(follow_up.competing) & ~people.any(everyone.event)
             follow_up = replace(follow_up.take(rows), competing=competing)
         covariates = people.first_values(everyone.covariates)
         return replace(cohort, factors=factors, follow_up=follow_up, covariates=covariates)
+
+    def _first_group(self, groups: Labels) -> Labels:
+        known = groups.codes != groups.names.index(NOT_RECORDED)
+        return groups.take(self._first_known(self._options.group or "", groups.codes, known))
 
     def _parts(self) -> tuple[Booleans, Booleans] | None:
         if self._rows.parts is None:
@@ -155,9 +163,15 @@ class _Reduction:
         if self._timing and how in ("first", "last"):
             ticks = self._timing.at.ticks[order]
             counted = ticks == np.repeat(ticks[firsts if how == "first" else starts[1:] - 1], sizes)
-            self._notes += _repeated_times(int(counted.sum()) - len(sizes), "The worst was used.")
+            self._notes += time_notes.repeated_times(
+                int(counted.sum()) - len(sizes), "The worst was used."
+            )
 
-        def summary(score: Score) -> Score:
+        # A comparator's yes is its worst result, whichever way the score runs.
+        takes_best = how == ("max" if self._options.lower_is_positive else "min")
+        for_calls = how if how in ("first", "last") else "min" if takes_best else "max"
+
+        def summary(score: Score, how: str | None = how) -> Score:
             values, found = score.values[order], np.full(len(has_rows), np.nan, score.values.dtype)
             if how == "mean":
                 found[has_rows] = _means(score, values, starts)
@@ -173,7 +187,7 @@ class _Reduction:
         return replace(
             cohort,
             scores=tuple(map(summary, self._everyone.scores)),
-            comparators=tuple(map(summary, self._everyone.comparators)),
+            comparators=tuple(summary(each, for_calls) for each in self._everyone.comparators),
             candidates=tuple(map(summary, self._everyone.candidates)),
             person=None,
         )
@@ -184,39 +198,32 @@ class _Reduction:
         ticks = at.ticks[order]
         shift = end_to_end(ticks, starts)
         ticks = ticks + np.repeat(shift, np.diff(starts))
-        repeats = int(np.count_nonzero(ticks[1:] == ticks[:-1]))
-        self._notes += _repeated_times(
-            repeats, "Each counts, but with a silence they raise only one alert."
-        )
+        levels = [score.levels[order] for score in everyone.tests]
+        self._notes += time_notes.about_steps(np.diff(ticks), starts)
+        for column, score in enumerate(everyone.scores[1:], start=1):
+            if (absent := np.isnan(levels[column])).any():
+                self._notes.append(time_notes.fewer_scores(score.name, absent))
+                levels[column] = np.where(absent, -np.inf, levels[column])
         groups = next(iter(everyone.factors), None)
         return Timelines(
             starts,
             ticks,
             np.where(onset == NO_TIME, NO_TIME, onset + shift),
-            tuple(score.levels[order] for score in everyone.tests),
+            tuple(levels),
             self._options.clock or "hours",
             None if at.day is None else at.day[order],
             groups.names if groups else (),
             groups.codes[order].astype(np.int16) if groups else None,
-        )
-
-
-def _repeated_times(rows: int, treatment: str) -> Iterator[Caveat]:
-    if rows:
-        yield Caveat(
-            "repeated-times",
-            "Some scores share a time",
-            f"{_counted(rows, 'score has', 'scores have')} the same time as another for the same "
-            f"person. {treatment}",
-            advice="If the rows are duplicates, remove them.",
+            frozenset(self._changing),
         )
 
 
 def _means(score: Score, values: Floats, starts: Integers) -> Floats:
     """Rounded, so that three scores of 0.1 have a mean of 0.1 in any order."""
-    if score.units.has_limits or score.units.words:
+    if score.units.has_limits or score.units.words or score.read_as_yes_no:
         raise CutlineError(
-            f"{listed([score.name])} holds words or limits such as <5, which have no mean.",
+            f"{listed([score.name])} holds words, yes and no, or limits such as <5. Those have no "
+            "mean.",
             "Choose another {per_person}.",
         )
     means = np.add.reduceat(values, starts[:-1], dtype=np.float64) / np.diff(starts)

@@ -28,11 +28,12 @@ _PERSON = re.compile(
     r"(?:patienten|patients?|patiente|paciente|paziente|pat|pt|subject|subj|sub|person|participant"
     r"|individual|respondent|member|client|customer|child|baby|infant|mother|woman|donor|proband"
     r"|mrn|nhs|nhi|pid|eid|ptid|seqn|empi|csn|stay|hadm|admission|encounter|enc|episode|spell"
-    r"|visitoccurrence|medicalrecord|chart|bene|user)"
-    rf"(?:{_NUMBERING}|unit|stay|enc|csn)*"
+    r"|visitoccurrence|medicalrecord|chart|bene|user|chi|urn|fin|acct|account)"
+    rf"(?:{_NUMBERING}|unit|stay|enc|csn|mrn|durable)*"
 )
 _ANY_ID = re.compile(
-    rf"id|uid|uuid|identifier|rowindex|(?:record|case|study|row|fall|hospital)(?:{_NUMBERING})"
+    rf"id|uid|uuid|identifier|rowindex|(?:record|case|study|row|fall)(?:{_NUMBERING})"
+    r"|hospital(?:no|num|number)"
 )
 _FOLD = re.compile(r"(?i)\W*(fold|rep(eat)?|boot(strap)?|resample|slice|split|cv|iter|run|model)")
 _IMPUTATION = re.compile(
@@ -77,6 +78,10 @@ def _is_named(profile: Profile) -> bool:
         return not is_answer and not holds_dates(cells)
     is_few = len(cells) <= 10 and len(cells) ** 2 < len(profile.cells)
     return bool(_ANY_ID.fullmatch(_letters(profile))) and not is_few
+
+
+def named_for_people(profiles: Sequence[Profile]) -> list[Profile]:
+    return list(filter(_is_named, profiles))
 
 
 def _could_be_ids(profile: Profile) -> bool:

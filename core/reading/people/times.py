@@ -15,7 +15,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.options.durations import HOURS_IN
 from cutline.core.reading.cells.buffers import cells_of, mask_of, values_of
 from cutline.core.reading.cells.numbers import read_numbers
-from cutline.core.reading.cells.spelling import lacks_number, quoted, read_number
+from cutline.core.reading.cells.spelling import lacks_number, listed, quoted, read_number
 from cutline.core.reading.cells.table import SourceColumn
 from cutline.core.reading.cells.vocabulary import words_in
 from cutline.core.reading.people.identifiers import read_distinct
@@ -32,13 +32,14 @@ _DATE = "|".join(
     ]
 )
 _STAMP = (
-    rf"(?i)^(?P<date>{_DATE})(?:[ T:,]+(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)"
-    r"(?::(?P<second>[0-6]\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
+    rf"(?i)^(?P<date>{_DATE})(?:[ T:,]*(?P<hour>[01]?\d|2[0-4])[:.]?(?P<minute>[0-5]\d)"
+    r"(?:[:.]?(?P<second>[0-6]\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
     r" ?(?P<zone>Z|UTC|GMT)?(?:(?P<east>[+-]\d\d):?(?P<more>\d\d)?)?)?$"
 )
+_TIME_OF_DAY = r"(?i)\d\d?:\d\d(?::[\d.]+)? ?(?:[ap]m)?"
 _CLOCK_WORDS = {
     "seconds": {"seconds", "secs"},
-    "minutes": {"minute", "minutes", "mins"},
+    "minutes": {"minute", "minutes", "min", "mins"},
     "hours": {"hour", "hours", "hr", "hrs", "h"},
     "days": {"day", "days"},
     "years": {"year", "years", "yr", "yrs"},
@@ -74,9 +75,24 @@ def holds_numbers(cells: Sequence[str]) -> bool:
 
 def clock_named_by(*headings: str) -> str | None:
     """The one unit that the headings name, as "hour" and "onset_hours" do."""
-    words = {word for each in headings for word in words_in(each)}
-    named = [unit for unit, own in _CLOCK_WORDS.items() if own & words]
-    return named[0] if len(named) == 1 else None
+    named = [
+        {unit for unit, own in _CLOCK_WORDS.items() if own & set(words_in(each))}
+        for each in headings
+    ]
+    units = set().union(*named)
+    if len(units) > 1 and all(len(each) == 1 for each in named):
+        raise CutlineError(
+            f"By their headings, the columns {listed(headings)} are in different units. Give both "
+            "in the same one.",
+            "If they already are, name it with {clock}.",
+        )
+    return units.pop() if len(units) == 1 else None
+
+
+def holds_times_of_day(cells: Sequence[str]) -> bool:
+    """Without a date."""
+    filled = [cell.strip() for cell in set(cells) if not lacks_number(cell)]
+    return bool(filled) and all(re.fullmatch(_TIME_OF_DAY, cell) for cell in filled)
 
 
 def read_elapsed(column: SourceColumn, clock: str, missing: Collection[str]) -> Times:

@@ -44,6 +44,11 @@ def read_timing(
     names, cells = [each.name for each in timed], [_cells(table, each) for each in timed]
     missing = [codes_for(name, table, options, only=True) for name in names]
     _refuse_unknown_onsets(names[1:], cells[1:], missing[1:])
+    if times.holds_times_of_day(cells[0]):
+        raise CutlineError(
+            f"Column {quoted(names[0])} holds times of day, with no date. Put the date and the "
+            "time in one column, as in 2026-01-31 14:05."
+        )
     if any(map(times.holds_dates, cells)):
         if any(map(times.holds_numbers, cells)):
             raise CutlineError(
@@ -86,8 +91,14 @@ def _compare(at: Times, onset: Times | None = None) -> list[Caveat]:
             f"The times in column {quoted(zoned.name)} have a time zone and those in "
             f"{quoted(other.name)} do not, so they cannot be compared. Give both in the same way."
         )
-    if onset.has_time_of_day or not at.has_time_of_day:
+    if onset.has_time_of_day == at.has_time_of_day:
         return []
+    if onset.has_time_of_day:
+        message = (
+            f"Column {quoted(at.name)} has no time of day, so each score was put at the midnight "
+            "before it. Some that came after the onset then seem to warn of it."
+        )
+        return [Caveat("score-without-time", "Scores are dated only to the day", message)]
     message = (
         f"Column {quoted(onset.name)} has no time of day, so each onset was put at the midnight "
         "before it. The scores of that day are left out, and warning times are too short."

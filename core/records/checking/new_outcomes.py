@@ -1,11 +1,14 @@
 """How new data are read for a review: as the record's were, but without what they need not have."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from cutline.core import reading
+from cutline.core.data.caveat import Caveat
 from cutline.core.data.cohort import Cohort
 from cutline.core.options import DataOptions
 from cutline.core.progress import Progress
+from cutline.core.records.checking.drift import people_in
 from cutline.core.records.record import Record
 from cutline.core.records.use.applying import NewData
 from cutline.core.records.use.stored_rule import as_recorded
@@ -18,9 +21,8 @@ class NewOutcomes(NewData):
     prevalence: float | None = None
     join: str | None = None
     on: str | None = None
-    at: str | None = None
-    """The column of dates by which to follow the rule over time."""
     every: str | None = None
+    """The periods by which to follow the rule over time, with the dates in `at`."""
 
     def options(self, record: Record) -> DataOptions:
         """The primary score on every row."""
@@ -29,8 +31,6 @@ class NewOutcomes(NewData):
         options = replace(options, declared_labels=None, join=self.join)
         if self.outcome is not None:
             options = replace(options, outcome=self.outcome, positive=None)
-        if self.at and options.at and self.at != options.at:
-            options = replace(options, at=self.at, date_order=self.date_order)
         on = self.on or (self.join and options.on)
         return replace(options, positive=self.positive or options.positive, on=on)
 
@@ -57,6 +57,18 @@ def options_for(
         if not table.matches(getattr(options, option)):
             options = options.without(option, *dependents)
     return options
+
+
+def without_people(record: Record, read_as: DataOptions) -> Iterator[Caveat]:
+    """If the record's rows had repeats, and the new ones do not say whose they are."""
+    if not read_as.person and people_in(record) < record.evaluation["data"]["n"]:
+        yield Caveat(
+            "repeated-people",
+            "Each row was counted as a different person",
+            f"These data have no column “{record.data_options.person}”. If people repeat, as they "
+            "did in the record, chance will too often be taken for drift.",
+            advice="Say which column names the person.",
+        )
 
 
 def with_recorded_labels(record: Record, cohort: Cohort) -> Cohort:

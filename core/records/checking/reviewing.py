@@ -39,6 +39,7 @@ from cutline.core.records.checking.new_outcomes import (
     NewOutcomes,
     options_for,
     with_recorded_labels,
+    without_people,
 )
 from cutline.core.records.record import Record
 from cutline.core.records.use.score_checks import assumptions
@@ -195,6 +196,7 @@ class Review:
         words, record = words_of(self.decision), self.record
         if not record.is_intact:
             yield Caveat("changed", "The record was changed after it was saved", "Verify it first.")
+        yield from without_people(record, self.decision.origin.options)
         if is_same_data(record, self.decision.analysis.cohort):
             yield Caveat("same-data", "These are the recorded rows", "A review needs new outcomes.")
         shares = self.flagged.missing_share, self.not_flagged.missing_share

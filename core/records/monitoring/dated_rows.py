@@ -15,9 +15,11 @@ from cutline.core.records.checking.new_outcomes import (
     NewOutcomes,
     options_for,
     with_recorded_labels,
+    without_people,
 )
 from cutline.core.records.monitoring.monitor import DatedRows
 from cutline.core.records.record import Record
+from cutline.core.records.use.applying import alert_days
 from cutline.core.records.use.score_checks import assumptions
 from cutline.core.records.use.stored_rule import covariates_of, policy_on
 
@@ -76,7 +78,7 @@ def dated_rows(
             usable = usable & ~lacking
     if not (kept := usable & ~np.isnan(everyone.day)).any():
         raise CutlineError(f"No row has both a date in “{options.at}” and a score.")
-    notes = [*assumptions(record, score), *everyone.origin.notes]
+    notes = [*assumptions(record, score), *without_people(record, options), *everyone.origin.notes]
     if lost := int(np.count_nonzero(~kept)):
         message = f"Of {len(kept):,}, the periods leave out {lost:,} with no date or no score."
         notes.append(Caveat("missing-values", "Some are in no period", message))
@@ -93,4 +95,5 @@ def dated_rows(
         tuple(notes),
         everyone.origin.name,
         record.data_options.time in everyone.origin.columns,
+        alert_days(record, source, new, progress) if record.data_options.onset else None,
     )

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.core.data.caveat import Caveat
+from cutline.core.data.small_groups import SMALLEST
 from cutline.core.records.checking.drift import WATCHED, baseline, drift_warning, value_text
 from cutline.core.records.document.excerpts import words_in
-from cutline.core.records.monitoring.monitor import Monitoring, Period, Result
+from cutline.core.records.monitoring.monitor import Monitoring, Period, Result, counts_outcomes
+from cutline.core.report.alerts.sentences import rate
 from cutline.core.report.figures.figure import Axis, Band, Dots, Figure, Line, straight
 from cutline.core.report.json_values import Json, number
 from cutline.core.report.tables.table import Cell, Column, Row, Table
@@ -39,13 +41,27 @@ def summary(found: Monitoring) -> str:
     return f"Over {span}, there is clear drift in {names}."
 
 
-def _when(found: Monitoring, key: str) -> str:
-    outside, every = found.outside(key), found.calendar.every
-    names = [found.calendar.name(at) for at in outside]
+def _when(found: Monitoring, periods: list[int]) -> str:
+    every, names = found.calendar.every, list(map(found.calendar.name, periods))
     if len(names) > MOST_NAMED:
         return f"in {len(names)} {every}s, the first being {names[0]}"
     weeks = "the weeks of " if names[1:] else "the week of "
     return f"in {weeks * (every == 'week')}{listed(names)}"
+
+
+def _load_name(found: Monitoring) -> str:
+    return "alerts" if found.record.data_options.onset else words_in(found.record)("{actions}")
+
+
+def _about_capacity(found: Monitoring) -> Iterator[Caveat]:
+    capacity, loads = found.record.choice.capacity, [x.per_day or 0 for x in found.periods]
+    if capacity and (over := [at for at, load in enumerate(loads) if load > capacity + 1e-9]):
+        yield Caveat(
+            "over-capacity",
+            "The rule goes beyond the recorded capacity",
+            f"That is {numbers.short(capacity)} a day, and it was exceeded {_when(found, over)}. "
+            f"At most there were {rate(max(loads), capacity)} {_load_name(found)} a day.",
+        )
 
 
 def warnings(found: Monitoring) -> Iterator[Caveat]:
@@ -57,18 +73,28 @@ def warnings(found: Monitoring) -> Iterator[Caveat]:
         yield Caveat(
             "drift",
             f"Some {found.calendar.every}s are outside their limits",
-            joined(*(f"{capital(words(WATCHED[x]))}: {_when(found, x)}." for x in at_times)),
+            joined(
+                *(
+                    f"{capital(words(WATCHED[x]))}: {_when(found, found.outside(x))}."
+                    for x in at_times
+                )
+            ),
             advice="Find out what changed then.",
         )
+    yield from _about_capacity(found)
     waiting = sum(each.size > 0 and not each.is_complete for each in found.periods)
-    if record.data_options.time:
-        message = words(
-            "Outcomes need follow-up, so only the share {participle} is shown by period."
-        )
+    if not counts_outcomes(record):
+        needs = "follow-up" if record.data_options.time else "weights for who was checked"
+        template = "Outcomes need {needs}, so only the share {participle} is shown by period."
+        message = words(template, needs=needs)
         yield Caveat("outcomes-awaited", "Outcomes are compared only as a whole", message)
     elif not found.whole.known:
-        message = words("So only the share {participle} can be checked.")
-        yield Caveat("outcomes-awaited", "These data have no outcomes yet", message)
+        message = words(
+            "There are none in a column “{column}”, so only the share {participle} can be checked.",
+            column=record.data_options.onset or record.data_options.outcome,
+        )
+        advice = "If the column has another name here, give it."
+        yield Caveat("outcomes-awaited", "These data have no outcomes yet", message, "", advice)
     elif waiting:
         yield Caveat(
             "outcomes-awaited",
@@ -81,6 +107,13 @@ def warnings(found: Monitoring) -> Iterator[Caveat]:
     if record.data_options.onset and found.whole.known:
         message = words("{A_person} who is still being watched counts as not having {condition}.")
         yield Caveat("still-watched", "The latest period may lack some onsets", message)
+    if any(0 < each.size < SMALLEST for each in found.periods):
+        yield Caveat(
+            "small-periods",
+            words("Some periods have fewer than ten {people}"),
+            "Their figures can show what happened to one of them.",
+            advice="Take longer periods before you pass this on.",
+        )
 
 
 def _shown(found: Monitoring) -> list[str]:
@@ -98,22 +131,29 @@ def _cell(key: str, result: Result) -> Cell:
 
 def table(found: Monitoring) -> Table:
     words, keys, has_outcomes = words_in(found.record), _shown(found), bool(found.whole.known)
+    has_load, capacity = found.whole.per_day is not None, found.record.choice.capacity
 
     def cells(name: str, period: Period) -> tuple[Cell, ...]:
         counts = (period.size, period.known, period.cases)[: 1 + 2 * has_outcomes]
         measures = (_cell(key, period.results[key]) for key in keys)
-        return Cell(name), *(Cell(numbers.count(each)) for each in counts), *measures
+        load = [Cell(rate(period.per_day or 0, capacity))] * has_load
+        return Cell(name), *(Cell(numbers.count(each)) for each in counts), *measures, *load
 
     titles = [words("{People}"), *["Outcome known", words("{Cases}")] * has_outcomes]
     before = (Cell(_cell(x, Result(baseline(found.record, x).value)).text) for x in keys)
+    stored = found.record.evaluation.get("alerts") or found.record.evaluation.get("capacity") or {}
+    recorded_load = [
+        Cell(rate(stored["per_day"], capacity) if stored.get("per_day") else "")
+    ] * has_load
     rows = (
-        Row((Cell("Recorded"), *[Cell()] * len(titles), *before), "chosen"),
+        Row((Cell("Recorded"), *[Cell()] * len(titles), *before, *recorded_load), "chosen"),
         *(Row(cells(found.calendar.name(at), each)) for at, each in enumerate(found.periods)),
         Row(cells("All", found.whole), "chosen"),
     )
     every = found.calendar.every
     first = Column("Week of" if every == "week" else capital(every), 1.3)
     columns = first, *map(Column, titles), *(Column(words(_HEADINGS[x]), 1.2) for x in keys)
+    columns += (Column(f"{capital(_load_name(found))} a day", 1.2),) * has_load
     note = joined(
         "“High” and “low” are outside the limits.",
         words("O/E is the {cases} observed over those that the risks predict.")
@@ -149,7 +189,7 @@ def _figure(found: Monitoring, key: str) -> Figure:
     top = min(top + margin, 1 + margin / 4) if is_share else top + margin
     is_outside, is_judged = np.array([each.is_outside for each in results]), ~np.isnan(low)
     kinds = {"model0": is_judged & ~is_outside, "bad": is_outside, "muted": ~is_judged}
-    names = tuple(map(found.calendar.name, range(count)))
+    names, has_value = tuple(map(found.calendar.name, range(count))), ~np.isnan(y)
     return Figure(
         capital(words_in(found.record)(WATCHED[key]).removeprefix("the ")),
         "",
@@ -157,9 +197,7 @@ def _figure(found: Monitoring, key: str) -> Figure:
         Axis(f"Per {BASE:,}" * (key == "net_benefit"), bottom, top, percent=is_share),
         (straight((-0.5, count - 0.5), (before, before)), Line(x, y, "model0", width=1.3)),
         (Band(np.add.outer(x, [-0.5, 0.5]).ravel(), low.repeat(2), high.repeat(2), "model0"),),
-        dots=tuple(
-            Dots(x[at], y[at], role) for role, x_at in kinds.items() for at in [x_at & ~np.isnan(y)]
-        ),
+        dots=tuple(Dots(x[at & has_value], y[at & has_value], role) for role, at in kinds.items()),
     )
 
 
@@ -173,6 +211,7 @@ def as_json(found: Monitoring) -> Json:
             "n": numbers.json_count(each.size),
             "known": numbers.json_count(each.known),
             "positives": numbers.json_count(each.cases),
+            "per_day": each.per_day,
             **{
                 key: {name: number(x) for name, x in vars(result).items()}
                 | {"outside": result.is_outside}

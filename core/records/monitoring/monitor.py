@@ -9,6 +9,7 @@ import numpy as np
 from cutline.core.arrays import Booleans, Floats, Integers
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import Estimate, divide
+from cutline.core.records.checking.differences import keyed
 from cutline.core.records.checking.drift import FALSE_ALARMS, WATCHED, baseline, people_in, recorded
 from cutline.core.records.monitoring import limits
 from cutline.core.records.monitoring.periods import IN_A_YEAR, Periods
@@ -35,6 +36,8 @@ class DatedRows:
     name: str = ""
     has_follow_up: bool = False
     """Whether the file has events and their times, which are compared only as a whole."""
+    alert_days: Integers | None = None
+    """For a record of alerts, the day of each."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ class Result:
 
     @property
     def is_outside(self) -> bool:
-        return self.value < self.low - 1e-12 or self.value > self.high + 1e-12
+        return bool(self.value < self.low - 1e-12 or self.value > self.high + 1e-12)
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,8 @@ class Period:
     is_complete: bool
     """Whether enough of its outcomes are known to judge them."""
     results: Mapping[str, Result]
+    per_day: float | None = None
+    """Its alerts or, if the record has a capacity, its actions."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,11 +97,22 @@ class _Sums:
     """The people, or rows, in it."""
 
 
+def counts_outcomes(record: Record) -> bool:
+    """With follow-up, or outcomes that need weights, a plain count would be biased."""
+    return not (record.data_options.time or record.data_options.correct_verification)
+
+
+def _is_of_the_verified(record: Record) -> bool:
+    """Whether the record's share flagged is of people who were checked because of their score."""
+    return "partial-verification" in keyed(record.evaluation.get("warnings"), "code")
+
+
 def _terms(record: Record, rows: DatedRows) -> dict[str, tuple[Floats, Floats]]:
     """For each measure that has a recorded value, what each row adds above and below its line."""
     case, known = (rows.event & rows.known) * 1.0, rows.known * 1.0
+    among = known if _is_of_the_verified(record) else np.ones(len(known))
     terms = {
-        "flagged": (rows.flagged * 1.0, np.ones(len(known))),
+        "flagged": (rows.flagged * among, among),
         "prevalence": (case, known),
         "sensitivity": (case * rows.flagged, case),
     }
@@ -106,8 +122,7 @@ def _terms(record: Record, rows: DatedRows) -> dict[str, tuple[Floats, Floats]]:
         worth = rows.flagged * np.where(rows.event, 1, -1 / float(stated.ratio))
         terms["net_benefit"] = known * (worth - record.choice.harm), known
     keys = [x for x in WATCHED if x in terms and not math.isnan(recorded(record, x).value)]
-    # With follow-up, a plain count of the outcomes so far would be biased.
-    return {key: terms[key] for key in keys if key == "flagged" or not record.data_options.time}
+    return {key: terms[key] for key in keys if key == "flagged" or counts_outcomes(record)}
 
 
 def _design_effect(top: Floats, bottom: Floats, period: Integers, cluster: Integers) -> float:
@@ -140,6 +155,20 @@ def _limits(record: Record, key: str, sums: _Sums, effect: float, tail: float) -
     return float(divide(low, mean_risk)), float(divide(high, mean_risk))
 
 
+def _before_onsets(record: Record, sums: _Sums, tail: float) -> limits.Limits:
+    """For the share alerted. Until it is known who the cases are, those whom the record counts as
+    missed may seem to be caught, by a score outside the window."""
+    flagged, (prevalence, found) = (
+        baseline(record, "flagged"),
+        (baseline(record, key).value for key in ("prevalence", "sensitivity")),
+    )
+    low, high = (
+        limits.of_share(share, limits.effective_size(flagged), sums.size, tail)
+        for share in (flagged.value, min(flagged.value + prevalence * (1 - found), 1))
+    )
+    return low[0], high[1]
+
+
 def _known_in(record: Record) -> float:
     """The share of the record's own people whose outcome was known."""
     data = record.evaluation["data"]
@@ -148,44 +177,82 @@ def _known_in(record: Record) -> float:
     return 1 - unknown / (data["n"] + data["excluded"]) if people_in(record) > 0 else 1.0
 
 
-def monitor(record: Record, rows: DatedRows, every: str) -> Monitoring:
-    calendar = Periods.spanning(int(rows.day.min()), int(rows.day.max()), every)
-    period, count = calendar.holding(rows.day), len(calendar.starts)
-    weight = np.ones(len(period)) if rows.weight is None else rows.weight
+class _Monitor:
+    def __init__(self, record: Record, rows: DatedRows, every: str) -> None:
+        self._record, self._rows = record, rows
+        self._calendar = Periods.spanning(int(rows.day.min()), int(rows.day.max()), every)
+        self._period, self._terms = self._calendar.holding(rows.day), _terms(record, rows)
+        # Bonferroni's correction: for both limits, every measure, a year's periods and the whole.
+        self._tail = FALSE_ALARMS / (2 * max(len(self._terms), 1) * (IN_A_YEAR[every] + 1))
+        self._size, self._known = self._summed(1.0), self._summed(rows.known)
+        enough = ENOUGH_KNOWN * _known_in(record) * self._size
+        self._is_complete = (self._known > 0) & (self._known >= enough)
 
-    def summed(values: Floats | Booleans | float) -> Floats:
-        return np.bincount(period, weight * values, count).astype(float)
+    def _summed(self, values: Floats | Booleans | float) -> Floats:
+        weight = np.ones(len(self._period)) if self._rows.weight is None else self._rows.weight
+        return np.bincount(self._period, weight * values, len(self._calendar.starts)).astype(float)
 
-    size, known, cases = summed(1.0), summed(rows.known), summed(rows.known & rows.event)
-    is_complete = (known > 0) & (known >= ENOUGH_KNOWN * _known_in(record) * size)
-    terms = _terms(record, rows)
-    # Bonferroni's correction: for both limits, every measure, a year's periods and the whole.
-    tail = FALSE_ALARMS / (2 * max(len(terms), 1) * (IN_A_YEAR[every] + 1))
-    results: dict[str, list[Result]] = {}
-    effects = {}
-    for key, (top, bottom) in terms.items():
-        sums = np.array([summed(top), summed(bottom), summed(bottom > 0)])
-        is_judged = is_complete | (key == "flagged")
-        effect = overall = 1.0
-        if rows.person is not None:
-            stays = np.unique(rows.person * np.int64(count) + period, return_inverse=True)[1]
-            effect = _design_effect(top, bottom, period, stays)
-            overall = _design_effect(top, bottom, np.zeros_like(period), rows.person)
-        effects[key] = max(effect, overall)
-        parts = [*zip(sums.T, is_judged, [effect] * count, strict=True)]
-        parts.append((sums[:, is_judged].sum(axis=1), np.True_, effects[key]))
-        results[key] = [
-            Result(
-                float(divide(*each[:2])),
-                *(_limits(record, key, _Sums(*each), own, tail) if judged else limits.NONE),
-            )
-            for each, judged, own in parts
+    def _effects(self, key: str) -> tuple[float, float]:
+        """The design effect within a period, and in all of them together."""
+        if (person := self._rows.person) is None:
+            return 1.0, 1.0
+        period, terms = self._period, self._terms[key]
+        stays = np.unique(person * np.int64(period.max() + 1) + period, return_inverse=True)[1]
+        within = _design_effect(*terms, period, stays)
+        return within, max(within, _design_effect(*terms, np.zeros_like(period), person))
+
+    def _needs_outcomes(self, key: str) -> bool:
+        return key != "flagged" or _is_of_the_verified(self._record)
+
+    def _result(self, key: str, sums: _Sums, effect: float, *, is_complete: bool) -> Result:
+        value = float(divide(sums.top, sums.bottom))
+        if not is_complete and self._needs_outcomes(key):
+            return Result(value)
+        if not is_complete and self._record.data_options.onset:
+            return Result(value, *_before_onsets(self._record, sums, self._tail))
+        return Result(value, *_limits(self._record, key, sums, effect, self._tail))
+
+    def _results(self, key: str) -> tuple[list[Result], Result]:
+        """For each period, and for all that can be judged."""
+        (top, bottom), (within, overall) = self._terms[key], self._effects(key)
+        sums = np.array([self._summed(top), self._summed(bottom), self._summed(bottom > 0)]).T
+        is_judged = self._is_complete | (not self._needs_outcomes(key))
+        by_period = [
+            self._result(key, _Sums(*each), within, is_complete=is_complete)
+            for each, is_complete in zip(sums, self._is_complete, strict=True)
         ]
-    size, known, cases = (np.append(each, each.sum()) for each in (size, known, cases))
-    *periods, whole = (
-        Period(size[at], known[at], cases[at], is_whole, {x: results[x][at] for x in terms})
-        for at, is_whole in enumerate([*is_complete.tolist(), bool(is_complete.any())])
-    )
-    return Monitoring(
-        record, calendar, tuple(periods), whole, rows.notes, effects.get("flagged", 1.0)
-    )
+        is_complete = bool(self._is_complete[is_judged & (self._size > 0)].all())
+        whole = _Sums(*sums[is_judged].sum(axis=0))
+        return by_period, self._result(key, whole, overall, is_complete=is_complete)
+
+    def _load(self) -> tuple[Floats, Floats] | None:
+        """Each period's alerts or actions, and those of its days that the data cover."""
+        rows, starts = self._rows, self._calendar.starts
+        first, last = rows.day.min(), rows.day.max()
+        days = np.diff(np.append(starts.clip(first), last + 1)).astype(float)
+        if rows.alert_days is None:
+            return (self._summed(rows.flagged), days) if self._record.choice.capacity else None
+        inside = rows.alert_days[(rows.alert_days >= first) & (rows.alert_days <= last)]
+        return np.bincount(self._calendar.holding(inside), minlength=len(starts)) * 1.0, days
+
+    def monitoring(self) -> Monitoring:
+        rows, load = self._rows, self._load()
+        results = {key: self._results(key) for key in self._terms}
+        cases = self._summed(rows.known & rows.event)
+
+        def period(at: int | slice, own: Mapping[str, Result]) -> Period:
+            size, known, events = (float(x[at].sum()) for x in (self._size, self._known, cases))
+            per_day = float(load[0][at].sum() / load[1][at].sum()) if load else None
+            return Period(size, known, events, bool(self._is_complete[at].any()), own, per_day)
+
+        periods = (
+            period(at, {key: each[at] for key, (each, _) in results.items()})
+            for at in range(len(self._size))
+        )
+        whole = period(slice(None), {key: each for key, (_, each) in results.items()})
+        effect = self._effects("flagged")[1] if "flagged" in results else 1.0
+        return Monitoring(self._record, self._calendar, tuple(periods), whole, rows.notes, effect)
+
+
+def monitor(record: Record, rows: DatedRows, every: str) -> Monitoring:
+    return _Monitor(record, rows, every).monitoring()

@@ -19,7 +19,7 @@ from cutline.core.records.document import blocks, rendering
 from cutline.core.records.document.first_page import CHANGED, rule_in_words
 from cutline.core.records.monitoring import exhibits
 from cutline.core.records.monitoring.dated_rows import dated_rows
-from cutline.core.records.monitoring.monitor import Monitoring, monitor
+from cutline.core.records.monitoring.monitor import Monitoring, counts_outcomes, monitor
 from cutline.core.records.monitoring.periods import IN_A_YEAR
 from cutline.core.records.record import Record
 from cutline.core.report import json_report
@@ -30,6 +30,8 @@ from cutline.core.report.terminal import paragraph, plain_table, plain_warning
 from cutline.core.report.text.words import joined
 
 SUFFIXES = (".pdf", ".html")
+FOREMOST = ("drift", "over-capacity")
+"""The warnings that go above the plots."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +68,7 @@ class ReviewReport:
     @property
     def drifted(self) -> list[str]:
         """By period if there are any, since their limits allow for all the looks."""
-        if self.over_time is None or self.record.data_options.time:
+        if self.over_time is None or not counts_outcomes(self.record):
             by_period = self.over_time.drifted if self.over_time else []
             return list(
                 dict.fromkeys([*by_period, *(self.overall.drifted if self.overall else ())])
@@ -90,8 +92,8 @@ class ReviewReport:
         overall = self.overall.warnings if self.overall else [CHANGED] * (not self.record.is_intact)
         if self.over_time is None:
             return overall
-        keeps_drift = bool(self.record.data_options.time)
-        rest = [each for each in overall if keeps_drift or each.code != "drift"]
+        said_by_period = FOREMOST if counts_outcomes(self.record) else ("over-capacity",)
+        rest = [each for each in overall if each.code not in said_by_period]
         every = (*exhibits.warnings(self.over_time), *rest, *self.over_time.notes)
         return list({(each.code, each.title, each.message): each for each in every}.values())
 
@@ -122,7 +124,7 @@ class ReviewReport:
 
     def document(self) -> blocks.Document:
         record, charts = self.record, tuple(map(blocks.Chart, self.figures))
-        drift = tuple(each for each in self.warnings if each.code == "drift")
+        drift = tuple(each for each in self.warnings if each.code in FOREMOST)
         lines = [*filter(None, self.verdicts), ""]
         first: list[blocks.Block] = [blocks.Verdict(*lines[:2]), blocks.Notices(drift)]
         plots = (blocks.Paragraph(exhibits.READING, "muted"), blocks.Plots(charts))

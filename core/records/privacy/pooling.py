@@ -7,7 +7,7 @@ import numpy as np
 from cutline.core.arrays import Floats, Integers
 from cutline.core.caching import cached
 from cutline.core.data.cohort import Cohort
-from cutline.core.data.small_groups import POOLED, SMALLEST, too_small
+from cutline.core.data.small_groups import POOLED, SMALLEST, Members, too_small
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.sample import Sample
@@ -24,8 +24,7 @@ def publishable(decision: Decision) -> Decision:
 
 def _people(rows: Cohort, codes: Integers) -> Floats:
     if rows.person is not None and rows.has_repeats:
-        span = int(codes.max()) + 1
-        return np.bincount(np.unique(rows.person * np.int64(span) + codes) % span).astype(float)
+        return Members.of(rows.person, codes).sizes()
     sizes = np.bincount(codes, rows.weight).astype(float)
     if rows.weight is not None and np.any(rows.weight != np.round(rows.weight)):
         # Such weights are not counts, and one row may be one person.
@@ -68,7 +67,14 @@ def _with_pool(
         zip(rows.factors[factor].names, _people(rows, rows.factors[factor].codes), strict=False)
     )
     sizes = np.array([among.get(name, 0) for name in labels.names])
-    if not (hidden := too_small(sizes, labels.names)):
+    in_any = None
+    if rows.person is not None and rows.has_repeats:
+        own = rows.factors[factor]
+        places = np.array(
+            [labels.names.index(x) if x in labels.names else len(sizes) for x in own.names]
+        )
+        in_any = Members.of(rows.person, places[own.codes]).in_any
+    if not (hidden := too_small(sizes, labels.names, in_any)):
         return groups
     members = np.flatnonzero(np.isin(labels.codes, hidden))
     names = {labels.names[code] for code in hidden}

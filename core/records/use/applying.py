@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cutline.core import reading
-from cutline.core.arrays import Floats
+from cutline.core.arrays import Floats, Integers
 from cutline.core.data.caveat import Caveat
 from cutline.core.errors import CutlineError
 from cutline.core.files import replacing
@@ -49,6 +49,9 @@ class NewData:
     sheet: str | None = None
     encoding: str | None = None
     date_order: str | None = None
+    person: str | None = None
+    at: str | None = None
+    onset: str | None = None
 
     def options(self, record: Record) -> DataOptions:
         recorded, cutoff = record.data_options, record.decision
@@ -58,6 +61,9 @@ class NewData:
                 f"The record's cut-off is on the scale “{cutoff.scale}”, which cannot be "
                 f"converted to “{scale}”."
             )
+        if self.onset and not recorded.onset:
+            raise CutlineError("This record is not of alerts.", "Leave out {onset}.")
+        is_other_column = self.at not in (None, recorded.at)
         keeps_classes = bool(recorded.classes) and self.score is None
         return replace(
             recorded,
@@ -66,7 +72,10 @@ class NewData:
             scale=("probability" if is_softmax(record) and self.score else scale,),
             sheet=self.sheet,
             encoding=self.encoding,
-            date_order=self.date_order or recorded.date_order,
+            date_order=self.date_order or (None if is_other_column else recorded.date_order),
+            person=self.person or recorded.person,
+            at=recorded.at and (self.at or recorded.at),
+            onset=self.onset or recorded.onset,
             candidates=None,
             select_by=None,
             picked=None,
@@ -202,6 +211,19 @@ def apply_to_source(
 ) -> Applied:
     scores = _read(record, source, new, progress)
     return _applied(record, scores, new, scores.notes)
+
+
+def alert_days(
+    record: Record, source: reading.Source, new: NewData, progress: Progress
+) -> Integers | None:
+    """The day of each alert. None without dates, or if the record's conclusion is not to alert."""
+    if record.conclusion != "use-model" or not record.is_intact:
+        return None
+    read = _read(record, source, new, progress)
+    if read.timing is None or read.timing.at.day is None:
+        return None
+    marks = _applied(record, read, new).flags
+    return read.timing.at.day[(marks > 0) & (marks < len(record.choice.actions))]
 
 
 def write_flagged(

@@ -8,7 +8,7 @@ import numpy as np
 from cutline.core.arrays import Floats
 from cutline.core.caching import cached
 from cutline.core.data.cohort import Cohort
-from cutline.core.decision.alerts.capacity import people_a_day
+from cutline.core.decision.alerts.calendar import people_a_day
 from cutline.core.decision.alerts.counting import Alerts
 from cutline.core.decision.alerts.workload import LIVE_ROWS, workload_of
 from cutline.core.decision.decision import Decision

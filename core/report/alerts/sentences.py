@@ -2,16 +2,16 @@
 
 import math
 
-from cutline.core.decision.alerts.capacity import calendar_of
+from cutline.core.decision.alerts.calendar import calendar_of
 from cutline.core.decision.alerts.counting import Alerts
 from cutline.core.decision.alerts.workload import Workload, workload_of
 from cutline.core.decision.decision import Decision
-from cutline.core.options import Settings
+from cutline.core.options import IN_A_YEAR, Settings
 from cutline.core.options.durations import duration_text
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.sentences import cutoff_text
-from cutline.core.report.text.words import Words, joined
+from cutline.core.report.text.words import Words, joined, listed
 
 LONG_STAYS = "The longer {a_person} stays, the higher their highest score is likely to be."
 CARE_GIVEN = (
@@ -72,7 +72,14 @@ def a_day(decision: Decision, count: str) -> str:
 
 
 def capacity_a_day(decision: Decision) -> str:
-    return a_day(decision, numbers.short(decision.choice.capacity or 0))
+    """One that is not a whole number a day was probably stated for a longer period."""
+    capacity = decision.choice.capacity or 0
+    daily = a_day(decision, numbers.short(capacity))
+    for period, in_a_year in IN_A_YEAR.items():
+        count = capacity * IN_A_YEAR["day"] / in_a_year
+        if abs(count - round(count)) < 1e-9:
+            return daily if period == "day" else f"{daily} ({count:,.0f} a {period})"
+    return daily
 
 
 def per_day(decision: Decision, workload: Workload) -> str:
@@ -95,20 +102,31 @@ def _daily(decision: Decision, workload: Workload) -> str:
         return ""
     if decision.choice.volume is None and calendar:
         template = "Over the {days:,} days in the file, that is about {load}."
-        return words(template, days=calendar.days, load=per_day(decision, workload))
+        return words(template, days=len(calendar.days), load=per_day(decision, workload))
     people = words.counted(float(f"{workload.people_a_day:.3g}"), "person")
     return f"With {people} a day, that is about {per_day(decision, workload)}."
+
+
+def _by_action(decision: Decision, alerts: Alerts) -> str:
+    pairs = zip(decision.choice.actions[1:], alerts.by_action, strict=True)
+    shares = [f"{numbers.percent(count / alerts.total)} are for “{name}”" for name, count in pairs]
+    return f"Of the alerts, {listed(shares)}." * (len(shares) > 1)
 
 
 def against_capacity(decision: Decision) -> str:
     """On how many of the file's days it was exceeded. Empty without dates or a capacity."""
     workload = decision.choice.capacity and workload_of(decision)
-    if not workload or (exceeded := workload.days_exceeded) is None or workload.on_each_day is None:
+    if not workload or decision.approximate or not calendar_of(decision.analysis):
         return ""
+    if (exceeded := workload.days_exceeded) is None or workload.on_each_day is None:
+        return (
+            "The file has another volume or prevalence than was stated, so it cannot show on how "
+            "many days the capacity would be exceeded."
+        )
     return (
         f"The capacity of {capacity_a_day(decision)} would have been exceeded on "
         f"{f'{exceeded:,}' if exceeded else 'none'} of the file's {len(workload.on_each_day):,} "
-        f"days, and the busiest would have had {numbers.count(workload.on_each_day.max())}."
+        f"days, and the busiest would have had {numbers.count(round(workload.on_each_day.max()))}."
     )
 
 
@@ -131,6 +149,7 @@ def burden(decision: Decision) -> str:
             each=rate(alerts.per_case_caught),
         ),
         _daily(decision, workload),
+        _by_action(decision, alerts),
         against_capacity(decision),
         f"Among the caught, the warning is typically {median} (the middle half: {middle})."
         * bool(median),

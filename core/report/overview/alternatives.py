@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.core.data.units import logit
-from cutline.core.decision.alerts.capacity import can_act_on_all
+from cutline.core.decision.alerts.capacity import can_act_on_all, is_beyond
 from cutline.core.decision.comparing import practice
 from cutline.core.decision.comparing.alternatives import Alternative, available, by_rule, for_pinned
 from cutline.core.decision.comparing.practice import Practice, current_practice, without_model
@@ -55,9 +55,12 @@ def label_of(decision: Decision, policy: Practice) -> str:
 
 
 def _row_label(decision: Decision, policy: Practice) -> str:
-    is_beyond = policy.kind == "everyone" and not can_act_on_all(decision.analysis, decision.choice)
-    is_beyond |= policy.cutoff is not None and policy.cutoff.level < decision.cutoff.lowest
-    return label_of(decision, policy) + " (beyond our capacity)" * is_beyond
+    analysis = decision.analysis
+    is_over = policy.kind == "everyone" and not can_act_on_all(analysis, decision.choice)
+    is_over |= policy.cutoff is not None and is_beyond(
+        analysis, decision.cutoff, policy.cutoff.level
+    )
+    return label_of(decision, policy) + " (beyond our capacity)" * is_over
 
 
 def today_in_words(decision: Decision, model_name: str) -> str:

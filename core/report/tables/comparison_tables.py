@@ -103,7 +103,7 @@ def _policy_row(
     redundant = "same as everyone" if policy.shares.flagged > 0.5 else "same as no one"
     barred = redundant * policy.is_redundant
     if policy is comparison.everyone and not comparison.can_act_on_all:
-        barred = "beyond the capacity"
+        barred = "over capacity"
     cells = (
         Cell(
             "The pathway"

@@ -8,6 +8,7 @@ import numpy as np
 
 from cutline.core.data.estimate import Estimate
 from cutline.core.data.units import NO_ONE
+from cutline.core.decision.alerts.capacity import is_beyond
 from cutline.core.decision.comparing import alternatives
 from cutline.core.decision.comparing.alternatives import Alternative, Unavailable
 from cutline.core.decision.comparing.practice import current_practice
@@ -120,7 +121,9 @@ def _hint(decision: Decision, alternative: Alternative | Unavailable) -> str:
     if isinstance(alternative, Alternative):
         if alternative.cutoff.uncapped:
             return "limited by the capacity"
-        if decision.cutoffs and alternative.cutoff.level < decision.cutoff.lowest:
+        if decision.cutoffs and is_beyond(
+            decision.analysis, decision.cutoff, alternative.cutoff.level
+        ):
             return "beyond the capacity"
         if (implied := alternative.implied_ratio) > 0:
             return f"as if the cost ratio were {numbers.short(implied, 2)}"

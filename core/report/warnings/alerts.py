@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cutline.core.data.caveat import Caveat
-from cutline.core.decision.alerts.capacity import calendar_of
+from cutline.core.decision.alerts.calendar import calendar_of
 from cutline.core.decision.alerts.workload import workload_of
 from cutline.core.decision.decision import Decision
 from cutline.core.report.alerts import sentences
@@ -32,15 +32,25 @@ def beyond_capacity(decision: Decision) -> Iterator[Caveat]:
     )
 
 
-def shifted_dates(decision: Decision) -> Iterator[Caveat]:
+def doubtful_dates(decision: Decision) -> Iterator[Caveat]:
     choice, calendar = decision.choice, calendar_of(decision.analysis)
     is_used = choice.volume is None and (choice.capacity or decision.analysis.cohort.timelines)
-    if calendar and is_used and (years := calendar.days / 365.25) > LONGEST_CALENDAR:
+    if not (calendar and is_used):
+        return
+    if (years := len(calendar.days) / 365.25) > LONGEST_CALENDAR:
         yield Caveat(
             "shifted-dates",
             f"The dates span {years:.0f} years",
             "If they were shifted to hide who people are, the numbers a day are far too low.",
             advice="State the volume, which then takes the place of the calendar.",
+        )
+    elif empty := calendar.span - len(calendar.days):
+        yield Caveat(
+            "gap-in-dates",
+            "The dates have a long gap",
+            f"The numbers a day are over {len(calendar.days):,} days, and leave out {empty:,} "
+            "that lie in long stretches with no scores.",
+            advice="Check for mistyped dates, or state the volume.",
         )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from cutline.core.caching import cached
 from cutline.core.data.caveat import Caveat
-from cutline.core.data.estimate import TIE
+from cutline.core.data.estimate import TIE, Estimate
 from cutline.core.decision.comparing.alternatives import chosen
 from cutline.core.decision.comparing.equivalent import fitted_matches
 from cutline.core.decision.comparing.groups import GroupResult, sensitivity_gaps
@@ -54,8 +54,11 @@ _NOT_AS_RISKS = "Its predictions should not be quoted to {people} as their risks
 def _reversed(decision: Decision) -> Iterator[Caveat]:
     for model in decision.analysis.reported.models:
         area = model.auroc(decision.analysis.settings.confidence)
-        # Cases with no score in time rank lowest, whichever way the score runs.
-        if model.units.lowest is None and (area.high < 0.5 or area.value < 0.4):
+        if model.units.lowest is not None:
+            # Cases with no score in time rank lowest, whichever way the score runs.
+            scored = float(model.at(model.units.lowest).sensitivity) or math.nan
+            area = Estimate(area.value / scored, area.low / scored, area.high / scored)
+        if area.high < 0.5 or area.value < 0.4:
             shown = numbers.beside(numbers.fixed(area.value, 2), area.value, (0.5,))
             yield Caveat(
                 "reversed-score",
@@ -317,7 +320,7 @@ CHECKS: tuple[Callable[[Decision], Iterator[Caveat]], ...] = (
     _reversed_actions,
     partial_verification,
     _not_estimable,
-    alerts.shifted_dates,
+    alerts.doubtful_dates,
     alerts.beyond_capacity,
     alerts.no_window,
     alerts.silenced_catches,

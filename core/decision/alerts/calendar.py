@@ -1,0 +1,75 @@
+"""The days that a file covers, and the people who come in one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cutline.core.arrays import Floats, Integers
+from cutline.core.caching import cached
+from cutline.core.data.cohort import Cohort
+from cutline.core.decision.choice import Choice
+from cutline.core.evidence.analysis import Analysis
+from cutline.core.options import IN_A_YEAR
+
+SHORTEST_GAP = 28
+GAP_OVER_USUAL = 20
+"""Empty days are no part of the study if they run on for that long, and for this many times the
+usual step between dates. Otherwise one mistyped year would make the load look light."""
+
+
+@dataclass(frozen=True, eq=False)
+class Calendar:
+    days: Integers
+    """From the first date to the last, without any long gap. They are counted from 1970."""
+    people: float
+    """All who have a score, even if they were left out of the results."""
+    dated: float
+    """Those of them who are in the results and have a date."""
+
+    @property
+    def span(self) -> int:
+        return int(self.days[-1] - self.days[0]) + 1
+
+    @property
+    def people_a_day(self) -> float:
+        return self.people / len(self.days)
+
+    def counts(self, days: Floats, weights: Floats) -> Floats:
+        return np.bincount(self.days.searchsorted(days), weights, len(self.days)).astype(float)
+
+
+def _dates(part: Cohort) -> Integers:
+    days = part.timelines.day if part.timelines else part.day
+    if days is None or not len(days := days[~np.isnan(days)].astype(np.int64)):
+        return np.empty(0, np.int64)
+    return np.asarray(np.flatnonzero(np.bincount(days - days.min())) + days.min())
+
+
+def _dated(part: Cohort) -> float:
+    if part.timelines or part.day is None:
+        return part.size
+    return float(np.sum(~np.isnan(part.day) * (1 if part.weight is None else part.weight)))
+
+
+@cached
+def calendar_of(analysis: Analysis) -> Calendar | None:
+    """Of both parts of a split. None without dates."""
+    parts = [each for each in (analysis.cohort, analysis.cohort.choosing) if each]
+    if not len(dates := np.unique(np.concatenate(list(map(_dates, parts))))):
+        return None
+    steps = np.diff(dates)
+    longest = max(SHORTEST_GAP, GAP_OVER_USUAL * float(np.median(steps))) if len(steps) else 0
+    runs = np.split(dates, np.flatnonzero(steps > longest) + 1)
+    return Calendar(
+        np.concatenate([np.arange(run[0], run[-1] + 1) for run in runs]),
+        sum(each.size + each.origin.scored_but_left_out for each in parts),
+        sum(map(_dated, parts)),
+    )
+
+
+def people_a_day(analysis: Analysis, choice: Choice) -> float | None:
+    """A stated volume says where the rule will be used, so it comes before the file's calendar."""
+    if choice.volume is not None:
+        return choice.volume / IN_A_YEAR["day"]
+    calendar = calendar_of(analysis)
+    return calendar.people_a_day if calendar else None
