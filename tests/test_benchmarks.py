@@ -1,9 +1,11 @@
 """The work that the benchmarks time still runs, and is right. Nothing is timed here."""
 
+import pandas as pd
 import pytest
 from sklearn import metrics
 
-from tests.benchmarks import curves, scaling
+import cutline
+from tests.benchmarks import curves, people, scaling
 from tests.benchmarks.measuring import simulated
 from tests.evidence.samples import cohort_of
 
@@ -19,3 +21,12 @@ def test_the_curves():
 @pytest.mark.parametrize("kind", ["heavy ties", "weights", "censored"])
 def test_the_harder_data(kind):
     assert scaling.evaluate(*scaling.table(kind, 500))["data"]["n"] >= 500
+
+
+@pytest.mark.parametrize("options", people.WAYS.values(), ids=people.WAYS)
+def test_the_stays(options):
+    columns = people.stays(50)
+    frame = pd.DataFrame({x: columns[x] for x in (*options.values(), "risk") if x in columns})
+    lengths = {x: f"{options[x]}h" for x in ("window", "silence") if x in options}
+    study = cutline.read(frame, **{x: each for x, each in options.items() if x not in lengths})
+    assert study.decide(cost_ratio=9, bootstrap=0, **lengths).to_dict()["data"]["people"] == 50

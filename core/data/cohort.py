@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from cutline.core.arrays import Booleans, Floats, Integers
+from cutline.core.arrays import Booleans, Floats, Integers, count_different
 from cutline.core.caching import lazy
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.covariates import ColumnNames, Covariates
@@ -235,7 +235,7 @@ class Cohort:
         """Fewer than its `size` if some have several rows."""
         if self.person is None or self.weight is not None:
             return self.size
-        return float(np.count_nonzero(np.bincount(self.person)))
+        return float(count_different(self.person))
 
     @property
     def has_repeats(self) -> bool:

@@ -209,7 +209,8 @@ class ClusterResampler:
         return np.array([gammas.of(cell, PRIOR) for cell in range(4)])
 
     def _sums(self, by_cluster: Floats) -> Floats:
-        return times(by_cluster.astype(np.float32), self.draws).astype(float)
+        """They are exact, so BLAS gives the same on any machine."""
+        return (by_cluster.astype(np.float32) @ self.draws).astype(float)
 
     @cached
     def _totals(self, clusters: Clusters) -> tuple[Floats, Floats]:
@@ -220,9 +221,10 @@ class ClusterResampler:
         clusters = self.estimator.clusters.knowing(covariates_of(policies))
         steps = [step for policy in policies for step in clusters.count(policy)]
         (cases, controls), (tp, fp, fn, tn) = self._totals(clusters), self._prior
+        sums = self._sums(np.array([*(x.tp for x in steps), *(x.fp for x in steps)]))
         drawn = Confusion(
-            np.array([np.minimum(self._sums(each.tp), cases) for each in steps]) + tp,
-            np.array([np.minimum(self._sums(each.fp), controls) for each in steps]) + fp,
+            np.minimum(sums[: len(steps)], cases) + tp,
+            np.minimum(sums[len(steps) :], controls) + fp,
             cases + tp + fn,
             controls + fp + tn,
         )

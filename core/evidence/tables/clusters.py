@@ -1,19 +1,21 @@
 """Rows in clusters of whole people, and each cluster's counts. Resampling draws clusters."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Self
 
 import numpy as np
 
-from cutline.core.arrays import Booleans, Floats, Integers
+from cutline.core.arrays import Booleans, Floats, Integers, count_different
 from cutline.core.caching import cached, lazy
 from cutline.core.data.cohort import Cohort
 from cutline.core.data.covariates import ColumnNames
 from cutline.core.data.hashing import hash_rows
+from cutline.core.evidence.tables.threads import on_both
 from cutline.core.policy.counts import Confusion
 from cutline.core.policy.policy import Policy, values_of
 
+BLOCK = 1 << 15
 MOST_CLUSTERS = 2000
 """With more people, they are dealt out at random. A variance is then good to about 3%."""
 
@@ -39,9 +41,9 @@ class Clusters:
             *(each.codes for each in further.labels.values()),
         ]
         hashes = np.zeros(int(rows.person.max()) + 1, np.uint64)
-        for start in range(0, len(rows.event), block := 1 << 17):
-            part = (each[start : start + block] for each in (rows.event, *columns))
-            np.add.at(hashes, rows.person[start : start + block], hash_rows(part))
+        for start in range(0, len(rows.event), BLOCK):
+            part = (each[start : start + BLOCK] for each in (rows.event, *columns))
+            np.add.at(hashes, rows.person[start : start + BLOCK], hash_rows(part))
         people = np.flatnonzero(hashes)
         # Identical people have the same hash, and must not be spread evenly over the clusters.
         turns = np.random.default_rng(0).permutation(len(people))
@@ -57,22 +59,27 @@ class Clusters:
     def people(self) -> tuple[float, float]:
         """Those with a row that is a case, and those with a row that is not."""
         assert self.rows.person is not None
-        rows = np.bincount(self.rows.person)
-        cases = np.bincount(self.rows.person[self.rows.event], minlength=len(rows))
-        return float(np.count_nonzero(cases)), float(np.count_nonzero(rows > cases))
+        person, event = self.rows.person, self.rows.event
+        return float(count_different(person[event])), float(count_different(person[~event]))
 
     @lazy
     def _starts(self) -> Integers:
-        return np.append(0, np.cumsum(np.bincount(self.places, minlength=2 * self.size)))
+        # In blocks, since `bincount` first copies all of its input to a wider type.
+        blocks = np.array_split(self.places, len(self.places) // BLOCK + 1)
+        return np.append(0, np.cumsum(sum(np.bincount(x, minlength=2 * self.size) for x in blocks)))
 
     @lazy
     def _levels(self) -> list[Floats]:
         """For each score: cluster by cluster, the controls ascending and then the cases."""
         order = np.argsort(self.places, kind="stable")
         columns = [score.levels[order] for score in self.rows.tests]
-        for levels in columns:
-            for start, stop in pairwise(self._starts.tolist()):
+        stretches = list(pairwise(self._starts.tolist()))
+
+        def sort(some: list[tuple[int, int]]) -> None:
+            for levels, (start, stop) in product(columns, some):
                 levels[start:stop].sort()
+
+        on_both(sort, stretches[: self.size], stretches[self.size :])
         return columns
 
     def _confusion(self, flagged: Integers) -> Confusion:

@@ -1,6 +1,7 @@
 """From loaded columns to a cohort: every value checked, and every row kept or accounted for."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -154,7 +155,20 @@ class _Assembly:
 
     def rows(self) -> Rows:
         self._progress(CHECKING, None)
-        timing = self._timing()
+        if not (person := self._options.person):
+            return self._rows(self._timing())
+        with ThreadPoolExecutor(1) as pool:
+            reading = pool.submit(
+                roles.read_people, self._table, self._columns[person], self._options
+            )
+            rows, ids = self._rows(timing := self._timing()), reading.result()
+        if timing and timing.onset:
+            for name in self._answers:
+                doubts = onsets.cases_without_onset(self._columns[name], ids.codes, timing.onset)
+                rows = replace(rows, everyone=rows.everyone.noting(tuple(doubts)))
+        return roles.by_person(rows, ids, timing)
+
+    def _rows(self, timing: Timing | None) -> Rows:
         labels, coding = self._outcomes(timing)
         event = labels.rows_of(coding.events)
         known = labels.rows_of(coding.known)
@@ -196,15 +210,7 @@ class _Assembly:
         self._progress(CHECKING, None)
         everyone = replace(everyone, origin=origin)
         rows = Rows(everyone, known, self._incomplete, self._unscored, parts)
-        rows = roles.noticed(rows, self._suspects, self._imputations, self._columns)
-        if not (person := self._options.person):
-            return rows
-        ids = roles.read_people(self._table, self._columns[person], self._options)
-        if timing and timing.onset:
-            for name in self._answers:
-                doubts = onsets.cases_without_onset(self._columns[name], ids.codes, timing.onset)
-                rows = replace(rows, everyone=rows.everyone.noting(tuple(doubts)))
-        return roles.by_person(rows, ids, timing)
+        return roles.noticed(rows, self._suspects, self._imputations, self._columns)
 
     def _timing(self) -> Timing | None:
         if not self._options.at:

@@ -54,7 +54,7 @@ class WideTable(DerivedTable):
         columns = long.load([model, values, *keys], [values], progress)
         self._values, self._key = columns[values], _key_of([columns[each] for each in keys])
         self._people = PersonRows.of(self._key)
-        self._firsts = self._people.first(np.ones(len(self._key), bool))
+        self._firsts = self._people.firsts
         kept = [each for each in long.fields if each.name not in (model, values)]
         own = {label_key(each.name) for each in kept}
         self._models = {

@@ -38,6 +38,11 @@ class PersonRows:
     def sizes(self) -> Integers:
         return np.diff(self.starts)
 
+    @property
+    def firsts(self) -> Integers:
+        """The place in the file of each person's first row."""
+        return self.starts[:-1] if isinstance(self.rows, slice) else self.rows[self.starts[:-1]]
+
     def any(self, marked: Booleans) -> Booleans:
         """Whether any of each person's rows is marked. Like every argument, it is in file order."""
         return np.asarray(np.logical_or.reduceat(marked[self.rows], self.starts[:-1]))
@@ -51,9 +56,10 @@ class PersonRows:
 
     def differ(self, values: NDArray[Any], known: Booleans) -> Booleans:
         """Whether each person has more than one known value."""
-        first = np.repeat(values[self.first(known)], self.sizes)
-        other = (values[self.rows] != first) & known[self.rows]
-        return np.asarray(np.logical_or.reduceat(other, self.starts[:-1]))
+        order, sizes = self.kept(known)
+        own, owners = values[order], np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+        changes = (own[1:] != own[:-1]) & (owners[1:] == owners[:-1])
+        return np.bincount(owners[1:][changes], minlength=len(sizes)) > 0
 
     def first_values(self, covariates: Covariates) -> Covariates:
         """Each person's first known value of each."""
@@ -69,10 +75,9 @@ class PersonRows:
         if usable.all():
             return self.rows, self.sizes
         ordered = usable[self.rows]
-        sizes = np.add.reduceat(ordered, self.starts[:-1], dtype=np.int64)
-        return np.flatnonzero(ordered) if isinstance(self.rows, slice) else self.rows[
-            ordered
-        ], sizes
+        places = np.flatnonzero(ordered)
+        sizes = np.diff(places.searchsorted(self.starts))
+        return (places if isinstance(self.rows, slice) else self.rows[places]), sizes
 
 
 def _order(person: Integers, ticks: Integers | None) -> Integers:

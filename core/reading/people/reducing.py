@@ -103,12 +103,14 @@ class _Reduction:
                 Caveat("unusable-rows", "Some rows were left out", message, "", advice)
             )
         if timing and onset is not None:
-            late = usable & (timing.at.ticks >= onset[self._ids.codes])
-            if count := int(np.count_nonzero(late)):
+            ids = self._ids.codes
+            of_cases = np.flatnonzero(usable & (onset != NO_TIME)[ids])
+            late = of_cases[timing.at.ticks[of_cases] >= onset[ids[of_cases]]]
+            if count := len(late):
                 scores = _counted(count, "score was", "scores were")
                 message = f"{scores} given at or after the onset, when it is too late to warn."
                 self._notes.append(Caveat("after-onset", "Later scores were left out", message))
-                usable &= ~late
+                usable[late] = False
         return usable
 
     def _first_known(self, name: str, values: NDArray[Any], known: Booleans) -> Integers:
@@ -131,7 +133,7 @@ class _Reduction:
     def _with_first_values(self) -> Cohort:
         """One row for each person, with all but the outcome and the scores filled in."""
         everyone, options, people = self._everyone, self._options, self._people
-        cohort = everyone.take(people.first(np.ones(len(everyone.event), bool)))
+        cohort = everyone.take(people.firsts)
         for name, numbers in everyone.covariates.numbers.items():
             self._first_known(name, numbers.values, ~np.isnan(numbers.values))
         for name, labels in everyone.covariates.labels.items():
@@ -195,9 +197,9 @@ class _Reduction:
     def _timelines(self, order: Integers | slice, starts: Integers, onset: Integers) -> Timelines:
         assert self._timing is not None
         at, everyone = self._timing.at, self._everyone
-        ticks = at.ticks[order]
-        shift = end_to_end(ticks, starts)
-        ticks = ticks + np.repeat(shift, np.diff(starts))
+        shift = end_to_end(unshifted := at.ticks[order], starts)
+        ticks = np.repeat(shift, np.diff(starts))
+        ticks += unshifted
         levels = [score.levels[order] for score in everyone.tests]
         self._notes += time_notes.about_steps(np.diff(ticks), starts)
         for column, score in enumerate(everyone.scores[1:], start=1):

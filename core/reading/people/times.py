@@ -44,6 +44,7 @@ _CLOCK_WORDS = {
     "days": {"day", "days"},
     "years": {"year", "years", "yr", "yrs"},
 }
+BLOCK = 1 << 15
 _PLAUSIBLE_YEARS = range(1901, 2260)
 """Databases write "never" as 1900-01-01 or 9999-12-31."""
 
@@ -105,9 +106,12 @@ def read_elapsed(column: SourceColumn, clock: str, missing: Collection[str]) -> 
     if max(map(abs, measured.span)) * size > 2**48:
         far = measured.first(np.abs(values) * size > 2**48)
         raise CutlineError(f"The time {far} is too large to be in {clock}.", "Check {clock}.")
-    values *= size
-    values[np.isnan(values)] = NO_TIME
-    return Times(column.name, np.rint(values, out=values).astype(np.int64))
+    ticks = values.view(np.int64)  # In place, since a column can have 100 million rows.
+    for start in range(0, len(values), BLOCK):
+        ticks[start : start + BLOCK] = np.fmin(
+            np.rint(values[start : start + BLOCK] * size), NO_TIME
+        )
+    return Times(column.name, ticks)
 
 
 def read_dates(
