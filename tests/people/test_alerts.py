@@ -154,6 +154,16 @@ def test_warning_times_are_in_the_clock_s_unit():
     assert result["alerts"]["lead_time"] == by_loop(stays(), [0.3], 6)["lead_time"]
 
 
+def test_a_spreadsheet_s_dates_are_not_taken_for_the_hours_that_their_heading_names():
+    frame = stays()
+    serial = frame.assign(**{x: 46_023 + frame[x] / 24 for x in ("hour", "onset_hour")})
+    with pytest.raises(CutlineError, match=r"spreadsheet's dates.*clock"):
+        evaluated(serial)
+    result = evaluated(serial, {"clock": "days"}, threshold=0.3, window="6h")
+    in_hours = evaluated(frame, threshold=0.3, window="6h")
+    assert result["models"][0]["point"] == in_hours["models"][0]["point"]
+
+
 def test_arrays_give_the_same_as_a_table_and_the_window_can_change():
     frame = stays()
     roles = {role: frame[TIMED[role]] for role in ("person", "at", "onset")}

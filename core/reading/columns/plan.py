@@ -199,7 +199,11 @@ class _Guess:
 
     def _offer_alerts(self, likely: Mapping[str, str]) -> None:
         given = {x: name for x in ("person", "at") if (name := getattr(self.options, x))}
-        if {"person", "at", "onset"} <= (likely := {**likely, **given}).keys():
+        likely = {**likely, **given}
+        if not {"person", "at", "onset"} <= likely.keys():
+            return
+        ids = self.profiles[likely["person"]]
+        if len(ids.spellings) < len(ids.cells):
             raise CutlineError(
                 self._unclear("outcome", (), "").cause,
                 "Choose it with {outcome}. If the rows are scores over time, give "

@@ -9,11 +9,14 @@ from cutline.core.data.caveat import Caveat
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.reading.cells.buffers import cells_of
-from cutline.core.reading.cells.spelling import UNKNOWN, label_key, listed, quoted
+from cutline.core.reading.cells.spelling import UNKNOWN, label_key, listed, quoted, read_number
 from cutline.core.reading.cells.table import SourceColumn, SourceTable
 from cutline.core.reading.columns.missing import codes_for
 from cutline.core.reading.people import times
 from cutline.core.reading.people.times import Times
+
+_SERIAL_DATES = (20_000, 80_000)
+"""The years 1954 to 2119, as Excel numbers their days."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,9 +69,21 @@ def read_timing(
             "known.",
             "Give it with {clock}.",
         )
+    if options.clock is None and clock not in (None, "days"):
+        _refuse_serial_dates(names[0], cells[0])
     pairs = zip(timed, missing, strict=True)
     at, *onset = (times.read_elapsed(each, clock or "seconds", codes) for each, codes in pairs)
     return Timing(at, next(iter(onset), None), replace(options, clock=clock, date_order=None))
+
+
+def _refuse_serial_dates(name: str, cells: list[str]) -> None:
+    values = [each.value for each in map(read_number, cells) if each]
+    if values and _SERIAL_DATES[0] < min(values) and max(values) < _SERIAL_DATES[1]:
+        raise CutlineError(
+            f"The times in column {quoted(name)}, such as {values[0]:g}, could be a spreadsheet's "
+            "dates, which count days.",
+            "Give their unit with {clock}.",
+        )
 
 
 def _refuse_unknown_onsets(
