@@ -69,9 +69,9 @@ class Cells:
         """Whether the first cell is of cases who had no score in time, and so have only a rank."""
         return self.units.lowest is not None and bool(self.means[0] < self.units.lowest)
 
-    @lazy
+    @property
     def scored(self) -> "Cells":
-        """For calibration fits."""
+        """For calibration fits. Caching it would make a cycle, which holds on to the arrays."""
         if not self.has_unscored:
             return self
         is_real = np.arange(len(self.levels)) > 0
