@@ -23,6 +23,7 @@ from cutline.widgets.pages.measures import MeasuresPage
 from cutline.widgets.pages.models import ModelsPage
 from cutline.widgets.pages.overviews import CandidatesPage, ClassesPage
 from cutline.widgets.pages.page import Page
+from cutline.widgets.pages.sites import SitesPage
 from cutline.widgets.painting import SMALL
 from cutline.widgets.plots.canvas import Canvas
 from cutline.widgets.requests import Requests
@@ -49,6 +50,7 @@ TABS = {
     "classes": Tab("Classes", ClassesPage, lambda cohort: cohort.classes is not None),
     "candidates": Tab("Candidates", CandidatesPage, lambda cohort: bool(cohort.candidates)),
     "alerts": Tab("Alerts", AlertsPage, lambda cohort: cohort.timelines is not None),
+    "sites": Tab("Sites", SitesPage, lambda cohort: cohort.has_sites),
 }
 
 

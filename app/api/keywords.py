@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from cutline.core.errors import CutlineError
-from cutline.core.options import parse_capacity, parse_threshold
+from cutline.core.options import parse_capacity, parse_cost, parse_threshold
 from cutline.core.options.declaration import Option
 from cutline.core.reading.cells.spelling import label_key
 from cutline.core.typed_numbers import parse_float, parse_number, parse_plain
@@ -59,6 +59,8 @@ def _value(option: Option, value: Any) -> Any:
         if set(value) != set(keys):
             raise CutlineError(f"{option.name} needs exactly the keys {', '.join(keys)}.")
         value = [value[key] for key in keys]
+    if option.name == "width" and isinstance(value, Mapping):
+        value = [f"{measure}={width}" for measure, width in value.items()]
     if option.name == "classes":
         if not isinstance(value, Mapping):
             raise CutlineError("classes must map each class's label to its score column.")
@@ -86,7 +88,7 @@ def _one(option: Option, value: Any) -> Any:
     if isinstance(value, numbers.Real) and not isinstance(value, bool | Fraction):
         if isinstance(value, numbers.Integral) and parse is not str:
             value = int(value)
-        if parse in (parse_float, parse_number, parse_threshold):
+        if parse in (parse_float, parse_number, parse_threshold, parse_cost):
             return float(str(value))  # Through its text, so that a float32 0.1 means 0.1.
     try:
         return parse(str(value))

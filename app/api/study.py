@@ -20,6 +20,7 @@ from cutline.core.reading.source import Wanted
 from cutline.core.records.format.fingerprint import fingerprint
 from cutline.core.records.use.as_current import choice_from, covariates_for
 from cutline.core.report import json_report, terminal
+from cutline.core.report.planning.as_json import plan
 from cutline.core.report.tables import cutoff_tables
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 
 Reader = Callable[[Wanted | None], Cohort]
 """Reads the same data again, with the further columns that a rule goes by."""
-_EITHER = ("by", "in_every", "when", "window", "lead", "silence")
+_EITHER = ("by", "in_every", "when", "costs", "window", "lead", "silence")
 """Choice options that `read` takes too. Given those that name columns, it reads only once."""
 
 
@@ -56,11 +57,11 @@ def read(source: Any, **options: Any) -> "Study":
 def from_arrays(y_true: Any, y_score: Any, **options: Any) -> "Study":
     """`y_score` may be a dict of named models. `weight`, `group` and `time` are arrays too.
 
-    So are `person`, `at` and `onset`. With `onset`, `y_true` is None.
+    So are `site`, `person`, `at` and `onset`. With `onset`, `y_true` is None.
     `comparator` may be an array or a dict of them, and `group` a dict such as {"age:50,65": ages}.
     `columns` is a dict or a DataFrame of any others that a pathway or cut-offs by group will name.
     """
-    roles = ("weight", "group", "time", "split", "person", "at", "onset", "columns")
+    roles = ("weight", "group", "site", "time", "split", "person", "at", "onset", "columns")
     columns = {name: options.pop(name, None) for name in roles}
     if not keywords.names_comparators(options.get("comparator"), y_score):
         columns["comparator"] = options.pop("comparator")
@@ -89,10 +90,8 @@ class Study:
         return vars(self) | {"_reader": None}
 
     def _read_for(self, asked: ChoiceOptions) -> None:
-        held, needed = (
-            self._cohort.covariates.names,
-            covariates_for(asked, self._cohort.origin.columns),
-        )
+        held, origin = self._cohort.covariates.names, self._cohort.origin
+        needed = covariates_for(asked, origin.columns).naming_primary(origin.options.score)
         if needed <= held:
             return
         if self._reader is None:
@@ -110,7 +109,7 @@ class Study:
         self,
         *,
         cost_ratio: float | None = None,
-        costs: Sequence[float] | Mapping[str, float] | None = None,
+        costs: Sequence[float | str] | Mapping[str, float | str] | None = None,
         utilities: Sequence[float] | Mapping[str, float] | None = None,
         unit: str | None = None,
         threshold: float | Sequence[float | str] | None = None,
@@ -132,6 +131,9 @@ class Study:
         lead: str | timedelta | None = None,
         silence: str | timedelta | None = None,
         same_prevalence: bool = False,
+        miss_scale: float | None = None,
+        width: Mapping[str, float] | None = None,
+        more: int | None = None,
         confidence: float = 0.95,
         bootstrap: int = 2000,
         seed: int = 0,
@@ -202,6 +204,13 @@ class Decision:
     def to_dict(self) -> dict[str, Any]:
         """What `cutline evaluate --json` prints."""
         return json_report.evaluation(self._decision)
+
+    def plan(self) -> dict[str, Any]:
+        """The size of the next study, as `cutline plan --json` prints it.
+
+        `decide` takes the `width` of each interval, and the `more` people whose worth is asked.
+        """
+        return plan(self._decision)
 
     def record(self, rationale: str = "", **details: Any) -> "Record":
         """The keywords are the keys of a `--details` file."""

@@ -54,9 +54,17 @@ def _evaluate(parser: ArgumentParser) -> None:
     add_option_flags(parser)
 
 
+def _plan(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("--json", action="store_true", help="print the sizes as strict JSON")
+    add_details(parser)
+    add_option_flags(parser)
+
+
 WINDOW = Command("Open the window on a data file, a record or an example.", _window, "window")
 COMMANDS = {
     "evaluate": Command("Print the evidence and the operating point.", _evaluate, "evaluate", True),
+    "plan": Command("Say how large the next study should be.", _plan, "plan"),
     "record": Command(
         "Write the decision as JSON, PDF or HTML.", records_flags.record, "records", True
     ),

@@ -35,6 +35,7 @@ from cutline.desktop.shell import Shell
 from cutline.desktop.workspace import Workspace
 from cutline.widgets.dialogs.assumptions import AssumptionsDialog
 from cutline.widgets.dialogs.naming import NamingDialog
+from cutline.widgets.dialogs.planning import PlanningDialog
 from cutline.widgets.main_view import TABS, MainView
 
 NOTHING_OPEN = "Open a file of outcomes and scores, or drop one here."
@@ -55,6 +56,7 @@ class Controller(QObject):
         self.editor = RuleEditor(shell, workspace, jobs)
         self.view = MainView(shell.requests)
         self._assumptions: AssumptionsDialog | None = None
+        self._planning: PlanningDialog | None = None
         self._described: object = None
         self.actions = build_menus(self)
 
@@ -104,6 +106,8 @@ class Controller(QObject):
         self.shell.show_content(self.view)
         if self._assumptions is not None:
             self._assumptions.show_decision(decision)
+        if self._planning is not None:
+            self._planning.show_decision(decision)
         if self._described != (
             described := (decision.sample, decision.analysis, decision.choice.nouns)
         ):
@@ -133,6 +137,9 @@ class Controller(QObject):
         if decision is not None:
             self.actions["second_test"].setEnabled(len(decision.steps) == 2 and not decision.found)
             self.actions["by_group"].setEnabled(not decision.found)
+            self.actions["row_costs"].setEnabled(len(decision.steps) == 1)
+            for key in ("elicit", "actions", "pathway") if decision.choice.row_costs else ():
+                self.actions[key].setEnabled(False)
         self.actions["undo"].setEnabled(self.workspace.can_undo)
         self.actions["redo"].setEnabled(self.workspace.can_redo)
         self.actions["analyst"].setChecked(decision is not None and decision.choice.analyst)
@@ -201,6 +208,20 @@ class Controller(QObject):
         self._assumptions.show_decision(self.workspace.shown)
         self._assumptions.show()
         self._assumptions.activateWindow()
+
+    def plan(self) -> None:
+        if self._planning is None:
+            self._planning = PlanningDialog(self.shell, self.shell.requests)
+            self._planning.finished.connect(self._forget_planning)
+        self._planning.show_decision(self.workspace.shown)
+        self._planning.show()
+        self._planning.activateWindow()
+
+    def _forget_planning(self) -> None:
+        """So that it costs a drag nothing while it is closed."""
+        if self._planning is not None:
+            self._planning.deleteLater()
+        self._planning = None
 
     def _save_rows(self, name: str, rows: Iterable[Sequence[object]]) -> None:
         path, _ = QFileDialog.getSaveFileName(

@@ -64,10 +64,12 @@ def build_menus(controller: "Controller") -> dict[str, QAction]:
     add("elicit", "&Help me decide…", controller.elicit, "Ctrl+D")
     add("name", "&Name the decision…", controller.name_decision, "Ctrl+Shift+N")
     add("assumptions", "&Assumptions…", controller.show_assumptions, "Ctrl+,")
+    add("plan", "Plan the ne&xt study…", controller.plan)
     menu.addSeparator()
     add("actions", "A&ctions…", controller.editor.actions)
     add("by_group", "Cut-offs by &group…", controller.editor.by_group)
     add("pathway", "A &pathway of several tests…", controller.editor.pathway)
+    add("row_costs", "Each person's &own costs…", controller.editor.row_costs)
     add("second_test", "The &second test's accuracy…", controller.editor.second_test)
     add("current_record", "Today's rule from a &record…", controller.editor.current_record)
 
@@ -85,7 +87,7 @@ def build_menus(controller: "Controller") -> dict[str, QAction]:
 
     menu = shell.menuBar().addMenu("&View")
     for number, (name, tab) in enumerate(TABS.items(), 1):
-        add(name, tab.title, partial(view.show_tab, name), f"Ctrl+{number}")
+        add(name, tab.title, partial(view.show_tab, name), f"Ctrl+{number}" * (number < 10))
     menu.addSeparator()
     add("zoom", "Reset &zoom", view.reset_zoom, "Ctrl+0")
     add("analyst", "&Analysts' vocabulary", controller.set_vocabulary).setCheckable(True)

@@ -10,12 +10,14 @@ from PySide6.QtWidgets import QFileDialog
 from cutline.core import reading
 from cutline.core.data.covariates import ColumnNames
 from cutline.core.decision.choice import Choice
+from cutline.core.decision.costing.fitting import on_primary
 from cutline.core.decision.decision import Decision
 from cutline.core.errors import CutlineError
 from cutline.core.interaction import shapes, targets
 from cutline.core.interaction.pathway_form import starting_pathway
 from cutline.core.policy.grouping import Grouping
 from cutline.core.policy.pathway import Pathway
+from cutline.core.policy.row_costs import RowCosts
 from cutline.core.reading.importing.preview import ColumnOffer
 from cutline.core.records.use.as_current import with_record_as_current
 from cutline.core.report.policies.conditions import action_names
@@ -150,6 +152,20 @@ class RuleEditor:
             )
 
         self._with_columns(make)
+
+    def row_costs(self) -> None:
+        from cutline.widgets.editing.row_costs import RowCostsDialog
+
+        def decided(costs: RowCosts | None) -> None:
+            if costs is None:
+                self._apply(lambda now: now.choice.as_one_cutoff())
+                return
+            own = on_primary(costs, self._workspace.shown.analysis.cohort)
+            self._apply(lambda now: now.choice.with_row_costs(own), own.covariates)
+
+        self._with_columns(
+            lambda found: RowCostsDialog(self._workspace.shown, found, decided, self._shell)
+        )
 
     def second_test(self) -> None:
         from cutline.widgets.editing.second_test import SecondTestDialog

@@ -11,7 +11,7 @@ class Caveat:
     message: str
     """What follows for the decision, for anyone who reads of it."""
     view: str = ""
-    """The view of the window that helps: "cutoffs", "groups" or "import"."""
+    """The view of the window that helps, such as "cutoffs", "groups" or "import"."""
     advice: str = ""
     """What to do about it, for whoever runs Cutline. A record's pages leave it out."""
 

@@ -57,6 +57,8 @@ class Labels:
 
     names: tuple[str, ...]
     codes: Integers
+    column: str = ""
+    are_sites: bool = False
 
     def take(self, rows: Booleans | Integers) -> Self:
         return replace(self, codes=self.codes[rows])
@@ -193,7 +195,7 @@ class Cohort:
     """The first is the primary model. Empty only when it is to be picked from `candidates`."""
     weight: Floats | None = None
     factors: tuple[Labels, ...] = ()
-    """The columns that divide people into groups."""
+    """The columns that divide people into groups. That of sites, if any, is the first."""
     comparators: tuple[Score, ...] = ()
     """Yes/no columns, as raw scores of 1 (flagged) and 0."""
     follow_up: FollowUp | None = None
@@ -219,6 +221,14 @@ class Cohort:
     def tests(self) -> tuple[Score, ...]:
         """The columns that a policy can use."""
         return (*self.scores, *self.comparators)
+
+    @property
+    def has_groups(self) -> bool:
+        return any(not each.are_sites for each in self.factors)
+
+    @property
+    def has_sites(self) -> bool:
+        return any(each.are_sites for each in self.factors)
 
     @property
     def size(self) -> float:

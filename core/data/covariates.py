@@ -1,6 +1,6 @@
 """The further columns that a rule goes by: those of a pathway, and those that give its groups."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -11,6 +11,8 @@ from cutline.core.caching import lazy
 
 UNKNOWN = -1
 """The code of a row without a label."""
+PRIMARY = ""
+"""Among `ColumnNames`, it stands for the primary score until that is known."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,11 @@ class ColumnNames:
 
     def __bool__(self) -> bool:
         return bool(self.numbers or self.labels)
+
+    def naming_primary(self, scores: Sequence[str]) -> "ColumnNames":
+        if PRIMARY not in self.numbers:
+            return self
+        return ColumnNames(self.numbers - {PRIMARY} | {*scores[:1]}, self.labels)
 
     @property
     def every(self) -> list[str]:

@@ -90,11 +90,14 @@ def resampled(value: float, replicates: Floats | None, confidence: float) -> Est
     return Estimate(value, min(low, value), max(high, value))
 
 
-def weighted_quantile(values: Floats, weights: Floats, share: float) -> Numbers:
-    """R's default (type 7) quantile of ascending values that each occur `weights` times."""
+def weighted_quantile(values: Floats, weights: Floats, share: Numbers) -> Numbers:
+    """R's default (type 7) quantile of ascending values that each occur `weights` times.
+
+    For one set of values, `share` may be a column of several.
+    """
     ends = np.cumsum(weights, axis=-1)
     place = np.round((ends[..., -1:] - 1).clip(0) * share, 7)
-    values = np.broadcast_to(values, ends.shape)
+    values = np.broadcast_to(values, (*place.shape[:-1], ends.shape[-1]))
 
     def at(rank: Floats) -> Floats:
         index = np.count_nonzero(ends <= rank + 1e-9, axis=-1, keepdims=True)

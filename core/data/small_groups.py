@@ -1,6 +1,6 @@
 """Which groups are too small to be shown in a record."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -32,16 +32,19 @@ class Members:
 
 
 def too_small(
-    sizes: Floats, names: Sequence[str], in_any: Callable[[list[int]], float] | None = None
+    sizes: Floats,
+    names: Sequence[str],
+    in_any: Callable[[list[int]], float] | None = None,
+    also: Collection[int] = (),
 ) -> list[int]:
     """The places of the groups to pool. `in_any` counts their people, if some are in several.
 
-    The pool can be had by subtraction, so it too must hold ten people, from two groups or more.
-    The next smallest groups join it until it does.
+    Those in `also` are pooled whatever their size. The pool can be had by subtraction, so it too
+    must hold ten people, from two groups or more. The next smallest groups join it until it does.
     """
     ascending = sorted(np.flatnonzero(sizes).tolist(), key=lambda at: (sizes[at], names[at]))
-    hidden = [at for at in ascending if sizes[at] < SMALLEST]
-    for at in ascending[len(hidden) :] if hidden else ():
+    hidden = [at for at in ascending if sizes[at] < SMALLEST or at in also]
+    for at in [at for at in ascending if at not in hidden] if hidden else ():
         if len(hidden) < 2 or (in_any(hidden) if in_any else sizes[hidden].sum()) < SMALLEST:
             hidden.append(at)
     return hidden

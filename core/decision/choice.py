@@ -17,6 +17,7 @@ from cutline.core.policy.grouping import Grouping
 from cutline.core.policy.pathway import Pathway
 from cutline.core.policy.policy import MOST_ACTIONS, YES_OR_NO
 from cutline.core.policy.preference import Preference
+from cutline.core.policy.row_costs import RowCosts
 from cutline.core.policy.second_test import SecondTest
 from cutline.core.typed_numbers import parse_number
 
@@ -217,6 +218,7 @@ class WholeRule:
     pathway: Pathway | None = None
     second_test: SecondTest | None = None
     round_to: float | None = None
+    row_costs: RowCosts | None = None
 
     @classmethod
     def of(cls, choice: "Choice") -> Self:
@@ -226,7 +228,9 @@ class WholeRule:
         """One with no cost ratio takes that of the choice, which only weighs its results."""
         steps = tuple(
             replace(step, preference=own.preference, starting=own.starting)
-            if step.preference is None and (own := choice.steps[min(at, len(choice.steps) - 1)])
+            if step.preference is None
+            and not self.row_costs
+            and (own := choice.steps[min(at, len(choice.steps) - 1)])
             else step
             for at, step in enumerate(self.steps)
         )
@@ -254,6 +258,8 @@ class Choice(Assumptions):
     """It takes the place of cut-offs. The steps then say only how each "?" in it is found."""
     second_test: SecondTest | None = None
     """The preferences of both steps follow from it."""
+    row_costs: RowCosts | None = None
+    """The pathway follows from these, and no cost ratio is stated."""
     comparators: tuple[StatedTest, ...] = ()
     current_practice: str | None = None
     """A comparator's name, "everyone" or "no one". None is the first comparator, if any."""
@@ -281,6 +287,13 @@ class Choice(Assumptions):
             raise CutlineError(
                 "A pathway has no cut-offs by group. Name the groups in its conditions instead.",
                 "Keep one of {by} and {when}.",
+            )
+        if self.row_costs and (
+            self.pathway != self.row_costs.pathway or self.steps[1:] or self.steps[0].stated
+        ):
+            raise CutlineError(
+                "The rule follows from each person's own costs, so it has two actions and no cost "
+                "ratio. To change that, go back to one cut-off for all."
             )
         if self.second_test and (len(self.actions) != 3 or self.pathway):
             raise CutlineError(
@@ -344,6 +357,13 @@ class Choice(Assumptions):
             for at, step in enumerate(self.steps)
         )
         return replace(self, pathway=pathway, steps=tuple(steps))
+
+    def with_row_costs(self, costs: RowCosts) -> Self:
+        """They take the place of the whole rule, but for the names of its first two actions."""
+        rule = WholeRule(
+            (Step(rule=FIXED),), self.actions[:2], None, costs.pathway, row_costs=costs
+        )
+        return replace(self, **vars(rule), selected=0, selected_number=0)
 
     def with_volume(self, volume: float | None, cohort: Cohort) -> Self:
         """A capacity goes with the volume, unless the file's dates can stand in for that."""

@@ -7,6 +7,7 @@ from typing import Literal
 
 from cutline.core.data.estimate import TIE, Estimate
 from cutline.core.decision.choice import Criterion
+from cutline.core.decision.comparing.groups import GroupResult
 from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.measures.point_measures import MEASURES
@@ -63,10 +64,10 @@ def _finding(criterion: Criterion, point: OperatingPoint, group: str | None = No
     return Finding(criterion, status_of(criterion, estimate), estimate, group, chance)
 
 
-def judge(criterion: Criterion, whole: OperatingPoint, groups: Sequence[OperatingPoint]) -> Finding:
+def judge(criterion: Criterion, whole: OperatingPoint, groups: Sequence[GroupResult]) -> Finding:
     if not criterion.every_group:
         return _finding(criterion, whole)
-    findings = [_finding(criterion, point, point.sample.name) for point in groups]
+    findings = [_finding(criterion, each.point, each.label) for each in groups]
     sign = 1 if criterion.at_least is not None else -1
     return min(
         findings,

@@ -10,6 +10,7 @@ from cutline.core.decision.alerts.capacity import can_act_on_all, within_capacit
 from cutline.core.decision.choice import Choice, WholeRule
 from cutline.core.decision.comparing.comparison import Comparison, Competitor
 from cutline.core.decision.comparing.groups import GroupResult
+from cutline.core.decision.costing.fitting import check_costs
 from cutline.core.decision.criteria import Finding, check_criterion, judge
 from cutline.core.decision.finding import (
     FoundPathway,
@@ -34,6 +35,7 @@ from cutline.core.policy.policy import Policy
 
 YES = 1.0
 """The level at which a yes/no column flags."""
+LIVE_GROUPS = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -220,24 +222,44 @@ class Decision:
             return others[0] if others[0].kind == "comparator" else None
         return next(each for each in others if each.name == name)
 
+    def parts(self, factor: int, groups: tuple[Sample, ...] | None = None) -> tuple[Sample, ...]:
+        """A factor's groups, among the people reported on."""
+        groups = self.analysis.strata[factor] if groups is None else groups
+        is_whole = self.sample is self.analysis.reported
+        return groups if is_whole else same_groups(self.sample, factor, groups)
+
+    @property
+    def groups_wait(self) -> bool:
+        """Whether there are too many groups or sites to follow this drag."""
+        return self.approximate and sum(map(len, self.analysis.strata)) > LIVE_GROUPS
+
     @lazy
+    def subgroups(self) -> dict[str, tuple[GroupResult, ...]]:
+        """By column, under the primary model."""
+        if not (self.steps and self.analysis.strata) or self.groups_wait:
+            return {}
+        factors = enumerate(self.analysis.cohort.factors)
+        parts = {each.column: self.parts(at) for at, each in factors if not each.are_sites}
+        among, can_act = sum(map(len, parts.values())), can_act_on_all(self.analysis, self.choice)
+        return {
+            column: tuple(
+                GroupResult(self.point_in(x, 0), among, can_act, column, len(parts) > 1)
+                for x in groups
+            )
+            for column, groups in parts.items()
+        }
+
+    @property
     def groups(self) -> tuple[GroupResult, ...]:
-        """Under the primary model."""
-        if not self.steps:
-            return ()
-        groups = self.analysis.groups
-        if groups and self.sample is not self.analysis.reported:
-            groups = same_groups(self.sample, groups)
-        can_act = can_act_on_all(self.analysis, self.choice)
-        return tuple(GroupResult(self.point_in(x, 0), len(groups), can_act) for x in groups)
+        """Those of every column."""
+        return tuple(each for groups in self.subgroups.values() for each in groups)
 
     @lazy
     def findings(self) -> tuple[Finding, ...]:
         """Criteria are on the first step."""
-        if not self.steps or self.choice.selected:
-            return self.at_step(0).findings if self.steps else ()
-        groups = [group.point for group in self.groups]
-        return tuple(judge(criterion, self.point, groups) for criterion in self.choice.criteria)
+        if not (self.steps and self.choice.criteria) or self.choice.selected:
+            return self.at_step(0).findings if self.steps and self.choice.selected else ()
+        return tuple(judge(each, self.point, self.groups) for each in self.choice.criteria)
 
 
 def decide(analysis: Analysis, choice: Choice, *, approximate: bool = False) -> Decision:
@@ -270,6 +292,13 @@ def decide(analysis: Analysis, choice: Choice, *, approximate: bool = False) -> 
 
 def _check(analysis: Analysis, choice: Choice) -> None:
     _check_alerts(analysis, choice)
+    if choice.row_costs:
+        check_costs(analysis.cohort, replace(choice.row_costs, miss_scale=1.0))
+        if choice.harm:
+            raise CutlineError(
+                "With each person's own costs, a test's harm cannot be counted in cases.",
+                "Do without {harm}, and add the test's cost to all four costs.",
+            )
     taken = choice.practices(analysis.cohort)
     if twice := next((name for name in taken if taken.count(name) > 1), None):
         raise CutlineError(
@@ -283,7 +312,7 @@ def _check(analysis: Analysis, choice: Choice) -> None:
     if choice.current_cutoff is not None:
         find_cutoff(analysis.primary, FIXED, None, choice.current_cutoff)
     for criterion in choice.criteria:
-        check_criterion(criterion, has_groups=bool(analysis.cohort.factors))
+        check_criterion(criterion, has_groups=analysis.cohort.has_groups)
 
 
 def _check_alerts(analysis: Analysis, choice: Choice) -> None:

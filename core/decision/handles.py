@@ -36,6 +36,8 @@ def _printed(decision: Decision, cutoff: Cutoff, group: str = "") -> float:
 
 @cached
 def handles(decision: Decision) -> tuple[Handle, ...]:
+    if decision.choice.row_costs:
+        return ()
     if decision.found:
         pathway = decision.found.pathway
         return tuple(

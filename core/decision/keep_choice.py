@@ -13,8 +13,10 @@ from cutline.core.decision.choice import (
     cutoff_fields,
     fixed_cutoffs,
 )
+from cutline.core.decision.costing.fitting import on_primary
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import FIXED, default_rule
+from cutline.core.errors import CutlineError
 
 Named = tuple[str, Units]
 
@@ -54,6 +56,11 @@ def keep_choice(decision: Decision, cohort: Cohort) -> Choice:
         if (still_applies(each.whole) if each.whole else each.rule != FIXED or before[0] in after)
     )
     choice = replace(choice, steps=tuple(steps), pinned=tuple(pinned))
+    if choice.row_costs:
+        try:
+            choice = choice.with_row_costs(on_primary(choice.row_costs, cohort))
+        except CutlineError:
+            choice = choice.as_one_cutoff()
     if choice.current_practice not in choice.practices(cohort):
         choice = replace(choice, current_practice=None)
     if not same_score:
@@ -62,7 +69,7 @@ def keep_choice(decision: Decision, cohort: Cohort) -> Choice:
         choice = replace(choice, current_rule=None)
     if not same_score and not choice.pathway:
         choice = replace(choice, round_to=None)
-    if not cohort.factors:
+    if not cohort.has_groups:
         choice = replace(
             choice, criteria=tuple(replace(c, every_group=False) for c in choice.criteria)
         )

@@ -1,7 +1,9 @@
 """The choice options of the command line and the API, as a `Choice`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import cycle
+from typing import TypeVar
 
 from cutline.core.data.cohort import Cohort
 from cutline.core.decision.choice import (
@@ -13,6 +15,7 @@ from cutline.core.decision.choice import (
     WholeRule,
     cutoff_fields,
 )
+from cutline.core.decision.costing.fitting import on_primary
 from cutline.core.decision.elicitation import preference_of_costs
 from cutline.core.decision.finding import cutoffs_do_not_fit
 from cutline.core.decision.rules.catalogue import FIXED, RISK, RULES, RuleChoice, parse_rule
@@ -29,8 +32,11 @@ from cutline.core.policy.grouping import Grouping
 from cutline.core.policy.pathway import Pathway
 from cutline.core.policy.policy import MOST_ACTIONS, YES_OR_NO
 from cutline.core.policy.preference import Preference
+from cutline.core.policy.row_costs import RowCosts
 from cutline.core.policy.second_test import SecondTest
 from cutline.core.typed_numbers import parse_plain
+
+Value = TypeVar("Value")
 
 
 def requested_choice(options: ChoiceOptions, cohort: Cohort) -> Choice:
@@ -45,6 +51,8 @@ def requested_choice(options: ChoiceOptions, cohort: Cohort) -> Choice:
         raise CutlineError(
             "A pathway has its cut-offs in its conditions.", "Leave out {threshold} or {when}."
         )
+    row_costs = _row_costs(options, cohort)
+    options = replace(options, costs=None, unit=None) if row_costs else options
     _check_steps(options, actions)
     specs = options.cut or [None] * (len(actions) - 1)
     steps = [_step_of(spec, options, cohort, by, pathway) for spec in specs]
@@ -60,9 +68,42 @@ def requested_choice(options: ChoiceOptions, cohort: Cohort) -> Choice:
         **vars(options.assumptions),
     )
     choice = choice.with_pathway(pathway) if pathway else choice
+    choice = choice.with_row_costs(row_costs) if row_costs else choice
     if options.second_test:
         choice = _with_second_test(choice, options)
     return choice if options.current is None else with_current(choice, options.current, cohort)
+
+
+_SETS_THE_RULE = (
+    *("cost_ratio", "utilities", "threshold", "rule", "range", "cut", "by", "in_every", "when"),
+    "second_test",
+)
+
+
+def _row_costs(options: ChoiceOptions, cohort: Cohort) -> RowCosts | None:
+    if not any(isinstance(each, str) for each in options.costs or ()):
+        if options.miss_scale is not None:
+            raise CutlineError(
+                "The cost of a miss is scaled only where a cost is a column.",
+                "Name a column in {costs}, or do without {miss_scale}.",
+            )
+        return None
+    for name in (each for each in _SETS_THE_RULE if getattr(options, each)):
+        raise CutlineError(
+            "Where a cost is a column, each person's own costs settle the whole rule.",
+            f"Do without {{{name}}}. To make every miss count for more, use {{miss_scale}}.",
+        )
+    if options.action[2:]:
+        raise CutlineError("Each person's own costs decide between two actions, and no more.")
+    scale = 1.0 if options.miss_scale is None else options.miss_scale
+    costs = RowCosts(*_four(options.costs or ()), (options.unit or "").strip(), scale)
+    return on_primary(costs, cohort)
+
+
+def _four(values: Sequence[Value]) -> tuple[Value, Value, Value, Value]:
+    if len(values) != 4:
+        raise CutlineError("Give one value for each of the four outcomes: TP, FP, FN and TN.")
+    return values[0], values[1], values[2], values[3]
 
 
 def _actions(options: ChoiceOptions) -> tuple[str, ...]:
@@ -242,8 +283,6 @@ def _from_costs(options: ChoiceOptions) -> Elicitation | None:
         if options.unit is not None:
             raise CutlineError("A unit needs costs or utilities.", "Add {costs} or {utilities}.")
         return None
-    if len(values) != 4:
-        raise CutlineError("Give one value for each of the four outcomes: TP, FP, FN and TN.")
-    tp, fp, fn, tn = values
+    tp, fp, fn, tn = map(float, _four(values))
     costs = Costs(tp, fp, fn, tn, (options.unit or "").strip(), options.costs is None)
     return Elicitation("costs", preference_of_costs(costs), costs=costs)

@@ -9,7 +9,7 @@ from functools import reduce
 from operator import or_
 
 from cutline.core.data.cohort import Cohort, Score
-from cutline.core.data.covariates import ColumnNames
+from cutline.core.data.covariates import PRIMARY, ColumnNames
 from cutline.core.errors import CutlineError
 from cutline.core.options import ChoiceOptions, DataOptions
 from cutline.core.policy.conditions import Column, walk
@@ -134,7 +134,10 @@ def covariates_asked(options: ChoiceOptions, columns: Sequence[str]) -> ColumnNa
     """Those that the options will need, among a table's columns."""
     conditions = tuple(When(0, _split_when(each, options.action)[1]) for each in options.when)
     groupings = (parse_grouping(each, columns) for each in (options.by, options.in_every) if each)
-    return reduce(or_, (each.covariates for each in groupings), Pathway(conditions).covariates)
+    asked = reduce(or_, (each.covariates for each in groupings), Pathway(conditions).covariates)
+    if costs := [each for each in options.costs or () if isinstance(each, str)]:
+        return asked | ColumnNames(frozenset([*costs, PRIMARY]))
+    return asked
 
 
 def with_leading_score(data: DataOptions, options: ChoiceOptions) -> DataOptions:

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from cutline.core.data.cohort import Cohort, Labels
+from cutline.core.data.cohort import NOT_RECORDED, Cohort, Labels
 from cutline.core.data.verification import verification_of
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.candidates import Candidates, candidates_of
@@ -38,6 +38,8 @@ class Analysis:
     """The rows that rules see: the reported ones, unless there is a split."""
     strata: tuple[tuple[Sample, ...], ...] = ()
     """The groups of each of the cohort's factors."""
+    sites: tuple[Sample, ...] = ()
+    """All that are known, even where a record's `strata` pool the small ones."""
     auroc_differences: tuple[AurocDifference, ...] = ()
     classes: ClassOverview | None = None
     candidates: Candidates | None = None
@@ -52,8 +54,8 @@ class Analysis:
 
     @property
     def groups(self) -> tuple[Sample, ...]:
-        """Those of the last factor, which are the ones that tables and verdicts describe."""
-        return self.strata[-1] if self.strata else ()
+        """Those of the last column of groups, which are the ones that every model reports on."""
+        return self.strata[-1] if self.strata and self.cohort.has_groups else ()
 
     @property
     def is_split(self) -> bool:
@@ -101,6 +103,9 @@ def analyse_in_stages(
         yield analysis
 
     strata = tuple(tuple(_groups(reported, factor, progress)) for factor in cohort.factors)
+    if cohort.has_sites:
+        sites = tuple(each for each in strata[0] if each.name != NOT_RECORDED)
+        analysis = replace(analysis, sites=sites)
     differences = tuple(_auroc_differences(reported, progress))
     if cohort.classes is not None:
         comparing = partial(progress, "Comparing the classes", None)

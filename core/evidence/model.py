@@ -108,6 +108,10 @@ class Model:
     def auroc(self, confidence: float) -> Estimate:
         return discrimination.delong(self.table.corners, confidence)
 
+    @property
+    def auroc_variance(self) -> float:
+        return discrimination.delong_variance(self.table.corners)
+
     def closed_form(self, confidence: float) -> Mapping[str, Estimate]:
         """The measures whose intervals need no bootstrap."""
         return {"auroc": self.auroc(confidence)}

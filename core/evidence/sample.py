@@ -21,6 +21,7 @@ from cutline.core.evidence.estimators.survival import FollowUpStatus
 from cutline.core.evidence.estimators.verified import PartlyVerified, Strata
 from cutline.core.evidence.measures import bootstrap
 from cutline.core.evidence.measures.bootstrap import ResampledTable
+from cutline.core.evidence.measures.closed_forms import GroupMeasures
 from cutline.core.evidence.measures.fits import Fits, fit_model
 from cutline.core.evidence.model import Model
 from cutline.core.evidence.tables.clusters import Clusters
@@ -87,7 +88,10 @@ class Sample:
     def group(self, name: str, members: Integers, check_in: CheckIn) -> "Sample":
         """The models on some of the rows, with brief fits."""
         group = self.part(name, members, check_in)
-        return group._fitted(group.rows(), check_in, brief=True)
+        if not group.estimator.is_binomial(within_outcome=True):
+            return group._fitted(group.rows(), check_in, brief=True)
+        fits = (Fits(GroupMeasures(each, self.settings.confidence)) for each in group.models)
+        return replace(group.resampled(), fits=tuple(fits))
 
     def part(self, name: str, members: Integers, check_in: CheckIn = lambda: None) -> "Sample":
         """The models on some of the rows, with no fits yet."""

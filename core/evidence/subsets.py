@@ -92,15 +92,16 @@ def _filled(score: Score) -> Score:
 
 
 @cached
-def same_groups(sample: Sample, groups: tuple[Sample, ...]) -> tuple[Sample, ...]:
-    """The groups of another sample among these people. One of no known label pools the rest."""
-    factor = sample.kept_rows[0].factors[-1]
+def same_groups(sample: Sample, place: int, groups: tuple[Sample, ...]) -> tuple[Sample, ...]:
+    """Another sample's groups of a factor, among these people. One of no label pools the rest."""
+    factor = sample.kept_rows[0].factors[place]
     named = [factor.names.index(each.name) for each in groups if each.name in factor.names]
     found = []
     for group in groups:
-        members = ~np.isin(factor.codes, named)
         if group.name in factor.names:
             members = factor.codes == factor.names.index(group.name)
+        else:
+            members = ~np.isin(factor.codes, named)
         if members.any():
             part = replace(sample.part(group.name, np.flatnonzero(members)), fits=group.fits)
             found.append(part.resampled() if sample.resampler else part)

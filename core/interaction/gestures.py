@@ -32,6 +32,7 @@ from cutline.core.policy.preference import Preference, rounded
 from cutline.core.report.alerts import burden_plot
 from cutline.core.report.figures import plots, ranking_curves
 from cutline.core.report.figures.figure import Marks
+from cutline.core.report.sites.usefulness_plot import USEFULNESS
 from cutline.core.report.text.sentences import cutoff_text
 
 GRIP = 10
@@ -60,9 +61,15 @@ def on_decision_curve(decision: Decision, pointer: Pointer) -> Choice:
     return _at_risk(decision, Preference.near_risk(max(pointer.x, pointer.x_per_pixel / 2)))
 
 
+def on_ratio_axis(decision: Decision, pointer: Pointer) -> Choice:
+    return _at_risk(decision, Preference.near_ratio(pointer.x))
+
+
 def _at_risk(decision: Decision, preference: Preference) -> Choice:
     """With the selected step's own preference. Around a second test, both follow from one other."""
     test = decision.choice.second_test
+    if decision.choice.row_costs:
+        return decision.choice
     if test is None:
         return decision.choice.preferring(preference)
     try:
@@ -276,6 +283,7 @@ GESTURES = {
     ),
     plots.DISTRIBUTION: Gestures(on_score_axis, nudge_score),
     burden_plot.BURDEN: Gestures(on_burden, nudge_flagged, hides_cutoff=True),
+    USEFULNESS: Gestures(on_ratio_axis, lambda decision, presses: nudge_risk(decision, -presses)),
 }
 
 

@@ -13,7 +13,10 @@ from cutline.core.evidence.analysis import Stage
 from cutline.core.progress import Progress
 from cutline.core.report.alerts.burden_plot import BURDEN
 from cutline.core.report.figures.plots import PLOTS
+from cutline.core.report.sites.table import sites_table
+from cutline.core.report.sites.usefulness_plot import USEFULNESS
 from cutline.core.report.tables.cutoff_tables import rules_table
+from cutline.core.report.tables.group_table import groups_table
 
 QUICK_ROWS = 200_000
 """Under censoring each new cut-off takes a pass over the rows. This many fit in a frame or two."""
@@ -22,7 +25,8 @@ QUICK_ROWS = 200_000
 def prepare(decision: Decision, progress: Progress) -> Decision:
     """Cache the figures and tables that a new analysis needs, whatever is then chosen."""
     analysis = decision.analysis
-    for model in (*analysis.reported.tests, *(group.models[0] for group in analysis.groups)):
+    groups = [group for factor in analysis.strata for group in factor]
+    for model in (*analysis.reported.tests, *(group.models[0] for group in groups)):
         progress("Drawing the curves", None)
         # Under censoring, this makes the grid that a drag reads.
         model.at(EVERYONE, approximate=True)
@@ -33,6 +37,11 @@ def prepare(decision: Decision, progress: Progress) -> Decision:
         equally_good(decision)
         if analysis.cohort.timelines:
             BURDEN.figure(decision, frozenset())
+    if analysis.strata:
+        groups_table(decision)
+    if analysis.sites:
+        sites_table(decision)
+        USEFULNESS.figure(decision, frozenset())
     return decision
 
 

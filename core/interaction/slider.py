@@ -1,16 +1,20 @@
 """What the cost slider shows, as plain data."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from cutline.core.decision.choice import Choice
 from cutline.core.decision.comparing.ratio_sweep import REACH, RatioRange, RatioSweep, suited_ratios
 from cutline.core.decision.decision import Decision
+from cutline.core.policy.preference import Preference
 from cutline.core.report.policies.conditions import action_name
 from cutline.core.report.render.palette import model_colour
 from cutline.core.report.text import numbers
 from cutline.core.report.text.numbers import ratio_range
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.verdicts import range_captions
+
+MISS_SCALES = (0.1, 10.0)
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class SliderScale:
     segments: tuple[Segment, ...]
     acceptable: tuple[tuple[float, float], ...]
     pins: tuple[tuple[float, str], ...]
+    at_one: str = "equal"
 
     def share(self, ratio: float) -> float:
         return min(max(math.log(ratio / self.low) / math.log(self.high / self.low), 0), 1)
@@ -49,7 +54,7 @@ class SliderScale:
         decades = range(round(math.log10(self.low)), round(math.log10(self.high)) + 1)
         ratios = [step * 10.0**decade for decade in decades for step in (1, 2, 5)][:-2]
         return [
-            (r, "equal" if r == 1 else f"{numbers.ratio(r)}×" if r > 1 else f"1/{round(1 / r)}")
+            (r, self.at_one if r == 1 else f"{numbers.ratio(r)}×" if r > 1 else f"1/{round(1 / r)}")
             for r in ratios
         ]
 
@@ -70,11 +75,24 @@ def _segment(decision: Decision, span: RatioRange) -> Segment:
     return Segment(span.low, span.high, tuple(captions), fill, ink)
 
 
-def knob_ratio(decision: Decision) -> float:
-    """The stated cost ratio, or else the starting value."""
-    preference = decision.choice.stated or decision.choice.step.preference
+def knob_value(choice: Choice) -> Preference:
+    """The stated cost ratio, or else the starting value. With costs by row, the misses' scale."""
+    if choice.row_costs:
+        return Preference.of_ratio(choice.row_costs.miss_scale)
+    preference = choice.stated or choice.step.preference
     assert preference is not None
-    return float(preference.ratio)
+    return preference
+
+
+def knob_ratio(decision: Decision) -> float:
+    return float(knob_value(decision.choice).ratio)
+
+
+def with_knob(choice: Choice, value: Preference) -> Choice:
+    if choice.row_costs is None:
+        return choice.preferring(value)
+    scale = float(f"{float(value.ratio):.3g}")
+    return choice.with_row_costs(replace(choice.row_costs, miss_scale=scale))
 
 
 def step_knobs(decision: Decision) -> list[tuple[int, float, str]]:
@@ -94,6 +112,8 @@ def slider_range(decision: Decision) -> tuple[float, float]:
     choice = decision.choice
     low, high = suited_ratios(decision.analysis.reported.prevalence)
     asked = [knob_ratio(decision), *(float(each.preference.ratio) for each in choice.stakeholders)]
+    if choice.row_costs:
+        (low, high), asked = MISS_SCALES, asked[:1]
     asked += [ratio for _, ratio, _ in step_knobs(decision)]
     asked += [float(each.ratio) for each in choice.step.plausible or ()]
     least = 10.0 ** math.floor(math.log10(min(asked)) + 1e-9)
@@ -105,6 +125,13 @@ def slider_scale(
     decision: Decision, sweep: RatioSweep | None, low: float, high: float
 ) -> SliderScale:
     pins = tuple((float(each.preference.ratio), each.name) for each in decision.choice.stakeholders)
+    if decision.choice.row_costs:
+        sides = ((low, 1, "less"), (1, high, "more"))
+        halves = (
+            Segment(a, b, (f"a miss counts for {x} than stated",), "grid", "muted")
+            for a, b, x in sides
+        )
+        return SliderScale(low, high, tuple(halves), (), (), "as stated")
     if decision.choice.second_test:
         return SliderScale(low, high, (), (), pins)
     if sweep is None:

@@ -7,7 +7,7 @@ ChoiceOptions  state a preference and a rule, and carry the two above
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Literal, get_args
@@ -23,6 +23,13 @@ SUMMARIES = ("max", "min", "mean", "first", "last")
 MOST_REPLICATES = 20_000
 FEWEST_REPLICATES = 20
 IN_A_YEAR = {"day": 365.25, "week": 365.25 / 7, "month": 12.0, "year": 1.0}
+USUAL_WIDTHS = {
+    "oe_ratio": 0.2,
+    "calibration_slope": 0.2,
+    "auroc": 0.1,
+    "standardized_net_benefit": 0.2,
+}
+"""Of the intervals that a validation study aims for (Riley et al., Stat Med 2021)."""
 _OUTCOMES = ("TP", "FP", "FN", "TN")
 _STATED_TEST = re.compile(r".*=[-\d.%\s]+,[-\d.%\s]+", re.DOTALL)
 
@@ -89,6 +96,20 @@ def parse_capacity(text: str, usual: str = "") -> float:
     return number * (periods / IN_A_YEAR["day"])
 
 
+def parse_cost(text: str) -> float | str:
+    """Text that is not meant as a number names a column."""
+    if re.fullmatch(r"(?i)\W*(nan|inf(inity)?|[\d\W]*(e[-+]?\d+)?)", text):
+        return parse_float(text)
+    return text.strip()
+
+
+def _parse_width(text: str) -> tuple[str, float]:
+    measure, equals, width = text.partition("=")
+    if not equals:
+        raise CutlineError(f"“{text}” should be MEASURE=W, such as auroc=0.05.")
+    return _one_of(*USUAL_WIDTHS)(measure), parse_float(width)
+
+
 def _parse_class(text: str) -> tuple[str, str]:
     label, equals, column = text.rpartition("=")
     if not (label and equals and column):
@@ -142,8 +163,14 @@ class DataOptions:
     )
     sheet: str | None = option("NAME", "the sheet of a workbook", control="Sheet")
     weight: str | None = option("COL", 'how many people each row stands for; "" for none')
-    group: str | None = option(
-        "COL[:EDGES]", "subgroups to report on; age:50,65 makes three bands", control="Group"
+    group: tuple[str, ...] = option(
+        "COL[:EDGES]",
+        "subgroups to report on; repeats; age:50,65 makes three bands",
+        default=(),
+        control="Group",
+    )
+    site: str | None = option(
+        "COL", "the hospital or study of each row, to say what a new one can expect", control="Site"
     )
     split: str | None = option("COL", "the column that parts the rows in two", control="Split")
     choose_on: str | None = option("VALUE", "the rows that rules may see", control="Choose on")
@@ -227,8 +254,8 @@ class DataOptions:
     encoding: str | None = option(
         "NAME", "of a text file, such as cp1250, if it is detected wrongly", control="Encoding"
     )
-    edges: str | None = None
-    """Those of the group's bands, such as "50,65". Reading takes them out of `group`."""
+    edges: tuple[tuple[str, str], ...] = ()
+    """For columns of groups, their bands' edges, such as "50,65". Reading splits them off."""
     declared_labels: bool | None = None
     """Whether labels have the order and the names that the file declares. None reads them so.
 
@@ -241,6 +268,15 @@ class DataOptions:
 
     def without(self, *names: str) -> "DataOptions":
         return replace(self, **{name: getattr(DataOptions, name) for name in names})
+
+    def with_groups(self, columns: Iterable[str]) -> "DataOptions":
+        """Those that stay keep their bands."""
+        group = tuple(dict.fromkeys(columns))
+        return replace(self, group=group, edges=tuple(x for x in self.edges if x[0] in group))
+
+    def with_edges(self, column: str, edges: str | None) -> "DataOptions":
+        given = dict(self.edges) | {column: edges}
+        return replace(self, edges=tuple((x, text) for x in self.group if (text := given.get(x))))
 
     def as_columns(self) -> "DataOptions":
         """With a long file's column of scores in place of its models' names."""
@@ -348,8 +384,24 @@ class Assumptions:
     round_to: float | None = option(
         "S", "a cut-off that is searched for is a multiple of S", parse=parse_float
     )
+    width: tuple[tuple[str, float], ...] = option(
+        "MEASURE=W",
+        f"for the next study, the width of an interval; repeats; of {', '.join(USUAL_WIDTHS)}",
+        default=(),
+        parse=_parse_width,
+    )
+    more: int | None = option(
+        "N", "say what a study of so many more people is worth", parse=parse_whole
+    )
 
     def __post_init__(self) -> None:
+        for measure, width in self.width:
+            if not 1e-4 <= width <= (most := 1 if measure == "auroc" else 10):
+                raise CutlineError(
+                    f"The width for {measure} must be from 0.0001 to {most}, not {width:g}."
+                )
+        if self.more is not None and not 1 <= self.more <= 10**9:
+            raise CutlineError(f"A study has from 1 to a billion people, not {self.more:,}.")
         if self.round_to is not None and not 1e-12 <= self.round_to <= 1e12:
             raise CutlineError(f"Cut-offs cannot be multiples of {self.round_to:g}.")
         if self.volume is not None and not 1 <= self.volume <= 1e10:
@@ -374,8 +426,11 @@ class ChoiceOptions:
     cost_ratio: float | Fraction | None = option(
         "R", "a miss is R times as bad as a false alarm", parse=parse_plain
     )
-    costs: tuple[float, ...] | None = option(
-        _OUTCOMES, "instead: what each outcome costs", parse=parse_float
+    costs: tuple[float | str, ...] | None = option(
+        _OUTCOMES, "instead: what each outcome costs, as a number or a column", parse=parse_cost
+    )
+    miss_scale: float | None = option(
+        "K", "where a cost is a column: multiply the cost of every miss by K", parse=parse_float
     )
     utilities: tuple[float, ...] | None = option(
         _OUTCOMES, "or what each is worth", parse=parse_float

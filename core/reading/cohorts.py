@@ -1,6 +1,6 @@
 """Reading a cohort from a file, a pasted table, a DataFrame or arrays."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -23,7 +23,7 @@ from cutline.core.reading.formats.columnar import MemoryTable
 from cutline.core.reading.opening import open_study
 from cutline.core.reading.source import Source, Wanted
 
-ROLES = ("weight", "group", "time", "split", "person", "at", "onset")
+ROLES = ("weight", "site", "time", "split", "person", "at", "onset")
 ARRAYS = "arrays"
 
 
@@ -54,19 +54,18 @@ def cohort_from_arrays(
     """`y_score` is an array, a `predict_proba` matrix, or a mapping of names to either.
 
     `columns` are further arrays. Those named in `ROLES` take that role.
-    `comparator` maps names to arrays, and so may `group`, whose one name may be COL:EDGES.
+    `comparator` maps names to arrays, and so may `group`, whose names may be COL:EDGES.
     `columns` maps names to the arrays that only a rule may need.
     """
     further = {name: values for name, values in columns.items() if values is not None}
     given = further.pop("comparator", {})
     for_rules = {spell(name): each for name, each in further.pop("columns", {}).items()}
+    groups = further.pop("group", {})
     roles: dict[str, Any] = {role: role for role in ROLES if role in further}
-    if isinstance(further.get("group"), Mapping):
-        if len(groups := further.pop("group")) != 1:
-            raise CutlineError(f"There can be one column of groups, not {len(groups)}.")
-        ((spec, values),) = groups.items()
-        roles["group"], roles["edges"] = split_edges(spell(spec))
-        _add(further, {roles["group"]: values})
+    for spec, values in _by_name(groups, "group"):
+        name, edges = split_edges(spell(spec))
+        _add(further, {name: values})
+        options = options.with_groups([*options.group, name]).with_edges(name, edges)
     options = replace(replace(options, weight=options.weight or ""), **roles)
 
     by_column = hasattr(y_score, "columns") and (
@@ -78,11 +77,7 @@ def cohort_from_arrays(
         models = {_name_of(y_score, "score", further): y_score}
     if not models:
         raise CutlineError("There are no scores: y_score is empty.")
-    named = (
-        given.items()
-        if isinstance(given, Mapping) or hasattr(given, "columns")
-        else [(_name_of(given, "comparator", [*models, *further]), given)]
-    )
+    named = _by_name(given, _name_of(given, "comparator", [*models, *further]))
     comparators = {spell(name): each for name, each in named}
     options = replace(options, comparator=(*options.comparator, *comparators))
     _add(further, comparators)
@@ -104,6 +99,12 @@ def cohort_from_arrays(
     if not (options.score or options.classes or options.candidates):
         options = replace(options, score=tuple(models))
     return assemble(array_table(arrays), options, silent, wanted=wanted)
+
+
+def _by_name(arrays: Any, otherwise: str) -> Iterable[tuple[Any, Any]]:
+    """The items of a mapping or a DataFrame, or else one array under the name given."""
+    is_several = isinstance(arrays, Mapping) or hasattr(arrays, "columns")
+    return arrays.items() if is_several else [(otherwise, arrays)]
 
 
 def _add(arrays: dict[str, Any], more: Mapping[str, Any]) -> None:

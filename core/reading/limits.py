@@ -17,6 +17,9 @@ LINE_BYTES = 16 * 10**6
 CELL_CHARACTERS = 100_000
 LABELS = 1_000
 SCORES = 12
+GROUP_COLUMNS = 12
+GROUPS = 2_000
+"""In all the columns together, with the sites."""
 CANDIDATES = 200
 
 

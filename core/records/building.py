@@ -101,7 +101,7 @@ def build_record(
 
 def check_triggers(decision: Decision, triggers: tuple[Criterion, ...]) -> None:
     for trigger in triggers:
-        check_criterion(trigger, has_groups=bool(decision.analysis.cohort.factors))
+        check_criterion(trigger, has_groups=decision.analysis.cohort.has_groups)
         _refuse_unmeasurable(decision, trigger.measure)
 
 

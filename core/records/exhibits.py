@@ -13,13 +13,18 @@ from cutline.core.records.privacy.pooling import is_pooled
 from cutline.core.records.record import Exhibits
 from cutline.core.report.alerts.burden_plot import BURDEN
 from cutline.core.report.alerts.sentences import burden, definitions
+from cutline.core.report.costing.sentences import stated_costs
 from cutline.core.report.figures import candidate_plot, plots
 from cutline.core.report.overview import alternatives, effects, rule, trade_offs
 from cutline.core.report.overview.cautions import cautions
 from cutline.core.report.overview.effects import people_shown
 from cutline.core.report.overview.volume import at_volume
+from cutline.core.report.planning.sentences import next_study, what_to_do
+from cutline.core.report.planning.tables import planning_tables
 from cutline.core.report.policies.tables import gain_sentence, tests_needed
 from cutline.core.report.policies.targets import has_several, targets_table
+from cutline.core.report.sites.sentences import at_new_site, site_noun
+from cutline.core.report.sites.usefulness_plot import USEFULNESS
 from cutline.core.report.tables.all_tables import all_tables
 from cutline.core.report.tables.candidate_tables import candidate_summary
 from cutline.core.report.tables.comparison_tables import rivals_sentences
@@ -41,8 +46,8 @@ POOLING = Caveat(
     "pooled-groups",
     "Small groups are hidden",
     f"Groups of under {SMALLEST} people are counted together as “{POOLED}”, with as many of the "
-    "next smallest as it takes to hide them. The figures in this record are for that pool, and "
-    "not for the groups in it.",
+    "others as it takes to keep them from being found by subtraction. The figures in this record "
+    "are for that pool, and not for the groups in it.",
 )
 
 
@@ -93,6 +98,7 @@ def with_first_page(decision: Decision, conclusion: Conclusion, model_name: str)
         "tests": tests_needed(decision, size) * (not acted_on),
         "volume": at_volume(decision, shares),
         "alerts": burden(decision) * (not acted_on),
+        "new_site": at_new_site(decision) * (not acted_on),
         "against_practice": against,
         "group_gain": _group_gain(decision) * is_adopted,
         "equal": trade_offs.equal_cutoffs(decision)
@@ -101,13 +107,16 @@ def with_first_page(decision: Decision, conclusion: Conclusion, model_name: str)
     }
     has_aims = has_several(decision) and not acted_on
     aims = {"aims": targets_table(decision, in_brief=True)} if has_aims else {}
-    table = alternatives.alternatives_table(decision, acted_on or "model")
+    table, choice = alternatives.alternatives_table(decision, acted_on or "model"), decision.choice
+    is_planned = conclusion == "gather-more-data" or bool(choice.width or choice.more)
+    said["next_study"] = next_study(decision) if is_planned else ""
+    plans = planning_tables(decision) if is_planned else {}
     return exhibits.model_copy(
         update={
             "drafted": drafted_sentences(decision, conclusion),
             "sentences": exhibits.sentences | _filled(said),
             "tallies": tuple(effects.outcome_counts(decision, shares if acted_on else None)),
-            "tables": {"consequences": table} | aims | exhibits.tables,
+            "tables": {"consequences": table} | aims | exhibits.tables | plans,
         }
     )
 
@@ -146,8 +155,10 @@ def _sentences(decision: Decision) -> dict[str, str]:
         "follow_up": description_of(analysis).note,
         "rows": about_rows(decision, words) * (words.counts == "rows"),
         "definitions": definitions(decision),
+        "site": site_noun(decision) if analysis.sites else "",
         "counts": people.matrix(decision).description * (len(decision.steps) == 1),
         "certainty": verdicts.certainty(decision),
+        "what_to_do": what_to_do(decision),
         "rivals": rivals_sentences(decision) if stated else "",
         "over_range": verdicts.range_verdict(decision, sweep_of(decision)),
         "stakeholders": disagreement(decision),
@@ -170,6 +181,8 @@ def _set_by(decision: Decision) -> str:
 
 
 def _costs(decision: Decision) -> str:
+    if decision.choice.row_costs:
+        return stated_costs(decision)
     steps = decision.each_step[-1:] if decision.choice.second_test else decision.each_step
     stated = ((each.choice.stated, words_of(each)) for each in steps)
     return "\n".join(sentences.preference_sentence(x, words) for x, words in stated if x)
@@ -184,6 +197,7 @@ def _figures(decision: Decision) -> dict[str, Picture]:
         shown.append(candidate_plot.CANDIDATES)
     of_people = [*plots.PLOTS, BURDEN]
     shown += [BURDEN] * (cohort.timelines is not None)
+    shown += [USEFULNESS] * (len(decision.analysis.sites) > 2)
     return {
         plot.key: picture_of(
             plot.figure(decision, usual),

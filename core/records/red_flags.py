@@ -86,9 +86,9 @@ def _poor_calibration(decision: Decision, details: Details) -> Iterator[Caveat]:
 
 
 def _hidden_subgroup(decision: Decision, details: Details) -> Iterator[Caveat]:
-    lagging = [gap.group for gap in sensitivity_gaps(decision.groups)]
+    lagging = [gap.group for gap in sensitivity_gaps(decision.subgroups)]
     worse = [
-        f"“{group.name}”"
+        f"“{group.label}”"
         for group in decision.groups
         if group in lagging or (decision.comparison is not None and group.is_harmed)
     ]

@@ -28,6 +28,7 @@ from cutline.core.policy.counts import Confusion
 from cutline.core.report.alerts.as_json import workload
 from cutline.core.report.json_values import Json, counts_of, estimate, number, people
 from cutline.core.report.policies import as_json
+from cutline.core.report.sites.as_json import sites
 from cutline.core.report.text import sentences
 from cutline.core.report.text.elicitation import expected_cost, stated_costs
 from cutline.core.report.text.estimation import description_of
@@ -51,12 +52,15 @@ def evaluation(decision: Decision) -> Json:
     analysis, comparison = decision.analysis, decision.comparison
     assert analysis.stage == Stage.COMPLETE, "A pending value must never be reported."
     standings = standings_of(decision)
+    models = [_model(decision, index) for index in range(len(analysis.reported.models))]
     return {
         "data": _data(decision),
         "settings": asdict(analysis.settings) | {"harm": decision.choice.harm},
         "preference": _preference(decision),
-        "models": [_model(decision, index) for index in range(len(analysis.reported.models))],
+        "models": models,
         "policy": as_json.policy(decision, partial(_whole_point, index=0)),
+        "subgroups": _subgroups(decision, models[0]["groups"]),
+        **sites(decision),
         "comparisons": _comparisons(decision),
         **(_classes(analysis.classes) if analysis.classes else {}),
         **({"candidates": _candidates(decision, standings)} if standings else {}),
@@ -209,17 +213,31 @@ def _model(decision: Decision, index: int) -> Json:
         **_evidence(decision, analysis.reported, index),
         "recalibration": {"intercept": number(intercept), "slope": number(slope)},
         "notes": sentences.score_notes(model),
-        "groups": {
-            group.name: _size(group) | _evidence(decision, group, index)
-            for group in [each.point.sample for each in decision.groups] or analysis.groups
-        },
+        "groups": _groups(decision, len(analysis.strata) - 1, index) if analysis.groups else {},
     }
     if decision.cutoffs:
         result["point"] = _whole_point(decision, index)
-    if index == 0 and decision.comparison is not None:
-        for group in decision.groups:
-            result["groups"][group.name] |= {"gain": estimate(group.gain), "verdict": group.verdict}
     return result
+
+
+def _groups(decision: Decision, factor: int, index: int) -> dict[str, Json]:
+    """By name. Only the primary model gets verdicts."""
+    found = {x.name: _size(x) | _evidence(decision, x, index) for x in decision.parts(factor)}
+    if index == 0 and decision.comparison is not None:
+        for group in decision.subgroups[decision.analysis.cohort.factors[factor].column]:
+            found[group.name] |= {"gain": estimate(group.gain), "verdict": group.verdict}
+    return found
+
+
+def _subgroups(decision: Decision, last: dict[str, Json]) -> list[Json]:
+    """`last` are the groups of the last column, which need not be worked out twice."""
+    found = []
+    for at, factor in enumerate(factors := decision.analysis.cohort.factors):
+        if not factor.are_sites:
+            groups = last if factor is factors[-1] else _groups(decision, at, 0)
+            listed = [{"name": name} | each for name, each in groups.items()]
+            found.append({"column": factor.column, "groups": listed})
+    return found
 
 
 def _comparisons(decision: Decision) -> list[Json]:

@@ -11,9 +11,13 @@ from cutline.core.report.overview import alternatives, effects, rule, trade_offs
 from cutline.core.report.overview.cautions import cautions
 from cutline.core.report.overview.rule import exact_rule
 from cutline.core.report.overview.volume import at_volume
+from cutline.core.report.planning.sentences import next_study
+from cutline.core.report.planning.tables import planning_tables
 from cutline.core.report.policies.tables import policy_tables, tests_needed
 from cutline.core.report.policies.targets import has_several, targets_table
 from cutline.core.report.render.direction import in_reading_order
+from cutline.core.report.sites.sentences import at_new_site
+from cutline.core.report.sites.table import sites_table
 from cutline.core.report.tables.all_tables import all_tables
 from cutline.core.report.tables.candidate_tables import candidate_summary
 from cutline.core.report.tables.measure_tables import measures_table
@@ -33,6 +37,7 @@ _COMPARISONS = (
     "rules",
     "models",
     "groups",
+    "sites",
     "criteria",
     "stakeholders",
 )
@@ -97,6 +102,7 @@ def _overview(decision: Decision) -> list[str]:
                 effects.found(decision), tests_needed(decision, people), at_volume(decision, shares)
             ),
             paragraph(burden(decision)),
+            paragraph(at_new_site(decision)),
             by="\n",
         ),
         joined(
@@ -131,6 +137,18 @@ def _in_detail(decision: Decision) -> str:
     )
 
 
+def plain_plan(decision: Decision) -> str:
+    decision = decision.at_step(0)
+    facts = "; ".join(data_summary(decision, words_of(decision)))
+    parts = [
+        *map(plain_warning, repeated_people(decision)),
+        paragraph(f"{decision.analysis.cohort.origin.name}: {facts}."),
+        paragraph(verdicts.certainty(decision), next_study(decision)),
+        *map(plain_table, planning_tables(decision).values()),
+    ]
+    return in_reading_order(joined(*parts, by="\n\n"))
+
+
 def plain_report(decision: Decision, *, everything: bool = True) -> str:
     """The overview and the warnings come first. With no cut-off, the measures stand in for it."""
     analysis, decision = decision.analysis, decision.at_step(0)
@@ -149,9 +167,13 @@ def plain_report(decision: Decision, *, everything: bool = True) -> str:
         *_overview(decision),
         "\n".join(plain_warning(each) for each in warnings if each not in first),
     ]
+    if decision.choice.width or decision.choice.more:
+        parts.append(paragraph(next_study(decision)))
     if everything or not decision.cutoffs:
         measures = measures_table(decision, everything=False)
         parts += [_in_detail(decision), plain_table(measures, first_notes=False)]
+    if not everything and not decision.cutoffs and (sites := sites_table(decision)):
+        parts.append(plain_table(sites))
     if everything:
         tables = all_tables(decision)
         if decision.comparison is None:

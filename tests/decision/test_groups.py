@@ -85,7 +85,7 @@ def test_equal_groups_that_are_censored_unequally_seldom_seem_to_differ():
         parts = censored(seed, 300, rate=0.05), censored(seed + 100, 300, rate=1.5)
         event, risks, time = map(np.concatenate, zip(*parts, strict=True))
         analysis = analysis_of(event, risks, time=time, group=np.arange(600) < 300)
-        alarms += bool(sensitivity_gaps(decision_of(analysis, 3).groups))
+        alarms += bool(sensitivity_gaps(decision_of(analysis, 3).subgroups))
     assert alarms <= 3
 
 

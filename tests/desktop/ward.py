@@ -8,7 +8,7 @@ from cutline.core.options import DataOptions
 QUICK = {"bootstrap": 100}
 ONE_MODEL = DataOptions(outcome="outcome", score=("risk",))
 EVERYTHING = DataOptions(
-    outcome="outcome", score=("risk", "other"), group="site", comparator=("nurse",)
+    outcome="outcome", score=("risk", "other"), group=("site",), comparator=("nurse",)
 )
 
 

@@ -6,6 +6,7 @@ import pytest
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.options.spelling import as_flag
+from cutline.core.options.stored import upgraded_options
 from cutline.core.reading import Pasted, read_cohort
 
 
@@ -24,9 +25,8 @@ def text_of(**columns):
 
 
 def read(source, **options):
-    return read_cohort(
-        Pasted(source) if isinstance(source, str) else source, DataOptions(**options)
-    )
+    options = DataOptions(**upgraded_options(options))
+    return read_cohort(Pasted(source) if isinstance(source, str) else source, options)
 
 
 def refusal(source, **options):

@@ -13,7 +13,7 @@ from cutline.core.reading import Pasted, read_scores, scores_from_array, write_w
 from tests.reading.samples import people, text_of
 
 RECORDED = DataOptions(
-    outcome="died", positive="1", score=("risk", "old"), scale=("probability",), group="sex"
+    outcome="died", positive="1", score=("risk", "old"), scale=("probability",), group=("sex",)
 )
 NEW = Pasted(
     'Clinic list\n\nid,note,risk,age\n007,"a, ""b""",0.20,61\n\n008,=1+1,NA,\n009,é,1e-2,70\n'

@@ -62,7 +62,7 @@ def gap_rate(kind, sensitivities, runs):
     for run in range(runs):
         rng = np.random.default_rng([4, run])
         flagged = rng.random(len(group)) < np.where(event, np.take(sensitivities, group), 0.2)
-        warned += bool(sensitivity_gaps(_groups(rng, kind, event, flagged, group)))
+        warned += bool(sensitivity_gaps({"": _groups(rng, kind, event, flagged, group)}))
     return warned / runs
 
 

@@ -296,7 +296,7 @@ def test_a_measurement_as_the_group_can_be_cut_into_bands(opened):
 
 def test_bands_given_as_a_flag_fill_their_box(opened):
     events, risks = people()
-    user = opened(text_of(outcome=events, risk=risks, age=range(20, 80)), group="age:50")
+    user = opened(text_of(outcome=events, risk=risks, age=range(20, 80)), group=("age:50",))
     assert (user.role_menu("age").currentText(), user["edges"].text()) == ("Group", "50")
 
 

@@ -45,7 +45,7 @@ class CriterionForm(QWidget):
 
     def show_analysis(self, analysis: Analysis) -> None:
         self._base, self._per = base_of(analysis), per(analysis)
-        self._each.setEnabled(bool(analysis.cohort.factors))
+        self._each.setEnabled(analysis.cohort.has_groups)
         self._show_unit()
 
     def clear(self) -> None:

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QToolButton, QWidget
 
 from cutline.core.options import DataOptions, Scale
+from cutline.core.reading import limits
 from cutline.core.reading.cells.spelling import read_number, spell
 from cutline.core.reading.formats.encodings import CODE_PAGES
 from cutline.core.reading.importing import roles
@@ -56,7 +58,7 @@ class ImportForm(QWidget):
         self._classes: list[DropDown] = []
         self._direction = self._drop_down("Event likelier &with", "lower_is_positive")
         self._weight = self._drop_down("Each &row is", "weight")
-        self._edges = self._line("&Bands from", "edges", "For a number. For example: 50, 65")
+        self._edges = [self._edges_line(place) for place in range(limits.GROUP_COLUMNS)]
         self._horizon = self._line("Hori&zon", "horizon", "In the unit of the follow-up time")
         self._competing = self._drop_down("Com&peting event", "competing")
         self._choose_on = self._drop_down("Choose o&n", "choose_on")
@@ -111,6 +113,7 @@ class ImportForm(QWidget):
         self._show_labels(options, attempt)
         self._show_scales(options)
         self._show_typed(options)
+        self._show_edges(options, preview)
         self._show_encoding(options, preview, attempt)
 
         self._verification.setChecked(options.correct_verification)
@@ -124,7 +127,6 @@ class ImportForm(QWidget):
             (self._score, not options.classes),
             (self._direction, not options.classes),
             (self._weight, counted is not None),
-            (self._edges, options.group is not None),
             (self._horizon, timed or options.horizon is not None),
             (self._competing, timed or options.competing is not None),
             (self._choose_on, split),
@@ -179,7 +181,6 @@ class ImportForm(QWidget):
     def _show_typed(self, options: DataOptions) -> None:
         """Updates the text boxes, but leaves text that already parses to the option's value."""
         for line, option, text in (
-            (self._edges, "edges", options.edges or ""),
             (self._horizon, "horizon", spell(options.horizon)),
             (self._unit, "score_unit", options.score_unit or ""),
             (self._levels, "levels", ", ".join(options.levels or ())),
@@ -190,6 +191,17 @@ class ImportForm(QWidget):
                 line.setText(text)
         self._at_limit.setChecked(options.at_limit)
         self.reveal(name for name in _MORE_OPTIONS if getattr(options, name))
+
+    def _show_edges(self, options: DataOptions, preview: Preview) -> None:
+        """A box for each column of groups that holds numbers."""
+        numeric = {each.name for each in preview.columns if any(map(read_number, each.cells))}
+        for line, name in zip_longest(self._edges, options.group[: len(self._edges)]):
+            edges = dict(options.edges).get(name, "")
+            self._form.setRowVisible(line, name in numeric or bool(edges))
+            if name is not None:
+                self._relabel(line, f"Bands of {name}")
+            if line.text().strip() != edges:
+                line.setText(edges)
 
     def _show_encoding(
         self, options: DataOptions, preview: Preview, attempt: ReadingAttempt | None
@@ -226,6 +238,16 @@ class ImportForm(QWidget):
         self._form.addRow(_label_for(line, title), line)
         return line
 
+    def _edges_line(self, place: int) -> QLineEdit:
+        def edit(text: str) -> None:
+            self.edited.emit(self._options.with_edges(self._options.group[place], text.strip()))
+
+        line = QLineEdit(placeholderText="Their edges. For example: 50, 65")
+        named(line, f"import_edges_{place + 1}" if place else "import_edges", "Bands")
+        line.textEdited.connect(edit)
+        self._form.addRow(_label_for(line, "Bands"), line)
+        return line
+
     def _switch(self, title: str, option: str, meaning: str) -> QCheckBox:
         box = named(QCheckBox(title), f"import_{option}", meaning)
         box.setToolTip(meaning)
@@ -252,7 +274,7 @@ class ImportForm(QWidget):
             menu.show()
             menus.append(menu)
 
-    def _relabel(self, menu: DropDown, text: str, with_mnemonic: str = "") -> None:
+    def _relabel(self, menu: QWidget, text: str, with_mnemonic: str = "") -> None:
         menu.setAccessibleName(text)
         if isinstance(title := self._form.labelForField(menu), QLabel):
             width = self.fontMetrics().averageCharWidth() * _LABEL_CHARACTERS

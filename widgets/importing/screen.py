@@ -37,6 +37,7 @@ class ImportScreen(QDialog):
         self._form, self._question = ImportForm(), RowsQuestion()
         self._scores = Suggestions("import_suggested_score")
         self._groups = Suggestions("import_suggested_group")
+        self._sites = Suggestions("import_suggested_site")
         self._table = PreviewTable(preview.columns)
         finding = "Find a column"
         self._search = named(QLineEdit(placeholderText=finding), "import_search", finding)
@@ -57,6 +58,7 @@ class ImportScreen(QDialog):
         self._table.role_chosen.connect(self._set_role)
         self._scores.taken.connect(lambda name: self._set_role(name, Role.SCORE))
         self._groups.taken.connect(lambda name: self._set_role(name, Role.GROUP))
+        self._sites.taken.connect(lambda name: self._set_role(name, Role.SITE))
         self._search.textEdited.connect(self._table.reveal)
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)
@@ -108,7 +110,8 @@ class ImportScreen(QDialog):
         above = row((_selectable(hint, "muted", "import_hint"), 1), self._search)
         questions = scrolling(column(self._form))
         questions.setFixedWidth(self.fontMetrics().averageCharWidth() * 54)
-        middle = row(questions, (column(above, (self._table, 1), self._scores, self._groups), 1))
+        offers = self._scores, self._groups, self._sites
+        middle = row(questions, (column(above, (self._table, 1), *offers), 1))
         result = scrolling(column(self._status, self._caveats, None))
         result.setFixedHeight(self.fontMetrics().lineSpacing() * 6)
         self.setLayout(
@@ -133,6 +136,8 @@ class ImportScreen(QDialog):
         self._scores.offer(asked, suggested(options, self._preview, Role.SCORE))
         asked = "Check that it works in each group?"
         self._groups.offer(asked, suggested(options, self._preview, Role.GROUP))
+        asked = "See what a new site can expect?"
+        self._sites.offer(asked, suggested(options, self._preview, Role.SITE))
         self._search.setVisible(len(self._preview.columns) > _MANY_COLUMNS)
         self._status.setText(status)
         set_role(self._status, role)

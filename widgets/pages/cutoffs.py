@@ -29,7 +29,7 @@ from cutline.widgets.theme import line_height
 NOT_CHOSEN = (
     "No cut-off is chosen yet. Say above how bad a miss is, and more rules will appear here."
 )
-OTHER_TABLES = ("actions", "targets", "second_test", "by_group", "single_tests")
+OTHER_TABLES = ("costs", "actions", "targets", "second_test", "by_group", "single_tests")
 
 
 class CutoffsPage(Page):

@@ -12,7 +12,7 @@ from cutline.widgets.pages.page import Page, Section, scrolling_card
 
 class GroupsPage(Page):
     def build(self) -> None:
-        choosing = button("Choose the column of groups…", self.requests.command("import"), "link")
+        choosing = button("Choose the columns of groups…", self.requests.command("import"), "link")
         self._models = menu_link("Model", self._fill_models, "groups_model")
         self._groups = Section("groups_table", self.requests, self._models, choosing)
         self.setLayout(column(scrolling_card(self._groups)))
@@ -25,8 +25,8 @@ class GroupsPage(Page):
     def fill(self) -> None:
         self._models.setVisible(len(self.decision.cutoffs) > 1)
         note = "An average can hide a group that the model fails. Choose a column to check each."
-        if self.decision.analysis.cohort.factors:
-            note = "" if self.decision.groups else "The groups are being analysed…"
+        if self.decision.analysis.cohort.has_groups:
+            note = "" if self.decision.analysis.strata else "The groups are being analysed…"
             if self.decision.groups and not self.decision.choice.step.is_chosen:
                 note = "No cut-off is chosen yet, so these figures are only an example."
         table = groups_table(self.decision)

@@ -8,6 +8,8 @@ from cutline.widgets.requests import Requests
 LINKS = {
     "cutoffs": "Compare cut-offs…",
     "groups": "See the groups…",
+    "sites": "See the sites…",
+    "plan": "Plan the next study…",
     "import": "Check the columns…",
 }
 

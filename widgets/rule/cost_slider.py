@@ -15,9 +15,11 @@ from cutline.core.interaction.shapes import select
 from cutline.core.interaction.slider import (
     SliderScale,
     knob_ratio,
+    knob_value,
     slider_range,
     slider_scale,
     step_knobs,
+    with_knob,
 )
 from cutline.core.policy.preference import Preference
 from cutline.core.report.text.people import words_of
@@ -79,6 +81,7 @@ class CostSlider(QSlider):
             step.plausible,
             start,
             bool(choice.second_test),
+            bool(choice.row_costs),
         )
         with QSignalBlocker(self):
             if drawn_from != self._drawn_from:
@@ -117,7 +120,7 @@ class CostSlider(QSlider):
 
     def _preferring(self, preference: Preference) -> Choice:
         try:
-            return self._decision.choice.preferring(preference)
+            return with_knob(self._decision.choice, preference)
         except CutlineError as error:
             self._requests.refused.emit(error)
             return self._decision.choice
@@ -146,7 +149,7 @@ class CostSlider(QSlider):
 
     def _dragged_to(self, x: float) -> Choice:
         choice, here = self._decision.choice, self._preference_at(x)
-        if self._anchor is None:
+        if self._anchor is None or choice.row_costs:
             return self._preferring(here)
         if here == self._anchor:
             return choice
@@ -183,9 +186,8 @@ class CostSlider(QSlider):
 
     def keyPressEvent(self, event: QtGui.QKeyEvent) -> None:
         key = Qt.Key(event.key())
-        preference = self._decision.choice.stated or self._decision.choice.step.preference
-        if key in ARROW_STEPS and preference is not None:
-            self._choose(preference.stepped(ARROW_STEPS[key]))
+        if key in ARROW_STEPS:
+            self._choose(knob_value(self._decision.choice).stepped(ARROW_STEPS[key]))
         elif key in (Qt.Key.Key_Home, Qt.Key.Key_End):
             self._choose(Preference.near_ratio(self.scale.ratio(key == Qt.Key.Key_End)))
         else:
@@ -219,7 +221,7 @@ class CostSlider(QSlider):
             choice = self._decision.choice
             knobs = [
                 painting.Knob(
-                    self.position_of(ratio), name, step == choice.selected, not choice.step.starting
+                    self.position_of(ratio), name, step == choice.selected, choice.step.is_chosen
                 )
                 for step, ratio, name in self._steps or [(choice.selected, self._knob_ratio, "")]
             ]
@@ -258,7 +260,7 @@ class CostSlider(QSlider):
             wings = [tip + QPointF(side * 0.3 * line, -0.52 * line) for side in (-1, 1)]
             painter.drawPolygon(QPolygonF([tip, *wings]))
             caption(names, tip.x(), "ink")
-        if self._decision.choice.step.starting and not self._decision.choice.steps[1:]:
+        if not (self._decision.choice.step.is_chosen or self._decision.choice.steps[1:]):
             caption("drag to start", self.position_of(self._knob_ratio).x(), "accent")
         if plausible is not None:
             caption(

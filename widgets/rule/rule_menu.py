@@ -9,6 +9,7 @@ from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import Decision
 from cutline.core.interaction import shapes
 from cutline.core.report.text import numbers
+from cutline.core.report.text.people import words_of
 from cutline.widgets.controls.basic import add_choice
 from cutline.widgets.painting import plain_caption
 from cutline.widgets.requests import Requests
@@ -21,11 +22,15 @@ def fill_rule_menu(menu: QMenu, decision: Decision, requests: Requests) -> None:
     choice, has_people = decision.choice, not decision.analysis.cohort.origin.is_published
 
     def command(text: str, name: str) -> None:
-        menu.addAction(text).triggered.connect(requests.command(name))
+        menu.addAction(plain_caption(text)).triggered.connect(requests.command(name))
 
     def change(text: str, changed: Choice) -> None:
         menu.addAction(plain_caption(text)).triggered.connect(lambda: requests.chosen.emit(changed))
 
+    if choice.row_costs:
+        command("Change the costs…", "row_costs")
+        change("Back to one cut-off for all", choice.as_one_cutoff())
+        return
     command(
         "An action…" if len(choice.actions) == 2 else "Add, rename or remove actions…", "actions"
     )
@@ -33,6 +38,8 @@ def fill_rule_menu(menu: QMenu, decision: Decision, requests: Requests) -> None:
         command("Other groups…" if choice.by else "A cut-off for each group…", "by_group")
     if has_people:
         command("Change the pathway…" if choice.pathway else "Another test…", "pathway")
+    if has_people and choice.is_one_cutoff and decision.analysis.primary.units.is_risk:
+        command(words_of(decision)("Each {person}'s own costs…"), "row_costs")
     if len(choice.actions) == 3 and choice.pathway is None:
         command("The second test's accuracy…", "second_test")
     _fill_rounding(menu.addMenu("Round cut-offs"), decision, requests)

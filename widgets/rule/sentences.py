@@ -1,6 +1,7 @@
 """The sentence that sets a cut-off, in each of the three ways, with a box for its number."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
@@ -11,7 +12,8 @@ from cutline.core.decision.handles import selected_handle
 from cutline.core.interaction.gestures import fixed_at
 from cutline.core.interaction.ways import without_costs
 from cutline.core.policy.preference import Preference
-from cutline.core.report.text import sentences, setting
+from cutline.core.report.costing.sentences import cost_text
+from cutline.core.report.text import numbers, sentences, setting
 from cutline.core.report.text.people import words_of
 from cutline.widgets.controls.basic import button, named, row
 from cutline.widgets.controls.number_field import NumberField
@@ -112,6 +114,31 @@ class CostsSentence(Sentence):
 
     def _take_back(self) -> None:
         self._requests.chosen.emit(without_costs(self._decision))
+
+
+class RowCostsSentence(Sentence):
+    def __init__(self, requests: Requests) -> None:
+        super().__init__(requests)
+        self._before, self._after = OneLine(scale=LARGE), named(OneLine(scale=LARGE), "row_costs")
+        self.field = self._box("miss_scale", "Scale of a miss's cost", self._type, "0.0000")
+        change = button(
+            "Change these costs…", requests.command("row_costs"), "link", "change_costs"
+        )
+        self.setLayout(row(self._before, self.field, self._after, change, None, gap=6))
+
+    def show_decision(self, decision: Decision) -> None:
+        self._decision, costs, words = decision, decision.choice.row_costs, words_of(decision)
+        assert costs is not None
+        self._before.set_text(words("A missed {case} costs"))
+        fn, fp = (cost_text(each, costs) for each in (costs.fn, costs.fp))
+        self._after.set_text(words("times {fn}, and {a_alarm} {fp}", fn=fn, fp=fp))
+        self.field.show_value(numbers.in_full(costs.miss_scale))
+
+    def _type(self, scale: Fraction) -> None:
+        choice = self._decision.choice
+        assert choice.row_costs is not None
+        costs = replace(choice.row_costs, miss_scale=float(scale))
+        self._requests.chosen.emit(choice.with_row_costs(costs))
 
 
 class CutoffSentence(Sentence):

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from cutline.core.decision.comparing.ratio_sweep import RatioSweep
 from cutline.core.decision.decision import Decision
@@ -21,7 +21,7 @@ from cutline.widgets.painting import RIGHT
 from cutline.widgets.requests import Requests
 from cutline.widgets.rule.cost_slider import CostSlider
 from cutline.widgets.rule.score_slider import ScoreSlider
-from cutline.widgets.rule.sentences import CostsSentence, CutoffSentence, Sentence
+from cutline.widgets.rule.sentences import CostsSentence, CutoffSentence, RowCostsSentence, Sentence
 from cutline.widgets.rule.targets import TargetSentence
 from cutline.widgets.theme import line_height
 
@@ -48,6 +48,7 @@ class SettingPanel(Card):
         self._costs = CostsSentence(requests)
         self._target = TargetSentence(requests, self._ask_for_target)
         self._cutoff = CutoffSentence(requests)
+        self._row_costs = RowCostsSentence(requests)
         self._sentences: dict[Way, Sentence] = {
             "costs": self._costs,
             "target": self._target,
@@ -65,8 +66,11 @@ class SettingPanel(Card):
         self._above, self._below = column(self._costs, self._target, self._cutoff), column()
         self._switch = column(row(None, label("Set by", "muted"), self._ways), None, gap=0)
         self._top = row((self._above, 1), self._switch, gap=6)
+        self._by_way = QWidget()
+        self._by_way.setLayout(self._top)
         layout = column(
-            self._top,
+            self._by_way,
+            self._row_costs,
             self._cost_slider,
             self._score_slider,
             self._below,
@@ -78,6 +82,9 @@ class SettingPanel(Card):
         self.setLayout(layout)
 
     def type_ratio(self) -> None:
+        if self._decision.choice.row_costs:
+            self._row_costs.field.setFocus()
+            return
         if self._costs.isHidden():
             self._ask_for("costs")
         self._focus_box("costs")
@@ -151,6 +158,11 @@ class SettingPanel(Card):
         if choice.step.is_chosen:
             self._empty = "costs", targets.USUAL
             self._way, target = way_of(choice.step), decision.cutoff.rule.key
+        if choice.row_costs:
+            self._way = "costs"
+            self._row_costs.show_decision(decision)
+        self._by_way.setVisible(not choice.row_costs)
+        self._row_costs.setVisible(bool(choice.row_costs))
         self._ways.show_on(self._way)
         self._costs.show_decision(decision, aside=self._way != "costs")
         if self._way == "costs":

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from cutline.core.options import DataOptions
+from cutline.core.options.stored import upgraded_options
 from cutline.desktop.settings.storage import SettingsFile
 
 RECENT_FILES = 8
@@ -39,7 +40,7 @@ class RecentFiles:
 
         stored: dict[str, Any] = self._settings.get("columns", {})
         try:
-            return TypeAdapter(DataOptions).validate_python(stored[columns])
+            return TypeAdapter(DataOptions).validate_python(upgraded_options(stored[columns]))
         except (KeyError, ValidationError):
             return None
 

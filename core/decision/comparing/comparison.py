@@ -152,6 +152,19 @@ class Comparison:
         informed = self._corrected.max(axis=0).mean()
         return max(float(informed - self._corrected.mean(axis=1).max()), 0)
 
+    def after_study(self, share: float) -> tuple[float, float]:
+        """The expected value of sample information, and the chance that the best policy changes.
+
+        `share` is the new study's part of all the people. Over its possible results, each posterior
+        mean varies by that share of today's variance, so the replicates are shrunk to match.
+        """
+        if self._corrected is None:
+            return math.nan, math.nan
+        now = self._corrected.mean(axis=1, keepdims=True)
+        then = now + math.sqrt(share) * (self._corrected - now)
+        gains = then.max(axis=0) - then[now.argmax()]
+        return float(gains.mean()), float(np.mean(gains > TIE))
+
     @lazy
     def best(self) -> Competitor:
         """The highest corrected net benefit. A tie goes to the simpler policy."""

@@ -1,12 +1,13 @@
 """What the shared cut-off does to each subgroup. No verdict here depends on random numbers."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
+from cutline.core.arrays import Floats
 from cutline.core.caching import cached, lazy
 from cutline.core.data.estimate import TIE, Estimate, divide
 from cutline.core.decision.comparing.comparison import Comparison, Competitor
@@ -23,7 +24,7 @@ Verdict = Literal["helped", "harmed", "no difference", "unclear", "too small"]
 
 
 @cached
-def _design_effects(sample: Sample) -> tuple[float, float]:
+def design_effects(sample: Sample) -> tuple[float, float]:
     """Kish's: how many of the weighted cases, and controls, are worth one that was observed.
 
     Whole weights count people. Under any others, a row is taken as one person at most.
@@ -52,12 +53,19 @@ def _bonferroni(confidence: float, groups: int) -> float:
 class GroupResult:
     point: OperatingPoint
     among: int = 1
-    """How many groups are looked at."""
+    """How many groups are looked at, in all the columns."""
     can_act_on_all: bool = True
+    column: str = ""
+    has_other_columns: bool = False
 
     @property
     def name(self) -> str:
         return self.point.sample.name
+
+    @property
+    def label(self) -> str:
+        """Its name, with its column's if there are several."""
+        return f"{self.column}: {self.name}" if self.has_other_columns else self.name
 
     @lazy
     def _comparison(self) -> Comparison:
@@ -73,6 +81,11 @@ class GroupResult:
         """In net benefit, over `without_model`."""
         return self._gain(self.point.confidence)
 
+    @lazy
+    def _sure_gain(self) -> Estimate:
+        """With an interval that allows for the number of groups."""
+        return self._gain(1 - 2 * _bonferroni(self.point.confidence, self.among))
+
     def _gain(self, confidence: float) -> Estimate:
         point, sample = self.point, self.point.sample
         if not point.is_estimable:
@@ -81,7 +94,7 @@ class GroupResult:
         cells = real.tp, real.cases - real.tp, real.fp, real.controls - real.fp
 
         def mean(values: Sequence[float]) -> Estimate:
-            effects = np.repeat(_design_effects(sample), 2)
+            effects = np.repeat(design_effects(sample), 2)
             effects *= sample.estimator.design_effect(point.policy, values)
             counts = (np.maximum(cells, 0) / effects).tolist()
             weights = (np.repeat(sample.estimator.weights, 2) * effects).tolist()
@@ -94,14 +107,19 @@ class GroupResult:
         high = min(over_no_one.high, over_everyone.high) - point.stakes.harm
         return Estimate(value, min(low, value), max(high, value))
 
+    @lazy
+    def is_behind(self) -> bool:
+        """Whether the gain is below 0, which may be chance."""
+        if math.isnan(self.point.stakes.ratio):
+            return False
+        benefit, treat_all = map(self.point.value, ("net_benefit", "net_benefit_treat_all"))
+        without = max(treat_all, 0) if self.can_act_on_all else 0
+        return benefit < without - TIE
+
     @property
     def is_harmed(self) -> bool:
         """Whether the gain is clearly below 0, allowing for the number of groups."""
-        benefit, treat_all = map(self.point.value, ("net_benefit", "net_benefit_treat_all"))
-        without = max(treat_all, 0) if self.can_act_on_all else 0
-        if not (benefit < without - TIE and min(self.point.sample.observed) > 0):
-            return False
-        return self._gain(1 - 2 * _bonferroni(self.point.confidence, self.among)).high < 0
+        return self.is_behind and min(self.point.sample.observed) > 0 and self._sure_gain.high < 0
 
     @property
     def is_small(self) -> bool:
@@ -116,7 +134,7 @@ class GroupResult:
             return "too small"
         if self._comparison.policies[0].is_redundant and abs(self.gain.value) <= TIE:
             return "no difference"
-        return "helped" if self.gain.low > 0 else "unclear"
+        return "helped" if self._sure_gain.low > 0 else "unclear"
 
 
 @dataclass(frozen=True)
@@ -126,35 +144,43 @@ class SensitivityGap:
     elsewhere: float
 
 
-def sensitivity_gaps(groups: Sequence[GroupResult]) -> list[SensitivityGap]:
-    """The groups where clearly fewer of the cases are found than in all the others together.
+def sensitivity_gaps(subgroups: Mapping[str, Sequence[GroupResult]]) -> list[SensitivityGap]:
+    """The groups where clearly fewer of the cases are found than in the rest of their column.
 
     The worst is first. Each gets Fisher's exact test, with Bonferroni's correction.
     """
-    tested = [each for each in groups if each.point.is_estimable and each.point.counts.cases > 0]
-    found, cases = (sum(getattr(x.point.counts, key) for x in tested) for key in ("tp", "cases"))
-    gaps = []
-    for group in tested:
-        own = group.point.counts
-        gap = SensitivityGap(group, own.tp / own.cases, divide(found - own.tp, cases - own.cases))
-        if gap.elsewhere - gap.there >= MATERIAL_GAP - TIE:
-            rest = [each for each in tested if each is not group]
-            p = fisher_p(*_found_and_missed([group]), *_found_and_missed(rest))
-            if p < _bonferroni(group.point.confidence, len(tested)):
-                gaps.append(gap)
+    tested = [
+        [each for each in groups if each.point.is_estimable and each.point.counts.cases > 0]
+        for groups in subgroups.values()
+    ]
+    gaps = (gap for groups in tested for gap in _gaps(groups, sum(map(len, tested))))
     return sorted(gaps, key=lambda gap: gap.there)
 
 
-def _found_and_missed(groups: Sequence[GroupResult]) -> tuple[int, int]:
-    """The weighted sensitivity of some groups together, as counts of their effective size."""
-    found, cases, squares = map(sum, zip(*map(_weighted_cases, groups), strict=True))
+def _gaps(groups: Sequence[GroupResult], among: int) -> Iterator[SensitivityGap]:
+    found, cases = (sum(getattr(x.point.counts, key) for x in groups) for key in ("tp", "cases"))
+    everyone = None
+    for group in groups:
+        own = group.point.counts
+        gap = SensitivityGap(group, own.tp / own.cases, divide(found - own.tp, cases - own.cases))
+        if gap.elsewhere - gap.there >= MATERIAL_GAP - TIE:
+            everyone = sum(map(_weighted_cases, groups)) if everyone is None else everyone
+            here = _weighted_cases(group)
+            p = fisher_p(*_found_and_missed(here), *_found_and_missed(everyone - here))
+            if p < _bonferroni(group.point.confidence, among):
+                yield gap
+
+
+def _found_and_missed(sums: Floats) -> tuple[int, int]:
+    """A weighted sensitivity, as counts of its effective size."""
+    found, cases, squares = sums.tolist()
     return round(found * cases / squares), round((cases - found) * cases / squares)
 
 
 @cached
-def _weighted_cases(group: GroupResult) -> tuple[float, float, float]:
+def _weighted_cases(group: GroupResult) -> Floats:
     """Those found, all of them, and the sum of their squared weights; by censoring weights."""
     counts, sample = group.point.on_curve, group.point.sample
     found, cases = (float(x) / sample.estimator.weights[0] for x in (counts.tp, counts.cases))
     repeats = sample.estimator.design_effect(group.point.policy, (1, 0, math.nan, math.nan))
-    return found, cases, cases * _design_effects(sample)[0] * repeats
+    return np.array([found, cases, cases * design_effects(sample)[0] * repeats])

@@ -115,6 +115,8 @@ def sweep_key(choice: Choice) -> Choice:
         capacity=choice.capacity if is_capped else None,
         silence=choice.silence if is_capped else None,
         same_prevalence=False,
+        width=(),
+        more=None,
         nouns=Nouns(),
         analyst=False,
         stakeholders=(),
@@ -132,6 +134,8 @@ def sweep_of(decision: Decision) -> RatioSweep:
 
 
 def sweep_ratios(analysis: Analysis, choice: Choice, progress: Progress = silent) -> RatioSweep:
+    if choice.row_costs:
+        return RatioSweep((), ())
     ends = [*REACH, *suited_ratios(analysis.reported.prevalence)]
     ends += [float(each.ratio) for each in choice.step.plausible or ()]
     low, high = math.floor(math.log10(min(ends))), math.ceil(math.log10(max(ends)))

@@ -33,7 +33,7 @@ class SingleTest:
 @cached
 def single_tests(decision: Decision) -> tuple[SingleTest, ...]:
     """At the selected step. Empty for a pathway that has only one."""
-    if decision.found is None:
+    if decision.found is None or decision.choice.row_costs:
         return ()
     pathway, step = decision.found.pathway, decision.choice.selected
     needed, found = needing(decision, decision.policy(0)), {}

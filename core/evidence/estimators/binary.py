@@ -69,7 +69,7 @@ class Binary(Estimator):
         def of_table(column: int, cells: Cells) -> tuple[Cells, Iterator[Cells]]:
             return cells, redrawn(cells, settings, within_outcome=self.fixed_totals)
 
-        gammas = Gammas(settings.bootstrap, settings.seed)
+        gammas = Gammas.shared(settings.bootstrap, settings.seed)
         return DirichletResampler(gammas, self.weights, self.fixed_totals, get_rows), of_table
 
     def is_binomial(self, *, within_outcome: bool = False) -> bool:

@@ -84,6 +84,11 @@ class CensoredModel(Model):
     def auroc(self, confidence: float) -> Estimate:
         return Estimate(float(discrimination.auroc(self.table.corners)))
 
+    @property
+    def auroc_variance(self) -> float:
+        """Only the bootstrap can give it."""
+        return math.nan
+
     def closed_form(self, confidence: float) -> Mapping[str, Estimate]:
         """None, as DeLong's variance does not allow for estimated censoring weights."""
         return {}

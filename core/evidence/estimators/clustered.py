@@ -65,13 +65,18 @@ class ClusteredModel(Model):
         totals = self.clusters.at(self.column, math.inf)
         return cluster_variance.of_auroc(placements, totals.cases, totals.controls)
 
+    @property
+    def auroc_variance(self) -> float:
+        return self.variance(self.placements) if min(self.people) >= 2 else math.nan
+
     @cached
     def auroc(self, confidence: float) -> Estimate:
         area = float(discrimination.auroc(self.table.corners))
         if min(self.people) < 2:
             return Estimate(area)
-        variance = self.variance(self.placements)
-        return discrimination.auroc_interval(area, variance, min(self.people), confidence)
+        return discrimination.auroc_interval(
+            area, self.auroc_variance, min(self.people), confidence
+        )
 
     def halves(self, cells: Cells, rng: np.random.Generator, splits: int, fixed: bool) -> Cells:
         """Random halves of the people, doubled. Row i + `splits` is the rest of row i."""

@@ -35,6 +35,12 @@ class Gammas:
     replicates: int
     seed: int
 
+    @staticmethod
+    @lru_cache(maxsize=2)
+    def shared(replicates: int, seed: int) -> "Gammas":
+        """So that many groups shuffle, and invert the gamma function, only once."""
+        return Gammas(replicates, seed)
+
     @lazy
     def _normals(self) -> Floats:
         from scipy.special import ndtri

@@ -30,7 +30,7 @@ class Spline:
     @classmethod
     def through(cls, cells: Cells, smaller_outcome: float) -> Self:
         shares = FIVE_KNOTS if smaller_outcome >= PEOPLE_FOR_FIVE_KNOTS else THREE_KNOTS
-        knots = np.unique([cells.quantile(cells.positions, q) for q in shares])
+        knots = np.unique(cells.quantiles(cells.positions, shares))
         width = float(knots[-1] - knots[0]) or float(np.ptp(cells.positions)) or 1.0
         return cls(knots, float(knots.mean()), width)
 
@@ -102,7 +102,7 @@ def _unless_separated(design: Floats, cells: Cells) -> Floats:
 
 def deciles(cells: Cells) -> Floats:
     """The nine levels between ten groups of equal size."""
-    return np.array([cells.quantile(cells.means, q / 10) for q in range(1, 10)])
+    return cells.quantiles(cells.means, [q / 10 for q in range(1, 10)])
 
 
 def group_starts(cells: Cells, breaks: Floats) -> Integers:

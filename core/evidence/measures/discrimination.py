@@ -99,10 +99,18 @@ def isotonic_brier(corners: Corners) -> Numbers:
 
 
 def delong(corners: Corners, confidence: float) -> Estimate:
-    """AUROC with the variance of DeLong et al. (Biometrics 1988), from real counts."""
+    """AUROC with DeLong's interval, from real counts."""
+    area, pairs = float(auroc(corners)), min(corners.cases, corners.controls)
+    if pairs <= 1:
+        return Estimate(area)
+    return auroc_interval(area, delong_variance(corners), pairs, confidence)
+
+
+def delong_variance(corners: Corners) -> float:
+    """Of the AUROC (DeLong et al., Biometrics 1988). It takes two people of each outcome."""
     area, cases, controls = float(auroc(corners)), corners.cases, corners.controls
     if min(cases, controls) <= 1:
-        return Estimate(area)
+        return math.nan
     of_cases = dot(
         corners.found, (1 - area - (corners.fp + corners.fp_above) / (2 * controls)) ** 2
     )
@@ -110,8 +118,7 @@ def delong(corners: Corners, confidence: float) -> Estimate:
     of_controls = corners.fp_above[0] * area**2 + dot(between, (corners.tp / cases - area) ** 2)
     if (tied := corners.fp - corners.fp_above).any():
         of_controls += dot(tied, ((corners.tp - corners.found / 2) / cases - area) ** 2)
-    variance = of_cases / (cases - 1) / cases + of_controls / (controls - 1) / controls
-    return auroc_interval(area, variance, min(cases, controls), confidence)
+    return float(of_cases / (cases - 1) / cases + of_controls / (controls - 1) / controls)
 
 
 def auroc_interval(area: float, variance: float, pairs: float, confidence: float) -> Estimate:

@@ -1,11 +1,12 @@
 """The table as people per score. Fits and the bootstrap work on these, never on rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from cutline.core.arrays import Floats, Integers, Numbers
+from cutline.core.arrays import Floats, Integers
 from cutline.core.caching import lazy
 from cutline.core.data.estimate import weighted_quantile
 from cutline.core.data.units import Units, logit
@@ -77,9 +78,10 @@ class Cells:
         is_real = np.arange(len(self.levels)) > 0
         return replace(self, cases=self.cases * is_real, controls=self.controls * is_real)
 
-    def quantile(self, ascending: Floats, share: float) -> Numbers:
+    def quantiles(self, ascending: Floats, shares: Sequence[float]) -> Floats:
         """Of a value for each cell."""
-        return weighted_quantile(ascending, self.people / self.unit, share)
+        column = np.array(shares)[:, None]
+        return np.asarray(weighted_quantile(ascending, self.people / self.unit, column))
 
     def weighted(self, case: float, control: float) -> Self:
         if case == control == 1:

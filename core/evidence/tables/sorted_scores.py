@@ -1,6 +1,7 @@
 """A score's table: each outcome's scores, sorted once, so that a count is a binary search."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -165,9 +166,8 @@ class ScoreTable:
         is_case, is_control = event, ~event
         if weight is not None:
             is_case, is_control = is_case & (weight > 0), is_control & (weight > 0)
-        cases, controls = on_both(
-            lambda rows: SortedScores.of(score, rows, weight), is_case, is_control
-        )
+        sort, outcomes = partial(SortedScores.of, score, weight=weight), (is_case, is_control)
+        cases, controls = on_both(sort, *outcomes) if len(event) > BLOCK else map(sort, outcomes)
         return cls(cases, controls, score.units, corners_of(cases, controls))
 
     def at(self, level: Numbers) -> Confusion:

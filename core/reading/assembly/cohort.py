@@ -9,15 +9,15 @@ import numpy as np
 
 from cutline.core.arrays import Booleans, Floats
 from cutline.core.data.caveat import Caveat
-from cutline.core.data.cohort import NOT_RECORDED, Classes, Cohort, FollowUp, Labels, Origin, Score
+from cutline.core.data.cohort import Classes, Cohort, FollowUp, Labels, Origin, Score
 from cutline.core.data.covariates import ColumnNames, Covariates
 from cutline.core.data.units import Units
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
-from cutline.core.policy.grouping import band_names
 from cutline.core.progress import Progress
 from cutline.core.reading.assembly import published
 from cutline.core.reading.assembly.covariates import find_columns, read_covariates
+from cutline.core.reading.assembly.factors import Factors
 from cutline.core.reading.assembly.models import CHECKING, Models, read_models
 from cutline.core.reading.assembly.selection import NO_OUTCOME, Rows
 from cutline.core.reading.cells import vocabulary
@@ -25,21 +25,19 @@ from cutline.core.reading.cells.categories import (
     BLANK,
     Categories,
     Category,
-    in_declared_order,
     names_of,
     read_categories,
 )
 from cutline.core.reading.cells.numbers import read_numbers
 from cutline.core.reading.cells.spelling import (
     UNKNOWN,
-    lacks_number,
     listed,
     quoted,
     read_number,
     spell,
 )
 from cutline.core.reading.cells.table import SourceColumn, SourceTable
-from cutline.core.reading.columns import bands, missing, outcomes
+from cutline.core.reading.columns import missing, outcomes
 from cutline.core.reading.columns.contradictions import SAME_CLASS
 from cutline.core.reading.columns.plan import make_plan
 from cutline.core.reading.columns.profiles import named_columns
@@ -125,7 +123,8 @@ class _Assembly:
         self._table, self._progress, self._is_awaited = table, progress, is_awaited
         self._plan = plan = make_plan(table, options, needs_outcome=not is_awaited)
         options = plan.options
-        labelled = {plan.outcome, options.group, options.split, *options.comparator}
+        further = further.naming_primary(options.score)
+        labelled = {plan.outcome, *options.group, options.site, options.split, *options.comparator}
         found = find_columns(table, further, options)
         numeric = {*plan.measured, options.time, options.weight, *map(found.get, further.numbers)}
         numeric -= {*labelled, *map(found.get, further.labels)}
@@ -192,7 +191,7 @@ class _Assembly:
             follow_up=self._follow_up(labels.rows_of(coding.competing)),
             comparators=tuple(self._comparator(n, coding) for n in self._options.comparator),
             weight=self._weight(),
-            factors=tuple(filter(None, [self._group()])),
+            factors=self._factors(),
             covariates=self._covariates(),
             day=None if at is None or at.day is None else np.where(at.known, at.day, np.nan),
         )
@@ -265,7 +264,8 @@ class _Assembly:
             return
         names = [
             *self._plan.measured,
-            *filter(None, [options.time, options.edges and options.group]),
+            *filter(None, [options.time]),
+            *dict(options.edges),
         ]
         measured = [
             read_numbers(self._columns[name], set(self._codes(name)) - set(shared), at_limit=True)
@@ -379,41 +379,12 @@ class _Assembly:
             self._notes.append(Caveat("fractional-weights", "Weights are not counts", message))
         return weight
 
-    def _group(self) -> Labels | None:
-        if (name := self._options.group) is None:
-            return None
-        if self._options.edges is not None:
-            return self._bands(name, bands.parse_edges(self._options.edges))
-        try:
-            labels, known = self._labels(name)
-        except CutlineError as error:
-            if not any(map(read_number, self._table.sample[name])):
-                raise
-            raise CutlineError(
-                f"{error.cause} If it holds measurements, cut it into bands.",
-                "Add their edges to {group}, as in {example}.",
-                example=quoted(f"{name}:50,65"),
-            ) from None
-        self._notes += bands.many_groups_notes(name, known)
-        ordered = in_declared_order(known, self._columns[name].field)
-        if self._plan.options.declared_labels is not False and ordered != known:
-            known, self._options = ordered, replace(self._options, declared_labels=True)
-        # Two codes can carry the same value label.
-        names = [*dict.fromkeys([*names_of(known), NOT_RECORDED])]
-        codes = {item: names.index(item.name) for item in known}
-        return Labels(tuple(names), labels.recoded(codes, names.index(NOT_RECORDED)))
-
-    def _bands(self, name: str, edges: list[float]) -> Labels:
-        cells = [cell for cell in self._table.sample[name] if not lacks_number(cell)]
-        if cells and not any(map(read_number, cells)):
-            raise CutlineError(
-                f"Column {quoted(name)} holds no numbers, so it cannot be cut into bands."
-            )
-        measured = read_numbers(self._columns[name], self._codes(name), at_limit=True)
-        names, codes = band_names(edges), bands.band_codes(measured, edges)
-        self._notes += bands.empty_band_notes(measured, names, codes)
-        self._options = replace(self._options, edges=",".join(map(spell, edges)))
-        return Labels((*names, NOT_RECORDED), codes)
+    def _factors(self) -> tuple[Labels, ...]:
+        declared = self._plan.options.declared_labels is not False
+        found = Factors(self._table, self._columns, self._options, keeps_declared_order=declared)
+        self._options = found.options
+        self._notes += found.notes
+        return found.labels
 
     def _split(self) -> tuple[Booleans, Booleans] | None:
         """The rows to choose on, and those to report on."""

@@ -46,7 +46,7 @@ def refuse_other_roles(table: PublishedTable, options: DataOptions) -> None:
             f"By the figures in {table.name}, it is the higher results that are positive.",
             "Do without {lower_is_positive}, or write ≤ before each cut-off.",
         )
-    if options.group or options.split or options.time or options.comparator:
+    if options.group or options.site or options.split or options.time or options.comparator:
         raise CutlineError(
             f"{table.name} holds a paper's figures and no people, so there are no groups, parts, "
             "follow-up times or comparator columns."

@@ -95,7 +95,9 @@ class Rows:
 def _without_empty(groups: Labels) -> Labels:
     present = np.bincount(groups.codes, minlength=len(groups.names)) > 0
     names = tuple(name for name, kept in zip(groups.names, present, strict=True) if kept)
-    return Labels(names, (np.cumsum(present) - 1).astype(np.int32)[groups.codes])
+    return replace(
+        groups, names=names, codes=(np.cumsum(present) - 1).astype(np.int32)[groups.codes]
+    )
 
 
 def _refuse_unusable(cohort: Cohort, rows: str) -> None:

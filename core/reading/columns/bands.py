@@ -27,15 +27,17 @@ def split_edges(text: str) -> tuple[str, str | None]:
 
 
 def with_edges(table: SourceTable, options: DataOptions) -> DataOptions:
-    """The options with the group's column and edges apart, unless a column has the whole name."""
-    if not options.group:
-        return replace(options, edges=None)
-    if table.matches(options.group):
-        return options
-    column, colon, edges = options.group.rpartition(":")
-    if colon and (table.matches(column) or split_edges(options.group)[1]):
-        return replace(options, group=column, edges=edges)
-    return options
+    """The options with each group's column and edges apart, unless a column has the whole name."""
+
+    def parts(given: str) -> tuple[str, str | None]:
+        column, colon, edges = given.rpartition(":")
+        if colon and not table.matches(given) and (table.matches(column) or split_edges(given)[1]):
+            return column, edges
+        return given, dict(options.edges).get(given)
+
+    pairs = list(dict.fromkeys(map(parts, filter(None, options.group))))
+    banded = tuple((column, edges) for column, edges in pairs if edges is not None)
+    return replace(options, group=tuple(column for column, _ in pairs), edges=banded)
 
 
 def parse_edges(text: str) -> list[float]:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain
 
 from cutline.core.errors import CutlineError
@@ -28,14 +27,20 @@ def _contradictions(options: DataOptions) -> Iterator[tuple[str, str]]:
     """The cause and the advice of each."""
     timed, classes, horizon = options.time is not None, options.classes, options.horizon
     # A score or a comparator may also define the groups; no other column can have two roles.
-    columns = named_columns(replace(options, group=None, comparator=()))
+    columns = named_columns(options.without("group", "site", "comparator"))
     twice = [name for name in columns if columns.count(name) > 1]
-    twice += [n for n in (options.group, *options.comparator) if n and n == options.outcome]
-    twice += [name for name in options.comparator if options.comparator.count(name) > 1]
+    dividing = (*options.group, options.site, *options.comparator)
+    twice += [name for name in dividing if name and name == options.outcome]
+    twice += [
+        x for names in (options.comparator, options.group) for x in names if names.count(x) > 1
+    ]
     if set(options.scale) - set(SCALES):
         yield f"A scale must be one of {listed(SCALES)}.", "Check {scale}."
     if twice:
         yield f"Column {listed(twice[:1])} is given twice.", "Give each column one role, once."
+    if len(options.group) > limits.GROUP_COLUMNS:
+        cause = f"At most {limits.GROUP_COLUMNS} columns can give groups."
+        yield cause, "Give {group} for the ones that matter most."
     if len(options.score) > limits.SCORES:
         cause = f"At most {limits.SCORES} scores can be compared side by side."
         yield cause, "To rank up to {most}, choose them by a pattern with {candidates}."
@@ -59,7 +64,7 @@ def _contradictions(options: DataOptions) -> Iterator[tuple[str, str]]:
         yield cause, "Do without {classes}, or without {score} and {candidates}."
     if options.correct_verification and len(options.score) > 1:
         yield _ONE_SCORE, "Give {score} once, or do without {correct_verification:True}."
-    for option in ("comparator", "candidates", "classes", "group", "time"):
+    for option in ("comparator", "candidates", "classes", "group", "site", "time"):
         if options.correct_verification and getattr(options, option):
             advice = "Do without {option}, or without {correct_verification:True}."
             yield _ONE_SCORE, naming(option, advice)

@@ -89,7 +89,6 @@ def best_guess(table: SourceTable, options: DataOptions) -> DataOptions:
         positive=options.positive if found.outcome or not options.outcome else None,
         scale=options.scale if len(found.score) == len(options.score) else (),
         sheet=table.sheet if len(table.sheets) > 1 else None,
-        edges=found.edges if found.group else None,
         declared_labels=None,
         totals_by_label=False,
     )
@@ -130,7 +129,9 @@ def _renamed(options: DataOptions, find: Callable[[str, str], str | None]) -> Da
         outcome=one(options.outcome, "outcome"),
         score=tuple(filter(None, (find(name, "score") for name in options.score))),
         weight=options.weight and find(options.weight, "weight"),
-        group=one(options.group, "group"),
+        group=tuple(filter(None, (find(name, "group") for name in options.group))),
+        edges=tuple((n, edges) for c, edges in options.edges if (n := find(c, "group"))),
+        site=one(options.site, "site"),
         split=one(options.split, "split"),
         time=one(options.time, "time"),
         person=options.person and find(options.person, "person"),

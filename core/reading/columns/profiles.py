@@ -144,7 +144,14 @@ def profiles_of(table: SourceTable, options: DataOptions) -> list[Profile]:
 
 
 def named_columns(options: DataOptions) -> list[str]:
-    single = (options.outcome, options.weight, options.group, options.split, options.time)
+    single = (
+        options.outcome,
+        options.weight,
+        *options.group,
+        options.site,
+        options.split,
+        options.time,
+    )
     people = (options.person, options.at, options.onset, options.model_column)
     classes = (column for _, column in options.classes)
     return [

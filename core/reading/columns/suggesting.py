@@ -1,4 +1,4 @@
-"""Columns that the import screen offers as a score or a group. None is used until it is taken."""
+"""Columns that the import screen offers as a score, a group or the site."""
 
 from collections.abc import Sequence
 
@@ -10,10 +10,13 @@ from cutline.core.reading.columns.profiles import Profile
 from cutline.core.reading.people.repeats import named_for_people
 from cutline.core.reading.people.times import holds_dates
 
-_GROUPS = frozenset(
+_SITES = frozenset(
+    words.words_in("site centre center hospital clinic practice study trial klinik zentrum")
+)
+_GROUPS = _SITES | frozenset(
     words.words_in("""
-    site centre center hospital clinic practice ward country region study cohort group subgroup
-    sex gender race ethnicity ethnic band klinik zentrum geschlecht sexe sexo sesso geslacht
+    ward country region cohort group subgroup sex gender race ethnicity ethnic band geschlecht
+    sexe sexo sesso geslacht
     """)
 )
 _LABELLING = words.IDENTIFIER | {"name", "code", "no", "number", "cat", "category"}
@@ -24,17 +27,24 @@ _WHEN = _TIMING | {"onset", "time", "timestamp", "date", "datetime", "t", "hr", 
 _MODEL = frozenset({"model", "algorithm", "method", "classifier", "learner", "estimator"})
 
 
-def _names_group(profile: Profile) -> bool:
+def _names_group(profile: Profile, kinds: frozenset[str] = _GROUPS) -> bool:
     """By its last word that says anything: "site_id" and "age_group", but not "hospital_days"."""
     named = [word for word in profile.words if word not in _LABELLING]
     is_result = profile.mentions(words.OUTCOME | words.CONDITION | words.RISK)
-    return bool(named) and named[-1] in _GROUPS and not is_result
+    return bool(named) and named[-1] in kinds and not is_result
 
 
 def plausible_groups(profiles: Sequence[Profile], whole: bool) -> list[Profile]:
     # In a long file sorted by site, the first rows all come from the same one.
     fewest = 2 if whole else 1
     return [x for x in profiles if _names_group(x) and fewest <= len(x.labels) <= 2 * MANY_GROUPS]
+
+
+def plausible_sites(profiles: Sequence[Profile], whole: bool) -> list[Profile]:
+    """Not a "study_id" that names each person."""
+    fewest = 2 if whole else 1
+    named = (each for each in profiles if _names_group(each, _SITES))
+    return [x for x in named if fewest <= len(x.spellings) <= len(x.cells) / 10]
 
 
 def plausible_scores(profiles: Sequence[Profile]) -> list[Profile]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
-from cutline.core.data.cohort import Cohort, Exclusion, Origin
+from cutline.core.data.cohort import NOT_RECORDED, Cohort, Exclusion, Origin
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.options.spelling import in_window
@@ -24,6 +24,7 @@ from cutline.core.reading.columns.suggesting import (
     likely_about_people,
     plausible_groups,
     plausible_scores,
+    plausible_sites,
 )
 from cutline.core.reading.formats.published import PublishedTable
 from cutline.core.reading.importing.preview import (
@@ -129,6 +130,7 @@ def _preview(table: SourceTable, options: DataOptions) -> Preview:
         tuple(each.name for each in plausible_scores(profiles)),
         tuple(each.name for each in plausible_groups(profiles, table.whole)),
         likely_about_people(profiles[:200]),
+        tuple(each.name for each in plausible_sites(profiles, table.whole)),
     )
 
 
@@ -197,8 +199,13 @@ def _summary(cohort: Cohort) -> str:
     if origin.options.correct_verification and (unknown := cohort.left_out_levels(known=False)):
         more = len(unknown.levels) if unknown.weight is None else unknown.weight.sum()
         sentences.append(f"They are weighted to stand also for {more:,.10g} with no outcome.")
-    if origin.options.edges:
-        sentences.append(f"The groups are {listed(cohort.factors[0].names)}.")
+    for factor in cohort.factors:
+        if factor.are_sites:
+            sites = len(set(factor.names) - {NOT_RECORDED})
+            sentences.append("There is 1 site." if sites == 1 else f"There are {sites:,} sites.")
+        elif factor.column in dict(origin.options.edges):
+            which = f" of {quoted(factor.column)}" * (len(origin.options.group) > 1)
+            sentences.append(f"The groups{which} are {listed(factor.names)}.")
     if origin.options.model_values:
         sentences.append(f"The models are {listed(origin.options.score)}.")
     if cohort.candidates:

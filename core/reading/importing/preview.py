@@ -41,6 +41,7 @@ class Preview:
     possible_groups: tuple[str, ...] = ()
     likely: Mapping[str, str] = field(default_factory=dict)
     """The columns to offer for `person`, `at`, `onset` and `model_column`."""
+    possible_sites: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

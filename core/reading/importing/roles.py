@@ -16,6 +16,7 @@ class Role(Enum):
     OUTCOME = "Outcome"
     SCORE = "Score"
     GROUP = "Group"
+    SITE = "Site"
     COMPARATOR = "Comparator"
     WEIGHT = "Weight"
     SPLIT = "Split"
@@ -32,7 +33,7 @@ _SINGLE: dict[Role, tuple[str, tuple[str, ...]]] = {
     Role.WEIGHT: ("weight", ()),
     Role.SPLIT: ("split", ("choose_on", "report_on")),
     Role.TIME: ("time", ()),
-    Role.GROUP: ("group", ("edges",)),
+    Role.SITE: ("site", ()),
     Role.PERSON: ("person", ()),
     Role.AT: ("at", ("clock", "date_order")),
     Role.ONSET: ("onset", ("outcome", "positive", "per_person")),
@@ -49,13 +50,15 @@ def role_of(options: DataOptions, column: str) -> Role:
     if any(column == name for _, name in options.classes):
         return Role.CLASS
     roles = (role for role, (option, _) in _SINGLE.items() if getattr(options, option) == column)
-    return next(roles, Role.UNUSED)
+    return next(roles, Role.GROUP if column in options.group else Role.UNUSED)
 
 
 def suggested(options: DataOptions, preview: Preview, role: Role) -> list[str]:
-    """The unused columns to offer as a score or as the group. Empty if no more can be taken."""
+    """The unused columns to offer in a role. Empty if no more can be taken."""
     if role is Role.GROUP:
-        names, is_full = preview.possible_groups, options.group is not None
+        names, is_full = preview.possible_groups, len(options.group) >= limits.GROUP_COLUMNS
+    elif role is Role.SITE:
+        names, is_full = preview.possible_sites, options.site is not None
     else:
         names = preview.possible_scores
         is_full = bool(options.classes or options.candidates) or len(options.score) >= limits.SCORES
@@ -74,6 +77,8 @@ def with_role(
         return _with_single(options, role, column)
     if role is Role.SCORE:
         return replace(options, score=(*options.score, column), scale=(), classes=())
+    if role is Role.GROUP:
+        return options.with_groups([*options.group, column])
     if role is Role.COMPARATOR:
         return replace(options, comparator=(*options.comparator, column))
     if role is Role.CLASS:
@@ -122,6 +127,8 @@ def _without(options: DataOptions, column: str, role: Role) -> DataOptions:
         if role is Role.PERSON:
             return options.without("per_person", "onset", "model_column")
         return replace(options, horizon=None, competing=None) if role is Role.TIME else options
+    if role is Role.GROUP:
+        return options.with_groups(name for name in options.group if name != column)
     return replace(
         options,
         score=tuple(name for name in options.score if name != column),

@@ -148,7 +148,7 @@ class _Reduction:
 
     def _first_group(self, groups: Labels) -> Labels:
         known = groups.codes != groups.names.index(NOT_RECORDED)
-        return groups.take(self._first_known(self._options.group or "", groups.codes, known))
+        return groups.take(self._first_known(groups.column, groups.codes, known))
 
     def _parts(self) -> tuple[Booleans, Booleans] | None:
         if self._rows.parts is None:
@@ -206,7 +206,7 @@ class _Reduction:
             if (absent := np.isnan(levels[column])).any():
                 self._notes.append(time_notes.fewer_scores(score.name, absent))
                 levels[column] = np.where(absent, -np.inf, levels[column])
-        groups = next(iter(everyone.factors), None)
+        groups = next(reversed(everyone.factors), None)
         return Timelines(
             starts,
             ticks,

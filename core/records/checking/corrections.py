@@ -79,6 +79,14 @@ def _group_verdicts(decision: Decision) -> Iterator[str]:
         yield from (f"models[0].groups.*.{key}" for key in ("gain.low", "gain.high", "verdict"))
 
 
+def _group_intervals(decision: Decision) -> Iterator[str]:
+    if decision.groups:
+        keys = ("average_precision", "oe_ratio", "calibration_slope", "brier")
+        yield from (f"models*.groups.*.measures.{key}.{end}" for key in keys for end in ENDS)
+        yield from _criteria(decision, keys, ENDS)
+        yield "models[0].groups.*.verdict"
+
+
 def _small_weights(decision: Decision) -> Iterator[str]:
     analysis = decision.analysis
     cohorts = filter(None, (analysis.cohort, analysis.cohort.choosing))
@@ -135,6 +143,12 @@ CORRECTIONS = (
         2,
         "The intervals of ICI, ECE and the like now allow for noise, and can reach 0.",
         _calibration_intervals,
+    ),
+    Correction(
+        3,
+        "The intervals of a group's measures now have closed forms, and the verdict that the model "
+        "helps there allows for the number of groups.",
+        _group_intervals,
     ),
 )
 

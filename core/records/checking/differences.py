@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from cutline.core.decision.sites.new_site import DRAWS
 from cutline.core.records.format.versions import Json
 
 RELATIVE, ABSOLUTE = 1e-5, 1e-6
@@ -31,6 +32,8 @@ _SURE_WARNINGS = {
     "cost-blind-rule",
     "group-gap",
     "group-harm",
+    "site-harm",
+    "few-sites",
     "empty-action",
 }
 """The warnings that do not depend on random numbers. Only these are compared."""
@@ -95,6 +98,8 @@ class _Comparison:
             inner, old, new = f"{place}.{key}".lstrip("."), recorded[key], found[key]
             if key == "groups" and isinstance(old, dict):
                 yield from self._named(old, new, inner)
+            elif key == "groups" and isinstance(old, list):
+                yield from self._named(keyed(old, "name"), keyed(new, "name"), inner)
             elif inner == "warnings":
                 yield from self._named(_sure_warnings(old), _sure_warnings(new), inner)
             elif inner == "cutoffs":
@@ -114,10 +119,18 @@ class _Comparison:
 
     def _slack(self, key: str, holder: Json, place: str) -> float:
         if key in ("low", "high"):
-            is_closed = place.startswith("models") and place.rpartition(".")[2] in _CLOSED_FORM
+            is_closed = (
+                place.startswith(("models", "subgroups"))
+                and place.rpartition(".")[2] in _CLOSED_FORM
+            )
             return 0 if is_closed and self._is_plain else MONTE_CARLO * self._noise * _width(holder)
         if key in _RESAMPLED_BENEFITS:
             return MONTE_CARLO * self._noise * self._benefit_width
+        if key == "chance_useful":
+            # Its draws are fixed, but a later NumPy may draw others.
+            return CHANCE / math.sqrt(DRAWS)
+        if place == "sites.auroc" and self._is_censored:
+            return CHANCE * self._noise
         allows_for_optimism = key == "chance_met" and place.startswith("criteria")
         if key == "chance_best" or allows_for_optimism or (key == "p" and self._is_censored):
             return CHANCE * self._noise

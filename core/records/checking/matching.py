@@ -110,7 +110,8 @@ def _readings(record: Record, recorded: DataOptions) -> Iterator[DataOptions]:
     scales, guessed = recorded.scale, FIRST_RELEASE if record.provenance.methods == 0 else ()
     swapped = [tuple(new if x == old else x for x in scales) for old, new in _OTHER_WAY.items()]
     # A copy may hold as periods or intervals the labels that the recorded file held as text.
-    typed = [replace(recorded, declared_labels=None)] if recorded.group or recorded.split else []
+    has_labels = recorded.group or recorded.site or recorded.split
+    typed = [replace(recorded, declared_labels=None)] if has_labels else []
     for way, encoding, positive, sheet, scale in product(
         (recorded, *typed),
         (recorded.encoding, None, *guessed),

@@ -45,14 +45,17 @@ def options_for(
     is_timed = options.onset or options.per_person in ("first", "last")
     dispensable = {
         "weight": (),
-        **({} if by_group else {"group": ("edges",)}),
+        "site": (),
         **({} if options.onset or options.per_person else {"person": ()}),
         **({} if is_timed else {"at": ("clock", "date_order")}),
         "model_column": ("model_values",),
     }
-    if not (named := {x: more for x, more in dispensable.items() if getattr(options, x)}):
+    named = {x: more for x, more in dispensable.items() if getattr(options, x)}
+    if not (named or options.group):
         return options
     table = open_study(source, options, progress)
+    if not by_group:
+        options = options.with_groups(filter(table.matches, options.group))
     for option, dependents in named.items():
         if not table.matches(getattr(options, option)):
             options = options.without(option, *dependents)

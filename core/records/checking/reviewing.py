@@ -161,7 +161,7 @@ class Review:
             return Finding(trigger, status_of(trigger, estimate), estimate)
         # The groups of those without an outcome are not known.
         unseen = self.sees_one_side and trigger.measure not in ONE_SIDED
-        groups = [] if unseen else [each.point for each in self.decision.groups]
+        groups = () if unseen else self.decision.groups
         return judge(trigger, self.decision.point, groups)
 
     @property
@@ -278,6 +278,7 @@ def review(
         actions=chosen.actions,
         by=chosen.by if any(each.groups for each in cutoffs) else None,
         pathway=pathway,
+        row_costs=chosen.row_costs if pathway else None,
         nouns=chosen.nouns,
         analyst=chosen.analyst,
     )

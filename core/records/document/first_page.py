@@ -129,6 +129,12 @@ def _effects(record: Record) -> Iterator[Block]:
     yield Paragraph(said(record, "definitions", "source" if heading else "follow_up"))
 
 
+def _new_site(record: Record) -> Iterator[Block]:
+    if expected := said(record, "new_site"):
+        yield Heading(f"What a new {said(record, 'site')} can expect")
+        yield Paragraph(expected)
+
+
 def _alternatives(record: Record) -> Iterator[Block]:
     chosen = "model" if record.conclusion == "use-model" else record.decision.acts_on
     for grid in tables(record, "consequences"):
@@ -138,6 +144,12 @@ def _alternatives(record: Record) -> Iterator[Block]:
     yield Paragraph(said(record, "against_practice", "group_gain", "equal"))
     if others := opening(record.alternatives, 2):
         yield Paragraph(f"{title_of('alternatives')}: {_stopped(others)}")
+
+
+def _next_study(record: Record) -> Iterator[Block]:
+    if record.conclusion == "gather-more-data" and said(record, "next_study"):
+        yield Heading("The next study")
+        yield Paragraph(said(record, "next_study"))
 
 
 def _is_serious(record: Record, warning: Caveat) -> bool:
@@ -206,5 +218,5 @@ def first_page(record: Record) -> Iterator[Block]:
         yield Paragraph(f"See “{IN_FULL}”.", "muted")
     for grid in tables(record, "aims"):
         yield blocks.Grid(_first_rows(grid.table), titled=False, numeric=True)
-    for part in (_effects, _alternatives, _warnings, _sign_off):
+    for part in (_effects, _new_site, _alternatives, _next_study, _warnings, _sign_off):
         yield from part(record)

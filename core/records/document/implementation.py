@@ -78,6 +78,7 @@ def _any_rule(record: Record) -> Iterator[Block]:
             .replace("; otherwise: ", "\notherwise: "),
         ),
         ("Order", "The first line that holds decides. Do not round any value first."),
+        ("Costs", "A cost below 0 gives no answer." * bool(record.choice.row_costs)),
         ("Columns", listed([f"“{each}”" for each in dict.fromkeys(names)])),
         ("Model", joined(record.model_name, record.model_version)),
         (

@@ -32,6 +32,9 @@ _PLACED = (
     "stakeholders",
     "criteria",
     "groups",
+    "sites",
+    "study_size",
+    "study_value",
     "measures",
     "alerts",
     "wards",
@@ -45,7 +48,9 @@ def document_of(record: Record) -> Document:
         "The evidence": _evidence(record),
         "The alerts": _alerts(record),
         "The alternatives": _alternatives(record),
+        "The sites": _sites(record),
         "The groups": tables(record, "groups"),
+        "The next study": tables(record, "study_size", "study_value"),
         "The question and the costs": _costs(record),
         first_page.IN_FULL: first_page.reasons_in_full(record),
         "Red flags for a reviewer": _red_flags(record),
@@ -89,7 +94,7 @@ def _evidence(record: Record) -> Iterator[Block]:
     exhibits, data = record.exhibits, f"{record.provenance.file}: {said(record, 'data')}."
     yield Paragraph(joined(data, said(record, "follow_up")))
     yield Paragraph(said(record, "counts", "calibration", "recalibration"))
-    later = (*_ALTERNATIVES, "burden")
+    later = (*_ALTERNATIVES, "burden", "usefulness")
     yield Plots(tuple(each for key, each in exhibits.figures.items() if key not in later))
     yield from tables(record, "actions", "targets", "criteria", "measures")
     elsewhere = (*_PLACED, *_ALTERNATIVES, *_simpler(record), "elicitation")
@@ -112,9 +117,15 @@ def _alerts(record: Record) -> Iterator[Block]:
     yield from tables(record, "alerts", "wards")
 
 
+def _sites(record: Record) -> Iterator[Block]:
+    yield from tables(record, "sites")
+    if "usefulness" in record.exhibits.figures:
+        yield Plots((record.exhibits.figures["usefulness"],))
+
+
 def _simpler(record: Record) -> list[str]:
     """The keys of the tables that set the rule against simpler ones. Each step has its own."""
-    kinds = ("second_test", "by_group", "single_tests", "round")
+    kinds = ("costs", "second_test", "by_group", "single_tests", "round")
     return [key for kind in kinds for key in record.exhibits.tables if key.startswith(kind)]
 
 
@@ -122,7 +133,7 @@ def _costs(record: Record) -> Iterator[Block]:
     in_words = record.model_copy(update={"current_practice": first_page.practice_in_words(record)})
     costs = (
         said(record, "preference")
-        if any(x.stated for x in record.choice.steps)
+        if any(x.stated for x in record.choice.steps) or record.choice.row_costs
         else "None were stated."
     )
     yield facts(
@@ -143,7 +154,7 @@ def _costs(record: Record) -> Iterator[Block]:
 
 
 def _alternatives(record: Record) -> Iterator[Block]:
-    yield Paragraph(said(record, "certainty", "over_range", "rivals"))
+    yield Paragraph(said(record, "certainty", "what_to_do", "over_range", "rivals"))
     yield facts(*written(record, "Alternatives"))
     if record.readers.strip():
         yield Paragraph(

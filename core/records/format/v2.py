@@ -48,6 +48,19 @@ class SecondTest(Stored):
     preference: v1.Preference
 
 
+class RowCosts(Stored):
+    tp: FiniteFloat | str
+    fp: FiniteFloat | str
+    fn: FiniteFloat | str
+    tn: FiniteFloat | str
+    """Each is a number, or the name of a column."""
+    unit: str = ""
+    miss_scale: float = 1.0
+    risk: str
+    certain: float = 1.0
+    is_reversed: bool = False
+
+
 class Step(Stored):
     preference: v1.Preference | None = None
     starting: bool = False
@@ -68,6 +81,7 @@ class WholeRule(Stored):
     pathway: Pathway | None = None
     second_test: SecondTest | None = None
     round_to: float | None = None
+    row_costs: RowCosts | None = None
 
 
 class Option(Stored):
@@ -85,6 +99,7 @@ class Choice(_Assumptions):
     by: Grouping | None = None
     pathway: Pathway | None = None
     second_test: SecondTest | None = None
+    row_costs: RowCosts | None = None
     comparators: tuple[v1.StatedTest, ...] = ()
     current_practice: str | None = None
     current_cutoff: float | None = None

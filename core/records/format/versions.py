@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from cutline.core.errors import CutlineError
+from cutline.core.options.stored import upgraded_options
 from cutline.core.records.format import v1, v2
 
 NEWEST = 2
@@ -43,6 +44,7 @@ class Format:
             raise NewerFormat(name, f"version {version} of the format")
         if version != NEWEST:
             return self._upgraded(self.first.model_validate(stored)).model_dump()
+        stored = stored | {"data_options": upgraded_options(stored.get("data_options"))}
         try:
             return self.newest.model_validate(stored, extra="forbid").model_dump()
         except ValidationError as error:
@@ -64,6 +66,7 @@ class Format:
         content = first.model_dump()
         choice = content["choice"]
         choice |= {"steps": [dict(choice)], "pinned": choice["options"]}
+        content["data_options"] = upgraded_options(content["data_options"])
         content |= {"format_version": NEWEST, "cutoffs": [content.get("decision")]}
         return self.newest.model_validate(content, extra="ignore", by_name=True)
 
@@ -72,6 +75,7 @@ class Format:
         choice = content["choice"]
         options = [each for each in choice["pinned"] if each["preference"] is not None]
         choice |= {**choice["steps"][0], "options": options}
+        content["data_options"]["group"] = next(iter(content["data_options"]["group"]), None)
         content |= {"format_version": 1, "decision": content.get("cutoffs", [None])[0]}
         return self.first.model_validate(content)
 

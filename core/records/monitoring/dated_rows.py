@@ -34,7 +34,7 @@ def _options(
     from cutline.core.reading.opening import open_study
 
     options = replace(options_for(record, source, stored, progress), at=new.at or stored.at)
-    options = replace(options, group=None, edges=None, correct_verification=False)
+    options = options.without("group", "edges", "site", "correct_verification")
     options = replace(options, date_order=stored.date_order)
     table = open_study(source, options, progress)
     if options.onset and not table.matches(options.onset):

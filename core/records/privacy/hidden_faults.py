@@ -11,7 +11,7 @@ from cutline.core.report.warnings.checks import caveats
 _WHY = "That group is not named and its results are not shown, to protect the few people in it."
 UNMET = Caveat("hidden-group", "The rule does not meet our criteria in a small group", _WHY)
 WORSE = Caveat("hidden-group", "The rule works less well in a small group", _WHY)
-_ABOUT_GROUPS = {"group-gap", "group-harm"}
+_ABOUT_GROUPS = {"group-gap", "group-harm", "site-harm"}
 
 
 def with_hidden_faults(exhibits: Exhibits, whole: Decision, pooled: Decision) -> Exhibits:

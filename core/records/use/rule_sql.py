@@ -88,6 +88,8 @@ class _Sql(Printer):
         value = self.database.as_written.format(column)
         for code in codes_for_unknown(self.record, stored.column, single=self.database is STANDARD):
             value = f"NULLIF({value}, {self.database.literal(code)})"
+        if (costs := self.record.choice.row_costs) and name in costs.columns:
+            value = f"CASE WHEN {value} >= 0 THEN {value} END"
         guard = self.database.is_number.format(column)
         return f"CASE WHEN {guard} THEN {value} END" if guard else value
 

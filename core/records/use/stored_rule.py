@@ -76,6 +76,8 @@ def policy_on(
         if not scale_is_stated and (cause := columns_in_other_units(record, covariates)):
             advice = "Convert them, or add {scale:{recorded}} if they are in the same units."
             raise CutlineError(cause, advice, recorded=record.decision.scale)
+        if record.choice.row_costs:
+            record.choice.row_costs.refuse_negative(covariates)
         policy = record.pathway.policy(record.choice.actions)
     else:
         assert score is not None
@@ -103,4 +105,5 @@ def whole_rule_of(record: Record) -> WholeRule:
     )
     choice: Choice = record.choice
     by = choice.by if any(each.groups for each in record.cutoffs) else None
-    return WholeRule(steps, choice.actions, by, record.pathway)
+    costs = choice.row_costs if record.pathway else None
+    return WholeRule(steps, choice.actions, by, record.pathway, row_costs=costs)

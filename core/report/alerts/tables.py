@@ -49,7 +49,7 @@ def _timing_table(decision: Decision, workload: Workload) -> Table:
 
 
 def _wards_table(decision: Decision, workload: Workload) -> Table:
-    words, column = words_of(decision), decision.origin.options.group or ""
+    words, column = words_of(decision), decision.analysis.cohort.factors[-1].column
     rows = (
         Row(
             (

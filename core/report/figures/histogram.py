@@ -32,7 +32,7 @@ def along_axis(units: Units, levels: Numbers) -> Numbers:
 
 def _quantiles(model: Model, *shares: float) -> list[float]:
     cells = model.distribution.cells
-    return sorted(float(model.units.orient(cells.quantile(cells.means, q))) for q in shares)
+    return sorted(model.units.orient(cells.quantiles(cells.means, shares)).tolist())
 
 
 def _positive_range(model: Model) -> tuple[float, float]:
@@ -56,7 +56,7 @@ def is_skewed(model: Model) -> bool:
 def usual_range(model: Model) -> tuple[float, float]:
     """The range of the score axis: the 1st to the 99th percentile, with a margin."""
     cells = model.distribution.cells
-    levels = np.array([cells.quantile(cells.means, q) for q in (0.01, 0.99)])
+    levels = cells.quantiles(cells.means, (0.01, 0.99))
     low, high = sorted(along_axis(model.units, levels).tolist())
     if model.units.is_risk:
         return 0.0, risk_reach(0, max(high, 1e-6))

@@ -9,6 +9,7 @@ from cutline.core.decision.criteria import Finding
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.report.overview.rule import for_all
+from cutline.core.report.planning.sentences import what_to_do
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.targets import bound_phrase, in_100
@@ -104,7 +105,8 @@ def _close_call(decision: Decision) -> Iterator[Caveat]:
     ]
     if others and ours in comparison.contenders:
         message = f"It is not certain that this rule beats {names(others)}."
-        yield Caveat("close-call", "Another choice may be as good", message)
+        title = "Another choice may be as good"
+        yield Caveat("close-call", title, message, "plan", what_to_do(decision))
     elif others:
         message = f"On balance, {names(others[:1])} does better than this rule."
         yield Caveat("close-call", "Another choice does better", message)

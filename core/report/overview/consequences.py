@@ -11,9 +11,11 @@ from cutline.core.decision.results.by_group import group_gain
 from cutline.core.evidence.analysis import Stage
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.report.alerts.sentences import against_capacity
+from cutline.core.report.costing.sentences import against_one_cutoff, total_cost
 from cutline.core.report.overview import effects
 from cutline.core.report.overview.trade_offs import against_others
 from cutline.core.report.overview.volume import at_volume
+from cutline.core.report.planning.sentences import close_call_advice
 from cutline.core.report.policies.conditions import action_names
 from cutline.core.report.policies.reasons import second_test_accuracy
 from cutline.core.report.policies.tables import gain_sentence, tests_needed
@@ -94,6 +96,8 @@ def _benefits(decision: Decision, *, in_file: bool) -> tuple[str, str]:
     comparison, words = decision.comparison, words_of(decision)
     if not decision.choice.step.is_chosen:
         return STARTING[0], ""
+    if decision.choice.row_costs:
+        return total_cost(decision), ""
     if comparison is None or len(decision.steps) > 1:
         return effects.found(decision.at_step(0), in_brief=True).removesuffix("."), ""
     per_person, decimals = in_file or words.analyst, len(str(words.base))
@@ -117,7 +121,7 @@ def _benefits(decision: Decision, *, in_file: bool) -> tuple[str, str]:
 def warnings(decision: Decision) -> tuple[Caveat, ...]:
     """Until a cut-off is chosen, only those about the data."""
     if decision.choice.step.is_chosen:
-        return caveats(decision)
+        return (*caveats(decision), *close_call_advice(decision))
     return caveats(Decision(decision.analysis, decision.choice, ()))
 
 
@@ -133,6 +137,8 @@ def matrix(decision: Decision, *, in_file: bool = False) -> Matrix:
 def _meaning(decision: Decision, *, in_file: bool) -> str:
     if not decision.choice.step.is_chosen:
         return STARTING[1]
+    if decision.choice.row_costs:
+        return against_one_cutoff(decision, in_brief=True)
     if not decision.choice.is_one_cutoff:
         return _of_whole_rule(decision)
     is_own = in_file and decision.analysis.settings.prevalence is None

@@ -7,6 +7,7 @@ from cutline.core.decision.comparing.equivalent import CutoffRange, equally_good
 from cutline.core.decision.comparing.practice import Practice, current_practice, without_model
 from cutline.core.decision.decision import Decision
 from cutline.core.policy.counts import Confusion
+from cutline.core.report.costing.sentences import against_one_cutoff
 from cutline.core.report.overview.alternatives import APART, label_of
 from cutline.core.report.policies.alternatives import against_today
 from cutline.core.report.text import numbers
@@ -52,6 +53,8 @@ ROUNDING = 0.15
 
 def against_others(decision: Decision, people: int, *, adopted: bool = True) -> str:
     """The rule against current practice or else, at the stated costs, the better simple policy."""
+    if decision.choice.row_costs:
+        return against_one_cutoff(decision)
     if len(decision.steps) > 1:
         return against_today(decision, people, adopted=adopted)
     today = other = current_practice(decision)

@@ -17,6 +17,7 @@ from cutline.core.decision.results.simpler import single_tests
 from cutline.core.errors import CutlineError
 from cutline.core.policy.counts import ActionCounts, Confusion
 from cutline.core.policy.policy import Policy
+from cutline.core.report.costing import tables as costing
 from cutline.core.report.overview.effects import people_shown, whom
 from cutline.core.report.policies.cards import count_text, whole_counts
 from cutline.core.report.policies.conditions import column_name, in_words, rule_in_brief
@@ -184,6 +185,8 @@ def _titles(decision: Decision) -> list[str]:
 def alternatives_table(decision: Decision, chosen: str = "model") -> Table:
     """From the fewest missed to the most. `chosen` is "model", "everyone" or "no one"."""
     decision = decision.at_step(0)
+    if decision.choice.row_costs:
+        return costing.alternatives_table(decision, chosen, people_shown(decision), whom(decision))
     people, test, kept = people_shown(decision), later_test(decision), list[Option]()
     for option in _options(decision):
         same = [each for each in kept if each.shares == option.shares]

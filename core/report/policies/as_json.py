@@ -11,6 +11,7 @@ from cutline.core.decision.results.by_group import group_gain
 from cutline.core.decision.results.simpler import gain_over, single_tests, testing_strategies
 from cutline.core.decision.results.targets import step_targets
 from cutline.core.policy.grammar import condition_text
+from cutline.core.report.costing.as_json import cost
 from cutline.core.report.json_values import Json, counts_of, estimate, number, people
 from cutline.core.report.policies.targets import sure_alternative
 
@@ -40,6 +41,7 @@ def policy(decision: Decision, point_of: Callable[[Decision], Json]) -> Json | N
             for name, counts in needing(decision, decision.policy(0)).items()
         },
         "net_benefit": estimate(strategies[0].net_benefit) if strategies else None,
+        "cost": cost(decision),
         "strategies": [
             {"name": x.kind, "net_benefit": estimate(x.net_benefit), "optimism": number(x.optimism)}
             for x in strategies

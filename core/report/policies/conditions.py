@@ -20,6 +20,7 @@ from cutline.core.policy.conditions import (
 )
 from cutline.core.policy.grammar import Printer, condition_text
 from cutline.core.policy.grouping import Grouping
+from cutline.core.report.costing import sentences as costing
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import capital, listed
@@ -167,6 +168,8 @@ def _zone_lines(decision: Decision, subject: str) -> list[str]:
 def rule_lines(decision: Decision, model_name: str = "") -> list[str]:
     """The whole rule, a line for each action or condition."""
     actions, subject = action_names(decision), score_name(decision, model_name)
+    if decision.choice.row_costs:
+        return costing.rule_lines(decision, subject)
     if decision.found:
         pathway = decision.found.pathway
         pairs = zip(pathway.conditions, pathway.branches, strict=True)
@@ -199,6 +202,8 @@ def action_name(decision: Decision, action: int) -> str:
 
 def rule_in_brief(decision: Decision) -> str:
     """A few words for a table's row."""
+    if decision.choice.row_costs:
+        return words_of(decision)("Each {person}'s own cut-off")
     if decision.found and not decision.found.pathway.branches:
         return words_of(decision).for_everyone(
             decision.choice.actions[decision.found.pathway.otherwise]

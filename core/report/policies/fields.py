@@ -11,6 +11,7 @@ from cutline.core.policy.grammar import Printer
 from cutline.core.policy.pathway import Place
 from cutline.core.report.policies.conditions import column_name, column_units, score_name
 from cutline.core.report.text import numbers
+from cutline.core.report.text.people import words_of
 
 _BOX, _BREAK = "\ue000", "\ue001"
 _SIGNS = {"AND": f"{_BREAK}and", "OR": f"{_BREAK}or", "NOT": "not", "-": "−", "*": "×", "/": "÷"}
@@ -59,10 +60,12 @@ def _pathway_lines(decision: Decision, action: int) -> list[Line]:
 
 
 def card_lines(decision: Decision, action: int) -> list[Line]:
-    if decision.found:
+    if decision.found and not decision.choice.row_costs:
         return _pathway_lines(decision, action)
     if not action:
         return [("everyone else",)]
+    if decision.choice.row_costs:
+        return [(words_of(decision)("risk from the {person}'s own cut-off"),)]
     units, name = decision.analysis.primary.units, decision.choice.actions[action]
     subject = "risk" if units.is_risk else score_name(decision)
     side = "up to" if units.lower_is_positive and not units.is_risk else "from"

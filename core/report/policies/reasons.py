@@ -3,6 +3,7 @@
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.handles import handles
 from cutline.core.decision.rules.targets import RULING_OUT
+from cutline.core.report.costing.sentences import own_cutoffs, stated_costs
 from cutline.core.report.policies.conditions import column_name, in_words
 from cutline.core.report.policies.targets import target_phrase
 from cutline.core.report.text import numbers
@@ -157,6 +158,8 @@ def rounding(decision: Decision) -> str:
 def reasons(decision: Decision) -> dict[str, str]:
     """In the order in which they are read."""
     choice, steps = decision.choice, decision.each_step
+    if choice.row_costs:
+        return {"preference": stated_costs(decision), "rule": own_cutoffs(decision)}
     rules = [each.cutoff.rule for each in steps]
     said = [_step_reason(each) for each in steps]
     if len(steps) == 2 and not decision.found and all(each.targets for each in rules):

@@ -7,6 +7,7 @@ from cutline.core.decision.results.actions import action_results, needing
 from cutline.core.decision.results.by_group import GroupGain, group_gain
 from cutline.core.decision.results.simpler import gain_over, single_tests, testing_strategies
 from cutline.core.policy.counts import Confusion
+from cutline.core.report.costing.tables import costs_table
 from cutline.core.report.policies import targets
 from cutline.core.report.policies.conditions import action_name, column_name, in_words
 from cutline.core.report.tables.measure_tables import estimate_cell
@@ -231,7 +232,7 @@ def step_tables(decision: Decision) -> dict[str, Table]:
 
 def whole_rule_tables(decision: Decision) -> dict[str, Table]:
     """One cut-off with one target has none."""
-    tables = {}
+    tables = {"costs": costs} if (costs := costs_table(decision)) else {}
     if decision.cutoffs and not decision.choice.is_one_cutoff:
         tables["actions"] = actions_table(decision)
     if targets.has_several(decision):

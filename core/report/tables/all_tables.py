@@ -4,6 +4,7 @@ from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
 from cutline.core.report.alerts.tables import alert_tables
 from cutline.core.report.policies.tables import policy_tables
+from cutline.core.report.sites.table import sites_table
 from cutline.core.report.tables import agreement_tables, comparison_tables, cutoff_tables
 from cutline.core.report.tables.candidate_tables import candidate_tables
 from cutline.core.report.tables.class_tables import class_tables
@@ -22,6 +23,8 @@ def all_tables(decision: Decision) -> dict[str, Table]:
         tables["criteria"] = criteria_table(decision, sweep_of(decision))
     if decision.groups:
         tables["groups"] = groups_table(decision)
+    if sites := sites_table(decision):
+        tables["sites"] = sites
     tables["measures"] = measures_table(decision, everything=False)
     if len(decision.analysis.reported.models) > 1:
         tables["models"] = comparison_tables.models_table(decision)

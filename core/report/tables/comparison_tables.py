@@ -46,6 +46,8 @@ def _best_at(policy: Competitor, sweep: RatioSweep) -> Cell:
 def exact_cutoff(decision: Decision, index: int) -> str:
     """A model's cut-off, with enough digits to flag the same people if it is typed in."""
     model, cutoff = decision.analysis.reported.models[index], decision.cutoffs[index]
+    if decision.choice.row_costs and not index:
+        return "each row's own"
     if not math.isfinite(cutoff.level):
         return sentences.cutoff_text(model.units, cutoff)
     return numbers.cutoff(printed_cutoff(model, cutoff).threshold, model.units)

@@ -3,6 +3,8 @@
 import contextlib
 import math
 
+import numpy as np
+
 from cutline.core.caching import cached
 from cutline.core.data.units import exact
 from cutline.core.decision import finding
@@ -34,7 +36,7 @@ def _nearby(decision: Decision, chosen: float) -> list[float]:
             max(scores.index(chosen) - EACH_SIDE, 0) : scores.index(chosen) + EACH_SIDE + 1
         ]
     cells = model.distribution.cells
-    spread = float(cells.quantile(cells.means, 0.9) - cells.quantile(cells.means, 0.1))
+    spread = float(np.ptp(cells.quantiles(cells.means, (0.1, 0.9))))
     step = step or numbers.round_up(min(abs(chosen) / 12, max(spread, abs(chosen) / 5) / 12) or 1)
     places = range(
         math.ceil(chosen / step - 1e-9) - EACH_SIDE,

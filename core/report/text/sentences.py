@@ -94,6 +94,8 @@ def rule_in_use(decision: Decision) -> str:
     """Its title, and the chance that its bound holds in the population."""
     if is_test_result(decision):
         return "The test's own result"
+    if decision.choice.row_costs:
+        return "Follows from each row's own costs"
     chance = (
         "" if decision.cutoff.rule.also else likely_to_hold(decision, chosen(decision).chance_met)
     )

@@ -59,6 +59,12 @@ def _as_noun(name: str, kind: str) -> str:
 
 def certainty(decision: Decision) -> str:
     """How sure it is which policy has the highest net benefit."""
+    said = _certainty(decision)
+    is_pooled = bool(said and decision.analysis.sites[1:])
+    return joined(said, "That is for these sites together, and not for any one." * is_pooled)
+
+
+def _certainty(decision: Decision) -> str:
     comparison = decision.comparison
     if comparison is None or comparison.chances is None or not decision.point.is_estimable:
         return ""

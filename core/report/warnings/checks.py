@@ -1,7 +1,7 @@
 """The checks of a decision. A new warning is one function in CHECKS."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -11,16 +11,17 @@ from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import TIE, Estimate
 from cutline.core.decision.comparing.alternatives import chosen
 from cutline.core.decision.comparing.equivalent import fitted_matches
-from cutline.core.decision.comparing.groups import GroupResult, sensitivity_gaps
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.policy.policy import YES_OR_NO
+from cutline.core.report.costing.sentences import missing_costs, no_cheaper
+from cutline.core.report.sites.sentences import few_sites, site_harm
 from cutline.core.report.tables.candidate_tables import optimism_sentence
 from cutline.core.report.text import numbers, quantities, sentences
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.verbs import is_mild
 from cutline.core.report.text.words import joined, listed
-from cutline.core.report.warnings import alerts, bounds, policies
+from cutline.core.report.warnings import alerts, bounds, groups, policies
 from cutline.core.report.warnings.verification import partial_verification
 
 ENOUGH_EVENTS = 100
@@ -97,45 +98,6 @@ def _no_benefit(decision: Decision) -> Iterator[Caveat]:
         )
 
 
-def _named(groups: Sequence[GroupResult], last: str = "and") -> str:
-    return listed([f"“{each.name}”" for each in groups[:3]] + ["others"] * (len(groups) > 3), last)
-
-
-def _group_harm(decision: Decision) -> Iterator[Caveat]:
-    harmed = [each for each in decision.groups if decision.comparison and each.is_harmed]
-    if harmed:
-        yield Caveat(
-            "group-harm",
-            "A group is better off without the model"
-            if len(harmed) == 1
-            else "Groups are better off without the model",
-            f"In {_named(harmed)} this cut-off does worse than acting on everyone or on no one.",
-            "groups",
-            "Consider another rule there.",
-        )
-
-
-def _group_gap(decision: Decision) -> Iterator[Caveat]:
-    if gaps := sensitivity_gaps(decision.groups):
-        worst, words = gaps[0], words_of(decision)
-        yield Caveat(
-            "group-gap",
-            words(
-                "It works less well where {column} is {names}",
-                column=decision.analysis.cohort.origin.options.group or "group",
-                names=_named([each.group for each in gaps], "or"),
-            ),
-            words(
-                "In “{name}” the rule finds {there} of the {cases}, against {elsewhere} elsewhere.",
-                name=worst.group.name,
-                there=numbers.percent(worst.there),
-                elsewhere=numbers.percent(worst.elsewhere),
-            ),
-            "groups",
-            "Find out why, and do not quote the overall figure for that group.",
-        )
-
-
 def _miscalibrated(decision: Decision) -> Iterator[Caveat]:
     fault = quantities.miscalibration(decision)
     if fault is None:
@@ -150,6 +112,8 @@ def _miscalibrated(decision: Decision) -> Iterator[Caveat]:
         cutoff = sentences.cutoff_text(decision.analysis.primary.units, decision.cutoff)
         observed = f"Where it predicts {cutoff}, the true risk is about {percent}%."
         message = joined(observed, words(_SO[fault]) if is_trusted else message)
+    elif decision.cutoffs and decision.choice.row_costs:
+        message = "The rule weighs each cost by that risk, so it may not be the cheapest."
     elif is_trusted:
         message = "A cut-off read straight from its risks may not be where we would want it."
     view, advice = (
@@ -328,10 +292,12 @@ CHECKS: tuple[Callable[[Decision], Iterator[Caveat]], ...] = (
     policies.codes_taken_for_values,
     policies.unused_actions,
     _no_benefit,
+    no_cheaper,
     policies.second_test_adds_nothing,
     policies.simpler_is_as_good,
     policies.groups_gain_nothing,
-    _group_harm,
+    groups.group_harm,
+    site_harm,
     _miscalibrated,
     _cost_blind,
     bounds.unsure_bound,
@@ -339,7 +305,8 @@ CHECKS: tuple[Callable[[Decision], Iterator[Caveat]], ...] = (
     policies.people_in_no_group,
     bounds.exceeded_capacity,
     bounds.filled_capacity,
-    _group_gap,
+    groups.group_gap,
+    missing_costs,
     _missing,
     policies.doubtful_values,
     _small_weights,
@@ -348,6 +315,7 @@ CHECKS: tuple[Callable[[Decision], Iterator[Caveat]], ...] = (
     _optimistic,
     _optimistic_pick,
     _few_events,
+    few_sites,
 )
 """The most serious first."""
 

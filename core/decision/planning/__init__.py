@@ -1,0 +1,1 @@
+"""The size of the next study, and what it is worth."""

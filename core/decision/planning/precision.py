@@ -1,0 +1,78 @@
+"""The people that a validation study needs for a wanted precision (Riley et al., Stat Med 2021).
+
+Each formula takes the standard error wanted, and the prevalence and performance seen so far.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from cutline.core.data.estimate import divide, z_score
+from cutline.core.data.units import expit
+from cutline.core.decision.decision import Decision
+from cutline.core.options import USUAL_WIDTHS
+
+
+@dataclass(frozen=True)
+class Need:
+    measure: str
+    width: float
+    people: float
+    """NaN where the measure is not defined."""
+    cases: float
+
+
+def _oe_ratio(decision: Decision, error: float) -> float:
+    share, z = decision.sample.prevalence, z_score(decision.analysis.settings.confidence)
+    # The interval is symmetric on the log scale, around 1.
+    return (1 - share) / (share * (math.asinh(error * z) / z) ** 2)
+
+
+def _slope(decision: Decision, error: float) -> float:
+    """From the information that these risks would give if they were right."""
+    cells = decision.analysis.primary.distribution.cells.scored
+    logits, risks = cells.positions, expit(cells.positions)
+    weights = cells.people * risks * (1 - risks) / cells.people.sum()
+    information = float(weights @ (logits - weights @ logits / weights.sum()) ** 2)
+    return 1 / (error**2 * information) if information > 1e-20 else math.nan
+
+
+def _auroc(decision: Decision, error: float) -> float:
+    """Newcombe's variance, solved for n."""
+    share = decision.sample.prevalence
+    area = decision.analysis.primary.auroc(decision.analysis.settings.confidence).value
+    scale = area * (1 - area) / (share * (1 - share) * error**2)
+    spread = (1 - area) / (2 - area) + area / (1 + area)
+    half = scale * spread / 4
+    return half + math.sqrt(half**2 + scale * (1 - spread))
+
+
+def _net_benefit(decision: Decision, error: float) -> float:
+    if not decision.cutoffs:
+        return math.nan
+    shares = decision.point.shares
+    share, found, spared = shares.prevalence, shares.sensitivity, shares.specificity
+    weight = divide(1 - share, share * decision.ratio) ** 2
+    variance = found * (1 - found) / share + weight * spared * (1 - spared) / (1 - share)
+    return float(variance + weight * (1 - spared) ** 2 / (share * (1 - share))) / error**2
+
+
+_FORMULAS: dict[str, Callable[[Decision, float], float]] = {
+    "oe_ratio": _oe_ratio,
+    "calibration_slope": _slope,
+    "auroc": _auroc,
+    "standardized_net_benefit": _net_benefit,
+}
+NEED_RISKS = ("oe_ratio", "calibration_slope")
+
+
+def needs(decision: Decision) -> list[Need]:
+    """A result without any variance, such as an AUROC of 1, gives no size."""
+    z, found = z_score(decision.analysis.settings.confidence), []
+    for measure, width in (USUAL_WIDTHS | dict(decision.choice.width)).items():
+        people = math.nan
+        if decision.analysis.primary.units.is_risk or measure not in NEED_RISKS:
+            people = _FORMULAS[measure](decision, width / 2 / z)
+        people = float(math.ceil(people)) if 1e-9 < people < math.inf else math.nan
+        found.append(Need(measure, width, people, -(-people * decision.sample.prevalence // 1)))
+    return found

@@ -1,0 +1,99 @@
+"""The people that it takes to be sure of a safety target."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.operating_point import OperatingPoint
+from cutline.core.evidence.measures.point_measures import MEASURES, PointMeasure
+
+POWER = 0.8
+MOST_TRIALS = 10**6
+_SHARES = ("sensitivity", "specificity", "ppv", "npv")
+
+
+@dataclass(frozen=True)
+class Size:
+    people: float = math.nan
+    cases: float = math.nan
+
+
+@dataclass(frozen=True)
+class TargetNeed:
+    step: int
+    measure: str
+    bound: float
+    seen: float
+    fewest: Size
+    """With which the target is shown if the rule makes no error at all."""
+    to_confirm: Size
+    """With which an exact one-sided test has `POWER` at the rate seen. NaN if that is too near."""
+
+
+def fewest_trials(bound: float, confidence: float) -> float:
+    return math.ceil(math.log1p(-confidence) / math.log(bound)) if 0 < bound < 1 else math.nan
+
+
+def trials_to_confirm(rate: float, bound: float, confidence: float) -> float:
+    """The fewest with which the exact binomial test shows `bound` with `POWER`, if `rate` is true.
+
+    For each number of errors allowed, the fewest trials that allow it have the most power.
+    """
+    from scipy.special import bdtr, bdtrin
+
+    if not 0 < bound < rate:
+        return math.nan
+    for start in range(0, math.ceil(MOST_TRIALS * (1 - bound)), 512):
+        errors = np.arange(start, start + 512.0)
+        trials = np.ceil(bdtrin(errors, 1 - confidence, 1 - bound) - 1e-7).astype(int)
+        if (enough := np.flatnonzero(bdtr(errors, trials, 1 - rate) >= POWER)).size:
+            return float(trials[enough[0]])
+        if _roughly(rate, bound) > MOST_TRIALS:
+            break
+    return math.nan
+
+
+def _roughly(rate: float, bound: float) -> float:
+    """A normal approximation that errs low, to give up early."""
+    return 2 * rate * (1 - rate) / (rate - bound) ** 2
+
+
+def _need(point: OperatingPoint, step: int, key: str, bound: float) -> TargetNeed:
+    measure, shares = MEASURES[key], point.shares
+    assert isinstance(measure, PointMeasure)
+    assert measure.trials is not None
+    seen, trials = point.value(key), float(measure.trials(point.counts))
+    # With half an error more, since none seen does not mean that none will be.
+    rate = (point.value(key, corrected=True) * trials + 0.5) / (trials + 1)
+
+    def size(count: float) -> Size:
+        assert measure.trials is not None
+        share = float(measure.trials(shares) / shares.n)
+        if not (count > 0 and share > 0):
+            return Size()
+        people = math.ceil(count / share - 1e-9)
+        cases = count if key == "sensitivity" else math.ceil(people * shares.prevalence)
+        return Size(people, cases)
+
+    fewest = size(fewest_trials(bound, point.confidence))
+    confirming = size(trials_to_confirm(min(rate, seen), bound, point.confidence))
+    return TargetNeed(step, key, bound, seen, fewest, confirming)
+
+
+def _bounds(decision: Decision) -> Iterator[tuple[str, float | None]]:
+    yield from ((each.definition.measure, each.bound) for each in decision.cutoff.rule.targets)
+    if not decision.choice.selected:
+        yield from ((each.measure, each.at_least) for each in decision.choice.criteria)
+
+
+def target_needs(decision: Decision) -> list[TargetNeed]:
+    """For the lower bounds of each step's rule, and of the criteria."""
+    return [
+        _need(each.point, each.choice.selected, key, bound)
+        for each in decision.each_step
+        for key, bound in dict.fromkeys(_bounds(each))
+        if key in _SHARES and bound
+    ]

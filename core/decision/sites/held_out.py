@@ -1,0 +1,65 @@
+"""A fitted rule is judged at each site with the cut-offs that the other sites give."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from cutline.core.caching import cached
+from cutline.core.decision.decision import Decision, decide
+from cutline.core.errors import CutlineError
+from cutline.core.evidence.analysis import Analysis
+from cutline.core.evidence.subsample import draw_subsample
+from cutline.core.policy.policy import Policy
+
+FOLDS = 20
+"""More sites than this are left out several at a time."""
+MOST_PER_OUTCOME = 100_000
+"""The rows of a larger study are sampled, since each fold keeps its own."""
+
+
+def is_held_out(decision: Decision) -> bool:
+    steps = decision.steps
+    return len(decision.analysis.sites) > 1 and any(decision.is_optimistic(x[0]) for x in steps)
+
+
+def _folds(analysis: Analysis) -> dict[str, int]:
+    """By name, so that the order of the file does not matter."""
+    names = sorted(each.name for each in analysis.sites)
+    return {name: place % FOLDS for place, name in enumerate(names)}
+
+
+@cached
+def _without(analysis: Analysis, fold: int) -> Analysis:
+    whole, sites, folds = analysis.reported, analysis.cohort.factors[0], _folds(analysis)
+    is_kept = np.array([folds.get(name) != fold for name in sites.names])[sites.codes]
+    rows = whole.rows().take(np.flatnonzero(is_kept))
+    if len(rows.event) > 2 * MOST_PER_OUTCOME and rows.person is None:
+        rows = draw_subsample(replace(rows, candidates=()), MOST_PER_OUTCOME)
+    others = replace(whole, rows=lambda: rows).part("Others", np.arange(len(rows.event)))
+    return replace(analysis, choosing=others)
+
+
+def policy_at(decision: Decision) -> Callable[[str], Policy | None]:
+    """From a site's name to the policy of the selected step there.
+
+    It gives None if the other sites are too few to fit the rule.
+    """
+    step, analysis = decision.choice.selected, decision.analysis
+    shared = decision.policy(0).step(step)
+    if not is_held_out(decision):
+        return lambda _: shared
+    alone = replace(decision.choice, current_rule=None, pinned=(), criteria=())
+
+    def fitted(fold: int) -> Policy | None:
+        others = _without(analysis, fold)
+        if not min(others.choosing.observed) > 0:
+            return None
+        try:
+            return decide(others, alone, approximate=decision.approximate).policy(0).step(step)
+        except CutlineError:
+            return None
+
+    folds = _folds(analysis)
+    policies = {fold: fitted(fold) for fold in set(folds.values())}
+    return lambda name: policies[folds[name]] if name in folds else shared

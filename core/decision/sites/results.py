@@ -1,0 +1,139 @@
+"""A decision's results by site, their random-effects means, and their ranges at a new site."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from cutline.core.arrays import Floats
+from cutline.core.caching import cached, lazy
+from cutline.core.data.cohort import NOT_RECORDED
+from cutline.core.data.estimate import TIE, Estimate
+from cutline.core.data.units import NO_ONE
+from cutline.core.decision.alerts.capacity import can_act_on_all
+from cutline.core.decision.comparing.groups import GroupResult
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.sites import effects, new_site
+from cutline.core.decision.sites.effects import POOLED_MEASURES
+from cutline.core.decision.sites.held_out import is_held_out, policy_at
+from cutline.core.evidence.measures.meta_analysis import random_effects
+from cutline.core.evidence.sample import Sample
+from cutline.core.policy.counts import Confusion
+from cutline.core.policy.policy import Policy
+
+FEW_SITES = 5
+
+
+@dataclass(frozen=True)
+class Summary:
+    """One measure across the sites that can give it."""
+
+    sites: int
+    mean: Estimate
+    at_new_site: Estimate
+
+
+@dataclass(frozen=True, eq=False)
+class Sites:
+    each: tuple[GroupResult, ...]
+    """Every site that is known."""
+    shown: tuple[GroupResult, ...]
+    """With the people of no known site, and in a record with the small sites as one."""
+    has_cutoff: bool
+    is_held_out: bool = False
+    """Each site is counted at the cut-offs that the others give."""
+    not_held_out: int = 0
+    """The sites without which the rule could not be fitted. They have the shared cut-offs."""
+
+    @cached
+    def _effects(self, key: str) -> Floats:
+        measure = POOLED_MEASURES[key]
+        found = [measure.effect(each.point) for each in self.each]
+        return np.array(found, dtype=float).reshape(-1, 2)
+
+    @lazy
+    def flags_all_or_none(self) -> bool:
+        shares = {float(each.point.counts.flagged) for each in self.each}
+        return all(x < TIE for x in shares) or all(x > 1 - TIE for x in shares)
+
+    @property
+    def measures(self) -> list[str]:
+        is_risk = self.shown[0].point.sample.models[0].units.is_risk
+        return [
+            key
+            for key, each in POOLED_MEASURES.items()
+            if (self.has_cutoff or not each.needs_cutoff) and (is_risk or not each.needs_risks)
+        ]
+
+    @cached
+    def summary(self, key: str) -> Summary:
+        if key not in self.measures:
+            return Summary(0, Estimate(), Estimate())
+        measure, confidence = POOLED_MEASURES[key], self.shown[0].point.confidence
+        fit = random_effects(*self._effects(key).T)
+        if measure.needs_cutoff and self.flags_all_or_none and fit.studies > 1:
+            # That is so at any site, and the half person of an empty cell must not blur it.
+            value = float((key == "sensitivity") == (self.each[0].point.counts.flagged > 0.5))
+            return Summary(fit.studies, *[Estimate(value, value, value)] * 2)
+        with np.errstate(over="ignore"):
+            mean, new = (
+                Estimate(*(float(measure.back(x)) for x in (fit.mean, *ends)))
+                for ends in (fit.interval(confidence), fit.prediction(confidence))
+            )
+        return Summary(fit.studies, mean, new)
+
+    @lazy
+    def _draws(self) -> Confusion | None:
+        if not self.has_cutoff or len(self.each) < 3:
+            return None
+        prevalences = np.array([effects.prevalence(each.point.sample) for each in self.each])
+        return new_site.draws([prevalences, *map(self._effects, ("sensitivity", "specificity"))])
+
+    def chance_at(self, ratio: float) -> float:
+        """That these cut-offs beat both acting on everyone and on no one at a new site."""
+        if math.isnan(ratio) or self._draws is None:
+            return math.nan
+        if self.flags_all_or_none:
+            return 0.0
+        site = self.each[0]
+        harm, can_act = site.point.stakes.harm, site.can_act_on_all
+        return new_site.chance_useful(self._draws, ratio, harm, can_act_on_all=can_act)
+
+    @lazy
+    def behind(self) -> tuple[GroupResult, ...]:
+        """The sites that did better by acting on everyone or on no one, whether clearly or not."""
+        return tuple(x for x in self.shown if x.name != NOT_RECORDED and x.is_behind)
+
+    @lazy
+    def chance_useful(self) -> float:
+        """At the stated costs."""
+        return self.chance_at(self.shown[0].point.stakes.ratio)
+
+
+def _waits(decision: Decision) -> bool:
+    """Whether they would take too long for a frame of a drag."""
+    is_slow = decision.found is not None or decision.choice.capacity is not None
+    return decision.groups_wait or (decision.approximate and is_slow and is_held_out(decision))
+
+
+@cached
+def sites_of(decision: Decision) -> Sites | None:
+    """At the selected step. None without sites, and until they have been analysed."""
+    analysis = decision.analysis
+    if not (analysis.cohort.has_sites and analysis.strata) or _waits(decision):
+        return None
+    shared, policy, can_act = Policy.of_cutoffs(0, NO_ONE), None, True
+    if decision.steps:
+        shared, policy = decision.point.policy, policy_at(decision)
+        can_act = can_act_on_all(analysis, decision.choice)
+
+    def result(site: Sample) -> GroupResult:
+        point = decision.point_of((policy and policy(site.name)) or shared, site)
+        return GroupResult(point, len(analysis.sites), can_act)
+
+    each = {site: result(site) for site in decision.parts(0, analysis.sites)}
+    shown = (each.get(site) or result(site) for site in decision.parts(0))
+    unfitted = sum(policy(site.name) is None for site in each) if policy else 0
+    return Sites(
+        tuple(each.values()), tuple(shown), bool(decision.steps), is_held_out(decision), unfitted
+    )

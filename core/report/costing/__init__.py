@@ -1,0 +1,1 @@
+"""Sentences, tables and JSON for totals in the user's unit."""

@@ -1,0 +1,135 @@
+"""A rule by each row's own costs, in words: what it is, why, and what it saves."""
+
+import math
+from collections.abc import Iterator
+
+from cutline.core.data.caveat import Caveat
+from cutline.core.decision.costing.totals import Costed, totals_of
+from cutline.core.decision.decision import Decision
+from cutline.core.policy.row_costs import Cost, RowCosts
+from cutline.core.report.text import numbers
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.words import joined, listed
+
+
+def money(amount: float, costs: RowCosts) -> str:
+    return joined(numbers.short(amount), costs.unit)
+
+
+def cost_text(cost: Cost, costs: RowCosts) -> str:
+    """As in "700 EUR" or "“amount”"."""
+    if isinstance(cost, str):
+        return f"the value in “{cost}”"
+    return joined(numbers.short(cost, 12), costs.unit)
+
+
+def rule_lines(decision: Decision, subject: str) -> list[str]:
+    """`subject` is such as "the predicted risk"."""
+    assert decision.choice.row_costs is not None
+    words = words_of(decision)
+    columns = listed([f"“{each}”" for each in decision.choice.row_costs.columns])
+    first = "{Verb} if {subject} reaches the {person}'s own cut-off, which depends on {columns}."
+    others = "{Other_verb:everyone else}." if words.names_both_sides else "Do not {verb} otherwise."
+    return [words(first, subject=subject, columns=columns), words(others)]
+
+
+def stated_costs(decision: Decision) -> str:
+    if (costs := decision.choice.row_costs) is None:
+        return ""
+    words, times = words_of(decision), f"{numbers.short(costs.miss_scale, 12)} times "
+    return joined(
+        words(
+            "We take a missed {case} to cost {fn}, and {a_alarm} {fp}.",
+            fn=times * (costs.miss_scale != 1) + cost_text(costs.fn, costs),
+            fp=cost_text(costs.fp, costs),
+        ),
+        words("{A_case} that is found still costs {tp}.", tp=cost_text(costs.tp, costs))
+        * (costs.tp != 0),
+        words("Rightly sparing {a_person} costs {tn}.", tn=cost_text(costs.tn, costs))
+        * (costs.tn != 0),
+    )
+
+
+def own_cutoffs(decision: Decision) -> str:
+    if (totals := totals_of(decision)) is None:
+        return ""
+    low, high = (numbers.percent(each) for each in totals.usual_cutoffs)
+    return words_of(decision)(
+        "Each {person}'s cut-off is the risk at which acting and not acting would cost the same. "
+        "For half of them it is {span}.",
+        span=f"about {low}" if low == high else f"between {low} and {high}",
+    )
+
+
+def one_cutoff_name(decision: Decision, single: Costed) -> str:
+    if math.isinf(single.threshold):
+        return "no one" if single.threshold > 0 else "everyone"
+    return numbers.cutoff(single.threshold, decision.analysis.primary.units)
+
+
+def total_cost(decision: Decision) -> str:
+    totals = totals_of(decision)
+    return f"Total cost {money(totals.ours.total, totals.costs)}" if totals else ""
+
+
+def against_one_cutoff(decision: Decision, *, in_brief: bool = False) -> str:
+    if (totals := totals_of(decision)) is None:
+        return ""
+    single, costs = totals.one_cutoff, totals.costs
+    saving, words = single.saving, words_of(decision)
+    gap = money(abs(saving.value), costs)
+    if min(single.total, totals.ours.total) > 0:
+        gap = f"{gap} ({numbers.percent(abs(saving.value) / single.total)})"
+    change = (
+        f"{gap} {'less' if saving.value > 0 else 'more'} than" if saving.value else "the same as"
+    )
+    said = f"That is {change} with the best single cut-off, {one_cutoff_name(decision, single)}."
+    if in_brief:
+        return said
+    is_unsure = saving.has_interval and saving.low < 0 < saving.high
+    return joined(
+        words(
+            "For the {size} studied, the rule costs {total} in all.",
+            size=words.counted(decision.sample.size, "person"),
+            total=money(totals.ours.total, costs),
+        ),
+        said,
+        "The difference may be chance." * is_unsure,
+    )
+
+
+def no_cheaper(decision: Decision) -> Iterator[Caveat]:
+    if (totals := totals_of(decision)) is None:
+        return
+    default = min(totals.defaults, key=lambda each: each.total)
+    if default.saving.value <= 0:
+        message = words_of(decision)("It costs no more to {verb:{whom}}.", whom=default.name)
+        advice = "Check the costs, or decide not to use the model."
+        yield Caveat(
+            "no-benefit", "The rule adds nothing at these costs", message, "cutoffs", advice
+        )
+    elif (single := totals.one_cutoff).saving.value <= 0:
+        luck = " That cut-off was picked on these very rows, which favours it."
+        yield Caveat(
+            "simpler-rule",
+            "One cut-off for all does as well",
+            f"In the study, a cut-off of {one_cutoff_name(decision, single)} cost no more."
+            + luck * (not decision.analysis.is_split),
+            "cutoffs",
+            "Consider that simpler rule.",
+        )
+
+
+def missing_costs(decision: Decision) -> Iterator[Caveat]:
+    costs, covariates = decision.choice.row_costs, decision.analysis.cohort.covariates
+    names = [f"“{x}”" for x in costs.columns if covariates.numbers[x].has_gaps] if costs else []
+    if names:
+        yield Caveat(
+            "missing-costs",
+            f"Some costs are missing from {listed(names)}",
+            words_of(decision)(
+                "The rule gives no answer for those {people}, and the totals leave them out."
+            ),
+            "import",
+            "Fill them in, or decide what is done without one.",
+        )

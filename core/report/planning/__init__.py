@@ -1,0 +1,1 @@
+"""The next study, in sentences, tables and JSON."""

@@ -1,0 +1,38 @@
+"""What `plan --json` prints."""
+
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.planning.precision import needs
+from cutline.core.decision.planning.targets import Size, target_needs
+from cutline.core.decision.planning.value import StudyValue, value_of
+from cutline.core.report.json_values import Json, number
+from cutline.core.report.text.numbers import json_count
+
+
+def _size(size: Size) -> Json:
+    return {"people": json_count(size.people), "cases": json_count(size.cases)}
+
+
+def _value(decision: Decision, value: StudyValue) -> Json:
+    assert decision.comparison is not None
+    return {
+        "people": value.people,
+        "evsi": number(value.net_benefit),
+        "chance_of_change": number(value.chance_of_change),
+        "evpi": number(decision.comparison.evpi),
+    }
+
+
+def plan(decision: Decision) -> Json:
+    decision = decision.at_step(0)
+    found, value = needs(decision), value_of(decision)
+    return {
+        "sample_size": {each.measure: json_count(each.people) for each in found},
+        "cases": {each.measure: json_count(each.cases) for each in found},
+        "width": {each.measure: each.width for each in found},
+        "targets": [
+            {"step": each.step, "measure": each.measure, "at_least": each.bound}
+            | {"fewest": _size(each.fewest), "to_confirm": _size(each.to_confirm)}
+            for each in target_needs(decision)
+        ],
+        "more": value and _value(decision, value),
+    }

@@ -1,0 +1,105 @@
+"""How large the next study should be, and whether it is worth doing."""
+
+import math
+from collections.abc import Iterator
+
+from cutline.core.data.caveat import Caveat
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.planning.precision import needs
+from cutline.core.decision.planning.targets import TargetNeed, target_needs
+from cutline.core.decision.planning.value import value_of
+from cutline.core.report.text import numbers
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.words import Words, joined
+
+NAMES = {
+    "oe_ratio": "observed over expected",
+    "calibration_slope": "the calibration slope",
+    "auroc": "AUROC",
+    "standardized_net_benefit": "standardised net benefit",
+}
+_RATES = {"sensitivity": "sensitivity", "specificity": "specificity", "ppv": "PPV", "npv": "NPV"}
+NEGLIGIBLE = 0.1
+"""A net benefit, in cases for each base of people."""
+
+
+def target_name(need: TargetNeed) -> str:
+    return f"{_RATES[need.measure]} of at least {numbers.threshold(need.bound, True)}"
+
+
+def _people(words: Words, people: float, cases: float) -> str:
+    return words(
+        "{size}, about {count} of them with {condition}",
+        size=words.counted(people, "individual"),
+        count=numbers.count(cases),
+    )
+
+
+def size_needed(decision: Decision) -> str:
+    """The largest that any measure needs."""
+    known = [each for each in needs(decision) if not math.isnan(each.people)]
+    if not known:
+        return ""
+    most = max(known, key=lambda each: each.people)
+    size = _people(words_of(decision), most.people, most.cases)
+    return f"To check the model precisely, the next study needs {size}."
+
+
+def size_for_targets(decision: Decision) -> str:
+    """For the target that takes the most people."""
+    found = [each for each in target_needs(decision) if not math.isnan(each.fewest.people)]
+    if not found:
+        return ""
+    words, unsure = words_of(decision), [x for x in found if math.isnan(x.to_confirm.people)]
+    if unsure:
+        need = max(unsure, key=lambda each: each.fewest.people)
+        return (
+            f"The rule has no margin over the target of {target_name(need)}, so no study is likely "
+            "to confirm it. For a safer cut-off, it would take at least "
+            f"{_people(words, need.fewest.people, need.fewest.cases)}."
+        )
+    need = max(found, key=lambda each: each.to_confirm.people)
+    size = _people(words, need.to_confirm.people, need.to_confirm.cases)
+    return f"To be sure of {target_name(need)} takes {size}."
+
+
+def worth(decision: Decision) -> str:
+    """What a further study would do for this decision."""
+    if (value := value_of(decision)) is None or decision.comparison is None:
+        return ""
+    words, volume = words_of(decision), decision.choice.volume
+    if decision.comparison.evpi * words.base < NEGLIGIBLE:
+        return words(
+            "More data would add almost nothing to this decision: under {least} {cases} found "
+            "{per}, however large the study.",
+            least=NEGLIGIBLE,
+        )
+    chance = numbers.chance(value.chance_of_change)
+    said = words(
+        "The chance that a study of {size} changes the choice is {chance}. On average it would "
+        "be worth {amount} more {cases} found {per}",
+        size=words.counted(value.people, "individual", "more"),
+        chance=f"about {chance}" if chance[0].isdigit() else chance,
+        amount=numbers.rough_amount(value.net_benefit * words.base),
+    )
+    yearly = volume and f", or {numbers.rough_amount(value.net_benefit * volume)} a year"
+    return f"{said}{yearly or ''}."
+
+
+def what_to_do(decision: Decision) -> str:
+    """For a verdict that is too close to call."""
+    comparison = decision.comparison
+    if comparison is None or not comparison.contenders:
+        return ""
+    is_slight = comparison.evpi * words_of(decision).base < NEGLIGIBLE
+    return joined(worth(decision), "Take whichever is simpler." * is_slight)
+
+
+def close_call_advice(decision: Decision) -> Iterator[Caveat]:
+    """For the window, whose panel already names the policies that are close."""
+    if not decision.choice.second_test and (advice := what_to_do(decision)):
+        yield Caveat("close-call", "It is too close to call", advice, "plan")
+
+
+def next_study(decision: Decision) -> str:
+    return joined(size_needed(decision), size_for_targets(decision), worth(decision))

@@ -1,0 +1,1 @@
+"""Sentences, the forest plot and the JSON for results across sites."""

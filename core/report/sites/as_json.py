@@ -1,0 +1,41 @@
+"""The `sites` of `evaluate --json`."""
+
+from cutline.core.decision.comparing.groups import GroupResult
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.sites.effects import POOLED_MEASURES
+from cutline.core.decision.sites.results import Sites, Summary, sites_of
+from cutline.core.report.json_values import Json, counts_of, estimate, number, people
+
+
+def _summary(summary: Summary) -> Json:
+    new = summary.at_new_site
+    ends = {"new_low": number(new.low), "new_high": number(new.high)}
+    return estimate(summary.mean) | ends | {"sites": summary.sites}
+
+
+def _site(decision: Decision, found: Sites, site: GroupResult) -> Json:
+    point, sample = site.point, site.point.sample
+    result = {
+        "name": site.name,
+        "n": people(sample, sample.size),
+        "positives": people(sample, sample.observed[0]),
+        **(counts_of(point) if found.has_cutoff else {}),
+        **{key: estimate(point.estimate(key)) for key in found.measures},
+    }
+    if decision.comparison is not None:
+        result |= {"net_benefit": estimate(point.estimate("net_benefit")), "verdict": site.verdict}
+    return result
+
+
+def sites(decision: Decision) -> Json:
+    if (found := sites_of(decision)) is None:
+        return {}
+    return {
+        "sites": {
+            "column": decision.analysis.cohort.factors[0].column,
+            **{key: _summary(found.summary(key)) for key in POOLED_MEASURES},
+            "chance_useful": number(found.chance_useful),
+            "held_out": found.is_held_out,
+            "groups": [_site(decision, found, each) for each in found.shown],
+        }
+    }

@@ -1,0 +1,130 @@
+"""What a new site can expect, and the warnings about sites."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from cutline.core.data.caveat import Caveat
+from cutline.core.data.estimate import Estimate
+from cutline.core.data.small_groups import POOLED
+from cutline.core.decision.comparing.groups import GroupResult
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.sites.results import FEW_SITES, sites_of
+from cutline.core.report.text import numbers
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.words import joined, listed
+
+LIKELY = 0.8
+"""A lower chance of being useful at a new site gets a warning."""
+MOST_NAMED = 6
+_KINDS = ("hospital", "clinic", "centre", "center", "practice")
+
+
+def site_noun(decision: Decision) -> str:
+    """The column's own word for a site, if it is a usual one."""
+    column = decision.analysis.cohort.factors[0].column.casefold()
+    return next((each for each in _KINDS if each in column), "site")
+
+
+def _count(decision: Decision, sites: int) -> str:
+    return f"{sites:,} {site_noun(decision)}{'s' * (sites != 1)}"
+
+
+def _between(share: Estimate) -> str:
+    low, high = (numbers.percent(each) for each in (share.low, share.high))
+    return f"about {low}" if low == high else f"{low} to {high}"
+
+
+def expectation(decision: Decision) -> str:
+    """The range of the rule's results at a new site, in one sentence."""
+    if (sites := sites_of(decision)) is None or not sites.has_cutoff or sites.flags_all_or_none:
+        return ""
+    found, spared = (sites.summary(key).at_new_site for key in ("sensitivity", "specificity"))
+    words, site = words_of(decision), site_noun(decision)
+    if not (found.has_interval and spared.has_interval):
+        return words(
+            "What a new {site} can expect is not known: that takes three {site}s with {cases} and "
+            "three with other {people}.",
+            site=site,
+        )
+    template = (
+        "At a new {site} like the {count:,} studied, expect the rule to find {found} of the "
+        "{cases}, and to spare {spared} of those without {condition}."
+    )
+    return words(
+        template, site=site, count=len(sites.each), found=_between(found), spared=_between(spared)
+    )
+
+
+def usefulness(decision: Decision) -> str:
+    if (sites := sites_of(decision)) is None or math.isnan(sites.chance_useful):
+        return ""
+    if sites.flags_all_or_none:
+        return ""
+    simple = "everyone or on no one" if sites.shown[0].can_act_on_all else "no one"
+    chance = numbers.chance(sites.chance_useful)
+    about = "about " * chance[0].isdigit()
+    return f"The chance that the rule beats acting on {simple} there is {about}{chance}."
+
+
+def _named(sites: Sequence[GroupResult]) -> str:
+    names = ["the smallest ones together" if x.name == POOLED else f"“{x.name}”" for x in sites]
+    rest = len(names) - MOST_NAMED + 1
+    return listed(names if len(names) <= MOST_NAMED else [*names[:-rest], f"{rest:,} others"])
+
+
+def harms(decision: Decision) -> str:
+    """The sites that did better without the rule."""
+    if (sites := sites_of(decision)) is None or decision.comparison is None:
+        return ""
+    clear = [each for each in sites.behind if each.is_harmed]
+    slight = [each for each in sites.behind if not each.is_harmed]
+    if not sites.behind:
+        return f"It did harm at no {site_noun(decision)} studied." * (not sites.flags_all_or_none)
+    also = "also " * bool(clear)
+    return joined(
+        f"It clearly did more harm than good at {_named(clear)}." * bool(clear),
+        f"It {also}fell short at {_named(slight)}, which may be chance." * bool(slight),
+    )
+
+
+def at_new_site(decision: Decision) -> str:
+    return joined(expectation(decision), usefulness(decision), harms(decision))
+
+
+def site_harm(decision: Decision) -> Iterator[Caveat]:
+    if (sites := sites_of(decision)) is None or decision.comparison is None:
+        return
+    site = site_noun(decision)
+    if harmed := [each for each in sites.behind if each.is_harmed]:
+        yield Caveat(
+            "site-harm",
+            f"The rule does harm at {_count(decision, len(harmed))}",
+            f"At {_named(harmed)} it does clearly worse than acting on everyone or on no one.",
+            "sites",
+            "Find out what is different there.",
+        )
+    ours, simple = decision.comparison.policies[0], decision.comparison.best_default
+    if sites.chance_useful < LIKELY and ours.corrected > simple.corrected:
+        yield Caveat(
+            "sites-differ",
+            f"It may not help at a new {site}",
+            f"It helps on the whole, but the chance that it does at any one new {site} is only "
+            f"{numbers.chance(sites.chance_useful, LIKELY)}.",
+            "sites",
+            "Check it on local data before it is used.",
+        )
+
+
+def few_sites(decision: Decision) -> Iterator[Caveat]:
+    if not (decision.analysis.cohort.has_sites and decision.analysis.strata):
+        return
+    site, count = site_noun(decision), len(decision.analysis.sites)
+    if count < FEW_SITES:
+        yield Caveat(
+            "few-sites",
+            f"It rests on only {_count(decision, count)}",
+            f"So few say little about how much {site}s differ"
+            + (f", and the range for a new {site} is rough." if count > 2 else "."),
+            "sites",
+            "Check it on local data before it is used.",
+        )

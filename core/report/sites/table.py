@@ -1,0 +1,88 @@
+"""The forest plot of the sites, under their mean and the range at a new one."""
+
+import math
+from dataclasses import replace
+
+from cutline.core.data.cohort import NOT_RECORDED
+from cutline.core.data.estimate import Estimate
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.sites.results import Sites, sites_of
+from cutline.core.evidence.measures.point_measures import MEASURES
+from cutline.core.report.sites.sentences import site_noun
+from cutline.core.report.tables import forest
+from cutline.core.report.tables.table import Cell, Column, Row, Table
+from cutline.core.report.text import numbers
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.words import capital, joined, listed
+
+_IDEAL = {"oe_ratio": 1.0, "calibration_slope": 1.0}
+
+
+def _measure(decision: Decision, sites: Sites, key: str) -> tuple[Column, list[Cell]]:
+    summary = sites.summary(key)
+    new = summary.at_new_site if summary.at_new_site.has_interval else Estimate()
+    estimates = [new, summary.mean, *(each.point.estimate(key) for each in sites.shown)]
+    column, cells = forest.forest(decision, key, estimates, _IDEAL.get(key, summary.mean.value))
+    if new.has_interval:
+        # The range is the answer here, and its middle is in the next row.
+        form = MEASURES[key].form
+        low, high = (
+            numbers.percent(x) if form == "share" else numbers.fixed(x, 2 if abs(x) < 10 else 0)
+            for x in (new.low, new.high)
+        )
+        text = f"{low.removesuffix('%')}–{high}" if new.low >= 0 else f"{low} to {high}"
+        cells[0] = replace(cells[0], text=text, note="", colour="accent")
+    return column, cells
+
+
+def _note(decision: Decision, sites: Sites) -> str:
+    words, site = words_of(decision), site_noun(decision)
+    fewer = [
+        f"{forest.forest_column(key).title} on {count:,}"
+        for key in sites.measures
+        if 1 < (count := sites.summary(key).sites) < len(sites.each)
+    ]
+    return joined(
+        words(
+            "The first row is the range in which a new {site}'s true results are likely to lie. "
+            "The other bars show the {interval}.",
+            site=site,
+        ),
+        "O/E, observed over expected, and the calibration slope are 1 if the risks are right."
+        * ("oe_ratio" in sites.measures),
+        f"Some {site}s cannot give every measure, so the average rests on fewer: {listed(fewer)}."
+        * bool(fewer),
+        f"Those whose {site} is not recorded are left out of the first two rows."
+        * any(each.name == NOT_RECORDED for each in sites.shown),
+        f"The rule was fitted to these data, so each {site} is counted at the cut-off that the "
+        "others give. The counts may not add up to the totals." * sites.is_held_out,
+        f"For {sites.not_held_out:,} of them the others were too few to give one, so they have "
+        "the shared cut-off." * bool(sites.not_held_out),
+    )
+
+
+def sites_table(decision: Decision) -> Table | None:
+    """None without sites, and while a drag waits for them."""
+    if (sites := sites_of(decision)) is None:
+        return None
+    words, site = words_of(decision), site_noun(decision)
+    names = [forest.name_cell(x.name, x.point.sample.size, words) for x in sites.shown]
+    summaries = Cell(f"A new {site}", "likely range"), Cell("Average", "random effects")
+    parts = [(Column(capital(site), 1.7), [*summaries, *names])]
+    if sites.has_cutoff:
+        found = [Cell(), Cell(), *map(forest.found_cell, sites.shown)]
+        parts.append((Column(words("{Cases} found"), 1.45), found))
+    parts += [_measure(decision, sites, key) for key in sites.measures]
+    if decision.comparison is not None:
+        chance = sites.chance_useful
+        new = Cell(f"{capital(numbers.chance(chance))} chance", "that it helps")
+        verdicts = (forest.verdict_cell(each, words) for each in sites.shown)
+        cells = [Cell() if math.isnan(chance) else new, Cell(), *verdicts]
+        parts.append((Column("Verdict", 1.7), cells))
+    first, *rows = zip(*(cells for _, cells in parts), strict=True)
+    title = f"Each {site}, and what a new one can expect"
+    if len(decision.steps) > 1:
+        title = words("{title}: who is {participle}", title=title)
+    columns = tuple(column for column, _ in parts)
+    every = Row(first, "chosen"), *map(Row, rows)
+    return Table(title, columns, every, _note(decision, sites), stacked=True)

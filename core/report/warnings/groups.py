@@ -1,0 +1,50 @@
+"""Warnings of the groups in which a rule does harm, or finds fewer cases."""
+
+from collections.abc import Iterator, Sequence
+
+from cutline.core.data.caveat import Caveat
+from cutline.core.decision.comparing.groups import sensitivity_gaps
+from cutline.core.decision.decision import Decision
+from cutline.core.report.text import numbers
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.words import listed
+
+
+def _named(names: Sequence[str], last: str = "and") -> str:
+    return listed([f"“{each}”" for each in names[:3]] + ["others"] * (len(names) > 3), last)
+
+
+def group_harm(decision: Decision) -> Iterator[Caveat]:
+    if harmed := [x.label for x in decision.groups if decision.comparison and x.is_harmed]:
+        yield Caveat(
+            "group-harm",
+            "A group is better off without the model"
+            if len(harmed) == 1
+            else "Groups are better off without the model",
+            f"In {_named(harmed)} this cut-off does worse than acting on everyone or on no one.",
+            "groups",
+            "Consider another rule there.",
+        )
+
+
+def group_gap(decision: Decision) -> Iterator[Caveat]:
+    """One for each column."""
+    gaps = sensitivity_gaps(decision.subgroups)
+    for column in dict.fromkeys(each.group.column for each in gaps):
+        own, words = [each for each in gaps if each.group.column == column], words_of(decision)
+        yield Caveat(
+            "group-gap",
+            words(
+                "It works less well where {column} is {names}",
+                column=column or "group",
+                names=_named([each.group.name for each in own], "or"),
+            ),
+            words(
+                "In “{name}” the rule finds {there} of the {cases}, against {elsewhere} elsewhere.",
+                name=own[0].group.name,
+                there=numbers.percent(own[0].there),
+                elsewhere=numbers.percent(own[0].elsewhere),
+            ),
+            "groups",
+            "Find out why, and do not quote the overall figure for that group.",
+        )

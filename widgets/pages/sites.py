@@ -1,0 +1,46 @@
+"""Each site's results, and what a new site can expect."""
+
+from dataclasses import replace
+
+from cutline.core.report.sites import sentences
+from cutline.core.report.sites.table import sites_table
+from cutline.core.report.sites.usefulness_plot import USEFULNESS
+from cutline.core.report.tables.forest import pending_row
+from cutline.core.report.text import numbers
+from cutline.widgets.controls.basic import column, named, row
+from cutline.widgets.controls.painted import Card, LiveText
+from cutline.widgets.pages.page import Page, Section, scrolling_card
+from cutline.widgets.plots.plot_view import PlotView
+from cutline.widgets.theme import line_height
+
+
+class SitesPage(Page):
+    def build(self) -> None:
+        self.plots = [PlotView(USEFULNESS, self.canvas, self.requests)]
+        self._expected = named(LiveText(0, scale=1.08, bold=True), "new_site")
+        self._useful = named(LiveText(0), "site_usefulness")
+        self._sites = Section("sites_table", self.requests)
+        summary = Card()
+        summary.setLayout(column(self._expected, self._useful, None, margin=12))
+        for each in (summary, self.plots[0]):
+            each.setFixedHeight(11 * line_height())
+        above = row((summary, 1), (self.plots[0], 1))
+        self.setLayout(column(above, (scrolling_card(self._sites), 1)))
+
+    def fill(self) -> None:
+        decision = self.decision
+        if table := sites_table(decision):
+            expected = sentences.expectation(decision) or "This cut-off treats everyone alike."
+            useful = f"{sentences.usefulness(decision)} {sentences.harms(decision)}".strip()
+            if not decision.choice.step.is_chosen:
+                useful = "No cut-off is chosen yet, so these figures are only an example."
+            elif decision.comparison is None:
+                useful = "Whether it helps there depends on a cost ratio, and none is stated."
+        else:
+            shown, useful = self._sites.view.table, ""
+            rows = (pending_row(each.cells[0], shown.columns) for each in shown.rows)
+            table = replace(shown, rows=tuple(rows) if decision.analysis.strata else ())
+            expected = numbers.PENDING if table.rows else "The sites are being analysed…"
+        self._expected.set_text(expected)
+        self._useful.set_text(useful)
+        self._sites.show_table(table)
