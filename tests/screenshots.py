@@ -74,6 +74,17 @@ def take(window):
     window.command("alerts")
     save("alerts", window.shell)
 
+    hospitals, loans = (each for each in EXAMPLES if each.key in ("hospitals", "loans"))
+    asked = ChoiceOptions(assumptions=Assumptions(volume=2000, same_prevalence=True))
+    window.controller.opener.open_example(hospitals, replace(asked, cost_ratio=1.5))
+    window.settle()
+    window.command("sites")
+    save("sites", window.shell)
+    window.controller.opener.open_example(loans, asked)
+    window.settle()
+    window.command("cutoffs")
+    save("own-costs", window.shell)
+
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:

@@ -5,7 +5,7 @@ import pytest
 from sklearn import metrics
 
 import cutline
-from tests.benchmarks import curves, people, scaling
+from tests.benchmarks import curves, groups, people, scaling
 from tests.benchmarks.measuring import simulated
 from tests.evidence.samples import cohort_of
 
@@ -30,3 +30,10 @@ def test_the_stays(options):
     lengths = {x: f"{options[x]}h" for x in ("window", "silence") if x in options}
     study = cutline.read(frame, **{x: each for x, each in options.items() if x not in lengths})
     assert study.decide(cost_ratio=9, bootstrap=0, **lengths).to_dict()["data"]["people"] == 50
+
+
+def test_the_groups():
+    frame = pd.DataFrame(groups.table(600, groups=[200]))
+    study = cutline.read(frame, outcome="outcome", score="risk_0", group="of_200")
+    (column,) = study.decide(cost_ratio=9, bootstrap=20).to_dict()["subgroups"]
+    assert {x["name"]: x["n"] for x in column["groups"]} == frame["of_200"].value_counts().to_dict()

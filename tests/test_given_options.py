@@ -55,8 +55,8 @@ def test_every_command_says_what_it_ignored(run, capsys):
     assert "“--paper letter”" in run("report r.json --sql --paper letter --paper a4").err
     review = run("review r.json data.csv --outcome b --outcome a --json")
     assert ignored(json.loads(review.out)["warnings"])
-    parse(["data.csv", "--group", "a", "--group", "b"])
-    assert "“--group a” was ignored" in capsys.readouterr().err
+    parse(["data.csv", "--site", "a", "--site", "b"])
+    assert "“--site a” was ignored" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -68,6 +68,7 @@ def _value(option: Option, value: Any) -> Any:
     if option.repeats or isinstance(option.metavar, tuple):
         is_several = isinstance(value, Iterable) and not isinstance(value, str)
         is_several &= not (option.with_commas and isinstance(value, Mapping))
+        is_several &= not (option.name == "group" and hasattr(value, "iloc"))
         return tuple(_one(option, each) for each in (value if is_several else [value]))
     return _one(option, value)
 

@@ -132,7 +132,7 @@ class Study:
         silence: str | timedelta | None = None,
         same_prevalence: bool = False,
         miss_scale: float | None = None,
-        width: Mapping[str, float] | None = None,
+        width: Mapping[str, float] | Sequence[str] = (),
         more: int | None = None,
         confidence: float = 0.95,
         bootstrap: int = 2000,

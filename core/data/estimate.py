@@ -60,6 +60,15 @@ def normal(value: float, variance: float, confidence: float) -> Estimate:
     return Estimate(value, value - half, value + half)
 
 
+def skewed(value: float, variance: float, third_moment: float, confidence: float) -> Estimate:
+    """For a sum with a long tail, by the cubic transformation of Hall (JRSS B 1992)."""
+    if not variance > 0 or abs(skew := third_moment / variance**1.5) < 1e-6:
+        return normal(value, variance, confidence)
+    z = z_score(confidence)
+    low, high = (3 / skew * (math.cbrt(1 + skew * (x - skew / 6)) - 1) for x in (z, -z))
+    return Estimate(value, value - low * math.sqrt(variance), value - high * math.sqrt(variance))
+
+
 DEFINED_SHARE = 0.9
 """With a smaller share of the replicates defined, their percentiles would be biased."""
 

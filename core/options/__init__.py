@@ -396,7 +396,8 @@ class Assumptions:
 
     def __post_init__(self) -> None:
         for measure, width in self.width:
-            if not 1e-4 <= width <= (most := 1 if measure == "auroc" else 10):
+            most = 1 if measure == "auroc" else 10
+            if not 1e-4 <= width <= most:
                 raise CutlineError(
                     f"The width for {measure} must be from 0.0001 to {most}, not {width:g}."
                 )

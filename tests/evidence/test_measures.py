@@ -157,7 +157,7 @@ def test_a_group_of_one_outcome_has_no_measure_of_ranking():
     for group in analysis_of(y, p, group=y, bootstrap=20).groups:
         measures = group.fits[0].measures
         assert np.isnan([measures[key].value for key in ("auroc", "average_precision")]).all()
-        assert not any(each.has_interval for each in measures.values())
+        assert [key for key, each in measures.items() if each.has_interval] == ["oe_ratio"]
 
 
 def test_a_long_tie_is_an_arc_in_precision_and_recall_however_many_other_scores_there_are():

@@ -4,7 +4,10 @@ import argparse
 import sys
 from importlib import import_module
 
-PARTS = ("coverage", "rules", "policies", "verdicts", "verification", "repeats", "monitoring")
+PARTS = (
+    *("coverage", "rules", "policies", "verdicts", "verification", "repeats", "monitoring"),
+    *("sites", "groups", "planning"),
+)
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", help=f"some of {', '.join(PARTS)}; by default all")

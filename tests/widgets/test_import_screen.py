@@ -366,7 +366,8 @@ def test_scores_beyond_the_buttons_are_in_a_menu(opened):
 def test_a_group_is_suggested_and_taken_with_one_click(opened):
     more = {"risk": people()[1], "site_id": [1, 2, 3] * 20, "hospital_days": [1, 2, 9] * 20}
     user = opened(emergency_visits(**more))
-    assert (offered(user, "group"), user.cohort.factors) == (["Sex", "site_id"], ())
+    assert (offered(user, "group"), user.cohort.factors) == (["Sex"], ())
+    assert offered(user, "site") == ["site_id"]
     take(user, "suggested_group_1")
     assert user.cohort.factors[0].names == ("F", "M")
     assert (user.role_menu("Sex").currentText(), offered(user, "group")) == ("Group", [])

@@ -78,7 +78,8 @@ class PlanningDialog(QDialog):
         buttons.button(QDialogButtonBox.StandardButton.Close).setAutoDefault(False)
         buttons.rejected.connect(self.reject)
         self.setLayout(column((tables, 1), row((self._problem, 1), buttons), margin=12))
-        self.resize(46 * line_height(), 37 * line_height())
+        self.resize(50 * line_height(), 41 * line_height())
+        buttons.setFocus()
 
     def show_decision(self, decision: Decision) -> None:
         self._decision, decision = decision, decision.at_step(0)

@@ -81,10 +81,9 @@ class GroupResult:
         """In net benefit, over `without_model`."""
         return self._gain(self.point.confidence)
 
-    @lazy
-    def _sure_gain(self) -> Estimate:
-        """With an interval that allows for the number of groups."""
-        return self._gain(1 - 2 * _bonferroni(self.point.confidence, self.among))
+    def _sure_gain(self, tests: int) -> Estimate:
+        """With an interval that allows for so many tests in each of the groups."""
+        return self._gain(1 - 2 * _bonferroni(self.point.confidence, self.among) / tests)
 
     def _gain(self, confidence: float) -> Estimate:
         point, sample = self.point, self.point.sample
@@ -116,10 +115,11 @@ class GroupResult:
         without = max(treat_all, 0) if self.can_act_on_all else 0
         return benefit < without - TIE
 
-    @property
+    @lazy
     def is_harmed(self) -> bool:
-        """Whether the gain is clearly below 0, allowing for the number of groups."""
-        return self.is_behind and min(self.point.sample.observed) > 0 and self._sure_gain.high < 0
+        """Whether the gain is clearly below 0. Either simple policy can show that."""
+        is_tested = self.is_behind and min(self.point.sample.observed) > 0
+        return is_tested and self._sure_gain(1 + self.can_act_on_all).high < 0
 
     @property
     def is_small(self) -> bool:
@@ -134,7 +134,7 @@ class GroupResult:
             return "too small"
         if self._comparison.policies[0].is_redundant and abs(self.gain.value) <= TIE:
             return "no difference"
-        return "helped" if self._sure_gain.low > 0 else "unclear"
+        return "helped" if self._sure_gain(1).low > 0 else "unclear"
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 
 from cutline.core.arrays import Floats, Numbers
 from cutline.core.caching import cached, lazy
-from cutline.core.data.estimate import Estimate, normal, weighted_quantile
+from cutline.core.data.estimate import Estimate, skewed, weighted_quantile
 from cutline.core.data.units import EVERYONE, NO_ONE
 from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import YES, Decision
@@ -102,15 +102,16 @@ class Totals:
         return self._by_row(self._flags(self.decision.policy(0)))
 
     def _sum(self, gaps: Floats) -> Estimate:
-        """With a normal interval over people, which a drag goes without."""
+        """With an interval over people, which a drag goes without."""
         rows, total = self.decision.sample.kept_rows[0], float(gaps.sum())
         if self.decision.approximate:
             return Estimate(total)
         gaps = gaps - total * self._rows.weight / self._rows.weight.sum()
         if rows.person is not None and rows.has_repeats:
             gaps = np.bincount(rows.person, gaps).astype(float)
-        variance = float(np.sum(gaps**2 if rows.weight is None else gaps**2 / rows.weight))
-        return normal(total, variance, self.decision.analysis.settings.confidence).unless_flat()
+        people = 1 if rows.weight is None else rows.weight
+        second, third = (float(np.sum(people * (gaps / people) ** power)) for power in (2, 3))
+        return skewed(total, second, third, self.decision.sample.settings.confidence).unless_flat()
 
     def _costed(self, kind: Kind, name: str, flags: Numbers) -> Costed:
         by_row, rows = self._by_row(flags), self.decision.sample.kept_rows[0]

@@ -17,44 +17,46 @@ from cutline.core.evidence.sample import Sample
 from cutline.core.policy.policy import Policy
 
 Effect = tuple[float, float]
+Counts = tuple[float, float]
+"""The two sides of a share, as so many independent people."""
 NONE = (math.nan, math.nan)
 """For a site that cannot give a measure."""
 
 
-def _log_odds(hits: float, misses: float, design_effect: float) -> Effect:
-    """At the effective counts. If either is 0, both get half a person more."""
-    if not hits + misses > 0:
+def _log_odds(counts: Counts) -> Effect:
+    """If either count is 0, both get half a person more."""
+    if not sum(counts) > 0:
         return NONE
-    half = 0.5 * (min(hits, misses) <= 0)
-    hits, misses = hits / design_effect + half, misses / design_effect + half
+    hits, misses = (each + 0.5 * (min(counts) <= 0) for each in counts)
     return math.log(hits / misses), 1 / hits + 1 / misses
 
 
-def sensitivity(point: OperatingPoint) -> Effect:
-    return _rate(point, point.counts.tp, point.counts.fn, (1, 0, math.nan, math.nan), 0)
+def found_and_missed(point: OperatingPoint) -> Counts:
+    return _effective(point, (point.counts.tp, point.counts.fn), (1, 0, math.nan, math.nan), 0)
 
 
-def specificity(point: OperatingPoint) -> Effect:
-    return _rate(point, point.counts.tn, point.counts.fp, (math.nan, math.nan, 0, 1), 1)
+def spared_and_flagged(point: OperatingPoint) -> Counts:
+    return _effective(point, (point.counts.tn, point.counts.fp), (math.nan, math.nan, 0, 1), 1)
 
 
-def _rate(
-    point: OperatingPoint, right: float, wrong: float, cells: tuple[float, ...], outcome: int
-) -> Effect:
-    if not right + wrong > 0:
+def _effective(
+    point: OperatingPoint, counts: Counts, cells: tuple[float, ...], outcome: int
+) -> Counts:
+    if not sum(counts) > 0:
         return NONE
-    repeats = point.sample.estimator.design_effect(point.policy, cells)
-    return _log_odds(right, wrong, design_effects(point.sample)[outcome] * repeats)
+    effect = design_effects(point.sample)[outcome]
+    effect *= point.sample.estimator.design_effect(point.policy, cells)
+    return counts[0] / effect, counts[1] / effect
 
 
 @cached
-def prevalence(site: Sample) -> Effect:
-    totals, (case, control) = site.totals, site.estimator.weights
-    if math.isnan(totals.cases):
+def cases_and_controls(site: Sample) -> Counts:
+    """As they were seen, before any stated prevalence."""
+    if math.isnan((totals := site.totals).cases):
         return NONE
-    repeats = site.estimator.design_effect(Policy.of_cutoffs(0, EVERYONE), (1, 1, 0, 0))
-    value, variance = _log_odds(totals.cases, totals.controls, design_effects(site)[0] * repeats)
-    return value + math.log(case / control), variance
+    effect = design_effects(site)[0]
+    effect *= site.estimator.design_effect(Policy.of_cutoffs(0, EVERYONE), (1, 1, 0, 0))
+    return totals.cases / effect, totals.controls / effect
 
 
 @cached
@@ -77,7 +79,7 @@ def _oe_ratio(site: Sample) -> Effect:
     share = site.prevalence
     if share == 1:
         return math.log(ratio), 0.5 / (site.totals.cases + 1) ** 2
-    return math.log(ratio), (1 - share) ** 2 * prevalence(site)[1]
+    return math.log(ratio), (1 - share) ** 2 * _log_odds(cases_and_controls(site))[1]
 
 
 @cached
@@ -99,8 +101,8 @@ class Pooled:
 
 
 POOLED_MEASURES = {
-    "sensitivity": Pooled(sensitivity, expit, needs_cutoff=True),
-    "specificity": Pooled(specificity, expit, needs_cutoff=True),
+    "sensitivity": Pooled(lambda x: _log_odds(found_and_missed(x)), expit, needs_cutoff=True),
+    "specificity": Pooled(lambda x: _log_odds(spared_and_flagged(x)), expit, needs_cutoff=True),
     "auroc": Pooled(lambda point: _auroc(point.sample), expit),
     "oe_ratio": Pooled(lambda point: _oe_ratio(point.sample), np.exp, needs_risks=True),
     "calibration_slope": Pooled(lambda point: _slope(point.sample), float, needs_risks=True),

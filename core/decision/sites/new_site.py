@@ -1,7 +1,7 @@
 """Draws of a new site's prevalence, sensitivity and specificity (after Wynants et al. 2018).
 
-Each has the t distribution of its own prediction interval, on the logit scale. They are joined by
-their correlations between sites: where the outcome is common, sensitivity tends to be higher.
+Each is a t variate on the logit scale. They are joined by their correlations between sites: where
+the outcome is common, sensitivity tends to be higher.
 """
 
 import math
@@ -18,6 +18,7 @@ from cutline.core.evidence.measures.meta_analysis import RandomEffects, random_e
 from cutline.core.policy.counts import Confusion
 
 DRAWS = 8000
+ITERATIONS = 5
 
 
 @lru_cache(maxsize=1)
@@ -54,12 +55,32 @@ def _correlations(effects: Sequence[Floats], fits: Sequence[RandomEffects]) -> F
     return matrix
 
 
-def draws(effects: Sequence[Floats]) -> Confusion | None:
+def _fit(counts: Floats) -> tuple[Floats, RandomEffects]:
+    """Each site's working logit with its variance, and their random-effects fit.
+
+    This is penalised quasi-likelihood. Adding half a miss at every site that has none, as the
+    pooled sensitivity does, would make a rule that seldom misses look useless.
+    """
+    known = counts.sum(axis=1) > 0
+    hits, misses = np.where(known, counts.T + 0.5 / max(known.sum(), 1), np.nan)
+    people = hits + misses
+    logits = np.full(len(hits), np.log(np.nansum(hits) / np.nansum(misses)) if known.any() else 0)
+    for _ in range(ITERATIONS):
+        share = expit(logits)
+        variances = 1 / (people * share * (1 - share))
+        working = logits + (hits - people * share) * variances
+        fit = random_effects(working, variances)
+        shrunk = fit.mean + (working - fit.mean) * fit.tau**2 / (fit.tau**2 + variances)
+        logits += (shrunk - logits).clip(-2, 2)
+    return np.stack([working, variances], axis=1), fit
+
+
+def draws(counts: Floats) -> Confusion | None:
     """The shares of a new site's people. None with fewer than three sites for any measure.
 
-    `effects` has each site's logit and its variance, for prevalence, sensitivity and specificity.
+    `counts` has the two sides of each site's prevalence, sensitivity and specificity.
     """
-    fits = [random_effects(*each.T) for each in effects]
+    effects, fits = zip(*map(_fit, counts), strict=True)
     if min(each.studies for each in fits) < 3:
         return None
     # Correlations that were estimated pair by pair need not be those of any distribution.

@@ -86,8 +86,14 @@ class Sites:
     def _draws(self) -> Confusion | None:
         if not self.has_cutoff or len(self.each) < 3:
             return None
-        prevalences = np.array([effects.prevalence(each.point.sample) for each in self.each])
-        return new_site.draws([prevalences, *map(self._effects, ("sensitivity", "specificity"))])
+        points = [each.point for each in self.each]
+        counts = (
+            [effects.cases_and_controls(each.sample) for each in points],
+            list(map(effects.found_and_missed, points)),
+            list(map(effects.spared_and_flagged, points)),
+        )
+        drawn = new_site.draws(np.array(counts, dtype=float))
+        return drawn and drawn.weighted(*points[0].sample.estimator.weights)
 
     def chance_at(self, ratio: float) -> float:
         """That these cut-offs beat both acting on everyone and on no one at a new site."""

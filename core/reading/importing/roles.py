@@ -56,7 +56,9 @@ def role_of(options: DataOptions, column: str) -> Role:
 def suggested(options: DataOptions, preview: Preview, role: Role) -> list[str]:
     """The unused columns to offer in a role. Empty if no more can be taken."""
     if role is Role.GROUP:
-        names, is_full = preview.possible_groups, len(options.group) >= limits.GROUP_COLUMNS
+        as_sites = suggested(options, preview, Role.SITE)
+        names = tuple(each for each in preview.possible_groups if each not in as_sites)
+        is_full = len(options.group) >= limits.GROUP_COLUMNS
     elif role is Role.SITE:
         names, is_full = preview.possible_sites, options.site is not None
     else:

@@ -84,7 +84,7 @@ def _group_intervals(decision: Decision) -> Iterator[str]:
         keys = ("average_precision", "oe_ratio", "calibration_slope", "brier")
         yield from (f"models*.groups.*.measures.{key}.{end}" for key in keys for end in ENDS)
         yield from _criteria(decision, keys, ENDS)
-        yield "models[0].groups.*.verdict"
+        yield from ("models[0].groups.*.verdict", "warnings.group-harm")
 
 
 def _small_weights(decision: Decision) -> Iterator[str]:
@@ -146,8 +146,8 @@ CORRECTIONS = (
     ),
     Correction(
         3,
-        "The intervals of a group's measures now have closed forms, and the verdict that the model "
-        "helps there allows for the number of groups.",
+        "The intervals of a group's measures now have closed forms, and its verdict allows in full "
+        "for the number of tests.",
         _group_intervals,
     ),
 )

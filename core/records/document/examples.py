@@ -27,6 +27,10 @@ def _around(value: float) -> list[float]:
 
 def _values(record: Record) -> dict[str, list[Value]] | None:
     """Those worth trying in each column. None if a condition has arithmetic or two columns."""
+    if costs := record.choice.row_costs:
+        usual = max((abs(x) for x in costs.four if not isinstance(x, str)), default=0) or 100.0
+        risks: list[Value] = [round(at / 100 * costs.certain, 2) for at in range(1, 100)]
+        return {costs.risk: risks} | {name: [usual, 4 * usual] for name in costs.columns}
     found: dict[str, list[float]] = {}
     sign = 1 if record.decision.own_comparison == ">=" else -1
     for part in (x for each in recorded_policy(record).branches for x in walk(each.when)):

@@ -67,17 +67,27 @@ def one_cutoff_name(decision: Decision, single: Costed) -> str:
     return numbers.cutoff(single.threshold, decision.analysis.primary.units)
 
 
-def total_cost(decision: Decision) -> str:
-    totals = totals_of(decision)
-    return f"Total cost {money(totals.ours.total, totals.costs)}" if totals else ""
+def _share(decision: Decision, base: int | None) -> float:
+    return 1 if base is None else base / decision.sample.size
 
 
-def against_one_cutoff(decision: Decision, *, in_brief: bool = False) -> str:
+def total_cost(decision: Decision, base: int | None) -> str:
+    """For so many people, or with None for those studied."""
+    if (totals := totals_of(decision)) is None:
+        return ""
+    total = money(totals.ours.total * _share(decision, base), totals.costs)
+    return f"Total cost {total}" if base is None else f"Cost {total} per {base:,}"
+
+
+def against_one_cutoff(decision: Decision, base: int | None, *, in_brief: bool = False) -> str:
     if (totals := totals_of(decision)) is None:
         return ""
     single, costs = totals.one_cutoff, totals.costs
     saving, words = single.saving, words_of(decision)
-    gap = money(abs(saving.value), costs)
+    ours, theirs = (each.total * _share(decision, base) for each in (totals.ours, single))
+    # So that a reader who subtracts the totals gets the same.
+    is_whole = abs(theirs - ours) >= 100
+    gap = money(abs(round(theirs) - round(ours) if is_whole else theirs - ours), costs)
     if min(single.total, totals.ours.total) > 0:
         gap = f"{gap} ({numbers.percent(abs(saving.value) / single.total)})"
     change = (
@@ -86,15 +96,18 @@ def against_one_cutoff(decision: Decision, *, in_brief: bool = False) -> str:
     said = f"That is {change} with the best single cut-off, {one_cutoff_name(decision, single)}."
     if in_brief:
         return said
-    is_unsure = saving.has_interval and saving.low < 0 < saving.high
+    whom = "the {size} studied" if base is None else "every {size}"
+    volume = decision.choice.volume
+    yearly = volume and money(abs(saving.value) / decision.sample.size * volume, costs)
     return joined(
         words(
-            "For the {size} studied, the rule costs {total} in all.",
-            size=words.counted(decision.sample.size, "person"),
-            total=money(totals.ours.total, costs),
+            f"For {whom}, the rule costs {{total}} in all.",
+            size=words.counted(base or decision.sample.size, "person"),
+            total=money(ours, costs),
         ),
         said,
-        "The difference may be chance." * is_unsure,
+        f"At our volume, the difference is {yearly} a year." * bool(yearly and saving.value),
+        "It may be down to chance." * (saving.low < 0 < saving.high),
     )
 
 

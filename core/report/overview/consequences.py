@@ -97,7 +97,7 @@ def _benefits(decision: Decision, *, in_file: bool) -> tuple[str, str]:
     if not decision.choice.step.is_chosen:
         return STARTING[0], ""
     if decision.choice.row_costs:
-        return total_cost(decision), ""
+        return total_cost(decision, None if in_file else words.base), ""
     if comparison is None or len(decision.steps) > 1:
         return effects.found(decision.at_step(0), in_brief=True).removesuffix("."), ""
     per_person, decimals = in_file or words.analyst, len(str(words.base))
@@ -138,7 +138,8 @@ def _meaning(decision: Decision, *, in_file: bool) -> str:
     if not decision.choice.step.is_chosen:
         return STARTING[1]
     if decision.choice.row_costs:
-        return against_one_cutoff(decision, in_brief=True)
+        base = None if in_file else words_of(decision).base
+        return against_one_cutoff(decision, base, in_brief=True)
     if not decision.choice.is_one_cutoff:
         return _of_whole_rule(decision)
     is_own = in_file and decision.analysis.settings.prevalence is None

@@ -9,6 +9,7 @@ from cutline.core.decision.decision import Decision
 from cutline.core.policy.counts import Confusion
 from cutline.core.report.costing.sentences import against_one_cutoff
 from cutline.core.report.overview.alternatives import APART, label_of
+from cutline.core.report.overview.effects import is_in_own_counts
 from cutline.core.report.policies.alternatives import against_today
 from cutline.core.report.text import numbers
 from cutline.core.report.text.estimation import description_of
@@ -54,7 +55,7 @@ ROUNDING = 0.15
 def against_others(decision: Decision, people: int, *, adopted: bool = True) -> str:
     """The rule against current practice or else, at the stated costs, the better simple policy."""
     if decision.choice.row_costs:
-        return against_one_cutoff(decision)
+        return against_one_cutoff(decision, None if is_in_own_counts(decision) else people)
     if len(decision.steps) > 1:
         return against_today(decision, people, adopted=adopted)
     today = other = current_practice(decision)

@@ -30,8 +30,8 @@ def _count(decision: Decision, sites: int) -> str:
 
 
 def _between(share: Estimate) -> str:
-    low, high = (numbers.percent(each) for each in (share.low, share.high))
-    return f"about {low}" if low == high else f"{low} to {high}"
+    low, high = map(numbers.chance, (share.low, share.high))
+    return f"{low} to {high}" if low != high else f"about {low}" if low[0].isdigit() else low
 
 
 def expectation(decision: Decision) -> str:
@@ -108,8 +108,8 @@ def site_harm(decision: Decision) -> Iterator[Caveat]:
         yield Caveat(
             "sites-differ",
             f"It may not help at a new {site}",
-            f"It helps on the whole, but the chance that it does at any one new {site} is only "
-            f"{numbers.chance(sites.chance_useful, LIKELY)}.",
+            f"It comes out ahead overall, but the chance that it does at any one new {site} is "
+            f"only {numbers.chance(sites.chance_useful, LIKELY)}.",
             "sites",
             "Check it on local data before it is used.",
         )

@@ -61,7 +61,7 @@ def certainty(decision: Decision) -> str:
     """How sure it is which policy has the highest net benefit."""
     said = _certainty(decision)
     is_pooled = bool(said and decision.analysis.sites[1:])
-    return joined(said, "That is for these sites together, and not for any one." * is_pooled)
+    return joined(said, "That is for all the sites together." * is_pooled)
 
 
 def _certainty(decision: Decision) -> str:

@@ -1,0 +1,202 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import optimize, special, stats
+
+import cutline
+from cutline.core.errors import CutlineError
+from cutline.core.evidence.measures.meta_analysis import random_effects
+from tests.records.making import pages_of, recorded
+from tests.simulation import sites as simulation
+from tests.sites.hospitals import cells, cells_in, decided, evaluated, hospitals, warnings_in
+
+BY_SITE = {"site": "hospital"}
+MEASURES = ("sensitivity", "specificity", "auroc", "oe_ratio", "calibration_slope")
+
+
+def by_textbook(values, variances):
+    """The mean, its Hartung-Knapp interval and the prediction interval."""
+    values, variances, k = np.array(values), np.array(variances), len(values)
+
+    def deviance(tau2):
+        weights = 1 / (variances + tau2)
+        gaps = values - np.average(values, weights=weights)
+        return np.log(weights.sum()) - np.log(weights).sum() + weights @ gaps**2
+
+    tau2 = optimize.minimize_scalar(deviance, bounds=(0, 9), options={"xatol": 1e-10}).x
+    weights = 1 / (variances + tau2)
+    mean = np.average(values, weights=weights)
+    error2 = weights @ (values - mean) ** 2 / (k - 1) / weights.sum()
+    own, new = stats.t.ppf(0.975, [k - 1, k - 2]) * np.sqrt([error2, error2 + tau2])
+    return mean + np.array([0, -own, own, -new, new])
+
+
+def five(summary):
+    return [summary[key] for key in ("value", "low", "high", "new_low", "new_high")]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_effects_are_those_of_the_textbook(seed):
+    rng = np.random.default_rng(seed)
+    variances = rng.uniform(0.01, 0.5, 3 + 4 * seed)
+    values = rng.normal(1, np.sqrt(variances + seed % 3 * 0.2))
+    fit = random_effects(values, variances)
+    found = [fit.mean, *fit.interval(0.95), *fit.prediction(0.95)]
+    assert found == pytest.approx(by_textbook(values, variances), abs=1e-4)
+
+
+def test_rates_and_calibration_are_pooled_from_each_site_s_counts():
+    frame = hospitals()
+    found = evaluated(frame, BY_SITE, threshold=0.08)["sites"]
+    parts = [part for _, part in frame.groupby("hospital")]
+    counts = pd.DataFrame([cells(each, each["risk"] >= 0.08) for each in parts])
+    assert list(map(cells_in, found["groups"])) == counts.to_dict("records")
+    assert (counts["fn"] == 0).any()
+    hits, misses = (counts[key] + 0.5 * (counts["fn"] == 0) for key in ("tp", "fn"))
+    expected = special.expit(by_textbook(np.log(hits / misses), 1 / hits + 1 / misses))
+    assert five(found["sensitivity"]) == pytest.approx(expected, abs=1e-5)
+    ratios = [np.log(each["outcome"].mean() / each["risk"].mean()) for each in parts]
+    variances = [(1 - each["outcome"].mean()) / each["outcome"].sum() for each in parts]
+    assert five(found["oe_ratio"]) == pytest.approx(
+        np.exp(by_textbook(ratios, variances)), abs=1e-5
+    )
+
+
+def test_a_site_is_left_out_only_of_the_measures_that_it_cannot_give():
+    frame = hospitals(7)
+    frame.loc[frame["hospital"] == "H0", "outcome"] = 0
+    separated = frame["hospital"] == "H1"
+    frame.loc[separated, "outcome"] = (frame["risk"] > 0.4) * 1
+    frame.loc[frame["hospital"] == "H2", "hospital"] = None
+    decision = decided(frame, BY_SITE, cost_ratio=4)
+    found = decision.to_dict()["sites"]
+    assert [found[key]["sites"] for key in MEASURES] == [5, 6, 4, 5, 4]
+    assert [x["name"] for x in found["groups"]] == [
+        "H0",
+        "H1",
+        "H3",
+        "H4",
+        "H5",
+        "H6",
+        "(not recorded)",
+    ]
+    assert 0 < found["chance_useful"] < 1
+    assert "the average rests on fewer" in " ".join(str(decision).split())
+
+
+@pytest.mark.parametrize(("count", "known"), [(1, 0), (2, 3), (3, 5), (4, 5), (5, 5)])
+def test_few_sites_give_what_they_can_and_a_warning(count, known):
+    decision = decided(hospitals(count), BY_SITE, cost_ratio=4)
+    found = decision.to_dict()
+    assert sum(each is not None for each in five(found["sites"]["auroc"])) == known
+    assert (found["sites"]["chance_useful"] is None) == (count < 3)
+    assert ("few-sites" in warnings_in(found)) == (count < 5)
+    assert ("is not known" in " ".join(str(decision).split())) == (count < 3)
+
+
+def test_a_site_where_the_score_runs_backwards_is_named_on_page_one(tmp_path):
+    frame = hospitals()
+    frame.loc[frame["hospital"] == "H3", "risk"] = (0.5 - frame["risk"]).clip(0.001)
+    record = recorded(frame, BY_SITE)
+    record.save(tmp_path / "r.pdf")
+    first = pages_of(tmp_path / "r.pdf")[0]
+    assert "At a new hospital like the 6 studied, expect the rule to find" in first
+    assert "more harm than good at “H3”." in first
+    assert record.verify(frame.sample(frac=1, random_state=0)) == []
+    assert record.verify(frame.assign(hospital=np.roll(frame["hospital"], 7))) != []
+
+
+@pytest.mark.parametrize("rule", ["min-cost", "min-sensitivity:0.9", "youden"])
+def test_a_fitted_cut_off_is_judged_at_each_site_as_the_others_would_set_it(rule):
+    frame = hospitals()
+    found = evaluated(frame, BY_SITE, cost_ratio=4, rule=rule)["sites"]
+    assert found["held_out"]
+    for site in found["groups"]:
+        own = frame["hospital"] == site["name"]
+        cutoff = decided(frame[~own], cost_ratio=4, rule=rule).threshold
+        assert cells_in(site) == cells(frame[own], frame[own]["risk"] >= cutoff)
+
+
+@pytest.mark.parametrize(("threshold", "rates"), [(0.0005, [1, 0]), (0.9995, [0, 1])])
+def test_a_rule_that_treats_all_alike_is_useful_nowhere(threshold, rates):
+    found = evaluated(hospitals(), BY_SITE, cost_ratio=4, threshold=threshold)["sites"]
+    assert [found[key]["new_low"] for key in ("sensitivity", "specificity")] == rates
+    assert found["chance_useful"] == 0
+
+
+def test_the_chance_of_being_useful_nears_the_share_of_sites_at_which_it_is():
+    truth = simulation.World.of(np.random.default_rng(0), 50_000)
+    for ratio, found in simulation.results(np.random.default_rng(1), 300).items():
+        assert found.chance_useful == pytest.approx(truth.is_useful(ratio).mean(), abs=0.05)
+
+
+def test_counted_rows_give_the_same_as_people():
+    frame = hospitals().assign(risk=lambda x: x["risk"].round(1).clip(0.05, 0.95))
+    counted = frame.groupby(["outcome", "risk", "hospital"]).size().reset_index(name="people")
+    ours = evaluated(counted, BY_SITE | {"weight": "people"}, cost_ratio=4)["sites"]
+    theirs = evaluated(frame, BY_SITE, cost_ratio=4)["sites"]
+    for key in MEASURES:
+        assert five(ours[key]) == pytest.approx(five(theirs[key]), abs=1e-5)
+    assert ours["chance_useful"] == pytest.approx(theirs["chance_useful"], abs=1e-3)
+
+
+def test_copies_of_each_person_add_no_certainty():
+    frame = hospitals().reset_index(names="patient")
+    once = evaluated(frame, BY_SITE, cost_ratio=4)["sites"]
+    data = BY_SITE | {"person": "patient"}
+    thrice = evaluated(pd.concat([frame] * 3), data, cost_ratio=4)["sites"]
+    for key in ("sensitivity", "specificity", "auroc", "oe_ratio"):
+        assert five(thrice[key]) == pytest.approx(five(once[key]), abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("data", "choice"),
+    [
+        ({"scale": "raw"}, {}),
+        ({"prevalence": 0.05}, {"cost_ratio": 19}),
+        ({"time": "age", "horizon": 60}, {"cost_ratio": 4, "bootstrap": 40}),
+        ({"split": "sex", "choose_on": "F", "report_on": "M"}, {"rule": "youden"}),
+        ({}, {"action": ["a", "b", "c"], "cut": ["min-sensitivity:0.95", "ratio:1"]}),
+        ({}, {"by": "sex", "rule": "min-cost", "cost_ratio": 4}),
+        (
+            {},
+            {
+                "action": ["a", "b"],
+                "when": "b: risk > ? AND age > 30",
+                "otherwise": "a",
+                "cost_ratio": 4,
+            },
+        ),
+        ({}, {"costs": (0, 100, "amount", 0)}),
+    ],
+)
+def test_sites_go_with_every_kind_of_study_and_rule(data, choice):
+    frame = hospitals()
+    frame.loc[::17, "age"] = np.nan
+    decision = decided(frame, BY_SITE | data, **choice)
+    found = json.loads(json.dumps(decision.to_dict(), allow_nan=False))["sites"]
+    assert found["auroc"]["new_low"] < found["auroc"]["value"] < found["auroc"]["new_high"]
+    assert "A new hospital" in str(decision)
+    if choice:
+        assert found["sensitivity"]["new_low"] < found["sensitivity"]["new_high"]
+        assert decision.record("Agreed.").verify(frame) == []
+
+
+def test_a_record_hides_small_sites_and_keeps_the_range():
+    frame = hospitals()
+    frame.loc[:3, "hospital"] = "Tinyville"
+    stored = recorded(frame, BY_SITE).to_dict()
+    assert "Tinyville" not in json.dumps(stored)
+    shown = evaluated(frame, BY_SITE, cost_ratio=4)["sites"]
+    assert stored["evaluation"]["sites"]["specificity"] == shown["specificity"]
+
+
+def test_arrays_take_sites_and_the_outcome_is_none():
+    frame = hospitals()
+    study = cutline.from_arrays(frame["outcome"], frame["risk"], site=frame["hospital"])
+    found = study.decide(cost_ratio=4, bootstrap=0).to_dict()["sites"]
+    assert found["auroc"] == evaluated(frame, BY_SITE, cost_ratio=4)["sites"]["auroc"]
+    with pytest.raises(CutlineError, match="given twice"):
+        evaluated(frame, {"site": "outcome"})
