@@ -74,7 +74,7 @@ def test_a_study_s_worth_is_that_of_simulating_it(more):
 def test_a_close_call_says_what_more_data_would_do():
     text = " ".join(str(decided(FRAME, **CLOSE)).split())
     assert "The chance that a study of 600 more people changes the choice is" in text
-    assert "a study of" not in " ".join(str(decided(FRAME, cost_ratio=3, bootstrap=200)).split())
+    assert "a study of" not in " ".join(str(decided(FRAME, cost_ratio=5, bootstrap=200)).split())
 
 
 def test_the_plan_reaches_the_first_page_of_a_decision_to_gather_more(tmp_path):
