@@ -1,4 +1,4 @@
-"""What data this is, what is being worked on, and the two main commands."""
+"""What data this is, what is being worked on, and the main commands."""
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -27,14 +27,16 @@ class Header(QWidget):
         self._record = button(
             "Record decision…", requests.command("record"), "primary", "record_decision"
         )
+        self._share = button("Share…", requests.command("share"), "", "share")
         opening = button("Open…", requests.command("open"), "", "open_file")
         data = (self._badge, self._name, self._facts, self._change)
         work = (self._step, self._bar, self._cancel, self._resume)
-        layout = row(opening, *data, None, *work, self._record, gap=10)
+        layout = row(opening, *data, None, *work, self._share, self._record, gap=10)
         layout.setContentsMargins(10, 6, 10, 7)
         self.setLayout(layout)
         for each in (*data, *work):
             each.hide()
+        self._share.setEnabled(False)
         self._record.setEnabled(False)
 
     def show_data(self, name: str, facts: list[str], example: str, *, can_change: bool) -> None:
@@ -48,6 +50,7 @@ class Header(QWidget):
         self._change.setVisible(can_change)
         self._name.show()
         self._facts.show()
+        self._share.setEnabled(True)
         self._record.setEnabled(True)
 
     def show_progress(self, step: str, share: float | None, *, unfinished: bool) -> None:

@@ -7,7 +7,16 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPixmap, QStaticText
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QPainter,
+    QPen,
+    QPixmap,
+    QPolygonF,
+    QStaticText,
+)
 from PySide6.QtWidgets import QWidget
 
 from cutline.core.report.render.direction import in_reading_order
@@ -170,3 +179,12 @@ def draw_focus(painter: QPainter, box: QRectF) -> None:
     painter.setPen(QPen(colour("accent"), 1.5))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), RADIUS, RADIUS)
+
+
+def draw_pin(painter: QPainter, tip: QPointF) -> None:
+    """A small triangle that points down at a stakeholder's place on a slider."""
+    line = line_height()
+    painter.setPen(QPen(colour("card"), 1))
+    painter.setBrush(colour("ink"))
+    wings = [tip + QPointF(side * 0.3 * line, -0.52 * line) for side in (-1, 1)]
+    painter.drawPolygon(QPolygonF([tip, *wings]))

@@ -3,7 +3,7 @@
 import copy
 import logging
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from os import PathLike
 from pathlib import Path
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from cutline.api import keywords
 from cutline.core import reading
-from cutline.core.decision.decision import Decision, decide
+from cutline.core.decision.decision import Decision
 from cutline.core.errors import CutlineError
 from cutline.core.options import Scale, every_option, parse_scale
 from cutline.core.records import loading
@@ -25,6 +25,7 @@ from cutline.core.records.details_file import request_of
 from cutline.core.records.document import exporting
 from cutline.core.records.saving import check_targets, save_record
 from cutline.core.records.use import applying, classifier, score_checks, sql
+from cutline.core.sharing.answers import received, with_replies
 
 if TYPE_CHECKING:
     from cutline.core.records.monitoring.report import ReviewReport
@@ -47,13 +48,13 @@ def load_record(path: str | PathLike[str]) -> "Record":
     return Record(loading.load_record(keywords.path(path)))
 
 
-def record_of(decision: Decision, given: Mapping[str, Any]) -> "Record":
+def record_of(decision: Decision, given: Mapping[str, Any], reply: Any = ()) -> "Record":
     if isinstance(earlier := given.get("replaces"), Record):
         given = {**given, "replaces": earlier._record.digest}
-    request, analysis = request_of(given), decision.analysis
-    choice = request.applied_to(decision.choice, analysis.cohort)
-    if choice != decision.choice:
-        decision = decide(analysis, choice)
+    request = request_of(given)
+    replies = reply if isinstance(reply, Iterable) and not isinstance(reply, str) else [reply]
+    answers = [received(x if isinstance(x, str) else keywords.path(x)) for x in replies]
+    decision = with_replies(request.decided(decision), request.details, answers)
     return Record(build_record(decision, request.details))
 
 

@@ -15,6 +15,7 @@ from cutline.core.decision.comparing.primary import with_primary
 from cutline.core.decision.specs import with_leading_score
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis, analyse
+from cutline.core.files import write_atomically
 from cutline.core.options import ChoiceOptions, choice_options, data_options, grouped
 from cutline.core.reading.source import Wanted
 from cutline.core.records.format.fingerprint import fingerprint
@@ -212,11 +213,43 @@ class Decision:
         """
         return plan(self._decision)
 
-    def record(self, rationale: str = "", **details: Any) -> "Record":
-        """The keywords are the keys of a `--details` file."""
+    def share(
+        self,
+        path: str | PathLike[str],
+        *,
+        ask_first: bool = False,
+        move: int | str | None = None,
+        force: bool = False,
+        **details: Any,
+    ) -> None:
+        """Write one HTML file in which the slider works, and which holds no rows.
+
+        `ask_first` begins with a few questions, before any result. `move` picks the one number
+        that may move. The other keywords, such as `question`, are the keys of a `--details` file.
+        """
+        from cutline.core.records.details_file import request_of
+        from cutline.core.records.saving import check_targets
+        from cutline.core.sharing.page import SUFFIXES, Sharing, shared_page
+
+        check_targets([target := keywords.path(path)], SUFFIXES, force=force)
+        request, sharing = request_of(details), Sharing(move, ask_first)
+        page = shared_page(request.decided(self._decision), request.details, sharing)
+        write_atomically(target, page)
+
+    def record(
+        self,
+        rationale: str = "",
+        *,
+        reply: str | PathLike[str] | Sequence[str | PathLike[str]] = (),
+        **details: Any,
+    ) -> "Record":
+        """`reply` takes answers to a shared page: files, or the pasted lines.
+
+        The other keywords are the keys of a `--details` file.
+        """
         from cutline.api.record import record_of
 
-        return record_of(self._decision, {"rationale": rationale, **details})
+        return record_of(self._decision, {"rationale": rationale, **details}, reply)
 
     def threshold_table(self) -> "pd.DataFrame":
         """The counts and net benefit at every cut-off of the primary model."""

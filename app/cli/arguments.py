@@ -61,10 +61,23 @@ def _plan(parser: ArgumentParser) -> None:
     add_option_flags(parser)
 
 
+def _share(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE")
+    add("--out", type=Path, metavar="PAGE", required=True, help="the .html file to write")
+    add("--question", metavar="TEXT", help="the page's heading, here or in the details")
+    add("--ask-first", action="store_true", help="begin with a few questions, before any result")
+    add("--move", metavar="WHICH", help="the one number that may move, by its name or its place")
+    add_details(parser)
+    add_force(parser)
+    add_option_flags(parser)
+
+
 WINDOW = Command("Open the window on a data file, a record or an example.", _window, "window")
 COMMANDS = {
     "evaluate": Command("Print the evidence and the operating point.", _evaluate, "evaluate", True),
     "plan": Command("Say how large the next study should be.", _plan, "plan"),
+    "share": Command("Write a web page in which the slider works.", _share, "share"),
     "record": Command(
         "Write the decision as JSON, PDF or HTML.", records_flags.record, "records", True
     ),

@@ -22,6 +22,8 @@ from cutline.core.records.record import Record
 from cutline.core.records.saving import check_targets, rendered, save_record
 from cutline.core.records.use import applying, sql
 from cutline.core.report.json_report import warning
+from cutline.core.report.text.words import joined
+from cutline.core.sharing.answers import received, with_replies
 
 DIFFERS = 1
 
@@ -56,6 +58,7 @@ def _write(saved: Record, arguments: Namespace, inputs: list[Path | None]) -> No
 def record(arguments: Namespace) -> int:
     if not arguments.out:
         raise CutlineError("Say where to write the record.", "For example: --out decision.pdf.")
+    replies = [received(each) for each in arguments.reply]
     inputs = [*files_read(arguments), arguments.replaces]
     _check_outputs(arguments, inputs)
     given = read_details(arguments.details) if arguments.details else {}
@@ -65,8 +68,13 @@ def record(arguments: Namespace) -> int:
         given["replaces"] = load_record(arguments.replaces).digest
     request = request_of(given)
     require_rationale(request.details)
-    made = build_record(decision_from(arguments, request), request.details)
+    decision = with_replies(decision_from(arguments, request), request.details, replies)
+    made = build_record(decision, request.details)
     _write(made, arguments, inputs)
+    if replies:
+        views = len(decision.choice.stakeholders)
+        kept = f"It keeps {views} {'view' if views == 1 else 'views'}."
+        print(joined(kept, made.exhibits.sentences.get("stakeholders", "")))
     for each in (*made.exhibits.warnings, *made.exhibits.red_flags):
         print(f"Warning: {each.title}.")
     return 0

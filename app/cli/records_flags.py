@@ -64,6 +64,14 @@ def record(parser: ArgumentParser) -> None:
     add("file", type=Path, metavar="FILE")
     add("--rationale", metavar="TEXT", help="why this choice; needed, here or in the details")
     add_details(parser)
+    add(
+        "--reply",
+        metavar="ANSWER",
+        action="extend",
+        nargs="+",
+        default=[],
+        help="an answer to a shared page, as a file or the pasted line; repeats",
+    )
     add("--replaces", type=Path, metavar="RECORD", help="the record that this one replaces")
     _add_outputs(parser)
     add_option_flags(parser)

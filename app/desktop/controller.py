@@ -3,11 +3,13 @@
 import contextlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
+from cutline.core.caching import lazy
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import decide
 from cutline.core.errors import CutlineError
@@ -23,6 +25,7 @@ from cutline.core.records.use.dialects import DIALECTS
 from cutline.core.report.render.delimited import csv_bytes
 from cutline.core.report.text.estimation import data_summary
 from cutline.core.report.text.people import words_of
+from cutline.core.sharing.sniff import MARK, is_answer
 from cutline.desktop.faults import watch_for_faults
 from cutline.desktop.jobs import Jobs
 from cutline.desktop.menus import build_menus
@@ -38,7 +41,14 @@ from cutline.widgets.dialogs.naming import NamingDialog
 from cutline.widgets.dialogs.planning import PlanningDialog
 from cutline.widgets.main_view import TABS, MainView
 
+if TYPE_CHECKING:
+    from cutline.desktop.sharing import Sharer
+
 NOTHING_OPEN = "Open a file of outcomes and scores, or drop one here."
+NO_ANSWER = (
+    "What you copied holds no answer from a shared page. For a table of data, use "
+    "“Open pasted table”."
+)
 WITHOUT_DATA = {"open", "paste", "paper", "quit", "keys", "about", "cancel"}
 WITHOUT_DATA |= {"verify", "apply", "review", "sql", *(f"example:{x.key}" for x in EXAMPLES)}
 WITHOUT_DATA |= {f"sql:{key}" for key in DIALECTS}
@@ -76,7 +86,7 @@ class Controller(QObject):
         workspace.opened.connect(self.view.start_afresh)
         self.opener.rereading.connect(self.recording.session.note_activity)
         jobs.progressed.connect(self._show_progress)
-        shell.dropped.connect(self.open_path)
+        shell.dropped.connect(self._take_dropped)
         shell.may_close = self.recording.confirm_discard
         shell.closed.connect(watch_for_faults(self._show_fault))
         shell.closed.connect(self.recording.shut_down)
@@ -88,8 +98,24 @@ class Controller(QObject):
         elif not self.recording.offer_recovery():
             self.opener.open_example(EXAMPLES[0], asked)
 
+    @lazy
+    def sharer(self) -> "Sharer":
+        from cutline.desktop.sharing import Sharer
+
+        return Sharer(self.recording.session)
+
+    def _take_dropped(self, paths: list[Path]) -> None:
+        if any(map(is_answer, paths)):
+            self.sharer.take_files(paths)
+        elif len(paths) == 1:
+            self.open_path(paths[0])
+        else:
+            self.shell.message_bar.warn("Drop one file at a time.")
+
     def open_path(self, path: Path) -> None:
-        if self.recording.confirm_discard():
+        if is_answer(path):
+            self.sharer.take_files([path])
+        elif self.recording.confirm_discard():
             self._open(path, DataOptions(), ChoiceOptions())
 
     def _open(self, path: Path, data: DataOptions, asked: ChoiceOptions) -> None:
@@ -178,8 +204,16 @@ class Controller(QObject):
             self.shell.message_bar.warn(
                 "There is nothing to paste. Copy a table with its headings first."
             )
+        elif MARK in text:
+            self.sharer.take_text(text)
         elif self.recording.confirm_discard():
             self.opener.open_source(Pasted(text), DataOptions(), ChoiceOptions())
+
+    def paste_answer(self) -> None:
+        if MARK in (text := QGuiApplication.clipboard().text()):
+            self.sharer.take_text(text)
+        else:
+            self.shell.message_bar.warn(NO_ANSWER)
 
     def open_paper(self) -> None:
         if self.recording.confirm_discard():

@@ -53,6 +53,10 @@ def build_menus(controller: "Controller") -> dict[str, QAction]:
     add("draft", "&Save draft…", recording.save_draft, Keys.Save)
     add("figures", "&Export figures and tables…", lambda: recording.tools.export(), "Ctrl+E")
     menu.addSeparator()
+    add("share", "S&hare a page…", lambda: controller.sharer.share())
+    add("answers", "Open a&nswers to a page…", lambda: controller.sharer.browse())
+    add("paste_answer", "Paste an ans&wer", controller.paste_answer, Keys.Paste)
+    menu.addSeparator()
     add("quit", "&Quit", shell.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     menu = shell.menuBar().addMenu("&Edit")

@@ -22,7 +22,8 @@ PAINT_TIMEOUT_MS = 200
 
 class Shell(QMainWindow):
     appeared = Signal()
-    dropped = Signal(Path)
+    dropped = Signal(list)
+    """The paths of the files."""
     closed = Signal()
 
     def __init__(self, app: QApplication, settings: SettingsFile) -> None:
@@ -88,10 +89,8 @@ class Shell(QMainWindow):
 
     def dropEvent(self, event: QtGui.QDropEvent) -> None:
         paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
-        if len(paths) == 1:
-            self.dropped.emit(Path(paths[0]))
-        elif paths:
-            self.message_bar.warn("Drop one file at a time.")
+        if paths:
+            self.dropped.emit([Path(each) for each in paths])
 
     def closeEvent(self, event: QtGui.QCloseEvent) -> None:
         if not self.may_close():

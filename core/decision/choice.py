@@ -50,8 +50,27 @@ class StatedTest:
 @dataclass(frozen=True)
 class Stakeholder:
     name: str
-    preference: Preference
+    preference: Preference | None
+    """None if the view is more than one cost ratio."""
     comment: str = ""
+    whole: "WholeRule | None" = None
+    """Instead, the rule that they chose on a shared page."""
+    score: str = ""
+    """The primary score of that rule."""
+    before: Preference | None = None
+    """What their answers to the questions came to, before they had seen any result."""
+
+    def __post_init__(self) -> None:
+        if (self.preference is None) == (self.whole is None):
+            raise CutlineError(f"The view of “{self.name}” needs either a cost ratio or a rule.")
+
+    def preference_at(self, step: int) -> Preference | None:
+        """The cost ratio that they gave for a step, if they gave one."""
+        if self.whole is None:
+            return self.preference
+        if self.whole.second_test:
+            return self.whole.second_test.preference
+        return next((each.stated for each in self.whole.steps[step : step + 1]), None)
 
 
 @dataclass(frozen=True)
@@ -309,7 +328,8 @@ class Choice(Assumptions):
     def covariates(self) -> ColumnNames:
         """The further columns that it needs, with those of the rules that it is compared with."""
         pinned = (x.whole or WholeRule((Step(rule=x.rule),), ()) for x in self.pinned)
-        rules = (WholeRule.of(self), self.current_rule, *pinned)
+        views = (each.whole for each in self.stakeholders)
+        rules = (WholeRule.of(self), self.current_rule, *pinned, *views)
         return reduce(or_, (each.covariates for each in rules if each))
 
     @property

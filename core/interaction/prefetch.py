@@ -8,6 +8,7 @@ from cutline.core.decision.comparing import alternatives
 from cutline.core.decision.comparing.candidate_cutoffs import needs_scan, scan
 from cutline.core.decision.comparing.equivalent import equally_good
 from cutline.core.decision.comparing.practice import current_practice
+from cutline.core.decision.comparing.views import for_stakeholders
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Stage
 from cutline.core.progress import Progress
@@ -62,7 +63,7 @@ def compute_ahead(decision: Decision, progress: Progress) -> None:
         _ = workload.alerts.lead_time, workload.wards
     others = (
         *alternatives.every_rule(decision),
-        *alternatives.for_stakeholders(decision),
+        *for_stakeholders(decision),
         *alternatives.for_pinned(decision),
     )
     in_groups = (group.point for group in decision.groups)

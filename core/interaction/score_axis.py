@@ -8,6 +8,7 @@ from itertools import pairwise
 from cutline.core.caching import cached
 from cutline.core.data.units import exact
 from cutline.core.decision.choice import Choice
+from cutline.core.decision.comparing.views import decision_under
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.handles import Handle, handles, selected_handle
 from cutline.core.decision.pathways.checks import as_cutoff
@@ -18,6 +19,7 @@ from cutline.core.evidence.subsets import groups_of
 from cutline.core.interaction import targets
 from cutline.core.interaction.gestures import fixed_at
 from cutline.core.interaction.numbers import axis_of, group_model, within_neighbours
+from cutline.core.interaction.slider import merged_pins
 from cutline.core.report.figures.figure import Axis
 from cutline.core.report.figures.histogram import is_skewed, usual_range
 from cutline.core.report.figures.logarithmic import PowersAxis
@@ -114,6 +116,21 @@ def knobs(decision: Decision) -> list[Knob]:
     return found
 
 
+def view_pins(decision: Decision) -> tuple[tuple[float, str], ...]:
+    """Where each stakeholder's view puts the selected number, with the names of those there."""
+    chosen, places = selected_handle(decision), list[tuple[float, str]]()
+    for view in decision.choice.stakeholders if chosen else ():
+        other = decision_under(decision, view)
+        if isinstance(other, Decision) and bool(other.found) == bool(decision.found):
+            same = (x for x in handles(other) if chosen and _is_same_number(x, chosen))
+            places += [(x.value, view.name) for x in same if math.isfinite(x.value)]
+    return merged_pins(places)
+
+
+def _is_same_number(one: Handle, other: Handle) -> bool:
+    return (one.step, one.index, one.group) == (other.step, other.index, other.group)
+
+
 def _same_column(one: Handle, other: Handle | None) -> bool:
     plain = [x and x.place and as_cutoff(x.place.comparison) for x in (one, other)]
     return bool(plain[0] and plain[1] and plain[0][0] == plain[1][0])
@@ -203,7 +220,7 @@ def described(stretches: tuple[Stretch, ...], scale: ScoreScale) -> str:
 
 
 @cached
-def _stops(model: Model, round_to: float | None = None) -> list[float]:
+def stops_along(model: Model, round_to: float | None = None) -> list[float]:
     """The thresholds that a gesture can choose, in rising order."""
     units, (low, high) = model.units, usual_range(model)
     scores = model.cells.levels
@@ -229,7 +246,7 @@ def _stops(model: Model, round_to: float | None = None) -> list[float]:
 
 
 def nearest_stop(model: Model, threshold: float, round_to: float | None = None) -> float:
-    stops = _stops(model, round_to)
+    stops = stops_along(model, round_to)
     place = bisect_left(stops, threshold)
     return min(stops[max(place - 1, 0) : place + 1], key=lambda each: abs(each - threshold))
 
@@ -259,7 +276,7 @@ def stepped(decision: Decision, presses: int, target: str | None) -> Choice:
         return targets.met_now(decision, target)
     if target is not None:
         return targets.stepped(decision, presses if _flags_to_right(model) else -presses)
-    stops = _stops(model, decision.choice.round_to)
+    stops = stops_along(model, decision.choice.round_to)
     place = presses + (bisect_right(stops, here) - 1 if presses > 0 else bisect_left(stops, here))
     stop = within_neighbours(decision, stops[min(max(place, 0), len(stops) - 1)])
     return fixed_at(decision, stop) if (stop - here) * presses >= 0 else decision.choice

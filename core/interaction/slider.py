@@ -4,8 +4,11 @@ import math
 from dataclasses import dataclass, replace
 
 from cutline.core.decision.choice import Choice
+from cutline.core.decision.comparing.alternatives import available
 from cutline.core.decision.comparing.ratio_sweep import REACH, RatioRange, RatioSweep, suited_ratios
+from cutline.core.decision.comparing.views import for_stakeholder
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.rules.catalogue import RISK
 from cutline.core.policy.preference import Preference
 from cutline.core.report.policies.conditions import action_name
 from cutline.core.report.render.palette import model_colour
@@ -107,13 +110,38 @@ def step_knobs(decision: Decision) -> list[tuple[int, float, str]]:
     ]
 
 
+def view_pins(decision: Decision) -> tuple[tuple[float, str], ...]:
+    """Each stakeholder's place on the slider, with the names of those who share it.
+
+    One who chose a cut-off on a risk stands where the slider gives that cut-off.
+    """
+    choice, places = decision.choice, list[tuple[float, str]]()
+    for view in choice.stakeholders:
+        if choice.row_costs:
+            costs = view.whole and view.whole.row_costs
+            places += [(costs.miss_scale, view.name)] if costs else []
+        elif stated := view.preference_at(choice.selected):
+            places.append((float(stated.ratio), view.name))
+        elif decision.cutoff.rule == RISK:
+            risks = (x.cutoff.threshold for x in available([for_stakeholder(decision, view)]))
+            places += [(1 / risk - 1, view.name) for risk in risks if 0 < risk < 1]
+    return merged_pins(places)
+
+
+def merged_pins(places: list[tuple[float, str]]) -> tuple[tuple[float, str], ...]:
+    names: dict[float, list[str]] = {}
+    for place, name in places:
+        names.setdefault(place, []).append(name)
+    return tuple((place, ", ".join(own)) for place, own in names.items())
+
+
 def slider_range(decision: Decision) -> tuple[float, float]:
     """The cost ratios that suit the prevalence, widened by powers of ten to hold any stated."""
     choice = decision.choice
     low, high = suited_ratios(decision.analysis.reported.prevalence)
-    asked = [knob_ratio(decision), *(float(each.preference.ratio) for each in choice.stakeholders)]
+    asked = [knob_ratio(decision), *(ratio for ratio, _ in view_pins(decision))]
     if choice.row_costs:
-        (low, high), asked = MISS_SCALES, asked[:1]
+        low, high = MISS_SCALES
     asked += [ratio for _, ratio, _ in step_knobs(decision)]
     asked += [float(each.ratio) for each in choice.step.plausible or ()]
     least = 10.0 ** math.floor(math.log10(min(asked)) + 1e-9)
@@ -124,14 +152,14 @@ def slider_range(decision: Decision) -> tuple[float, float]:
 def slider_scale(
     decision: Decision, sweep: RatioSweep | None, low: float, high: float
 ) -> SliderScale:
-    pins = tuple((float(each.preference.ratio), each.name) for each in decision.choice.stakeholders)
+    pins = view_pins(decision)
     if decision.choice.row_costs:
         sides = ((low, 1, "less"), (1, high, "more"))
         halves = (
             Segment(a, b, (f"a miss counts for {x} than stated",), "grid", "muted")
             for a, b, x in sides
         )
-        return SliderScale(low, high, tuple(halves), (), (), "as stated")
+        return SliderScale(low, high, tuple(halves), (), pins, "as stated")
     if decision.choice.second_test:
         return SliderScale(low, high, (), (), pins)
     if sweep is None:

@@ -19,6 +19,7 @@ from cutline.core.decision.choice import (
     PinnedChoice,
     Stakeholder,
 )
+from cutline.core.decision.decision import Decision, decide
 from cutline.core.decision.elicitation import preference_of_costs
 from cutline.core.decision.rules.catalogue import FIXED, parse_rule
 from cutline.core.errors import CutlineError
@@ -72,6 +73,10 @@ class Request:
             if name.casefold() == self.details.current_practice.strip().casefold():
                 return replace(choice, current_practice=name)
         return choice
+
+    def decided(self, decision: Decision) -> Decision:
+        choice = self.applied_to(decision.choice, decision.analysis.cohort)
+        return decision if choice == decision.choice else decide(decision.analysis, choice)
 
 
 def read_details(path: Path) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from cutline.core.decision.decision import Decision
 from cutline.core.decision.results.by_group import group_gain
 from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.records.details import Conclusion
-from cutline.core.records.privacy.pictures import Picture, picture_of
+from cutline.core.records.privacy.pictures import Picture, people_drawn, picture_of
 from cutline.core.records.privacy.pooling import is_pooled
 from cutline.core.records.record import Exhibits
 from cutline.core.report.alerts.burden_plot import BURDEN
@@ -190,8 +190,7 @@ def _costs(decision: Decision) -> str:
 
 def _figures(decision: Decision) -> dict[str, Picture]:
     usual = frozenset[str]()
-    cohort = decision.analysis.cohort
-    size = round(cohort.people if cohort.has_repeats else decision.analysis.reported.totals.n)
+    cohort, size = decision.analysis.cohort, people_drawn(decision)
     shown = [each for each in plots.PLOTS if each is not plots.DECISION or decision.comparison]
     if decision.analysis.candidates and decision.comparison:
         shown.append(candidate_plot.CANDIDATES)

@@ -176,7 +176,7 @@ def plain_report(decision: Decision, *, everything: bool = True) -> str:
         parts.append(plain_table(sites))
     if everything:
         tables = all_tables(decision)
-        if decision.comparison is None:
+        if not decision.cutoffs:
             tables.pop("stakeholders", None)
         keys = (*policy_tables(decision), *(x for x in tables if x.startswith("round_")))
         parts += [

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from cutline.core.decision.choice import Criterion, Stakeholder
+from cutline.core.decision.comparing.views import taking_up
 from cutline.core.errors import CutlineError
 from cutline.core.interaction import shapes
 from cutline.core.policy.preference import Preference
@@ -97,7 +98,17 @@ class AgreementPage(Page):
         adding = button("Add", self._add_stakeholder, name="add_stakeholder")
         says = label("says a miss is")
         form = row((self._who, 1), says, self._ratio, self._against, (self._comment, 1), adding)
-        return _Part("views", "Does it matter that people disagree?", self._views_table, form)
+        asking = row(
+            label("Or ask them:", "muted"),
+            button("Share a page…", self.requests.command("share"), "link", "share_page"),
+            button("Open their answers…", self.requests.command("answers"), "link", "open_answers"),
+            button(
+                "Paste an answer", self.requests.command("paste_answer"), "link", "paste_answer"
+            ),
+            None,
+        )
+        question = "Does it matter that people disagree?"
+        return _Part("views", question, self._views_table, form, asking)
 
     def _range_part(self) -> _Part:
         clear = partial(self._set_range, None)
@@ -180,7 +191,10 @@ class AgreementPage(Page):
         self._range.show_texts(_RANGE * (not plausible), joined(verdict, between) * bool(plausible))
 
     def _range_of_views(self) -> tuple[Preference, Preference] | None:
-        views = sorted({each.preference for each in self.decision.choice.stakeholders})
+        choice = self.decision.choice
+        views = sorted(
+            {x for each in choice.stakeholders if (x := each.preference_at(choice.selected))}
+        )
         return (views[0], views[-1]) if len(views) > 1 else None
 
     def _take_range_of_views(self) -> None:
@@ -213,12 +227,9 @@ class AgreementPage(Page):
 
     def _adopt_stakeholder(self, index: str) -> None:
         """With the cut-off that its row shows."""
-        choice = self.decision.choice
-        view = choice.stakeholders[int(index)]
+        view = self.decision.choice.stakeholders[int(index)]
         try:
-            if self.decision.cutoff.definition.basis != "preference" and not choice.pathway:
-                choice = choice.with_step(rule=None, thresholds=(), rivals=())
-            self.requests.chosen.emit(choice.preferring(view.preference))
+            self.requests.chosen.emit(taking_up(self.decision, view))
         except CutlineError as error:
             self.refuse(error)
 

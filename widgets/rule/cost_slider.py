@@ -4,7 +4,7 @@ import math
 
 from PySide6 import QtGui
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QSizePolicy, QSlider, QToolTip
 
 from cutline.core.decision.choice import Choice
@@ -19,6 +19,7 @@ from cutline.core.interaction.slider import (
     slider_range,
     slider_scale,
     step_knobs,
+    view_pins,
     with_knob,
 )
 from cutline.core.policy.preference import Preference
@@ -76,7 +77,7 @@ class CostSlider(QSlider):
         drawn_from = (
             ends,
             sweep,
-            choice.stakeholders,
+            view_pins(decision),
             words_of(decision),
             step.plausible,
             start,
@@ -254,11 +255,7 @@ class CostSlider(QSlider):
             for x in (span.left(), span.right()):
                 painter.fillRect(QRectF(x - 1, 1.0 * line, 2, 1.1 * line), colour("accent"))
         for ratio, names in scale.pins:
-            tip = self.position_of(ratio) - QPointF(0, 0.15 * line)
-            painter.setPen(QPen(colour("card"), 1))
-            painter.setBrush(colour("ink"))
-            wings = [tip + QPointF(side * 0.3 * line, -0.52 * line) for side in (-1, 1)]
-            painter.drawPolygon(QPolygonF([tip, *wings]))
+            painting.draw_pin(painter, tip := self.position_of(ratio) - QPointF(0, 0.15 * line))
             caption(names, tip.x(), "ink")
         if not (self._decision.choice.step.is_chosen or self._decision.choice.steps[1:]):
             caption("drag to start", self.position_of(self._knob_ratio).x(), "accent")

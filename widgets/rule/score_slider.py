@@ -20,6 +20,7 @@ from cutline.widgets.theme import colour, line_height
 
 STEPS = 100
 """Of the slider's integer value, which screen readers use."""
+LONGEST_NAMES = 24
 
 
 class ScoreSlider(QSlider):
@@ -34,6 +35,7 @@ class ScoreSlider(QSlider):
         self.scale = ScoreScale(0, 1, is_risk=True)
         self.stretches: tuple[Stretch, ...] = ()
         self._knobs: list[Knob] = []
+        self.pins: tuple[tuple[float, str], ...] = ()
         self.setRange(0, STEPS)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -49,6 +51,7 @@ class ScoreSlider(QSlider):
         if not self._dragging:
             self.scale = score_axis.scale_of(decision)
         self.stretches, self._knobs = (), score_axis.knobs(decision)
+        self.pins = score_axis.view_pins(decision)
         if decision.choice.step.is_chosen:
             self.stretches = (score_axis.meeting_target if target else score_axis.sides)(decision)
         with QSignalBlocker(self):
@@ -124,6 +127,8 @@ class ScoreSlider(QSlider):
                 for x in self._knobs
             ]
             painting.draw_knobs(painter, shown, self.width(), has_focus=self.hasFocus())
+            for threshold, _ in self.pins:
+                painting.draw_pin(painter, self.position_of(threshold) - QPointF(0, 1))
 
     def _between(self, low: float, high: float) -> QRectF:
         half = round(0.58 * line_height())
@@ -167,6 +172,11 @@ class ScoreSlider(QSlider):
             taken.append(under(today, text))
             painter.fillRect(mark.adjusted(-1, -2, 1, 3), colour("ink"))
             small.draw(painter, taken[0], text, "ink", CENTRE)
+        for threshold, names in self.pins:
+            box = under(threshold, names[:LONGEST_NAMES])
+            if not any(map(box.intersects, taken)):
+                taken.append(box)
+                small.draw(painter, box, names, "ink", CENTRE)
         for threshold, text in self.scale.ticks(self.width() // (7 * line)):
             if not any(map((box := under(threshold, text)).intersects, taken)):
                 taken.append(box)

@@ -12,7 +12,7 @@ from cutline.core.decision.handles import selected_handle
 from cutline.core.interaction.gestures import fixed_at
 from cutline.core.interaction.ways import without_costs
 from cutline.core.policy.preference import Preference
-from cutline.core.report.costing.sentences import cost_text
+from cutline.core.report.costing.sentences import scale_frame
 from cutline.core.report.text import numbers, sentences, setting
 from cutline.core.report.text.people import words_of
 from cutline.widgets.controls.basic import button, named, row
@@ -127,11 +127,10 @@ class RowCostsSentence(Sentence):
         self.setLayout(row(self._before, self.field, self._after, change, None, gap=6))
 
     def show_decision(self, decision: Decision) -> None:
-        self._decision, costs, words = decision, decision.choice.row_costs, words_of(decision)
+        self._decision, costs = decision, decision.choice.row_costs
         assert costs is not None
-        self._before.set_text(words("A missed {case} costs"))
-        fn, fp = (cost_text(each, costs) for each in (costs.fn, costs.fp))
-        self._after.set_text(words("times {fn}, and {a_alarm} {fp}", fn=fn, fp=fp))
+        for part, text in zip((self._before, self._after), scale_frame(decision), strict=True):
+            part.set_text(text)
         self.field.show_value(numbers.in_full(costs.miss_scale))
 
     def _type(self, scale: Fraction) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
-from cutline.core.decision.decision import decide
+from cutline.core.decision.decision import Decision, decide
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import analyse
 from cutline.core.options.spelling import in_window
@@ -29,14 +29,24 @@ Maker = Callable[[Progress], Record]
 """Builds or loads a record. It is called in a background job."""
 
 
-def record_maker(session: RecordSession, writing: Writing, *, draft: bool) -> Maker:
-    """For the decision as it stands now. An analysis still under way is finished first."""
+def finished_decision(session: RecordSession) -> Callable[[Progress], Decision]:
+    """The decision as it stands now, for a job. An analysis still under way is finished first."""
     shown, is_complete = session.workspace.shown, session.workspace.is_complete
 
+    def finished(progress: Progress) -> Decision:
+        if is_complete:
+            return shown
+        analysis = analyse(shown.analysis.cohort, shown.choice.settings, progress, shown.analysis)
+        return decide(analysis, shown.choice)
+
+    return finished
+
+
+def record_maker(session: RecordSession, writing: Writing, *, draft: bool) -> Maker:
+    finished = finished_decision(session)
+
     def make(progress: Progress) -> Record:
-        decision, cohort, choice = shown, shown.analysis.cohort, shown.choice
-        if not is_complete:
-            decision = decide(analyse(cohort, choice.settings, progress, shown.analysis), choice)
+        decision = finished(progress)
         progress("Making the record", None)
         return writing.record(decision, draft=draft)
 

@@ -1,4 +1,4 @@
-"""The cut-offs that were not chosen: other rules, pinned choices and other people's preferences."""
+"""The cut-offs that were not chosen: other rules, pinned choices and other preferences."""
 
 import math
 from collections.abc import Iterable
@@ -152,10 +152,6 @@ def for_preference(decision: Decision, preference: Preference) -> Alternative | 
     except CutlineError as error:
         return Unavailable(rule, error.cause)
     return _found(decision, step, rule)
-
-
-def for_stakeholders(decision: Decision) -> tuple[Alternative | Unavailable, ...]:
-    return tuple(for_preference(decision, x.preference) for x in decision.choice.stakeholders)
 
 
 def for_pinned(decision: Decision) -> tuple[Alternative | Unavailable, ...]:

@@ -40,7 +40,7 @@ def opening(text: str, most: int) -> str:
     return text.strip() if len(lines) <= most else f"{joined(*lines[:most])} …"
 
 
-def _stopped(text: str) -> str:
+def stopped(text: str) -> str:
     text = text.strip()
     return text if not text or text.endswith((".", "!", "?", "…")) else f"{text}."
 
@@ -69,9 +69,7 @@ def practice_in_words(record: Record) -> str:
         and not (chosen or record.choice.current_rule)
         and record.choice.current_cutoff is None
     )
-    return (
-        f"{_stopped(written)} The figures take that to be “{counted}”." if is_assumed else written
-    )
+    return f"{stopped(written)} The figures take that to be “{counted}”." if is_assumed else written
 
 
 def subtitle(record: Record) -> str:
@@ -79,7 +77,7 @@ def subtitle(record: Record) -> str:
     given = {"For whom": record.population, "Today": practice_in_words(record)}
     missing = "not stated" if said(record, "decision") else ""
     texts = {title: opening(text, 2) or missing for title, text in given.items()}
-    return "\n".join(f"{title}: {_stopped(text)}" for title, text in texts.items() if text)
+    return "\n".join(f"{title}: {stopped(text)}" for title, text in texts.items() if text)
 
 
 def _verdict(record: Record) -> blocks.Verdict:
@@ -143,7 +141,7 @@ def _alternatives(record: Record) -> Iterator[Block]:
         yield blocks.Grid(replace(grid.table, rows=tuple(rows)), titled=False, numeric=True)
     yield Paragraph(said(record, "against_practice", "group_gain", "equal"))
     if others := opening(record.alternatives, 2):
-        yield Paragraph(f"{title_of('alternatives')}: {_stopped(others)}")
+        yield Paragraph(f"{title_of('alternatives')}: {stopped(others)}")
 
 
 def _next_study(record: Record) -> Iterator[Block]:
@@ -193,10 +191,10 @@ def signatures(record: Record) -> blocks.Signatures:
 def _sign_off(record: Record) -> Iterator[Block]:
     def stated(name: str) -> str:
         text = opening(getattr(record, name), 2)
-        return text and f"{title_of(name)}: {_stopped(text)}"
+        return text and f"{title_of(name)}: {stopped(text)}"
 
     date, trigger = opening(record.review_date, 2), opening(said(record, "review_if"), 3)
-    date = date and f"To be reviewed: {_stopped(date)}"
+    date = date and f"To be reviewed: {stopped(date)}"
     template = "Review it sooner if the rule {}." if date else "Review it if the rule {}."
     replaces = record.replaces and f"It replaces decision record {record.replaces}."
     yield Heading("Review and sign-off")

@@ -93,6 +93,15 @@ class Option(Stored):
     whole: WholeRule | None = None
 
 
+class Stakeholder(Stored):
+    name: str
+    preference: v1.Preference | None = None
+    comment: str = ""
+    whole: WholeRule | None = None
+    score: str = ""
+    before: v1.Preference | None = None
+
+
 class Choice(_Assumptions):
     steps: tuple[Step, ...] = Field(min_length=1)
     actions: tuple[str, ...] = ("not flagged", "flagged")
@@ -107,7 +116,7 @@ class Choice(_Assumptions):
     settings: Settings = Field(default_factory=Settings)
     nouns: v1.Nouns = Field(default_factory=v1.Nouns)
     analyst: bool = False
-    stakeholders: tuple[v1.Stakeholder, ...] = ()
+    stakeholders: tuple[Stakeholder, ...] = ()
     pinned: tuple[Option, ...] = ()
     criteria: tuple[v1.Criterion, ...] = ()
 

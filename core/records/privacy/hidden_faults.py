@@ -14,20 +14,27 @@ WORSE = Caveat("hidden-group", "The rule works less well in a small group", _WHY
 _ABOUT_GROUPS = {"group-gap", "group-harm", "site-harm"}
 
 
-def with_hidden_faults(exhibits: Exhibits, whole: Decision, pooled: Decision) -> Exhibits:
-    if whole is pooled:
-        return exhibits
+def _unmet(whole: Decision, pooled: Decision) -> set[str]:
+    """The places of the criteria that only the pooling keeps from failing."""
     pairs = enumerate(zip(whole.findings, pooled.findings, strict=True))
-    unmet = {str(at) for at, (real, shown) in pairs if real.status == "not met" != shown.status}
-    if unmet:
-        tables = exhibits.tables | {"criteria": _as_not_met(exhibits.tables["criteria"], unmet)}
-        return exhibits.model_copy(
-            update={"warnings": (UNMET, *exhibits.warnings), "tables": tables}
-        )
+    return {str(at) for at, (real, shown) in pairs if real.status == "not met" != shown.status}
+
+
+def hidden_fault(whole: Decision, pooled: Decision) -> tuple[Caveat, ...]:
+    """A warning if the pooling hides one, and otherwise none."""
+    if whole is pooled:
+        return ()
+    if _unmet(whole, pooled):
+        return (UNMET,)
     real, shown = ({each.code for each in caveats(x)} & _ABOUT_GROUPS for x in (whole, pooled))
-    if real - shown:
-        return exhibits.model_copy(update={"warnings": (WORSE, *exhibits.warnings)})
-    return exhibits
+    return (WORSE,) * bool(real - shown)
+
+
+def with_hidden_faults(exhibits: Exhibits, whole: Decision, pooled: Decision) -> Exhibits:
+    fault, tables = hidden_fault(whole, pooled), exhibits.tables
+    if UNMET in fault:
+        tables = tables | {"criteria": _as_not_met(tables["criteria"], _unmet(whole, pooled))}
+    return exhibits.model_copy(update={"warnings": (*fault, *exhibits.warnings), "tables": tables})
 
 
 def _as_not_met(criteria: Table, keys: set[str]) -> Table:

@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from cutline.core.arrays import Floats
+from cutline.core.decision.decision import Decision
 from cutline.core.records.format.v1 import Series
 from cutline.core.report.figures.figure import (
     Axis,
@@ -60,6 +61,12 @@ class Picture(BaseModel):
                 dots.append(Dots(x, y, each.colour, each.label, *ends))
         layers = tuple(lines), tuple(bands), tuple(bars), tuple(dots)
         return Figure(self.title, self.note, self.x, self.y, *layers, self.legend)
+
+
+def people_drawn(decision: Decision) -> int:
+    """The number of people whom a plot of the scores is of."""
+    cohort = decision.analysis.cohort
+    return round(cohort.people if cohort.has_repeats else decision.analysis.reported.totals.n)
 
 
 def picture_of(figure: Figure, marks: Marks, reading: str, people: int | None) -> Picture:

@@ -25,7 +25,8 @@ def publishable(decision: Decision) -> Decision:
     return replace(decision, analysis=analysis, hides_groups=hides)
 
 
-def _people(rows: Cohort, codes: Integers) -> Floats:
+def people_by_code(rows: Cohort, codes: Integers) -> Floats:
+    """The different people among the rows with each code."""
     if rows.person is not None and rows.has_repeats:
         return Members.of(rows.person, codes).sizes()
     sizes = np.bincount(codes, rows.weight).astype(float)
@@ -45,7 +46,7 @@ def _has_small_group(decision: Decision) -> bool:
         columns.append(
             sum((at * each for at, each in enumerate(members, 1)), np.zeros(values.size, int))
         )
-        if any(0 < size < SMALLEST for size in _people(rows, columns[-1])):
+        if any(0 < size < SMALLEST for size in people_by_code(rows, columns[-1])):
             return True
     if not columns:
         return False
@@ -64,7 +65,7 @@ def _crossed(rows: Cohort, columns: Sequence[Integers]) -> CrossTable:
     if rows.person is not None and rows.has_repeats:
         members = Members.of(rows.person, cells)
     codes = [each[firsts].astype(np.int64) for each in columns]
-    return CrossTable(codes, _people(rows, cells), members)
+    return CrossTable(codes, people_by_code(rows, cells), members)
 
 
 def _merged(codes: Integers, hidden: list[int]) -> Integers:
@@ -81,7 +82,7 @@ def _hidden(counted: Sample) -> list[list[int]]:
         in_any = None
         if rows.person is not None and rows.has_repeats:
             in_any = Members.of(rows.person, factor.codes).in_any
-        return partial(too_small, _people(rows, factor.codes), factor.names, in_any)
+        return partial(too_small, people_by_code(rows, factor.codes), factor.names, in_any)
 
     pools = [pool_of(each) for each in rows.factors]
     hidden = [pool(()) for pool in pools]

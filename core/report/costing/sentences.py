@@ -146,3 +146,11 @@ def missing_costs(decision: Decision) -> Iterator[Caveat]:
             "import",
             "Fill them in, or decide what is done without one.",
         )
+
+
+def scale_frame(decision: Decision) -> tuple[str, str]:
+    """The words before the scale of a miss's cost, and after it."""
+    costs, words = decision.choice.row_costs, words_of(decision)
+    assert costs is not None
+    fn, fp = (cost_text(each, costs) for each in (costs.fn, costs.fp))
+    return words("A missed {case} costs"), words("times {fn}, and {a_alarm} {fp}", fn=fn, fp=fp)

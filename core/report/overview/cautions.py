@@ -15,7 +15,7 @@ from cutline.core.report.text.people import words_of
 from cutline.core.report.text.targets import bound_phrase, in_100
 from cutline.core.report.text.words import DEFAULT_POLICIES, listed
 from cutline.core.report.warnings.alerts import limits_of_a_study
-from cutline.core.report.warnings.checks import caveats
+from cutline.core.report.warnings.checks import caveats, step_caveats
 
 COMMON = 0.25
 """A prevalence from which a study's people were probably selected."""
@@ -41,6 +41,13 @@ def cautions(decision: Decision) -> tuple[Caveat, ...]:
     )
     others = (*_no_better_than_today(decision), *_close_call(decision), *_prevalence(decision))
     return (*first, *caveats(decision), *others, *limits_of_a_study(decision))
+
+
+def step_cautions(decision: Decision) -> tuple[Caveat, ...]:
+    """Those of the selected step that hold wherever the other cut-offs are."""
+    of_study = *_prevalence(decision), *limits_of_a_study(decision)
+    criteria = () if decision.choice.selected else _unmet_criteria(decision)
+    return *criteria, *step_caveats(decision), *of_study
 
 
 def _unmet_criteria(decision: Decision) -> Iterator[Caveat]:

@@ -247,3 +247,26 @@ def exact_rule(decision: Decision) -> str:
     return "; ".join(
         [*(f"when {holds}: {action}" for holds, action in branches), f"otherwise: {otherwise}"]
     )
+
+
+def condition_for(decision: Decision, action: int) -> str:
+    """Who gets an action, for its card. Those who get a stronger one go without saying."""
+    if decision.choice.row_costs:
+        own = words_of(decision)("if the risk reaches the {person}'s own cut-off")
+        return own if action else "everyone else"
+    if decision.found:
+        pathway = decision.found.pathway
+        pairs = enumerate(zip(pathway.conditions, pathway.branches, strict=True), 1)
+        lines = [
+            f"{place}. " * (len(pathway.branches) > 1) + f"if {in_words(decision.analysis, x)}"
+            for place, (x, when) in pairs
+            if when.action == action
+        ]
+        return "\n".join([*lines, *["everyone else"] * (action == pathway.otherwise)])
+    if not action:
+        return "everyone else"
+    holds = step_condition(decision, action - 1)
+    if holds in ("", "anything"):
+        return "everyone" if holds else "no one"
+    start = "if" if action == len(decision.steps) else "otherwise, if"
+    return f"{start} {score_name(decision)} is {holds}"

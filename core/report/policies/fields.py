@@ -104,4 +104,4 @@ def around_number(decision: Decision, place: Place) -> tuple[str, str]:
     before, after = printer.condition(place.comparison_with(None)).split(_BOX)
     plain = as_cutoff(place.comparison)
     unit = column_units(decision.analysis, plain[0]).unit if plain else ""
-    return f"In the pathway:  {before.strip()}", f"{unit}{after}".strip()
+    return before.strip(), f"{unit}{after}".strip()

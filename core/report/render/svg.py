@@ -4,6 +4,7 @@
 import io
 import logging
 import threading
+from dataclasses import dataclass
 from html import escape
 from typing import Any
 
@@ -86,6 +87,23 @@ def _page(figure: Figure, marks: Marks, usual: int) -> matplotlib.figure.Figure:
     ax.yaxis.set_label_coords((LINE - LEFT) / ax.bbox.width, 0.5)
     draw(ax, figure, marks)
     return page
+
+
+@dataclass(frozen=True)
+class Area:
+    """In shares of a picture's width and height, from its top left corner."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+def plot_area(figure: Figure) -> Area:
+    """Where `as_svg` draws the plot itself."""
+    with _ONE_AT_A_TIME, matplotlib.rc_context(STYLE):
+        box = _page(figure, Marks(), HEIGHT).axes[0].get_position()
+    return Area(box.x0, 1 - box.y1, box.width, box.height)
 
 
 def as_svg(figure: Figure, marks: Marks, fonts: tuple[str, ...], *, flat: bool = False) -> str:

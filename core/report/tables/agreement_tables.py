@@ -1,10 +1,14 @@
 """People's views and the options set aside, each with the cut-off that it leads to."""
 
-from cutline.core.decision.choice import PinnedChoice, fixed_cutoffs
+from dataclasses import replace
+
+from cutline.core.decision.choice import PinnedChoice, Stakeholder, fixed_cutoffs
 from cutline.core.decision.comparing import alternatives
 from cutline.core.decision.comparing.alternatives import Alternative, Unavailable
+from cutline.core.decision.comparing.views import decision_under, for_stakeholder
 from cutline.core.decision.decision import Decision
-from cutline.core.report.policies.conditions import rule_in_brief
+from cutline.core.decision.rules.catalogue import FIXED
+from cutline.core.report.policies.conditions import rule_in_brief, rule_lines
 from cutline.core.report.tables.cutoff_tables import cutoff_cell
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers, sentences
@@ -53,14 +57,51 @@ def _table(decision: Decision, title: str, first: str, named: list[Named]) -> Ta
     return Table(title, columns, rows, words("Counts are {per}.") * bool(rows), stacked=True)
 
 
+def _view_in_brief(decision: Decision, view: Stakeholder) -> str:
+    """As in "9×", or for several steps "19×; sensitivity at least 95%"."""
+    if view.preference is not None:
+        return f"{numbers.ratio(view.preference.ratio)}×"
+    other = decision_under(decision, view)
+    if not isinstance(other, Decision):
+        return "a rule of their own"
+    choice = other.choice
+    if choice.row_costs:
+        return f"misses at {numbers.in_full(choice.row_costs.miss_scale)}× their cost"
+    if choice.second_test:
+        return f"{numbers.ratio(choice.second_test.preference.ratio)}×"
+    if other.found and not (choice.pathway and choice.pathway.unknowns):
+        return " ".join(rule_lines(other)[:-1])
+
+    def of_step(step: Decision) -> str:
+        if step.cutoff.definition.basis == "preference":
+            return f"{numbers.ratio(step.ratio)}×"
+        if step.cutoff.rule == FIXED:
+            return sentences.cutoff_text(other.analysis.primary.units, step.cutoff)
+        return sentences.rule_title(step.cutoff.rule)
+
+    return " and ".join(
+        of_step(each) for each in other.each_step if not other.found or each.cutoff.rule != FIXED
+    )
+
+
+def _who(decision: Decision, view: Stakeholder) -> Cell:
+    before = view.before and f"(Before seeing any result: {numbers.ratio(view.before.ratio)}×.)"
+    return Cell(
+        f"{view.name}: {_view_in_brief(decision, view)}", joined(view.comment, before or "")
+    )
+
+
 def stakeholders_table(decision: Decision) -> Table:
     """A row's key is the stakeholder's index."""
-    views = zip(decision.choice.stakeholders, alternatives.for_stakeholders(decision), strict=True)
-    named = [
-        (Cell(f"{who.name}: {numbers.ratio(who.preference.ratio)}×", who.comment), each)
-        for who, each in views
-    ]
-    return _table(decision, "People's views", "Who, and their cost ratio", named)
+    views = decision.choice.stakeholders
+    named = [(_who(decision, x), for_stakeholder(decision, x)) for x in views]
+    what = "choice" if any(each.whole for each in views) else "cost ratio"
+    table = _table(decision, "People's views", f"Who, and their {what}", named)
+    if len(decision.steps) == 1 or not views:
+        return table
+    action = decision.choice.actions[decision.choice.selected + 1]
+    step = f"They are for the cut-off that leads to “{action}”."
+    return replace(table, note=joined(table.note, step))
 
 
 def _how_set(decision: Decision, pinned: PinnedChoice, found: Alternative | Unavailable) -> str:

@@ -2,13 +2,16 @@
 
 import math
 
-from cutline.core.decision.comparing.alternatives import Alternative, for_preference
+from cutline.core.decision.comparing.alternatives import Alternative, Unavailable, for_preference
+from cutline.core.decision.comparing.views import disputed, for_stakeholders
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.elicitation import Span
 from cutline.core.policy.preference import LIMIT, Preference
 from cutline.core.report.text import numbers
-from cutline.core.report.text.people import difference_in_people, whole_people, words_of
+from cutline.core.report.text.people import cell_texts, difference_in_people, whole_people, words_of
 from cutline.core.report.text.words import joined
 
+Ends = list[Alternative | Unavailable]
 # By how many people the two cut-offs treat differently.
 _BETWEEN = {
     "none": "{views} lead to the same decision for everyone.",
@@ -18,41 +21,77 @@ _BETWEEN = {
 }
 
 
-def _between(decision: Decision, low: Preference, high: Preference, views: str, higher: str) -> str:
-    """Empty if either preference gives no cut-off, or no counts."""
-    ends = for_preference(decision, low), for_preference(decision, high)
+def _between(decision: Decision, ends: Ends, views: str, higher: str) -> str:
+    """From the end that flags fewer. Empty if either gives no cut-off, or no counts."""
     shares = [each.point.shares for each in ends if isinstance(each, Alternative)]
     if len(shares) < 2 or any(math.isnan(each.tp + each.fp) for each in shares):
         return ""
-    words, volume = words_of(decision), decision.choice.volume
+    words = words_of(decision)
     fewer, more = (whole_people(each, words.base) for each in shares)
     change = difference_in_people(shares[1], shares[0], words)
-    disputed = abs(more.tp - fewer.tp) + abs(more.fp - fewer.fp)
+    differing = abs(more.tp - fewer.tp) + abs(more.fp - fewer.fp)
     told = words(
         _BETWEEN[change.size],
         views=views,
         higher=higher,
-        disputed=words.counted(disputed, "person"),
+        disputed=words.counted(differing, "person"),
         base=words.base,
         change=change,
     )
-    yearly = float(f"{disputed / words.base * (volume or 0):.2g}")
-    if yearly < 1:
-        return told
-    return joined(told, f"They differ on about {words.counted(round(yearly), 'person')} a year.")
+    return joined(told, _yearly(decision, differing / words.base))
+
+
+def _yearly(decision: Decision, share: float) -> str:
+    yearly = float(f"{share * (decision.choice.volume or 0):.2g}")
+    counted = words_of(decision).counted(round(yearly), "person")
+    return f"They differ on about {counted} a year." * (yearly >= 1)
+
+
+def _between_ratios(decision: Decision, span: Span, views: str, higher: str) -> str:
+    return _between(decision, [for_preference(decision, each) for each in span], views, higher)
+
+
+def _between_rules(decision: Decision) -> str:
+    """For views that need not be in any order: the people on whom they are not all agreed."""
+    if (shares := disputed(decision)) is None:
+        return ""
+    words, share = words_of(decision), float(shares.flagged)
+    if not (people := round(share * words.base)):
+        return words(_BETWEEN["slight" if share else "none"], views="The views")
+    told = "The views lead to a different decision for {people} in every {base:,}"
+    cases = "" if math.isnan(shares.tp) else cell_texts(shares, words.base)["tp"]
+    told += ", including {cases_among} with {condition}." if cases else "."
+    return joined(
+        words(
+            told,
+            people=words.counted(people, "person"),
+            base=words.base,
+            cases_among={"0": "none", "<1": "fewer than 1"}.get(cases, cases),
+        ),
+        "They agree about everyone else.",
+        _yearly(decision, share),
+    )
 
 
 def disagreement(decision: Decision) -> str:
-    """Between the stakeholders with the lowest and the highest cost ratio. Empty with under two."""
-    views = sorted(decision.choice.stakeholders, key=lambda each: each.preference)
-    if len(views) < 2:
+    """Between the stakeholders who would flag the fewest and the most. Empty with under two."""
+    views = decision.choice.stakeholders
+    rules = [each.whole for each in views if each.whole]
+    if any(x.steps[1:] or x.by or x.pathway for x in rules):
+        return _between_rules(decision)
+    found = sorted(
+        (float(each.point.shares.flagged), view.preference or Preference.of_ratio(1), at, each)
+        for at, (view, each) in enumerate(zip(views, for_stakeholders(decision), strict=True))
+        if isinstance(each, Alternative)
+    )
+    if len(found) < 2:
         return ""
-    low, high = views[0], views[-1]
+    low, high = views[found[0][2]], views[found[-1][2]]
     template = "The views of “{}” and “{}”"
-    if len(views) > 2:
+    if len(found) > 2:
         template = "The views that are furthest apart, those of “{}” and “{}”,"
     named = template.format(low.name, high.name)
-    return _between(decision, low.preference, high.preference, named, f"“{high.name}”")
+    return _between(decision, [found[0][3], found[-1][3]], named, f"“{high.name}”")
 
 
 def over_range(decision: Decision) -> str:
@@ -60,7 +99,7 @@ def over_range(decision: Decision) -> str:
     span = decision.choice.step.plausible
     if span is None or decision.cutoff.definition.basis != "preference":
         return ""
-    return _between(decision, *span, "The two ends", "those at the higher end")
+    return _between_ratios(decision, span, "The two ends", "those at the higher end")
 
 
 def if_doubled(decision: Decision) -> str:
@@ -71,4 +110,4 @@ def if_doubled(decision: Decision) -> str:
     double = Preference(2 * stated.ratio)
     ours, theirs = numbers.ratio(stated.ratio), numbers.ratio(double.ratio)
     views = f"For example, your ratio of {ours} and a colleague's of {theirs}"
-    return _between(decision, stated, double, views, "your colleague")
+    return _between_ratios(decision, (stated, double), views, "your colleague")

@@ -71,7 +71,7 @@ def consequences(question: Question, words: Words) -> str:
     return f"Yes means {cases} found and {alarms}. No means {cases} missed."
 
 
-def series_outcome(series: Series, words: Words) -> str:
+def series_outcome(series: Series, words: Words, *, has_other_ways: bool = True) -> str:
     """What a finished series showed."""
     yes, no = series.lowest_yes, series.highest_no
     if series.conflict is not None:
@@ -83,7 +83,7 @@ def series_outcome(series: Series, words: Words) -> str:
             reply="yes" if yes else "no",
             risk=frequency(yes or no or Fraction()),
         )
-        return joined(limit, "If you would go further still, try another way.")
+        return joined(limit, "If you would go further still, try another way." * has_other_ways)
     if unsure := [question.risk for question, reply in series.replies if reply == "unsure"]:
         return f"You could go either way at a risk of {frequency(unsure[0])}."
     assert yes is not None

@@ -42,7 +42,7 @@ def target_chance(decision: Decision, target: RuleChoice | None) -> tuple[str, .
     return words_of(decision)("{likely} in new {people}", likely=likely), likely
 
 
-def cutoff_frame(decision: Decision) -> tuple[str, str]:
+def cutoff_frame(decision: Decision, in_pathway: str = "In the pathway: ") -> tuple[str, str]:
     """The words before the selected number's box and after it."""
     words, units, handle = (
         words_of(decision),
@@ -52,7 +52,8 @@ def cutoff_frame(decision: Decision) -> tuple[str, str]:
     if handle is None:
         return "This pathway has no number to move.", ""
     if handle.place is not None:
-        return around_number(decision, handle.place)
+        before, after = around_number(decision, handle.place)
+        return f"{in_pathway} {before}", after
     start = "{Verb} when" if not handle.group else "For “{group}”, {verb} when"
     before = words(start + (" the risk is" if units.is_risk else " {model} is"), group=handle.group)
     side = "or less" if units.lower_is_positive and not units.is_risk else "or more"

@@ -12,6 +12,7 @@ from cutline.core.data.estimate import TIE, Estimate
 from cutline.core.decision.comparing.alternatives import chosen
 from cutline.core.decision.comparing.equivalent import fitted_matches
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.results.targets import step_targets
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.report.costing.sentences import missing_costs, no_cheaper
@@ -342,3 +343,10 @@ def _merged(decision: Decision, by_step: list[list[Caveat]]) -> Iterator[Caveat]
             elif key not in given:
                 given.add(key)
                 yield caveat
+
+
+def step_caveats(decision: Decision) -> tuple[Caveat, ...]:
+    """Those of the selected step that hold wherever the other cut-offs are."""
+    of_whole_rule = policies.unused_actions, policies.unsure_targets
+    found = (x for check in CHECKS if check not in of_whole_rule for x in check(decision))
+    return *policies.doubt_about(decision, list(step_targets(decision))), *found

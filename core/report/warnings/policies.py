@@ -14,7 +14,7 @@ from cutline.core.decision.pathways.checks import limits_in_arithmetic
 from cutline.core.decision.results.actions import action_results
 from cutline.core.decision.results.by_group import group_gain
 from cutline.core.decision.results.simpler import single_tests, testing_strategies
-from cutline.core.decision.results.targets import every_target
+from cutline.core.decision.results.targets import TargetResult, every_target
 from cutline.core.decision.rules.order_statistics import breach_in
 from cutline.core.evidence.subsets import groups_of
 from cutline.core.policy.pathway import Pathway
@@ -50,11 +50,14 @@ def unused_actions(decision: Decision) -> Iterator[Caveat]:
 
 
 def unsure_targets(decision: Decision) -> Iterator[Caveat]:
-    if not targets.has_several(decision):
-        return
-    results, words = every_target(decision), words_of(decision)
+    if targets.has_several(decision):
+        yield from doubt_about(decision, every_target(decision))
+
+
+def doubt_about(decision: Decision, results: list[TargetResult]) -> Iterator[Caveat]:
+    words = words_of(decision)
     breach, message = breach_in(decision.analysis), targets.doubt_about_targets(decision, results)
-    if message or breach:
+    if results and (message or breach):
         which = "targets" if results[1:] else "target"
         ways = joined(*map(targets.way_to_be_sure, decision.each_step))
         yield Caveat(

@@ -1,0 +1,80 @@
+"""Where each stakeholder's view leads, and the people on whom the views differ."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cutline.core.caching import cached
+from cutline.core.decision.choice import Choice, Stakeholder, WholeRule
+from cutline.core.decision.comparing.alternatives import (
+    Alternative,
+    Unavailable,
+    for_preference,
+    of_another,
+)
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.rules.catalogue import FIXED
+from cutline.core.errors import CutlineError
+from cutline.core.evidence.sample import Sample
+from cutline.core.policy.counts import Confusion
+from cutline.core.policy.policy import UNDECIDED, Policy
+
+
+def taking_up(decision: Decision, view: Stakeholder) -> Choice:
+    """The choice with this view's rule. Raises `CutlineError` if it does not apply."""
+    choice = decision.choice
+    if view.whole is None:
+        assert view.preference is not None
+        if decision.cutoff.definition.basis != "preference" and not choice.pathway:
+            choice = choice.with_step(rule=None, thresholds=(), rivals=())
+        return choice.preferring(view.preference)
+    if view.score != decision.analysis.primary.name:
+        raise CutlineError(f"It was given for another score, “{view.score}”.")
+    unfixed = (None,) * (len(decision.analysis.reported.models) - 1)
+    steps = (replace(x, rivals=unfixed) if x.thresholds else x for x in view.whole.steps)
+    return replace(view.whole, steps=tuple(steps)).applied_to(choice)
+
+
+@cached
+def decision_under(decision: Decision, view: Stakeholder) -> Decision | Unavailable:
+    try:
+        return decision.under_rule(WholeRule.of(taking_up(decision, view)))
+    except CutlineError as error:
+        return Unavailable(FIXED, error.cause)
+
+
+def for_stakeholder(decision: Decision, view: Stakeholder) -> Alternative | Unavailable:
+    """At the selected step."""
+    if view.preference is not None:
+        return for_preference(decision, view.preference)
+    other = decision_under(decision, view)
+    return of_another(decision, other) if isinstance(other, Decision) else other
+
+
+def for_stakeholders(decision: Decision) -> tuple[Alternative | Unavailable, ...]:
+    return tuple(for_stakeholder(decision, each) for each in decision.choice.stakeholders)
+
+
+@cached
+def _differing(sample: Sample, policies: frozenset[Policy]) -> Confusion:
+    rows, values = sample.kept_rows
+    first, differs = None, np.zeros(values.size, bool)
+    for policy in policies:
+        given = policy.assign(values)
+        first = given if first is None else np.where(first == UNDECIDED, given, first)
+        differs |= (given != first) & (given != UNDECIDED)
+    return sample.in_population(sample.estimator.count(rows, differs))
+
+
+def disputed(decision: Decision) -> Confusion | None:
+    """As if those were flagged whom the views do not all give the same action.
+
+    None unless two views or more lead to rules with the decision's own number of actions.
+    """
+    others = (decision_under(decision, each) for each in decision.choice.stakeholders)
+    policies = [
+        each.policy(0)
+        for each in others
+        if isinstance(each, Decision) and len(each.steps) == len(decision.steps)
+    ]
+    return _differing(decision.sample, frozenset(policies)) if len(policies) > 1 else None

@@ -1,0 +1,79 @@
+"""Keeping a slider's stops ten people apart, so that no subtraction tells of fewer."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from cutline.core.caching import cached
+from cutline.core.data.estimate import TIE
+from cutline.core.data.small_groups import SMALLEST
+from cutline.core.data.units import EVERYONE, NO_ONE
+from cutline.core.decision.comparing.practice import current_practice
+from cutline.core.decision.decision import Decision
+from cutline.core.evidence.sample import Sample
+from cutline.core.policy.policy import Policy
+from cutline.core.records.privacy.pooling import people_by_code
+
+
+@dataclass(frozen=True, eq=False)
+class Flagged:
+    """The people above one step of a rule."""
+
+    sample: Sample
+    policy: Policy
+
+    @property
+    def size(self) -> float:
+        """As in the file, whatever prevalence was stated."""
+        return float(self.sample.count(self.policy).steps[0].flagged) * self.sample.size
+
+
+def flagged_by(decision: Decision) -> list[Flagged]:
+    """For each step."""
+    policy = decision.policy(0)
+    return [Flagged(decision.sample, policy.step(step)) for step in policy.steps]
+
+
+def fixed_points(decision: Decision) -> list[Flagged]:
+    """Everyone, no one, and today's cut-offs: a page gives their counts too."""
+    found = [Flagged(decision.sample, Policy.of_cutoffs(0, x)) for x in (EVERYONE, NO_ONE)]
+    if rule := decision.choice.current_rule:
+        found += flagged_by(decision.under_rule(rule))
+    elif (today := current_practice(decision.at_step(0))) and today.cutoff:
+        found.append(Flagged(decision.sample, Policy.of_cutoffs(0, today.cutoff.level)))
+    return [each for each in found if not math.isnan(each.size)]
+
+
+@cached
+def _most_for_one(sample: Sample) -> float:
+    """The most that one person adds to a count, by their rows or their sampling weight."""
+    rows = sample.kept_rows[0]
+    if rows.person is not None and rows.has_repeats:
+        return max(float(np.bincount(rows.person, rows.weight).max()), 1)
+    is_counts = rows.weight is None or np.all(rows.weight == np.round(rows.weight))
+    return 1 if is_counts or rows.weight is None else max(float(rows.weight.max()), 1)
+
+
+def people_between(one: Flagged, other: Flagged) -> float:
+    """A lower bound on the people whom they treat differently, which is 0 only if there are none.
+
+    It is under ten also if their counts differ by under ten, or the people that they count do.
+    """
+    most = _most_for_one(one.sample)
+    gap, left_out = abs(one.size - other.size), abs(one.sample.size - other.sample.size)
+    if left_out > TIE:
+        return min(x for x in (gap, left_out) if x > TIE) / most
+    if gap / most >= SMALLEST or (gap > TIE and most == 1):
+        return round(gap / most, 6)
+    rows, values = one.sample.kept_rows
+    differs = one.policy.flagged(values)[0] != other.policy.flagged(values)[0]
+    if not differs.any():
+        return 0
+    return max(min(float(people_by_code(rows, differs.astype(np.int64))[1]), gap), TIE)
+
+
+def is_apart(new: Iterable[Flagged], known: Iterable[Flagged]) -> bool:
+    """Whether each of the new ones is the same as each known one, or ten people from it."""
+    return not any(0 < people_between(x, y) < SMALLEST for y in known for x in new)

@@ -1,0 +1,126 @@
+"""What a shared page says at one stop, in the sentences of the window and the record."""
+
+from dataclasses import dataclass, replace
+
+from cutline.core.data.caveat import Caveat
+from cutline.core.decision.decision import Decision
+from cutline.core.policy.preference import Preference
+from cutline.core.records.privacy.hidden_faults import hidden_fault
+from cutline.core.records.privacy.pooling import publishable
+from cutline.core.report.alerts.sentences import burden
+from cutline.core.report.costing.sentences import against_one_cutoff, scale_frame, total_cost
+from cutline.core.report.overview import effects, trade_offs
+from cutline.core.report.overview.cautions import BOOKKEEPING, cautions, step_cautions
+from cutline.core.report.overview.volume import at_volume
+from cutline.core.report.policies.conditions import condition_for
+from cutline.core.report.policies.reasons import second_test_accuracy
+from cutline.core.report.policies.tables import tests_needed
+from cutline.core.report.sites.sentences import expectation
+from cutline.core.report.text import numbers, sentences, setting
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.words import joined
+from cutline.core.sharing.stops import Slider, Stop
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """What a slider's position stands for."""
+
+    before: str
+    value: str
+    after: str
+    aside: str
+    tick: str
+
+    def __str__(self) -> str:
+        return joined(self.before, self.value, self.after)
+
+
+def _of_costs(decision: Decision, value: Preference) -> Sentence:
+    words, ratio = words_of(decision), numbers.ratio(value.ratio)
+    tick = "equal" if value.ratio == 1 else f"{ratio}×" if value.ratio > 1 else ratio
+    if costs := decision.choice.row_costs:
+        scale, (before, after) = numbers.in_full(costs.miss_scale), scale_frame(decision)
+        return Sentence(before, scale, after, "", f"{scale}×")
+    before, after, _ = sentences.preference_frame(words)
+    if value.ratio < 1:
+        before, after = words("{A_alarm} is"), words("times as bad as missing {a_case}")
+    times = numbers.ratio(max(value.ratio, 1 / value.ratio))
+    if value.ratio == 1:
+        times, after = "just as bad", words("as {a_alarm}")
+    aside = words(
+        "So: {verb} at a true risk of {risk} or more.",
+        risk=sentences.preference_readings(value)[1],
+    )
+    return Sentence(before, times, after, "" if decision.choice.second_test else aside, tick)
+
+
+def sentence_at(slider: Slider, stop: Stop) -> Sentence:
+    decision, value = stop.decision, stop.value
+    if isinstance(value, Preference):
+        return _of_costs(decision, value)
+    if slider.movable.kind == "cutoff":
+        before, after = setting.cutoff_frame(decision, in_pathway="The rule goes by whether")
+        typed = setting.typed_cutoff(decision) or sentences.cutoff_text(
+            decision.analysis.primary.units, decision.cutoff
+        )
+        if after.startswith("%"):
+            typed, after = f"{typed}%", after[1:].strip()
+        return Sentence(before, typed, after, "", typed)
+    first, *others = decision.cutoff.rule.targets
+    before, after = setting.target_frame(decision, first, is_first=True)
+    for each in others:
+        start, end = setting.target_frame(decision, each, is_first=False)
+        after = f"{after}, {start} {numbers.threshold(each.bound or 0, True)[:-1]} {end}"
+    bound = numbers.threshold(value, True)
+    sure = "The cut-off leaves a margin for chance." * decision.cutoff.rule.is_sure
+    return Sentence(before, bound[:-1], after, sure, bound)
+
+
+def _results(decision: Decision) -> dict[str, str]:
+    first, base = decision.at_step(0), words_of(decision).base
+    against = trade_offs.against_others(first, base, adopted=False)
+    if decision.choice.row_costs:
+        against = against_one_cutoff(decision, base, in_brief=True)
+        against = f"{total_cost(decision, base)}. {against}"
+    return {
+        "found": effects.found(first),
+        "against": against,
+        "in_use": joined(
+            second_test_accuracy(first),
+            tests_needed(first, base),
+            at_volume(first, first.point.shares),
+            burden(first),
+        ),
+        "new_site": expectation(first),
+    }
+
+
+def texts_at(slider: Slider, stop: Stop) -> dict[str, str]:
+    """By the id of the element that shows each, except for the slider's own sentence."""
+    decision = publishable(stop.decision)
+    actions = (
+        range(len(decision.choice.actions)) if slider.is_alone else [0, slider.movable.step + 1]
+    )
+    texts = {f"condition_{each}": condition_for(decision, each) for each in actions}
+    if slider.is_alone:
+        return texts | _results(decision)
+    return texts if slider.movable.step else texts | {"found": effects.found(decision)}
+
+
+def warnings_at(slider: Slider, stop: Stop) -> list[Caveat]:
+    """Of the whole rule or, if other sliders move too, of this one's step."""
+    whole = stop.decision.at_step(0) if slider.is_alone else stop.decision
+    shown, choice = publishable(whole), whole.choice
+    found = cautions(shown) if slider.is_alone else step_cautions(shown)
+    # These keep only their titles: a group's figures change by a few people from stop to stop.
+    by_group = {"group-gap"}
+    if choice.by or any(step[0].rule.grouping for step in whole.steps):
+        by_group.add("bound-not-sure")
+    if any(each.every_group for each in choice.criteria):
+        by_group.add("criteria-not-met")
+    return [
+        replace(each, message="" if each.code in by_group else each.message, view="", advice="")
+        for each in (*hidden_fault(whole, shown), *found)
+        if each.code not in BOOKKEEPING
+    ]
