@@ -2,7 +2,21 @@ import os
 
 import pytest
 
+from tests.sharing.browser import MISSING
+
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--needs-browser", action="store_true", help="fail, not skip, without one")
+
+
+def pytest_terminal_summary(terminalreporter):
+    skipped = [x for x in terminalreporter.stats.get("skipped", ()) if MISSING in str(x.longrepr)]
+    if skipped:
+        terminalreporter.write_line(
+            f"Skipped {len(skipped)} browser tests: {MISSING}.", yellow=True
+        )
 
 
 @pytest.fixture(autouse=True)

@@ -101,7 +101,8 @@ class OperatingPoint:
         """Any measure by its key, whether of this point or of its whole model."""
         measure, fits, columns = MEASURES[key], self.sample.fits, self.policy.columns
         if not isinstance(measure, PointMeasure):
-            known = fits[columns[0]].measures if fits and len(columns) == 1 else {}
+            # A pathway names no score by its place, and is given the primary one's.
+            known = fits[columns[0] if columns else 0].measures if fits and len(columns) < 2 else {}
             return known.get(key, Estimate())
         if math.isnan(value := self.value(key)):
             return Estimate()

@@ -68,6 +68,8 @@ def drafted_sentences(decision: Decision, conclusion: Conclusion) -> dict[str, s
     is_typed = decision.cutoff.rule == FIXED
     if conclusion in _ACTS_ON and (is_typed or decision.cutoff.definition.basis == "preference"):
         del reasons["rule"]
+    if conclusion == "gather-more-data":
+        reasons = {"doubt": verdicts.close_call(decision)} | reasons
     return _filled(reasons)
 
 

@@ -1,38 +1,31 @@
-"""A reader's answer to a shared page, as a stakeholder's view. An answer is untrusted input.
-
-It is JSON in base64, between `CutlineAnswer[` and `]`, so that it survives being pasted in a mail.
-"""
+"""Taking in the answers to a shared page as stakeholders' views. They are untrusted input."""
 
 import base64
 import contextlib
-import hashlib
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, TypeAdapter, ValidationError
+from pydantic import TypeAdapter, ValidationError
 
-from cutline.core.caching import cached
-from cutline.core.data.cohort import Cohort
 from cutline.core.decision.choice import Choice, Stakeholder, Step, WholeRule
 from cutline.core.decision.comparing.alternatives import Unavailable
 from cutline.core.decision.comparing.views import for_stakeholder
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.rules.catalogue import RULES, RuleChoice
+from cutline.core.decision.rules.catalogue import RuleChoice, parse_rule
 from cutline.core.errors import CutlineError
-from cutline.core.policy.policy import MOST_ACTIONS, YES_OR_NO
+from cutline.core.evidence.model import Model
+from cutline.core.interaction.gestures import check_threshold
 from cutline.core.policy.preference import Preference
 from cutline.core.records.building import require_cutoff
 from cutline.core.records.details import Details
-from cutline.core.records.format import v1, v2
-from cutline.core.records.format.fingerprint import fingerprint
 from cutline.core.report.render.characters import printable
+from cutline.core.sharing.answer_format import Answer, SentStep, page_ids
 from cutline.core.sharing.sniff import LARGEST_BYTES, MARK
 
-LONGEST_CODE, LONGEST_NAME, LONGEST_COMMENT, MOST_ANSWERS = 20_000, 80, 1000, 200
-ID_DIGITS = 6
+LONGEST_CODE, MOST_ANSWERS = 20_000, 200
 PASTED = "The pasted text"
 _ANOTHER = {
     "data": "was given on other data, or on another score or outcome",
@@ -44,39 +37,6 @@ _ANOTHER = {
 """By what an answer and a decision can differ in."""
 _WRAPPING = re.compile(r"[\s>]+")
 
-Ratio = Annotated[str, Field(pattern=r"^[1-9][0-9]{0,24}(/[1-9][0-9]{0,24})?$")]
-
-
-class _Part(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
-
-class _Step(_Part):
-    ratio: Ratio | None = None
-    rule: v2.Rule | None = None
-    cutoff: v1.Threshold | None = None
-    by_group: tuple[tuple[str, v1.Threshold], ...] = ()
-    is_shared: bool = False
-
-
-class _Setting(_Part):
-    """Where a reader left the sliders."""
-
-    steps: tuple[_Step, ...] = Field(min_length=1, max_length=MOST_ACTIONS)
-    numbers: tuple[FiniteFloat | None, ...] = ()
-    """Those of a pathway."""
-    ratio: Ratio | None = None
-    """That around a second test."""
-    miss_scale: FiniteFloat | None = None
-
-
-class _Answer(_Setting):
-    version: Literal[1]
-    page: dict[str, str]
-    name: str = Field(max_length=LONGEST_NAME)
-    comment: str = Field("", max_length=LONGEST_COMMENT)
-    before: Ratio | None = None
-
 
 @dataclass(frozen=True)
 class Received:
@@ -84,72 +44,6 @@ class Received:
 
     source: str
     text: str
-
-
-@cached
-def _data_id(cohort: Cohort) -> str:
-    """Of the outcome and the primary score, so that other models and groups may come and go."""
-
-    def bare(rows: Cohort) -> Cohort:
-        others: dict[str, Any] = {"candidates": (), "comparators": (), "factors": ()}
-        return replace(rows, scores=rows.scores[:1], **others)
-
-    return fingerprint(replace(bare(cohort), choosing=cohort.choosing and bare(cohort.choosing)))
-
-
-def _page_ids(decision: Decision, details: Details) -> dict[str, str]:
-    """What gives an answer its meaning, as short hashes. Nothing that a reader moves is in them."""
-    choice, cohort, settings = decision.choice, decision.analysis.cohort, decision.choice.settings
-    pathway, test = None if choice.row_costs else choice.pathway, choice.second_test
-    facts = {
-        "data": (_data_id(cohort), cohort.scores[0].units.lower_is_positive),
-        "rule": (
-            len(choice.actions),
-            choice.by and (choice.by.column, choice.by.edges),
-            pathway and pathway.with_numbers(dict.fromkeys(range(len(pathway.numbers)))),
-            test and (test.sensitivity, test.specificity, test.harm),
-            choice.row_costs and replace(choice.row_costs, miss_scale=1.0),
-        ),
-        "actions": choice.actions != YES_OR_NO and [x.casefold() for x in choice.actions],
-        "setting": (
-            *(settings.prevalence, settings.window, settings.lead or None),
-            cohort.follow_up and cohort.follow_up.horizon,
-        ),
-        "question": details.question.casefold().split(),
-    }
-    return {
-        key: hashlib.sha256(ascii(fact).encode()).hexdigest()[:ID_DIGITS]
-        for key, fact in facts.items()
-        if fact
-    }
-
-
-def heading(decision: Decision, details: Details) -> dict[str, Any]:
-    """What every answer to this decision's page begins with."""
-    return {"version": 1, "page": _page_ids(decision, details)}
-
-
-def setting_of(choice: Choice, steps: range) -> dict[str, Any]:
-    """The part of an answer that one stop gives. Costs that only weigh a result are left out."""
-
-    def of_step(step: Step) -> _Step:
-        is_by_costs = step.rule is None or step.rule_by_costs
-        return _Step(
-            ratio=str(step.stated.ratio) if step.stated and is_by_costs else None,
-            rule=v2.Rule.model_validate(asdict(step.rule)) if step.rule else None,
-            cutoff=next(iter(step.thresholds), None),
-            by_group=step.by_group,
-            is_shared=step.is_shared,
-        )
-
-    pathway, test = None if choice.row_costs else choice.pathway, choice.second_test
-    setting = _Setting(
-        steps=tuple(of_step(choice.steps[each]) for each in steps),
-        numbers=tuple(each.value for each in pathway.numbers) if pathway else (),
-        ratio=str(test.preference.ratio) if test else None,
-        miss_scale=choice.row_costs.miss_scale if choice.row_costs else None,
-    )
-    return setting.model_dump(mode="json", exclude_defaults=True)
 
 
 def read_answers(path: Path) -> Received:
@@ -185,10 +79,10 @@ def _codes_in(each: Received) -> list[str]:
     return codes
 
 
-def _decoded(code: str, source: str) -> _Answer:
+def _decoded(code: str, source: str) -> Answer:
     with contextlib.suppress(ValueError):
         if len(code) <= LONGEST_CODE:
-            return _Answer.model_validate_json(base64.b64decode(code, validate=True))
+            return Answer.model_validate_json(base64.b64decode(code, validate=True))
     raise CutlineError(
         f"{source} holds an answer that is cut short or has been changed. Ask for it again."
     )
@@ -198,19 +92,34 @@ def _preference(ratio: str | None) -> Preference | None:
     return None if ratio is None else TypeAdapter(Preference).validate_python({"ratio": ratio})
 
 
-def _step(sent: _Step) -> Step:
+def _check_rule(rule: RuleChoice) -> None:
+    """As the command line would, and no deeper than a rule with its further targets."""
+    if any(each.also for each in rule.also) or parse_rule(str(rule)) != rule.overall:
+        raise CutlineError("It names a rule that Cutline does not have.")
+
+
+def _step(sent: SentStep, model: Model) -> Step:
     rule = TypeAdapter(RuleChoice).validate_python(sent.rule.model_dump()) if sent.rule else None
-    for each in (rule, *rule.also) if rule else ():
-        has_bound = each.bound is not None and 0 < each.bound <= 1
-        if each.key not in RULES or has_bound != (RULES[each.key].basis == "bound"):
-            raise CutlineError("It names a rule that this Cutline does not have.")
-    cutoffs = () if sent.cutoff is None else (sent.cutoff,)
-    preference = _preference(sent.ratio)
-    return Step(preference, False, rule, cutoffs, by_group=sent.by_group, is_shared=sent.is_shared)
+    if rule is not None:
+        _check_rule(rule)
+    for cutoff in (sent.cutoff or 0, *(each for _, each in sent.by_group)):
+        if math.isnan(cutoff):
+            raise CutlineError("One of its cut-offs is not a number.")
+        if math.isfinite(cutoff):
+            check_threshold(model, cutoff)
+    cutoffs, ratio = () if sent.cutoff is None else (sent.cutoff,), _preference(sent.ratio)
+    step = Step(ratio, False, rule, cutoffs, by_group=sent.by_group, is_shared=sent.is_shared)
+    if ratio is None and (rule is None or step.rule_by_costs):
+        raise CutlineError("It gives neither a cost ratio, a target nor a cut-off.")
+    return step
 
 
-def _whole_rule(answer: _Answer, choice: Choice) -> WholeRule:
-    rule = replace(WholeRule.of(choice), steps=tuple(map(_step, answer.steps)))
+def _whole_rule(answer: Answer, decision: Decision) -> WholeRule:
+    choice, analysis = decision.choice, decision.analysis
+    steps = tuple(_step(each, analysis.primary) for each in answer.steps)
+    rule = replace(WholeRule.of(choice), steps=steps)
+    if not rule.covariates <= analysis.cohort.covariates.names:
+        raise CutlineError("Its target is for the groups of a column that the rule does not use.")
     if choice.row_costs:
         costs = replace(choice.row_costs, miss_scale=answer.miss_scale or 0)
         return WholeRule.of(choice.with_row_costs(costs))
@@ -220,9 +129,9 @@ def _whole_rule(answer: _Answer, choice: Choice) -> WholeRule:
     return replace(rule, pathway=pathway)
 
 
-def _view(answer: _Answer, name: str, decision: Decision) -> Stakeholder:
+def _view(answer: Answer, name: str, decision: Decision) -> Stakeholder:
     """One that only states a cost ratio is the same as a view that was typed in."""
-    rule, comment = _whole_rule(answer, decision.choice), printable(answer.comment).strip()
+    rule, comment = _whole_rule(answer, decision), printable(answer.comment).strip()
     (step, *others), before = rule.steps, _preference(answer.before)
     is_same_way = step.rule == decision.choice.steps[0].rule_by_costs
     if step.preference and is_same_way and not others and rule.pathway == decision.choice.pathway:
@@ -230,12 +139,12 @@ def _view(answer: _Answer, name: str, decision: Decision) -> Stakeholder:
     return Stakeholder(name, None, comment, rule, decision.analysis.primary.name, before)
 
 
-def _checked(answer: _Answer, source: str, decision: Decision, details: Details) -> Stakeholder:
+def _checked(answer: Answer, source: str, decision: Decision, details: Details) -> Stakeholder:
     name = " ".join(printable(answer.name).split())
     whose = f"{source} holds an answer from “{name}” that"
     if not name:
         raise CutlineError(f"{source} holds an answer with no name.")
-    ours = _page_ids(decision, details)
+    ours = page_ids(decision, details)
     for key, fault in _ANOTHER.items():
         is_optional = key in ("actions", "question") and not (key in ours and key in answer.page)
         if answer.page.get(key) != ours.get(key) and not is_optional:

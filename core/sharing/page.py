@@ -25,7 +25,7 @@ from cutline.core.report.render.palette import LIGHT
 from cutline.core.report.text.elicitation import REPLIES
 from cutline.core.report.text.people import DOTS, words_of
 from cutline.core.report.text.words import joined
-from cutline.core.sharing import answers, cards
+from cutline.core.sharing import answer_format, cards
 from cutline.core.sharing.movable import as_shared, can_ask_first, chosen_movables, roughness
 from cutline.core.sharing.plots import SharedPlot, shared_plot
 from cutline.core.sharing.questions import question_tree
@@ -128,7 +128,7 @@ def _states(sliders: list[Slider], plots: list[SharedPlot], progress: Progress) 
                     "rank": 0 if slider.is_alone else levels.index(stop.decision.cutoff.level),
                     "warnings": [listing.setdefault(each, len(listing)) for each in own],
                     "plots": [{"view": x.needs[drawn], "at": x.places[drawn]} for x in plots],
-                    "answer": answers.setting_of(stop.decision.choice, slider.steps),
+                    "answer": answer_format.setting_of(stop.decision.choice, slider.steps),
                 }
             )
             drawn += 1
@@ -182,7 +182,7 @@ def shared_page(
     states: Json = _states(sliders, plots, progress)
     states |= {
         "questions": question_tree(sliders[0]) if sharing.ask_first else None,
-        "answer": answers.heading(decision, details),
+        "answer": answer_format.heading(decision, details),
         "mark": MARK,
     }
     starts = [each["stops"][each["start"]] for each in states["sliders"]]
@@ -209,7 +209,7 @@ def shared_page(
         "dot": f"Each dot is {words.counted(words.base // DOTS, 'person')}.",
         "source": joined(definitions(decision), effects.source(decision)),
         "replies": REPLIES,
-        "longest": {"name": answers.LONGEST_NAME, "comment": answers.LONGEST_COMMENT},
+        "longest": {"name": answer_format.LONGEST_NAME, "comment": answer_format.LONGEST_COMMENT},
         "made": f"Cutline {version('cutline')} on {datetime.date.today().isoformat()}",
     }
     environment = Environment(

@@ -124,3 +124,16 @@ def test_no_plot_or_view_changes_a_rule_that_follows_from_costs_by_row(opened):
             window.click(plot.objectName())
             window.key(plot.objectName(), Qt.Key.Key_Right)
     assert window.decision.choice == before
+
+
+def test_with_costs_by_row_a_view_scales_the_cost_of_a_miss(opened):
+    window = opened(PLAIN, costs=LOANS)
+    window.command("agreement")
+    assert not window.shows("range_low")
+    window.type("stakeholder_name", "Anna", enter=False)
+    window.type("stakeholder_ratio", "3")
+    (row,) = window.rows("stakeholders_table")
+    assert "misses at 3× their cost" in row[0]
+    assert window.find("cost_slider").scale.pins == ((3, "Anna"),)
+    window.click_row("stakeholders_table", "0")
+    assert window.decision.choice.row_costs.miss_scale == 3

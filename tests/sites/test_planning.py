@@ -109,3 +109,17 @@ def test_the_command_gives_the_same_as_python(run, tmp_path):
 def test_a_plan_that_makes_no_sense_is_refused(choice, said):
     with pytest.raises(CutlineError, match=said):
         decided(FRAME, **choice)
+
+
+@pytest.mark.parametrize("groups", [{"in_every": "hospital"}, {"by": "hospital"}])
+def test_a_target_for_every_group_needs_enough_cases_in_each(groups):
+    (target,) = decided(FRAME, rule="min-sensitivity:0.9", **groups).plan()["targets"]
+    rarest = FRAME.groupby("hospital")["outcome"].sum().min() / len(FRAME)
+    assert target["in_every_group"]
+    assert target["fewest"]["people"] == pytest.approx(29 / rarest, abs=4)
+    assert target["to_confirm"]["people"] is None or target["to_confirm"]["people"] > 10_000
+
+
+def test_gathering_more_data_is_given_its_reason():
+    record = recorded(FRAME, choice=CLOSE, conclusion="gather-more-data").to_dict()
+    assert "too close to call" in record["justification"]

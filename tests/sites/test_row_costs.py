@@ -12,7 +12,7 @@ from tests.records.making import pages_of, recorded
 from tests.sites.hospitals import cells, cells_in, decided, evaluated, hospitals, warnings_in
 
 FRAME = hospitals(2).assign(fee=lambda x: x["age"] * 3)
-LOANS = (0, 150, "amount", 0)
+LOANS = (0.0, 150.0, "amount", 0.0)
 
 
 def by_loop(frame, costs, scale=1):
@@ -147,3 +147,20 @@ def test_arrays_and_an_inferred_score_give_the_same():
 def test_costs_that_cannot_be_used_are_refused_by_name(frame, data, choice, said):
     with pytest.raises(CutlineError, match=said):
         evaluated(frame, data, **({"costs": LOANS} | choice))
+
+
+def test_costs_with_points_for_thousands_or_currency_signs_are_not_misread(tmp_path):
+    path, whole = tmp_path / "loans.csv", FRAME["amount"].astype(int)
+    FRAME.assign(amount=whole.map(lambda x: f"{x:,}".replace(",", "."))).to_csv(path, index=False)
+    assert "amount" in warnings_in(evaluated(path, costs=LOANS))["doubtful-mark"]
+    for written in ("${}.00", "{} €"):
+        with pytest.raises(CutlineError, match="has a currency sign"):
+            evaluated(FRAME.assign(amount=whole.map(written.format)), costs=LOANS)
+
+
+def test_rows_with_nothing_at_stake_get_a_warning():
+    free = FRAME["age"] < 40
+    frame = FRAME.assign(amount=FRAME["amount"] * ~free, fee=FRAME["fee"] * ~free)
+    found = evaluated(frame, costs=(0, "fee", "amount", 0))["warnings"]
+    (warning,) = (each for each in found if each["code"] == "nothing-at-stake")
+    assert f"for {free.sum()} people" in str(warning)

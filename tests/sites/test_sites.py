@@ -189,8 +189,8 @@ def test_a_record_hides_small_sites_and_keeps_the_range():
     frame.loc[:3, "hospital"] = "Tinyville"
     stored = recorded(frame, BY_SITE).to_dict()
     assert "Tinyville" not in json.dumps(stored)
-    shown = evaluated(frame, BY_SITE, cost_ratio=4)["sites"]
-    assert stored["evaluation"]["sites"]["specificity"] == shown["specificity"]
+    as_one = evaluated(hospitals(), BY_SITE, cost_ratio=4)["sites"]
+    assert stored["evaluation"]["sites"]["specificity"] == pytest.approx(as_one["specificity"])
 
 
 def test_arrays_take_sites_and_the_outcome_is_none():
@@ -200,3 +200,60 @@ def test_arrays_take_sites_and_the_outcome_is_none():
     assert found["auroc"] == evaluated(frame, BY_SITE, cost_ratio=4)["sites"]["auroc"]
     with pytest.raises(CutlineError, match="given twice"):
         evaluated(frame, {"site": "outcome"})
+
+
+def test_many_small_sites_that_are_all_alike_get_a_range_that_holds_the_overall_rate():
+    frame = hospitals(1, 6000)
+    frame["hospital"] = np.random.default_rng(1).integers(300, size=len(frame))
+    found = evaluated(frame, BY_SITE, threshold=0.15)
+    counts, pooled = cells(frame, frame["risk"] >= 0.15), found["sites"]["sensitivity"]
+    assert pooled["new_low"] < counts["tp"] / (counts["tp"] + counts["fn"]) < pooled["new_high"]
+    assert "go by the overall figures" in warnings_in(found)["small-sites"]
+    assert "small-sites" not in warnings_in(evaluated(hospitals(), BY_SITE, threshold=0.15))
+
+
+def test_sites_that_all_miss_no_one_give_no_range_of_zero_width():
+    one = pd.DataFrame({"outcome": [1] * 10 + [0] * 40, "risk": [0.9] * 15 + [0.1] * 35})
+    frame = pd.concat(one.assign(hospital=f"H{at}") for at in range(8))
+    pooled = evaluated(frame, BY_SITE, threshold=0.5)["sites"]["sensitivity"]
+    assert pooled["new_low"] < 0.95 < 0.99 < pooled["new_high"]
+
+
+def test_a_record_s_averages_tell_nothing_of_a_hidden_site():
+    frame = hospitals()
+    frame.loc[:2, "hospital"] = "Tiny"
+    other = frame.copy()
+    ill, well = (frame.index[(frame["hospital"] == "H0") & (frame["outcome"] == x)] for x in (1, 0))
+    other.loc[:2, "hospital"], other.loc[[*ill[:2], well[0]], "hospital"] = "H0", "Tiny"
+    first, second = (recorded(x, BY_SITE).to_dict()["evaluation"]["sites"] for x in (frame, other))
+    assert first["sensitivity"]["sites"] == 6
+    for key in (*MEASURES, "chance_useful"):
+        assert first[key] == pytest.approx(second[key])
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        {"by": "hospital", "rule": "min-sensitivity:0.9"},
+        {
+            "action": ["wait", "test"],
+            "when": "test: risk >= 0.2 or hospital = 'H1'",
+            "otherwise": "wait",
+        },
+    ],
+)
+def test_a_rule_that_goes_by_the_site_promises_a_new_one_nothing(rule):
+    decision = decided(hospitals(), BY_SITE, cost_ratio=4, **rule)
+    found = decision.to_dict()["sites"]
+    assert (found["sensitivity"]["new_low"], found["chance_useful"]) == (None, None)
+    assert "so it says nothing of a new one" in " ".join(str(decision).split())
+    assert all(each["auroc"]["value"] > 0.5 for each in found["groups"])
+
+
+def test_harm_at_a_stated_prevalence_is_not_said_to_have_happened():
+    said = recorded(
+        hospitals(), BY_SITE | {"prevalence": 0.02}, {"threshold": 0.05, "cost_ratio": 2}
+    )
+    sentence = said.to_dict()["exhibits"]["sentences"]["new_site"]
+    assert "would do more harm than good" in sentence
+    assert "takes the prevalence to be 2%" in sentence

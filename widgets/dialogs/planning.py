@@ -26,7 +26,7 @@ _CAPTIONS = {
     "oe_ratio": "O/E",
     "calibration_slope": "Slope",
     "auroc": "AUROC",
-    "standardized_net_benefit": "Net benefit",
+    "standardized_net_benefit": "Standardised net benefit",
 }
 
 

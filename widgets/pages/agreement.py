@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from cutline.core.decision.choice import Criterion, Stakeholder
-from cutline.core.decision.comparing.views import taking_up
+from cutline.core.decision.choice import Criterion
+from cutline.core.decision.comparing.views import taking_up, typed_view
 from cutline.core.errors import CutlineError
 from cutline.core.interaction import shapes
 from cutline.core.policy.preference import Preference
@@ -153,6 +153,7 @@ class AgreementPage(Page):
     def fill(self) -> None:
         self._fill_views()
         self._fill_range()
+        self._range.setVisible(not self.decision.choice.row_costs)
         decision, choice, words = self.decision, self.decision.choice, words_of(self.decision)
         criteria = criteria_table(decision, self.sweep)
         self._criteria_table.show_table(criteria)
@@ -170,7 +171,10 @@ class AgreementPage(Page):
         decision, words = self.decision, words_of(self.decision)
         table, views = agreement_tables.stakeholders_table(decision), decision.choice.stakeholders
         self._views_table.show_table(table)
-        self._against.set_text(words("times as bad as {a_alarm}"))
+        against = "times as bad as {a_alarm}"
+        self._against.set_text(
+            words("times its stated cost" if decision.choice.row_costs else against)
+        )
         finding = agreement.disagreement(decision) if views else agreement.if_doubled(decision)
         if len(views) == 1:
             finding = words("Add a second view, to see how many {people} the two differ about.")
@@ -215,11 +219,11 @@ class AgreementPage(Page):
         try:
             if not (name := self._who.text().strip()) or not self._ratio.text().strip():
                 raise CutlineError("Give a name or a role, and how many times as bad a miss is.")
-            preference = Preference.of_ratio(typed_number(self._ratio.text()))
+            ratio = Preference.of_ratio(typed_number(self._ratio.text()))
+            stakeholder = typed_view(self.decision, name, ratio, self._comment.text().strip())
         except CutlineError as error:
             self.refuse(error)
             return
-        stakeholder = Stakeholder(name, preference, self._comment.text().strip())
         self.change(stakeholders=(*self.decision.choice.stakeholders, stakeholder))
         for each in (self._who, self._ratio, self._comment):
             each.clear()

@@ -34,7 +34,7 @@ class SitesPage(Page):
             useful = f"{sentences.usefulness(decision)} {sentences.harms(decision)}".strip()
             if not decision.choice.step.is_chosen:
                 useful = "No cut-off is chosen yet, so these figures are only an example."
-            elif decision.comparison is None:
+            elif decision.comparison is None and not decision.choice.row_costs:
                 useful = "Whether it helps there depends on a cost ratio, and none is stated."
         else:
             shown, useful = self._sites.view.table, ""

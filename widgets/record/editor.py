@@ -88,7 +88,7 @@ class RecordEditor(Dialog):
 
     def _lay_out_form(self) -> QBoxLayout:
         agree = partial(self.edited.emit, "rationale", AS_DRAFTED)
-        self._agree = button("The drafted reasons are ours", agree, "link", "record_agree")
+        self._agree = button("Use the drafted reasons", agree, "link", "record_agree")
         first = [
             self._field(x, lines, *[self._agree] * (x == "rationale")) for x, lines in FIRST.items()
         ]

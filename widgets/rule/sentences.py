@@ -77,7 +77,7 @@ class CostsSentence(Sentence):
         self._missing, self._as_bad, self._at_risk = OneLine(), OneLine(), OneLine("muted")
         self._optional = OneLine("muted")
         self._optional.set_text("Optional, to weigh the result:")
-        self._back = button("Take these costs back", self._take_back, "link", "take_costs_back")
+        self._back = button("Remove these costs", self._take_back, "link", "take_costs_back")
         self._help = button("Help me decide…", requests.command("elicit"), "link", "help_me_decide")
         parts = (self._missing, self.field, self._as_bad, self._at_risk, self._risk)
         self.setLayout(row(self._optional, *parts, self._help, self._back, None, gap=6))

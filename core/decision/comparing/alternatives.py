@@ -141,6 +141,8 @@ def for_preference(decision: Decision, preference: Preference) -> Alternative | 
     """Where another preference leads, by a rule that follows preferences."""
     choice, units = decision.choice, decision.analysis.primary.units
     rule = choice.step.rule_by_costs or default_rule(units)
+    if choice.row_costs:
+        return Unavailable(rule, "The rule goes by each person's own costs, not by one ratio.")
     if choice.pathway and not (decision.found and decision.found.searches[choice.selected]):
         return Unavailable(rule, "The pathway's numbers are typed, so costs do not move them.")
     try:

@@ -18,6 +18,15 @@ from cutline.core.errors import CutlineError
 from cutline.core.evidence.sample import Sample
 from cutline.core.policy.counts import Confusion
 from cutline.core.policy.policy import UNDECIDED, Policy
+from cutline.core.policy.preference import Preference
+
+
+def typed_view(decision: Decision, name: str, ratio: Preference, comment: str) -> Stakeholder:
+    """With costs by row, the ratio is what the cost of a miss is multiplied by."""
+    if (costs := decision.choice.row_costs) is None:
+        return Stakeholder(name, ratio, comment)
+    scaled = decision.choice.with_row_costs(replace(costs, miss_scale=float(ratio.ratio)))
+    return Stakeholder(name, None, comment, WholeRule.of(scaled), decision.analysis.primary.name)
 
 
 def taking_up(decision: Decision, view: Stakeholder) -> Choice:

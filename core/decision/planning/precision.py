@@ -48,7 +48,7 @@ def _auroc(decision: Decision, error: float) -> float:
 
 
 def _net_benefit(decision: Decision, error: float) -> float:
-    if not decision.cutoffs:
+    if not decision.cutoffs or decision.choice.second_test:
         return math.nan
     shares = decision.point.shares
     share, found, spared = shares.prevalence, shares.sensitivity, shares.specificity

@@ -1,14 +1,16 @@
 """The people that it takes to be sure of a safety target."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cutline.core.arrays import Numbers
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.evidence.measures.point_measures import MEASURES, PointMeasure
+from cutline.core.evidence.subsets import groups_of
 
 POWER = 0.8
 MOST_TRIALS = 10**6
@@ -31,6 +33,8 @@ class TargetNeed:
     """With which the target is shown if the rule makes no error at all."""
     to_confirm: Size
     """With which an exact one-sided test has `POWER` at the rate seen. NaN if that is too near."""
+    in_every_group: bool = False
+    """The rate seen is then the weakest group's."""
 
 
 def fewest_trials(bound: float, confidence: float) -> float:
@@ -83,17 +87,44 @@ def _need(point: OperatingPoint, step: int, key: str, bound: float) -> TargetNee
     return TargetNeed(step, key, bound, seen, fewest, confirming)
 
 
-def _bounds(decision: Decision) -> Iterator[tuple[str, float | None]]:
-    yield from ((each.definition.measure, each.bound) for each in decision.cutoff.rule.targets)
-    if not decision.choice.selected:
-        yield from ((each.measure, each.at_least) for each in decision.choice.criteria)
+def _in_every(whole: TargetNeed, decision: Decision, parts: Sequence[OperatingPoint]) -> TargetNeed:
+    """A study like this one, of the size at which the group that needs most has enough."""
+    needs = [(_need(x, whole.step, whole.measure, whole.bound), x.shares.n) for x in parts]
+    needs = [each for each in needs if not math.isnan(each[0].seen)]
+    everyone = decision.point.shares
+
+    def largest(sizes: list[tuple[Size, Numbers]]) -> Size:
+        people = np.ceil(np.max([x.people * everyone.n / n for x, n in sizes]) - 1e-9)
+        return Size(float(people), float(np.ceil(people * everyone.prevalence)))
+
+    if not needs:
+        return whole
+    return replace(
+        whole,
+        seen=min(each.seen for each, _ in needs),
+        fewest=largest([(each.fewest, n) for each, n in needs]),
+        to_confirm=largest([(each.to_confirm, n) for each, n in needs]),
+        in_every_group=True,
+    )
+
+
+def _step_needs(decision: Decision) -> Iterator[TargetNeed]:
+    point, by = decision.point, decision.choice.by if decision.cutoff.groups else None
+    bounds: list[tuple[str, float | None, list[OperatingPoint]]] = []
+    for target in decision.cutoff.rule.targets:
+        grouping = by or target.in_every
+        groups = groups_of(decision.sample, grouping).values() if grouping else ()
+        parts = [decision.point_of(point.policy, each) for each in groups]
+        bounds.append((target.definition.measure, target.bound, parts))
+    for each in () if decision.choice.selected else decision.choice.criteria:
+        parts = [x.point for x in decision.groups if each.every_group]
+        bounds.append((each.measure, each.at_least, parts))
+    for key, bound, parts in bounds:
+        if key in _SHARES and bound:
+            yield _in_every(_need(point, decision.choice.selected, key, bound), decision, parts)
 
 
 def target_needs(decision: Decision) -> list[TargetNeed]:
     """For the lower bounds of each step's rule, and of the criteria."""
-    return [
-        _need(each.point, each.choice.selected, key, bound)
-        for each in decision.each_step
-        for key, bound in dict.fromkeys(_bounds(each))
-        if key in _SHARES and bound
-    ]
+    found = (need for step in decision.each_step for need in _step_needs(step))
+    return list({(x.step, x.measure, x.bound, x.in_every_group): x for x in found}.values())

@@ -6,6 +6,7 @@ the outcome is common, sensitivity tends to be higher.
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations
 
@@ -73,6 +74,15 @@ def _fit(counts: Floats) -> tuple[Floats, RandomEffects]:
         shrunk = fit.mean + (working - fit.mean) * fit.tau**2 / (fit.tau**2 + variances)
         logits += (shrunk - logits).clip(-2, 2)
     return np.stack([working, variances], axis=1), fit
+
+
+def rate_by_likelihood(counts: Floats) -> RandomEffects:
+    """On the logit scale. Its standard error is at least the binomial one, even if all agree."""
+    effects, fit = _fit(counts)
+    if fit.studies < 2:
+        return fit
+    least = float(np.nansum(1 / (effects[:, 1] + fit.tau**2))) ** -0.5
+    return replace(fit, error=max(fit.error, least))
 
 
 def draws(counts: Floats) -> Confusion | None:

@@ -9,6 +9,7 @@ from cutline.core.arrays import Floats
 from cutline.core.caching import cached, lazy
 from cutline.core.data.cohort import NOT_RECORDED
 from cutline.core.data.estimate import TIE, Estimate
+from cutline.core.data.small_groups import POOLED
 from cutline.core.data.units import NO_ONE
 from cutline.core.decision.alerts.capacity import can_act_on_all
 from cutline.core.decision.comparing.groups import GroupResult
@@ -16,12 +17,14 @@ from cutline.core.decision.decision import Decision
 from cutline.core.decision.sites import effects, new_site
 from cutline.core.decision.sites.effects import POOLED_MEASURES
 from cutline.core.decision.sites.held_out import is_held_out, policy_at
-from cutline.core.evidence.measures.meta_analysis import random_effects
+from cutline.core.evidence.measures.meta_analysis import RandomEffects, random_effects
 from cutline.core.evidence.sample import Sample
 from cutline.core.policy.counts import Confusion
 from cutline.core.policy.policy import Policy
 
 FEW_SITES = 5
+FEW_ON_A_SIDE = 5
+_SIDES = {"sensitivity": effects.found_and_missed, "specificity": effects.spared_and_flagged}
 
 
 @dataclass(frozen=True)
@@ -31,12 +34,14 @@ class Summary:
     sites: int
     mean: Estimate
     at_new_site: Estimate
+    is_by_likelihood: bool = False
+    """The sites are too small for the usual pooling, which takes each logit to be normal."""
 
 
 @dataclass(frozen=True, eq=False)
 class Sites:
     each: tuple[GroupResult, ...]
-    """Every site that is known."""
+    """Every site that is known. In a record, the small ones count as one."""
     shown: tuple[GroupResult, ...]
     """With the people of no known site, and in a record with the small sites as one."""
     has_cutoff: bool
@@ -44,6 +49,8 @@ class Sites:
     """Each site is counted at the cut-offs that the others give."""
     not_held_out: int = 0
     """The sites without which the rule could not be fitted. They have the shared cut-offs."""
+    has_own_rules: bool = False
+    """The rule goes by the site, so it says nothing of a new one."""
 
     @cached
     def _effects(self, key: str) -> Floats:
@@ -74,17 +81,36 @@ class Sites:
         if measure.needs_cutoff and self.flags_all_or_none and fit.studies > 1:
             # That is so at any site, and the half person of an empty cell must not blur it.
             value = float((key == "sensitivity") == (self.each[0].point.counts.flagged > 0.5))
-            return Summary(fit.studies, *[Estimate(value, value, value)] * 2)
+            return Summary(fit.studies, exact := Estimate(value, value, value), exact)
+        by_counts = self._by_likelihood(key, fit)
+        fit = by_counts or fit
         with np.errstate(over="ignore"):
             mean, new = (
                 Estimate(*(float(measure.back(x)) for x in (fit.mean, *ends)))
                 for ends in (fit.interval(confidence), fit.prediction(confidence))
             )
-        return Summary(fit.studies, mean, new)
+        is_unknown = measure.needs_cutoff and self.has_own_rules
+        return Summary(fit.studies, mean, Estimate() if is_unknown else new, bool(by_counts))
+
+    def _by_likelihood(self, key: str, usual: RandomEffects) -> RandomEffects | None:
+        """If most sites have few on one side, and the usual interval misses this fit's mean."""
+        if key not in _SIDES or usual.studies < 3:
+            return None
+        counts = np.array([_SIDES[key](each.point) for each in self.each], dtype=float)
+        if np.nanmedian(counts.min(axis=1)) >= FEW_ON_A_SIDE:
+            return None
+        fit = new_site.rate_by_likelihood(counts)
+        low, high = usual.interval(self.shown[0].point.confidence)
+        return None if low <= fit.mean <= high else fit
+
+    @property
+    def are_small(self) -> bool:
+        """Whether most have too few of one outcome for their calibration to be pooled well."""
+        return 2 * sum(each.is_small for each in self.each) > len(self.each) > 2
 
     @lazy
     def _draws(self) -> Confusion | None:
-        if not self.has_cutoff or len(self.each) < 3:
+        if not self.has_cutoff or self.has_own_rules or len(self.each) < 3:
             return None
         points = [each.point for each in self.each]
         counts = (
@@ -122,6 +148,13 @@ def _waits(decision: Decision) -> bool:
     return decision.groups_wait or (decision.approximate and is_slow and is_held_out(decision))
 
 
+def _goes_by_site(decision: Decision) -> bool:
+    cohort = decision.analysis.cohort
+    used = cohort.covariates.only(decision.policy(0).covariates)
+    names = [x.name for x in used.labels.values()] + [x.name for x in used.numbers.values()]
+    return cohort.factors[0].column in names
+
+
 @cached
 def sites_of(decision: Decision) -> Sites | None:
     """At the selected step. None without sites, and until they have been analysed."""
@@ -138,8 +171,11 @@ def sites_of(decision: Decision) -> Sites | None:
         return GroupResult(point, len(analysis.sites), can_act)
 
     each = {site: result(site) for site in decision.parts(0, analysis.sites)}
-    shown = (each.get(site) or result(site) for site in decision.parts(0))
+    shown = tuple(each.get(site) or result(site) for site in decision.parts(0))
+    if any(x.name == POOLED for x in shown):
+        # A hidden site's counts could be worked out from an average that kept it apart.
+        each = {x.point.sample: x for x in shown if x.name != NOT_RECORDED}
     unfitted = sum(policy(site.name) is None for site in each) if policy else 0
-    return Sites(
-        tuple(each.values()), tuple(shown), bool(decision.steps), is_held_out(decision), unfitted
-    )
+    has_own_rules = bool(decision.steps) and _goes_by_site(decision)
+    held_out = (False, 0) if has_own_rules else (is_held_out(decision), unfitted)
+    return Sites(tuple(each.values()), shown, bool(decision.steps), *held_out, has_own_rules)

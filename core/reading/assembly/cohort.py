@@ -19,6 +19,7 @@ from cutline.core.reading.assembly import published
 from cutline.core.reading.assembly.covariates import find_columns, read_covariates
 from cutline.core.reading.assembly.factors import Factors
 from cutline.core.reading.assembly.models import CHECKING, Models, read_models
+from cutline.core.reading.assembly.scales import mark_notes
 from cutline.core.reading.assembly.selection import NO_OUTCOME, Rows
 from cutline.core.reading.cells import vocabulary
 from cutline.core.reading.cells.categories import (
@@ -179,7 +180,7 @@ class _Assembly:
         models = read_models(
             self._table, self._columns, self._options, self._plan.candidates, self._progress
         )
-        self._notes += models.notes
+        self._notes += [each for each in models.notes if each not in self._notes]
         self._options = replace(self._options, scale=models.scale)
         scores, classes = self._scores(models, labels, coding)
         at = timing.at if timing else None
@@ -246,6 +247,9 @@ class _Assembly:
 
     def _covariates(self) -> Covariates:
         names, columns = self._further
+        for name in sorted({columns[each].name for each in names.numbers}):
+            notes = mark_notes(name, self._table.notation(name, alone=True))
+            self._notes += [each for each in notes if each not in self._notes]
         return read_covariates(self._table, columns, names, self._options)
 
     def _codes(self, column: str) -> list[str]:

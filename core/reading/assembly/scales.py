@@ -99,7 +99,7 @@ def mark_notes(name: str, notation: Notation) -> list[Caveat]:
     if not (notation.unproven and notation.has_hundreds):
         return []
     message = (
-        f"Nothing in the file shows whether {quoted(notation.unproven)} in column {quoted(name)} "
+        f"It is not clear whether {quoted(notation.unproven)} in column {quoted(name)} "
         "has decimals or thousands. It was read with decimals, beside values in the hundreds."
     )
     advice = "If they are thousands, save the column without their separators."

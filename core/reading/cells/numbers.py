@@ -1,5 +1,6 @@
 """A column as numbers, correctly rounded and in its own precision."""
 
+import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -156,6 +157,12 @@ class _Parser:
         if lacks_number(cell) or label_key(cell) in self._missing:
             return np.nan, False
         number = read_number(cell, self._column.mark)
+        signs = [each for each in cell if unicodedata.category(each) == "Sc"]
+        if number is None and signs and any(map(str.isdigit, cell)):
+            raise CutlineError(
+                f"{quoted(cell)} in {place(row)} has a currency sign. Save the column as plain "
+                f"numbers, without the “{signs[0]}”."
+            )
         if number is None or (number.bound and self._at_limit is None):
             raise CutlineError(
                 f"{quoted(cell)} in {place(row)} is not a number. Correct it, or count it as "

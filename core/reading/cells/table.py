@@ -192,10 +192,11 @@ class SourceTable(ABC):
             return None
         return next(iter(marks)) if len(marks) == 1 else None
 
-    def notation(self, name: str) -> Notation:
+    def notation(self, name: str, *, alone: bool = False) -> Notation:
+        """`alone` takes no other column as proof: sums of money may have a format of their own."""
         cells = self.sample[name]
         mark = self.mark(name) or ("." if any("." in cell for cell in cells) else None)
-        if self.stores_numbers or proven_marks(cells) or mark in self._marks:
+        if self.stores_numbers or proven_marks(cells) or (mark in self._marks and not alone):
             return Notation(mark)
         has_hundreds = any(len(cell) == 3 and cell.isdigit() for cell in cells)
         return Notation(mark, next(filter(reads_two_ways, cells), ""), has_hundreds)

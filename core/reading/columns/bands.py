@@ -87,7 +87,8 @@ def many_groups_notes(column: str, groups: tuple[Category, ...]) -> list[Caveat]
     if len(values) <= MANY_GROUPS:
         return []
     thirds = (float(f"{values[len(values) * third // 3]:.2g}") for third in (1, 2))
-    example = quoted(f"{column}:{','.join(map(spell, dict.fromkeys(thirds)))}")
+    edges = ",".join(map(spell, dict.fromkeys(thirds)))
+    example = f"{edges} (as {quoted(f'{column}:{edges}')} on the command line)"
     message = f"Column {quoted(column)} holds numbers, and each became a group of its own."
     advice = f"If they are measurements, give the edges of a few bands instead, such as {example}."
     return [Caveat("many-groups", f"There are {len(groups):,} groups", message, advice=advice)]

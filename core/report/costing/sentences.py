@@ -3,9 +3,13 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
+from cutline.core.caching import cached
 from cutline.core.data.caveat import Caveat
 from cutline.core.decision.costing.totals import Costed, totals_of
 from cutline.core.decision.decision import Decision
+from cutline.core.evidence.sample import Sample
 from cutline.core.policy.row_costs import Cost, RowCosts
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
@@ -63,7 +67,8 @@ def own_cutoffs(decision: Decision) -> str:
 
 def one_cutoff_name(decision: Decision, single: Costed) -> str:
     if math.isinf(single.threshold):
-        return "no one" if single.threshold > 0 else "everyone"
+        whom = "no one" if single.threshold > 0 else "everyone"
+        return words_of(decision)("which is to {verb:{whom}}", whom=whom)
     return numbers.cutoff(single.threshold, decision.analysis.primary.units)
 
 
@@ -123,13 +128,39 @@ def no_cheaper(decision: Decision) -> Iterator[Caveat]:
         )
     elif (single := totals.one_cutoff).saving.value <= 0:
         luck = " That cut-off was picked on these very rows, which favours it."
+        less = (
+            f"{money(-single.saving.value, totals.costs)} less"
+            if single.saving.value
+            else "the same"
+        )
         yield Caveat(
             "simpler-rule",
-            "One cut-off for all does as well",
-            f"In the study, a cut-off of {one_cutoff_name(decision, single)} cost no more."
+            f"One cut-off for all does {'better' if single.saving.value else 'as well'}",
+            f"In the study, a cut-off of {one_cutoff_name(decision, single)} cost {less}."
             + luck * (not decision.analysis.is_split),
             "cutoffs",
             "Consider that simpler rule.",
+        )
+
+
+@cached
+def _without_stakes(sample: Sample, costs: RowCosts) -> float:
+    rows, values = sample.kept_rows
+    is_free = np.broadcast_to(
+        (costs.miss.of(values) == 0) & (costs.alarm.of(values) == 0), values.size
+    )
+    return float(is_free.sum() if rows.weight is None else rows.weight[is_free].sum())
+
+
+def nothing_at_stake(decision: Decision) -> Iterator[Caveat]:
+    costs, words = decision.choice.row_costs, words_of(decision)
+    if costs and (people := _without_stakes(decision.sample, costs)):
+        yield Caveat(
+            "nothing-at-stake",
+            f"Neither error costs anything for {words.counted(people, 'person')}",
+            words("They are all {participle}, whatever their risk, which swells the counts."),
+            "import",
+            "If 0 means that a cost is unknown, list it among the missing values.",
         )
 
 

@@ -35,7 +35,7 @@ def _in_unit(title: str, decision: Decision) -> str:
 
 def _saving(saving: Estimate) -> Cell:
     ends = " to ".join(map(numbers.short, (saving.low, saving.high))) * saving.has_interval
-    return Cell(numbers.short(saving.value), ends)
+    return Cell(f"{'+' * (saving.value > 0)}{numbers.short(saving.value)}", ends)
 
 
 def costs_table(decision: Decision) -> Table | None:
@@ -59,11 +59,11 @@ def costs_table(decision: Decision) -> Table | None:
         Column("Choice", 2.6),
         *(Column(words(each), 1.2) for each in ("{Cases} missed", "{Alarms}")),
         Column(_in_unit("Total cost", decision), 1.4),
-        Column("The rule saves", 1.8),
+        Column("Against the rule", 1.8),
     )
     note = joined(
         words(
-            "Totals are for the {size} studied, and each saving has its {interval}.",
+            "Totals are for the {size} studied, and each difference has its {interval}.",
             size=words.counted(size, "person"),
         ),
         "They are weighted to the stated prevalence." * bool(decision.analysis.settings.prevalence),

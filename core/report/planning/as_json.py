@@ -31,6 +31,7 @@ def plan(decision: Decision) -> Json:
         "width": {each.measure: each.width for each in found},
         "targets": [
             {"step": each.step, "measure": each.measure, "at_least": each.bound}
+            | {"in_every_group": each.in_every_group}
             | {"fewest": _size(each.fewest), "to_confirm": _size(each.to_confirm)}
             for each in target_needs(decision)
         ],

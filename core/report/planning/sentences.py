@@ -8,6 +8,8 @@ from cutline.core.decision.decision import Decision
 from cutline.core.decision.planning.precision import needs
 from cutline.core.decision.planning.targets import TargetNeed, target_needs
 from cutline.core.decision.planning.value import value_of
+from cutline.core.decision.sites.results import FEW_SITES
+from cutline.core.report.sites.sentences import site_noun
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import Words, joined
@@ -24,7 +26,8 @@ NEGLIGIBLE = 0.1
 
 
 def target_name(need: TargetNeed) -> str:
-    return f"{_RATES[need.measure]} of at least {numbers.threshold(need.bound, True)}"
+    name = f"{_RATES[need.measure]} of at least {numbers.threshold(need.bound, True)}"
+    return name + " in every group" * need.in_every_group
 
 
 def _people(words: Words, people: float, cases: float) -> str:
@@ -86,13 +89,20 @@ def worth(decision: Decision) -> str:
     return f"{said}{yearly or ''}."
 
 
+def _more_sites(decision: Decision) -> str:
+    if not 1 < len(decision.analysis.sites) < FEW_SITES:
+        return ""
+    site = site_noun(decision)
+    return f"To learn how it does at a new {site}, add {site}s rather than people."
+
+
 def what_to_do(decision: Decision) -> str:
     """For a verdict that is too close to call."""
     comparison = decision.comparison
     if comparison is None or not comparison.contenders:
         return ""
     is_slight = comparison.evpi * words_of(decision).base < NEGLIGIBLE
-    return joined(worth(decision), "Take whichever is simpler." * is_slight)
+    return joined(worth(decision), "Take whichever is simpler." * is_slight, _more_sites(decision))
 
 
 def close_call_advice(decision: Decision) -> Iterator[Caveat]:
@@ -102,4 +112,5 @@ def close_call_advice(decision: Decision) -> Iterator[Caveat]:
 
 
 def next_study(decision: Decision) -> str:
-    return joined(size_needed(decision), size_for_targets(decision), worth(decision))
+    sizes = size_needed(decision), size_for_targets(decision)
+    return joined(*sizes, worth(decision), _more_sites(decision))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from cutline.core.decision.comparing.groups import FEW
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.planning.precision import NEED_RISKS, Need, needs
 from cutline.core.decision.planning.targets import POWER, Size, target_needs
@@ -17,12 +18,18 @@ from cutline.core.report.text.words import capital, joined
 def _row(aim: Cell, size: Size | Need, otherwise: str) -> Row:
     if math.isnan(size.people):
         return Row((aim, Cell(otherwise, colour="muted"), Cell()))
+    if isinstance(size, Need) and size.cases < FEW:
+        # The formulas are for large samples.
+        return Row((aim, Cell("very few", colour="muted"), Cell()))
     return Row((aim, Cell(numbers.count(size.people)), Cell(numbers.count(size.cases))))
 
 
 def _precision(decision: Decision) -> Iterator[Row]:
     for need in needs(decision):
         if need.measure in NEED_RISKS and not decision.analysis.primary.units.is_risk:
+            continue
+        is_weighed = not (decision.choice.row_costs or decision.choice.second_test)
+        if need.measure == "standardized_net_benefit" and not is_weighed:
             continue
         lacks_costs = need.measure == "standardized_net_benefit" and decision.comparison is None
         aim = Cell(f"Estimate {NAMES[need.measure]}", f"to a width of {numbers.short(need.width)}")
@@ -33,8 +40,9 @@ def _targets(decision: Decision) -> Iterator[Row]:
     for need in target_needs(decision):
         action = f" for “{decision.choice.actions[need.step + 1]}”" * (len(decision.steps) > 1)
         aim = f"Confirm {target_name(need)}{action}"
+        where = "in the weakest" if need.in_every_group else "here"
         seen = numbers.percent(need.seen, bounds=(need.bound,))
-        yield _row(Cell(aim, f"at the {seen} seen here"), need.to_confirm, "too little margin")
+        yield _row(Cell(aim, f"at the {seen} seen {where}"), need.to_confirm, "too little margin")
         yield _row(Cell(aim, "if the rule makes no error"), need.fewest, "not possible")
 
 

@@ -65,7 +65,7 @@ def card_lines(decision: Decision, action: int) -> list[Line]:
     if not action:
         return [("everyone else",)]
     if decision.choice.row_costs:
-        return [(words_of(decision)("risk from the {person}'s own cut-off"),)]
+        return [(words_of(decision)("at or above their own cut-off"),)]
     units, name = decision.analysis.primary.units, decision.choice.actions[action]
     subject = "risk" if units.is_risk else score_name(decision)
     side = "up to" if units.lower_is_positive and not units.is_risk else "from"

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import Estimate
 from cutline.core.data.small_groups import POOLED
-from cutline.core.decision.comparing.groups import GroupResult
+from cutline.core.decision.comparing.groups import FEW, GroupResult
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.sites.results import FEW_SITES, sites_of
 from cutline.core.report.text import numbers
@@ -40,6 +40,8 @@ def expectation(decision: Decision) -> str:
         return ""
     found, spared = (sites.summary(key).at_new_site for key in ("sensitivity", "specificity"))
     words, site = words_of(decision), site_noun(decision)
+    if sites.has_own_rules:
+        return f"The rule differs from {site} to {site}, so it says nothing of a new one."
     if not (found.has_interval and spared.has_interval):
         return words(
             "What a new {site} can expect is not known: that takes three {site}s with {cases} and "
@@ -51,7 +53,11 @@ def expectation(decision: Decision) -> str:
         "{cases}, and to spare {spared} of those without {condition}."
     )
     return words(
-        template, site=site, count=len(sites.each), found=_between(found), spared=_between(spared)
+        template,
+        site=site,
+        count=len(decision.analysis.sites),
+        found=_between(found),
+        spared=_between(spared),
     )
 
 
@@ -60,10 +66,11 @@ def usefulness(decision: Decision) -> str:
         return ""
     if sites.flags_all_or_none:
         return ""
-    simple = "everyone or on no one" if sites.shown[0].can_act_on_all else "no one"
+    simple = "both acting on everyone and acting on no one"
+    simple = simple if sites.shown[0].can_act_on_all else "acting on no one"
     chance = numbers.chance(sites.chance_useful)
     about = "about " * chance[0].isdigit()
-    return f"The chance that the rule beats acting on {simple} there is {about}{chance}."
+    return f"The chance that it beats {simple} there is {about}{chance}."
 
 
 def _named(sites: Sequence[GroupResult]) -> str:
@@ -74,16 +81,29 @@ def _named(sites: Sequence[GroupResult]) -> str:
 
 def harms(decision: Decision) -> str:
     """The sites that did better without the rule."""
-    if (sites := sites_of(decision)) is None or decision.comparison is None:
+    if (sites := sites_of(decision)) is None:
         return ""
+    site, prevalence = site_noun(decision), decision.choice.settings.prevalence
+    if decision.comparison is None:
+        unknown = f"Whether it saves anything at each {site} has not been worked out."
+        return unknown * bool(decision.choice.row_costs)
     clear = [each for each in sites.behind if each.is_harmed]
-    slight = [each for each in sites.behind if not each.is_harmed]
-    if not sites.behind:
-        return f"It did harm at no {site_noun(decision)} studied." * (not sites.flags_all_or_none)
+    slight = [each for each in sites.behind if not (each.is_harmed or each.is_small)]
+    did, fell, start = "did", "fell", ""
+    if prevalence:
+        did, fell = "would do", "would fall"
+        start = (
+            f"This takes the prevalence to be {numbers.threshold(prevalence, True)} at each {site}."
+        )
+    if not (clear or slight):
+        is_known = len(sites.shown) > 1 and not sites.flags_all_or_none
+        judged = "that is large enough to tell" if sites.behind else "studied"
+        return joined(f"It {did} harm at no {site} {judged}.", start) * is_known
     also = "also " * bool(clear)
     return joined(
-        f"It clearly did more harm than good at {_named(clear)}." * bool(clear),
-        f"It {also}fell short at {_named(slight)}, which may be chance." * bool(slight),
+        f"It clearly {did} more harm than good at {_named(clear)}." * bool(clear),
+        f"It {also}{fell} short at {_named(slight)}, which may be chance." * bool(slight),
+        start,
     )
 
 
@@ -119,11 +139,23 @@ def few_sites(decision: Decision) -> Iterator[Caveat]:
     if not (decision.analysis.cohort.has_sites and decision.analysis.strata):
         return
     site, count = site_noun(decision), len(decision.analysis.sites)
+    if (sites := sites_of(decision)) and sites.are_small:
+        yield Caveat(
+            "small-sites",
+            f"Most {site}s are too small to compare",
+            words_of(decision)(
+                "They have under {few} {people} with {condition}, or without. So the averages of "
+                "AUROC and calibration over them are biased: go by the overall figures.",
+                few=FEW,
+            ),
+            "sites",
+            "Join small ones into regions.",
+        )
     if count < FEW_SITES:
         yield Caveat(
             "few-sites",
             f"It rests on only {_count(decision, count)}",
-            f"So few say little about how much {site}s differ"
+            f"That is too few to show how much {site}s differ"
             + (f", and the range for a new {site} is rough." if count > 2 else "."),
             "sites",
             "Check it on local data before it is used.",

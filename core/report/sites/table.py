@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from cutline.core.data.cohort import NOT_RECORDED
 from cutline.core.data.estimate import Estimate
+from cutline.core.data.small_groups import POOLED
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.sites.results import Sites, sites_of
 from cutline.core.evidence.measures.point_measures import MEASURES
@@ -52,6 +53,12 @@ def _note(decision: Decision, sites: Sites) -> str:
         * ("oe_ratio" in sites.measures),
         f"Some {site}s cannot give every measure, so the average rests on fewer: {listed(fewer)}."
         * bool(fewer),
+        f"In the first two rows, the pool counts as one {site}."
+        * any(each.name == POOLED for each in sites.shown),
+        f"With so few errors at each {site}, the rates are pooled by a binomial model."
+        * any(sites.summary(key).is_by_likelihood for key in sites.measures),
+        "The counts are as they were seen, and the verdicts are for the stated prevalence."
+        * bool(decision.choice.settings.prevalence and decision.comparison),
         f"Those whose {site} is not recorded are left out of the first two rows."
         * any(each.name == NOT_RECORDED for each in sites.shown),
         f"The rule was fitted to these data, so each {site} is counted at the cut-off that the "

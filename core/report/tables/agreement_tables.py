@@ -8,6 +8,7 @@ from cutline.core.decision.comparing.alternatives import Alternative, Unavailabl
 from cutline.core.decision.comparing.views import decision_under, for_stakeholder
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import FIXED
+from cutline.core.policy.row_costs import RowCosts
 from cutline.core.report.policies.conditions import rule_in_brief, rule_lines
 from cutline.core.report.tables.cutoff_tables import cutoff_cell
 from cutline.core.report.tables.table import Cell, Column, Row, Table
@@ -34,7 +35,9 @@ def _cells(decision: Decision, alternative: Alternative | Unavailable) -> list[C
         return [Cell("not available", alternative.problem, "muted")]
     shares, words = alternative.point.shares, words_of(decision)
     counts = cell_texts(shares, words.base)
-    cells = [cutoff_cell(decision, alternative), *map(Cell, (counts[x] for x in _COUNTED))]
+    is_by_row = decision.choice.row_costs and not alternative.cutoff.is_one_number
+    cutoff = Cell("their own") if is_by_row else cutoff_cell(decision, alternative)
+    cells = [cutoff, *map(Cell, (counts[x] for x in _COUNTED))]
     if _is_chosen(decision):
         change = difference_in_people(shares, decision.point.shares, words)
         cells.append(Cell(change.first_line, change.second_line))
@@ -57,6 +60,10 @@ def _table(decision: Decision, title: str, first: str, named: list[Named]) -> Ta
     return Table(title, columns, rows, words("Counts are {per}.") * bool(rows), stacked=True)
 
 
+def _scaled(costs: RowCosts) -> str:
+    return f"misses at {numbers.in_full(costs.miss_scale)}× their cost"
+
+
 def _view_in_brief(decision: Decision, view: Stakeholder) -> str:
     """As in "9×", or for several steps "19×; sensitivity at least 95%"."""
     if view.preference is not None:
@@ -66,7 +73,7 @@ def _view_in_brief(decision: Decision, view: Stakeholder) -> str:
         return "a rule of their own"
     choice = other.choice
     if choice.row_costs:
-        return f"misses at {numbers.in_full(choice.row_costs.miss_scale)}× their cost"
+        return _scaled(choice.row_costs)
     if choice.second_test:
         return f"{numbers.ratio(choice.second_test.preference.ratio)}×"
     if other.found and not (choice.pathway and choice.pathway.unknowns):
@@ -107,6 +114,8 @@ def stakeholders_table(decision: Decision) -> Table:
 def _how_set(decision: Decision, pinned: PinnedChoice, found: Alternative | Unavailable) -> str:
     if pinned.whole is not None:
         other = alternatives.pinned_decision(decision, pinned)
+        if costs := pinned.whole.row_costs:
+            return _scaled(costs)
         return rule_in_brief(other) if isinstance(other, Decision) else ""
     models = decision.analysis.reported.models
     rivals = (

@@ -121,6 +121,8 @@ def guide(decision: Decision) -> str:
         advice = [
             "No costs are stated, so read sensitivity and specificity, each beside the other."
         ]
+    if decision.choice.row_costs:
+        advice = ["To decide, go by the total cost: it alone weighs each error by its own cost."]
     if min(prevalence, 1 - prevalence) < RARE:
         advice.append(
             f"One outcome is rare, so always giving the commoner answer is right "

@@ -49,5 +49,8 @@ def policy_counts_table(decision: Decision) -> Table:
         rows.append(Row((name, *counts(each.shares))))
     names = outcome_names(words)
     columns = (Column("Choice", 2.3), *(Column(capital(names[key])) for key in SHOWN))
-    note = words("Counts are {per}. To see which is best, say how bad a miss is.")
+    best = "To see which is best, say how bad a miss is."
+    if decision.choice.row_costs:
+        best = "What each costs is in the table “What each choice costs”."
+    note = words("Counts are {per}. {best}", best=best)
     return Table("The choices compared", columns, tuple(rows), note, stacked=True)

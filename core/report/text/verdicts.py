@@ -61,7 +61,9 @@ def certainty(decision: Decision) -> str:
     """How sure it is which policy has the highest net benefit."""
     said = _certainty(decision)
     is_pooled = bool(said and decision.analysis.sites[1:])
-    return joined(said, "That is for all the sites together." * is_pooled)
+    return joined(
+        said, "That takes all the sites together, and single ones may differ." * is_pooled
+    )
 
 
 def _certainty(decision: Decision) -> str:
@@ -150,7 +152,7 @@ def range_captions(
 
 def range_verdict(decision: Decision, sweep: RatioSweep) -> str:
     """Which policy is best where in the plausible range. Empty if none was given."""
-    if decision.choice.step.plausible is None:
+    if decision.choice.step.plausible is None or decision.choice.row_costs:
         return ""
     low, high = (float(each.ratio) for each in decision.choice.step.plausible)
     ranges, words = sweep.within(low, high), words_of(decision)

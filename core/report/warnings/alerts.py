@@ -23,6 +23,8 @@ def beyond_capacity(decision: Decision) -> Iterator[Caveat]:
     advice = "Raise the cut-off, or set it by your costs, which the capacity then limits."
     if first.cutoff.definition.basis == "preference":
         advice = "Raise the cut-offs until it fits, with a margin."
+    if decision.choice.row_costs:
+        advice = "Scale down the cost of a miss until it fits, with a margin."
     yield Caveat(
         "over-capacity",
         "The rule goes beyond the capacity",

@@ -15,7 +15,7 @@ from cutline.core.decision.decision import Decision
 from cutline.core.decision.results.targets import step_targets
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.policy.policy import YES_OR_NO
-from cutline.core.report.costing.sentences import missing_costs, no_cheaper
+from cutline.core.report.costing.sentences import missing_costs, no_cheaper, nothing_at_stake
 from cutline.core.report.sites.sentences import few_sites, site_harm
 from cutline.core.report.tables.candidate_tables import optimism_sentence
 from cutline.core.report.text import numbers, quantities, sentences
@@ -308,6 +308,7 @@ CHECKS: tuple[Callable[[Decision], Iterator[Caveat]], ...] = (
     bounds.filled_capacity,
     groups.group_gap,
     missing_costs,
+    nothing_at_stake,
     _missing,
     policies.doubtful_values,
     _small_weights,
