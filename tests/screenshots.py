@@ -6,12 +6,17 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from playwright.sync_api import sync_playwright
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from cutline.core.examples import EXAMPLES
 from cutline.core.options import Assumptions, ChoiceOptions, Settings
+from cutline.core.records.details import Details
+from cutline.core.sharing.page import Sharing, shared_page
 from tests.driver import Driver
+from tests.sharing.browser import FLAGS, find_browser
+from tests.sharing.pages import answer_to, place_of
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 
@@ -86,6 +91,38 @@ def take(window):
     save("own-costs", window.shell)
 
 
+def take_shared(window):
+    """The sample page, and three made-up answers to it."""
+    page, local = IMAGES.parent / "sample-page.html", Assumptions(volume=1200, same_prevalence=True)
+    asked = ChoiceOptions(
+        cost_ratio=9, assumptions=local, action=("reassure", "refer"), current="everyone"
+    )
+    window.controller.opener.open_example(EXAMPLES[0], asked)
+    window.settle()
+    details = Details(
+        question="From what risk should a breast lump be referred?",
+        population="Patients after a needle biopsy. This is a sample, and no clinic uses it",
+        data_source=EXAMPLES[0].credit,
+    )
+    page.write_bytes(shared_page(window.decision, details, Sharing()))
+    views = (
+        ("Surgeon", "15", "A late diagnosis means a larger operation."),
+        ("Radiologist", "9", ""),
+        ("Clinic nurse", "7", "The wait for a result is hard on people."),
+    )
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_browser(), args=FLAGS)
+        tab = browser.new_page(viewport={"width": 1150, "height": 800})
+        tab.goto(page.as_uri())
+        tab.screenshot(path=IMAGES / "shared-page.png")
+    lines = (answer_to(page, place_of(page, x), name=name, comment=why) for name, x, why in views)
+    window.controller.sharer.take_text(" ".join(lines))
+    window.settle()
+    window.shell.message_bar.hide()
+    QTest.qWait(200)
+    window.shell.grab().save(str(IMAGES / "views.png"))
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         screen = {"name": "docs", "width": 1920, "height": 1080, "logicalDpi": 96, "dpr": 1}
@@ -94,4 +131,5 @@ if __name__ == "__main__":
         os.environ["CUTLINE_HOME"] = home
         driver = Driver(QApplication([]), (1440, 880))
         take(driver)
+        take_shared(driver)
         driver.close()

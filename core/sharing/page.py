@@ -186,7 +186,7 @@ def shared_page(
         "mark": MARK,
     }
     starts = [each["stops"][each["start"]] for each in states["sliders"]]
-    words = words_of(decision)
+    words, source = words_of(decision), stopped(opening(details.data_source, LONGEST_LINES))
     content = _introduction(decision, details) | {
         "states": states,
         "starts": starts,
@@ -207,7 +207,9 @@ def shared_page(
         "having": words("with {condition}"),
         "whom": words.counted(words.base, "person"),
         "dot": f"Each dot is {words.counted(words.base // DOTS, 'person')}.",
-        "source": joined(definitions(decision), effects.source(decision)),
+        "source": joined(
+            definitions(decision), effects.source(decision), source and f"Source: {source}"
+        ),
         "replies": REPLIES,
         "longest": {"name": answer_format.LONGEST_NAME, "comment": answer_format.LONGEST_COMMENT},
         "made": f"Cutline {version('cutline')} on {datetime.date.today().isoformat()}",

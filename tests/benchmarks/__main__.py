@@ -9,7 +9,18 @@ from pathlib import Path
 
 import cutline
 
-PARTS = ("memory", "drag", "rules", "curves", "loading", "people", "groups", "startup", "scaling")
+PARTS = (
+    "memory",
+    "drag",
+    "rules",
+    "curves",
+    "loading",
+    "people",
+    "groups",
+    "sharing",
+    "startup",
+    "scaling",
+)
 """Memory comes first: what the other parts free would hide any growth."""
 
 

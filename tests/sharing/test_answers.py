@@ -48,7 +48,7 @@ def test_the_record_keeps_each_view_with_the_counts_that_its_reader_saw(tmp_path
 
 def test_views_of_two_cut_offs_differ_on_those_whom_any_two_treat_differently(tmp_path):
     choice, study = {"action": THREE, "cut": [0.1, 0.5], "bootstrap": 0}, study_of()
-    path, places = share(tmp_path, study, choice), [(3, 15), (20, 30), (8, 35)]
+    path, places = share(tmp_path, study, choice), [(3, 10), (15, 20), (8, 25)]
     replies, sliders = [answer_to(path, *each) for each in places], states_of(path)["sliders"]
     views = [
         [sliders[at]["stops"][x]["answer"]["steps"][0]["cutoff"] for at, x in enumerate(each)]

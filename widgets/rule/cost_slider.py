@@ -241,12 +241,13 @@ class CostSlider(QSlider):
 
         def caption(text: str, centre: float, role: str) -> None:
             width = min(tiny.width(text) + 6, 12.0 * line)
-            box = QRectF(
-                min(max(centre - width / 2, 0), self.width() - width), 0, width, 0.85 * line
-            )
-            if not any(box.intersects(other) for other in taken):
-                taken.append(box)
-                tiny.draw(painter, box, text, role, CENTRE)
+            # Over its place, or failing that to one side of it.
+            for left in (centre - width / 2, centre - width + 8, centre - 8):
+                box = QRectF(min(max(left, 0), self.width() - width), 0, width, 0.85 * line)
+                if not any(box.intersects(other) for other in taken):
+                    taken.append(box)
+                    tiny.draw(painter, box, text, role, CENTRE)
+                    return
 
         plausible = self._decision.choice.step.plausible
         if plausible is not None:
