@@ -47,7 +47,10 @@ def test_the_record_keeps_each_view_with_the_counts_that_its_reader_saw(tmp_path
 
 
 def test_views_of_two_cut_offs_differ_on_those_whom_any_two_treat_differently(tmp_path):
-    choice, study = {"action": THREE, "cut": [0.1, 0.5], "bootstrap": 0}, study_of()
+    choice, study = (
+        {"action": THREE, "cut": [15, 40], "bootstrap": 0},
+        study_of({"score": "marker"}),
+    )
     path, places = share(tmp_path, study, choice), [(3, 10), (15, 20), (8, 25)]
     replies, sliders = [answer_to(path, *each) for each in places], states_of(path)["sliders"]
     views = [
@@ -55,7 +58,7 @@ def test_views_of_two_cut_offs_differ_on_those_whom_any_two_treat_differently(tm
         for each in places
     ]
     said = study.decide(**choice).record("x", reply=replies).to_dict()["exhibits"]["sentences"]
-    actions = np.array([np.digitize(FRAME["risk"], each) for each in views])
+    actions = np.array([np.digitize(FRAME["marker"], each) for each in views])
     people = round(1000 * np.ptp(actions, axis=0).astype(bool).mean())
     assert f"different decision for {people} people in every 1,000" in said["stakeholders"]
 
