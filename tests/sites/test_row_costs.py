@@ -153,6 +153,8 @@ def test_costs_with_points_for_thousands_or_currency_signs_are_not_misread(tmp_p
     path, whole = tmp_path / "loans.csv", FRAME["amount"].astype(int)
     FRAME.assign(amount=whole.map(lambda x: f"{x:,}".replace(",", "."))).to_csv(path, index=False)
     assert "amount" in warnings_in(evaluated(path, costs=LOANS))["doubtful-mark"]
+    FRAME.assign(amount=whole.map("{:,}".format)).to_csv(path, index=False)
+    assert evaluated(path, costs=LOANS)["warnings"] == evaluated(FRAME, costs=LOANS)["warnings"]
     for written in ("${}.00", "{} €"):
         with pytest.raises(CutlineError, match="has a currency sign"):
             evaluated(FRAME.assign(amount=whole.map(written.format)), costs=LOANS)

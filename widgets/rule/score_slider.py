@@ -174,9 +174,10 @@ class ScoreSlider(QSlider):
             small.draw(painter, taken[0], text, "ink", CENTRE)
         for threshold, names in self.pins:
             box = under(threshold, names[:LONGEST_NAMES])
-            if not any(map(box.intersects, taken)):
-                taken.append(box)
-                small.draw(painter, box, names, "ink", CENTRE)
+            places = (box.translated(side * (box.width() / 2 - 8), 0) for side in (0, 1, -1))
+            if free := next((x for x in places if not any(map(x.intersects, taken))), None):
+                taken.append(free)
+                small.draw(painter, free, names, "ink", CENTRE)
         for threshold, text in self.scale.ticks(self.width() // (7 * line)):
             if not any(map((box := under(threshold, text)).intersects, taken)):
                 taken.append(box)

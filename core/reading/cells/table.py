@@ -199,7 +199,8 @@ class SourceTable(ABC):
         if self.stores_numbers or proven_marks(cells) or (mark in self._marks and not alone):
             return Notation(mark)
         has_hundreds = any(len(cell) == 3 and cell.isdigit() for cell in cells)
-        return Notation(mark, next(filter(reads_two_ways, cells), ""), has_hundreds)
+        with_decimals = (cell for cell in cells if not alone or (mark and mark in cell))
+        return Notation(mark, next(filter(reads_two_ways, with_decimals), ""), has_hundreds)
 
     @lazy
     def _marks(self) -> set[Mark]:
