@@ -59,6 +59,8 @@ class Stakeholder:
     """The primary score of that rule."""
     before: Preference | None = None
     """What their answers to the questions came to, before they had seen any result."""
+    rejects: bool = False
+    """They would rather that the rule were not used at all."""
 
     def __post_init__(self) -> None:
         if (self.preference is None) == (self.whole is None):

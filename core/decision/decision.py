@@ -51,6 +51,8 @@ class Decision:
     found: FoundPathway | None = None
     hides_groups: bool = False
     """For a record: one of the groups that the rule tells apart is too small to be shown."""
+    is_offered: bool = False
+    """It is one of a shared page's round values, which nobody took from a fitted rule."""
 
     @cached
     def policy(self, column: int = 0) -> Policy:

@@ -45,6 +45,7 @@ class _Setting(_Part):
     ratio: Ratio | None = None
     """That around a second test."""
     miss_scale: FiniteFloat | None = None
+    round_to: float | None = Field(None, ge=1e-12, le=1e12)
 
 
 class Answer(_Setting):
@@ -53,6 +54,7 @@ class Answer(_Setting):
     name: str = Field(max_length=LONGEST_NAME)
     comment: str = Field("", max_length=LONGEST_COMMENT)
     before: Ratio | None = None
+    rejects: bool = False
 
 
 @cached
@@ -70,8 +72,9 @@ def page_ids(decision: Decision, details: Details) -> dict[str, str]:
     """What gives an answer its meaning, as short hashes. Nothing that a reader moves is in them."""
     choice, cohort, settings = decision.choice, decision.analysis.cohort, decision.choice.settings
     pathway, test = None if choice.row_costs else choice.pathway, choice.second_test
+    units = cohort.scores[0].units
     facts = {
-        "data": (_data_id(cohort), cohort.scores[0].units.lower_is_positive),
+        "data": (_data_id(cohort), units.scale, units.lower_is_positive),
         "rule": (
             len(choice.actions),
             choice.by and (choice.by.column, choice.by.edges),
@@ -83,6 +86,7 @@ def page_ids(decision: Decision, details: Details) -> dict[str, str]:
         "setting": (
             *(settings.prevalence, settings.window, settings.lead or None),
             cohort.follow_up and cohort.follow_up.horizon,
+            choice.capacity and (choice.capacity, choice.volume, choice.silence or None),
         ),
         "question": details.question.casefold().split(),
     }
@@ -117,5 +121,6 @@ def setting_of(choice: Choice, steps: range) -> dict[str, Any]:
         numbers=tuple(each.value for each in pathway.numbers) if pathway else (),
         ratio=str(test.preference.ratio) if test else None,
         miss_scale=choice.row_costs.miss_scale if choice.row_costs else None,
+        round_to=choice.round_to,
     )
     return setting.model_dump(mode="json", exclude_defaults=True)

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -31,7 +32,7 @@ _ANOTHER = {
     "data": "was given on other data, or on another score or outcome",
     "rule": "is to another page, whose rule had other actions, groups or tests",
     "actions": "is to another page, whose actions had other names",
-    "setting": "is to another page, which assumed another prevalence or time limit",
+    "setting": "is to another page, which assumed another prevalence, capacity or time limit",
     "question": "is to another page, which asked another question",
 }
 """By what an answer and a decision can differ in."""
@@ -117,9 +118,11 @@ def _step(sent: SentStep, model: Model) -> Step:
 def _whole_rule(answer: Answer, decision: Decision) -> WholeRule:
     choice, analysis = decision.choice, decision.analysis
     steps = tuple(_step(each, analysis.primary) for each in answer.steps)
-    rule = replace(WholeRule.of(choice), steps=steps)
+    rule = replace(WholeRule.of(choice), steps=steps, round_to=answer.round_to)
     if not rule.covariates <= analysis.cohort.covariates.names:
-        raise CutlineError("Its target is for the groups of a column that the rule does not use.")
+        raise CutlineError(
+            "Its target is for every group, so take it in while the rule has such a target too."
+        )
     if choice.row_costs:
         costs = replace(choice.row_costs, miss_scale=answer.miss_scale or 0)
         return WholeRule.of(choice.with_row_costs(costs))
@@ -132,11 +135,14 @@ def _whole_rule(answer: Answer, decision: Decision) -> WholeRule:
 def _view(answer: Answer, name: str, decision: Decision) -> Stakeholder:
     """One that only states a cost ratio is the same as a view that was typed in."""
     rule, comment = _whole_rule(answer, decision), printable(answer.comment).strip()
-    (step, *others), before = rule.steps, _preference(answer.before)
-    is_same_way = step.rule == decision.choice.steps[0].rule_by_costs
-    if step.preference and is_same_way and not others and rule.pathway == decision.choice.pathway:
-        return Stakeholder(name, step.preference, comment, before=before)
-    return Stakeholder(name, None, comment, rule, decision.analysis.primary.name, before)
+    (step, *others), ours = rule.steps, WholeRule.of(decision.choice)
+    view = partial(Stakeholder, name, before=_preference(answer.before), rejects=answer.rejects)
+    is_same_way = (
+        step.rule == ours.steps[0].rule_by_costs and replace(rule, steps=ours.steps) == ours
+    )
+    if step.preference and is_same_way and not others:
+        return view(step.preference, comment)
+    return view(None, comment, rule, decision.analysis.primary.name)
 
 
 def _checked(answer: Answer, source: str, decision: Decision, details: Details) -> Stakeholder:

@@ -88,7 +88,7 @@ def cards_of(decision: Decision) -> list[Card]:
         return Tile(
             count,
             label,
-            "" if before == numbers.NOT_ESTIMABLE else before,
+            "" if before in ("", numbers.NOT_ESTIMABLE) else f"Today: {before}",
             getattr(own[action], side),
             int(getattr(dots, side)[action]),
             *_colours(role, action, last),

@@ -28,10 +28,10 @@ from cutline.core.report.text.words import joined
 from cutline.core.sharing import answer_format, cards
 from cutline.core.sharing.movable import as_shared, can_ask_first, chosen_movables, roughness
 from cutline.core.sharing.plots import SharedPlot, shared_plot
-from cutline.core.sharing.questions import question_tree
+from cutline.core.sharing.questions import most_questions, question_tree
 from cutline.core.sharing.sniff import MARK
 from cutline.core.sharing.stops import Slider, sliders_for
-from cutline.core.sharing.texts import sentence_at, texts_at, warnings_at
+from cutline.core.sharing.texts import effect_of, sentence_at, texts_at, warnings_at
 
 Json = dict[str, Any]
 SUFFIXES = (".html", ".htm")
@@ -115,6 +115,7 @@ def _states(sliders: list[Slider], plots: list[SharedPlot], progress: Progress) 
             sentence = sentence_at(slider, stop)
             texts = {f"{part}_{place}": text for part, text in asdict(sentence).items()}
             del texts[f"tick_{place}"]
+            texts[f"effect_{place}"] = "" if slider.is_alone else effect_of(stop.decision)
             for plot in plots:
                 summary = plot.summaries[drawn]
                 prefix = f"{action}:" * bool(action and summary)
@@ -122,7 +123,7 @@ def _states(sliders: list[Slider], plots: list[SharedPlot], progress: Progress) 
             states[-1]["stops"].append(
                 {
                     "said": str(sentence),
-                    "chosen": joined(_lead_in(slider), f"{sentence}."),
+                    "chosen": joined(_lead_in(slider), f"{sentence}.", sentence.aside),
                     "texts": texts | texts_at(slider, stop),
                     "counts": [cards.counts_at(stop.decision.at_step(x)) for x in slider.steps],
                     "rank": 0 if slider.is_alone else levels.index(stop.decision.cutoff.level),
@@ -207,11 +208,14 @@ def shared_page(
         "having": words("with {condition}"),
         "whom": words.counted(words.base, "person"),
         "dot": f"Each dot is {words.counted(words.base // DOTS, 'person')}.",
-        "source": joined(
-            definitions(decision), effects.source(decision), source and f"Source: {source}"
-        ),
+        "source": joined(effects.source(decision), source and f"Source: {source}"),
         "replies": REPLIES,
-        "longest": {"name": answer_format.LONGEST_NAME, "comment": answer_format.LONGEST_COMMENT},
+        "most_questions": most_questions(states["questions"] or {}),
+        "definitions": definitions(decision),
+        "longest": {
+            "name": answer_format.LONGEST_NAME,
+            "comment": answer_format.LONGEST_COMMENT,
+        },
         "made": f"Cutline {version('cutline')} on {datetime.date.today().isoformat()}",
     }
     environment = Environment(

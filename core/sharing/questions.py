@@ -9,18 +9,27 @@ from cutline.core.report.text import elicitation
 from cutline.core.report.text.words import Words, joined
 from cutline.core.sharing.stops import Slider
 
-NEAR = 1.3
-"""A stop within this factor of the ratio that the answers give stands for it."""
+
+def _preferences(slider: Slider) -> list[Preference]:
+    return [each.value for each in slider.stops if isinstance(each.value, Preference)]
+
+
+def _beyond(series: Series, slider: Slider) -> dict[str, Any] | None:
+    """An early end, once the replies lead past an end of the slider. They then give no ratio."""
+    stops, yes, no = _preferences(slider), series.lowest_yes, series.highest_no
+    said = "You said {} even at a risk of {}, so we put the slider as far that way as it goes."
+    if yes is not None and no is None and yes < stops[-1].risk:
+        return {"said": said.format("yes", elicitation.frequency(yes)), "stop": len(stops) - 1}
+    if no is not None and yes is None and no > stops[0].risk:
+        return {"said": said.format("no", elicitation.frequency(no)), "stop": 0}
+    return None
 
 
 def _result(series: Series, slider: Slider, words: Words) -> dict[str, Any]:
     found = series.preference
     assert found is not None
-    ratios = [float(x.value.ratio) for x in slider.stops if isinstance(x.value, Preference)]
-    gaps = [abs(math.log(each / found.ratio)) for each in ratios]
-    start = "The slider starts there."
-    if min(gaps) > math.log(NEAR):
-        start = "The slider starts at the nearest place that it has."
+    gaps = [abs(math.log(each.ratio / found.ratio)) for each in _preferences(slider)]
+    start = "We put the slider as near to that as it goes."
     said = joined(elicitation.series_outcome(series, words, has_other_ways=False), start)
     return {"said": said, "ratio": str(found.ratio), "stop": gaps.index(min(gaps))}
 
@@ -31,9 +40,16 @@ def question_tree(slider: Slider, series: Series | None = None) -> dict[str, Any
     words = Words(choice.nouns, False, choice.actions, slider.movable.step)
     if (question := series.question) is None:
         return _result(series, slider, words)
+    if all(reply != "unsure" for _, reply in series.replies) and (end := _beyond(series, slider)):
+        return end
     return {
         "situation": elicitation.situation(question, words),
         "question": elicitation.risk_question(words),
         "meaning": elicitation.consequences(question, words),
         **{reply: question_tree(slider, series.answered(reply)) for reply in elicitation.REPLIES},
     }
+
+
+def most_questions(tree: dict[str, Any]) -> int:
+    following = [tree[reply] for reply in elicitation.REPLIES if reply in tree]
+    return 1 + max(map(most_questions, following)) if following else 0

@@ -16,6 +16,9 @@ from cutline.core.evidence.sample import Sample
 from cutline.core.policy.policy import Policy
 from cutline.core.records.privacy.pooling import people_by_code
 
+LONGEST_TABLE = 200
+"""In rows."""
+
 
 @dataclass(frozen=True, eq=False)
 class Flagged:
@@ -47,13 +50,21 @@ def fixed_points(decision: Decision) -> list[Flagged]:
 
 
 @cached
+def _are_counts(sample: Sample) -> bool:
+    """Whether it is a table of counts. In a long file, whole weights may be sampling weights."""
+    weight = sample.kept_rows[0].weight
+    return weight is not None and len(weight) < LONGEST_TABLE and not (weight % 1).any()
+
+
+@cached
 def _most_for_one(sample: Sample) -> float:
     """The most that one person adds to a count, by their rows or their sampling weight."""
     rows = sample.kept_rows[0]
+    if rows.origin.options.correct_verification:
+        return math.inf
     if rows.person is not None and rows.has_repeats:
         return max(float(np.bincount(rows.person, rows.weight).max()), 1)
-    is_counts = rows.weight is None or np.all(rows.weight == np.round(rows.weight))
-    return 1 if is_counts or rows.weight is None else max(float(rows.weight.max()), 1)
+    return 1 if rows.weight is None or _are_counts(sample) else max(float(rows.weight.max()), 1)
 
 
 def people_between(one: Flagged, other: Flagged) -> float:
@@ -71,9 +82,20 @@ def people_between(one: Flagged, other: Flagged) -> float:
     differs = one.policy.flagged(values)[0] != other.policy.flagged(values)[0]
     if not differs.any():
         return 0
-    return max(min(float(people_by_code(rows, differs.astype(np.int64))[1]), gap), TIE)
+    people = float(people_by_code(rows, differs.astype(np.int64))[1])
+    return max(min(people, gap, math.inf if _are_counts(one.sample) else differs.sum()), TIE)
 
 
 def is_apart(new: Iterable[Flagged], known: Iterable[Flagged]) -> bool:
     """Whether each of the new ones is the same as each known one, or ten people from it."""
     return not any(0 < people_between(x, y) < SMALLEST for y in known for x in new)
+
+
+def leaves_out_few(decision: Decision, start: Decision) -> bool:
+    """Whether a pathway's number makes it lose under ten people to missing values."""
+    if decision.sample.size == start.sample.size:
+        return False
+    rows = decision.analysis.cohort
+    return any(
+        0 < x.size - decision.sample.size < SMALLEST for x in (rows, rows.with_unscored) if x
+    )

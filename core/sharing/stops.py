@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cutline.core.data.small_groups import SMALLEST
 from cutline.core.decision.decision import Decision
 from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
+from cutline.core.records.privacy.pooling import publishable
 from cutline.core.sharing.movable import (
     Movable,
     Value,
@@ -15,7 +16,14 @@ from cutline.core.sharing.movable import (
     starting_value_of,
     values_of,
 )
-from cutline.core.sharing.spacing import Flagged, fixed_points, flagged_by, is_apart, people_between
+from cutline.core.sharing.spacing import (
+    Flagged,
+    fixed_points,
+    flagged_by,
+    is_apart,
+    leaves_out_few,
+    people_between,
+)
 
 MOST_STOPS = 160
 """Of all the sliders together. It bounds the size of the page."""
@@ -54,8 +62,8 @@ def _tried(movable: Movable, start: Decision, alone: bool, progress: Progress) -
         except CutlineError:
             continue
         counts = (x.point.counts for x in (decision.each_step if alone else [decision]))
-        if not any(math.isnan(each.fn + each.tn) for each in counts):
-            yield Stop(value, decision)
+        if not (any(math.isnan(x.fn + x.tn) for x in counts) or leaves_out_few(decision, start)):
+            yield Stop(value, replace(decision, is_offered=True))
 
 
 def _slider(
@@ -94,6 +102,13 @@ def sliders_for(decision: Decision, moving: list[Movable], progress: Progress) -
         raise CutlineError(
             "The counts cannot be estimated at this cut-off, so a page cannot start there. "
             "Choose a less extreme one."
+        )
+    rules = (decision.steps[each.step][0] for each in moving if each.kind != "cutoff")
+    if any(x.groups or x.rule.grouping for x in rules) and publishable(decision).hides_groups:
+        raise CutlineError(
+            f"One of the groups that the rule tells apart has under {SMALLEST} people, or differs "
+            "by so few from another column's. Its cut-offs would give their scores away, so join "
+            "it with another group first."
         )
     known = [*fixed_points(decision), *flagged_by(decision)]
     return [_slider(each, decision, known, len(moving), progress) for each in moving]

@@ -1,5 +1,6 @@
 """What a shared page says at one stop, in the sentences of the window and the record."""
 
+import math
 from dataclasses import dataclass, replace
 
 from cutline.core.data.caveat import Caveat
@@ -8,17 +9,22 @@ from cutline.core.policy.preference import Preference
 from cutline.core.records.privacy.hidden_faults import hidden_fault
 from cutline.core.records.privacy.pooling import publishable
 from cutline.core.report.alerts.sentences import burden
-from cutline.core.report.costing.sentences import against_one_cutoff, scale_frame, total_cost
+from cutline.core.report.costing.sentences import rough_cost, scale_frame
 from cutline.core.report.overview import effects, trade_offs
 from cutline.core.report.overview.cautions import BOOKKEEPING, cautions, step_cautions
 from cutline.core.report.overview.volume import at_volume
+from cutline.core.report.policies.alternatives import today_option
 from cutline.core.report.policies.conditions import condition_for
 from cutline.core.report.policies.reasons import second_test_accuracy
 from cutline.core.report.policies.tables import tests_needed
 from cutline.core.report.sites.sentences import expectation
 from cutline.core.report.text import numbers, sentences, setting
-from cutline.core.report.text.people import words_of
+from cutline.core.report.text.estimation import description_of
+from cutline.core.report.text.people import cell_texts, whole_people, words_of
+from cutline.core.report.text.quantities import bounds_on
+from cutline.core.report.text.targets import in_100
 from cutline.core.report.text.words import joined
+from cutline.core.sharing.cards import cards_of
 from cutline.core.sharing.stops import Slider, Stop
 
 
@@ -81,19 +87,62 @@ def _results(decision: Decision) -> dict[str, str]:
     first, base = decision.at_step(0), words_of(decision).base
     against = trade_offs.against_others(first, base, adopted=False)
     if decision.choice.row_costs:
-        against = against_one_cutoff(decision, base, in_brief=True)
-        against = f"{total_cost(decision, base)}. {against}"
+        against = rough_cost(decision, base)
     return {
-        "found": effects.found(first),
+        "found": joined(effects.found(first), _right(first) * (len(decision.steps) == 1)),
         "against": against,
         "in_use": joined(
             second_test_accuracy(first),
             tests_needed(first, base),
             at_volume(first, first.point.shares),
-            burden(first),
         ),
+        "alerts": burden(first),
         "new_site": expectation(first),
     }
+
+
+def _right(decision: Decision) -> str:
+    """The positive predictive value. Empty if no one is flagged, or the outcome comes later."""
+    if math.isnan(ppv := decision.point.value("ppv")) or description_of(decision.analysis).horizon:
+        return ""
+    template = "Of every 100 who are {participle}, {count} have {condition}."
+    return words_of(decision)(template, count=in_100(ppv, bounds_on(decision, "ppv")))
+
+
+def _today(decision: Decision) -> dict[str, str]:
+    """A pathway's stops may each leave out other people, and today's counts go with them."""
+    return {
+        f"today_{card.action}_{side}": tile.today
+        for card in (cards_of(decision.at_step(0)) if decision.found else ())
+        for side, tile in enumerate(card.tiles)
+    }
+
+
+def effect_of(step: Decision) -> str:
+    """For one of several sliders: those whom it sends to the mildest action, or above its own."""
+    words = words_of(step)
+    counts = cell_texts(step.point.shares, words.base)
+    template = "Of {base:,}, {tp} with {condition} and {fp} without are {participle}."
+    if not step.choice.selected:
+        template = "Of {base:,}, {fn} with {condition} and {tn} without are {other_participle}."
+    return words(template, base=words.base, **{str(key): x for key, x in counts.items()})
+
+
+def _missed_against_today(first: Decision) -> str:
+    """All that the first step alone can say."""
+    if (today := today_option(first)) is None:
+        return ""
+    words = words_of(first)
+    ours, theirs = (
+        whole_people(x, words.base) for x in (first.point.shares, today.shares.steps[0])
+    )
+    if math.isnan(change := ours.fn - theirs.fn):
+        return ""
+    counted = words.counted(abs(change), "person", "more" if change > 0 else "fewer")
+    return words(
+        "Compared with today, {counted} with {condition} would be {other_participle}.",
+        counted=counted if change else words("as many {people}"),
+    )
 
 
 def texts_at(slider: Slider, stop: Stop) -> dict[str, str]:
@@ -104,8 +153,10 @@ def texts_at(slider: Slider, stop: Stop) -> dict[str, str]:
     )
     texts = {f"condition_{each}": condition_for(decision, each) for each in actions}
     if slider.is_alone:
-        return texts | _results(decision)
-    return texts if slider.movable.step else texts | {"found": effects.found(decision)}
+        return texts | _results(decision) | _today(decision)
+    if slider.movable.step:
+        return texts
+    return texts | {"found": effects.found(decision), "against": _missed_against_today(decision)}
 
 
 def warnings_at(slider: Slider, stop: Stop) -> list[Caveat]:
@@ -113,14 +164,16 @@ def warnings_at(slider: Slider, stop: Stop) -> list[Caveat]:
     whole = stop.decision.at_step(0) if slider.is_alone else stop.decision
     shown, choice = publishable(whole), whole.choice
     found = cautions(shown) if slider.is_alone else step_cautions(shown)
-    # These keep only their titles: a group's figures change by a few people from stop to stop.
-    by_group = {"group-gap"}
+    # These keep only their titles: their figures change by a few people from stop to stop.
+    titles_only = {"group-gap"}
     if choice.by or any(step[0].rule.grouping for step in whole.steps):
-        by_group.add("bound-not-sure")
+        titles_only.add("bound-not-sure")
+    if choice.row_costs:
+        titles_only.add("simpler-rule")
     if any(each.every_group for each in choice.criteria):
-        by_group.add("criteria-not-met")
+        titles_only.add("criteria-not-met")
     return [
-        replace(each, message="" if each.code in by_group else each.message, view="", advice="")
+        replace(each, message="" if each.code in titles_only else each.message, view="", advice="")
         for each in (*hidden_fault(whole, shown), *found)
         if each.code not in BOOKKEEPING
     ]

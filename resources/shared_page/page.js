@@ -71,7 +71,7 @@ document.addEventListener("DOMContentLoaded", () => {
     say("position", note || (isStart ? byId("position").dataset.start : ""));
     say("chosen", stops.map((stop) => stop.chosen).join("\n"));
     byId("reset").hidden = isStart;
-    byId("sending").hidden = true;
+    withdraw();
   }
 
   // A slider stops where its cut-off would pass that of another action.
@@ -115,8 +115,8 @@ document.addEventListener("DOMContentLoaded", () => {
     document.documentElement.className = "scripted";
     if (result) {
       before = result.ratio;
-      say("answered", result.said);
       move(0, result.stop);
+      say("answered", result.said);
     }
     byId("how").focus();
   }
@@ -124,15 +124,25 @@ document.addEventListener("DOMContentLoaded", () => {
   function answerText(name) {
     const stops = stopsAt(places);
     const steps = stops.flatMap((stop) => stop.answer.steps);
+    const rejects = byId("against_use").checked;
     const comment = byId("comment").value.trim();
-    const answer = { ...states.answer, ...stops[0].answer, steps, name, comment, before };
+    const answer = { ...states.answer, ...stops[0].answer, steps, name, comment, before, rejects };
     const bytes = new TextEncoder().encode(JSON.stringify(answer));
     const code = btoa(String.fromCharCode(...bytes));
-    const chosen = stops.map((stop) => stop.chosen).join(" ");
-    return `My choice. ${chosen.replaceAll(states.mark, "")} ${states.mark}[${code}]`;
+    const refusal = rejects && `${byId("against_use").parentNode.textContent.trim()}.`;
+    const lines = [`The choice of ${name}:`, byId("chosen").textContent, refusal, comment];
+    say("signed", lines.filter(Boolean).join("\n"));
+    // Without square brackets, nobody's words can be taken for a code.
+    const words = byId("signed").textContent.replaceAll("[", "(").replaceAll("]", ")");
+    return `${words}\n${states.mark}[${code}]`;
   }
 
-  byId("choice").addEventListener("input", () => (byId("sending").hidden = true));
+  function withdraw() {
+    byId("sending").hidden = true;
+    say("signed", "");
+  }
+
+  byId("choice").addEventListener("input", withdraw);
   byId("choice").onsubmit = (event) => {
     event.preventDefault();
     const name = byId("name").value.trim();

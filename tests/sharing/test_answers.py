@@ -8,6 +8,7 @@ from cutline.core.errors import CutlineError
 from tests.sharing.pages import (
     FRAME,
     KINDS,
+    PATHWAY,
     THREE,
     answer_to,
     as_line,
@@ -44,6 +45,36 @@ def test_the_record_keeps_each_view_with_the_counts_that_its_reader_saw(tmp_path
         )
         assert [float(found), float(needless)] == stop["counts"][0]["shown"][:2]
     assert "lead to a different decision for" in exhibits["sentences"]["stakeholders"]
+
+
+GAPS = FRAME.assign(age=FRAME["age"].mask(FRAME.index % 20 == 0))
+PATH = PATHWAY | {"when": "test: risk >= 0.3 or age >= 70"}
+
+
+@pytest.mark.parametrize(
+    ("frame", "shared", "later"),
+    [
+        (GAPS, PATH, PATH),
+        (GAPS, *[PATHWAY | {"when": "test: risk >= ? or age >= 70", "cost_ratio": 3}] * 2),
+        (FRAME, {"rule": "min-sensitivity:0.9", "round_to": 0.1}, {"cost_ratio": 2}),
+        (
+            FRAME,
+            {"rule": "min-cost", "cost_ratio": 3},
+            {"rule": "min-cost", "cost_ratio": 3, "round_to": 0.1},
+        ),
+    ],
+)
+def test_a_view_keeps_its_counts_despite_missing_values_or_other_rounding(
+    tmp_path, frame, shared, later
+):
+    study = study_of(frame=frame)
+    path = share(tmp_path, study, shared, move="risk" if shared is PATH else None)
+    stops = states_of(path)["sliders"][0]["stops"]
+    replies = [answer_to(path, at, name=str(at)) for at in range(len(stops))]
+    record = study.decide(**later, bootstrap=0).record("x", reply=replies).to_dict()
+    rows = record["exhibits"]["tables"]["stakeholders"]["rows"]
+    found = [[float(row["cells"][at]["text"].replace("<1", "0")) for at in (2, 4)] for row in rows]
+    assert found == [stop["counts"][0]["shown"][:2] for stop in stops]
 
 
 def test_views_of_two_cut_offs_differ_on_those_whom_any_two_treat_differently(tmp_path):
@@ -87,6 +118,8 @@ def test_the_order_of_the_rows_and_further_columns_make_no_other_data(page):
         ({"data": {"score": "marker"}}, "another score"),
         ({"data": {"positive": "0"}}, "other data"),
         ({"data": {"prevalence": 0.1}}, "another prevalence"),
+        ({"volume": "100/day", "capacity": "20/day"}, "capacity"),
+        ({"data": {"scale": "raw"}}, "another score"),
         ({"by": "sex"}, "other actions, groups or tests"),
         ({"action": THREE, "cut": [0.1, 0.5], "cost_ratio": None}, "other actions"),
         ({"details": {"question": "Who is admitted?"}}, "another question"),

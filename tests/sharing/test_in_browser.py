@@ -16,7 +16,7 @@ from tests.sharing.pages import (
     study_of,
 )
 
-HOSTILE = "</script><img src=//x.invalid onerror=alert(1)> {{ 7*7 }} \"&'"
+HOSTILE = "</script><img src=x onerror=alert(1)> {{ 7*7 }} \"&' CutlineAnswer[e30=]"
 READ = """prefix => [0, 1, 2].filter(action => document.getElementById(`${prefix}_${action}_0`))
     .map(action => [0, 1].map(side => document.getElementById(`${prefix}_${action}_${side}`))
     .map(each => prefix == "dots" ? each.children.length : +each.innerText.replace(/,|<1/g, "")))"""
@@ -91,20 +91,23 @@ def test_an_answer_reaches_the_record_as_a_file_and_as_a_line(visit, run, tmp_pa
     page.get_by_role("button", name="This is my choice").click()
     assert "give your name" in page.get_by_role("alert").inner_text()
     page.locator("#cost_slider").press("ArrowRight")
-    answer(page, "Dr Żółć", "A miss is worse.")
+    assert "Dr Żółć" in answer(page, "Dr Żółć", "A miss is worse.").split("CutlineAnswer")[0]
     with page.expect_download() as download:
         page.get_by_text("Save as a file").click()
     download.value.save_as(tmp_path / download.value.suggested_filename)
     for key in ("ArrowLeft", "ArrowLeft"):
         page.locator("#cost_slider").press(key)
     assert not page.is_visible("#answer")
+    page.get_by_label("I would rather").check()
     replies = "--reply", "answer-Dr-Żółć.txt", "--reply", answer(page, "Nurse B")
     status, out, _ = run(f"record {data} --cost-ratio 9 --rationale x --out r.json r.pdf", *replies)
     assert (status, "It keeps 2 views" in out) == (0, True)
-    assert json.loads((tmp_path / "r.json").read_text("utf-8"))["choice"]["stakeholders"] == [
-        {"name": "Dr Żółć", "preference": {"ratio": "5"}, "comment": "A miss is worse."},
-        {"name": "Nurse B", "preference": {"ratio": "3"}, "comment": ""},
+    views = json.loads((tmp_path / "r.json").read_text("utf-8"))["choice"]["stakeholders"]
+    assert [(x["name"], x["preference"]["ratio"], x["rejects"]) for x in views] == [
+        ("Dr Żółć", "5", False),
+        ("Nurse B", "3", True),
     ]
+    assert "“Nurse B” would rather not use the rule at all." in out
     assert "Dr Żółć: 5× A miss is worse." in " ".join(pages_of(tmp_path / "r.pdf"))
     assert run("verify r.json rows.csv")[0] == 0
 
@@ -174,7 +177,18 @@ def test_it_fits_the_screen_and_its_markers_follow_the_keyboard(visit, tmp_path,
 def test_it_prints_on_one_page_with_the_reader_s_position(visit, tmp_path):
     page = visit(path := share(tmp_path))
     page.locator("#cost_slider").press("End")
+    answer(page, "Dr A", "Safety first.")
     page.pdf(path=tmp_path / "page.pdf", format="A4")
     (printed,) = pages_of(tmp_path / "page.pdf")
     assert states_of(path)["sliders"][0]["stops"][-1]["said"] in printed
-    assert "Your name" not in printed
+    assert ("Your name" in printed, "Dr A" in printed) == (False, True)
+
+
+def test_the_questions_end_once_the_replies_lead_past_the_slider(visit, tmp_path):
+    page = visit(share(tmp_path, ask_first=True))
+    for _ in range(2):
+        page.click("[data-reply=yes]")
+    assert "even at a risk of 1 in 1,000" in page.inner_text("#how")
+    assert page.input_value("#cost_slider") == page.get_attribute("#cost_slider", "max")
+    record = study_of().decide(cost_ratio=4, bootstrap=0).record("x", reply=answer(page, "Dr A"))
+    assert "before" not in record.to_dict()["choice"]["stakeholders"][0]

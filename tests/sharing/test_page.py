@@ -1,3 +1,4 @@
+import re
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -40,9 +41,9 @@ def test_the_stops_keep_ten_people_from_today_and_from_the_other_slider(tmp_path
     assert min(np.diff(sorted({*sizes, (FRAME["risk"] >= 0.303).sum()}))) >= 10
 
 
-@pytest.mark.parametrize("column", ["person", "weight"])
-def test_many_rows_or_a_large_weight_are_still_one_person(tmp_path, column):
-    few = FRAME.iloc[:150].assign(person=range(150), weight=12.5)
+@pytest.mark.parametrize(("column", "weight"), [("person", 1), ("weight", 12.5), ("weight", 700)])
+def test_many_rows_or_a_large_weight_are_still_one_person(tmp_path, column, weight):
+    few = FRAME.iloc[:250].assign(person=range(250), weight=weight)
     frame = pd.concat([few] * 12) if column == "person" else few
     study = study_of({column: column}, frame)
     (slider,) = states_of(share(tmp_path, study, {"rule": "fixed", "threshold": 0.2}))["sliders"]
@@ -97,3 +98,44 @@ def test_what_cannot_be_shared_is_refused_by_its_cause(tmp_path, run):
     for name, cause in (("page.pdf", "must end in .html"), ("old.html", "Add --force")):
         status, _, error = run(f"share rows.csv --outcome outcome --score risk --out {name}")
         assert (status, cause in error) == (2, True)
+
+
+def test_with_partial_verification_ten_known_outcomes_lie_between_stops(tmp_path):
+    is_known = (FRAME["risk"] > 0.3) | (FRAME.index % 4 == 0)
+    frame = FRAME.assign(outcome=FRAME["outcome"].where(is_known))
+    study, choice = (
+        study_of({"correct_verification": True}, frame),
+        {"rule": "fixed", "threshold": 0.2},
+    )
+    (slider,) = states_of(share(tmp_path, study, choice))["sliders"]
+    cutoffs = [percent(each["texts"]["value_0"]) - 1e-12 for each in slider["stops"]]
+    assert min(-np.diff([(FRAME["risk"][is_known] >= x).sum() for x in cutoffs])) >= 10
+
+
+def test_no_stop_of_a_pathway_leaves_out_a_handful(tmp_path):
+    frame = FRAME.assign(age=FRAME["age"].mask(FRAME.index % 4 == 0))
+    choice = PATHWAY | {"when": "test: risk >= 0.3 or age >= 70"}
+    (slider,) = states_of(share(tmp_path, study_of(frame=frame), choice, move="risk"))["sliders"]
+    sizes = {len(frame), *(sum(each["counts"][0]["study"][2:]) for each in slider["stops"])}
+    assert min(np.diff(sorted(sizes))) >= 10
+
+
+def test_total_costs_are_too_rough_to_give_anyone_s_own(tmp_path):
+    states = states_of(share_kind(tmp_path, "costs by row")[0])
+    said = [each["texts"]["against"] for each in states["sliders"][0]["stops"]]
+    amounts = re.findall(r"about ([\d,]+)", " ".join(said))
+    assert len(amounts) == 2 * len(said)
+    assert all(len(each.replace(",", "").strip("0")) <= 2 for each in amounts)
+
+
+def test_cut_offs_found_within_a_small_group_are_not_shared(tmp_path):
+    frame = FRAME.copy()
+    frame.loc[frame.groupby("outcome").head(3).index, "sex"] = "X"
+    with pytest.raises(CutlineError, match="would give their scores away"):
+        share(tmp_path, study_of(frame=frame), {"by": "sex", "rule": "min-sensitivity:0.9"})
+
+
+def test_a_round_stop_is_not_accused_of_having_been_fitted(tmp_path):
+    frame = FRAME.assign(points=(FRAME["risk"] * 8).round())
+    path = share(tmp_path, study_of({"score": "points"}, frame), {"threshold": 6})
+    assert not any("may" in title or "ignores" in title for title, _ in states_of(path)["warnings"])

@@ -10,7 +10,7 @@ from cutline.core.decision.comparing.alternatives import (
     Alternative,
     Unavailable,
     for_preference,
-    of_another,
+    matching_step,
 )
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import FIXED
@@ -53,11 +53,16 @@ def decision_under(decision: Decision, view: Stakeholder) -> Decision | Unavaila
 
 
 def for_stakeholder(decision: Decision, view: Stakeholder) -> Alternative | Unavailable:
-    """At the selected step."""
+    """At the selected step. A pathway is counted on those for whom its own numbers decide."""
     if view.preference is not None:
-        return for_preference(decision, view.preference)
-    other = decision_under(decision, view)
-    return of_another(decision, other) if isinstance(other, Decision) else other
+        found = for_preference(decision, view.preference)
+        if decision.found is None or isinstance(found, Unavailable):
+            return found
+    if isinstance(other := decision_under(decision, view), Unavailable):
+        return other
+    step = matching_step(decision, other)
+    point = decision.point_of(other.policy(0).step(step), other.sample)
+    return Alternative(other.steps[step][0], point)
 
 
 def for_stakeholders(decision: Decision) -> tuple[Alternative | Unavailable, ...]:

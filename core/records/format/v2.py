@@ -100,6 +100,7 @@ class Stakeholder(Stored):
     whole: WholeRule | None = None
     score: str = ""
     before: v1.Preference | None = None
+    rejects: bool = False
 
 
 class Choice(_Assumptions):

@@ -84,6 +84,17 @@ def total_cost(decision: Decision, base: int | None) -> str:
     return f"Total cost {total}" if base is None else f"Cost {total} per {base:,}"
 
 
+def rough_cost(decision: Decision, base: int) -> str:
+    """To two digits, since exact totals at two scales would give single people's costs."""
+    if (totals := totals_of(decision)) is None:
+        return ""
+    ours, theirs = (
+        money(float(f"{each.total * _share(decision, base):.2g}"), totals.costs)
+        for each in (totals.ours, totals.one_cutoff)
+    )
+    return f"It would cost about {ours} per {base:,}, and the best single cut-off about {theirs}."
+
+
 def against_one_cutoff(decision: Decision, base: int | None, *, in_brief: bool = False) -> str:
     if (totals := totals_of(decision)) is None:
         return ""

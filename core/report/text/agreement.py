@@ -9,7 +9,7 @@ from cutline.core.decision.elicitation import Span
 from cutline.core.policy.preference import LIMIT, Preference
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import cell_texts, difference_in_people, whole_people, words_of
-from cutline.core.report.text.words import joined
+from cutline.core.report.text.words import joined, listed
 
 Ends = list[Alternative | Unavailable]
 # By how many people the two cut-offs treat differently.
@@ -74,7 +74,19 @@ def _between_rules(decision: Decision) -> str:
 
 
 def disagreement(decision: Decision) -> str:
-    """Between the stakeholders who would flag the fewest and the most. Empty with under two."""
+    """What the stakeholders' views come to. Empty with under two, unless one rejects the rule."""
+    against = [f"“{each.name}”" for each in decision.choice.stakeholders if each.rejects]
+    if not against:
+        return _between_views(decision)
+    between = _between_views(decision)
+    return joined(
+        f"{listed(against)} would rather not use the rule at all.",
+        between and f"What follows is for if it is used. {between}",
+    )
+
+
+def _between_views(decision: Decision) -> str:
+    """Between those who would flag the fewest and the most."""
     views = decision.choice.stakeholders
     rules = [each.whole for each in views if each.whole]
     if any(x.steps[1:] or x.by or x.pathway for x in rules):
