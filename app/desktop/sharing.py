@@ -13,7 +13,7 @@ from cutline.core.progress import Progress
 from cutline.core.records.saving import check_targets
 from cutline.core.report.text.words import joined, listed
 from cutline.core.sharing import answers
-from cutline.core.sharing.movable import as_shared, chosen_movables, movables
+from cutline.core.sharing.movable import as_shared
 from cutline.core.sharing.page import SUFFIXES, Sharing, shared_page
 from cutline.desktop.recording.saving import finished_decision
 from cutline.desktop.recording.session import RecordSession
@@ -29,15 +29,12 @@ class Sharer:
         self._session, self._shell, self._workspace = session, session.shell, session.workspace
 
     def share(self) -> None:
+        question = self._session.writing_or_blank.details.question
         try:
-            decision = as_shared(self._workspace.shown)
-            if not movables(decision):
-                chosen_movables(decision, None)
+            dialog = SharingDialog(as_shared(self._workspace.shown), question, self._shell)
         except CutlineError as error:
             self._shell.requests.refused.emit(error)
             return
-        question = self._session.writing_or_blank.details.question
-        dialog = SharingDialog(decision, question, self._shell)
         dialog.decided.connect(self._save)
         dialog.open()
 

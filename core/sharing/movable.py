@@ -77,7 +77,9 @@ def movables(decision: Decision) -> list[Movable]:
     found = [each for step in range(len(decision.steps)) for each in _of_step(decision, step)]
     if decision.choice.second_test and any(each.kind == "costs" for each in found):
         found = [Movable("costs", 1, _NAMES["costs"]), *(x for x in found if x.kind != "costs")]
-    return [*found, *_of_pathway(decision)]
+    if not (every := [*found, *_of_pathway(decision)]):
+        raise CutlineError("This pathway has no number that a reader could move.")
+    return every
 
 
 def usual_movables(decision: Decision) -> list[Movable]:
@@ -96,8 +98,6 @@ def usual_movables(decision: Decision) -> list[Movable]:
 def chosen_movables(decision: Decision, move: int | str | None) -> list[Movable]:
     """`move` is a place in the list of `movables`, from 1, or a part of one's name."""
     every, asked = movables(decision), str(move).strip().casefold()
-    if not every:
-        raise CutlineError("This pathway has no number that a reader could move.")
     if move is None:
         found, cause = usual_movables(decision), "Only one number of this rule can move on a page."
     else:
@@ -113,7 +113,7 @@ def chosen_movables(decision: Decision, move: int | str | None) -> list[Movable]
 
 
 def starting_value_of(movable: Movable, decision: Decision) -> Value:
-    """Here and below, the movable is the selected one."""
+    """The decision has the movable selected, as it has for `values_of` and `decided_at`."""
     if movable.kind == "costs":
         return slider.knob_value(decision.choice)
     return movable.handle.value if movable.handle else decision.cutoff.rule.bound or 0
@@ -125,7 +125,7 @@ def _cutoffs(decision: Decision) -> list[float]:
     if model is None:
         return sorted({float(f"{scale.threshold(x / 20):.2g}") for x in range(21)})
     stretches: dict[int, float] = {}
-    for stop in sorted(score_axis.stops_along(model, decision.choice.round_to), key=roughness):
+    for stop in sorted(score_axis.stops_along(model, decision.choice.round_to), key=roundest_first):
         stretches.setdefault(round(scale.share(stop) * CUTOFFS_TRIED), stop)
     return sorted(stretches.values())
 
@@ -148,11 +148,11 @@ def values_of(movable: Movable, decision: Decision) -> list[Value]:
         values = [each for each in _BOUNDS if each >= 0.1 or can_be_small]
     else:
         values = _ratios(decision) if movable.kind == "costs" else _cutoffs(decision)
-    return sorted(values, key=lambda each: roughness(each, movable.kind))
+    return sorted(values, key=lambda each: roundest_first(each, movable.kind))
 
 
-def roughness(value: Value, kind: Kind = "cutoff") -> tuple[int, int, float]:
-    """It sorts the roundest first: 10, 50, 20, 30, 25 and 27. A target of 99% is as round as 1%."""
+def roundest_first(value: Value, kind: Kind = "cutoff") -> tuple[int, int, float]:
+    """A sort key that gives 10, 50, 20, 30, 25 and 27. A target of 99% is as round as 1%."""
     if isinstance(value, Preference):
         number = float(max(value.ratio, 1 / value.ratio))
     else:
@@ -162,8 +162,8 @@ def roughness(value: Value, kind: Kind = "cutoff") -> tuple[int, int, float]:
     return len(digits), rank, -number if kind == "target" else number
 
 
-def _giving_way(decision: Decision, choice: Choice) -> Choice:
-    """With the other steps not chosen, so that their cut-offs make room for the selected one."""
+def _with_other_steps_unchosen(decision: Decision, choice: Choice) -> Choice:
+    """A cut-off that is not chosen moves rather than cross the selected one."""
     steps = (
         step if at == choice.selected else Step(starting_value(decision.analysis, at), True)
         for at, step in enumerate(choice.steps)
@@ -179,7 +179,9 @@ def decided_at(movable: Movable, decision: Decision, value: Value, *, alone: boo
         choice = targets.typed(decision, decision.cutoff.rule.key, value)
     else:
         choice = fixed_at(decision, value)
-    return decide(decision.analysis, choice if alone else _giving_way(decision, choice))
+    return decide(
+        decision.analysis, choice if alone else _with_other_steps_unchosen(decision, choice)
+    )
 
 
 def can_ask_first(decision: Decision, moving: list[Movable]) -> bool:

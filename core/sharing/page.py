@@ -7,14 +7,13 @@ from importlib.metadata import version
 from importlib.resources import files
 from typing import Any
 
-from jinja2 import Environment, StrictUndefined
-
 from cutline.core.data.caveat import Caveat
 from cutline.core.decision.decision import Decision
 from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress, silent
 from cutline.core.records.details import Details
 from cutline.core.records.document.first_page import opening, stopped
+from cutline.core.records.document.rendering import filled_html
 from cutline.core.report.alerts.sentences import definitions
 from cutline.core.report.figures.plots import PLOTS
 from cutline.core.report.overview import effects
@@ -24,9 +23,10 @@ from cutline.core.report.render.characters import printable
 from cutline.core.report.render.palette import LIGHT
 from cutline.core.report.text.elicitation import REPLIES
 from cutline.core.report.text.people import DOTS, words_of
+from cutline.core.report.text.sentences import usual_question
 from cutline.core.report.text.words import joined
 from cutline.core.sharing import answer_format, cards
-from cutline.core.sharing.movable import as_shared, can_ask_first, chosen_movables, roughness
+from cutline.core.sharing.movable import as_shared, can_ask_first, chosen_movables, roundest_first
 from cutline.core.sharing.plots import SharedPlot, shared_plot
 from cutline.core.sharing.questions import most_questions, question_tree
 from cutline.core.sharing.sniff import MARK
@@ -67,7 +67,7 @@ def _ticks(slider: Slider) -> list[Json]:
     """Both ends, and the roundest values that leave room for their labels."""
     last, kind = len(slider.stops) - 1, slider.movable.kind
     places = [0, last]
-    roundest = sorted(range(last), key=lambda each: roughness(slider.stops[each].value, kind))
+    roundest = sorted(range(last), key=lambda each: roundest_first(slider.stops[each].value, kind))
     for place in roundest[: max(last // 2, TICKS)]:
         if all(abs(place - other) >= last / TICKS for other in places):
             places.append(place)
@@ -136,17 +136,11 @@ def _states(sliders: list[Slider], plots: list[SharedPlot], progress: Progress) 
     return {"sliders": states, "warnings": [[x.title, x.message] for x in listing]}
 
 
-def usual_question(decision: Decision) -> str:
-    if len(decision.steps) > 1:
-        return "Which cut-offs should we use?"
-    return words_of(decision)("Which {people} should be {participle}?")
-
-
 def _introduction(decision: Decision, details: Details) -> Json:
     today = today_in_words(decision, details.model_name)
     written = opening(details.current_practice, LONGEST_LINES)
     return {
-        "question": opening(details.question, LONGEST_LINES) or usual_question(decision),
+        "question": opening(details.question, LONGEST_LINES) or usual_question(words_of(decision)),
         "population": stopped(opening(details.population, LONGEST_LINES)),
         "today": stopped(written or today),
         "counted_today": stopped(today) if written.casefold() not in ("", today.casefold()) else "",
@@ -154,8 +148,9 @@ def _introduction(decision: Decision, details: Details) -> Json:
 
 
 def _printable(value: Any) -> Any:
+    """All but the parts of an answer, whose groups must come back as they are spelled."""
     if isinstance(value, dict):
-        return {key: _printable(each) for key, each in value.items()}
+        return {key: x if key == "answer" else _printable(x) for key, x in value.items()}
     if isinstance(value, list | tuple):
         return [_printable(each) for each in value]
     return printable(value) if isinstance(value, str) else value
@@ -218,15 +213,5 @@ def shared_page(
         },
         "made": f"Cutline {version('cutline')} on {datetime.date.today().isoformat()}",
     }
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    page = environment.from_string(_resource("page.html")).render(
-        _printable(content),
-        plots=plots,
-        colours=LIGHT,
-        style=_resource("page.css"),
-        script=_resource("page.js"),
-    )
-    return page.encode()
+    markup = {"plots": plots, "style": _resource("page.css"), "script": _resource("page.js")}
+    return filled_html(_resource("page.html"), _printable(content) | markup | {"colours": LIGHT})

@@ -14,7 +14,7 @@ def _preferences(slider: Slider) -> list[Preference]:
     return [each.value for each in slider.stops if isinstance(each.value, Preference)]
 
 
-def _beyond(series: Series, slider: Slider) -> dict[str, Any] | None:
+def _past_the_slider(series: Series, slider: Slider) -> dict[str, Any] | None:
     """An early end, once the replies lead past an end of the slider. They then give no ratio."""
     stops, yes, no = _preferences(slider), series.lowest_yes, series.highest_no
     said = "You said {} even at a risk of {}, so we put the slider as far that way as it goes."
@@ -40,7 +40,9 @@ def question_tree(slider: Slider, series: Series | None = None) -> dict[str, Any
     words = Words(choice.nouns, False, choice.actions, slider.movable.step)
     if (question := series.question) is None:
         return _result(series, slider, words)
-    if all(reply != "unsure" for _, reply in series.replies) and (end := _beyond(series, slider)):
+    if all(reply != "unsure" for _, reply in series.replies) and (
+        end := _past_the_slider(series, slider)
+    ):
         return end
     return {
         "situation": elicitation.situation(question, words),

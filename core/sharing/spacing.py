@@ -68,9 +68,9 @@ def _most_for_one(sample: Sample) -> float:
 
 
 def people_between(one: Flagged, other: Flagged) -> float:
-    """A lower bound on the people whom they treat differently, which is 0 only if there are none.
+    """A lower bound on the people whom subtracting their counts would tell of. 0 if they agree.
 
-    It is under ten also if their counts differ by under ten, or the people that they count do.
+    Those are the people whom one flags and the other does not, or whom only one of them counts.
     """
     most = _most_for_one(one.sample)
     gap, left_out = abs(one.size - other.size), abs(one.sample.size - other.sample.size)

@@ -89,7 +89,7 @@ def _results(decision: Decision) -> dict[str, str]:
     if decision.choice.row_costs:
         against = rough_cost(decision, base)
     return {
-        "found": joined(effects.found(first), _right(first) * (len(decision.steps) == 1)),
+        "found": joined(effects.found(first), _ppv_sentence(first) * (len(decision.steps) == 1)),
         "against": against,
         "in_use": joined(
             second_test_accuracy(first),
@@ -101,8 +101,8 @@ def _results(decision: Decision) -> dict[str, str]:
     }
 
 
-def _right(decision: Decision) -> str:
-    """The positive predictive value. Empty if no one is flagged, or the outcome comes later."""
+def _ppv_sentence(decision: Decision) -> str:
+    """Empty if no one is flagged, or the outcome comes later."""
     if math.isnan(ppv := decision.point.value("ppv")) or description_of(decision.analysis).horizon:
         return ""
     template = "Of every 100 who are {participle}, {count} have {condition}."
@@ -129,7 +129,7 @@ def effect_of(step: Decision) -> str:
 
 
 def _missed_against_today(first: Decision) -> str:
-    """All that the first step alone can say."""
+    """The cases given the mildest action, which no later step's slider changes."""
     if (today := today_option(first)) is None:
         return ""
     words = words_of(first)

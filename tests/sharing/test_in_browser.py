@@ -107,7 +107,7 @@ def test_an_answer_reaches_the_record_as_a_file_and_as_a_line(visit, run, tmp_pa
         ("Dr Żółć", "5", False),
         ("Nurse B", "3", True),
     ]
-    assert "“Nurse B” would rather not use the rule at all." in out
+    assert "“Nurse B” would rather not use the rule at all" in out
     assert "Dr Żółć: 5× A miss is worse." in " ".join(pages_of(tmp_path / "r.pdf"))
     assert run("verify r.json rows.csv")[0] == 0
 

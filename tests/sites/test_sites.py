@@ -257,3 +257,14 @@ def test_harm_at_a_stated_prevalence_is_not_said_to_have_happened():
     sentence = said.to_dict()["exhibits"]["sentences"]["new_site"]
     assert "would do more harm than good" in sentence
     assert "takes the prevalence to be 2%" in sentence
+
+
+def test_a_site_with_few_controls_is_named_if_it_fell_short_and_one_of_one_person_is_not():
+    def site(name, outcomes, risks):
+        return pd.DataFrame({"outcome": outcomes, "risk": risks, "hospital": name})
+
+    sick = site("Sick", [1] * 60 + [0] * 4, [0.01] + [0.9] * 63)
+    frame = pd.concat([hospitals()[sick.columns], sick, site("Solo", [0], [0.9])])
+    said = " ".join(str(decided(frame, BY_SITE, cost_ratio=4)).split())
+    named = said.split("fell short at")[1].split("which may be chance")[0]
+    assert ("“Sick”" in named, "Solo" in named) == (True, False)

@@ -5,9 +5,11 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import Decision
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.sentences import usual_question
 from cutline.core.report.text.words import capital
 from cutline.core.sharing.movable import Movable, can_ask_first, movables, usual_movables
-from cutline.core.sharing.page import Sharing, usual_question
+from cutline.core.sharing.page import Sharing
 from cutline.widgets.controls.basic import button, column, combo, label, named, row
 from cutline.widgets.controls.dialog import Dialog
 from cutline.widgets.theme import line_height
@@ -28,15 +30,17 @@ class SharingDialog(Dialog):
     """The question, and a `Sharing`."""
 
     def __init__(self, decision: Decision, question: str, parent: QWidget) -> None:
+        """Raises `CutlineError` if the rule has nothing that a reader could move."""
+        every, usual = movables(decision), usual_movables(decision)
         super().__init__(parent, "sharing_dialog", "Share a page")
-        self._decision, every, usual = decision, movables(decision), usual_movables(decision)
+        self._decision = decision
         self._options: list[tuple[int | None, list[Movable]]] = [
             *[(None, usual)] * (len(usual) > 1),
             *((place, [each]) for place, each in enumerate(every, 1)),
         ]
         names = [capital(x[0].name) if place else "Every cut-off" for place, x in self._options]
         self._question = named(QLineEdit(question), "share_question", "The question")
-        self._question.setPlaceholderText(usual_question(decision))
+        self._question.setPlaceholderText(usual_question(words_of(decision)))
         self._move = combo("share_move", "Readers may move", dict(enumerate(names)), shrinks=True)
         self._move.setCurrentIndex(
             next((at for at, (_, own) in enumerate(self._options) if own == usual), 0)

@@ -20,6 +20,7 @@ from cutline.core.records.document.excerpts import day, facts, said, tables, wor
 from cutline.core.records.document.implementation import implementation
 from cutline.core.records.record import Record
 from cutline.core.report.text import numbers
+from cutline.core.report.text.sentences import usual_question
 from cutline.core.report.text.words import joined, listed
 
 MOST_ROWS = 12
@@ -70,10 +71,7 @@ def document_of(record: Record) -> Document:
     ]
     return Document(
         kicker=f"Decision record · {_STATUS[record.status]} · {day(created)}",
-        title=first_page.opening(record.question, 3)
-        or words_in(record)(
-            "What should be done for whom?" if record.cutoffs[1:] else "Who should be {participle}?"
-        ),
+        title=first_page.opening(record.question, 3) or usual_question(words_in(record)),
         subtitle=first_page.subtitle(record),
         footer=f"{footer} · Draft" if record.status == "draft" else footer,
         first_page=_filled(first_page.first_page(record)),

@@ -108,16 +108,20 @@ def as_html(record: Record, paper: str = "a4") -> bytes:
     return with_checksum(document_as_html(document_of(record), paper, as_json(record)))
 
 
-def document_as_html(document: Document, paper: str, attached: bytes = b"") -> bytes:
+def filled_html(template: str, content: Json) -> bytes:
+    """A Jinja template, with every value escaped unless the template marks it as safe."""
     from jinja2 import Environment, StrictUndefined
 
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    page = environment.from_string(_template("record.html")).render(
-        _content(document, paper, SANS), attached=base64.b64encode(attached).decode()
-    )
-    return page.encode()
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    return environment.from_string(template).render(content).encode()
+
+
+def document_as_html(document: Document, paper: str, attached: bytes = b"") -> bytes:
+    content = _content(document, paper, SANS) | {"attached": base64.b64encode(attached).decode()}
+    return filled_html(_template("record.html"), content)
 
 
 @cache

@@ -88,7 +88,7 @@ def harms(decision: Decision) -> str:
         unknown = f"Whether it saves anything at each {site} has not been worked out."
         return unknown * bool(decision.choice.row_costs)
     clear = [each for each in sites.behind if each.is_harmed]
-    slight = [each for each in sites.behind if not (each.is_harmed or each.is_small)]
+    slight = [x for x in sites.behind if not x.is_harmed and x.point.sample.size >= FEW]
     did, fell, start = "did", "fell", ""
     if prevalence:
         did, fell = "would do", "would fall"
@@ -97,7 +97,7 @@ def harms(decision: Decision) -> str:
         )
     if not (clear or slight):
         is_known = len(sites.shown) > 1 and not sites.flags_all_or_none
-        judged = "that is large enough to tell" if sites.behind else "studied"
+        judged = f"of {FEW} people or more" if sites.behind else "studied"
         return joined(f"It {did} harm at no {site} {judged}.", start) * is_known
     also = "also " * bool(clear)
     return joined(

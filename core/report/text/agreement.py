@@ -76,13 +76,11 @@ def _between_rules(decision: Decision) -> str:
 def disagreement(decision: Decision) -> str:
     """What the stakeholders' views come to. Empty with under two, unless one rejects the rule."""
     against = [f"“{each.name}”" for each in decision.choice.stakeholders if each.rejects]
-    if not against:
-        return _between_views(decision)
-    between = _between_views(decision)
-    return joined(
-        f"{listed(against)} would rather not use the rule at all.",
-        between and f"What follows is for if it is used. {between}",
+    rejection = (
+        f"{listed(against)} would rather not use the rule at all, but said how to set it if it is "
+        "used."
     )
+    return joined(rejection * bool(against), _between_views(decision))
 
 
 def _between_views(decision: Decision) -> str:

@@ -142,6 +142,12 @@ def scored(decision: Decision) -> str:
     return template.format(cutoff_text(units, decision.cutoff))
 
 
+def usual_question(words: Words) -> str:
+    """The title of a record or a shared page whose author gave none."""
+    is_several = len(words.participles) > 2
+    return words("What should be done for whom?" if is_several else "Who should be {participle}?")
+
+
 def headline(decision: Decision) -> str:
     words, units = words_of(decision), decision.analysis.primary.units
     if not decision.choice.step.is_chosen:
