@@ -61,6 +61,21 @@ class OperatingPoint:
             return self.shares
         return self.sample.in_population(self.model.table.at(self.policy.cutoffs[0].level))
 
+    @lazy
+    def with_seen_misses(self) -> Confusion:
+        """Its shares, with fn raised to the events that were seen among those not flagged.
+
+        Under censoring fn is a difference of two estimates, which can be impossibly low.
+        """
+        shares = self.shares
+        if self.approximate or self.sample.estimator.counts_by_search:
+            return shares
+        rows, values = self.sample.kept_rows
+        is_case, _ = self.sample.estimator.outcomes(rows)
+        seen = float(rows.row_weights[is_case & ~self.policy.flagged(values)[0]].sum())
+        lacking = max(0.0, seen - float(shares.fn))
+        return replace(shares, tp=shares.tp - lacking, fp=shares.fp + lacking)
+
     @property
     def is_approximate(self) -> bool:
         return self.approximate and self.sample.estimator.approximates

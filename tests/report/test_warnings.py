@@ -116,6 +116,25 @@ def test_an_estimate_of_misses_below_those_seen_is_a_warning():
     assert warned == {True, False}
 
 
+@pytest.mark.parametrize(("measure", "bound"), [("sensitivity", 0.99), ("npv", 0.93)])
+def test_a_target_that_the_misses_seen_contradict_is_said_not_to_be_met(measure, bound):
+    told = set()
+    for seed in range(5, 8):
+        rng = np.random.default_rng(seed)
+        risk = rng.beta(2, 4, 600)
+        onset, leaving = rng.exponential(-5 / np.log1p(-risk)), rng.uniform(0, 8, 600)
+        event, time = onset <= leaving, np.minimum(onset, leaving)
+        study = cutline.from_arrays(event, risk, time=time, horizon=5)
+        found = study.decide(rule=f"min-{measure}:{bound}", bootstrap=0)
+        left = risk < found.threshold
+        among = left.sum() if measure == "npv" else found._decision.point.counts.cases
+        falls_short = 1 - np.sum(event & (time <= 5) & left) / among < bound - 1e-9
+        said = any("does not meet its target" in x["message"] for x in found.to_dict()["warnings"])
+        assert said == falls_short
+        told.add(said)
+    assert told == {True, False}
+
+
 def test_a_third_code_under_follow_up_is_said_to_be_censored():
     frame = {"status": np.where(EAST, 2, Y), "risk": P, "years": np.where(Y, 0.5, 2.0)}
     asked = {"outcome": "status", "positive": "1", "score": "risk", "time": "years", "horizon": 1}

@@ -40,12 +40,19 @@ class TargetResult:
         """In the rows that are reported on, which with a split are not those that the rule saw."""
         return bool(holds(self.measure, self.bound, self.point.shares))
 
+    @property
+    def is_contradicted(self) -> bool:
+        """Met by the estimate under censoring, but not with the misses that were seen."""
+        return self.is_met and not holds(self.measure, self.bound, self.point.with_seen_misses)
+
     @lazy
     def chance(self) -> float:
         return self.point.chance_of_target(self.measure, self.bound, self.more_errors)
 
     @property
     def is_sure(self) -> bool:
+        if self.is_contradicted:
+            return False
         if self.target.is_sure or self.target.definition.is_ceiling:
             # With a split, the rows reported on need not prove it a second time.
             return self.is_met

@@ -62,6 +62,8 @@ def _verdict(result: TargetResult) -> Cell:
         return Cell("Cannot be told", colour="muted")
     if not result.is_met:
         return Cell("Not met", colour="bad")
+    if result.is_contradicted:
+        return Cell("Not met by the misses seen", colour="bad")
     if not result.is_sure:
         is_unlikely = result.chance < numbers.UNLIKELY
         text = "Met; unlikely to hold" if is_unlikely else "Met; may not hold"

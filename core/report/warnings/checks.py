@@ -60,26 +60,24 @@ def _not_estimable(decision: Decision) -> Iterator[Caveat]:
 
 
 def _too_few_missed(decision: Decision) -> Iterator[Caveat]:
-    """Under censoring the misses are a difference of two estimates, which can be impossibly low."""
-    if decision.analysis.cohort.follow_up is None or not decision.cutoffs or decision.approximate:
+    if decision.analysis.cohort.follow_up is None or not decision.cutoffs:
         return
-    rows, values = decision.sample.kept_rows
-    is_case, _ = decision.sample.estimator.outcomes(rows)
-    is_flagged = decision.point.policy.flagged(values)[0]
-    seen, estimated = float(rows.row_weights[is_case & ~is_flagged].sum()), decision.point.counts.fn
-    if estimated < min(seen - HALF_A_PERSON, CLEARLY_FEWER * seen):
+    seen, estimated = float(decision.point.with_seen_misses.fn), decision.point.counts.fn
+    falls_short = any(each.is_contradicted and not each.group for each in step_targets(decision))
+    if falls_short or estimated < min(seen - HALF_A_PERSON, CLEARLY_FEWER * seen):
         words = words_of(decision)
-        yield Caveat(
-            "too-few-missed",
-            words("It misses more {cases} than these figures say"),
-            words(
-                "In the study, {seen} occurred among those {other_participle}, but the estimate "
-                "is only {estimated}. So the rule is less safe than it looks here.",
-                seen=words.counted(seen, "case"),
-                estimated=numbers.count(estimated),
-            ),
-            advice="Leave a margin on any target.",
+        message = words(
+            "In the study, {seen} occurred among those {other_participle}, but the estimate is "
+            "only {estimated}.",
+            seen=words.counted(seen, "case"),
+            estimated=numbers.beside(numbers.count(estimated), estimated, (seen,)),
         )
+        verdict = "So the rule is less safe than it looks here."
+        if falls_short:
+            verdict = "Counting those seen, the rule does not meet its target."
+        title = words("It misses more {cases} than these figures say")
+        advice = "Leave a margin on any target."
+        yield Caveat("too-few-missed", title, f"{message} {verdict}", advice=advice)
 
 
 def _no_benefit(decision: Decision) -> Iterator[Caveat]:
