@@ -1,8 +1,10 @@
 """Which column is which, what its labels mean, and on what scale its numbers are."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import cutline
 from tests.reading.samples import codes, read, refusal, scores, text_of
 
 Y, RISK = [1, 0, 1, 0], [0.9, 0.1, 0.7, 0.4]
@@ -156,3 +158,16 @@ def test_an_event_that_is_good_news_and_repeated_people_are_noted():
 
 def test_braces_in_a_cell_reach_the_advice_as_they_are():
     assert "add --missing '{x}'." in refusal(text_of(outcome=Y, risk=[0.9, "{x}", 0.7, 0.4]))
+
+
+@pytest.mark.parametrize(
+    ("column", "cause"),
+    [
+        (pd.cut([0.05, 0.3, 0.2, 0.7], [0, 0.1, 0.5, 1]), "holds bands, not numbers"),
+        (pd.to_timedelta([45, 1, 300, 2], unit="D"), "is a length of time"),
+        (pd.to_timedelta([1, 2, 30, 4], unit="h").astype(str), "is a length of time"),
+    ],
+)
+def test_bands_and_durations_are_refused_as_what_they_are(column, cause):
+    with pytest.raises(cutline.CutlineError, match=cause):
+        cutline.from_arrays([0, 1, 0, 1], [0.1, 0.4, 0.5, 0.9], time=pd.Series(column), horizon=3)

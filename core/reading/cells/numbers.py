@@ -28,6 +28,8 @@ from cutline.core.reading.cells.table import SourceColumn
 
 _BAND = re.compile(r"\{'left': .*|\([^,]+, [^,]+\]|\[[^,]+, [^,]+\)")
 """From `pd.cut`, as Arrow stores it or as it is printed."""
+_DURATION = re.compile(r"(-?\d+ days?,? )?\+?\d+:\d\d:\d\d(\.\d+)?|-?\d+ days?")
+"""A timedelta, as Python or pandas prints it."""
 _RESULTS = (
     "low",
     "very low",
@@ -215,6 +217,11 @@ class _Parser:
             return CutlineError(
                 f"Column {quoted(self._column.name)} holds bands, not numbers. Give the values "
                 "that they were cut from, or number the bands."
+            )
+        if _DURATION.fullmatch(cell.strip()):
+            return CutlineError(
+                f"{found} is a length of time, not a number. Give the whole column as plain "
+                "numbers in one unit, such as days."
             )
         if MANY.match(cell) or pair_in(cell):
             return CutlineError(
