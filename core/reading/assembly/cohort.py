@@ -17,47 +17,42 @@ from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.progress import Progress
 from cutline.core.reading.assembly import published
+from cutline.core.reading.assembly.classes import match_classes
 from cutline.core.reading.assembly.covariates import (
-    find_columns,
     notation_notes,
     read_covariates,
-    unit_columns,
 )
 from cutline.core.reading.assembly.factors import Factors
+from cutline.core.reading.assembly.follow_up import read_follow_up
+from cutline.core.reading.assembly.loading import load_columns
 from cutline.core.reading.assembly.models import CHECKING, Models, read_models
 from cutline.core.reading.assembly.selection import NO_OUTCOME, Rows
-from cutline.core.reading.assembly.words import with_level_aliases
-from cutline.core.reading.cells import vocabulary
+from cutline.core.reading.assembly.split import find_parts, outside_notes
+from cutline.core.reading.assembly.weights import fractional_notes, read_weights
 from cutline.core.reading.cells.categories import (
     BLANK,
     Categories,
     Category,
-    names_of,
     read_categories,
 )
 from cutline.core.reading.cells.numbers import numeric_codes, read_numbers
 from cutline.core.reading.cells.spelling import (
-    UNKNOWN,
     is_plain_label,
     listed,
     quoted,
     read_number,
-    spell,
 )
-from cutline.core.reading.cells.table import SourceColumn, SourceTable
+from cutline.core.reading.cells.table import SourceTable
 from cutline.core.reading.columns import missing, outcomes
-from cutline.core.reading.columns.contradictions import SAME_CLASS
 from cutline.core.reading.columns.plan import make_plan
 from cutline.core.reading.columns.profiles import named_columns
-from cutline.core.reading.counting.limitations import notes_on_ids, refuse_what_needs_rows
 from cutline.core.reading.formats.published import PublishedTable
 from cutline.core.reading.hashing import hashing
-from cutline.core.reading.people import onsets, repeats, roles
+from cutline.core.reading.people import onsets, roles
 from cutline.core.reading.people.joining import JoinedTable
 from cutline.core.reading.people.long_files import WideTable
 from cutline.core.reading.people.timing import Timing, read_timing
-from cutline.core.reading.shapes.catalogue import Shaper, partners
-from cutline.core.reading.shapes.units import with_units
+from cutline.core.reading.shapes.catalogue import Shaper
 from cutline.core.reading.source import Source, TwoTables, Wanted
 
 _ALL_VERIFIED = Caveat(
@@ -107,19 +102,6 @@ def every_row(
     return _Assembly(table, options, names, progress, is_awaited).rows()
 
 
-def read_weights(column: SourceColumn, missing_codes: Sequence[str] = ()) -> Floats:
-    measured = read_numbers(column, missing_codes)
-    if (absent := np.isnan(measured.values)).any():
-        raise CutlineError(
-            f"There is no weight in {column.place(int(np.argmax(absent)))}. Every row needs one."
-        )
-    if (negative := measured.values < 0).any():
-        raise CutlineError(f"The weight {measured.first(negative)} is negative.")
-    if measured.span[1] > 2**53:
-        raise CutlineError(f"The weight {measured.first(measured.values > 2**53)} is too large.")
-    return measured.values.astype(np.float64, copy=False)
-
-
 class _Assembly:
     """Reads each role's column, collecting the inferred options, notes and incomplete rows."""
 
@@ -133,54 +115,15 @@ class _Assembly:
     ) -> None:
         self._table, self._progress, self._is_awaited = table, progress, is_awaited
         self._plan = plan = make_plan(table, options, needs_outcome=not is_awaited)
-        options = with_level_aliases(table, plan.options)
-        further = further.naming_primary(options)
-        labelled = {plan.outcome, *options.group, options.site, options.split, *options.comparator}
-        found = find_columns(table, further, options)
-        numeric = {*plan.measured, options.time, options.weight, *map(found.get, further.numbers)}
-        numeric -= {*labelled, *map(found.get, further.labels)}
-        numeric -= {*options.score[:1]} if options.levels else set()
-        self._suspects = [] if options.person else repeats.suspects(plan.unused, plan.profiles)
-        self._suspects = [x for x in self._suspects if x.is_named or options.person is None]
-        self._imputations = repeats.imputation_column(plan.unused)
-        notes: list[Caveat] = []
-        if is_counted := options.counted or table.must_be_counted:
-            refuse_what_needs_rows(table, options)
-            notes += notes_on_ids(table, self._suspects)
-            self._suspects, self._imputations = [], None
-        ids = [
-            x for x in (options.person, self._imputations, *(x.name for x in self._suspects)) if x
-        ]
-        numeric |= set(roles.quick_as_numbers(table, ids, options)) - {*labelled, *found.values()}
-        wanted = [*named_columns(replace(options, model_column=None)), *ids]
-        self._answers = onsets.outcome_columns(plan.unused, options.onset) if options.onset else []
-        wanted += [*self._answers, *plan.candidates, *plan.outcome_copies, *found.values()]
-        units = {**plan.units, **unit_columns(table, found, further, options)}
-        wanted += [*partners(options), *units.values()]
-        self._counts = None
-        if is_counted:
-            from cutline.core.reading.counting.counts import count
-
-            self._counts = count(table, options, wanted, found.values(), progress)
-            self._columns, options = self._counts.columns, replace(options, counted=True)
-        else:
-            self._columns = table.load(wanted, [name for name in numeric if name], progress)
-        self._further = further, found
-        if options.declared_labels is False:
-            self._columns = {n: replace(x, field=table.field(n)) for n, x in self._columns.items()}
-        is_named = any(
-            self._columns[name].field.value_labels != table.field(name).value_labels
-            for name in filter(None, labelled)
-        )
-        options = replace(options, declared_labels=is_named, pandas_labels=is_named)
-        notes += with_units(self._columns, units, options)
+        self._loaded = loaded = load_columns(table, plan, further, progress)
+        options, self._columns, self._counts = loaded.options, loaded.columns, loaded.counts
         self._shaper = Shaper(table, self._columns)
         in_words = options.score[: bool(options.levels)]
-        measured = [*plan.measured, *map(found.__getitem__, sorted(further.numbers))]
-        self._shaped = [x for x in measured if x not in (*labelled, *in_words)]
+        measured = [*plan.measured, *(loaded.found[x] for x in sorted(loaded.further.numbers))]
+        self._shaped = [x for x in measured if x not in (*loaded.labelled, *in_words)]
         self._options = self._shaper.applied(self._shaped, options, by_event=False)
         self._notes = [
-            *notes,
+            *loaded.notes,
             *table.notes,
             *plan.notes,
             *missing.unused_notes(options, table),
@@ -199,7 +142,7 @@ class _Assembly:
             )
             rows, ids = self._rows(timing := self._timing()), reading.result()
         if timing and timing.onset:
-            for name in self._answers:
+            for name in self._loaded.answers:
                 doubts = onsets.cases_without_onset(self._columns[name], ids.codes, timing.onset)
                 rows = replace(rows, everyone=rows.everyone.noting(tuple(doubts)))
         return roles.by_person(rows, ids, timing)
@@ -251,7 +194,7 @@ class _Assembly:
         self._progress(CHECKING, None)
         everyone = replace(everyone, origin=origin)
         rows = Rows(everyone, known, self._incomplete, self._unscored, parts)
-        return roles.noticed(rows, self._suspects, self._imputations, self._columns)
+        return roles.noticed(rows, self._loaded.suspects, self._loaded.imputations, self._columns)
 
     def _timing(self) -> Timing | None:
         if not self._options.at:
@@ -283,17 +226,17 @@ class _Assembly:
 
     @property
     def _measured(self) -> list[str]:
-        return list(dict.fromkeys([*self._plan.measured, *self._further[1].values()]))
+        return list(dict.fromkeys([*self._plan.measured, *self._loaded.found.values()]))
 
     def _covariates(self, scores: Sequence[Score]) -> Covariates:
-        names, found = self._further
+        names, found = self._loaded.further, self._loaded.found
         columns = {name: self._columns[own] for name, own in found.items()}
         read = read_covariates(self._table, columns, names, self._options, next(iter(scores), None))
         self._notes += [x for x in notation_notes(self._table, read) if x not in self._notes]
         return read
 
     def _spellings(self) -> Iterator[tuple[str, tuple[str, ...]]]:
-        (names, found), options = self._further, self._options
+        names, found, options = self._loaded.further, self._loaded.found, self._options
         for name in sorted(
             {*map(found.__getitem__, names.labels), *options.score[: bool(options.levels)]}
         ):
@@ -314,7 +257,7 @@ class _Assembly:
         options, outcome = self._options, self._plan.outcome
         if not (shared := missing.outcome_codes(options.missing, labels.items)):
             return
-        further, found = self._further
+        further, found = self._loaded.further, self._loaded.found
         named = [*self._plan.measured, *filter(None, [options.time]), *dict(options.edges)]
         measured = self._numbers_in(named, shared)
         dividing = self._numbers_in([found[name] for name in sorted(further.numbers)], shared)
@@ -389,23 +332,10 @@ class _Assembly:
                 replace(x, units=y) for x, y in zip(models.scores, units, strict=True)
             ), None
 
-        column = self._plan.outcome
-        members = [
-            outcomes.require_label(label, coding.known, column, "classes")
-            for label, _ in self._options.classes
-        ]
-        codes = {item: position for position, items in enumerate(members) for item in items}
-        if unscored := [item for item in coding.known if item not in codes]:
-            raise CutlineError(
-                f"Column {quoted(column)} also holds {listed(names_of(unscored))}. Every class "
-                "needs a score column.",
-                "Give each one a column with {classes}, or list it in {missing} if it is no class.",
-            )
-        if len(set(codes.values())) < len(members):
-            raise CutlineError(SAME_CLASS, "Check {classes}.")
+        names, codes = match_classes(self._options, coding.known, self._plan.outcome)
         probabilities = models.classes.probabilities
         self._leave_out("no score for every class", np.isnan(probabilities.sum(axis=1)))
-        truth = Labels(tuple(items[0].name for items in members), labels.recoded(codes, 0))
+        truth = Labels(names, labels.recoded(codes, 0))
         acted_on = codes[coding.events[0]]
         self._options = replace(self._options, positive=self._options.classes[acted_on][0])
         classes = Classes(truth, probabilities, models.classes.logits)
@@ -415,18 +345,7 @@ class _Assembly:
         name, horizon = self._options.time, self._options.horizon
         if name is None or horizon is None:
             return None
-        measured = read_numbers(self._columns[name], self._codes(name))
-        if (negative := measured.values < 0).any():
-            raise CutlineError(
-                f"The follow-up time {measured.first(negative)} is negative.",
-                "If it is a code for unknown, add {missing:{code}}.",
-                code=spell(measured.value_at(negative)),
-            )
-        time = measured.values.astype(np.float64, copy=False)
-        if measured.values.dtype == np.float32:
-            # A stored 0.1 widens to just past a horizon of 0.1, but ended on it.
-            with np.errstate(over="ignore"):
-                time[measured.values == np.float32(horizon)] = horizon
+        time = read_follow_up(self._columns[name], self._codes(name), horizon)
         self._leave_out("no follow-up time", np.isnan(time))
         return FollowUp(time, competing, float(horizon))
 
@@ -441,12 +360,7 @@ class _Assembly:
             return self._counts.rows if self._counts else None
         codes = self._codes(name, only=True)
         weight = read_weights(self._columns[name], codes)
-        if np.any(weight != np.round(weight)):
-            message = (
-                f"The weights in {quoted(name)} are not whole numbers, but are read as numbers of "
-                "people. If they are sampling weights, the intervals do not allow for that."
-            )
-            self._notes.append(Caveat("fractional-weights", "Weights are not counts", message))
+        self._notes += fractional_notes(name, weight)
         return weight
 
     def _factors(self) -> tuple[Labels, ...]:
@@ -463,40 +377,8 @@ class _Assembly:
             return None
         named = [part for part in (options.choose_on, options.report_on) if part is not None]
         labels, known = self._labels(options.split, named)
-        choose_on, report_on = _parts(options, known)
-        choosing = outcomes.require_label(choose_on, known, options.split, "choose_on")
-        reporting = outcomes.require_label(report_on, known, options.split, "report_on")
-        if choosing == reporting:
-            raise CutlineError(
-                f"The rows to choose on and to report on are the same, {quoted(choose_on)}.",
-                "Give {choose_on} and {report_on} different values, or do without {split}.",
-            )
-        self._options = replace(options, choose_on=choose_on, report_on=report_on)
+        self._options, choosing, reporting = find_parts(options, known)
         outside = ~labels.rows_of(choosing + reporting)
-        if unused := int(self._counts.rows[outside].sum() if self._counts else outside.sum()):
-            message = (
-                f"Rows whose {quoted(options.split)} is neither {quoted(choose_on)} nor "
-                f"{quoted(report_on)} were not used: {unused:,} in all."
-            )
-            self._notes.append(Caveat("outside-split", "Some rows are in neither part", message))
+        unused = int(self._counts.rows[outside].sum() if self._counts else outside.sum())
+        self._notes += outside_notes(self._options, unused)
         return labels.rows_of(choosing), labels.rows_of(reporting)
-
-
-def _parts(options: DataOptions, known: Sequence[Category]) -> tuple[str, str]:
-    choose_on, report_on = options.choose_on, options.report_on
-    if len(known) == 2 and not any(item.key in UNKNOWN for item in known):
-        for first, second in (known, known[::-1]):
-            usual = first.key in vocabulary.TRAINING and second.key in vocabulary.TESTING
-            if choose_on is None and report_on is None and usual:
-                return first.name, second.name
-            if report_on is None and choose_on is not None and first.is_one_of([choose_on]):
-                return choose_on, second.name
-            if choose_on is None and report_on is not None and second.is_one_of([report_on]):
-                return first.name, report_on
-    if choose_on is None or report_on is None:
-        raise CutlineError(
-            f"Column {quoted(options.split or '')} holds {listed(names_of(known)) or 'no values'}."
-            " Say which rows to choose the threshold on, and which to report on.",
-            "Use {choose_on} and {report_on}.",
-        )
-    return choose_on, report_on

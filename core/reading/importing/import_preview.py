@@ -11,8 +11,9 @@ from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.options.spelling import in_window
 from cutline.core.progress import Progress, silent
-from cutline.core.reading.assembly.cohort import assemble, read_weights
+from cutline.core.reading.assembly.cohort import assemble
 from cutline.core.reading.assembly.published import published_options
+from cutline.core.reading.assembly.weights import read_weights
 from cutline.core.reading.cells.categories import read_categories
 from cutline.core.reading.cells.spelling import label_key, listed, quoted, tidy
 from cutline.core.reading.cells.table import SourceTable
