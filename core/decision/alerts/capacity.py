@@ -20,7 +20,6 @@ from cutline.core.decision.rules.rounding import nearest_multiple, rounded_down
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.sample import Sample
-from cutline.core.policy.counts import Confusion
 
 
 def can_act_on_all(analysis: Analysis, choice: Choice) -> bool:
@@ -29,15 +28,7 @@ def can_act_on_all(analysis: Analysis, choice: Choice) -> bool:
     return not is_limited or (people_a_day(analysis, choice) or 0) <= (choice.capacity or 0) + TIE
 
 
-def exceeds(analysis: Analysis, choice: Choice, shares: Confusion) -> bool:
-    """Whether a policy with these counts acts on more people than the capacity allows.
-
-    That leaves out repeated alerts, for which see `model_exceeds`.
-    """
-    return choice.capacity is not None and shares.flagged > _limit(analysis, choice) * (1 + TIE)
-
-
-def _limit(analysis: Analysis, choice: Choice) -> float:
+def limit_per_person(analysis: Analysis, choice: Choice) -> float:
     """The most alerts, or actions, for each person."""
     assert choice.capacity is not None
     if (people := people_a_day(analysis, choice)) is None:
@@ -49,12 +40,19 @@ def _limit(analysis: Analysis, choice: Choice) -> float:
 
 
 @dataclass(frozen=True)
-class _Ceiling:
+class Ceiling:
+    """The capacity, as a test of one model's first cut-off."""
+
     column: int
     limit: float
     silence: float | None
     stronger: tuple[float, ...]
     """The levels of the later steps, whose alerts have their own silence."""
+
+    @classmethod
+    def alone(cls, analysis: Analysis, choice: Choice, column: int = 0) -> "Ceiling":
+        """For a model's only cut-off."""
+        return cls(column, limit_per_person(analysis, choice), choice.silence, ())
 
     def admits(self, sample: Sample, level: float) -> bool:
         if (rows := sample.kept_rows[0]).timelines is None:
@@ -67,9 +65,7 @@ class _Ceiling:
 
 
 @cached
-def _lowest_within(
-    sample: Sample, ceiling: _Ceiling, round_to: float | None
-) -> tuple[float, float]:
+def lowest_within(sample: Sample, ceiling: Ceiling, round_to: float | None) -> tuple[float, float]:
     """The lowest observed level within the capacity, and its threshold with the fewest digits."""
     model, fits = sample.models[ceiling.column], partial(ceiling.admits, sample)
     units = model.units
@@ -103,16 +99,16 @@ def within_capacity(
     """
     if choice.capacity is None:
         return list(cutoffs)
-    sample, limit = analysis.choosing, _limit(analysis, choice)
+    sample, limit = analysis.choosing, limit_per_person(analysis, choice)
     moves = [each.definition.basis == "preference" and each.is_one_number for each in cutoffs]
     if not moves[0] or not all(each.is_one_number for each in cutoffs):
         return list(cutoffs)
     stronger = tuple(x.level for x in cutoffs[1:]) if analysis.cohort.timelines else ()
     ceiling, rows_below = (
-        _Ceiling(column, limit, choice.silence, stronger),
+        Ceiling(column, limit, choice.silence, stronger),
         sample.models[column].rows_below,
     )
-    level, threshold = _lowest_within(sample, ceiling, choice.rounding_of(column))
+    level, threshold = lowest_within(sample, ceiling, choice.rounding_of(column))
     own = cutoffs[0].level
     if own < level and rows_below(own) == rows_below(level) and ceiling.admits(sample, own):
         level, threshold = own, cutoffs[0].threshold
@@ -137,29 +133,6 @@ def within_capacity(
     return [capped(x) if is_moved else x for x, is_moved in zip(cutoffs, moves, strict=True)]
 
 
-def is_beyond(analysis: Analysis, choice: Choice, chosen: Cutoff, level: float) -> bool:
-    """Whether a level, in place of the `chosen` cut-off, flags more than the capacity allows."""
-    sample, lowest = analysis.choosing, chosen.lowest
-    if choice.capacity is not None and len(choice.steps) == 1:
-        sample = analysis.reported
-        lowest, _ = _lowest_within(sample, _alone(analysis, choice), None)
-    rows_below = sample.models[0].rows_below
-    return level < lowest and rows_below(level) != rows_below(lowest)
-
-
-def model_exceeds(analysis: Analysis, choice: Choice, column: int, cutoff: Cutoff) -> bool:
-    """Whether a model's only cut-off leads to more alerts, or actions, than the capacity allows."""
-    if choice.capacity is None or not cutoff.is_one_number:
-        return False
-    ceiling = replace(_alone(analysis, choice), column=column)
-    return not ceiling.admits(analysis.reported, cutoff.level)
-
-
-def _alone(analysis: Analysis, choice: Choice) -> _Ceiling:
-    """For the primary model's only cut-off."""
-    return _Ceiling(0, _limit(analysis, choice), choice.silence, ())
-
-
 def filling_threshold(analysis: Analysis, choice: Choice) -> float:
     """The one cut-off that flags as many people as the capacity allows."""
-    return _lowest_within(analysis.choosing, _alone(analysis, choice), choice.round_to)[1]
+    return lowest_within(analysis.choosing, Ceiling.alone(analysis, choice), choice.round_to)[1]

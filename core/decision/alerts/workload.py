@@ -12,7 +12,6 @@ from cutline.core.data.small_groups import POOLED, Members, too_small
 from cutline.core.data.timelines import TICKS_A_DAY, Timelines
 from cutline.core.data.units import NO_ONE, exact
 from cutline.core.decision.alerts.calendar import calendar_of, people_a_day
-from cutline.core.decision.alerts.capacity import model_exceeds
 from cutline.core.decision.alerts.counting import Alerts
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.handles import Handle, handles
@@ -173,8 +172,3 @@ def workload_of(decision: Decision) -> Workload | None:
     per_person = alerts.per_person if alerts else float(decision.point.shares.flagged)
     daily = _on_each_day(decision, alerts) if choice.capacity and not decision.approximate else None
     return Workload(alerts, per_person, people_a_day(analysis, choice), choice.capacity, daily)
-
-
-def rival_exceeds(decision: Decision, index: int) -> bool:
-    """Whether another model goes beyond the capacity at its own cut-off."""
-    return model_exceeds(decision.analysis, decision.choice, index, decision.steps[0][index])

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.core.data.units import logit
-from cutline.core.decision.alerts.capacity import exceeds, is_beyond
-from cutline.core.decision.alerts.workload import rival_exceeds
+from cutline.core.decision.alerts.exceeding import exceeds, level_exceeds, rival_exceeds
 from cutline.core.decision.comparing import practice
 from cutline.core.decision.comparing.alternatives import Alternative, available, by_rule, for_pinned
 from cutline.core.decision.comparing.equivalent import equally_good
@@ -60,14 +59,14 @@ def label_of(decision: Decision, policy: Practice) -> str:
 
 
 def _row_label(decision: Decision, policy: Practice) -> str:
-    is_over = exceeds(decision.analysis, decision.choice, policy.shares)
+    is_over = exceeds(decision, policy.shares)
     return label_of(decision, policy) + (BEYOND if is_over else _if_beyond(decision, policy.cutoff))
 
 
 def _if_beyond(decision: Decision, cutoff: Cutoff | None) -> str:
     if cutoff is None:
         return ""
-    return BEYOND * is_beyond(decision.analysis, decision.choice, decision.cutoff, cutoff.level)
+    return BEYOND * level_exceeds(decision, cutoff.level)
 
 
 def today_in_words(decision: Decision, model_name: str) -> str:

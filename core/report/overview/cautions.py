@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import TIE, Estimate
-from cutline.core.decision.alerts.capacity import exceeds
-from cutline.core.decision.alerts.workload import rival_exceeds
+from cutline.core.decision.alerts.exceeding import exceeds, rival_exceeds
 from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.criteria import Finding
 from cutline.core.decision.decision import Decision
@@ -133,7 +132,7 @@ def _close_call(decision: Decision) -> Iterator[Caveat]:
         yield Caveat("close-call", title, message, "plan", what_to_do(decision))
     elif others:
         better = next(x for x in comparison.contenders or [comparison.best] if x is not ours)
-        is_over = exceeds(decision.analysis, decision.choice, better.shares) or (
+        is_over = exceeds(decision, better.shares) or (
             better.kind == "model" and rival_exceeds(decision, comparison.policies.index(better))
         )
         but = ", but goes beyond our capacity" * is_over

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from cutline.core.caching import cached
-from cutline.core.decision.alerts.capacity import exceeds
+from cutline.core.decision.alerts.exceeding import exceeds
 from cutline.core.decision.choice import WholeRule
 from cutline.core.decision.comparing.alternatives import pinned_decision
 from cutline.core.decision.comparing.practice import current_practice, without_model
@@ -213,7 +213,7 @@ def alternatives_table(decision: Decision, chosen: str = "model") -> Table:
         label = option.label
         if option.key == "model":
             label = label if chosen == "model" else "The rejected rule"
-        elif exceeds(decision.analysis, decision.choice, option.shares.steps[0]):
+        elif exceeds(decision, option.shares.steps[0]):
             label += BEYOND
         rows.append(
             Row(

@@ -8,7 +8,7 @@ import numpy as np
 
 from cutline.core.data.estimate import Estimate
 from cutline.core.data.units import NO_ONE
-from cutline.core.decision.alerts.capacity import is_beyond
+from cutline.core.decision.alerts.exceeding import level_exceeds
 from cutline.core.decision.comparing import alternatives
 from cutline.core.decision.comparing.alternatives import Alternative, Unavailable
 from cutline.core.decision.comparing.practice import current_practice
@@ -120,9 +120,7 @@ def _hint(decision: Decision, alternative: Alternative | Unavailable) -> str:
     if isinstance(alternative, Alternative):
         if alternative.cutoff.uncapped:
             return "limited by the capacity"
-        if decision.cutoffs and is_beyond(
-            decision.analysis, decision.choice, decision.cutoff, alternative.cutoff.level
-        ):
+        if decision.cutoffs and level_exceeds(decision, alternative.cutoff.level):
             return "beyond the capacity"
         if (implied := alternative.implied_ratio) > 0:
             return f"as if the cost ratio were {numbers.short(implied, 2)}"

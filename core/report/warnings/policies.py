@@ -9,7 +9,7 @@ from cutline.core.caching import cached
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.covariates import Covariates, NumberColumn
 from cutline.core.data.estimate import TIE
-from cutline.core.decision.alerts.capacity import exceeds
+from cutline.core.decision.alerts.exceeding import exceeds
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.pathways.checks import limits_in_arithmetic
 from cutline.core.decision.results.actions import action_results, shares_under
@@ -115,7 +115,7 @@ def simpler_is_as_good(decision: Decision) -> Iterator[Caveat]:
         for x in single_tests(decision)
         if x.point.value("net_benefit") >= ours - TIE
         and not x.is_later
-        and not exceeds(decision.analysis, decision.choice, x.point.shares)
+        and not exceeds(decision, x.point.shares)
     ]
     if alone:
         best = max(alone, key=lambda each: each.point.value("net_benefit"))
@@ -136,9 +136,7 @@ def second_test_adds_nothing(decision: Decision) -> Iterator[Caveat]:
     within = (
         each
         for each in others
-        if not exceeds(
-            decision.analysis, decision.choice, shares_under(decision, each.policy).steps[0]
-        )
+        if not exceeds(decision, shares_under(decision, each.policy).steps[0])
     )
     best = max(within, key=lambda each: each.net_benefit.value - each.optimism)
     if best.net_benefit.value - best.optimism >= ours.net_benefit.value - ours.optimism - TIE:

@@ -1,0 +1,33 @@
+"""Whether an alternative to the chosen rule would exceed the capacity."""
+
+from cutline.core.data.estimate import TIE
+from cutline.core.decision.alerts.capacity import Ceiling, limit_per_person, lowest_within
+from cutline.core.decision.decision import Decision
+from cutline.core.policy.counts import Confusion
+
+
+def exceeds(decision: Decision, shares: Confusion) -> bool:
+    """By the people whom it acts on, which leaves out repeated alerts."""
+    analysis, choice = decision.analysis, decision.choice
+    if choice.capacity is None:
+        return False
+    return bool(shares.flagged > limit_per_person(analysis, choice) * (1 + TIE))
+
+
+def level_exceeds(decision: Decision, level: float) -> bool:
+    """For another cut-off of the primary model, repeated alerts included."""
+    analysis, choice = decision.analysis, decision.choice
+    sample, lowest = analysis.choosing, decision.cutoff.lowest
+    if choice.capacity is not None and len(choice.steps) == 1:
+        sample = analysis.reported
+        lowest, _ = lowest_within(sample, Ceiling.alone(analysis, choice), None)
+    rows_below = sample.models[0].rows_below
+    return level < lowest and rows_below(level) != rows_below(lowest)
+
+
+def rival_exceeds(decision: Decision, index: int) -> bool:
+    """For another model at its own cut-off, repeated alerts included."""
+    analysis, choice, cutoff = decision.analysis, decision.choice, decision.steps[0][index]
+    if choice.capacity is None or not cutoff.is_one_number:
+        return False
+    return not Ceiling.alone(analysis, choice, index).admits(analysis.reported, cutoff.level)

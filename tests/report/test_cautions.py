@@ -1,0 +1,45 @@
+"""Cautions and red flags about a rule's lead, its targets and its rare actions and labels."""
+
+import pytest
+
+from cutline.core.records.details import Details
+from cutline.core.records.red_flags import red_flags
+from cutline.core.report.overview.cautions import cautions
+from cutline.core.report.text.setting import target_chance
+from tests.decision.clinic import THREE, decided, simulated_clinic
+
+CLINIC = simulated_clinic()
+
+
+@pytest.mark.slow
+def test_a_lead_over_today_that_is_only_luck_is_called_that():
+    best = decided(CLINIC, "marker", cost_ratio=3).cutoff.threshold
+    decision = decided(CLINIC, "marker", cost_ratio=3, current=str(round(best + 0.1, 1)))
+    (message,) = (x.message for x in cautions(decision) if "today" in x.title)
+    assert message.startswith("Its small lead over today's cut-off is no more than luck")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rule", ["min-ppv:0.5", "min-npv:0.9", "min-sensitivity:0.8"])
+def test_a_warning_quotes_the_chance_that_stands_beside_the_target(rule):
+    decision = decided(CLINIC, rule=rule)
+    (message,) = (x.message for x in cautions(decision) if x.code == "bound-not-sure")
+    chance = target_chance(decision, decision.cutoff.rule)[-1].removesuffix(" likely to hold")
+    assert f"We can be {chance} sure" in message
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("lowest", "is_rare"), [(0.005, True), (0.1, False)])
+def test_a_rule_that_rules_out_almost_nobody_is_a_warning(lowest, is_rare):
+    assert (0 < (CLINIC.risk < lowest).mean() < 0.01) == is_rare
+    decision = decided(CLINIC, **THREE, cut=[str(lowest), "0.5"])
+    assert ("rare-action" in [each.code for each in cautions(decision)]) == is_rare
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("note", ["", "withdrew, by letter"])
+def test_a_rare_label_that_the_record_must_list_raises_a_red_flag(note):
+    rows = CLINIC.assign(sex=[note or "F", *CLINIC.sex[1:]])
+    rule = {"action": ["wait", "refer"], "otherwise": "wait", "when": "refer: sex = 'F'"}
+    flags = red_flags(decided(rows, **rule), Details())
+    assert ("rare-labels" in [each.code for each in flags]) == bool(note)
