@@ -196,11 +196,17 @@ class IconArray(Painted):
         across = width / math.ceil(DOTS / self._rows)
         self._pitch = across, down = across, min(height / self._rows, across * 1.1)
         radius = min(across, down) * 0.41
+        places = (divmod(dot, self._rows) for dot in range(DOTS))
+        # The card with a hole for each dot is drawn once, and laid over each colour.
+        holes = QPixmap(self.size() * ratio)
+        holes.setDevicePixelRatio(ratio)
+        holes.fill(Qt.GlobalColor.transparent)
+        with smooth_painter(holes) as painter:
+            painter.fillRect(self.rect().adjusted(0, 0, 1, 1), colour("card"))
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
+            painter.setPen(QPen(colour("ink"), 2 * radius, c=Qt.PenCapStyle.RoundCap))
+            painter.drawPoints([QPointF((x + 0.5) * across, (y + 0.5) * down) for x, y in places])
         for outcome in OUTCOMES:
-            self._pixmaps[outcome] = blank_pixmap(self.size(), ratio, "card")
-            with smooth_painter(self._pixmaps[outcome]) as painter:
-                painter.setPen(QPen(colour(outcome), 2 * radius, c=Qt.PenCapStyle.RoundCap))
-                places = (divmod(dot, self._rows) for dot in range(DOTS))
-                painter.drawPoints(
-                    [QPointF((x + 0.5) * across, (y + 0.5) * down) for x, y in places]
-                )
+            self._pixmaps[outcome] = blank_pixmap(self.size(), ratio, outcome)
+            with QPainter(self._pixmaps[outcome]) as painter:
+                painter.drawPixmap(0, 0, holes)
