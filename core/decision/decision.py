@@ -8,7 +8,7 @@ from cutline.core.caching import cached, lazy
 from cutline.core.data.cohort import Origin
 from cutline.core.decision.alerts.capacity import can_act_on_all, within_capacity
 from cutline.core.decision.choice import Choice, WholeRule
-from cutline.core.decision.comparing.comparison import Comparison, Competitor
+from cutline.core.decision.comparing.comparison import Comparison
 from cutline.core.decision.comparing.groups import GroupResult
 from cutline.core.decision.costing.fitting import check_costs
 from cutline.core.decision.criteria import Finding, check_criterion, judge
@@ -220,19 +220,6 @@ class Decision:
         known = [0.0 if math.isnan(each) else each for each in optimisms]
         can_act = can_act_on_all(self.analysis, self.choice)
         return Comparison(points, known, self.choice.comparators, can_act)
-
-    @lazy
-    def current_practice(self) -> Competitor | None:
-        """Among the competitors, which another cut-off on the same score is not."""
-        choice = self.choice
-        is_own = choice.current_cutoff is not None or choice.current_rule is not None
-        if self.comparison is None or is_own or choice.selected:
-            return None
-        others = [each for each in self.comparison.policies if each.kind != "model"]
-        name = self.choice.current_practice
-        if name is None:
-            return others[0] if others[0].kind == "comparator" else None
-        return next(each for each in others if each.name == name)
 
     def parts(self, factor: int, groups: tuple[Sample, ...] | None = None) -> tuple[Sample, ...]:
         """A factor's groups, among the people reported on."""

@@ -13,7 +13,7 @@ from cutline.core.decision.comparing.candidate_cutoffs import rule_for
 from cutline.core.decision.comparing.candidates import Standings, standings_of
 from cutline.core.decision.comparing.comparison import Comparison
 from cutline.core.decision.comparing.equivalent import equally_good
-from cutline.core.decision.comparing.practice import current_practice
+from cutline.core.decision.comparing.practice import current_competitor, current_practice
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.criteria import Finding
 from cutline.core.decision.decision import Decision
@@ -334,7 +334,7 @@ def _policies(decision: Decision, comparison: Comparison) -> list[Json]:
         {
             "name": policy.name,
             "kind": policy.kind,
-            "current_practice": policy is decision.current_practice,
+            "current_practice": policy is current_competitor(decision),
             "sensitivity": number(policy.shares.sensitivity),
             "specificity": number(policy.shares.specificity),
             "net_benefit": estimate(comparison.net_benefit(policy)),

@@ -9,6 +9,7 @@ import pytest
 from cutline.core.data.cohort import Score
 from cutline.core.data.units import Units
 from cutline.core.decision.choice import Criterion, StatedTest
+from cutline.core.decision.comparing.practice import current_competitor
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from tests.evidence import obvious
 from tests.evidence.samples import analysis_of, calibrated, decision_of
@@ -79,7 +80,7 @@ def test_comparators_compete_and_only_models_bear_the_harm():
             "no one": 0,
         }
     )
-    assert (decision.comparison.best.name, decision.current_practice.name) == ("scan", "reader")
+    assert (decision.comparison.best.name, current_competitor(decision).name) == ("scan", "reader")
 
 
 def test_each_group_gets_the_verdict_that_its_data_bear():

@@ -5,7 +5,7 @@ from typing import Literal
 
 from cutline.core.caching import cached
 from cutline.core.decision.comparing.alternatives import of_another
-from cutline.core.decision.comparing.comparison import Kind, by_rates
+from cutline.core.decision.comparing.comparison import Competitor, Kind, by_rates
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.decision.rules.catalogue import FIXED
@@ -69,3 +69,14 @@ def current_practice(decision: Decision) -> Practice | None:
     if choice.current_practice is None:
         return others[0] if others[0].kind == "comparator" else None
     return next(each for each in others if each.name == choice.current_practice)
+
+
+def current_competitor(decision: Decision) -> Competitor | None:
+    """Current practice among the competitors, which another cut-off or rule is not."""
+    choice = decision.choice
+    if decision.comparison is None or choice.selected or choice.current_rule is not None:
+        return None
+    if (today := current_practice(decision)) is None:
+        return None
+    same = (x for x in decision.comparison.policies if (x.name, x.kind) == (today.name, today.kind))
+    return next(same, None)

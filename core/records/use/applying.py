@@ -223,6 +223,7 @@ def _applied(
     record: Record, read: "reading.NewScores", new: NewData, notes: Sequence[Caveat] = ()
 ) -> Applied:
     """No action where it depends on a missing value, unless the conclusion needs none."""
+    notes = [*notes, *changes_of_group(read)]
     cutoff, score = usable_cutoff(record), read.score
     size, actions = sum(map(len, read.row_numbers)), record.choice.actions * record.names_actions
     if record.conclusion != "use-model":
@@ -257,7 +258,7 @@ def apply_to_scores(record: Record, values: Any, new: NewData, *, timed: bool = 
         options = options if timed else replace(options, onset=None)
         read = reading.scores_from_array(values, options, _needs(record, new))
     misread = [x for x in read.notes if x.code == "misreading"]
-    return _applied(record, read, new, [*misread, *changes_of_group(read)])
+    return _applied(record, read, new, misread)
 
 
 @contextmanager
@@ -293,7 +294,7 @@ def apply_to_source(
     record: Record, source: reading.Source, new: NewData, progress: Progress = silent
 ) -> Applied:
     scores = _read(record, source, new, progress)
-    return _applied(record, scores, new, [*scores.notes, *changes_of_group(scores)])
+    return _applied(record, scores, new, scores.notes)
 
 
 def alert_days(
@@ -320,7 +321,7 @@ def write_flagged(
         )
     before = _last_change(source)
     scores = _read(record, source, new, progress)
-    applied = _applied(record, scores, new, [*scores.notes, *changes_of_group(scores)])
+    applied = _applied(record, scores, new, scores.notes)
     with replacing(target) as stream:
         lost = reading.write_with_column(
             scores,

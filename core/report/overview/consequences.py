@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.decision.comparing.alternatives import chosen
-from cutline.core.decision.comparing.practice import current_practice
+from cutline.core.decision.comparing.practice import current_competitor, current_practice
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.results.by_group import group_gain
 from cutline.core.evidence.analysis import Stage
@@ -127,7 +127,7 @@ def _defaults(decision: Decision, *, in_file: bool) -> str:
     """The net benefit of doing without the model."""
     if not _is_weighed(decision) or (comparison := decision.comparison) is None:
         return ""
-    others, current = [comparison.everyone, comparison.no_one], decision.current_practice
+    others, current = [comparison.everyone, comparison.no_one], current_competitor(decision)
     if current is not None and current.kind == "comparator":
         others = [current, comparison.best_default]
     return "  ·  ".join(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from cutline.core.data.estimate import Estimate
 from cutline.core.decision.comparing.comparison import PATHWAY, Comparison, Competitor
-from cutline.core.decision.comparing.practice import Practice, current_practice
+from cutline.core.decision.comparing.practice import Practice, current_competitor, current_practice
 from cutline.core.decision.comparing.ratio_sweep import Leader, RatioRange, RatioSweep
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.printed import printed_cutoff
@@ -99,7 +99,7 @@ def _policy_row(
     note, colour = "", "ink"
     if policy.kind == "model":
         note, colour = _cutoff_note(decision, index), model_colour(decision.analysis, index)
-    elif policy is decision.current_practice:
+    elif policy is current_competitor(decision):
         note = "current practice"
     counts, chance = cell_texts(policy.shares, words.base), comparison.chance(policy)
     difference = comparison.difference(policy, comparison.policies[0])
