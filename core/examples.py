@@ -24,6 +24,8 @@ class Example:
     words: Nouns
     rule: Mapping[str, Any]
     """The choice options that it opens with."""
+    view: str = "curves"
+    """The tab that answers its question."""
 
     @property
     def caption(self) -> str:

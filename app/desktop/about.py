@@ -1,4 +1,4 @@
-"""The Help menu's two pages."""
+"""The Help menu's pages."""
 
 from importlib.metadata import version
 
@@ -7,6 +7,20 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from cutline.core.examples import EXAMPLES
 
+FIRST_STEPS = """\
+1. Open a file with each person's outcome and score. Or try File ▸ Open example, which lists the \
+examples by the question that each answers.
+
+2. Use “Name the decision…”, so that Cutline speaks of your patients and your action.
+
+3. Set the cut-off at the top: by how bad a miss is, by a safety target, or by typing it. “Help me \
+decide…” gets you there with a few questions.
+
+4. Read what that means for people at the right, and any warnings under it. “Add to the rule” \
+gives more actions, cut-offs by group or a second test.
+
+5. “Share…” makes a page on which colleagues can give their view. “Record decision…” writes the \
+rule and your reasons for a committee."""
 KEYS = """\
 Slider: drag it, or use the arrow keys. Under Costs, Shift-drag draws a plausible range.
 
@@ -24,6 +38,10 @@ def _show(parent: QWidget, title: str, text: str) -> None:
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
+
+
+def show_first_steps(parent: QWidget) -> None:
+    _show(parent, "First steps", FIRST_STEPS)
 
 
 def show_keys(parent: QWidget) -> None:

@@ -50,7 +50,7 @@ NO_ANSWER = (
     "What you copied holds no answer from a shared page. Type a view that came in someone's own "
     "words under Agreement. For a table of data, use “Open pasted table”."
 )
-WITHOUT_DATA = {"open", "paste", "paper", "quit", "keys", "about", "cancel"}
+WITHOUT_DATA = {"open", "paste", "paper", "quit", "first_steps", "keys", "about", "cancel"}
 WITHOUT_DATA |= {"verify", "apply", "review", "sql", *(f"example:{x.key}" for x in EXAMPLES)}
 WITHOUT_DATA |= {"journal", "word", "methods"}
 WITHOUT_DATA |= {f"sql:{key}" for key in DIALECTS}
@@ -227,7 +227,9 @@ class Controller(QObject):
 
     def open_example(self, example: Example) -> None:
         if self.recording.confirm_discard():
-            self.opener.open_example(example, ChoiceOptions())
+            self.opener.open_example(
+                example, ChoiceOptions(), lambda: self.view.show_tab(example.view)
+            )
 
     def elicit(self) -> None:
         from cutline.widgets.dialogs.elicitation import ElicitationDialog

@@ -103,6 +103,7 @@ def build_menus(controller: "Controller") -> dict[str, QAction]:
     refilled(menu.addMenu("A&ppearance"), partial(_fill_appearance, shell.appearance))
 
     menu = shell.menuBar().addMenu("&Help")
+    add("first_steps", "&First steps", partial(about.show_first_steps, shell))
     add("keys", "&Mouse and keyboard", partial(about.show_keys, shell))
     add("about", "&About Cutline", partial(about.show_about, shell))
     actions["about"].setMenuRole(QAction.MenuRole.AboutRole)

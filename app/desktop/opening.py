@@ -99,7 +99,9 @@ class DataOpener(QObject):
 
         (dialog := PaperDialog(decided, self._shell)).open()
 
-    def open_example(self, example: Example, asked: ChoiceOptions) -> None:
+    def open_example(
+        self, example: Example, asked: ChoiceOptions, then: Callable[[], None] | None = None
+    ) -> None:
         def read(progress: Progress) -> tuple[Dataset, Choice]:
             cohort = reading.read_cohort(
                 example.path, example.options, progress, wanted=partial(covariates_for, asked)
@@ -111,7 +113,7 @@ class DataOpener(QObject):
             choice = replace(_choice(own, cohort), nouns=example.words)
             return Dataset(cohort, example.path, example), choice
 
-        self._load(read)
+        self._load(read, then)
 
     def open_cohort(self, cohort: Cohort, source: Source | None, asked: ChoiceOptions) -> None:
         self._load(lambda _: (Dataset(cohort, source), _choice(asked, cohort)))

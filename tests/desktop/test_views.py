@@ -230,6 +230,15 @@ def test_every_view_of_every_example_paints_and_is_marked_as_an_example(window, 
 
 
 @pytest.mark.slow
+def test_an_example_opens_on_the_view_that_answers_its_question(window):
+    assert {each.view for each in EXAMPLES} <= set(TABS)
+    window.command("example:hospitals")
+    assert window.text("new_site").startswith("At a new hospital")
+    window.command("example:biopsy")
+    assert isinstance(window.controller.view.page, TABS["curves"].page)
+
+
+@pytest.mark.slow
 def test_clicking_a_class_or_a_candidate_decides_on_that_one(window):
     examples = {example.key: example for example in EXAMPLES}
     window.controller.opener.open_example(examples["penguins"], asked(**QUICK))
