@@ -5,6 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QProgressBar, QWidget
 
 from cutline.core.examples import EXAMPLES
+from cutline.core.report.text.estimation import NONE_EXCLUDED
 from cutline.widgets.controls.basic import button, menu_link, named, row
 from cutline.widgets.controls.painted import OneLine
 from cutline.widgets.painting import SMALL, plain_tip
@@ -52,8 +53,9 @@ class Header(QWidget):
     def show_data(self, name: str, facts: list[str], example: str, *, can_change: bool) -> None:
         """`example` describes and credits bundled data; it is empty for the user's own."""
         self._name.set_text(name)
-        fewer = ([*facts[:kept], "…"] for kept in range(len(facts) - 1, 0, -1))
-        self._facts.shorter = tuple(" · ".join(each) for each in (facts, *fewer))
+        notable = [each for each in facts if each != NONE_EXCLUDED]
+        fewer = ([*notable[:kept], "…"] for kept in range(len(notable) - 1, 0, -1))
+        self._facts.shorter = tuple(" · ".join(each) for each in (facts, notable, *fewer))
         self._facts.set_text("  ·  ".join(facts))
         self._badge.setToolTip(plain_tip(example))
         self._badge.setVisible(bool(example))

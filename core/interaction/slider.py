@@ -66,7 +66,10 @@ def _segment(decision: Decision, span: RatioRange) -> Segment:
     models = [model.name for model in decision.analysis.reported.models]
     is_pathway = decision.found is not None
     is_single = len(models) == 1 and not is_pathway
-    captions = range_captions(span, words_of(decision), is_single, is_pathway=is_pathway)
+    is_limited = decision.choice.capacity is not None and not decision.choice.selected
+    captions = range_captions(
+        span, words_of(decision), is_single, is_pathway=is_pathway, is_limited=is_limited
+    )
     fill, ink = "some_model_fill" if span.favours_models else "doubt_fill", "ink"
     if len(span.leaders) == 1:
         (winner,) = span.leaders

@@ -94,7 +94,7 @@ def sentence_at(slider: Slider, stop: Stop) -> Sentence:
 
 def _results(decision: Decision) -> dict[str, str]:
     first, base = decision.at_step(0), words_of(decision).base
-    against = trade_offs.against_others(first, base, adopted=False)
+    against = trade_offs.against_others(first, base, in_brief=True)
     if decision.choice.row_costs:
         against = rough_cost(decision, base)
     return {

@@ -200,3 +200,6 @@ def test_a_capacity_alone_can_set_the_cutoff(opened):
     within, beyond = (by_loop(frame, [x], 12, 0, 0)["total"] for x in (cutoff, lower))
     assert within <= most < beyond
     assert not window.shows("fill_capacity")
+    assert window.text("rule_menu").startswith("Uses the whole capacity")
+    window.type("typed_cutoff", "99%")
+    assert window.text("rule_menu").startswith("Fixed by hand")

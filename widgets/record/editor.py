@@ -22,7 +22,7 @@ from cutline.widgets.record.fields import Fold, Signatories, TextField, Triggers
 from cutline.widgets.record.pages import Pages
 from cutline.widgets.theme import set_role
 
-FIRST = {"question": 2, "rationale": 5, "population": 2, "decided_by": 1}
+FIRST = {"question": 2, "rationale": 5, "population": 2, "current_practice": 1, "decided_by": 1}
 """The fields that page one leads with, which are in no fold, and their heights in lines."""
 FOLDS = {
     "Question": ("who,", "Who, where and how"),

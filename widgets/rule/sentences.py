@@ -96,7 +96,8 @@ class CostsSentence(Sentence):
         for part, text in ((self._missing, missing), (self._as_bad, as_bad)):
             part.set_text(text, "muted" if aside else "ink")
             part.set_scale(1 if aside else LARGE)
-        self._at_risk.set_text(f"  =  {at_risk}")
+        ideally = "ideally, " * (decision.choice.capacity is not None)
+        self._at_risk.set_text(f"  =  {ideally}{at_risk}")
         for each in (self._at_risk, self._risk):
             each.setVisible(not aside and not has_one_ratio)
         self.setVisible(not aside or decision.choice.step.is_chosen)

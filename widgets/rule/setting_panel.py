@@ -184,7 +184,8 @@ class SettingPanel(Card):
         else:
             self._cutoff.show_decision(decision)
             self._score_slider.show_decision(decision, None)
-        if self._laid_out_for != (shown := (self._way, words_of(decision), choice.is_one_cutoff)):
+        shown = self._way, words_of(decision), choice.is_one_cutoff, choice.capacity is None
+        if self._laid_out_for != shown:
             self._is_one_cutoff = choice.is_one_cutoff
             self._laid_out_for = shown
             self._lay_out()

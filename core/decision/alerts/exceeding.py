@@ -1,7 +1,12 @@
-"""Whether an alternative to the chosen rule would exceed the capacity."""
+"""Whether a rule, or an alternative to it, fills or exceeds the capacity."""
 
 from cutline.core.data.estimate import TIE
-from cutline.core.decision.alerts.capacity import Ceiling, limit_per_person, lowest_within
+from cutline.core.decision.alerts.capacity import (
+    Ceiling,
+    filling_threshold,
+    limit_per_person,
+    lowest_within,
+)
 from cutline.core.decision.decision import Decision
 from cutline.core.policy.counts import Confusion
 
@@ -31,3 +36,11 @@ def rival_exceeds(decision: Decision, index: int) -> bool:
     if choice.capacity is None or not cutoff.is_one_number:
         return False
     return not Ceiling.alone(analysis, choice, index).admits(analysis.reported, cutoff.level)
+
+
+def fills_capacity(decision: Decision) -> bool:
+    """Whether a lone typed cut-off is the lowest that the capacity allows."""
+    choice, cutoff = decision.choice, decision.cutoff
+    if choice.capacity is None or not choice.is_one_cutoff or cutoff.definition.basis != "typed":
+        return False
+    return cutoff.threshold == filling_threshold(decision.analysis, choice)

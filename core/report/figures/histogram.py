@@ -21,6 +21,8 @@ from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import Words
 
 BARS = 50
+ABOVE_BARS = 1.4
+"""The height of the markers, where their labels cover no bar."""
 
 
 def along_axis(units: Units, levels: Numbers) -> Numbers:
@@ -102,28 +104,29 @@ def histogram(model: Model, axis: Axis, base: float, height: float) -> tuple[Bar
 
 
 @cached
-def _figure(analysis: Analysis, words: Words) -> Figure:
+def _figure(analysis: Analysis, words: Words, has_others: bool) -> Figure:
     model = analysis.primary
     axis = score_axis(model, *usual_range(model), words)
     bars = histogram(model, axis, 0, 1)
-    return Figure("Scores by outcome", "", axis, Axis("", -1.05, 1.05, floor=2), bars=bars)
+    subtitle = "Small dots are the other rules' cut-offs" * has_others
+    return Figure("Scores by outcome", subtitle, axis, Axis("", -1.05, 1.85, floor=2), bars=bars)
 
 
 def figure(decision: Decision, options: frozenset[str]) -> Figure:
-    return _figure(decision.analysis, words_of(decision))
+    return _figure(decision.analysis, words_of(decision), decision.choice.is_one_cutoff)
 
 
 def marks(decision: Decision, options: frozenset[str]) -> Marks:
     """The chosen cut-off, among those of the other rules. A drag does not wait to find those."""
     units, chosen = decision.analysis.primary.units, decision.cutoff
     if not decision.choice.is_one_cutoff:
-        return along_score(decision, lambda _: 0.0)
+        return along_score(decision, lambda _: ABOVE_BARS)
     others = tuple(
-        Spot(each.cutoff.threshold, 0, BASIS_COLOURS[each.rule.definition.basis])
+        Spot(each.cutoff.threshold, ABOVE_BARS, BASIS_COLOURS[each.rule.definition.basis])
         for each in available(() if decision.approximate else every_rule(decision))
         if math.isfinite(each.cutoff.threshold) and each.rule != chosen.rule
     )
     if math.isinf(chosen.threshold):
         return Marks(others=others, summary=sentences.headline(decision))
     x, label = chosen.threshold, f"your cut-off, {sentences.cutoff_text(units, chosen)}"
-    return Marks(Spot(x, 0, label=label), x, others=others, summary=label)
+    return Marks(Spot(x, ABOVE_BARS, label=label), x, others=others, summary=label)

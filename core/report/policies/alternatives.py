@@ -100,7 +100,8 @@ def _without_middle(decision: Decision) -> Iterator[Option]:
             policy = Policy.of_cutoffs(
                 0, *[handle.cutoff.level] * len(decision.steps), actions=actions
             )
-            label = f"One cut-off at {numbers.cutoff(handle.value, units)}, with nothing in between"
+            cutoff = numbers.cutoff(handle.value, units)
+            label = f"One cut-off at {cutoff}: {actions[0]} or {actions[-1]}"
             yield Option(label, shares_under(decision, policy))
 
 

@@ -48,7 +48,7 @@ def _note(decision: Decision, sites: Sites) -> str:
             "The other figures have their {interval}.",
             site=site,
         ),
-        "O/E, observed over expected, and the calibration slope are 1 if the risks are right."
+        "Observed ÷ expected and the calibration slope are 1 if the risks are right."
         * ("oe_ratio" in sites.measures),
         f"Some {site}s cannot give every measure, so the average rests on fewer: {listed(fewer)}."
         * bool(fewer),

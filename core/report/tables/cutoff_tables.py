@@ -24,7 +24,7 @@ from cutline.core.report.text.people import (
     outcome_names,
     words_of,
 )
-from cutline.core.report.text.words import capital, joined
+from cutline.core.report.text.words import capital, joined, listed
 
 TODAY = "today"
 HEADINGS = {
@@ -88,7 +88,7 @@ def _row(
     point, words = alternative.point, words_of(decision)
     counts, benefit = cell_texts(point.shares, words.base), point.value("net_benefit")
     optimism = decision.optimism(0, alternative.cutoff)
-    corrected = f"{words.amount(benefit - optimism)} corrected" if abs(optimism) > 0 else ""
+    corrected = f"{words.amount(benefit - optimism)} expected" if abs(optimism) > 0 else ""
     against = Cell("your choice", colour="accent") if chosen else Cell()
     if decision.is_chosen and not chosen:
         against = change_cell(point.shares, decision.point.shares, words)
@@ -145,6 +145,12 @@ def row_key(rule: RuleChoice) -> str:
     return f"{rule} in every {rule.grouping}" if rule.grouping else str(rule)
 
 
+def _title(decision: Decision) -> str:
+    """A cut-off's counts include those who get a stronger action, which its card's do not."""
+    done = words_of(decision).participles[decision.choice.selected + 1 :]
+    return "Cut-offs by rule" + f": who is {listed(done, 'or')}" * (len(done) > 1)
+
+
 def rules_table(decision: Decision) -> Table:
     """A row's key is its `row_key`, or `TODAY`."""
     rows = _today_rows(decision)
@@ -165,13 +171,13 @@ def rules_table(decision: Decision) -> Table:
         words("Under a cut-off is how far it moves from sample to sample ({interval})."),
         words("Rules saw “{choose_on}” only; the counts are from “{report_on}”.")
         if decision.analysis.is_split
-        else "“Corrected” takes off the optimism of fitting the cut-off to this sample."
+        else words("“Expected” is for new {people}: it allows for the luck of this sample.")
         * _is_weighed(decision),
         "A cost-blind rule's ratio is the trade that its measure makes at that point, so two that "
         "share a cut-off may differ in it.",
         _CENSORED * (decision.analysis.cohort.follow_up is not None and _is_weighed(decision)),
     )
-    return Table("Cut-offs by rule", _columns(decision, "Rule"), tuple(rows), note, stacked=True)
+    return Table(_title(decision), _columns(decision, "Rule"), tuple(rows), note, stacked=True)
 
 
 def _curve_disagrees(decision: Decision, recalibrated: Alternative) -> str:

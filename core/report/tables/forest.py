@@ -15,7 +15,7 @@ from cutline.core.report.text.people import words_of
 from cutline.core.report.text.quantities import bounds_on
 from cutline.core.report.text.words import Words
 
-_TITLES = {"ppv": "PPV", "oe_ratio": "O/E", "calibration_slope": "Slope"}
+_TITLES = {"ppv": "PPV", "oe_ratio": "Observed ÷ expected"}
 _WIDTHS = {"share": 1.15, "number": 1.35, "per base": 1.3}
 REACH = 2
 """Whiskers are cut off at this many times the estimates' range, or one would set the scale."""

@@ -59,8 +59,7 @@ def groups_table(decision: Decision) -> Table:
             "Sensitivity is the share of {cases} found, specificity the share of those without "
             "{condition} who are spared, and PPV the share of those {participle} who have it."
         ),
-        "O/E, observed over expected, is 1 if the risks are right on average."
-        * ("oe_ratio" in references),
+        "Observed ÷ expected is 1 if the risks are right on average." * ("oe_ratio" in references),
         words("Each figure has its {interval}.")
         * any(cell.whisker and cell.note for row in rows for cell in row.cells),
         words(

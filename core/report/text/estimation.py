@@ -18,6 +18,7 @@ from cutline.core.evidence.estimators.verified import PartlyVerified
 from cutline.core.report.text import numbers
 from cutline.core.report.text.words import Words, joined
 
+NONE_EXCLUDED = "none excluded"
 SCALE_NAMES = {
     "probability": "a risk",
     "percent": "a risk in percent",
@@ -234,7 +235,7 @@ def data_summary(decision: Decision, words: Words) -> list[str]:
     return [
         f"{people} in “{origin.options.report_on}”" if analysis.is_split else people,
         *description_of(analysis).facts,
-        f"{numbers.count(origin.excluded)} excluded" if origin.excluded else "none excluded",
+        f"{numbers.count(origin.excluded)} excluded" if origin.excluded else NONE_EXCLUDED,
         f"{score} (+{others} more)" if others else score,
     ]
 

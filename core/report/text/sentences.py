@@ -4,6 +4,7 @@ import math
 
 from cutline.core.caching import cached
 from cutline.core.data.units import Units
+from cutline.core.decision.alerts.exceeding import fills_capacity
 from cutline.core.decision.comparing.alternatives import chosen
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.results.targets import step_targets
@@ -103,6 +104,8 @@ def rule_in_use(decision: Decision) -> str:
     )
     if decision.cutoff.uncapped:
         return "Your costs, limited by the capacity"
+    if fills_capacity(decision):
+        return "Uses the whole capacity"
     return joined(rule_title(decision.cutoff.rule), chance, by=", ")
 
 

@@ -27,6 +27,7 @@ _CAPTIONS = {
         "a model is worth using: {either}",
         "a model helps, unclear which",
         "a model helps",
+        "models help",
     ),
     "any model": (
         "too close to call whether {a_model} beats {others}",
@@ -145,13 +146,20 @@ def _leaders(span: RatioRange, single_model: bool) -> tuple[str, dict[str, str]]
 
 
 def range_captions(
-    span: RatioRange, words: Words, single_model: bool, *, is_pathway: bool = False
+    span: RatioRange,
+    words: Words,
+    single_model: bool,
+    *,
+    is_pathway: bool = False,
+    is_limited: bool = False,
 ) -> list[str]:
     """The fullest first; a view takes the first that fits."""
     key, blanks = _leaders(span, single_model)
     captions = _OF_PATHWAY.get(key, _CAPTIONS[key]) if is_pathway else _CAPTIONS[key]
     mostly = "mostly " * (key == "any model" and span.is_mixed)
     said = [mostly + words(caption, **blanks) for caption in captions]
+    if is_limited and key not in ("unknown", "default"):
+        said.insert(0, f"within the capacity, {said[0]}")
     return [*said, captions[-1]] if mostly else said
 
 
