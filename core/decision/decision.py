@@ -85,6 +85,12 @@ class Decision:
             vars(self)[f"_at_step_{step}"] = view
         return view
 
+    def unselected(self) -> "Decision":
+        """Whichever cut-off or number is on screen."""
+        first = self.at_step(0)
+        is_moved = first.choice.selected_number
+        return replace(first, choice=first.choice.unselected()) if is_moved else first
+
     @lazy
     def _views(self) -> "WeakValueDictionary[int, Decision]":
         """The same decision at each step, shared among them so that each is worked out once.

@@ -150,6 +150,11 @@ class Model:
         is_pair = sorted(map(abs, self.table.span)) == [0, 1] and len(self.cells.levels) == 2
         return is_pair and not self.units.published
 
+    @property
+    def is_test(self) -> bool:
+        """Whether it is a yes/no result, and is not taken for a risk."""
+        return self.is_yes_no and not self.units.is_risk
+
     @lazy
     def has_certain_risks(self) -> bool:
         if self.units.scale not in ("probability", "percent"):

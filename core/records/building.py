@@ -52,7 +52,7 @@ def build_record(
     require_cutoff(decision)
     if not draft:
         require_rationale(details)
-    decision = decision.at_step(0)  # Whichever is on screen.
+    decision = decision.unselected()
     whole, decision = decision, publishable(decision)
     cohort = decision.analysis.cohort
     options = cohort.origin.options

@@ -80,7 +80,8 @@ def load_columns(
         columns = table.load(wanted, [name for name in numeric if name], progress)
 
     if options.declared_labels is False:
-        columns = {name: replace(x, field=table.field(name)) for name, x in columns.items()}
+        # That was settled for these columns alone. A rule may have come to name others since.
+        columns |= {x: replace(columns[x], field=table.field(x)) for x in filter(None, labelled)}
     is_named = any(
         columns[name].field.value_labels != table.field(name).value_labels
         for name in filter(None, labelled)

@@ -119,7 +119,7 @@ def _scaled(spec: _Spec, benefit: Numbers, ratio: Numbers, others: dict[str, Con
 def cutoffs_along(analysis: Analysis, index: int, rule: RuleChoice | None, risks: Floats) -> Floats:
     """A model's level at each threshold risk, and NaN where it has none."""
     units = analysis.reported.models[index].units
-    if rule is None and analysis.cohort.scores[index].read_as_yes_no:
+    if rule is None and analysis.reported.models[index].is_test:
         return np.full(len(risks), analysis.reported.models[index].table.span[1])
     try:
         levels = levels_along(analysis.choosing.models[index], rule or default_rule(units), risks)

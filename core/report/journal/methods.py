@@ -88,10 +88,9 @@ def _estimation(decision: Decision) -> Iterator[str]:
     if settings.prevalence:
         prevalence = numbers.threshold(settings.prevalence, True)
         yield f"Results were weighted to a prevalence of {prevalence}."
-    is_test = analysis.cohort.scores[0].read_as_yes_no
     if options.lower_is_positive:
         yield "Lower values indicated the outcome, and those at or below a cut-off were positive."
-    elif decision.cutoffs and not decision.found and not is_test:
+    elif decision.cutoffs and not decision.found and not analysis.primary.is_test:
         yield "Scores at or above a cut-off counted as positive."
     for model in (each for each in analysis.reported.models if each.units.bins):
         yield f"“{model.name}” was counted in bins of {bin_width(model)}."

@@ -219,8 +219,7 @@ def data_summary(decision: Decision, words: Words) -> list[str]:
     if origin.is_published:
         people = f"a paper's figures for {people}" if origin.has_sizes else "a paper's figures"
     direction = "lower is worse" if model.units.lower_is_positive else ""
-    is_test = model.is_yes_no and not model.units.is_risk
-    kind = "a yes/no test" if is_test else SCALE_NAMES[model.units.scale]
+    kind = "a yes/no test" if model.is_test else SCALE_NAMES[model.units.scale]
     kind = (
         "in words" if model.units.words else f"in {model.units.unit}" if model.units.unit else kind
     )

@@ -84,9 +84,8 @@ def likely_to_hold(decision: Decision, chance: float) -> str:
 def is_test_result(decision: Decision) -> bool:
     """Whether the cut-off is the only one that a yes/no test has, and no rule was asked for."""
     model, cutoff = decision.analysis.primary, decision.cutoff
-    is_test = model.is_yes_no and not model.units.is_risk
     return (
-        is_test
+        model.is_test
         and decision.choice.is_one_cutoff
         and cutoff.rule == FIXED
         and cutoff.level == model.table.span[1]
