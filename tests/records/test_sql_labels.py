@@ -72,3 +72,16 @@ def test_the_notes_say_which_words_a_score_must_hold(rows):
     frame = rows.assign(risk=np.resize(["low", "high"], len(rows)))
     record = recorded(frame, {"levels": ["low", "high"]}, {"threshold": "high"})
     assert "must hold one of these: “low”; “high”." in " ".join(record.sql_notes())
+
+
+@pytest.mark.parametrize(
+    "cells", [["yes", "no"], ["T", "F"], ["2024-01-01 00:00:00", "2024-07-01 00:00:00"]]
+)
+def test_a_column_that_duckdb_gives_a_type_of_its_own_keeps_its_labels(rows, tmp_path, cells):
+    duckdb, path = pytest.importorskip("duckdb"), tmp_path / "study.csv"
+    frame = rows.assign(site=np.resize(cells, len(rows)))
+    frame.to_csv(path, index=False)
+    frame = frame.astype({"site": "datetime64[us]"}) if ":" in cells[0] else frame
+    record = recorded(frame, choice={"by": "site", "cut": [[0.1, 0.5]]})
+    found = duckdb.sql(f"SELECT {record.to_sql('duckdb')} FROM '{path}'").fetchall()
+    assert [action for (action,) in found] == list(record.apply(frame))

@@ -29,8 +29,22 @@ from cutline.core.records.record import Record
 from cutline.core.records.use.dialects import STANDARD, SqlDialect
 from cutline.core.records.use.levels import bound_of, codes_for_unknown, sign_of
 
-_AS_DIGITS = {"true": "1", "false": "0"}
-"""As SQLite and MySQL store them."""
+_AS_STORED = {
+    "true": ("1",),
+    "false": ("0",),
+    **dict.fromkeys(("yes", "t"), ("true",)),
+    **dict.fromkeys(("no", "f"), ("false",)),
+}
+"""SQLite and MySQL store booleans as digits, and DuckDB reads these words in a CSV as booleans."""
+
+
+def _as_stored(label: str) -> tuple[str, ...]:
+    """The other texts that a database may give for it."""
+    if re.fullmatch(r"-?\d+", label):
+        return (f"{label}.0",)
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", label):
+        return (f"{label} 00:00:00",)
+    return _AS_STORED.get(label.lower(), ())
 
 
 def _level(cutoff: v2.Cutoff) -> float:
@@ -73,9 +87,9 @@ class _Sql(Printer):
         for the database to fold, as it folds the column.
         """
         ascii_lower = (re.sub("[A-Z]", lambda found: found[0].lower(), x) for x in spellings)
-        whole = (f"{each}.0" for each in spellings if re.fullmatch(r"-?\d+", each))
-        digits = (_AS_DIGITS[x.lower()] for x in spellings if x.lower() in _AS_DIGITS)
-        plain = [*map(str.lower, spellings), *ascii_lower, *whole, *digits]
+        taken = {each.lower() for pair in stored.labels for each in pair}
+        retyped = (x for each in spellings for x in _as_stored(each) if x not in taken)
+        plain = [*map(str.lower, spellings), *ascii_lower, *retyped]
         keys, studied = set(map(label_key, spellings)), self.record.spellings.get(stored.column, ())
         cells = [x for x in studied if label_key(x) in keys and "\0" not in x]
         cells += [each for each in spellings if not each.isascii()]
