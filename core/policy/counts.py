@@ -59,6 +59,11 @@ class Confusion:
         return self.seen_flagged
 
     @property
+    def people_flagged(self) -> float:
+        """Known even where their outcomes cannot be estimated."""
+        return float(self.flagged * self.n if np.isnan(self.tp) else self.tp + self.fp)
+
+    @property
     def sensitivity(self) -> Numbers:
         return divide(self.tp, self.tp + self.fn)
 

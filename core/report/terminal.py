@@ -96,7 +96,7 @@ def _overview(decision: Decision) -> list[str]:
         joined(*map(paragraph, stated), paragraph(*rule.reasons(decision).values()), by="\n"),
         plain_table(targets_table(decision, in_brief=True)) if has_several(decision) else "",
         joined(
-            f"For {effects.whom(decision)}:",
+            f"For {effects.whom(decision)}:" * bool(cards),
             *(f"  {x.title}: {x.parts[0].text}, {x.parts[1].text}" for x in cards),
             paragraph(
                 effects.found(decision), tests_needed(decision, people), at_volume(decision, shares)

@@ -4,7 +4,7 @@ import pytest
 
 import cutline
 from cutline.core.decision.results.by_group import group_gain
-from cutline.core.report.alerts.sentences import capacity_reason
+from cutline.core.report.alerts.sentences import capacity_a_day, capacity_reason
 from cutline.core.report.overview.alternatives import alternatives_table
 from cutline.core.report.overview.cautions import cautions
 from cutline.core.report.overview.volume import at_volume
@@ -89,3 +89,17 @@ def test_a_rival_s_repeated_alerts_count_against_the_capacity():
         x.cells[0].text for x in alternatives_table(decision).rows if "other" in x.cells[0].text
     )
     assert label.endswith("(beyond our capacity)")
+
+
+@pytest.mark.parametrize(
+    ("capacity", "shown"),
+    [
+        ("19.96/day", "19.96 flags a day"),
+        ("1234/day", "1,234 flags a day"),
+        ("1300/week", "185.71 flags a day (1,300 a week)"),
+        ("130/week", "18.5 flags a day (130 a week)"),
+    ],
+)
+def test_a_capacity_is_never_shown_as_more_than_it_is(capacity, shown):
+    decision = decided(CLINIC, threshold=0.5, volume="100/day", capacity=capacity)
+    assert capacity_a_day(decision) == shown

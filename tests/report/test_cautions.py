@@ -1,10 +1,13 @@
 """Cautions and red flags about a rule's lead, its targets and its rare actions and labels."""
 
+import numpy as np
 import pytest
 
 from cutline.core.records.details import Details
 from cutline.core.records.red_flags import red_flags
+from cutline.core.report.overview.alternatives import alternatives_table
 from cutline.core.report.overview.cautions import cautions
+from cutline.core.report.policies.tables import actions_table
 from cutline.core.report.text.setting import target_chance
 from tests.decision.clinic import THREE, decided, simulated_clinic
 
@@ -43,3 +46,29 @@ def test_a_rare_label_that_the_record_must_list_raises_a_red_flag(note):
     rule = {"action": ["wait", "refer"], "otherwise": "wait", "when": "refer: sex = 'F'"}
     flags = red_flags(decided(rows, **rule), Details())
     assert ("rare-labels" in [each.code for each in flags]) == bool(note)
+
+
+@pytest.mark.parametrize(
+    ("choice", "is_ignored"),
+    [
+        ({"cost_ratio": 7}, True),
+        ({"cost_ratio": 9}, False),
+        ({"threshold": 0.33}, True),
+        ({"cost_ratio": 7, "rule": "min-cost"}, False),
+        ({"action": ["wait", "refer"], "otherwise": "wait", "when": "refer: risk >= 0.33"}, True),
+    ],
+)
+def test_rounding_that_has_no_search_to_act_on_is_a_warning(choice, is_ignored):
+    decision = decided(CLINIC, round_to=0.05, **choice)
+    assert ("ignored-option" in [each.code for each in cautions(decision)]) == is_ignored
+
+
+def test_the_people_under_an_action_are_counted_even_where_their_outcomes_are_not():
+    years = np.where(CLINIC.outcome, 1, np.where(CLINIC.risk < 0.6, 9, 2))
+    follow_up = {"time": "years", "horizon": 5}
+    decision = decided(CLINIC.assign(years=years), data=follow_up, **THREE, cut=["0.1", "0.6"])
+    treated, tested, _ = (row.cells for row in actions_table(decision).rows)
+    between = str(CLINIC.risk.between(0.1, 0.6, "left").sum())
+    assert (treated[1].text, treated[2].text) == (str(sum(CLINIC.risk >= 0.6)), "not estimable")
+    (chosen,) = (x for x in alternatives_table(decision).rows if x.kind == "chosen")
+    assert tested[1].text == chosen.cells[2].text == between

@@ -6,6 +6,7 @@ from cutline.core.decision.alerts.calendar import calendar_of
 from cutline.core.decision.alerts.counting import Alerts
 from cutline.core.decision.alerts.workload import Workload, workload_of
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.rules.rounding import down_and_up
 from cutline.core.options import Settings
 from cutline.core.options.durations import duration_text
 from cutline.core.options.parsing import IN_A_YEAR
@@ -93,12 +94,15 @@ def a_day(decision: Decision, count: str) -> str:
 def capacity_a_day(decision: Decision) -> str:
     """One that is not a whole number a day was probably stated for a longer period."""
     capacity = decision.choice.capacity or 0
-    daily = a_day(decision, numbers.short(capacity))
     for period, in_a_year in IN_A_YEAR.items():
         count = capacity * IN_A_YEAR["day"] / in_a_year
         if abs(count - round(count)) < 1e-9:
-            return daily if period == "day" else f"{daily} ({count:,.0f} a {period})"
-    return daily
+            if period == "day":
+                return a_day(decision, f"{count:,.0f}")
+            # Rounded up, it could equal a load that exceeds it.
+            daily = float(down_and_up(capacity, 3 if capacity < 100 else 5)[0])
+            return f"{a_day(decision, numbers.in_full(daily))} ({count:,.0f} a {period})"
+    return a_day(decision, numbers.in_full(capacity))
 
 
 def per_day(decision: Decision, workload: Workload) -> str:

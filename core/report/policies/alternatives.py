@@ -160,11 +160,13 @@ def _summary(shares: ActionCounts, people: int) -> list[tuple[float, float]]:
 
     def figures(counts: ActionCounts) -> list[float]:
         first, last = counts.steps[0], counts.steps[-1]
-        between = first.tp + first.fp - last.tp - last.fp
+        between = first.people_flagged - last.people_flagged
         return [first.fn, *[between] * (len(counts.steps) > 1), last.fp]
 
-    real = (each / shares.steps[0].n for each in figures(shares))
-    return list(zip(figures(whole_counts(shares, people)), real, strict=True))
+    real = [each / shares.steps[0].n for each in figures(shares)]
+    whole = figures(whole_counts(shares, people))
+    pairs = zip(whole, real, strict=True)
+    return [(round(share * people, 0) if math.isnan(x) else x, share) for x, share in pairs]
 
 
 def _between(decision: Decision) -> str:

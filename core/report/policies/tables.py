@@ -32,7 +32,7 @@ def actions_table(decision: Decision) -> Table:
     words, rows = words_of(decision), []
     is_counted = decision.sample.estimator.has_sizes
     for each in reversed(action_results(decision)):
-        counts = [each.counts.tp + each.counts.fp, each.counts.tp, each.counts.fp] * is_counted
+        counts = [each.counts.people_flagged, each.counts.tp, each.counts.fp] * is_counted
         cells = (
             Cell(action_name(decision, each.index)),
             *(Cell(numbers.count(count)) for count in counts),

@@ -233,6 +233,7 @@ CHECKS: tuple[Callable[[Decision], Iterator[Caveat]], ...] = (
     nothing_at_stake,
     _missing,
     policies.doubtful_values,
+    policies.not_rounded,
     _small_weights,
     binned_scores,
     _notes,

@@ -1,5 +1,6 @@
 """The checks of a rule that is more than one cut-off."""
 
+import math
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -11,6 +12,7 @@ from cutline.core.data.covariates import Covariates, NumberColumn
 from cutline.core.data.estimate import TIE
 from cutline.core.decision.alerts.exceeding import exceeds
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.handles import handles
 from cutline.core.decision.pathways.checks import limits_in_arithmetic
 from cutline.core.decision.results.actions import action_results, shares_under
 from cutline.core.decision.results.by_group import group_gain
@@ -18,6 +20,7 @@ from cutline.core.decision.results.second_test import testing_strategies
 from cutline.core.decision.results.simpler import single_tests
 from cutline.core.decision.results.targets import TargetResult, every_target
 from cutline.core.decision.rules.order_statistics import breach_in
+from cutline.core.decision.rules.rounding import nearest_multiple
 from cutline.core.evidence.subsets import groups_of
 from cutline.core.policy.pathway import Pathway
 from cutline.core.report.policies import targets
@@ -212,4 +215,21 @@ def doubtful_values(decision: Decision) -> Iterator[Caveat]:
             "The curves are of fewer people than the counts",
             f"They show the {numbers.count(extra)} rows that have every score. "
             "The pathway's counts also take in those for whom it did not need one.",
+        )
+
+
+def not_rounded(decision: Decision) -> Iterator[Caveat]:
+    step = decision.choice.round_to
+    if not step or not decision.cutoffs or any(x[0].definition.is_fitted for x in decision.steps):
+        return
+    values = [each.value for each in handles(decision) if math.isfinite(each.value)]
+    is_round = all(math.isclose(nearest_multiple(each, step), each) for each in values)
+    if decision.choice.row_costs or not is_round:
+        yield Caveat(
+            "ignored-option",
+            "The cut-off was not rounded",
+            "Rounding applies to a cut-off that is searched for, as for a target or the lowest "
+            "cost, and this one was not.",
+            "cutoffs",
+            "Type a round cut-off, or do without the rounding.",
         )
