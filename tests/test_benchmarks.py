@@ -18,6 +18,7 @@ def test_the_curves():
     assert curves.our_bootstrap(cohort_of(outcome, risk)).bands
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["heavy ties", "weights", "censored"])
 def test_the_harder_data(kind):
     assert scaling.evaluate(*scaling.table(kind, 500))["data"]["n"] >= 500

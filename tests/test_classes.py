@@ -91,6 +91,7 @@ def test_intervals_match_a_plain_bootstrap_of_the_rows():
     assert widths == pytest.approx(2 * 1.96 * spread, rel=0.15)
 
 
+@pytest.mark.slow
 def test_a_sampled_panel_gives_the_intervals_of_all_rows_even_for_a_rare_class(monkeypatch):
     def widths():
         result = evaluated(frame, bootstrap=500)

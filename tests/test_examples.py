@@ -30,6 +30,7 @@ def test_simulated_data_says_so_wherever_it_is_named(example):
     assert ["simulated" in text.lower() for text in texts] == [simulated] * 4
 
 
+@pytest.mark.slow
 @each_example
 def test_each_example_reaches_a_decision_with_every_row(example):
     options = {name: value for name, value in asdict(example.options).items() if value}

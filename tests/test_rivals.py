@@ -50,6 +50,7 @@ def test_cutoffs_that_cannot_all_be_used_are_refused(choice, cause):
         points(**choice)
 
 
+@pytest.mark.slow
 def test_the_record_names_each_cutoff_stays_version_1_and_verifies(ward, tmp_path, capsys):
     flags = "--outcome outcome --score risk --score other --score marker --cost-ratio 9 "
     flags += "--bootstrap 20 --threshold 0.3 --threshold auto --threshold 62.5"

@@ -148,6 +148,7 @@ class Checks:
         if database.quote == '"':
             assert database.actions(record.to_sql(), new) == expected
 
+    @pytest.mark.slow
     @pytest.mark.parametrize("sign", ["<", "<=", ">=", ">"])
     @pytest.mark.parametrize("template", ["risk {} 0.7", "0.3 {} risk"])
     def test_a_pathway_in_single_precision_is_matched_in_either(self, database, sign, template):
@@ -255,6 +256,7 @@ def test_an_unknown_dialect_is_refused():
         at(0.7).to_sql("oracle")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("data", "rows", "also"),
     [

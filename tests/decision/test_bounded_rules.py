@@ -161,6 +161,7 @@ BOUNDED = {
 """Whether the bound is met, and what is then to be highest."""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", BOUNDED)
 def test_under_censoring_a_bound_is_met_in_the_counts_that_are_reported(rule):
     for seed in range(8):

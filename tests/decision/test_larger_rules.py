@@ -126,6 +126,7 @@ def test_two_numbers_are_the_best_of_every_pair(joint, how, tried, monkeypatch):
         assert 5 * decision.tp - decision.fp == (5 * tp - fp).max()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("condition", "values"),
     [

@@ -12,11 +12,13 @@ from tests.simulation import rules as simulated
 from tests.sites.hospitals import evaluated, hospitals
 
 
+@pytest.mark.slow
 def test_the_correction_removes_the_real_optimism_of_min_cost():
     real, error, correction = simulated.optimism("min-cost", 500, 250)
     assert correction == pytest.approx(real, abs=3 * error)
 
 
+@pytest.mark.slow
 def test_with_30_cases_the_interval_of_sensitivity_covers_only_once_it_is_shifted():
     found = simulated.coverage("min-cost", 300, 400, keys=["sensitivity"])
     plain, shifted = found["sensitivity"]
@@ -62,6 +64,7 @@ def test_weighted_rows_have_the_optimism_of_repeated_ones():
     assert one.optimism(0, one.cutoff) == pytest.approx(other.optimism(0, other.cutoff))
 
 
+@pytest.mark.slow
 def test_censoring_leaves_more_optimism_than_the_same_people_followed_in_full():
     def mean_optimism(rate):
         samples = (censored(seed, 300, rate) for seed in range(12))
@@ -72,6 +75,7 @@ def test_censoring_leaves_more_optimism_than_the_same_people_followed_in_full():
     assert 0 < mean_optimism(1e-6) < mean_optimism(1.5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("people", range(8, 16))
 def test_a_constant_and_a_perfect_candidate_leave_no_doubt_about_the_pick(people):
     event = np.arange(people) % 3 == 0

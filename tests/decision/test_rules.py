@@ -39,6 +39,7 @@ MERITS = {
 """In exact arithmetic. A tuple starts with whether the bound is met."""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", MERITS)
 def test_a_search_finds_the_best_observed_score_and_among_equals_flags_fewest(rule):
     for seed in range(120):

@@ -179,6 +179,7 @@ def test_every_view_fits_a_small_screen(window, ward, text_size):
         window.shell.appearance.choose("text_size", 100)
 
 
+@pytest.mark.slow
 def test_markup_in_names_stays_text(window, ward, tmp_path):
     name, label = "PSA<4 <b>&amp; {case} Ωж中", "<i>ill</i>"
     frame = ward[1].rename(columns={"risk": name})

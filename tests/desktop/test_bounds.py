@@ -55,6 +55,7 @@ def test_a_bound_can_be_undone_and_redone(window, usual):
     assert listed_bound(window) == ("13%", "max-flagged:0.13")
 
 
+@pytest.mark.slow
 def test_a_bound_moves_the_cutoff_only_while_its_rule_is_in_use(window, usual, ward):
     assert window.counts() == counted(ward[1], 0.1)
     window.click_row("rules_table", "max-flagged:0.13")
@@ -63,6 +64,7 @@ def test_a_bound_moves_the_cutoff_only_while_its_rule_is_in_use(window, usual, w
     assert 230 <= sum(window.counts()[:2]) <= 240
 
 
+@pytest.mark.slow
 def test_a_bound_is_kept_when_its_rule_goes_out_of_use(window, usual, ward):
     window.click_row("rules_table", "max-flagged:0.13")
     window.type("max-flagged", "40")
@@ -71,6 +73,7 @@ def test_a_bound_is_kept_when_its_rule_goes_out_of_use(window, usual, ward):
     assert listed_bound(window) == ("40%", "max-flagged:0.4")
 
 
+@pytest.mark.slow
 def test_a_bound_reaches_the_record_s_table_of_rules(window, usual, tmp_path, monkeypatch):
     rows = window.find("rules_table").table.rows
     (title,) = [row.cells[0].text for row in rows if row.key == "max-flagged:0.13"]

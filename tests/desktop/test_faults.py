@@ -251,6 +251,7 @@ def test_reloading_frees_the_last_file_and_leaks_no_widget(window, ward):
     assert widgets[-1] <= widgets[1]
 
 
+@pytest.mark.slow
 def test_nothing_done_during_a_reweighting_is_dropped(window, ward, monkeypatch):
     window.open(ward[0], ONE_MODEL, cost_ratio=4, **QUICK)
     window.click("assumptions")

@@ -203,6 +203,7 @@ def test_a_walk_through_larger_rules_ends_as_if_its_choice_had_just_been_opened(
     assert record(window) == record(fresh)
 
 
+@pytest.mark.slow
 def test_a_rival_does_not_keep_the_cutoff_of_an_earlier_rule(window, ward):
     window.open(ward[0], TWO, cost_ratio=4, bootstrap=20)
     seen = []
@@ -228,6 +229,7 @@ def test_a_typed_rival_stays_until_it_is_given_back_to_the_rule(window, ward):
     assert not window.shows("rival_auto_1")
 
 
+@pytest.mark.slow
 def test_a_fixed_cutoff_goes_with_its_model_when_another_leads(window, ward):
     window.open(ward[0], TWO, cost_ratio=4, bootstrap=20)
     window.type_cutoff("30")
@@ -288,11 +290,13 @@ def test_what_is_done_while_an_undo_reads_the_file_takes_its_place(
     assert window.workspace.is_complete
 
 
+@pytest.mark.slow
 def test_what_another_score_cannot_keep_is_named(window, ward):
     lead(window.open(ward[0], TWO, cost_ratio=4, round_to=5.0, current="30", bootstrap=20), "risk")
     assert window.text("notice") == "That change has cleared today's cut-off and the rounding."
 
 
+@pytest.mark.slow
 def test_other_data_end_the_history(window, ward):
     window.open(ward[0], TWO, bootstrap=20).type("cost_ratio", "9")
     assert not window.open(ward[0], ONE_MODEL, bootstrap=20).workspace.can_undo
@@ -347,6 +351,7 @@ def test_cutoffs_that_the_first_release_stored_are_shown_as_fixed(window, ward):
     assert window.text("rivals") == f"Also tried risk: cut-off 12.345% · {FIXED}"
 
 
+@pytest.mark.slow
 def test_a_rival_s_cutoff_comes_back_with_its_record(window, fresh, ward, tmp_path):
     enter(window.open(ward[0], THREE, cost_ratio=4, bootstrap=20), "models", "rival_cutoff_1", "30")
     save_record(build_record(window.decision, Details(rationale="x")), [tmp_path / "r.json"])

@@ -399,6 +399,7 @@ def test_a_recovered_cutoff_goes_back_to_its_own_column(waiting, ward, tmp_path)
     assert waiting.counts() == counted(ward[1], 0.3)
 
 
+@pytest.mark.slow
 def test_without_that_column_the_words_alone_are_recovered(waiting, ward, home, tmp_path):
     ward[1].drop(columns="risk").to_csv(path := tmp_path / "fewer.csv", index=False)
     waiting.open(path, replace(ONE_MODEL, score=("other",)), cost_ratio=1, bootstrap=20)

@@ -225,6 +225,7 @@ def test_one_cutoff_rules_out_for_all_and_bands_of_age_rule_in(opened):
     assert [row[0].split("\n")[0][:8] for row in window.rows("by_group_table")][1] == "under 50"
 
 
+@pytest.mark.slow
 def test_cutoffs_by_sex_are_found_from_the_costs(opened):
     window = opened(action=TWO, cost_ratio=4)
     window.pick("add_to_rule", "A cut-off for each group")
@@ -392,6 +393,7 @@ def test_any_rule_survives_the_dialogs_a_second_reading_and_a_crash(
     again.controller.recording.session.may_discard = True
 
 
+@pytest.mark.slow
 def test_a_rule_grows_to_six_actions_and_shrinks_to_one_cutoff(opened):
     window = opened(action=THREE, cut=("5", "30"))
     window.pick("add_to_rule", "Add, rename")
@@ -460,6 +462,7 @@ def test_a_card_names_the_word_at_which_its_action_begins(window, tmp_path):
     assert "“suspicious”" in [x.text() for x in window.find("action_1").findChildren(OneLine)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rule", "step"), [("min-sensitivity:0.95", 0), ("min-ppv:0.6", 1)])
 def test_a_target_keeps_its_side_when_a_middle_zone_is_added(opened, rule, step):
     window = opened(rule=rule)

@@ -128,6 +128,7 @@ def test_a_target_that_cannot_be_sure_says_why(window, frame):
     assert not window.find("target_sure").isChecked()
 
 
+@pytest.mark.slow
 def test_switching_keeps_about_the_same_people_flagged(window, frame):
     window.type("cost_ratio", "4")
     top, flagged = window.find("views").mapTo(window.shell, QPointF()), sum(window.counts()[:2])
@@ -253,6 +254,7 @@ def test_a_count_of_one_is_in_the_singular(window, frame):
     assert window.text("meaning").endswith("leads to no false alarms.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ratio", ["4", "60"])
 def test_the_panel_fits_a_laptop_s_screen_with_everything_stated(window, ward, ratio):
     window.shell.resize(1366, 768)

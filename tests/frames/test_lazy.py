@@ -173,6 +173,7 @@ def test_what_needs_rows_is_refused_by_name(options, lazy_of):
         cutline.read(lazy_of(people(300)), **options)
 
 
+@pytest.mark.slow
 def test_other_work_that_needs_rows_is_refused(few_counts):
     frame = people()
     study = cutline.read(lazy := in_duckdb(frame), score="risk")
@@ -256,6 +257,7 @@ def test_a_folder_of_different_tables_is_refused(tmp_path):
         cutline.read(tmp_path, score="risk")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [{"group": "years:5", "time": "years", "horizon": 10}, {"group": "years:5", "site": "years"}],

@@ -150,6 +150,7 @@ def test_two_groups_at_the_earliest_time_verify_in_any_order(data, choice):
     assert sorted(record.apply(frame[::-1])) == sorted(record.apply(frame))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("data", "choice"), GROUPED)
 @pytest.mark.parametrize("methods", [5, 6])
 def test_a_record_that_took_ties_in_the_file_s_order_verifies(

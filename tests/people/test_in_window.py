@@ -105,6 +105,7 @@ def test_a_second_file_is_joined_from_the_import_screen_and_found_again(
     assert second().open(tmp_path / "r.json").decision.sample.size == 185
 
 
+@pytest.mark.slow
 def test_the_order_of_day_and_month_is_asked(opened):
     window = opened(
         dated(stays(), lambda x: f"{x:%d/%m/%Y %H:%M}", days=5),
@@ -178,6 +179,7 @@ def test_a_record_is_followed_over_time_even_before_outcomes(opened, person, tmp
     assert "Q4 2026" in (tmp_path / "review.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_a_file_with_onsets_and_no_outcome_is_asked_about(opened):
     window = opened(dated(stays()))
     window.select("import_rows_answer", "Scores over time", stays=False)

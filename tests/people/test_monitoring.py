@@ -135,6 +135,7 @@ def test_stays_are_dated_by_their_first_score():
     assert [each["n"] for each in found] == [51, 9]
 
 
+@pytest.mark.slow
 def test_it_is_saved_as_a_pdf_or_a_web_page(run, record, tmp_path):
     record.save(tmp_path / "r.json")
     name = "&new;" if sys.platform == "win32" else "<new>"
@@ -168,6 +169,7 @@ def test_the_result_is_strict_json(record):
     assert json.loads(json.dumps(result, allow_nan=False)) == result
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_corrected", [False, True])
 def test_outcomes_sought_mainly_after_a_flag_are_not_taken_for_drift(is_corrected):
     def checked(seed):
@@ -181,6 +183,7 @@ def test_outcomes_sought_mainly_after_a_flag_are_not_taken_for_drift(is_correcte
     assert (result["drifted"], found[0]["flagged"]["high"] is None) == ([], False)
 
 
+@pytest.mark.slow
 def test_alerts_are_followed_against_the_capacity_even_before_their_onsets():
     frame = dated(stays(people=600), lambda x: x, days=59)
     frame["risk"] = frame["risk"].where(frame["onset_hour"].notna(), frame["risk"] / 2)

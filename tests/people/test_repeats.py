@@ -120,6 +120,7 @@ def test_a_share_has_wilson_s_interval_at_its_effective_size(key):
     assert found == pytest.approx(vars(wilson(share * size, size, 0.95)))
 
 
+@pytest.mark.slow
 def test_copies_of_each_row_add_no_certainty():
     once = visits(500, 1)
     alone = evaluated(once, bootstrap=1000)["models"][0]
@@ -213,6 +214,7 @@ def test_one_score_for_each_person_agrees_with_pandas(summary):
             assert found["models"][0][part][key] == pytest.approx(expected["models"][0][part][key])
 
 
+@pytest.mark.slow
 def test_an_earlier_record_that_missed_the_repeats_verifies_and_is_told(run, tmp_path):
     visits().to_csv(tmp_path / "rows.csv", index=False)
     run("record rows.csv --score risk --cost-ratio 4 --rationale Agreed --out r.json")

@@ -294,6 +294,7 @@ def test_a_long_sorted_file_is_read_as_any_other(tool, order, tmp_path):
     assert counts(decided(saved(frame, tmp_path / "a.csv"))) == tuple(60 * each for each in RIGHT)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [14, 24, 50])
 @pytest.mark.parametrize("tool", RISKS)
 def test_a_small_file_is_read_rightly_or_asked_about(tool, size):

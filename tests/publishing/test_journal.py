@@ -118,6 +118,7 @@ def test_figure_options_need_a_folder(saved, capsys):
     assert "--export" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_word_gets_real_tables_and_says_that_it_is_not_the_record(record, saved, tmp_path):
     path = tmp_path / "r.docx"
     assert main(["report", saved, "--out", str(path)]) == 0

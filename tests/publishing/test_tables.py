@@ -40,6 +40,7 @@ def test_every_table_has_names_and_then_numbers_within_their_intervals(kind):
         assert name in CURVES or not table.duplicated(names).any(), name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_counts_are_the_same_before_and_after_the_bootstrap(kind):
     decision = study_of(kind).decide(**KINDS[kind][2], bootstrap=200)
@@ -80,6 +81,7 @@ def test_the_decision_curve_is_the_net_benefit_counted_by_hand():
         assert row.low < row.high or row.model == "no one"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["two models", "follow-up", "repeats"])
 def test_the_decision_curve_passes_through_the_decision(kind):
     decision = decision_of(kind)
@@ -138,6 +140,7 @@ def test_a_table_that_is_not_there_says_why(name, cause):
         decision_of("no cut-off").table(name)
 
 
+@pytest.mark.slow
 def test_the_exported_files_hold_the_same_numbers(tmp_path):
     decision = decision_of("sites")
     decision.record("Because.").export(tmp_path)

@@ -25,6 +25,7 @@ def refusal_within(megabytes, path):
     return message
 
 
+@pytest.mark.slow
 def test_five_thousand_columns_are_read():
     events, risks = people(30)
     others = {f"gene{n}": range(n, n + 60, 2) for n in range(5000)}

@@ -135,6 +135,7 @@ WRITERS = {
 }
 
 
+@pytest.mark.slow
 @settings(SEEDED, max_examples=70)
 @given(
     suffix=st.sampled_from(list(WRITERS)),

@@ -43,6 +43,7 @@ def test_an_ambiguous_or_broken_file_is_refused_with_its_cause(case, capsys):
     assert any(word.lower() in message for word in case["expect"]["refuse"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "case", [c for c in CASES if "n" in c["expect"] and not c["args"]], ids=named
 )

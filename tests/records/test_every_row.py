@@ -392,6 +392,7 @@ SAVE = {".parquet": parquet.write_table, ".feather": feather.write_feather}
 LOAD = {".parquet": parquet.read_table, ".feather": feather.read_table}
 
 
+@pytest.mark.slow
 @seeded(40)
 @given(lists, st.sets(st.sampled_from(list(TYPED))), *[st.sampled_from(list(SAVE))] * 2)
 def test_parquet_and_feather_keep_types_and_metadata(

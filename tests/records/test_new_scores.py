@@ -118,6 +118,7 @@ def test_sql_says_that_a_sheet_stored_its_percentages_as_fractions(tmp_path):
     assert any("compare with 0.125 instead" in note for note in record.sql_notes())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("start", "action", "warns"),
     [("", "überweisen", True), ("\ufeff", "überweisen", False), ("", "refer", False)],
@@ -145,6 +146,7 @@ def in_unit(path, unit, heading="risk"):
 ON_MARKER = {"action": ["home", "treat"], "when": "treat: risk >= 900", "otherwise": "home"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("choice", [{"threshold": 900}, ON_MARKER])
 @pytest.mark.parametrize(("row", "typed"), [("mg/dL", None), ("", "mg/dL"), ("g/L", "mg/dL")])
 def test_a_row_of_units_must_state_the_recorded_unit(tmp_path, choice, row, typed):
@@ -202,6 +204,7 @@ def test_codes_for_unknown_follow_the_score_and_the_outcome_to_new_names(code):
     assert "was not used" not in str(review)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("heading", ["glucose", "glucose (mmol/L)", "blood glucose"])
 @pytest.mark.parametrize("cell", ["{}.5 mmol/L", "{},5 mmol/L", "{}.5 mmol/L H", "{}.5"])
 def test_a_single_column_may_have_units_in_its_cells(tmp_path, heading, cell):

@@ -186,6 +186,7 @@ def test_an_assumption_about_the_scores_is_kept_with_a_warning(fitted):
         logits.to_sklearn(Echo())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scores", "said"),
     [

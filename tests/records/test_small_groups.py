@@ -15,6 +15,7 @@ def with_tiny_group(risk):
     return pd.DataFrame(rows, columns=["outcome", "risk", "site"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("criteria", "title"),
     [

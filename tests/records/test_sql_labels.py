@@ -33,6 +33,7 @@ def selected(record, frame, dialect):
         return [action for (action,) in database.execute(query).fetchall()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cells", SPELLINGS)
 def test_each_group_gets_its_cut_off(rows, cells):
     frame = rows.assign(site=np.resize([*cells, "Other"], len(rows)))

@@ -11,6 +11,7 @@ STORED = zipfile.Path(Path(__file__).parents[1] / "fixtures" / "kinds-v2.zip")
 KINDS = sorted(each.name for each in STORED.iterdir() if each.suffix == ".json")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_it_opens_verifies_and_can_be_shown(kind, tmp_path):
     STORED.root.extractall(tmp_path)

@@ -178,6 +178,7 @@ def test_an_edit_is_found_even_under_a_new_digest(run, saved, place, value, name
     assert named in out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("place", "value"),
     [
@@ -207,6 +208,7 @@ def test_later_keys_and_another_layout_are_no_difference(run, record, tmp_path):
     assert stored(tmp_path / "copy.json")["later"] == 1
 
 
+@pytest.mark.slow
 def test_other_random_numbers_are_within_the_tolerance(rows):
     study = cutline.read(rows, outcome="outcome", score=["risk", "other"], group="site")
     one, other = (

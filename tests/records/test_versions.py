@@ -72,6 +72,7 @@ def test_several_cut_offs_are_never_taken_for_one(zones, run):
         assert all(action in run(command)[1].lower() for action in ZONES.actions)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("place", "value", "named"),
     [

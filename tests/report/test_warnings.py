@@ -116,6 +116,7 @@ def test_an_estimate_of_misses_below_those_seen_is_a_warning():
     assert warned == {True, False}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("measure", "bound"), [("sensitivity", 0.99), ("npv", 0.93)])
 def test_a_target_that_the_misses_seen_contradict_is_said_not_to_be_met(measure, bound):
     told = set()

@@ -134,6 +134,7 @@ def test_an_answer_to_something_else_is_refused_by_name(page, tmp_path, other, c
         recorded(tmp_path / "ann.txt", **other)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [
@@ -182,6 +183,7 @@ def test_what_is_no_answer_or_too_large_is_refused(page, tmp_path):
             recorded(reply)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("more", [{"score": ["risk", "other"]}, {"comparator": "nurse"}])
 def test_a_page_of_alerts_has_the_same_ids_with_a_further_test(tmp_path, more):
     frame = stays().eval("other = risk * 0.8").eval("nurse = risk > 0.3")

@@ -149,6 +149,7 @@ def test_without_scripts_it_shows_the_same_starting_choice(visit, tmp_path, choi
     assert not still.is_visible("#choice")
 
 
+@pytest.mark.slow
 def test_people_s_text_stays_text(visit, tmp_path):
     frame = FRAME.rename(columns={"marker": HOSTILE})
     nouns = {"case": HOSTILE, "cases": HOSTILE + "s"}
@@ -191,6 +192,7 @@ def test_it_prints_on_one_page_with_the_reader_s_position(visit, tmp_path):
     assert ("Your name" in printed, "Dr A" in printed) == (False, True)
 
 
+@pytest.mark.slow
 def test_the_questions_end_once_the_replies_lead_past_the_slider(visit, tmp_path):
     page = visit(share(tmp_path, ask_first=True))
     for _ in range(2):

@@ -61,6 +61,7 @@ def test_a_page_goes_out_and_its_answers_come_back_to_the_slider_and_a_draft(
     assert len(window.rows("stakeholders_table")) == 2
 
 
+@pytest.mark.slow
 def test_a_refused_answer_is_named_and_keeps_no_other_out(opened, tmp_path):
     window = opened(cost_ratio=4)
     good = answer_to(share(tmp_path), 3, name="Ann")

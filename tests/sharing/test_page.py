@@ -42,6 +42,7 @@ def test_the_stops_keep_ten_people_from_today_and_from_the_other_slider(tmp_path
     assert min(np.diff(sorted({*sizes, (FRAME["risk"] >= 0.303).sum()}))) >= 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("column", "weight"), [("person", 1), ("weight", 12.5), ("weight", 700)])
 def test_many_rows_or_a_large_weight_are_still_one_person(tmp_path, column, weight):
     few = FRAME.iloc[:250].assign(person=range(250), weight=weight)

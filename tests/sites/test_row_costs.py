@@ -30,6 +30,7 @@ def alternative(result, kind):
     return next(x for x in result["policy"]["cost"]["alternatives"] if x["kind"] == kind)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [1, 0.3, 7])
 @pytest.mark.parametrize(
     "costs", [LOANS, (0, "fee", 900, 0), ("fee", "fee", "amount", 0), (-20, 150, "amount", "age")]

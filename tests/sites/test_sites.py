@@ -110,6 +110,7 @@ def test_a_site_where_the_score_runs_backwards_is_named_on_page_one(tmp_path):
     assert record.verify(frame.assign(hospital=np.roll(frame["hospital"], 7))) != []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", ["min-cost", "min-sensitivity:0.9", "youden"])
 def test_a_fitted_cut_off_is_judged_at_each_site_as_the_others_would_set_it(rule):
     frame = hospitals()

@@ -137,6 +137,7 @@ def test_utilities_can_be_typed_with_a_decimal_comma(qtbot, request):
     assert user.accepts().step.preference.ratio == Fraction(4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("way", "texts", "cause"),
     [("costs", ("0", "0", "9", "0"), "acting always wins"), ("number", ("ten",), "not a number")],
