@@ -24,6 +24,9 @@ def test_one_declaration_gives_a_flag_and_its_place_in_the_json(monkeypatch, cap
     class Settings(options.Settings):
         inner_folds: int = option("N", "folds within each fold", default=5, parse=parse_whole)
 
+    # This also imports what the command needs, which would otherwise keep the patched class.
+    assert main(["evaluate", *FLAGS, "--bootstrap=0", "--json"]) == 0
+    assert "inner_folds" not in capsys.readouterr().out
     monkeypatch.setattr(options, "Settings", Settings)
     assert main(["evaluate", *FLAGS, "--bootstrap=0", "--inner-folds=7", "--json"]) == 0
     assert '"inner_folds": 7' in capsys.readouterr().out
