@@ -124,6 +124,7 @@ def analyse_in_stages(
 
 
 def _groups(whole: Sample, factor: Labels, progress: Progress) -> Iterator[Sample]:
+    whole = whole.to_divide_by(factor)
     # The groups keep these row numbers, so they are held in as few bytes as will do.
     order = np.argsort(factor.codes, kind="stable").astype(np.min_scalar_type(len(factor.codes)))
     ends = np.cumsum(np.bincount(factor.codes, minlength=len(factor.names)))

@@ -9,7 +9,7 @@ from typing import Self
 
 from cutline.core.arrays import Integers
 from cutline.core.caching import cached, lazy
-from cutline.core.data.cohort import Cohort
+from cutline.core.data.cohort import Cohort, Labels
 from cutline.core.data.units import EVERYONE
 from cutline.core.data.verification import verification_of
 from cutline.core.evidence.estimators.binary import Binary
@@ -77,6 +77,13 @@ class Sample:
             for tests in (self.models, self.comparators)
         )
         return type(self)(self.name, self.rows, estimator, settings, models, comparators)
+
+    def to_divide_by(self, factor: Labels) -> Self:
+        """Sites keep the prevalence that each had: a stated one is for where the rule is used."""
+        if not factor.are_sites or self.settings.prevalence is None:
+            return self
+        plain = self.under(replace(self.settings, prevalence=None))
+        return replace(plain, incomplete=self.incomplete)
 
     def fitted(self, check_in: CheckIn) -> Self:
         """With its fits, and ready to resample its tests together without delay."""

@@ -96,13 +96,13 @@ def same_groups(sample: Sample, place: int, groups: tuple[Sample, ...]) -> tuple
     """Another sample's groups of a factor, among these people. One of no label pools the rest."""
     factor = sample.kept_rows[0].factors[place]
     named = [factor.names.index(each.name) for each in groups if each.name in factor.names]
-    found = []
+    whole, found = sample.to_divide_by(factor), []
     for group in groups:
         if group.name in factor.names:
             members = factor.codes == factor.names.index(group.name)
         else:
             members = ~np.isin(factor.codes, named)
         if members.any():
-            part = replace(sample.part(group.name, np.flatnonzero(members)), fits=group.fits)
+            part = replace(whole.part(group.name, np.flatnonzero(members)), fits=group.fits)
             found.append(part.resampled() if sample.resampler else part)
     return tuple(found)

@@ -54,12 +54,25 @@ def test_the_forest_plot_follows_a_drag_along_the_chance_of_being_useful(opened)
     ratio = window.decision.ratio
     assert ratio == pytest.approx(10, rel=0.03)
     found = evaluated(FRAME, {"site": "hospital"}, cost_ratio=ratio)["sites"]
-    first, (_, share, cases, *_) = found["groups"][0], window.rows("sites_table")[2]
+    first, (_, _, share, cases, *_) = found["groups"][0], window.rows("sites_table")[2]
     assert cases.startswith(f"{first['tp']} of")
     assert share == f"{FRAME.groupby('hospital').outcome.mean().iloc[0]:.0%}"
     assert window.rows("sites_table")[0] != before[0]
     assert window.find("usefulness_plot").marks.point.y == found["chance_useful"]
     window.release("usefulness_plot", window.place("usefulness_plot", 1, 0.5))
+
+
+@pytest.mark.slow
+def test_the_model_s_own_measures_are_shown_when_asked_for(opened):
+    window = opened(SITES, cost_ratio=2)
+    window.command("sites")
+
+    def titles():
+        return {each.title for each in window.find("sites_table").table.columns}
+
+    plain = titles()
+    window.click("site_measures")
+    assert titles() - plain == {"AUROC", "Observed ÷ expected", "Calibration slope"}
 
 
 @pytest.mark.slow

@@ -254,14 +254,19 @@ def test_a_rule_that_goes_by_the_site_promises_a_new_one_nothing(rule):
     assert all(each["auroc"]["value"] > 0.5 for each in found["groups"])
 
 
-def test_harm_at_a_stated_prevalence_is_not_said_to_have_happened():
-    said = recorded(
-        hospitals(), BY_SITE | {"prevalence": 0.02}, {"threshold": 0.05, "cost_ratio": 2}
+def test_a_stated_prevalence_is_the_new_site_s_and_the_sites_studied_keep_their_own():
+    asked = {"threshold": 0.2, "cost_ratio": 4}
+    seen, rare, usual = (
+        decided(hospitals(), BY_SITE | data, **asked).to_dict()["sites"]
+        for data in ({}, {"prevalence": 0.002}, {"prevalence": 0.2})
     )
-    sentence = said.to_dict()["exhibits"]["sentences"]["new_site"]
-    assert " did " not in sentence
-    assert "site-harm" in [each["code"] for each in said.to_dict()["exhibits"]["warnings"]]
-    assert "takes the prevalence to be 2% overall, and higher or lower" in sentence
+    assert rare | {"chance_useful": 0} == seen | {"chance_useful": 0}
+    # At 1 in 500, a find cannot pay for its false alarms. At the threshold, any signal does.
+    assert rare["chance_useful"] < 0.05 < 0.9 < usual["chance_useful"]
+    record = recorded(hospitals(), BY_SITE | {"prevalence": 0.2}, asked)
+    assert (
+        "at one with a prevalence of 20%" in record.to_dict()["exhibits"]["sentences"]["new_site"]
+    )
 
 
 def test_a_site_with_few_controls_is_named_if_it_fell_short_and_one_of_one_person_is_not():

@@ -9,12 +9,14 @@ from cutline.core.report.sites.table import sites_table
 from cutline.core.report.sites.usefulness_plot import USEFULNESS
 from cutline.core.report.tables.forest import pending_row
 from cutline.core.report.text import numbers
-from cutline.widgets.controls.basic import column, named, scrolling
+from cutline.widgets.controls.basic import button, column, named, scrolling
 from cutline.widgets.controls.lagging import lagging
 from cutline.widgets.controls.painted import Card, LiveText
 from cutline.widgets.pages.page import Page, Section
 from cutline.widgets.plots.plot_view import PlotView
 from cutline.widgets.theme import line_height
+
+MORE = {False: "Show AUROC and calibration", True: "Hide AUROC and calibration"}
 
 
 class SitesPage(Page):
@@ -22,7 +24,9 @@ class SitesPage(Page):
         self.plots = [PlotView(USEFULNESS, self.canvas, self.requests)]
         self._expected = named(LiveText(0, scale=1.08, bold=True), "new_site")
         self._useful = named(LiveText(0), "site_usefulness")
-        self._sites = Section("sites_table", self.requests)
+        self._in_full = False
+        self._more = button(MORE[False], self._toggle_measures, "link", "site_measures")
+        self._sites = Section("sites_table", self.requests, self._more)
         self.plots[0].setFixedHeight(12 * line_height())
         card = lagging(Card())
         texts = column(self._expected, self._useful, gap=3)
@@ -30,9 +34,14 @@ class SitesPage(Page):
         self.setLayout(column(scrolling(column(card, self.plots[0], None))))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
 
+    def _toggle_measures(self) -> None:
+        self._in_full = not self._in_full
+        self._more.setText(MORE[self._in_full])
+        self.fill()
+
     def fill(self) -> None:
         decision = self.decision
-        if table := sites_table(decision):
+        if table := sites_table(decision, in_full=self._in_full):
             expected = sentences.expectation(decision) or "This cut-off treats everyone alike."
             useful = f"{sentences.usefulness(decision)} {sentences.harms(decision)}".strip()
             if not decision.choice.step.is_chosen:

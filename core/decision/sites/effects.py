@@ -51,7 +51,6 @@ def _effective(
 
 @cached
 def cases_and_controls(site: Sample) -> Counts:
-    """As they were seen, before any stated prevalence."""
     if math.isnan((totals := site.totals).cases):
         return NONE
     effect = design_effects(site)[0]

@@ -85,10 +85,11 @@ def rate_by_likelihood(counts: Floats) -> RandomEffects:
     return replace(fit, error=max(fit.error, least))
 
 
-def draws(counts: Floats) -> Confusion | None:
+def draws(counts: Floats, stated: float | None = None) -> Confusion | None:
     """The shares of a new site's people. None with fewer than three sites for any measure.
 
-    `counts` has the two sides of each site's prevalence, sensitivity and specificity.
+    `counts` has the two sides of each site's prevalence, sensitivity and specificity. A `stated`
+    prevalence takes the place of the drawn one.
     """
     effects, fits = zip(*map(_fit, counts), strict=True)
     if min(each.studies for each in fits) < 3:
@@ -101,6 +102,8 @@ def draws(counts: Floats) -> Confusion | None:
         expit(fit.mean + fit.spread * _stretch(fit.studies - 2) * own)
         for fit, own in zip(fits, normals, strict=True)
     )
+    if stated is not None:
+        prevalence = np.full_like(prevalence, stated)
     others = 1 - prevalence
     return Confusion(prevalence * sensitivity, others * (1 - specificity), prevalence, others)
 

@@ -51,6 +51,8 @@ class Sites:
     """The sites without which the rule could not be fitted. They have the shared cut-offs."""
     has_own_rules: bool = False
     """The rule goes by the site, so it says nothing of a new one."""
+    prevalence: float | None = None
+    """Of the new site, if it was stated."""
 
     @cached
     def _effects(self, key: str) -> Floats:
@@ -118,8 +120,7 @@ class Sites:
             list(map(effects.found_and_missed, points)),
             list(map(effects.spared_and_flagged, points)),
         )
-        drawn = new_site.draws(np.array(counts, dtype=float))
-        return drawn and drawn.weighted(*points[0].sample.estimator.weights)
+        return new_site.draws(np.array(counts, dtype=float), self.prevalence)
 
     def chance_at(self, ratio: float) -> float:
         """That these cut-offs beat both acting on everyone and on no one at a new site."""
@@ -135,17 +136,6 @@ class Sites:
     def behind(self) -> tuple[GroupResult, ...]:
         """The sites that did better by acting on everyone or on no one, whether clearly or not."""
         return tuple(x for x in self.shown if x.name != NOT_RECORDED and x.is_behind)
-
-    @lazy
-    def behind_as_studied(self) -> tuple[GroupResult, ...]:
-        """As `behind`, but in each site's own counts, whatever prevalence was stated."""
-
-        def is_behind(site: GroupResult) -> bool:
-            counts, stakes = site.point.counts, site.point.stakes
-            on_all = counts.everyone().net_benefit(stakes.ratio) * site.can_act_on_all
-            return bool(counts.net_benefit(stakes.ratio) - stakes.harm < max(on_all, 0) - TIE)
-
-        return tuple(x for x in self.shown if x.name != NOT_RECORDED and is_behind(x))
 
     @lazy
     def chance_useful(self) -> float:
@@ -189,4 +179,7 @@ def sites_of(decision: Decision) -> Sites | None:
     unfitted = sum(policy(site.name) is None for site in each) if policy else 0
     has_own_rules = bool(decision.steps) and _goes_by_site(decision)
     held_out = (False, 0) if has_own_rules else (is_held_out(decision), unfitted)
-    return Sites(tuple(each.values()), shown, bool(decision.steps), *held_out, has_own_rules)
+    stated = analysis.settings.prevalence
+    return Sites(
+        tuple(each.values()), shown, bool(decision.steps), *held_out, has_own_rules, stated
+    )

@@ -149,6 +149,11 @@ def _capped_shared(decision: Decision) -> Iterator[str]:
         yield "policy.*against_one_cutoff*"
 
 
+def _reweighted_sites(decision: Decision) -> Iterator[str]:
+    if decision.analysis.sites and decision.analysis.settings.prevalence is not None:
+        yield from ("sites*", "warnings.site-harm", "warnings.sites-differ")
+
+
 def _has_censored_bound(decision: Decision) -> bool:
     is_bounded = any(each.rule.bound is not None for step in decision.steps for each in step)
     return is_bounded and decision.analysis.cohort.follow_up is not None
@@ -208,6 +213,11 @@ CORRECTIONS = (
         "A person in two groups at one time is now put in the lowest, or the first in alphabetical "
         "order. They were checked in the order of the file's rows.",
         replayed=lambda decision: decision.origin.options.ties_in_file_order,
+    ),
+    Correction(
+        7,
+        "A stated prevalence is now that of a new site. The sites studied keep their own.",
+        _reweighted_sites,
     ),
 )
 

@@ -116,4 +116,5 @@ def _with_pool(
         return groups
     codes = [code for code, name in enumerate(labels.names) if name in hidden]
     shown = (group for group in groups if group.name not in hidden)
-    return (*shown, whole.group(POOLED, np.flatnonzero(np.isin(labels.codes, codes)), lambda: None))
+    members = np.flatnonzero(np.isin(labels.codes, codes))
+    return (*shown, whole.to_divide_by(labels).group(POOLED, members, lambda: None))

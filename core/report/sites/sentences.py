@@ -64,6 +64,18 @@ def expectation(decision: Decision) -> str:
     )
 
 
+def at_stated_prevalence(decision: Decision) -> str:
+    """As in " with a prevalence of 15%". Empty if none was stated."""
+    stated = decision.choice.settings.prevalence
+    return f" with a prevalence of {numbers.threshold(stated, True)}" if stated else ""
+
+
+def _own_prevalence(decision: Decision) -> str:
+    if not (stated := decision.choice.settings.prevalence):
+        return ""
+    return f"That is at the prevalence seen there, not at our {numbers.threshold(stated, True)}."
+
+
 def usefulness(decision: Decision) -> str:
     if (sites := sites_of(decision)) is None or math.isnan(sites.chance_useful):
         return ""
@@ -71,7 +83,9 @@ def usefulness(decision: Decision) -> str:
         return ""
     chance = numbers.chance(sites.chance_useful)
     about = "about " * chance[0].isdigit()
-    return f"The chance that it is worth using there is {about}{chance}."
+    where = at_stated_prevalence(decision)
+    where = f"at one{where}" if where else "there"
+    return f"The chance that it is worth using {where} is {about}{chance}."
 
 
 def _named(sites: Sequence[GroupResult]) -> str:
@@ -84,31 +98,22 @@ def harms(decision: Decision, *, are_warned_of: bool = False) -> str:
     """The sites that did better without the rule, less any that `are_warned_of` elsewhere."""
     if (sites := sites_of(decision)) is None:
         return ""
-    site, prevalence = site_noun(decision), decision.choice.settings.prevalence
+    site = site_noun(decision)
     if decision.comparison is None:
         unknown = f"Whether it saves anything at each {site} has not been worked out."
         return unknown * bool(decision.choice.row_costs)
     clear = [each for each in sites.behind if each.is_harmed]
     slight = [x for x in sites.behind if not x.is_harmed and x.point.sample.size >= FEW]
-    did, fell, start = "did", "fell", ""
-    if prevalence:
-        did, fell = "would do", "would fall"
-        start = (
-            f"This takes the prevalence to be {numbers.threshold(prevalence, True)} overall, and "
-            f"higher or lower from one {site} to the next as it was in the study."
-        )
-        if seen := [x for x in sites.behind_as_studied if x.point.sample.size >= FEW]:
-            start += f" At the prevalence that was seen there, it fell short at {_named(seen)}."
     if not (clear or slight):
         is_known = len(sites.shown) > 1 and not sites.flags_all_or_none
         judged = f"of {FEW} people or more" if sites.behind else "studied"
-        return joined(f"It {did} harm at no {site} {judged}.", start) * is_known
+        return f"It did harm at no {site} {judged}." * is_known
     clear = [] if are_warned_of else clear
     also = "also " * bool(clear)
     return joined(
-        f"It clearly {did} more harm than good at {_named(clear)}." * bool(clear),
-        f"It {also}{fell} short at {_named(slight)}, which may be chance." * bool(slight),
-        start,
+        f"It clearly did more harm than good at {_named(clear)}." * bool(clear),
+        f"It {also}fell short at {_named(slight)}, which may be chance." * bool(slight),
+        _own_prevalence(decision) * bool(clear or slight),
     )
 
 
@@ -130,7 +135,10 @@ def site_harm(decision: Decision) -> Iterator[Caveat]:
         yield Caveat(
             "site-harm",
             f"The rule does harm at {_count(decision, len(harmed))}",
-            f"At {_named(harmed)} it is clearly better to {without_rule(decision, harmed)}.",
+            joined(
+                f"At {_named(harmed)} it is clearly better to {without_rule(decision, harmed)}.",
+                _own_prevalence(decision),
+            ),
             "sites",
             "Find out what is different there.",
         )
@@ -141,8 +149,8 @@ def site_harm(decision: Decision) -> Iterator[Caveat]:
             "sites-differ",
             f"It {verdict} help at a new {site}",
             f"Over all the {site}s together, it is better to use the rule than not. But {site}s "
-            "differ, and the chance that it is better at a new one is only "
-            f"{numbers.chance(sites.chance_useful, LIKELY)}.",
+            f"differ, and the chance that it is better at a new one{at_stated_prevalence(decision)}"
+            f" is only {numbers.chance(sites.chance_useful, LIKELY)}.",
             "sites",
             "Check it on local data before it is used.",
         )

@@ -7,6 +7,7 @@ from cutline.core.data.cohort import NOT_RECORDED
 from cutline.core.data.estimate import Estimate
 from cutline.core.data.small_groups import POOLED
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.sites.effects import POOLED_MEASURES
 from cutline.core.decision.sites.results import Sites, sites_of
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.report.figures.forests import IDEAL
@@ -35,11 +36,11 @@ def _measure(decision: Decision, sites: Sites, key: str) -> tuple[Column, list[C
     return column, cells
 
 
-def _note(decision: Decision, sites: Sites) -> str:
+def _note(decision: Decision, sites: Sites, keys: list[str]) -> str:
     words, site = words_of(decision), site_noun(decision)
     fewer = [
         f"{forest.forest_column(key).title} on {count:,}"
-        for key in sites.measures
+        for key in keys
         if 1 < (count := sites.summary(key).sites) < len(sites.each)
     ]
     return joined(
@@ -49,15 +50,15 @@ def _note(decision: Decision, sites: Sites) -> str:
             site=site,
         ),
         "Observed ÷ expected and the calibration slope are 1 if the risks are right."
-        * ("oe_ratio" in sites.measures),
+        * ("oe_ratio" in keys),
         f"Some {site}s cannot give every measure, so the average rests on fewer: {listed(fewer)}."
         * bool(fewer),
         f"In the first two rows, the pool counts as one {site}."
         * any(each.name == POOLED for each in sites.shown),
         f"With so few errors at each {site}, the rates are pooled by a binomial model."
         * any(sites.summary(key).is_by_likelihood for key in sites.measures),
-        "The counts are as they were seen, and the verdicts are for the stated overall "
-        "prevalence." * bool(decision.choice.settings.prevalence and decision.comparison),
+        f"Each {site} is judged at the prevalence that it had, and a new one at the stated one."
+        * bool(sites.prevalence and decision.comparison),
         f"Those whose {site} is not recorded are left out of the first two rows."
         * any(each.name == NOT_RECORDED for each in sites.shown),
         f"The rule was fitted to these data, so each {site} is counted at the cut-off that the "
@@ -67,32 +68,33 @@ def _note(decision: Decision, sites: Sites) -> str:
     )
 
 
-def sites_table(decision: Decision) -> Table | None:
-    """None without sites, and while a drag waits for them."""
+def sites_table(decision: Decision, *, in_full: bool = True) -> Table | None:
+    """None without sites, and while a drag waits for them. `in_full` adds the model's measures."""
     if (sites := sites_of(decision)) is None:
         return None
     words, site = words_of(decision), site_noun(decision)
     names = [forest.name_cell(x.name, x.point.sample.size, words) for x in sites.shown]
-    summaries = Cell(f"A new {site}", "likely range"), Cell("Average", "random effects")
+    summaries = Cell(f"A new {site}", "likely range"), Cell("Average", "random effects" * in_full)
     parts = [(Column(capital(site), 1.7), [*summaries, *names])]
-    shares = (Cell(numbers.percent(x.point.sample.totals.prevalence)) for x in sites.shown)
-    parts.append((Column(words("With {condition}"), 1.0), [Cell(), Cell(), *shares]))
-    if sites.has_cutoff:
-        found = [Cell(), Cell(), *map(forest.found_cell, sites.shown)]
-        parts.append((Column(words("{Cases} found"), 1.45), found))
-    parts += [_measure(decision, sites, key) for key in sites.measures]
+    stated = numbers.threshold(sites.prevalence, True) if sites.prevalence else ""
     if decision.comparison is not None:
         chance = sites.chance_useful
         new = Cell(f"{capital(numbers.chance(chance))} chance", "that it helps")
         verdicts = (forest.verdict_cell(each, words) for each in sites.shown)
         cells = [Cell() if math.isnan(chance) else new, Cell(), *verdicts]
-        stated = decision.choice.settings.prevalence
-        at = f", at {numbers.threshold(stated, True)} overall" if stated else ""
-        parts.append((Column(f"Verdict{at}", 1.7), cells))
+        parts.append((Column("Verdict", 1.7), cells))
+    shares = (Cell(numbers.percent(x.point.sample.totals.prevalence)) for x in sites.shown)
+    at_new = Cell(stated, "as stated" * bool(stated))
+    parts.append((Column(words("With {condition}"), 1.0), [at_new, Cell(), *shares]))
+    if sites.has_cutoff:
+        found = [Cell(), Cell(), *map(forest.found_cell, sites.shown)]
+        parts.append((Column(words("{Cases} found"), 1.45), found))
+    keys = [x for x in sites.measures if in_full or POOLED_MEASURES[x].needs_cutoff]
+    parts += [_measure(decision, sites, key) for key in keys]
     first, *rows = zip(*(cells for _, cells in parts), strict=True)
     title = f"Each {site}, and what a new one can expect"
     if len(decision.steps) > 1:
         title = words("{title}: who is {participle}", title=title)
     columns = tuple(column for column, _ in parts)
     every = Row(first, "chosen"), *map(Row, rows)
-    return Table(title, columns, every, _note(decision, sites), stacked=True)
+    return Table(title, columns, every, _note(decision, sites, keys), stacked=True)

@@ -17,7 +17,7 @@ from cutline.core.policy.preference import Preference
 from cutline.core.report.figures.figure import Axis, Figure, Line, Marks, Spot
 from cutline.core.report.figures.plots import Plot, PlotOptions
 from cutline.core.report.render.palette import model_colour
-from cutline.core.report.sites.sentences import site_noun
+from cutline.core.report.sites.sentences import at_stated_prevalence, site_noun
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import joined
@@ -102,14 +102,15 @@ def marks(decision: Decision, options: PlotOptions) -> Marks:
 def _reading(decision: Decision, drawn: Figure, marked: Marks) -> str:
     return words_of(decision)(
         joined(
-            "The chance that the rule beats both acting on everyone and on no one at a new {site}. "
-            "Further right, a missed {case} counts for more.",
+            "The chance that the rule beats both acting on everyone and on no one at a new "
+            "{site}{where}. Further right, a missed {case} counts for more.",
             "The cut-off moves with the costs."
             if _follows_costs(decision)
             else "The rule is held as it is.",
             "The marker is at our costs." * (marked.point is not None),
         ),
         site=site_noun(decision),
+        where=at_stated_prevalence(decision),
     )
 
 
