@@ -1,13 +1,21 @@
 """Cautions and red flags about a rule's lead, its targets and its rare actions and labels."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from cutline.core.decision.choice import Stakeholder
+from cutline.core.decision.decision import decide
+from cutline.core.policy.preference import Preference
 from cutline.core.records.details import Details
 from cutline.core.records.red_flags import red_flags
 from cutline.core.report.overview.alternatives import alternatives_table
 from cutline.core.report.overview.cautions import cautions
 from cutline.core.report.policies.tables import actions_table
+from cutline.core.report.tables.agreement_tables import stakeholders_table
+from cutline.core.report.text.agreement import differing_views
+from cutline.core.report.text.sentences import cutoff_text
 from cutline.core.report.text.setting import target_chance
 from tests.decision.clinic import THREE, decided, simulated_clinic
 
@@ -72,3 +80,29 @@ def test_the_people_under_an_action_are_counted_even_where_their_outcomes_are_no
     assert (treated[1].text, treated[2].text) == (str(sum(CLINIC.risk >= 0.6)), "not estimable")
     (chosen,) = (x for x in alternatives_table(decision).rows if x.kind == "chosen")
     assert tested[1].text == chosen.cells[2].text == between
+
+
+@pytest.mark.parametrize(
+    ("ratios", "said"),
+    [
+        ([9], "We recorded one view. That person would rather not use the rule at all."),
+        ([9, 9], "We recorded 2 views. 1 of them would rather not use the rule at all."),
+        ([9, 1], "other than ours. 1 of them would rather not use the rule at all."),
+    ],
+)
+def test_an_objection_to_the_rule_is_told_apart_from_another_cutoff(ratios, said):
+    decision = decided(CLINIC, cost_ratio=9)
+    views = tuple(
+        Stakeholder(f"View {at}", Preference.of_ratio(x), rejects=not at)
+        for at, x in enumerate(ratios)
+    )
+    decision = decide(decision.analysis, replace(decision.choice, stakeholders=views))
+    (caveat,) = differing_views(decision)
+    assert caveat.message.endswith(said)
+    assert stakeholders_table(decision).rows[0].cells[0].text == "View 0: no rule, or else 9×"
+
+
+@pytest.mark.parametrize(("ratio", "shown"), [(15, "6.25%"), (6, "14%")])
+def test_a_risk_of_few_digits_is_not_rounded_further(ratio, shown):
+    decision = decided(CLINIC, cost_ratio=ratio)
+    assert cutoff_text(decision.analysis.primary.units, decision.cutoff) == shown

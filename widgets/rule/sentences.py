@@ -92,7 +92,9 @@ class CostsSentence(Sentence):
         self._risk.show_value(risk)
         has_one_ratio = decision.choice.second_test is not None
         words = words_of(decision.at_step(1) if has_one_ratio else decision)
-        missing, as_bad, at_risk = sentences.preference_frame(words)
+        is_apart = decision.analysis.primary.units.is_risk and decision.choice.step.rule is not None
+        is_apart = is_apart and not decision.cutoff.definition.trusts_risks
+        missing, as_bad, at_risk = sentences.preference_frame(words, is_true_risk=is_apart)
         for part, text in ((self._missing, missing), (self._as_bad, as_bad)):
             part.set_text(text, "muted" if aside else "ink")
             part.set_scale(1 if aside else LARGE)

@@ -109,7 +109,7 @@ def marks(decision: Decision, options: PlotOptions) -> Marks:
     alerts = sentences.rate(x, workload.capacity)
     unit = "a day" if workload.people_a_day else words_of(first)("per 100 {people}")
     summary = f"{share} caught in time, for {alerts} alerts {unit}"
-    return Marks(Spot(x, caught, label=f"{share} for {alerts}"), summary=summary)
+    return Marks(Spot(x, caught, label=f"{share} caught, {alerts} alerts"), summary=summary)
 
 
 def _reading(decision: Decision, drawn: Figure, marked: Marks) -> str:

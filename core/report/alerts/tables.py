@@ -34,8 +34,8 @@ def _timing_table(decision: Decision, workload: Workload) -> Table:
     if len(decision.steps) > 1:
         rows += [heading("By action"), *map(row, decision.choice.actions[1:], alerts.by_action)]
     hidden = words(
-        "Of the {caught} caught, {count:,} raised no alert in time, because an earlier one had "
-        "silenced it.",
+        "Of the {caught} caught, {count:,} reached the cut-off in time but raised no alert then, "
+        "because of the silence after an earlier one.",
         caught=words.counted(alerts.caught, "case"),
         count=alerts.caught_but_silenced,
     )

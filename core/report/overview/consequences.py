@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from cutline.core.data.caveat import Caveat
+from cutline.core.decision.alerts.exceeding import fills_capacity
 from cutline.core.decision.comparing.alternatives import chosen
 from cutline.core.decision.comparing.practice import current_competitor, current_practice
 from cutline.core.decision.decision import Decision
@@ -212,8 +213,11 @@ def _against_everyone(decision: Decision, out_of: int) -> str:
 
 
 def _in_use(decision: Decision) -> str:
+    on_average = "The capacity is kept on average, so busy days will go over it."
+    is_full = decision.at_step(0).cutoff.uncapped is not None or fills_capacity(decision)
     return joined(
-        at_volume(decision, decision.point.shares, in_brief=True), against_capacity(decision)
+        at_volume(decision, decision.point.shares, in_brief=True),
+        against_capacity(decision) or on_average * is_full,
     )
 
 

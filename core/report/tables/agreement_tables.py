@@ -81,11 +81,10 @@ def _view_in_brief(decision: Decision, view: Stakeholder) -> str:
 
 
 def _who(decision: Decision, view: Stakeholder) -> Cell:
-    against = "Would rather not use the rule." * view.rejects
     before = view.before and f"(Before seeing any result: {numbers.ratio(view.before.ratio)}×.)"
     return Cell(
-        f"{view.name}: {_view_in_brief(decision, view)}",
-        joined(against, view.comment, before or ""),
+        f"{view.name}: {'no rule, or else ' * view.rejects}{_view_in_brief(decision, view)}",
+        joined(view.comment, before or ""),
     )
 
 

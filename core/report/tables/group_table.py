@@ -1,11 +1,13 @@
 """The results in each subgroup at the shared cut-off, as a table with forest plots."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from cutline.core.decision.comparing.groups import GroupResult
 from cutline.core.decision.decision import Decision
 from cutline.core.report.tables import forest
 from cutline.core.report.tables.table import Cell, Column, Row, Table, heading
+from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import joined
 
@@ -51,10 +53,16 @@ def groups_table(decision: Decision) -> Table:
         verdicts = [Cell(), *(forest.verdict_cell(each, words) for each in results[1:])]
         parts.append((Column("Verdict", 1.7), verdicts))
     columns = [column for column, _ in parts]
+    if stated := decision.choice.settings.prevalence:
+        at = f"at {numbers.threshold(stated, True)}"
+        for place, key in enumerate(references, start=2):
+            if key not in ("sensitivity", "specificity", "auroc"):
+                columns[place] = replace(columns[place], title=f"{columns[place].title} {at}")
     everyone, *groups = zip(*(cells for _, cells in parts), strict=True)
     rows = Row(everyone, "chosen"), *_under_headings(decision, list(map(Row, groups)), columns)
     note = joined(
         "Counts are those in the study.",
+        "The stated prevalence is for all the groups together." * bool(stated),
         words(
             "Sensitivity is the share of {cases} found, specificity the share of those without "
             "{condition} who are spared, and PPV the share of those {participle} who have it."

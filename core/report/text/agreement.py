@@ -86,10 +86,7 @@ def _between_rules(decision: Decision) -> str:
 def disagreement(decision: Decision) -> str:
     """What the stakeholders' views come to. Empty with under two, unless one rejects the rule."""
     against = [f"“{each.name}”" for each in decision.choice.stakeholders if each.rejects]
-    rejection = (
-        f"{listed(against)} would rather not use the rule at all, but said how to set it if it is "
-        "used."
-    )
+    rejection = f"{listed(against)} would rather not use the rule at all."
     return joined(rejection * bool(against), _between_views(decision))
 
 
@@ -174,4 +171,9 @@ def differing_views(decision: Decision) -> tuple[Caveat, ...]:
         title, which = "Those whom we consulted disagree with us", "each" if views[1:] else "it"
     recorded = f"{len(views)} views" if views[1:] else "one view"
     message = f"We recorded {recorded}, and {which} would lead to a rule other than ours."
+    if against := sum(each.rejects for each in views):
+        who = "That person" if not views[1:] else f"{against} of them"
+        if against == differing:
+            message = f"We recorded {recorded}."
+        message = f"{message} {who} would rather not use the rule at all."
     return (Caveat("views-differ", title, message),)

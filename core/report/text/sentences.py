@@ -48,12 +48,12 @@ def preference_readings(preference: Preference) -> tuple[str, str, str]:
     )
 
 
-def preference_frame(words: Words) -> tuple[str, str, str]:
+def preference_frame(words: Words, *, is_true_risk: bool = False) -> tuple[str, str, str]:
     """The labels around the window's boxes for the cost ratio and the threshold risk."""
     return (
         words.either("Missing {a_case} is", "A false negative is"),
         words("times as bad as {a_alarm}"),
-        words("{verb} at a risk of"),
+        words("{verb} at a true risk of" if is_true_risk else "{verb} at a risk of"),
     )
 
 
@@ -132,7 +132,10 @@ def cutoff_text(units: Units, cutoff: Cutoff) -> str:
         return "no one" if cutoff.level > 0 else "everyone"
     if cutoff.rule.bound is not None or cutoff.round_to:
         return numbers.cutoff(bounded_threshold(units, cutoff), units)
-    return numbers.cutoff(cutoff.threshold, units, roughly=True)
+    is_short = not cutoff.definition.is_fitted and cutoff.threshold == float(
+        f"{cutoff.threshold:.3g}"
+    )
+    return numbers.cutoff(cutoff.threshold, units, roughly=not is_short)
 
 
 def _risk_differs_from_score(units: Units) -> bool:

@@ -7,6 +7,7 @@ from cutline.core.decision.comparing.groups import sensitivity_gaps
 from cutline.core.decision.decision import Decision
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
+from cutline.core.report.text.quantities import miscalibration
 from cutline.core.report.text.verdicts import without_rule
 from cutline.core.report.text.words import listed
 
@@ -25,7 +26,9 @@ def group_harm(decision: Decision) -> Iterator[Caveat]:
             else "Groups are better off without the model",
             f"In {names} it is clearly better to {without_rule(decision, harmed)}.",
             "groups",
-            "Consider another rule there.",
+            "The risks are off near this cut-off, so try recalibrating them first."
+            if miscalibration(decision)
+            else "Consider another rule there.",
         )
 
 
