@@ -91,8 +91,11 @@ def test_a_histogram_of_rounded_scores_has_no_gaps(step):
 def test_a_stated_prevalence_does_not_hide_where_the_rule_fell_short():
     frame = ROWS.copy()
     frame.loc[frame.hospital == "H3", "outcome"] = np.sign(np.arange(200) % 20)
-    told = said(recorded(frame, {"site": "hospital", "prevalence": 0.02}))["new_site"]
-    assert "“H3”" in told.partition("At the prevalence that was seen there, it fell short at")[2]
+    record = recorded(frame, {"site": "hospital", "prevalence": 0.02})
+    assert warned(record)["site-harm"] == (
+        "At “H3” it is clearly better to flag everyone. That is at the prevalence seen there, "
+        "not at our 2%."
+    )
 
 
 def test_a_view_that_does_about_equally_well_is_no_disagreement():
