@@ -1,4 +1,4 @@
-"""Names for the NumPy types that the core passes around, and a count of different codes."""
+"""Names for the NumPy types that the core passes around, and two plain functions of them."""
 
 from typing import Any
 
@@ -17,3 +17,11 @@ def count_different(codes: Integers) -> int:
     seen = np.zeros(int(codes.max(initial=0)) + 1, bool)
     seen[codes] = True
     return int(np.count_nonzero(seen))
+
+
+def as_decimals(values: Floats) -> Floats:
+    """As float64. A float32 goes by way of text, so that its 0.7 is 0.7 and not 0.699999988."""
+    if values.dtype != np.float32:
+        return values
+    distinct, places = np.unique(values, return_inverse=True)
+    return distinct.astype(str).astype(np.float64)[places]

@@ -1,13 +1,13 @@
 """The people in a file, once its columns have been understood."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import starmap
 from typing import Self
 
 import numpy as np
 
-from cutline.core.arrays import Booleans, Floats, Integers, count_different
+from cutline.core.arrays import Booleans, Floats, Integers, as_decimals, count_different
 from cutline.core.caching import lazy
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.covariates import ColumnNames, Covariates
@@ -42,10 +42,7 @@ class Score:
         """For hashes: percentages as fractions, since a spreadsheet stores 12.5% as 0.125."""
         if self.units.scale != "percent":
             return self.values
-        if not self.units.float32:
-            return self.values / 100
-        distinct, places = np.unique(self.values, return_inverse=True)
-        return (distinct.astype(str).astype(np.float64) / 100)[places]
+        return (as_decimals(self.values) if self.units.float32 else self.values) / 100
 
     def take(self, rows: Booleans | Integers) -> Self:
         return replace(self, values=self.values[rows])
@@ -295,6 +292,17 @@ class Cohort:
     def keeping(self, names: ColumnNames) -> Self:
         """With only these covariates."""
         return replace(self, covariates=self.covariates.only(names))
+
+    def with_covariates(self, change: Callable[[Covariates], Covariates]) -> Self:
+        """Changed alike in these rows, in those for choosing and in those left out."""
+        wider, left_out = self.with_unscored, self.left_out
+        return replace(
+            self,
+            covariates=change(self.covariates),
+            choosing=self.choosing and self.choosing.with_covariates(change),
+            with_unscored=wider and wider.with_covariates(change),
+            left_out=left_out and replace(left_out, covariates=change(left_out.covariates)),
+        )
 
     def noting(self, notes: tuple[Caveat, ...]) -> Self:
         return replace(self, origin=replace(self.origin, notes=(*notes, *self.origin.notes)))

@@ -1,12 +1,12 @@
 """The further columns that a rule goes by: those of a pathway, and those that give its groups."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
-from cutline.core.arrays import Booleans, Floats, Integers
+from cutline.core.arrays import Booleans, Floats, Integers, as_decimals
 from cutline.core.caching import lazy
 from cutline.core.data.notation import Notation
 from cutline.core.options import DataOptions
@@ -67,6 +67,17 @@ class NumberColumn:
     def has_gaps(self) -> bool:
         return bool(np.isnan(self.values).any())
 
+    def in_single_precision(self) -> Self:
+        """As a float32 column would have given it. A value beside its limit stays beside it."""
+        if self.was_single:
+            return self
+        with np.errstate(over="ignore"):
+            single = as_decimals(self.values.astype(np.float32))
+        fits = np.isclose(single, self.values, rtol=1e-6, atol=0)
+        if self.below is not None or self.above is not None:
+            fits &= np.abs(single - self.values) > np.abs(np.spacing(single))
+        return replace(self, values=np.where(fits, single, self.values), was_single=True)
+
     def take(self, rows: Booleans | Integers) -> Self:
         return replace(self, values=self.values[rows])
 
@@ -124,6 +135,11 @@ class Covariates:
             {name: self.numbers[name] for name in sorted(names.numbers)},
             {name: self.labels[name] for name in sorted(names.labels)},
         )
+
+    def in_single_precision(self, names: Container[str]) -> "Covariates":
+        numbers = self.numbers.items()
+        narrowed = {name: x.in_single_precision() if name in names else x for name, x in numbers}
+        return replace(self, numbers=narrowed)
 
     def lacking(self, name: str) -> Booleans:
         if name in self.numbers:

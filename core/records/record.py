@@ -93,6 +93,11 @@ class Record(Details):
         return self.from_stored(stored | {"digest": digest_of(stored)})
 
     @property
+    def single_columns(self) -> set[str]:
+        """Those of the rule's columns that the study held as float32."""
+        return {each.name for each in self.columns if each.single_precision}
+
+    @property
     def decision(self) -> v2.Cutoff:
         """The first step's cut-off. Every step has the same column and scale."""
         return self.cutoffs[0]

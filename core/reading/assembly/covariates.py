@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from cutline.core.arrays import as_decimals
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.cohort import Score
 from cutline.core.data.covariates import UNKNOWN, ColumnNames, Covariates, LabelColumn, NumberColumn
@@ -91,17 +92,12 @@ def _numbers(
         )
     else:
         measured = read_measurements(table, column, options)
-    values = measured.values
-    if was_single := values.dtype == np.float32:
-        # By way of text, so that a stored 0.7 is the 0.7 that a condition names.
-        distinct, places = np.unique(values, return_inverse=True)
-        values = distinct.astype(str).astype(np.float64)[places]
     return NumberColumn(
         column.name,
-        values,
+        as_decimals(measured.values),
         measured.below,
         measured.above,
-        bool(was_single),
+        measured.values.dtype == np.float32,
         table.notation(column.name),
         unit_of(column, options),
         measured.percent_signs,

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cutline.core.arrays import Booleans, Floats, Integers
+from cutline.core.arrays import Booleans, Floats, Integers, as_decimals
 from cutline.core.caching import lazy
 from cutline.core.data.timelines import NO_TIME, TICKS_A_DAY, TICKS_AN_HOUR
 from cutline.core.errors import CutlineError
@@ -98,11 +98,7 @@ def holds_times_of_day(cells: Sequence[str]) -> bool:
 
 def read_elapsed(column: SourceColumn, clock: str, missing: Collection[str]) -> Times:
     measured = read_numbers(column, missing)
-    values, size = measured.values, HOURS_IN[clock] * TICKS_AN_HOUR
-    if values.dtype == np.float32:
-        # By way of text, so that a stored 100.1 is 12 hours before 112.1.
-        distinct, places = np.unique(values, return_inverse=True)
-        values = distinct.astype(str).astype(np.float64)[places]
+    values, size = as_decimals(measured.values), HOURS_IN[clock] * TICKS_AN_HOUR
     if max(map(abs, measured.span)) * size > 2**48:
         far = measured.first(np.abs(values) * size > 2**48)
         raise CutlineError(f"The time {far} is too large to be in {clock}.", "Check {clock}.")

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cutline.core.arrays import Floats
+from cutline.core.arrays import Floats, as_decimals
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.reading.cells import decorated, vocabulary
@@ -144,8 +144,7 @@ def confidence(given: Given) -> Read:
         )
     given.facts.update({"uneven": ""} if low.any() else {})
     # By way of decimals: 1 − 0.8 is under 0.2 in floating point.
-    values = measured.values
-    values = values.astype(str).astype(np.float64) if values.dtype == np.float32 else values
+    values = as_decimals(measured.values)
     risks = np.where(is_called, values, np.round(whole - values, 15 - 2 * (whole > 1)))
     risks[~labels.rows_of(known)] = np.nan
     return given.with_values(risks, "%" * (whole > 1)), given.other

@@ -86,8 +86,9 @@ class _Comparison:
         if not (_is_number(recorded) and _is_number(found)):
             return bool(recorded == found)
         if isinstance(found, int) or key in _COUNTS:
-            # Sums of fractional weights depend on the order of the rows in their last digits.
-            return math.isclose(recorded, found, rel_tol=1e-11, abs_tol=1e-9)
+            # A sum of fractional weights moves with the rows' order, and with storage as float32.
+            is_whole = not (recorded % 1 or found % 1)
+            return math.isclose(recorded, found, rel_tol=1e-11 if is_whole else 1e-7, abs_tol=1e-9)
         floor = 0.0 if key == "threshold" else ABSOLUTE
         return math.isclose(recorded, found, rel_tol=RELATIVE, abs_tol=floor + slack)
 

@@ -56,7 +56,7 @@ def read_as_stored(
         raise
 
 
-def _second_file(record: Record, source: reading.Source) -> str | None:
+def second_file(record: Record, source: reading.Source) -> str | None:
     """A record holds only its name, so it is looked for beside the data."""
     if not (name := record.data_options.join) or not isinstance(source, str | PathLike):
         return None
@@ -76,7 +76,7 @@ def read_again(
     """
     require_known_terms(record)
     source, second = reading.with_second(
-        source, _second_file(record, source) if join is None else join
+        source, second_file(record, source) if join is None else join
     )
     recorded = replace(record.data_options, join=second, on=second and record.data_options.on)
     first: Cohort | None = None
@@ -92,7 +92,8 @@ def read_again(
             refusals.append(refusal)
             continue
         if record.cutoffs[0].single_precision:
-            cohort = _narrowed(cohort)
+            cohort = _narrowed(cohort, record.decision.column)
+        cohort = cohort.with_covariates(lambda x: x.in_single_precision(record.single_columns))
         for spelt in _spellings(cohort):
             if is_same_data(record, spelt):
                 return with_primary(spelt, record.choice, progress)
@@ -104,8 +105,9 @@ def read_again(
         first = first or cohort
     if first is None and record.data_options.join and not second:
         raise CutlineError(
-            f"The record also rests on “{record.data_options.join}”, which is not beside the data.",
-            "Put it there, or give it with {join}.",
+            f"The record also rests on “{record.data_options.join}”, which is not beside the data. "
+            "Put it there.",
+            "Or give it with {join}.",
         )
     if first is None:
         raise CutlineError(f"The data cannot be read as the record's were. {refusals[0].cause}")
@@ -184,13 +186,18 @@ def _respelt(cohort: Cohort, way: type) -> Cohort:
     )
 
 
-def _narrowed(cohort: Cohort) -> Cohort:
-    """Scores that were float32 until this file widened them, as float32 again."""
+def _narrowed(cohort: Cohort, primary: str) -> Cohort:
+    """Scores that were float32 until this file widened them, as float32 again.
+
+    The record says so only of its `primary` score. Another must be a float32 to nine digits, or to
+    the ten decimals that pandas gives JSON.
+    """
 
     def narrowed(score: Score) -> Score:
         with np.errstate(over="ignore"):
             values = score.values.astype(np.float32)
-        if not np.allclose(values, score.values, rtol=1e-14, atol=0):
+        tolerance = 1e-6 if score.name == primary else 5e-9
+        if not np.allclose(values, score.values, rtol=tolerance, atol=5e-11):
             return score
         return Score(score.name, values, replace(score.units, float32=True))
 
@@ -206,11 +213,11 @@ def _narrowed(cohort: Cohort) -> Cohort:
             scores=scores,
             timelines=replace(timelines, levels=levels),
             in_time=None,
-            choosing=cohort.choosing and _narrowed(cohort.choosing),
+            choosing=cohort.choosing and _narrowed(cohort.choosing, primary),
         ).within(None, None)
     return replace(
         cohort,
         scores=tuple(map(narrowed, cohort.scores)),
         candidates=tuple(map(narrowed, cohort.candidates)),
-        choosing=cohort.choosing and _narrowed(cohort.choosing),
+        choosing=cohort.choosing and _narrowed(cohort.choosing, primary),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from cutline.core import reading
 from cutline.core.data.caveat import Caveat
@@ -86,11 +87,4 @@ def without_people(record: Record, read_as: DataOptions) -> Iterator[Caveat]:
 
 
 def with_recorded_labels(record: Record, cohort: Cohort) -> Cohort:
-    wider, left_out = cohort.with_unscored, cohort.left_out
-    return replace(
-        cohort,
-        covariates=as_recorded(record, cohort.covariates),
-        with_unscored=wider and with_recorded_labels(record, wider),
-        left_out=left_out
-        and replace(left_out, covariates=as_recorded(record, left_out.covariates)),
-    )
+    return cohort.with_covariates(partial(as_recorded, record))

@@ -25,16 +25,21 @@ def sign_of(cutoff: v1.Cutoff) -> int:
 
 
 def bound_of(cutoff: v1.Cutoff) -> float:
-    """The cut-off in the column's own units, adjusted for float32 scores.
-
-    A float32 0.7 may be read as 0.7 or as 0.699999988. This value flags both, and neither form of
-    the next float32 below.
-    """
+    """The cut-off in the column's own units, adjusted for float32 scores."""
     assert cutoff.own_threshold is not None
-    sign = sign_of(cutoff)
-    level = sign * cutoff.own_threshold
-    if not cutoff.single_precision or abs(level) > float(np.finfo(np.float32).max):
+    if not cutoff.single_precision:
         return cutoff.own_threshold
+    return single_bound(cutoff.own_threshold, sign_of(cutoff))
+
+
+def single_bound(value: float, sign: int) -> float:
+    """A bound just below a float32 or, if `sign` is negative, just above it.
+
+    A float32 0.7 may be read as 0.7 or as 0.699999988. The bound takes in both, and neither form of
+    the next float32.
+    """
+    if abs(level := sign * value) > float(np.finfo(np.float32).max):
+        return value
     single = np.float32(level)
     lowest = min(float(single), float(str(single)))
     shortened = (float(down_and_up(lowest, digits)[0]) for digits in range(1, 18))

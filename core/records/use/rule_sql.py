@@ -27,7 +27,7 @@ from cutline.core.reading.cells.spelling import label_key
 from cutline.core.records.format import v2
 from cutline.core.records.record import Record
 from cutline.core.records.use.dialects import STANDARD, SqlDialect
-from cutline.core.records.use.levels import bound_of, codes_for_unknown, sign_of
+from cutline.core.records.use.levels import bound_of, codes_for_unknown, sign_of, single_bound
 
 _AS_STORED = {
     "true": ("1",),
@@ -153,8 +153,7 @@ class _Sql(Printer):
         if float(str(single)) != plain[1]:
             return node
         is_left = isinstance(node.left, Column)
-        pick = min if (node.sign in (">=", "<")) == is_left else max
-        bound = Number(pick(plain[1], float(single)))
+        bound = Number(single_bound(plain[1], 1 if (node.sign in (">=", "<")) == is_left else -1))
         return replace(node, right=bound) if is_left else replace(node, left=bound)
 
     def leaf(self, node: Condition) -> str:

@@ -59,7 +59,7 @@ def refuse_new_labels(record: Record, covariates: Covariates) -> None:
 
 
 def as_recorded(record: Record, covariates: Covariates) -> Covariates:
-    """With each label under the study's name for it, even where this file holds only its code."""
+    """With numbers at the study's precision, and each label under the study's name for it."""
     refuse_new_labels(record, covariates)
     labels = dict(covariates.labels)
     for recorded in (each for each in record.columns if each.name in labels):
@@ -69,7 +69,7 @@ def as_recorded(record: Record, covariates: Covariates) -> Covariates:
         absent = [label for label, _ in recorded.labels if label not in own]
         stored = (*column.stored, *absent)
         labels[recorded.name] = replace(column, labels=(*own, *absent), stored=stored)
-    return replace(covariates, labels=labels)
+    return replace(covariates, labels=labels).in_single_precision(record.single_columns)
 
 
 def policy_on(
