@@ -17,6 +17,7 @@ import pandas as pd
 import pyarrow as pa
 import pyreadstat
 import pytest
+import rdata
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from openpyxl.worksheet.table import Table
@@ -475,6 +476,27 @@ def test_any_format_becomes_any_other_with_every_row(apply, tmp_path, first, peo
     ]
     for second in (".csv", ".tsv", ".xlsx", ".parquet", ".feather"):
         assert rows_of(apply(source, second)[0]) == [["id", "name", "risk", "flagged"], *expected]
+
+
+NAMING_ROWS = {
+    "columns.json": lambda frame, path: frame.to_json(path),
+    "index.json": lambda frame, path: frame.to_json(path, orient="index"),
+    "split.json": lambda frame, path: frame.to_json(path, orient="split"),
+    "frame.rds": lambda frame, path: rdata.write_rds(path, frame),
+}
+
+
+@pytest.mark.parametrize("name", NAMING_ROWS)
+@pytest.mark.parametrize("ids", [["P7", "P3", "P9"], [107, 103, 109], None])
+def test_the_names_of_rows_become_a_first_column(apply, tmp_path, name, ids):
+    index = pd.Index(ids, object if isinstance(ids[0], str) else int) if ids else None
+    counting = pd.RangeIndex(1, 4) if name.endswith(".rds") else None
+    frame = pd.DataFrame({"age": [50, 60, 70], "risk": [0.1, 0.5, 0.9]}, index if ids else counting)
+    NAMING_ROWS[name](frame, source := tmp_path / name)
+    for suffix in (".csv", ".xlsx", ".parquet"):
+        header, *rows = rows_of(apply(source, suffix)[0])
+        assert header[bool(ids) :] == ["age", "risk", "flagged"]
+        assert [row[0] for row in rows] == [str(each) for each in ids or frame["age"]]
 
 
 def test_types_cross_between_a_workbook_and_parquet(apply, tmp_path):

@@ -127,6 +127,8 @@ class SourceTable(ABC):
     """Whether its rows are out of reach, or too many to hold."""
     declared_weight: str | None = None
     """The column that the file itself says to weight by."""
+    row_names: Sequence[str] = ()
+    """Names that the file gives its rows outside any column. Only a copy uses them."""
     needs_byte_order_mark = False
     """Whether a UTF-8 copy needs a byte-order mark for Excel to show its accents."""
 

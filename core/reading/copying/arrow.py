@@ -78,9 +78,10 @@ def _inferred(copy: Copy) -> pa.Schema:
             for possible, array in zip(kinds, arrays, strict=True)
         ]
     headings, kinds[-1] = copy.headings, [copy.added.type]
+    spare = [*(each or "index" for each in copy.index), *copy.table.names, copy.name]
     names = [
         heading if heading and headings.count(heading) == 1 else name
-        for heading, name in zip(headings, [*copy.table.names, copy.name], strict=True)
+        for heading, name in zip(headings, spare, strict=True)
     ]
     return pa.schema([(name, possible[0]) for name, possible in zip(names, kinds, strict=True)])
 

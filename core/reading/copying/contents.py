@@ -25,6 +25,12 @@ def changed_meanwhile(name: str) -> CutlineError:
     return CutlineError(f"{name} changed while it was being read. Try again.")
 
 
+def _column_of(index: Sequence[int] | Sequence[str]) -> pa.Array:
+    if isinstance(index, range):
+        return number_array(np.array(index))
+    return text_array(list(map(str, index)))
+
+
 @dataclass(frozen=True, eq=False)
 class Copy:
     table: SourceTable
@@ -67,11 +73,17 @@ class Copy:
             yield text_array(kind.cells(array)) if kind else array
 
     @lazy
-    def _index(self) -> dict[str, range]:
-        """A pandas index that is stored only as a range. Other formats need it as a column."""
+    def index(self) -> dict[str, Sequence[int] | Sequence[str]]:
+        """Row names, or a pandas index stored as a range. Other formats need them as a column."""
+        if names := self.table.row_names:
+            if len(names) != len(self.flags):
+                raise CutlineError(
+                    f"{self.table.name} has {len(names):,} row names for {len(self.flags):,} rows."
+                )
+            return {"": names}
         if self.schema is None or self._keeps_schema:
             return {}
-        found = {}
+        found: dict[str, Sequence[int] | Sequence[str]] = {}
         for each in (self.schema.pandas_metadata or {}).get("index_columns", ()):
             if isinstance(each, dict) and each["kind"] == "range":
                 values, name = range(each["start"], each["stop"], each["step"]), each["name"]
@@ -82,7 +94,7 @@ class Copy:
 
     @property
     def headings(self) -> list[str]:
-        return [*self._index, *(field.heading for field in self.table.fields), self.name]
+        return [*self.index, *(field.heading for field in self.table.fields), self.name]
 
     @lazy
     def with_decimal_commas(self) -> set[str]:
@@ -95,7 +107,7 @@ class Copy:
         for batch in self.table.verbatim(self.progress):
             start, done = done, done + len(batch.numbers)
             if start < done <= len(added):
-                index = (number_array(np.array(each[start:done])) for each in self._index.values())
+                index = (_column_of(each[start:done]) for each in self.index.values())
                 yield [*index, *self._named(batch.arrays), added[start:done]]
         if done != len(added):
             raise changed_meanwhile(self.table.name)

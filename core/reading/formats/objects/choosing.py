@@ -1,6 +1,6 @@
 """Choosing among the tables in one file, as among the sheets of a workbook."""
 
-from collections.abc import Mapping, Sized
+from collections.abc import Mapping, Sequence, Sized
 from typing import TypeVar
 
 from cutline.core.data.caveat import Caveat
@@ -20,6 +20,11 @@ def by_length(columns: Mapping[str, Column]) -> dict[str, dict[str, Column]]:
     for name, column in columns.items():
         groups.setdefault(len(column), {})[name] = column
     return {next(iter(group)): group for rows, group in groups.items() if rows}
+
+
+def unless_counting(names: Sequence[str], start: int) -> Sequence[str]:
+    """Row names, or none if they only count the rows from `start`."""
+    return () if all(x == str(at) for at, x in enumerate(names, start)) else names
 
 
 def chosen(name: str, tables: Mapping[str, SourceTable], options: DataOptions) -> SourceTable:

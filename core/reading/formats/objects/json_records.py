@@ -6,9 +6,9 @@ spelled.
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, repeat
-from typing import Any, TypeGuard
+from typing import Any, NamedTuple, TypeGuard
 
 import pyarrow as pa
 
@@ -20,12 +20,18 @@ from cutline.core.reading.cells.buffers import text_array
 from cutline.core.reading.cells.spelling import read_number
 from cutline.core.reading.cells.table import READING, Field, SourceTable
 from cutline.core.reading.formats.columnar import MemoryTable
-from cutline.core.reading.formats.objects.choosing import by_length, chosen
+from cutline.core.reading.formats.objects.choosing import by_length, chosen, unless_counting
 from cutline.core.reading.formats.streams import TextStream
 
 _BATCH_ROWS = 20_000
 _SPARSE = 20
 """With this many cells for each that is given, a small file could fill the memory."""
+
+
+class _Rows(NamedTuple):
+    records: list[Any]
+    names: Sequence[str] = ()
+    """The keys or the index that they stood under."""
 
 
 def _as_written(number: str) -> str:
@@ -47,11 +53,10 @@ def json_table(stream: TextStream, options: DataOptions, progress: Progress) -> 
     if len(first) != 1:
         return _table_of(_records(stream.name, chain(first, values)), stream)
     (number, document), *_ = first
-    found = _tables_in(document) or {"": [document]}
-    tables = {
-        title: _table_of(_records(stream.name, zip(repeat(number), rows)), stream)
-        for title, rows in islice(found.items(), limits.SCORES * 2)
-    }
+    found, tables = _tables_in(document) or {"": _Rows([document])}, {}
+    for title, rows in islice(found.items(), limits.SCORES * 2):
+        tables[title] = _table_of(_records(stream.name, zip(repeat(number), rows.records)), stream)
+        tables[title].row_names = unless_counting(rows.names, start=0)
     return chosen(stream.name, tables, options)
 
 
@@ -141,26 +146,28 @@ def _document(name: str, number: int, first: str, others: Iterator[str]) -> Any:
         raise _invalid(name, number + getattr(error, "lineno", 1) - 1) from None
 
 
-def _tables_in(value: Any, place: str = "", depth: int = 0) -> dict[str, list[Any]]:
+def _tables_in(value: Any, place: str = "", depth: int = 0) -> dict[str, _Rows]:
     """The records of each table in a document, by where it lies. pandas' orients are all here."""
     if isinstance(value, list):
-        return {place: _rows(value)} if value else {}
+        return {place: _Rows(_rows(value))} if value else {}
     if not isinstance(value, dict) or not value or depth > 4:
         return {}
     if isinstance(names := value.get("columns"), list) and isinstance(value.get("data"), list):
-        return {place: _rows([names, *value["data"]], names=list(map(_heading, names)))}
+        records = _rows([names, *value["data"]], names=list(map(_heading, names)))
+        index = value["index"] if isinstance(value.get("index"), list) else []
+        return {place: _Rows(records, list(map(_heading, index)))}
     inner = list(value.values())
     if len(inner) > 1 and all(_is_flat(x) and x.keys() == inner[0].keys() for x in inner):
         # The keys that number the rows are the more, unless only the others are numbers.
         by_row = max((value, inner[0]), key=lambda x: (all(map(str.isdigit, x)), len(x))) is value
-        return {place: inner if by_row else [{x: value[x][row] for x in value} for row in inner[0]]}
+        records = inner if by_row else [{x: value[x][row] for x in value} for row in inner[0]]
+        return {place: _Rows(records, list(value if by_row else inner[0]))}
     columns = {x: y for x, y in value.items() if isinstance(y, list) and not _are_records(y)}
-    tables = {
-        f"{place}.{title}".strip(".") if len(by_length(columns)) > 1 or not place else place: [
-            dict(zip(group, cells, strict=True)) for cells in zip(*group.values(), strict=True)
-        ]
-        for title, group in by_length(columns).items()
-    }
+    groups, tables = by_length(columns), {}
+    for first, group in groups.items():
+        title = f"{place}.{first}".strip(".") if len(groups) > 1 or not place else place
+        rows = zip(*group.values(), strict=True)
+        tables[title] = _Rows([dict(zip(group, cells, strict=True)) for cells in rows])
     for key in (x for x in value if x not in columns and (x != "schema" or "data" not in value)):
         tables |= _tables_in(value[key], f"{place}.{key}".strip("."), depth + 1)
     return tables

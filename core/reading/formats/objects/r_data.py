@@ -11,7 +11,7 @@ from cutline.core.reading import limits
 from cutline.core.reading.cells.table import SourceTable
 from cutline.core.reading.formats.columnar import frame_table
 from cutline.core.reading.formats.damage import refusing_damage
-from cutline.core.reading.formats.objects.choosing import by_length, chosen
+from cutline.core.reading.formats.objects.choosing import by_length, chosen, unless_counting
 from cutline.core.reading.formats.streams import TextStream
 
 START = re.compile(rb"(RDX[23]\n)?X\n\0\0\0[\2\3]")
@@ -36,15 +36,22 @@ def _frames(title: str, value: Any, depth: int = 0) -> Iterator[tuple[str, Any]]
     import pandas as pd
 
     if isinstance(value, pd.DataFrame):
-        yield title, value.reset_index(drop=True)
+        yield title, value
     elif hasattr(value, "to_pandas") and getattr(value, "ndim", 0) == 2:
-        yield title, value.to_pandas().reset_index(drop=True)
+        yield title, value.to_pandas().rename_axis(index=None)
     elif isinstance(value, dict) and depth < 3:
         vectors = {str(x): y for x, y in value.items() if getattr(y, "ndim", 0) == 1}
         for first, each in by_length(vectors).items():
             yield f"{title}${first}".strip("$"), pd.DataFrame(each)
         for key, each in value.items():
             yield from _frames(f"{title}${key}".strip("$"), each, depth + 1)
+
+
+def _table_of(frame: Any, name: str) -> SourceTable:
+    """R counts unnamed rows from 1, and rdata those of a matrix or a vector from 0."""
+    table, names = frame_table(frame, name), list(map(str, frame.index))
+    table.row_names = unless_counting(names, start=int(names[:1] == ["1"]))
+    return table
 
 
 def r_table(stream: TextStream, options: DataOptions, progress: Progress) -> SourceTable:
@@ -60,5 +67,5 @@ def r_table(stream: TextStream, options: DataOptions, progress: Progress) -> Sou
         data = stream.whole(progress)
         parsed = rdata.parser.parse_data(data, altrep_constructor_dict=_sequences(stream.name))
         content = rdata.conversion.convert(parsed, classes, default_encoding="utf-8")
-        tables = {title: frame_table(each, stream.name) for title, each in _frames("", content)}
+        tables = {title: _table_of(each, stream.name) for title, each in _frames("", content)}
     return chosen(stream.name, tables, options)
