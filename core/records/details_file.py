@@ -59,7 +59,8 @@ class Request:
         """The choice with these additions. Current practice is set if its text names a policy."""
         changes = {key: value for key, value in self.chosen if value is not None}
         elicitation = changes.pop("elicitation", None)
-        if costs := changes.pop("costs", None):
+        given = choice.step.elicitation.costs if choice.step.elicitation else None
+        if costs := _agreed(given, changes.pop("costs", elicitation and elicitation.costs)):
             stated = Elicitation("costs", preference_of_costs(costs), costs=costs)
             elicitation = replace(elicitation or stated, costs=costs)
         step, elicitation = choice.step, elicitation or choice.step.elicitation
@@ -73,6 +74,19 @@ class Request:
     def decided(self, decision: Decision) -> Decision:
         choice = self.applied_to(decision.choice, decision.analysis.cohort)
         return decision if choice == decision.choice else decide(decision.analysis, choice)
+
+
+def _agreed(given: Costs | None, in_details: Costs | None) -> Costs | None:
+    """Either may add the unit."""
+    if given is None or in_details is None:
+        return given or in_details
+    both = {replace(x, unit=x.unit or given.unit or in_details.unit) for x in (given, in_details)}
+    if len(both) > 1:
+        raise CutlineError(
+            "The details have other costs, or another unit, than those that were given.",
+            "Take “costs” out of the details, or leave out {costs} and {utilities}.",
+        )
+    return both.pop()
 
 
 def read_details(path: Path) -> dict[str, Any]:

@@ -17,6 +17,7 @@ import pandas as pd
 import pytest
 
 import cutline
+from cutline import CutlineError
 from cutline.core.decision.choice import PinnedChoice
 from cutline.core.decision.decision import decide
 from cutline.core.decision.rules.catalogue import FIXED
@@ -280,3 +281,26 @@ def test_a_key_that_was_written_in_twice_is_refused(run, saved):
     saved.write_text(text, "utf-8")
     status, _, said = run("verify r.json ward.csv")
     assert (status, "“rationale” twice" in said) == (2, True)
+
+
+COSTS = {"tp": 0, "fp": 100, "fn": 400, "tn": 0}
+
+
+@pytest.mark.parametrize("other", [{"fn": 900}, {"fp": 1, "fn": 4}, {"unit": "pounds"}])
+def test_details_never_replace_the_costs_that_were_given(rows, other):
+    with pytest.raises(CutlineError, match="other costs, or another unit"):
+        recorded(rows, choice={"costs": [*COSTS.values()], "unit": "euros"}, costs=COSTS | other)
+
+
+@pytest.mark.parametrize(
+    ("given", "details"),
+    [
+        ({"unit": "euros"}, {"costs": COSTS}),
+        ({}, {"costs": COSTS | {"unit": "euros"}}),
+        ({"unit": "euros"}, {"elicitation": {"method": "direct", "cost_ratio": 4}}),
+    ],
+)
+def test_details_may_add_to_the_costs_that_were_given(rows, given, details):
+    record = recorded(rows, choice={"costs": [*COSTS.values()], **given}, **details)
+    kept = record._record.choice.step.elicitation.costs
+    assert (kept.fn, kept.unit) == (400, "euros")
