@@ -105,6 +105,16 @@ def test_the_window_says_that_a_page_was_edited(person, window, second, ward, tm
     assert "not as Cutline wrote it" in second().open(path).text("record_reason")
 
 
+def test_verify_checks_the_file_as_it_is_now(person, window, ward, tmp_path):
+    recorded(ward[0]).save(path := tmp_path / "r.html")
+    window.open(path)
+    path.write_bytes(path.read_bytes().replace(b"Agreed.", b"Refused."))
+    person.files = [ward[0]]
+    window.command("verify")
+    assert "is not verified. Its file has been changed." in (said := message(window))
+    assert "The file checked was r.html." in said
+
+
 def test_the_window_says_that_an_old_page_was_not_checked(person, window):
     window.open(FIXTURES / "record-v1.pdf")
     person.files = [FIXTURES / "record-v1.csv"]

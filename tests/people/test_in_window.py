@@ -90,12 +90,14 @@ def test_a_long_file_is_read_from_the_import_screen_and_can_be_changed_there(ope
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("folder", ["", "elsewhere"])
 def test_a_second_file_is_joined_from_the_import_screen_and_found_again(
-    opened, person, second, tmp_path
+    opened, person, second, tmp_path, folder
 ):
-    OUTCOMES.to_csv(tmp_path / "outcomes.csv", index=False)
+    (tmp_path / folder).mkdir(exist_ok=True)
+    OUTCOMES.to_csv(outcomes := tmp_path / folder / "outcomes.csv", index=False)
     window = opened(SCORES, cost_ratio=4)
-    person.files += [tmp_path / "outcomes.csv", tmp_path / "r.json"]
+    person.files += [outcomes, tmp_path / "r.json"]
     window.click("import_join")
     assert "5 of the 190 in rows.csv are not in outcomes.csv" in window.text("import_cautions")
     window.click("import_ok")

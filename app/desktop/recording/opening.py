@@ -15,7 +15,7 @@ from cutline.core.options.spelling import in_window
 from cutline.core.progress import Progress
 from cutline.core.records.checking import corrections
 from cutline.core.records.checking.earlier_search import CUTOFF_KEPT, choice_to_resume
-from cutline.core.records.checking.matching import is_same_data, read_again
+from cutline.core.records.checking.matching import is_same_data, read_again, second_file
 from cutline.core.records.checking.verifying import PAGE_CHANGED, PAGE_UNCHECKED
 from cutline.core.records.document.first_page import CHANGED, spoken_summary
 from cutline.core.records.document.rendering import as_pages
@@ -44,14 +44,14 @@ READ_ONLY: dict[PageState | None, str] = {
 
 
 def _find_data(
-    record: Record, places: list[Path], progress: Progress
+    record: Record, places: list[Path], second: Path | None, progress: Progress
 ) -> tuple[Dataset | None, str]:
     """The record's data and ""; or else any other data that could be read, and the reason."""
     name = record.provenance.file
     other, reason = None, f"Its data, “{name}”, were not found beside it."
     for path in places:
         try:
-            cohort = read_again(record, path, progress)
+            cohort = read_again(record, path, progress, second_file(record, path) or second)
         except CutlineError as error:
             # Without advice: no control changes how a record's data are read.
             reason = reason if other else error.cause
@@ -87,7 +87,7 @@ class RecordOpener:
             places = [path.parent / name, session.remembered_data(record)]
             places += [each.path for each in EXAMPLES if each.path.name == name]
             files = [each for each in dict.fromkeys(places) if each and os.path.isfile(each)]
-            dataset, reason = _find_data(record, files, progress)
+            dataset, reason = _find_data(record, files, session.remembered_second(record), progress)
             is_open = current is not None and current.cohort.origin.options == record.data_options
             if reason and current and is_open and is_same_data(record, current.cohort):
                 return record, current, ""
@@ -157,7 +157,7 @@ class RecordOpener:
             viewer.commanded.connect(lambda name: self._command(name, record, path))
             viewer.finished.connect(self._forget_viewer)
             viewer.show()
-            self._tools.viewed = record
+            self._tools.viewed, self._tools.viewed_path = record, path
             paper, dpi = session.paper, viewer.pages.dots_per_inch
             session.jobs.start(
                 "view",
@@ -177,7 +177,7 @@ class RecordOpener:
 
     def _forget_viewer(self) -> None:
         self._session.jobs.cancel("view")
-        self._viewer = self._other = self._tools.viewed = None
+        self._viewer = self._other = self._tools.viewed = self._tools.viewed_path = None
 
     def _command(self, name: str, record: Record, path: Path) -> None:
         if name == "locate":
@@ -186,7 +186,9 @@ class RecordOpener:
             if chosen:
                 self._session.jobs.start(
                     "load",
-                    partial(_find_data, record, [Path(chosen)]),
+                    partial(
+                        _find_data, record, [Path(chosen)], self._session.remembered_second(record)
+                    ),
                     lambda result: self._resume_or_view(record, path, *result),
                 )
         elif name == "adopt" and self._other is not None:

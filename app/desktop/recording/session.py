@@ -1,5 +1,6 @@
 """What has been written about the open decision, and whether it has all been saved."""
 
+import os
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -131,13 +132,25 @@ class RecordSession(QObject):
 
     def remember_data(self, record: "Record") -> None:
         """A record holds no folder paths, so this computer keeps where its data are."""
-        if self.data_path is not None:
-            key, path = record.provenance.fingerprint, str(self.data_path.resolve())
-            self.shell.settings.add_entry("data_paths", key, path, REMEMBERED_PATHS)
+        if (dataset := self.workspace.dataset) is None:
+            return
+        key, second = record.provenance.fingerprint, dataset.cohort.origin.options.join
+        for name, path in ((key, self.data_path), (f"{key} second", second)):
+            if path is not None:
+                whole = str(Path(path).resolve())
+                self.shell.settings.add_entry("data_paths", name, whole, REMEMBERED_PATHS)
 
     def remembered_data(self, record: "Record") -> Path | None:
+        return self._remembered(record.provenance.fingerprint)
+
+    def remembered_second(self, record: "Record") -> Path | None:
+        """The record's second file, if it is still where it was."""
+        path = self._remembered(f"{record.provenance.fingerprint} second")
+        return path if path and record.data_options.join and os.path.isfile(path) else None
+
+    def _remembered(self, name: str) -> Path | None:
         known: dict[str, object] = self.shell.settings.get("data_paths", {})
-        path = known.get(record.provenance.fingerprint)
+        path = known.get(name)
         return Path(path) if isinstance(path, str) else None
 
     def note_activity(self) -> None:

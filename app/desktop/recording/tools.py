@@ -14,6 +14,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
 from cutline.core.reading.copying import SUFFIXES
 from cutline.core.records.checking import verifying
+from cutline.core.records.checking.matching import second_file
 from cutline.core.records.document import exporting
 from cutline.core.records.format.sniff import ALL_FORMATS
 from cutline.core.records.loading import load_record
@@ -40,6 +41,7 @@ class RecordTools:
         self._session = session
         self.viewed: Record | None = None
         """The record that is open read-only. While there is one, the tools act on it."""
+        self.viewed_path: Path | None = None
 
     @property
     def _parent(self) -> QWidget:
@@ -51,8 +53,11 @@ class RecordTools:
         """The record that is open, or else one that the user picks."""
         if record := self.viewed or self._session.record:
             return lambda _: record
-        path = self._choose_file("Choose the record", "Decision record (*.json *.pdf *.html)")
+        path = self._choose_record()
         return None if path is None else lambda _: load_record(path)
+
+    def _choose_record(self) -> Path | None:
+        return self._choose_file("Choose the record", "Decision record (*.json *.pdf *.html)")
 
     def shown_record(self) -> Maker | None:
         """As `_saved_record`, but a draft of the window's decision if that has changed since."""
@@ -94,16 +99,25 @@ class RecordTools:
         )
 
     def verify(self) -> None:
+        """Of the record's file, which may have been changed since it was opened or saved."""
+        session = self._session
+        path = self.viewed_path or (session.record and session.path) or self._choose_record()
+        if path is None or (data := self._choose_file("Choose the record's data")) is None:
+            return
+
+        def work(progress: Progress) -> verifying.Verification:
+            record = load_record(path)
+            second = second_file(record, data) or session.remembered_second(record)
+            return verifying.verify(record, data, progress, second)
+
         def show(result: verifying.Verification) -> None:
             shown, more = list(result.differences), ""
             if len(shown) > MOST_DIFFERENCES:
                 shown, more = [shown[0], "The rest are in the details."], "\n".join(shown)
-            text = "\n\n".join([result.summary, *shown])
+            text = "\n\n".join([result.summary, *shown, f"The file checked was {path.name}."])
             tell(self._parent, text, problem=bool(shown), more=more)
 
-        make = self._saved_record()
-        if make and (data := self._choose_file("Choose the record's data")):
-            self._start("verify", lambda report: verifying.verify(make(report), data, report), show)
+        self._start("verify", work, show)
 
     def apply(self) -> None:
         make = self.shown_record()
