@@ -23,6 +23,7 @@ from cutline.core.examples import EXAMPLES
 from cutline.core.options import DataOptions, Settings
 from cutline.core.policy.preference import Preference
 from cutline.core.report.figures.candidate_plot import CANDIDATES
+from cutline.core.report.journal.methods import methods_paragraph
 from cutline.core.report.tables.candidate_tables import candidate_summary, candidate_tables
 from cutline.desktop.dataset import Dataset
 from cutline.desktop.jobs import Jobs
@@ -206,7 +207,9 @@ def test_the_stored_options_reopen_the_same_primary_after_the_preference_has_mov
     stored = first.cohort.origin.options
     again = with_primary(reading.read_cohort(frame, stored), preferring(20))
     assert (again.scores[0].name, again.origin.options) == (first.primary.name, stored)
-    assert "under earlier settings" in candidate_summary(decide(first, preferring(20)))
+    for told in (candidate_summary, methods_paragraph):
+        assert "under earlier settings" in told(decide(first, preferring(20)))
+        assert "under earlier settings" not in told(decide(first, preferring(0.25)))
 
     named = with_primary(reading.read_cohort(frame, replace(stored, score=("run_1",))), Choice())
     assert (named.scores[0].name, named.origin.options.select_by) == ("run_1", None)

@@ -41,6 +41,7 @@ _ABOUT_FLAGS = (
     "misreading",
     "doubtful-mark",
     "limits-in-arithmetic",
+    "ignored-option",
     applying.ONE_ROW_EACH,
     score_checks.YES_ABOVE_HALF.code,
     score_checks.LIKELY_CODE,

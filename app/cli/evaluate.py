@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cutline.cli.flags import given_options, ignored_options
-from cutline.cli.output import print_json
+from cutline.cli.output import print_json, print_warning
 from cutline.cli.terminal import terminal_progress
 from cutline.core import reading
+from cutline.core.data.caveat import Caveat
 from cutline.core.decision.comparing.primary import with_primary
 from cutline.core.decision.decision import Decision, decide
 from cutline.core.decision.specs import with_leading_score
@@ -67,6 +68,9 @@ def evaluate(arguments: Namespace) -> int:
     decision = decision_from(arguments, request, hashed=False)
     if arguments.table:
         write_atomically(arguments.table, csv_bytes(all_thresholds(decision)))
+        if arguments.table.suffix.lower() not in ("", ".csv", ".txt"):
+            title = f"“{arguments.table.name}” holds CSV"
+            print_warning(Caveat("ignored-option", title, "End its name in .csv, to show that."))
     if arguments.json:
         print_json(evaluation(decision))
     else:

@@ -8,6 +8,8 @@ import os
 import sys
 from typing import Any, TextIO
 
+from cutline.core.data.caveat import Caveat
+
 _IN_ASCII = {
     "≥": ">=",
     "≤": "<=",
@@ -82,3 +84,7 @@ def print_exactly(code: str) -> None:
 
 def print_json(content: object) -> None:
     print(json.dumps(content, indent=2, allow_nan=False))
+
+
+def print_warning(caveat: Caveat) -> None:
+    print(f"Warning: {caveat.title}. {caveat.with_advice}", file=sys.stderr)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cutline.cli.evaluate import decision_from, files_read, request_from
 from cutline.cli.flags import ignored_options
-from cutline.cli.output import print_exactly, print_json
+from cutline.cli.output import print_exactly, print_json, print_warning
 from cutline.cli.terminal import terminal_progress
 from cutline.core.errors import CutlineError
 from cutline.core.records.building import build_record, require_rationale
@@ -127,7 +127,7 @@ def apply(arguments: Namespace) -> int:
         applied = applying.write_flagged(saved, arguments.file, arguments.out, new, progress)
     print(f"Wrote {arguments.out}. {applied}")
     for note in applied.notes:
-        print(f"Warning: {note.title}. {note.with_advice}", file=sys.stderr)
+        print_warning(note)
     return 0
 
 

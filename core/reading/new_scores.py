@@ -26,7 +26,7 @@ from cutline.core.reading.cohorts import adds_up, array_table, vector
 from cutline.core.reading.columns.plan import plan_for_scores
 from cutline.core.reading.formats.every_row import with_every_row
 from cutline.core.reading.formats.frames import named_arrays
-from cutline.core.reading.opening import open_table
+from cutline.core.reading.opening import open_table, unused_sheet
 from cutline.core.reading.people.identifiers import Distinct
 from cutline.core.reading.people.long_files import of_one_model
 from cutline.core.reading.people.roles import read_people
@@ -70,6 +70,7 @@ def read_scores(
     table = open_table(source, options, progress)
     names = needs.covariates.every if needs.is_pathway else _columns(_as_laid_out(table, options))
     table = with_every_row(table, names)
+    table.notes += unused_sheet(table, options)
     return _scores_of(table, options, needs, progress)
 
 

@@ -4,15 +4,17 @@ import codecs
 import os
 import re
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+from cutline.core.data.caveat import Caveat
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.paths import is_simply_missing, why_unreadable
 from cutline.core.progress import Progress
 from cutline.core.reading import limits
+from cutline.core.reading.cells.spelling import quoted
 from cutline.core.reading.cells.table import SourceTable
 from cutline.core.reading.counting.limitations import refuse_what_needs_rows
 from cutline.core.reading.formats.columnar import FeatherTable, ParquetTable
@@ -96,9 +98,16 @@ def open_table(source: Source, options: DataOptions, progress: Progress) -> Sour
     return table_of(source)
 
 
+def unused_sheet(table: SourceTable, options: DataOptions) -> Iterator[Caveat]:
+    if options.sheet and not table.sheets:
+        title = f"The sheet {quoted(options.sheet)} was not looked for"
+        yield Caveat("ignored-option", title, "The data are a single table.")
+
+
 def open_study(source: Source, options: DataOptions, progress: Progress) -> SourceTable:
     """With any second file joined on. A paper's figures become the people that they stand for."""
     table = open_table(source, options, progress)
+    table.notes += unused_sheet(table, options)
     if table.must_be_counted:
         refuse_what_needs_rows(table, options)
     if options.join:

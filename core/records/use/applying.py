@@ -235,6 +235,7 @@ def _applied(
         places, actions = alerting(record, read, places), alert_names(record)
     assumed = (
         *_rows_not_people(record),
+        *_unused_timing(record, new),
         *(assumptions(record, score) if score else ()),
         *covariate_assumptions(record, covariates),
     )
@@ -248,6 +249,16 @@ def _rows_not_people(record: Record) -> Iterator[Caveat]:
             "Each row was judged by its own score",
             f"The rule was chosen for each person's {summary} score.",
             advice="If a person has several rows here, give them one with that score first.",
+        )
+
+
+def _unused_timing(record: Record, new: NewData) -> Iterator[Caveat]:
+    unused = [f"“{name}”" for name in (new.person, new.at) if name]
+    if unused and not record.data_options.onset:
+        yield Caveat(
+            "ignored-option",
+            f"No use was made of {listed(unused, 'or')}",
+            "This record is not of alerts, so each row is judged alone.",
         )
 
 

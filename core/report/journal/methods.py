@@ -8,6 +8,7 @@ from cutline.core.decision.decision import Decision
 from cutline.core.decision.sites.results import sites_of
 from cutline.core.options.durations import duration_text
 from cutline.core.report.journal.rule_methods import rule_methods
+from cutline.core.report.tables.candidate_tables import when_picked
 from cutline.core.report.text import numbers
 from cutline.core.report.text.estimation import SUMMARY_NAMES, description_of
 from cutline.core.report.text.quantities import selection_metric
@@ -55,7 +56,7 @@ def _people(decision: Decision) -> Iterator[str]:
     if analysis.candidates and (metric := selection_metric(decision)):
         yield (
             f"“{analysis.primary.name}” was selected from {len(cohort.candidates):,} candidates "
-            f"by {metric.name}."
+            f"by {metric.name}{when_picked(decision)}."
         )
 
 

@@ -4,8 +4,10 @@ from cutline.core.decision.decision import Decision
 from cutline.core.decision.planning.precision import needs
 from cutline.core.decision.planning.targets import Size, target_needs
 from cutline.core.decision.planning.value import StudyValue, value_of
+from cutline.core.report.json_report import warning
 from cutline.core.report.json_values import Json, number
 from cutline.core.report.text.numbers import json_count
+from cutline.core.report.warnings.checks import data_caveats
 
 
 def _size(size: Size) -> Json:
@@ -36,4 +38,5 @@ def plan(decision: Decision) -> Json:
             for each in target_needs(decision)
         ],
         "more": value and _value(decision, value),
+        "warnings": [warning(each) for each in data_caveats(decision)],
     }

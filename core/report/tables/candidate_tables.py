@@ -43,7 +43,7 @@ def candidate_summary(decision: Decision) -> str:
     if not decision.analysis.cohort.candidates:
         return ""
     standings = standings_of(decision)
-    primary = _primary_sentence(decision, standings)
+    primary = _primary_sentence(decision)
     if standings is None:
         return joined(primary, "The ranking is being worked out.")
     return joined(primary, _gap_sentences(decision, standings), optimism_sentence(decision))
@@ -60,17 +60,23 @@ def _reported_on(decision: Decision, noun: str) -> str:
     return f"{noun} on “{analysis.cohort.origin.options.report_on}”" if analysis.is_split else noun
 
 
-def _primary_sentence(decision: Decision, standings: Standings | None) -> str:
+def _primary_sentence(decision: Decision) -> str:
     name, metric = decision.analysis.primary.name, selection_metric(decision)
     number = len(decision.analysis.cohort.candidates)
     if metric is None:
         return f"The model, {name}, was named rather than picked from the {number} candidates."
     by = _chosen_on(decision, metric.name)
-    if standings is not None:
-        pick = next((each.pick for each in standings.rankings if each.metric is metric), None)
-        if pick is not None and standings.candidates.names[pick] != name:
-            return f"{name} was picked from {number} candidates by {by}, under earlier settings."
-    return f"{name} was picked from {number} candidates by {by}."
+    return f"{name} was picked from {number} candidates by {by}{when_picked(decision)}."
+
+
+def when_picked(decision: Decision) -> str:
+    """The clause ", under earlier settings", if its metric would pick another model now."""
+    standings, metric = standings_of(decision), selection_metric(decision)
+    if standings is None:
+        return ""
+    pick = next((each.pick for each in standings.rankings if each.metric is metric), None)
+    is_same = pick is None or standings.candidates.names[pick] == decision.analysis.primary.name
+    return "" if is_same else ", under earlier settings"
 
 
 def _gap_sentences(decision: Decision, standings: Standings) -> str:

@@ -257,6 +257,12 @@ def caveats(decision: Decision) -> tuple[Caveat, ...]:
     )
 
 
+def data_caveats(decision: Decision) -> list[Caveat]:
+    """Those about the data and how they were read, which hold whatever the rule."""
+    checks = repeated_people, _reversed, partial_verification, _missing, _small_weights, _notes
+    return [caveat for check in checks for caveat in check(decision)]
+
+
 def _merged(decision: Decision, by_step: list[list[Caveat]]) -> Iterator[Caveat]:
     """One that every step has is given once. Any other says which action it is about."""
     keys = [[(each.code, each.title, each.message) for each in found] for found in by_step]
