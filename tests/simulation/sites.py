@@ -19,6 +19,8 @@ SITES = (5, 10, 30)
 RATIOS = (1, 3, 9, 19)
 USUAL = 3
 """The cost ratio at which the ranges are checked."""
+RULE_OUT = 19
+"""One at which about 98% of cases are found, so that most sites miss only a few."""
 LOG_ODDS, SEPARATION = float(logit(0.25)), 1.4
 COVERAGE = 0.85, 0.99
 """This guards against getting worse. With few sites, the method is known to fall short of 95%."""
@@ -84,11 +86,13 @@ def results(rng, sites):
 def report(runs):
     every, runs = World.of(np.random.default_rng(0), 50_000), max(runs // 4, 1)
     truths, covered, chances = every.measures(), defaultdict(list), defaultdict(list)
+    asked = {key: (key, USUAL, true) for key, true in truths.items()}
+    asked["a rule-out's sensitivity"] = "sensitivity", RULE_OUT, every.rates(RULE_OUT)[0]
     for sites in SITES:
         found = [results(np.random.default_rng([9, sites, run]), sites) for run in range(runs)]
-        for key, true in truths.items():
-            ranges = (each[USUAL].summary(key).at_new_site for each in found)
-            covered[key].append(
+        for name, (key, ratio, true) in asked.items():
+            ranges = (each[ratio].summary(key).at_new_site for each in found)
+            covered[name].append(
                 np.mean([np.mean((x.low < true) & (true < x.high)) for x in ranges])
             )
         for ratio in RATIOS:
@@ -96,8 +100,7 @@ def report(runs):
     print(f"{runs:,} runs\n\n{'Sites':42}" + "".join(f"{each:>16}" for each in SITES))
     for key, shares in covered.items():
         print(
-            f"{'New sites within the range of ' + key:48}"[:48]
-            + "".join(f"{x:10.1%}      " for x in shares)
+            f"{'Within the range of ' + key:48}"[:48] + "".join(f"{x:10.1%}      " for x in shares)
         )
     is_near = True
     for ratio, each in chances.items():

@@ -8,6 +8,7 @@ from scipy import optimize, special, stats
 import cutline
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.measures.meta_analysis import random_effects
+from cutline.core.report.terminal import plain_report
 from tests.records.making import pages_of, recorded
 from tests.simulation import sites as simulation
 from tests.sites.hospitals import cells, cells_in, decided, evaluated, hospitals, warnings_in
@@ -221,6 +222,35 @@ def test_sites_that_all_miss_no_one_give_no_range_of_zero_width():
     frame = pd.concat(one.assign(hospital=f"H{at}") for at in range(8))
     pooled = evaluated(frame, BY_SITE, threshold=0.5)["sites"]["sensitivity"]
     assert pooled["new_low"] < 0.95 < 0.99 < pooled["new_high"]
+
+
+def missing(cases, missed):
+    """Hospitals with these cases, of which a threshold of 0.5 misses these."""
+    rows = []
+    for at, (n, fn) in enumerate(zip(cases, missed, strict=True)):
+        counts = {(1, 0.9): n - fn, (1, 0.1): fn, (0, 0.9): 60 + 9 * at, (0, 0.1): 140 - 9 * at}
+        rows += [(*cell, f"H{at}") for cell, count in counts.items() for _ in range(count)]
+    return pd.DataFrame(rows, columns=["outcome", "risk", "hospital"])
+
+
+@pytest.mark.parametrize(
+    ("cases", "missed", "method", "note"),
+    [
+        ([48, 52, 50, 61, 40], [5, 5, 5, 6, 4], "truncated", "widened for sensitivity"),
+        ([60, 75, 90, 110, 130, 80], [0, 1, 0, 1, 2, 0], "binomial", "to pool sensitivity"),
+    ],
+)
+def test_a_new_site_is_never_surer_than_all_the_cases_together(cases, missed, method, note):
+    decision = decided(missing(cases, missed), BY_SITE, threshold=0.5)
+    found = decision.to_dict()
+    together, usual = found["models"][0]["point"]["sensitivity"], found["sites"]["sensitivity"]
+    shown = usual["adjusted"]
+    assert shown["method"] == method
+    assert shown["new_low"] < together["low"] < usual["new_low"]
+    assert usual["new_high"] < together["high"] < shown["new_high"]
+    told = " ".join(plain_report(decision._decision).split())
+    assert f"expect the rule to find {shown['new_low']:.0%} to" in told
+    assert note in told
 
 
 def test_a_record_s_averages_tell_nothing_of_a_hidden_site():

@@ -6,7 +6,6 @@ the outcome is common, sensitivity tends to be higher.
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations
 
@@ -78,11 +77,7 @@ def _fit(counts: Floats) -> tuple[Floats, RandomEffects]:
 
 def rate_by_likelihood(counts: Floats) -> RandomEffects:
     """On the logit scale. Its standard error is at least the binomial one, even if all agree."""
-    effects, fit = _fit(counts)
-    if fit.studies < 2:
-        return fit
-    least = float(np.nansum(1 / (effects[:, 1] + fit.tau**2))) ** -0.5
-    return replace(fit, error=max(fit.error, least))
+    return _fit(counts)[1].truncated()
 
 
 def draws(counts: Floats, stated: float | None = None) -> Confusion | None:

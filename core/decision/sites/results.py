@@ -1,7 +1,8 @@
 """A decision's results by site, their random-effects means, and their ranges at a new site."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -22,6 +23,8 @@ from cutline.core.evidence.sample import Sample
 from cutline.core.policy.counts import Confusion
 from cutline.core.policy.policy import Policy
 
+Method = Literal["usual", "binomial", "truncated"]
+
 FEW_SITES = 5
 FEW_ON_A_SIDE = 5
 _SIDES = {"sensitivity": effects.found_and_missed, "specificity": effects.spared_and_flagged}
@@ -34,8 +37,9 @@ class Summary:
     sites: int
     mean: Estimate
     at_new_site: Estimate
-    is_by_likelihood: bool = False
-    """The sites are too small for the usual pooling, which takes each logit to be normal."""
+    method: Method = "usual"
+    usual: "Summary | None" = None
+    """By the usual method, if that was not used. None too if its interval misses this mean."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,26 +88,35 @@ class Sites:
             # That is so at any site, and the half person of an empty cell must not blur it.
             value = float((key == "sensitivity") == (self.each[0].point.counts.flagged > 0.5))
             return Summary(fit.studies, exact := Estimate(value, value, value), exact)
-        by_counts = self._by_likelihood(key, fit)
-        fit = by_counts or fit
+        usual = self._summary_of(key, fit)
+        if (by_counts := self._by_likelihood(key, fit)) is not None:
+            low, high = fit.interval(confidence)
+            kept = usual if low <= by_counts.mean <= high else None
+            return replace(self._summary_of(key, by_counts), method="binomial", usual=kept)
+        if fit.is_too_narrow(confidence):
+            return replace(self._summary_of(key, fit.truncated()), method="truncated", usual=usual)
+        return usual
+
+    def _summary_of(self, key: str, fit: RandomEffects) -> Summary:
+        measure, confidence = POOLED_MEASURES[key], self.shown[0].point.confidence
         with np.errstate(over="ignore"):
             mean, new = (
                 Estimate(*(float(measure.back(x)) for x in (fit.mean, *ends)))
                 for ends in (fit.interval(confidence), fit.prediction(confidence))
             )
         is_unknown = measure.needs_cutoff and self.has_own_rules
-        return Summary(fit.studies, mean, Estimate() if is_unknown else new, bool(by_counts))
+        return Summary(fit.studies, mean, Estimate() if is_unknown else new)
 
     def _by_likelihood(self, key: str, usual: RandomEffects) -> RandomEffects | None:
-        """If most sites have few on one side, and the usual interval misses this fit's mean."""
+        """If most sites have too few on one side of a rate for its logit to be normal."""
         if key not in _SIDES or usual.studies < 3:
             return None
         counts = np.array([_SIDES[key](each.point) for each in self.each], dtype=float)
-        if np.nanmedian(counts.min(axis=1)) >= FEW_ON_A_SIDE:
-            return None
-        fit = new_site.rate_by_likelihood(counts)
-        low, high = usual.interval(self.shown[0].point.confidence)
-        return None if low <= fit.mean <= high else fit
+        are_few = np.nanmedian(counts.min(axis=1)) < FEW_ON_A_SIDE
+        return new_site.rate_by_likelihood(counts) if are_few else None
+
+    def pooled_by(self, method: Method) -> list[str]:
+        return [key for key in self.measures if self.summary(key).method == method]
 
     @property
     def are_small(self) -> bool:

@@ -1,7 +1,7 @@
 """Random-effects meta-analysis, as R's metafor does it with REML and the Hartung-Knapp interval."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,6 +19,22 @@ class RandomEffects:
     """The Hartung-Knapp standard error of the mean, untruncated."""
     tau: float = math.nan
     """The standard deviation of the true values between studies."""
+    wald_error: float = math.nan
+    """The standard error of the mean that the studies' own variances and τ imply."""
+
+    def truncated(self) -> "RandomEffects":
+        """The modified Hartung-Knapp method, whose standard error is never below Wald's."""
+        return replace(self, error=max(self.error, self.wald_error))
+
+    def is_too_narrow(self, confidence: float) -> bool:
+        """Whether the range for a new study is narrower than Wald's interval for the mean alone.
+
+        That happens when the studies agree more closely than chance would have them.
+        """
+        from scipy.special import ndtri
+
+        low, high = self.prediction(confidence)
+        return high - low < 2 * float(ndtri((1 + confidence) / 2)) * self.wald_error
 
     @property
     def spread(self) -> float:
@@ -49,7 +65,8 @@ def random_effects(values: Floats, variances: Floats) -> RandomEffects:
     weights = 1 / (variances + tau**2)
     mean = float(np.average(values, weights=weights))
     squares = float(np.average((values - mean) ** 2, weights=weights))
-    return RandomEffects(len(values), mean, math.sqrt(squares / (len(values) - 1)), tau)
+    error = math.sqrt(squares / (len(values) - 1))
+    return RandomEffects(len(values), mean, error, tau, float(weights.sum()) ** -0.5)
 
 
 def _reml(values: Floats, variances: Floats) -> float:

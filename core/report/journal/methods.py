@@ -199,8 +199,13 @@ def _parts(decision: Decision) -> Iterator[str]:
         )
         if len(found.each) < len(analysis.sites):
             yield f"The smallest of the {len(analysis.sites):,} sites were first merged into one."
-        if any(found.summary(key).is_by_likelihood for key in found.measures):
+        if found.pooled_by("binomial"):
             yield "Rates with few errors at each site were pooled by a binomial model instead."
+        if found.pooled_by("truncated"):
+            yield (
+                "Where a prediction interval was narrower than the Wald interval of the mean, the "
+                "modified Hartung-Knapp standard error was used."
+            )
         if found.is_held_out:
             yield "Each site was assessed at the cut-off fitted to the others."
 

@@ -7,10 +7,15 @@ from cutline.core.decision.sites.results import Sites, Summary, sites_of
 from cutline.core.report.json_values import Json, counts_of, estimate, number, people
 
 
-def _summary(summary: Summary) -> Json:
+def _pooled(summary: Summary) -> Json:
     new = summary.at_new_site
-    ends = {"new_low": number(new.low), "new_high": number(new.high)}
-    return estimate(summary.mean) | ends | {"sites": summary.sites}
+    return estimate(summary.mean) | {"new_low": number(new.low), "new_high": number(new.high)}
+
+
+def _summary(summary: Summary) -> Json:
+    """The usual figures lead, so that they can be checked against other software."""
+    adjusted = None if summary.method == "usual" else _pooled(summary) | {"method": summary.method}
+    return _pooled(summary.usual or summary) | {"sites": summary.sites, "adjusted": adjusted}
 
 
 def _site(decision: Decision, found: Sites, site: GroupResult) -> Json:

@@ -8,7 +8,7 @@ from cutline.core.data.estimate import Estimate
 from cutline.core.data.small_groups import POOLED
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.sites.effects import POOLED_MEASURES
-from cutline.core.decision.sites.results import Sites, sites_of
+from cutline.core.decision.sites.results import Method, Sites, sites_of
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.report.figures.forests import IDEAL
 from cutline.core.report.sites.sentences import site_noun
@@ -43,6 +43,11 @@ def _note(decision: Decision, sites: Sites, keys: list[str]) -> str:
         for key in keys
         if 1 < (count := sites.summary(key).sites) < len(sites.each)
     ]
+
+    def by(method: Method) -> str:
+        titles = [forest.forest_column(x).title for x in keys if x in sites.pooled_by(method)]
+        return listed([each if each.isupper() else each.lower() for each in titles])
+
     return joined(
         words(
             "The first row is the range in which a new {site}'s true results are likely to lie. "
@@ -55,8 +60,10 @@ def _note(decision: Decision, sites: Sites, keys: list[str]) -> str:
         * bool(fewer),
         f"In the first two rows, the pool counts as one {site}."
         * any(each.name == POOLED for each in sites.shown),
-        f"With so few errors at each {site}, the rates are pooled by a binomial model."
-        * any(sites.summary(key).is_by_likelihood for key in sites.measures),
+        f"With so few errors at each {site}, a binomial model was used to pool {by('binomial')}."
+        * bool(by("binomial")),
+        f"The {site}s agree more closely than chance would explain, so the first two rows are "
+        f"widened for {by('truncated')}." * bool(by("truncated")),
         f"Each {site} is judged at the prevalence that it had, and a new one at the stated one."
         * bool(sites.prevalence and decision.comparison),
         f"Those whose {site} is not recorded are left out of the first two rows."
