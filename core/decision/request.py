@@ -77,7 +77,7 @@ def requested_choice(options: ChoiceOptions, cohort: Cohort) -> Choice:
 
 _SETS_THE_RULE = (
     *("cost_ratio", "utilities", "threshold", "rule", "range", "cut", "by", "in_every", "when"),
-    "second_test",
+    *("second_test", "round_to"),
 )
 
 
@@ -89,7 +89,8 @@ def _row_costs(options: ChoiceOptions, cohort: Cohort) -> RowCosts | None:
                 "Name a column in {costs}, or do without {miss_scale}.",
             )
         return None
-    for name in (each for each in _SETS_THE_RULE if getattr(options, each)):
+    given = vars(options) | vars(options.assumptions)
+    for name in (each for each in _SETS_THE_RULE if given[each]):
         raise CutlineError(
             "Where a cost is a column, each person's own costs settle the whole rule.",
             f"Do without {{{name}}}. To make every miss count for more, use {{miss_scale}}.",

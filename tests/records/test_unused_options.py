@@ -43,3 +43,9 @@ def test_a_plan_has_the_warnings_about_its_data(run, rows):
     assert "The weights add up to less" in run(f"plan {STUDY} --weight weight")[1]
     given = json.loads(run(f"plan {STUDY} --weight weight --json")[1])["warnings"]
     assert "small-weights" in [each["code"] for each in given]
+
+
+def test_costs_by_row_leave_nothing_to_round(run, rows):
+    status, _, err = run("evaluate ward.csv --score risk --costs 0 7 marker 0 --round-to 0.25")
+    assert status == 2
+    assert "Do without --round-to" in err

@@ -223,8 +223,7 @@ def not_rounded(decision: Decision) -> Iterator[Caveat]:
     if not step or not decision.cutoffs or any(x[0].definition.is_fitted for x in decision.steps):
         return
     values = [each.value for each in handles(decision) if math.isfinite(each.value)]
-    is_round = all(math.isclose(nearest_multiple(each, step), each) for each in values)
-    if decision.choice.row_costs or not is_round:
+    if not all(math.isclose(nearest_multiple(each, step), each) for each in values):
         yield Caveat(
             "ignored-option",
             "The cut-off was not rounded",
