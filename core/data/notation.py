@@ -17,3 +17,5 @@ class Notation:
     """Beside `unproven` are whole numbers such as 990, which suggests that it means 1590."""
     unit: str = ""
     """That of the heading, or of the row of units under it, whatever the user said it is."""
+    scale: Literal["percent", "logit"] | None = None
+    """What a score's heading or units say that it is, unless percent signs have settled that."""

@@ -236,3 +236,49 @@ def test_a_record_is_current_practice_only_for_a_score_in_its_unit(tmp_path):
 )
 def test_a_thousand_in_full_is_a_power_of_ten(unit, is_same):
     assert is_same_unit("x1000/µL", unit) == is_same
+
+
+RISKS = pd.DataFrame({"outcome": OUTCOME, "risk": MARKER / 2500})
+
+
+@pytest.mark.parametrize(
+    ("text", "score"),
+    [
+        ("id,risk (%)\nA,0.3\nB,0.9\n", "risk (%)"),
+        ("id,risk_pct\nA,0.3\nB,0.9\n", "risk_pct"),
+        ("id,risk\n,%\nA,0.3\nB,0.9\n", None),
+        ("id,risk,unit\nA,0.3,%\nB,0.9,%\n", None),
+    ],
+)
+def test_small_percentages_are_not_taken_for_probabilities(tmp_path, text, score):
+    (new := tmp_path / "new.csv").write_text(text)
+    record = at(0.2, RISKS)
+    with pytest.raises(CutlineError, match=r"holds percentages.*scale='percent'"):
+        record.apply(new, score=score)
+    assert record.apply(new, score=score, scale="percent")[-2:].tolist() == [0, 0]
+    assert record.apply(new, score=score, scale="probability")[-2:].tolist() == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("scale", "heading", "noun"),
+    [("probability", "log_odds", "logits"), ("logit", "risk (%)", "percentages")],
+)
+def test_a_heading_that_names_another_scale_is_refused(scale, heading, noun):
+    with pytest.raises(CutlineError, match=f"holds {noun}"):
+        at(0.6, RISKS, scale=scale).apply({heading: [0.3, 0.9]}, score=heading)
+
+
+def test_a_percent_heading_that_the_study_or_the_cells_settled_passes():
+    study = RISKS.rename(columns={"risk": "risk (%)"})
+    record = at(0.2, study, score="risk (%)", scale="probability")
+    assert record.apply(study).tolist() == (MARKER >= 500).tolist()
+    signed = {"risk (%)": ["0.3%", "90%"]}
+    assert at(0.2, RISKS).apply(signed, score="risk (%)").tolist() == [0, 1]
+
+
+def test_a_pathway_s_fractions_are_not_met_by_percentages(tmp_path):
+    rule = {"action": ["home", "treat"], "when": "treat: share >= 0.2", "otherwise": "home"}
+    record = recorded(RISKS.assign(share=RISKS["risk"]), choice=rule)
+    (new := tmp_path / "new.csv").write_text("id,share\n,%\nA,0.3\nB,0.9\n")
+    with pytest.raises(CutlineError, match="are in percent"):
+        record.apply(new)

@@ -9,7 +9,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.records.document.first_page import rule_in_words
 from cutline.core.records.record import Record
 from cutline.core.records.use.applying import NewData
-from cutline.core.records.use.score_checks import OtherUnits
+from cutline.core.records.use.score_checks import SCALE_NOUNS, OtherUnits
 from cutline.widgets.controls.messages import ask
 
 New = TypeVar("New", bound=NewData)
@@ -27,8 +27,8 @@ def answered(
     """With the answer to a refusal: unchanged if none was given, and None if none would help."""
     answer: dict[str, Any]
     if isinstance(error, OtherUnits):
-        scales = {"The same units": error.scale}
-        scales = scales if error.scale == "raw" else {"Probabilities": "probability", **scales}
+        scales = {SCALE_NOUNS[error.other].capitalize(): error.other} if error.other else {}
+        scales["The same units"] = error.scale
         answer = {"scale": ask(parent, f"{error.cause} What are they?", scales)}
     elif "date_order" in error.options and new.date_order is None:
         orders = {"The day": "dmy", "The month": "mdy"}

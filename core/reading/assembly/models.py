@@ -21,6 +21,7 @@ from cutline.core.reading.cells.spelling import (
     tidy,
 )
 from cutline.core.reading.cells.table import SourceColumn, SourceTable
+from cutline.core.reading.columns.profiles import named_scale
 
 CHECKING = "Checking the values"
 
@@ -89,6 +90,8 @@ def read_models(
             unstated_raw.append(name)
         read = scales.score_of(measured, settled, options.lower_is_positive)
         notes.extend(scales.mark_notes(name, notation := table.notation(name)))
+        if not (table.shows_percentages or any("%" in cell for cell in table.sample[name])):
+            notation = replace(notation, scale=named_scale(columns[name].field))
         unit = unit_of(columns[name], options) if settled == "raw" and not words else ""
         return replace(read, notation=notation, units=replace(read.units, unit=unit, words=words))
 

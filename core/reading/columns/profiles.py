@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -30,6 +31,10 @@ def says_percent(field: Field) -> bool:
 def says_logit(field: Field) -> bool:
     words = vocabulary.words_in(f"{field.heading} {field.description}")
     return not vocabulary.LOGIT.isdisjoint(words) or {"log", "odds"} <= set(words)
+
+
+def named_scale(field: Field) -> Literal["percent", "logit"] | None:
+    return "percent" if says_percent(field) else "logit" if says_logit(field) else None
 
 
 class Profile:

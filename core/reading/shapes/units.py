@@ -75,13 +75,15 @@ def expected_unit(name: str, options: DataOptions) -> str:
 
 def unit_column(score: Profile, every: Sequence[Profile], taken: Collection[str]) -> Profile | None:
     """A column of units is that of the test which it is named for, or else of the one before it."""
-    if not score.is_measurement or score.mentions(frozenset({"risk", "probability", "prob"})):
+    if not score.is_measurement:
         return None
+    is_risk = score.mentions(frozenset({"risk", "probability", "prob"}))
     for place, each in enumerate(every):
         cells = [cell for cell in list(each.spellings)[:30] if not lacks_number(cell)]
         is_named = not _UNIT_WORDS.isdisjoint(each.words)
         holds_units = cells and all(is_unit(x) and (is_named or "/" in x) for x in cells)
-        if holds_units and each.name not in taken:
+        could_be_its = not is_risk or set(map(tidy, cells)) == {"%"}
+        if holds_units and could_be_its and each.name not in taken:
             around = (*reversed(every[:place]), *every[place + 1 :])
             tests = [x for x in around if x is score or is_test(x)]
             named = [x for x in tests if (set(each.words) - _GENERIC).intersection(x.words)]

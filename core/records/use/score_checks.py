@@ -20,6 +20,7 @@ from cutline.core.report.warnings.policies import by_limits, likely_codes
 ENOUGH_TO_TELL = 10
 """So many logits or raw scores would not all fall between 0 and 1 by chance."""
 LIKELY_CODE = "likely-code"
+SCALE_NOUNS = {"probability": "probabilities", "percent": "percentages", "logit": "logits"}
 YES_ABOVE_HALF = Caveat(
     "yes-above-half",
     "Probabilities were read as yes and no",
@@ -30,17 +31,14 @@ YES_ABOVE_HALF = Caveat(
 
 
 class OtherUnits(CutlineError):
-    """New scores that may not be on the recorded `scale`."""
+    """New scores that may not be on the recorded `scale`, but on the `other`."""
 
-    def __init__(self, cause: str, scale: Scale) -> None:
-        advice = "Add {scale:{recorded}} if they are in the same units."
-        if scale != "raw":
-            advice = (
-                "Add {scale:{recorded}} if they are in the same units, "
-                "or {scale:probability} if they are probabilities."
-            )
-        super().__init__(cause, advice, recorded=scale)
-        self.scale = scale
+    def __init__(self, cause: str, scale: Scale, other: Scale | None) -> None:
+        advice = "Add {scale:{recorded}} if they are in the same units"
+        if other:
+            advice += f", or {{scale:{other}}} if they are {SCALE_NOUNS[other]}"
+        super().__init__(cause, f"{advice}.", recorded=scale)
+        self.scale, self.other = scale, other
 
 
 def is_yes_no_test(cutoff: v1.Cutoff) -> bool:
@@ -90,7 +88,23 @@ def refuse_other_units(cutoff: v1.Cutoff, score: Score) -> None:
         return
     within = bool(cutoff.within_0_and_1)
     if cause := _other_units(score.name, score.values, cutoff.scale, were_within=within):
-        raise OtherUnits(cause, cutoff.scale)
+        raise OtherUnits(cause, cutoff.scale, None if cutoff.scale == "raw" else "probability")
+
+
+def refuse_other_scale(cutoff: v1.Cutoff, score: Score) -> None:
+    """A heading or a unit that names another scale of risk, unless the study's named it too."""
+    from cutline.core.reading.cells.table import Field
+    from cutline.core.reading.columns.profiles import named_scale
+
+    studied = named_scale(Field(cutoff.column, description=cutoff.heading_unit or ""))
+    named = score.notation.scale
+    if named and cutoff.scale != "raw" and named not in (cutoff.scale, studied):
+        raise OtherUnits(
+            f"The file says that “{score.name}” holds {SCALE_NOUNS[named]}, and the recorded "
+            f"scores were {SCALE_NOUNS[cutoff.scale]}.",
+            cutoff.scale,
+            named,
+        )
 
 
 def _columns_of_numbers(
@@ -135,6 +149,8 @@ def _doubts_about_units(record: Record, covariates: Covariates) -> Iterator[str]
         within, values = bool(recorded.within_0_and_1), f"values of “{column.name}”"
         if column.percent_signs and within and scale != "percent":
             yield f"The {values} have percent signs, and the recorded ones were between 0 and 1."
+        elif column.unit == "%" != recorded.unit and within and scale == "raw":
+            yield f"The {values} are in percent, and the recorded ones were between 0 and 1."
         elif column.lacks_some_signs:
             yield f"Only some {values} have percent signs, so the others may be fractions."
         elif recorded.within_0_and_1 is not None and not column.percent_signs:

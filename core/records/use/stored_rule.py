@@ -17,6 +17,7 @@ from cutline.core.records.use.levels import level_for
 from cutline.core.records.use.score_checks import (
     columns_in_other_units,
     refuse_other_heading,
+    refuse_other_scale,
     refuse_other_writing,
 )
 from cutline.core.report.text.words import listed
@@ -81,6 +82,8 @@ def policy_on(
     for column in (score, *named):
         if column is not None:
             refuse_other_heading(record, column)
+    if score and not scale_is_stated:
+        refuse_other_scale(record.decision, score)
     refuse_other_writing(record, covariates)
     if not scale_is_stated and (cause := columns_in_other_units(record, covariates)):
         advice = "Convert them, or add {scale:{recorded}} if they are in the same units."
