@@ -184,10 +184,8 @@ def caveats_about(coding: Coding, column: str, *, has_follow_up: bool = False) -
             doubtful = [item for item in others if item not in opposites]
     if not doubtful:
         return []
-    taken, advice = (
-        "no event",
-        "If that means an unknown outcome, mark it as missing or empty those cells.",
-    )
+    taken = "no event"
+    advice = "If that means an unknown outcome, mark it as missing or empty those cells."
     if has_follow_up:
         taken = "censored"
         advice = "If that means another event, such as death, name it as the competing event."
