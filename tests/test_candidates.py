@@ -301,3 +301,9 @@ def test_the_workspace_applies_a_searching_rule_to_the_candidates_in_the_backgro
     qtbot.waitUntil(lambda: workspace.is_complete, timeout=30_000)
     assert "by the rule “Youden index”" in candidate_tables(workspace.decision)[1].note
     jobs.shut_down()
+
+
+def test_a_record_verifies_when_tied_candidates_change_places():
+    frame = runs().assign(run_twin=lambda rows: rows[NAMES[-1]] * 0.999)
+    record = study(frame).decide(cost_ratio=4, bootstrap=0).record("Agreed.")
+    assert record.verify(frame[frame.columns[::-1]]) == []

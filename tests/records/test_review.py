@@ -7,6 +7,7 @@ import pytest
 
 from tests.desktop.ward import counted, simulated_ward
 from tests.evidence.samples import censored
+from tests.records.making import recorded
 
 TRIGGERS = """
 triggers = [
@@ -95,3 +96,12 @@ def test_people_who_may_be_censored_are_not_said_to_have_a_known_outcome(run):
     said = run("review c.json c.csv")[1]
     assert "Followed up" in said
     assert "Outcome known" not in said
+
+
+def test_a_rule_that_flags_no_one_still_bears_the_harm_of_its_test():
+    rows = simulated_ward(300).assign(risk=lambda x: (x["risk"] > 0.2) + 1)
+    record = recorded(rows, {"scale": "raw"}, {"cost_ratio": 0.1, "harm": 0.01})
+    found = record.review(rows).to_dict()
+    assert found["measures"]["flagged"]["now"]["value"] == 0
+    assert found["measures"]["net_benefit"]["now"]["value"] == pytest.approx(-0.01)
+    assert found["drifted"] == []

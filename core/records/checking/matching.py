@@ -18,6 +18,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.options.parsing import Scale
 from cutline.core.progress import Progress, silent
+from cutline.core.records.checking.differences import keyed
 from cutline.core.records.format.fingerprint import fingerprint
 from cutline.core.records.record import Record
 
@@ -94,7 +95,7 @@ def read_again(
         if record.cutoffs[0].single_precision:
             cohort = _narrowed(cohort, record.decision.column)
         cohort = cohort.with_covariates(lambda x: x.in_single_precision(record.single_columns))
-        for spelt in _spellings(cohort):
+        for spelt in _spellings(cohort := _in_recorded_order(record, cohort)):
             if is_same_data(record, spelt):
                 return with_primary(spelt, record.choice, progress)
         if not record.data_options.counted and _is_rounded(cohort):
@@ -112,6 +113,17 @@ def read_again(
     if first is None:
         raise CutlineError(f"The data cannot be read as the record's were. {refusals[0].cause}")
     return with_primary(first, record.choice, progress)
+
+
+def _in_recorded_order(record: Record, cohort: Cohort) -> Cohort:
+    """The order of the candidates breaks ties between them."""
+    if not cohort.candidates:
+        return cohort
+    names = keyed((record.evaluation.get("candidates") or {}).get("models"), "name")
+    places = {name: at for at, name in enumerate(names)}
+    candidates = sorted(cohort.candidates, key=lambda each: places.get(each.name, len(places)))
+    choosing = cohort.choosing and _in_recorded_order(record, cohort.choosing)
+    return replace(cohort, candidates=tuple(candidates), choosing=choosing)
 
 
 def _is_rounded(cohort: Cohort) -> bool:

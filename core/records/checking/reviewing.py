@@ -268,7 +268,7 @@ def review(
     )
     choice = Choice(
         tuple(Step(each.stated) for each in chosen.steps),
-        harm=0 if all(math.isinf(each.level) for each in cutoffs) else chosen.harm,
+        harm=0 if record.rejects_model else chosen.harm,
         silence=chosen.silence,
         settings=replace(chosen.settings, prevalence=new.prevalence),
         actions=chosen.actions,
