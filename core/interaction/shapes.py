@@ -7,6 +7,7 @@ from cutline.core.decision.choice import Choice, PinnedChoice, Step, WholeRule
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.finding import group_names
 from cutline.core.decision.handles import Handle, handles, typed_rule
+from cutline.core.decision.request import for_everyone
 from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.policy.grouping import Grouping
 from cutline.core.policy.pathway import Pathway, When
@@ -65,9 +66,25 @@ def with_actions(choice: Choice, actions: Sequence[tuple[str, int | None]]) -> C
         second_test=choice.second_test if before == list(range(len(choice.actions))) else None,
         pathway=None,
     )
+    changed = _with_same_practice(choice, changed, before)
     if pathway is None:
         return changed
     return changed.with_pathway(pathway) if pathway.branches else _without_pathway(changed)
+
+
+def _with_same_practice(choice: Choice, changed: Choice, before: Sequence[int | None]) -> Choice:
+    """Today's practice goes on giving the same actions, under their new names and in new places."""
+    names = {choice.actions[x]: changed.actions[at] for at, x in enumerate(before) if x is not None}
+    rule, first = choice.current_rule, choice.actions[:2]
+    if list(before[:2]) != [0, 1] and choice.current_cutoff is not None:
+        rule = WholeRule((Step(rule=FIXED, thresholds=(choice.current_cutoff,)),), first)
+    elif list(before[:2]) != [0, 1] and choice.current_practice == "everyone":
+        rule = for_everyone(first, 1)
+    if rule is None:
+        return changed
+    renamed = tuple(names.get(each, each) for each in rule.actions)
+    is_clear = len(set(renamed)) == len(renamed)
+    return changed.with_current(rule=replace(rule, actions=renamed) if is_clear else rule)
 
 
 def _without_pathway(choice: Choice) -> Choice:

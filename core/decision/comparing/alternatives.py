@@ -14,6 +14,7 @@ from cutline.core.decision.rules.catalogue import FIXED, RULES, RuleChoice, defa
 from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Stage
+from cutline.core.policy.matching import actions_up_to
 from cutline.core.policy.policy import Policy
 from cutline.core.policy.preference import Preference
 
@@ -81,17 +82,9 @@ def _found(decision: Decision, step: Step, rule: RuleChoice) -> Alternative | Un
 
 
 def matching_step(decision: Decision, other: Decision) -> int:
-    """The step of another rule that is set against the selected one.
-
-    It is that into the same action if there is one. Otherwise the steps go by their order.
-    """
-    below, action = decision.choice.actions[decision.choice.selected :][:2]
-    if len(decision.steps) == 1 and below == other.choice.actions[0]:
-        # The cases that are missed are then those given the same action under both.
-        return 0
-    if action in other.choice.actions[1:]:
-        return other.choice.actions.index(action) - 1
-    return min(decision.choice.selected, len(other.steps) - 1)
+    """The step of another rule that is set against the selected one, or else the nearest."""
+    below = actions_up_to(decision.choice.selected, decision.choice.actions, other.choice.actions)
+    return min(max(below, 1), len(other.steps)) - 1
 
 
 def of_another(decision: Decision, other: Decision) -> Alternative:

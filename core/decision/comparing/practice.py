@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cutline.core.caching import cached
+from cutline.core.data.units import EVERYONE, NO_ONE
 from cutline.core.decision.comparing.alternatives import of_another
 from cutline.core.decision.comparing.comparison import Competitor, Kind, by_rates
 from cutline.core.decision.decision import Decision
@@ -11,6 +12,7 @@ from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.decision.rules.cutoff import Cutoff, find_cutoff
 from cutline.core.policy.counts import Confusion
+from cutline.core.policy.matching import actions_up_to
 from cutline.core.policy.policy import Policy
 
 TODAY = "today's rule"
@@ -54,14 +56,14 @@ def current_practice(decision: Decision) -> Practice | None:
     """
     choice, others = decision.choice, without_model(decision)
     if choice.current_rule is not None:
-        today = of_another(decision, decision.under_rule(choice.current_rule))
-        is_known = not choice.selected or len(choice.current_rule.steps) > 1
-        is_known |= choice.action in choice.current_rule.actions
-        return (
-            Practice(TODAY, "rule", today.point.shares, point=today.point)
-            if is_known
-            else others[-1]
-        )
+        below = actions_up_to(choice.selected, choice.actions, choice.current_rule.actions)
+        if 0 < below < len(choice.current_rule.actions):
+            point = of_another(decision, decision.under_rule(choice.current_rule)).point
+        elif below and choice.selected:
+            return others[-1]
+        else:
+            point = decision.point_of(Policy.of_cutoffs(0, NO_ONE if below else EVERYONE))
+        return Practice(TODAY, "rule", point.shares, point=point)
     if choice.selected and current_practice(decision.at_step(0)):
         return others[-1]
     if choice.current_cutoff is not None:

@@ -154,6 +154,12 @@ def _reweighted_sites(decision: Decision) -> Iterator[str]:
         yield from ("sites*", "warnings.site-harm", "warnings.sites-differ")
 
 
+def _other_actions(decision: Decision) -> Iterator[str]:
+    choice = decision.choice
+    if choice.current_rule and choice.current_rule.actions != choice.actions:
+        yield "*current_practice*"
+
+
 def _has_censored_bound(decision: Decision) -> bool:
     is_bounded = any(each.rule.bound is not None for step in decision.steps for each in step)
     return is_bounded and decision.analysis.cohort.follow_up is not None
@@ -219,6 +225,7 @@ CORRECTIONS = (
         "A stated prevalence is now that of a new site. The sites studied keep their own.",
         _reweighted_sites,
     ),
+    Correction(7, "Today's actions are now matched by name wherever they can be.", _other_actions),
 )
 
 

@@ -12,6 +12,7 @@ from cutline.core.decision.request import requested_choice, with_current
 from cutline.core.decision.specs import covariates_asked
 from cutline.core.errors import CutlineError
 from cutline.core.options import ChoiceOptions
+from cutline.core.policy.matching import places_among
 from cutline.core.records.format.sniff import is_record
 
 if TYPE_CHECKING:
@@ -63,7 +64,8 @@ def with_record_as_current(choice: Choice, record: "Record", name: str, cohort: 
     places = [choice.actions.index(x) for x in record.choice.actions if x in choice.actions]
     if places != sorted(places):
         raise CutlineError(f"The rule in “{name}” has these actions in another order.")
-    if record.choice.is_one_cutoff and max(places, default=0) < 2:
+    is_first_step = places_among(choice.actions, record.choice.actions) == [0, 1]
+    if record.choice.is_one_cutoff and is_first_step:
         return choice.with_current(cutoff=cutoff.threshold)
     return choice.with_current(rule=whole_rule_of(record))
 

@@ -53,7 +53,7 @@ def label_of(decision: Decision, policy: Practice) -> str:
             decision, numbers.cutoff(policy.cutoff.threshold, decision.analysis.primary.units)
         )
     if policy.kind == "rule" and decision.choice.current_rule:
-        return conditions.rule_in_brief(decision.under_rule(decision.choice.current_rule))
+        return conditions.beside(decision, decision.under_rule(decision.choice.current_rule))
     is_default = policy.kind in DEFAULT_POLICIES
     return for_all(words_of(decision), policy.name) if is_default else policy.name
 

@@ -17,11 +17,12 @@ from cutline.core.decision.results.by_group import group_gain, under_same_limit
 from cutline.core.decision.results.simpler import single_tests
 from cutline.core.errors import CutlineError
 from cutline.core.policy.counts import ActionCounts, Confusion
+from cutline.core.policy.matching import actions_up_to
 from cutline.core.policy.policy import Policy
 from cutline.core.report.costing import tables as costing
 from cutline.core.report.overview.effects import people_shown, whom
 from cutline.core.report.policies.cards import count_text, whole_counts
-from cutline.core.report.policies.conditions import column_name, in_words, rule_in_brief
+from cutline.core.report.policies.conditions import beside, column_name, in_words, rule_in_brief
 from cutline.core.report.policies.targets import sure_alternative
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers
@@ -49,15 +50,10 @@ def _first_step(decision: Decision, shares: Confusion) -> ActionCounts:
 
 
 def _as_ours(decision: Decision, other: Decision) -> ActionCounts:
-    """Its actions are matched by name, or else by their places: mildest, between and strongest."""
     ours, theirs = decision.choice.actions, other.choice.actions
-    places = [ours.index(each) if each in ours else -1 for each in theirs]
-    if places != sorted(places) or -1 in places:
-        last = len(ours) - 1 if len(theirs) > 2 else 1
-        places = [*(min(at, last) for at in range(len(theirs) - 1)), last]
     steps = shares_under(decision, other.policy(0)).steps
     above = [steps[0].everyone(), *steps, steps[0].with_rates(0, 1)]
-    firsts = (sum(place <= step for place in places) for step in range(len(ours) - 1))
+    firsts = (actions_up_to(step, ours, theirs) for step in range(len(ours) - 1))
     return ActionCounts(tuple(above[each] for each in firsts))
 
 
@@ -82,7 +78,7 @@ def today_option(decision: Decision) -> Option | None:
     first, words = decision.at_step(0), words_of(decision.at_step(0))
     if (rule := decision.choice.current_rule) is not None:
         today = decision.under_rule(rule)
-        return _of_rule(decision, rule_in_brief(today), today, "rule")
+        return _of_rule(decision, beside(decision, today), today, "rule")
     if (practice := current_practice(first)) is None:
         return None
     label = words.policy_title(practice.name, practice.kind)

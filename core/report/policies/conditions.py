@@ -20,6 +20,8 @@ from cutline.core.policy.conditions import (
 )
 from cutline.core.policy.grammar import Printer, condition_text
 from cutline.core.policy.grouping import Grouping
+from cutline.core.policy.matching import places_among
+from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.report.costing import sentences as costing
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
@@ -227,6 +229,21 @@ def rule_in_brief(decision: Decision) -> str:
     if not values:
         return "No cut-off"
     return f"Cut-offs of {listed(values)}" if values[1:] else f"A cut-off of {values[0]}"
+
+
+def beside(decision: Decision, other: Decision) -> str:
+    """Another rule in brief. With other actions, it names them and says what they count as."""
+    ours, theirs = decision.choice.actions, other.choice.actions
+    if ours == theirs or YES_OR_NO in (ours, theirs):
+        return rule_in_brief(other)
+    brief, units, own = rule_in_brief(other), decision.analysis.primary.units, handles(other)
+    if not (other.found or other.choice.by) and all(math.isfinite(each.value) for each in own):
+        cutoffs = [f"{theirs[x.step + 1]} at {numbers.cutoff(x.value, units)}" for x in own]
+        brief = capital(listed(cutoffs))
+    pairs = list(zip(theirs, (ours[at] for at in places_among(ours, theirs)), strict=True))
+    # Two names for the mildest action need no explaining.
+    counted = [f"“{x}” as “{y}”" for x, y in pairs if x != y and (x, y) != (theirs[0], ours[0])]
+    return f"{brief} (counting {listed(counted)})" if counted else brief
 
 
 def exact_rule(decision: Decision) -> str:
