@@ -190,7 +190,7 @@ def test_a_study_and_a_decision_can_be_sent_to_another_process(data):
     [
         cutline.CutlineError(cause="No {scale}.", flags="Add {scale:raw}."),
         NewerFormat("The record", "a new rule"),
-        OtherUnits("Other units.", "percent"),
+        OtherUnits("Other units.", "percent", "probability"),
         SeveralSheets("book.xlsx", ["a", "b"]),
     ],
 )
