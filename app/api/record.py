@@ -26,7 +26,7 @@ from cutline.core.records.details_file import request_of
 from cutline.core.records.document import exporting
 from cutline.core.records.document.excerpts import methods_of
 from cutline.core.records.document.rendering import as_fragment
-from cutline.core.records.saving import check_targets, save_record
+from cutline.core.records.saving import check_targets, save_record, spare_study
 from cutline.core.records.use import applying, classifier, score_checks, sql
 from cutline.core.report.journal.format import FigureFormat, figure_format
 from cutline.core.sharing.answers import received, with_replies
@@ -163,6 +163,7 @@ class Record:
         else:
             source, target = keywords.path(scores), keywords.path(out)
             check_targets([target], SUFFIXES, force=force, inputs=[source])
+            spare_study(target, record)
             applied = applying.write_flagged(record, source, target, new)
         for note in applied.notes:
             if out is not None or note.code in _ABOUT_FLAGS:

@@ -20,7 +20,7 @@ from cutline.core.records.format.sniff import WORD
 from cutline.core.records.loading import load_record
 from cutline.core.records.record import Record
 from cutline.core.records.red_flags import not_repeated
-from cutline.core.records.saving import check_targets, rendered, save_record
+from cutline.core.records.saving import check_targets, rendered, save_record, spare_study
 from cutline.core.records.use import applying, sql
 from cutline.core.report.journal.format import FigureFormat, figure_format
 from cutline.core.report.json_report import warning
@@ -122,6 +122,7 @@ def apply(arguments: Namespace) -> int:
     inputs = (arguments.record, arguments.file)
     check_targets([arguments.out], SUFFIXES, force=arguments.force, inputs=inputs)
     saved = _load_for_use(arguments.record)
+    spare_study(arguments.out, saved)
     new = applying.NewData(*(vars(arguments)[each.name] for each in fields(applying.NewData)))
     with terminal_progress() as progress:
         applied = applying.write_flagged(saved, arguments.file, arguments.out, new, progress)

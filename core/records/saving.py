@@ -57,6 +57,13 @@ def study_among(paths: Iterable[Path], record: Record) -> list[Path]:
     return [x for x in paths if x.name == record.provenance.file and x.is_file() and is_study(x)]
 
 
+def spare_study(target: Path, record: Record) -> None:
+    if study_among([target], record):
+        raise CutlineError(
+            f"“{target}” holds the record's own data, so it is never replaced. Use a new name."
+        )
+
+
 def _is_signed(path: Path) -> bool:
     try:
         return is_record(path) and load_record(path).status == "signed"

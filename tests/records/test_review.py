@@ -105,3 +105,37 @@ def test_a_rule_that_flags_no_one_still_bears_the_harm_of_its_test():
     assert found["measures"]["flagged"]["now"]["value"] == 0
     assert found["measures"]["net_benefit"]["now"]["value"] == pytest.approx(-0.01)
     assert found["drifted"] == []
+
+
+def codes(result):
+    return [each["code"] for each in result["warnings"]]
+
+
+def test_an_outcome_of_another_name_says_if_its_event_is_the_recorded_non_event(
+    record, review, later
+):
+    record("--positive 0")
+    renamed = later.rename(columns={"outcome": "result"})
+    assert codes(review(renamed, "--outcome result")[1])[0] == "other-event"
+    assert "other-event" not in codes(review(renamed, "--outcome result --positive 0")[1])
+
+
+@pytest.mark.parametrize("column", ["weight", "anything"])
+def test_a_weighted_record_says_that_new_rows_have_no_weights(record, review, rows, later, column):
+    rows.assign(people=2).to_csv("ward.csv", index=False)
+    record("--weight people")
+    assert "no-weights" in codes(review(later.assign(**{column: 2}))[1])
+    assert "no-weights" not in codes(review(later.assign(people=2))[1])
+
+
+def test_a_column_called_weight_is_not_used_if_the_record_had_no_weights(record, review, later):
+    record()
+    plain, beside = review(later)[1], review(later.assign(weight=range(1, 401)))[1]
+    assert beside["measures"] == plain["measures"]
+
+
+def test_flagged_rows_never_replace_the_study(record, run, later):
+    record()
+    later.to_csv("later.csv", index=False)
+    status, _, error = run("apply r.json later.csv --out ward.csv --force")
+    assert (status, "holds the record's own data" in error) == (2, True)

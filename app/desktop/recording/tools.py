@@ -19,7 +19,7 @@ from cutline.core.records.document import exporting
 from cutline.core.records.format.sniff import ALL_FORMATS
 from cutline.core.records.loading import load_record
 from cutline.core.records.record import Record
-from cutline.core.records.saving import check_targets, save_in_all_formats
+from cutline.core.records.saving import check_targets, save_in_all_formats, spare_study
 from cutline.core.records.use import applying, sql
 from cutline.core.records.use.applying import NewData
 from cutline.core.report.journal.format import FigureFormat
@@ -135,6 +135,7 @@ class RecordTools:
         def work(new: NewData, progress: Progress) -> str:
             check_targets([target], SUFFIXES, force=True, inputs=inputs)
             record = make(progress)
+            spare_study(target, record)
             applied = applying.write_flagged(record, source, target, new, progress)
             notes = (f"{note.title}. {note.with_advice}" for note in applied.notes)
             return "\n\n".join([f"Saved {target.name}. {applied}", described(record), *notes])

@@ -6,7 +6,7 @@ from functools import partial
 
 from cutline.core import reading
 from cutline.core.data.caveat import Caveat
-from cutline.core.data.cohort import Cohort
+from cutline.core.data.cohort import Cohort, Origin
 from cutline.core.options import DataOptions
 from cutline.core.progress import Progress
 from cutline.core.records.checking.drift import people_in
@@ -56,22 +56,44 @@ def _without_absent(
     by_group = any(trigger.every_group for trigger in record.triggers)
     is_timed = options.onset or options.per_person in ("first", "last")
     dispensable = {
-        "weight": (),
         "site": (),
         **({} if options.onset or options.per_person else {"person": ()}),
         **({} if is_timed else {"at": ("clock", "date_order")}),
         "model_column": ("model_values",),
     }
     named = {x: more for x, more in dispensable.items() if getattr(options, x)}
-    if not (named or options.group):
+    if not (named or options.group or options.weight):
         return options
     table = open_study(source, options, progress)
     if not by_group:
         options = options.with_groups(filter(table.matches, options.group))
+    if options.weight and not table.matches(options.weight):
+        options = replace(options, weight="")
     for option, dependents in named.items():
         if not table.matches(getattr(options, option)):
             options = options.without(option, *dependents)
     return options
+
+
+def read_otherwise(record: Record, origin: Origin) -> Iterator[Caveat]:
+    """Where the new rows are not counted as the recorded ones were."""
+    recorded, read_as = record.data_options, origin.options
+    if origin.other_label == recorded.positive and origin.event_label != recorded.positive:
+        yield Caveat(
+            "other-event",
+            "The event has the opposite label to the record's",
+            f"Here “{origin.event_label}” in “{read_as.outcome}” counts as the event. In the "
+            f"record it was “{recorded.positive}” in “{recorded.outcome}”.",
+            advice="If the two columns are coded alike, give the event's label.",
+        )
+    if recorded.weight and not read_as.weight:
+        yield Caveat(
+            "no-weights",
+            "The rows are not weighted, as the record's were",
+            f"These data have no column “{recorded.weight}”, so each row counts once. If they too "
+            "are a sample with weights, that alone can look like drift.",
+            advice=f"If they have weights, name that column “{recorded.weight}”.",
+        )
 
 
 def without_people(record: Record, read_as: DataOptions) -> Iterator[Caveat]:

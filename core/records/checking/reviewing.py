@@ -38,6 +38,7 @@ from cutline.core.records.checking.matching import is_same_data, read_as_stored,
 from cutline.core.records.checking.new_outcomes import (
     NewOutcomes,
     options_for,
+    read_otherwise,
     with_recorded_labels,
     without_people,
 )
@@ -169,7 +170,8 @@ class Review:
             and not self.sees_one_side
         ]
         assumed = assumptions(self.record, self.decision.analysis.cohort.scores[0])
-        return [*assumed, *self._drift_warning(), *self._own_warnings(), *usual]
+        reading_notes = read_otherwise(self.record, self.decision.origin)
+        return [*assumed, *reading_notes, *self._drift_warning(), *self._own_warnings(), *usual]
 
     @property
     def drifted(self) -> list[str]:
