@@ -30,14 +30,14 @@ from cutline.core.reading.formats.statistical import StatisticalTable
 from cutline.core.reading.formats.streams import TextStream
 from cutline.core.reading.formats.workbooks import sheet_table
 from cutline.core.reading.people.joining import JoinedTable
-from cutline.core.reading.source import Pasted, Source, TwoTables
+from cutline.core.reading.source import PASTED_TABLE, Pasted, Source, TwoTables
 
 Opener = Callable[[Path, DataOptions, Progress], SourceTable]
 
 
 def _text(source: Path | Pasted, options: DataOptions, progress: Progress) -> SourceTable:
     if isinstance(source, Pasted):
-        stream = TextStream("Pasted table", source.data)
+        stream = TextStream(PASTED_TABLE, source.data)
     else:
         stream = TextStream(source.name, source, options.encoding)
     start = stream.start().removeprefix(codecs.BOM_UTF8)

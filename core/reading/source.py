@@ -9,6 +9,9 @@ from cutline.core.data.covariates import ColumnNames
 from cutline.core.errors import CutlineError
 from cutline.core.reading.cells.spelling import listed
 
+PASTED_TABLE = "Pasted table"
+"""What stands for its file's name."""
+
 
 @dataclass(frozen=True)
 class Pasted:

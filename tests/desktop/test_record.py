@@ -256,6 +256,23 @@ def test_words_stay_when_the_file_that_was_to_replace_them_never_opened(
 
 
 @pytest.mark.slow
+def test_a_draft_of_pasted_data_says_how_to_go_on_with_it(person, window, second, ward, tmp_path):
+    def paste(into):
+        into.app.clipboard().setText(ward[1][["outcome", "risk"]].to_csv(sep="\t", index=False))
+        into.command("paste")
+
+    paste(window)
+    window.type("cost_ratio", "4")
+    person.files = [tmp_path / "draft.json"]
+    window.command("draft")
+    later = second().open(tmp_path / "draft.json")
+    assert "enter them again and then open it" in later.text("record_reason")
+    later.find("record_viewer").close()
+    paste(later)
+    assert later.open(tmp_path / "draft.json").decision.choice.step.stated.ratio == 4
+
+
+@pytest.mark.slow
 def test_a_record_without_its_data_is_read_only_until_they_are_located(
     person, window, second, ward, tmp_path
 ):

@@ -13,6 +13,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.examples import EXAMPLES
 from cutline.core.options.spelling import in_window
 from cutline.core.progress import Progress
+from cutline.core.reading.source import PASTED_TABLE
 from cutline.core.records.checking import corrections
 from cutline.core.records.checking.earlier_search import CUTOFF_KEPT, choice_to_resume
 from cutline.core.records.checking.matching import is_same_data, read_again, second_file
@@ -36,6 +37,10 @@ SIGNED_IS_OPEN = (
     "Signed record {digest} is open, and {file} holds the rows that it was made from. "
     "“Record decision…” shows its pages."
 )
+ENTER_AGAIN = (
+    "Its data were pasted or typed in, and a record does not keep them. To go on with it, enter "
+    "them again and then open it."
+)
 _ATTACHED = "These pages are made afresh from record {digest}, which is read-only."
 READ_ONLY: dict[PageState | None, str] = {
     "changed": f"{PAGE_CHANGED} {_ATTACHED}",
@@ -49,6 +54,8 @@ def _find_data(
     """The record's data and ""; or else any other data that could be read, and the reason."""
     name = record.provenance.file
     other, reason = None, f"Its data, “{name}”, were not found beside it."
+    if name == PASTED_TABLE:
+        reason = ENTER_AGAIN
     for path in places:
         try:
             cohort = read_again(record, path, progress, second_file(record, path) or second)
