@@ -14,12 +14,15 @@ from cutline.core.errors import CutlineError
 from cutline.core.nouns import Nouns
 from cutline.core.options import Assumptions, Settings
 from cutline.core.policy.grouping import Grouping
+from cutline.core.policy.matching import places_among
 from cutline.core.policy.pathway import Pathway
 from cutline.core.policy.policy import MOST_ACTIONS, YES_OR_NO
 from cutline.core.policy.preference import Preference
 from cutline.core.policy.row_costs import RowCosts
 from cutline.core.policy.second_test import SecondTest
 from cutline.core.typed_numbers import parse_number
+
+_ONE_BETWEEN = "There must be one cut-off between each action and the next."
 
 
 @dataclass(frozen=True)
@@ -61,18 +64,31 @@ class Stakeholder:
     """What their answers to the questions came to, before they had seen any result."""
     rejects: bool = False
     """They would rather that the rule were not used at all."""
+    action: str = ""
+    """The one that their cost ratio is about. Empty is the choice's `weighed_action`."""
 
     def __post_init__(self) -> None:
         if (self.preference is None) == (self.whole is None):
             raise CutlineError(f"The view of “{self.name}” needs either a cost ratio or a rule.")
 
-    def preference_at(self, step: int) -> Preference | None:
-        """The cost ratio that they gave for a step, if they gave one."""
+    def steps_in(self, choice: "Choice") -> list[int]:
+        """The steps of a choice that this view is about."""
+        if self.whole:
+            return self.whole.steps_in(choice)
+        action = self.action or choice.weighed_action
+        if choice.second_test:
+            return [0, 1] if action == choice.weighed_action else []
+        return [step for step, each in enumerate(choice.actions[1:]) if each == action]
+
+    def preference_in(self, choice: "Choice") -> Preference | None:
+        """The cost ratio that they gave for the selected step, if they gave one."""
+        if choice.selected not in (steps := self.steps_in(choice)):
+            return None
         if self.whole is None:
             return self.preference
         if self.whole.second_test:
             return self.whole.second_test.preference
-        return next((each.stated for each in self.whole.steps[step : step + 1]), None)
+        return self.whole.steps[steps.index(choice.selected)].stated
 
 
 @dataclass(frozen=True)
@@ -87,12 +103,24 @@ class PinnedChoice:
     rivals: tuple[float | None, ...] = ()
     whole: "WholeRule | None" = None
     """Instead, for a rule that is more than one cut-off."""
+    score: str = ""
+    """The score that it was set aside for, while another is the primary one."""
+
+    def rule_among(self, actions: tuple[str, ...]) -> "WholeRule":
+        """As a whole rule. One cut-off is between the first two of these actions."""
+        step = Step(self.preference, rule=self.rule, thresholds=self.thresholds, rivals=self.rivals)
+        return self.whole or WholeRule((step,), actions[:2])
+
+    def steps_in(self, choice: "Choice") -> list[int]:
+        """The steps of a choice for which this has a cut-off."""
+        return self.whole.steps_in(choice) if self.whole else [0]
 
     def applied_to(self, choice: "Choice") -> "Choice":
         if self.whole is not None:
             return self.whole.applied_to(choice)
         if not choice.is_one_cutoff:
             choice = choice.as_one_cutoff()
+        choice = replace(choice, round_to=None)
         preferred = choice if self.preference is None else choice.preferring(self.preference)
         return preferred.with_step(rule=self.rule, thresholds=self.thresholds, rivals=self.rivals)
 
@@ -241,19 +269,25 @@ class WholeRule:
     round_to: float | None = None
     row_costs: RowCosts | None = None
 
+    def __post_init__(self) -> None:
+        if len(self.steps) != len(self.actions) - 1:
+            raise CutlineError(_ONE_BETWEEN)
+
     @classmethod
     def of(cls, choice: "Choice") -> Self:
         return cls(*(getattr(choice, each.name) for each in fields(cls)))
+
+    def steps_in(self, choice: "Choice") -> list[int]:
+        """For each of its steps, the choice's step into the same action, or -1 for the mildest."""
+        return [place - 1 for place in places_among(choice.actions, self.actions)[1:]]
 
     def applied_to(self, choice: "Choice") -> "Choice":
         """One with no cost ratio takes that of the choice, which only weighs its results."""
         steps = tuple(
             replace(step, preference=own.preference, starting=own.starting)
-            if step.preference is None
-            and not self.row_costs
-            and (own := choice.steps[min(at, len(choice.steps) - 1)])
+            if step.preference is None and not self.row_costs and (own := choice.steps[max(at, 0)])
             else step
-            for at, step in enumerate(self.steps)
+            for at, step in zip(self.steps_in(choice), self.steps, strict=True)
         )
         return choice.with_rule(replace(self, steps=steps))
 
@@ -299,7 +333,7 @@ class Choice(Assumptions):
     def __post_init__(self) -> None:
         super().__post_init__()
         if len(self.steps) != len(self.actions) - 1 or not 0 <= self.selected < len(self.steps):
-            raise CutlineError("There must be one cut-off between each action and the next.")
+            raise CutlineError(_ONE_BETWEEN)
         if not all(map(str.strip, self.actions)) or len(set(self.actions)) < len(self.actions):
             raise CutlineError("Each action needs a name of its own.")
         if len(self.actions) > MOST_ACTIONS:
@@ -329,7 +363,7 @@ class Choice(Assumptions):
     @property
     def covariates(self) -> ColumnNames:
         """The further columns that it needs, with those of the rules that it is compared with."""
-        pinned = (x.whole or WholeRule((Step(rule=x.rule),), ()) for x in self.pinned)
+        pinned = (x.rule_among(YES_OR_NO) for x in self.pinned)
         views = (each.whole for each in self.stakeholders)
         rules = (WholeRule.of(self), self.current_rule, *pinned, *views)
         return reduce(or_, (each.covariates for each in rules if each))
@@ -343,6 +377,11 @@ class Choice(Assumptions):
     def action(self) -> str:
         """The one that the selected step leads to."""
         return self.actions[self.selected + 1]
+
+    @property
+    def weighed_action(self) -> str:
+        """The one that a cost ratio is about, unless it names another."""
+        return self.actions[2 if self.second_test else 1]
 
     @property
     def is_chosen(self) -> bool:

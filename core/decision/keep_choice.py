@@ -1,5 +1,6 @@
 """The part of a choice that still holds when the same file is read in another way."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -18,20 +19,48 @@ from cutline.core.decision.costing.fitting import on_primary
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import FIXED, default_rule
 from cutline.core.errors import CutlineError
+from cutline.core.policy.policy import YES_OR_NO
 
 Named = tuple[str, Units]
 
 
-def _cutoffs_for(
-    step: Step | PinnedChoice, before: list[Named], after: list[Named]
-) -> dict[str, Any]:
+def _reordered(step: Step, before: Sequence[object], after: Sequence[object]) -> list[float | None]:
     """A fixed cut-off goes with its score, wherever that now stands in the order."""
     fixed = dict(zip(before, fixed_cutoffs(step, len(before)), strict=False))
+    return [fixed.get(each) for each in after]
+
+
+def _cutoffs_for(step: Step, before: list[Named], after: list[Named]) -> dict[str, Any]:
     rule = step.rule
     if rule and after != before:
         is_default = bool(after) and rule == default_rule(after[0][1])
         rule = rule if rule.definition.is_fitted and not is_default else None
-    return cutoff_fields(rule, [fixed.get(each) for each in after])
+    return cutoff_fields(rule, _reordered(step, before, after))
+
+
+def _holds(rule: WholeRule, score: str, before: list[Named], after: list[Named]) -> bool:
+    """False if it has numbers in the units of a score that is gone, or is now read otherwise."""
+    has_numbers = rule.round_to or any(each.rule == FIXED for each in rule.steps)
+    is_same = any(each in after for each in before if each[0] == score)
+    return bool(rule.pathway) or not has_numbers or is_same
+
+
+def _kept_option(option: PinnedChoice, before: list[Named], after: list[Named]) -> PinnedChoice:
+    """It stays with its own score, whose cut-off comes first whichever score is the primary one."""
+    if (option.whole and option.whole.pathway) or not before or not after:
+        return option
+    score = option.score or before[0][0]
+    # By now it has no number on its own score unless that is unchanged, so the name is enough.
+    old, new = ([score, *(x for x in scores if x[0] != score)] for scores in (before, after))
+
+    def cutoffs(step: Step) -> dict[str, Any]:
+        return {} if step.by_group else cutoff_fields(step.rule, _reordered(step, old, new))
+
+    option = replace(option, score="" if score == after[0][0] else score)
+    if option.whole is None:
+        return replace(option, **cutoffs(*option.rule_among(YES_OR_NO).steps))
+    steps = tuple(replace(each, **cutoffs(each)) for each in option.whole.steps)
+    return replace(option, whole=replace(option.whole, steps=steps))
 
 
 def _event(cohort: Cohort) -> tuple[str | None, ...]:
@@ -54,16 +83,17 @@ def keep_choice(decision: Decision, cohort: Cohort) -> Choice:
             cutoffs |= {"rule": step.rule, "thresholds": ()}
         return step.changed(preference=None if step.starting else step.preference, **cutoffs)
 
-    def still_applies(rule: WholeRule) -> bool:
-        return bool(rule.pathway) or (same_score and len(before) == len(after))
+    def holds(rule: WholeRule, score: str) -> bool:
+        return _holds(rule, score or decision.analysis.primary.name, before * same_event, after)
 
     steps = map(kept, choice.steps)
     pinned = (
-        replace(each, **_cutoffs_for(each, before, after))
+        _kept_option(each, before, after)
         for each in choice.pinned
-        if (still_applies(each.whole) if each.whole else each.rule != FIXED or before[0] in after)
+        if holds(each.rule_among(choice.actions), each.score)
     )
-    choice = replace(choice, steps=tuple(steps), pinned=tuple(pinned))
+    views = (x for x in choice.stakeholders if not x.whole or holds(x.whole, x.score))
+    choice = replace(choice, steps=tuple(steps), pinned=tuple(pinned), stakeholders=tuple(views))
     if choice.row_costs:
         try:
             choice = choice.with_row_costs(on_primary(choice.row_costs, cohort))
@@ -132,6 +162,7 @@ def _parts(decision: Decision) -> dict[str, set[object]]:
     return {
         "a cut-off that was typed": {each for each in typed if each is not None},
         "an option that was set aside": {each.name for each in choice.pinned},
+        "an answer to a shared page": set(range(len(choice.stakeholders))),
         **{name: set() if value is None else {name} for name, value in single.items()},
     }
 

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cutline.core.decision.choice import Choice, PinnedChoice, Step, WholeRule
+from cutline.core.decision.choice import Choice, Step
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.finding import group_names
 from cutline.core.decision.handles import Handle, handles, typed_rule
-from cutline.core.decision.request import for_everyone
 from cutline.core.decision.rules.catalogue import FIXED
+from cutline.core.interaction.other_rules import carried
 from cutline.core.policy.grouping import Grouping
 from cutline.core.policy.pathway import Pathway, When
+from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.policy.second_test import SecondTest
 
 
@@ -38,11 +39,11 @@ def with_actions(choice: Choice, actions: Sequence[tuple[str, int | None]]) -> C
     """From the mildest, each with its place before, or None if it is new.
 
     A step stays with the action that it leads into, as on the cards, and a new one is not yet
-    chosen. A target for ruling out stays with the action below it. With as many actions as before,
-    they have only been renamed.
+    chosen. A target for ruling out stays with the action below it. A lone cut-off stays between any
+    two actions, since the dialog offers a third and people remove whichever they like.
     """
-    before = [place for _, place in actions]
-    before = list(range(len(before))) if len(before) == len(choice.actions) else before
+    places = [place for _, place in actions]
+    before: list[int | None] = [0, 1] if len(actions) == len(choice.actions) == 2 else places
     kept = [place for place in before if place is not None]
     steps = [choice.steps[place - 1] if place else Step() for place in before[1:]]
     pathway = choice.pathway
@@ -66,25 +67,12 @@ def with_actions(choice: Choice, actions: Sequence[tuple[str, int | None]]) -> C
         second_test=choice.second_test if before == list(range(len(choice.actions))) else None,
         pathway=None,
     )
-    changed = _with_same_practice(choice, changed, before)
+    pairs = zip(before if choice.actions == YES_OR_NO else places, changed.actions, strict=True)
+    names = {choice.actions[place]: name for place, name in pairs if place is not None}
+    changed = carried(choice, changed, names)
     if pathway is None:
         return changed
     return changed.with_pathway(pathway) if pathway.branches else _without_pathway(changed)
-
-
-def _with_same_practice(choice: Choice, changed: Choice, before: Sequence[int | None]) -> Choice:
-    """Today's practice goes on giving the same actions, under their new names and in new places."""
-    names = {choice.actions[x]: changed.actions[at] for at, x in enumerate(before) if x is not None}
-    rule, first = choice.current_rule, choice.actions[:2]
-    if list(before[:2]) != [0, 1] and choice.current_cutoff is not None:
-        rule = WholeRule((Step(rule=FIXED, thresholds=(choice.current_cutoff,)),), first)
-    elif list(before[:2]) != [0, 1] and choice.current_practice == "everyone":
-        rule = for_everyone(first, 1)
-    if rule is None:
-        return changed
-    renamed = tuple(names.get(each, each) for each in rule.actions)
-    is_clear = len(set(renamed)) == len(renamed)
-    return changed.with_current(rule=replace(rule, actions=renamed) if is_clear else rule)
 
 
 def _without_pathway(choice: Choice) -> Choice:
@@ -162,12 +150,12 @@ def shared(decision: Decision) -> Choice:
 def with_second_test(choice: Choice, test: SecondTest | None) -> Choice:
     """Both cut-offs then follow from its costs."""
     if test is None:
-        return replace(choice, second_test=None)
+        return carried(choice, replace(choice, second_test=None))
     steps = tuple(
         x.changed(rule=x.rule_by_costs, thresholds=(), elicitation=None, plausible=None)
         for x in choice.steps
     )
-    return replace(choice, steps=steps).with_second_test(test)
+    return carried(choice, replace(choice, steps=steps).with_second_test(test))
 
 
 def as_current_practice(decision: Decision) -> Choice:
@@ -176,13 +164,3 @@ def as_current_practice(decision: Decision) -> Choice:
     if threshold is None or abs(threshold) == float("inf"):
         return replace(choice, current_rule=typed_rule(decision))
     return replace(choice, current_cutoff=threshold)
-
-
-def pinned(choice: Choice, name: str) -> PinnedChoice:
-    step = choice.step
-    if choice.is_one_cutoff and not choice.round_to:
-        return PinnedChoice(name, step.stated, step.rule, step.thresholds, step.rivals)
-    steps = tuple(
-        replace(x, preference=x.stated, starting=False, elicitation=None) for x in choice.steps
-    )
-    return PinnedChoice(name, None, whole=replace(WholeRule.of(choice), steps=steps))

@@ -123,7 +123,7 @@ def view_pins(decision: Decision) -> tuple[tuple[float, str], ...]:
         if choice.row_costs:
             costs = view.whole and view.whole.row_costs
             places += [(costs.miss_scale, view.name)] if costs else []
-        elif stated := view.preference_at(choice.selected):
+        elif stated := view.preference_in(choice):
             places.append((float(stated.ratio), view.name))
         elif decision.cutoff.rule == RISK:
             risks = (x.cutoff.threshold for x in available([for_stakeholder(decision, view)]))

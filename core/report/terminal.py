@@ -18,7 +18,7 @@ from cutline.core.report.policies.targets import has_several, targets_table
 from cutline.core.report.render.direction import in_reading_order
 from cutline.core.report.sites.sentences import at_new_site
 from cutline.core.report.sites.table import sites_table
-from cutline.core.report.tables.all_tables import all_tables
+from cutline.core.report.tables.all_tables import all_tables, kind_of
 from cutline.core.report.tables.candidate_tables import candidate_summary
 from cutline.core.report.tables.measure_tables import measures_table
 from cutline.core.report.tables.table import Cell, Column, Row, Table
@@ -39,7 +39,6 @@ _COMPARISONS = (
     "groups",
     "sites",
     "criteria",
-    "stakeholders",
 )
 _OVERVIEWS = ("classes", "confusion", "losses", "picks", "candidates")
 
@@ -179,10 +178,7 @@ def plain_report(decision: Decision, *, everything: bool = True) -> str:
         parts.append(plain_table(sites))
     if everything:
         tables = all_tables(decision)
-        if not decision.cutoffs:
-            tables.pop("stakeholders", None)
-        keys = (*policy_tables(decision), *(x for x in tables if x.startswith("round_")))
-        parts += [
-            plain_table(tables[x]) for x in (*keys, *_COMPARISONS, *_OVERVIEWS) if x in tables
-        ]
+        kinds = [*dict.fromkeys(map(kind_of, policy_tables(decision))), "round", *_COMPARISONS]
+        kinds += ["stakeholders"] * bool(decision.cutoffs) + list(_OVERVIEWS)
+        parts += [plain_table(tables[x]) for kind in kinds for x in tables if kind_of(x) == kind]
     return in_reading_order(joined(*parts, by="\n\n"))

@@ -1,14 +1,15 @@
 """What a group needs in order to agree: people's views, a range, criteria and options set aside."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from cutline.core.decision.choice import Criterion
-from cutline.core.decision.comparing.views import taking_up, typed_view
+from cutline.core.decision.choice import Choice, Criterion
+from cutline.core.decision.comparing.views import typed_view
 from cutline.core.errors import CutlineError
-from cutline.core.interaction import shapes
+from cutline.core.interaction import other_rules
 from cutline.core.policy.preference import Preference
 from cutline.core.report.tables import agreement_tables
 from cutline.core.report.tables.criteria_table import criteria_table
@@ -201,9 +202,7 @@ class AgreementPage(Page):
 
     def _range_of_views(self) -> tuple[Preference, Preference] | None:
         choice = self.decision.choice
-        views = sorted(
-            {x for each in choice.stakeholders if (x := each.preference_at(choice.selected))}
-        )
+        views = sorted({x for each in choice.stakeholders if (x := each.preference_in(choice))})
         return (views[0], views[-1]) if len(views) > 1 else None
 
     def _take_range_of_views(self) -> None:
@@ -237,8 +236,11 @@ class AgreementPage(Page):
     def _adopt_stakeholder(self, index: str) -> None:
         """With the cut-off that its row shows."""
         view = self.decision.choice.stakeholders[int(index)]
+        self._adopt(partial(other_rules.adopt_view, self.decision, view))
+
+    def _adopt(self, choice_of: Callable[[], Choice]) -> None:
         try:
-            self.requests.chosen.emit(taking_up(self.decision, view))
+            self.requests.chosen.emit(choice_of())
         except CutlineError as error:
             self.refuse(error)
 
@@ -250,9 +252,9 @@ class AgreementPage(Page):
     def _pin(self) -> None:
         choice = self.decision.choice
         name = self._pin_name.text().strip() or f"Option {len(choice.pinned) + 1}"
-        self.change(pinned=(*choice.pinned, shapes.pinned(choice, name)))
+        self.change(pinned=(*choice.pinned, other_rules.pinned(choice, name)))
         self._pin_name.clear()
 
     def _adopt_pinned(self, index: str) -> None:
-        choice = self.decision.choice
-        self.requests.chosen.emit(choice.pinned[int(index)].applied_to(choice))
+        option = self.decision.choice.pinned[int(index)]
+        self._adopt(partial(other_rules.adopt_option, self.decision, option))

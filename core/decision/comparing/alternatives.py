@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from cutline.core.caching import cached
 from cutline.core.decision import finding
 from cutline.core.decision.alerts.capacity import within_capacity
-from cutline.core.decision.choice import PinnedChoice, Step, WholeRule
+from cutline.core.decision.choice import Choice, PinnedChoice, Step, WholeRule
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.decision.rules.catalogue import FIXED, RULES, RuleChoice, default_rule
@@ -118,12 +118,18 @@ def every_rule(decision: Decision) -> tuple[Alternative | Unavailable, ...]:
     return tuple(by_rule(decision, rule) for rule in rules)
 
 
+def taking_option(decision: Decision, pinned: PinnedChoice) -> Choice:
+    """The choice with this option's rule. Raises `CutlineError` if it is for another score."""
+    if pinned.score not in ("", decision.analysis.primary.name):
+        raise CutlineError(f"It was set aside for another score, “{pinned.score}”.")
+    return pinned.applied_to(decision.choice)
+
+
 @cached
 def pinned_decision(decision: Decision, pinned: PinnedChoice) -> Decision | Unavailable:
-    choice = pinned.applied_to(decision.choice)
-    if not choice.is_chosen:
-        return Unavailable(pinned.rule or FIXED, "It needs a cost ratio.")
     try:
+        if not (choice := taking_option(decision, pinned)).is_chosen:
+            raise CutlineError("It needs a cost ratio.")
         return decision.under_rule(WholeRule.of(choice))
     except CutlineError as error:
         return Unavailable(pinned.rule or FIXED, error.cause)
@@ -149,6 +155,17 @@ def for_preference(decision: Decision, preference: Preference) -> Alternative | 
     return _found(decision, step, rule)
 
 
+def at_another_step(decision: Decision) -> Unavailable:
+    return Unavailable(FIXED, f"It has no cut-off for “{decision.choice.action}”.")
+
+
+def _for_option(decision: Decision, pinned: PinnedChoice) -> Alternative | Unavailable:
+    if isinstance(other := pinned_decision(decision, pinned), Unavailable):
+        return other
+    if decision.choice.selected not in pinned.steps_in(decision.choice):
+        return at_another_step(decision)
+    return of_another(decision, other)
+
+
 def for_pinned(decision: Decision) -> tuple[Alternative | Unavailable, ...]:
-    others = (pinned_decision(decision, pinned) for pinned in decision.choice.pinned)
-    return tuple(of_another(decision, x) if isinstance(x, Decision) else x for x in others)
+    return tuple(_for_option(decision, each) for each in decision.choice.pinned)

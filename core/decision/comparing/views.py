@@ -9,6 +9,7 @@ from cutline.core.decision.choice import Choice, Stakeholder, WholeRule
 from cutline.core.decision.comparing.alternatives import (
     Alternative,
     Unavailable,
+    at_another_step,
     for_preference,
     matching_step,
 )
@@ -17,15 +18,18 @@ from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.sample import Sample
 from cutline.core.policy.counts import Confusion
+from cutline.core.policy.matching import places_among
 from cutline.core.policy.policy import UNDECIDED, Policy
 from cutline.core.policy.preference import Preference
 
 
 def typed_view(decision: Decision, name: str, ratio: Preference, comment: str) -> Stakeholder:
     """With costs by row, the ratio is what the cost of a miss is multiplied by."""
-    if (costs := decision.choice.row_costs) is None:
-        return Stakeholder(name, ratio, comment)
-    scaled = decision.choice.with_row_costs(replace(costs, miss_scale=float(ratio.ratio)))
+    choice = decision.choice
+    if (costs := choice.row_costs) is None:
+        action = choice.weighed_action if choice.second_test else choice.action
+        return Stakeholder(name, ratio, comment, action=action * (action != choice.actions[1]))
+    scaled = choice.with_row_costs(replace(costs, miss_scale=float(ratio.ratio)))
     return Stakeholder(name, None, comment, WholeRule.of(scaled), decision.analysis.primary.name)
 
 
@@ -34,6 +38,11 @@ def taking_up(decision: Decision, view: Stakeholder) -> Choice:
     choice = decision.choice
     if view.whole is None:
         assert view.preference is not None
+        if not (own := view.steps_in(choice)):
+            raise CutlineError(f"It was given for “{view.action}”, which has no cost ratio here.")
+        if choice.selected not in own:
+            decision = decision.at_step(own[0])
+            choice = decision.choice
         if decision.cutoff.definition.basis != "preference" and not choice.pathway:
             choice = choice.with_step(rule=None, thresholds=(), rivals=())
         return choice.preferring(view.preference)
@@ -54,7 +63,10 @@ def decision_under(decision: Decision, view: Stakeholder) -> Decision | Unavaila
 
 def for_stakeholder(decision: Decision, view: Stakeholder) -> Alternative | Unavailable:
     """At the selected step. A pathway is counted on those for whom its own numbers decide."""
-    if view.preference is not None:
+    steps = view.steps_in(decision.choice)
+    if steps and decision.choice.selected not in steps:
+        return at_another_step(decision)
+    if steps and view.preference is not None:
         found = for_preference(decision, view.preference)
         if decision.found is None or isinstance(found, Unavailable):
             return found
@@ -70,11 +82,13 @@ def for_stakeholders(decision: Decision) -> tuple[Alternative | Unavailable, ...
 
 
 @cached
-def _differing(sample: Sample, policies: frozenset[Policy]) -> Confusion:
+def _differing(sample: Sample, policies: frozenset[tuple[Policy, tuple[int, ...]]]) -> Confusion:
+    """Each policy comes with the places of its actions among those of the decision."""
     rows, values = sample.kept_rows
     first, differs = None, np.zeros(values.size, bool)
-    for policy in policies:
-        given = policy.assign(values)
+    for policy, places in policies:
+        own = policy.assign(values)
+        given = np.where(own == UNDECIDED, own, np.take(places, own))
         first = given if first is None else np.where(first == UNDECIDED, given, first)
         differs |= (given != first) & (given != UNDECIDED)
     return sample.in_population(sample.estimator.count(rows, differs))
@@ -83,12 +97,12 @@ def _differing(sample: Sample, policies: frozenset[Policy]) -> Confusion:
 def disputed(decision: Decision) -> Confusion | None:
     """As if those were flagged whom the views do not all give the same action.
 
-    None unless two views or more lead to rules with the decision's own number of actions.
+    None unless two views or more lead to rules.
     """
     others = (decision_under(decision, each) for each in decision.choice.stakeholders)
     policies = [
-        each.policy(0)
+        (each.policy(0), tuple(places_among(decision.choice.actions, each.choice.actions)))
         for each in others
-        if isinstance(each, Decision) and len(each.steps) == len(decision.steps)
+        if isinstance(each, Decision)
     ]
     return _differing(decision.sample, frozenset(policies)) if len(policies) > 1 else None

@@ -6,6 +6,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.records.details import PARTS, title_of
 from cutline.core.records.document.blocks import Facts, Grid
 from cutline.core.records.record import Record
+from cutline.core.report.tables.all_tables import kind_of
 from cutline.core.report.text.words import Words, joined, words_for
 
 
@@ -33,8 +34,10 @@ def said(record: Record, *keys: str) -> str:
     return joined(*(record.exhibits.sentences.get(key, "") for key in keys))
 
 
-def tables(record: Record, *keys: str) -> list[Grid]:
-    return [Grid(record.exhibits.tables[key]) for key in keys if key in record.exhibits.tables]
+def tables(record: Record, *kinds: str) -> list[Grid]:
+    """With those of every step."""
+    stored = record.exhibits.tables.items()
+    return [Grid(table) for kind in kinds for key, table in stored if kind_of(key) == kind]
 
 
 def methods_of(record: Record) -> str:

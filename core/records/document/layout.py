@@ -20,6 +20,7 @@ from cutline.core.records.document.excerpts import day, facts, said, tables, wor
 from cutline.core.records.document.implementation import implementation
 from cutline.core.records.format.sniff import NOT_THE_RECORD
 from cutline.core.records.record import Record
+from cutline.core.report.tables.all_tables import kind_of
 from cutline.core.report.text import numbers
 from cutline.core.report.text.sentences import usual_question
 from cutline.core.report.text.words import joined, listed
@@ -41,6 +42,8 @@ _PLACED = (
     "alerts",
     "wards",
 )
+_SIMPLER = ("costs", "second_test", "by_group", "single_tests", "round")
+"""The tables that set the rule against simpler ones."""
 _ALTERNATIVES = ("policies", "models", "rules", "options", "picks", "candidates")
 
 
@@ -109,8 +112,9 @@ def _evidence(record: Record) -> Iterator[Block]:
     later = (*_ALTERNATIVES, "burden", "usefulness")
     yield Plots(tuple(each for key, each in exhibits.figures.items() if key not in later))
     yield from tables(record, "actions", "targets", "criteria", "measures")
-    elsewhere = (*_PLACED, *_ALTERNATIVES, *_simpler(record), "elicitation")
-    yield from tables(record, *(key for key in exhibits.tables if key not in elsewhere))
+    elsewhere = (*_PLACED, *_ALTERNATIVES, *_SIMPLER, "elicitation")
+    kinds = dict.fromkeys(map(kind_of, exhibits.tables))
+    yield from tables(record, *(each for each in kinds if each not in elsewhere))
 
 
 def _alerts(record: Record) -> Iterator[Block]:
@@ -133,12 +137,6 @@ def _sites(record: Record) -> Iterator[Block]:
     yield from tables(record, "sites")
     if "usefulness" in record.exhibits.figures:
         yield Plots((record.exhibits.figures["usefulness"],))
-
-
-def _simpler(record: Record) -> list[str]:
-    """The keys of the tables that set the rule against simpler ones. Each step has its own."""
-    kinds = ("costs", "second_test", "by_group", "single_tests", "round")
-    return [key for kind in kinds for key in record.exhibits.tables if key.startswith(kind)]
 
 
 def _costs(record: Record) -> Iterator[Block]:
@@ -172,7 +170,7 @@ def _alternatives(record: Record) -> Iterator[Block]:
         yield Paragraph(
             "Beating readers on one question is not beating them at their job.", "muted"
         )
-    yield from tables(record, *_simpler(record), "policies", "models", "rules")
+    yield from tables(record, *_SIMPLER, "policies", "models", "rules")
     yield Paragraph(said(record, "gap"))
     yield from tables(record, "options")
     yield Paragraph(said(record, "candidates"))

@@ -91,6 +91,7 @@ class Option(Stored):
     thresholds: tuple[v1.Threshold, ...] = ()
     rivals: tuple[v1.Threshold | None, ...] = ()
     whole: WholeRule | None = None
+    score: str = ""
 
 
 class Stakeholder(Stored):
@@ -101,6 +102,7 @@ class Stakeholder(Stored):
     score: str = ""
     before: v1.Preference | None = None
     rejects: bool = False
+    action: str = ""
 
 
 class Choice(_Assumptions):

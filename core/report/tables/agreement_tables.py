@@ -1,5 +1,6 @@
 """People's views and the options set aside, each with the cut-off that it leads to."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from cutline.core.decision.choice import PinnedChoice, Stakeholder, fixed_cutoffs
@@ -46,7 +47,9 @@ def _table(decision: Decision, title: str, first: str, named: list[Named]) -> Ta
         Row((name, *_cells(decision, each)), key=str(index))
         for index, (name, each) in enumerate(named)
     )
-    return Table(title, columns, rows, words("Counts are {per}.") * bool(rows), stacked=True)
+    step = f"They are for the cut-off that leads to “{decision.choice.action}”."
+    note = joined(words("Counts are {per}."), step * (len(decision.steps) > 1))
+    return Table(title, columns, rows, note * bool(rows), stacked=True)
 
 
 def _scaled(costs: RowCosts) -> str:
@@ -56,7 +59,9 @@ def _scaled(costs: RowCosts) -> str:
 def _view_in_brief(decision: Decision, view: Stakeholder) -> str:
     """As in "9×", or for several steps "19×; sensitivity at least 95%"."""
     if view.preference is not None:
-        return f"{numbers.ratio(view.preference.ratio)}×"
+        actions = decision.choice.actions
+        action = view.action or decision.choice.weighed_action
+        return f"{numbers.ratio(view.preference.ratio)}×" + f" for “{action}”" * (len(actions) > 2)
     other = decision_under(decision, view)
     if not isinstance(other, Decision):
         return "a rule of their own"
@@ -93,11 +98,7 @@ def stakeholders_table(decision: Decision) -> Table:
     views = decision.choice.stakeholders
     named = [(_who(decision, x), for_stakeholder(decision, x)) for x in views]
     what = "choice" if any(each.whole for each in views) else "cost ratio"
-    table = _table(decision, "People's views", f"Who, and their {what}", named)
-    if len(decision.steps) == 1 or not views:
-        return table
-    step = f"They are for the cut-off that leads to “{decision.choice.action}”."
-    return replace(table, note=joined(table.note, step))
+    return _table(decision, "People's views", f"Who, and their {what}", named)
 
 
 def _how_set(decision: Decision, pinned: PinnedChoice, found: Alternative | Unavailable) -> str:
@@ -110,10 +111,11 @@ def _how_set(decision: Decision, pinned: PinnedChoice, found: Alternative | Unav
     rivals = (
         f"{model.name} at {numbers.cutoff(at, model.units)}"
         for model, at in zip(models[1:], fixed_cutoffs(pinned, len(models))[1:], strict=False)
-        if at is not None
+        if at is not None and not pinned.score
     )
     ratio = f"cost ratio {numbers.ratio(pinned.preference.ratio)}" if pinned.preference else ""
-    return joined(sentences.rule_title(found.rule), ratio, *rivals, by="; ")
+    rule = found.rule if isinstance(found, Alternative) else pinned.rule
+    return joined(sentences.rule_title(rule) if rule else "", ratio, *rivals, by="; ")
 
 
 def options_table(decision: Decision) -> Table:
@@ -121,3 +123,20 @@ def options_table(decision: Decision) -> Table:
     options = zip(decision.choice.pinned, alternatives.for_pinned(decision), strict=True)
     named = [(Cell(pinned.name, _how_set(decision, pinned, x)), x) for pinned, x in options]
     return _table(decision, "Options set aside", "Option", named)
+
+
+def tables_by_step(decision: Decision) -> Iterator[tuple[str, Table]]:
+    """With their keys in a record. Each step's table has only the rows that are about that step."""
+    choice = decision.choice
+    kinds = {
+        "stakeholders": (stakeholders_table, [x.steps_in(choice) for x in choice.stakeholders]),
+        "options": (options_table, [x.steps_in(choice) for x in choice.pinned]),
+    }
+    for key, (make, about) in kinds.items():
+        # One that is about no step is listed with the first, as not available.
+        places = [{step for step in steps if step >= 0} or {0} for steps in about]
+        for step in sorted(set[int]().union(*places)):
+            table = make(decision.at_step(step))
+            rows = tuple(row for row, own in zip(table.rows, places, strict=True) if step in own)
+            title = table.title + f" for “{choice.actions[step + 1]}”" * (len(choice.steps) > 1)
+            yield f"{key}_{step + 1}" if step else key, replace(table, title=title, rows=rows)

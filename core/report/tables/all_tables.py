@@ -16,6 +16,11 @@ from cutline.core.report.tables.table import Table
 from cutline.core.report.text.elicitation import elicitation_table
 
 
+def kind_of(key: str) -> str:
+    """The key without the number of its step, as "round" for "round_2"."""
+    return key.rstrip("_0123456789")
+
+
 def all_tables(decision: Decision) -> dict[str, Table]:
     """By the keys, and in the order, that a record stores them."""
     choice, tables = decision.choice, policy_tables(decision) | alert_tables(decision)
@@ -37,10 +42,7 @@ def all_tables(decision: Decision) -> dict[str, Table]:
             tables[f"round_{step.choice.selected + 1}"] = nearby
     if answers := elicitation_table(choice):
         tables["elicitation"] = answers
-    if choice.stakeholders:
-        tables["stakeholders"] = agreement_tables.stakeholders_table(decision)
-    if choice.pinned:
-        tables["options"] = agreement_tables.options_table(decision)
+    tables |= agreement_tables.tables_by_step(decision)
     tables |= zip(("classes", "confusion", "losses"), class_tables(decision), strict=False)
     tables |= zip(("picks", "candidates"), candidate_tables(decision), strict=False)
     return tables

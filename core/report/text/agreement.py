@@ -95,10 +95,17 @@ def _are_larger_rules(views: Sequence[Stakeholder]) -> bool:
 
 
 def _between_views(decision: Decision) -> str:
-    """Between those who would flag the fewest and the most."""
     views = decision.choice.stakeholders
     if _are_larger_rules(views):
         return _between_rules(decision)
+    if decision.choice.second_test or len(decision.steps) < 2:
+        return _at_one_step(decision)
+    return joined(*(_at_one_step(x, f"For “{x.choice.action}”, the") for x in decision.each_step))
+
+
+def _at_one_step(decision: Decision, the: str = "The") -> str:
+    """Between those who would flag the fewest and the most."""
+    views = decision.choice.stakeholders
     found = sorted(
         (float(each.point.shares.flagged), view.preference or Preference.of_ratio(1), at, each)
         for at, (view, each) in enumerate(zip(views, for_stakeholders(decision), strict=True))
@@ -107,10 +114,10 @@ def _between_views(decision: Decision) -> str:
     if len(found) < 2:
         return ""
     low, high = views[found[0][2]], views[found[-1][2]]
-    template = "The views of “{}” and “{}”"
+    template = "{} views of “{}” and “{}”"
     if len(found) > 2:
-        template = "The views that are furthest apart, those of “{}” and “{}”,"
-    named = template.format(low.name, high.name)
+        template = "{} views that are furthest apart, those of “{}” and “{}”,"
+    named = template.format(the, low.name, high.name)
     return _between(decision, [found[0][3], found[-1][3]], named, f"“{high.name}”")
 
 

@@ -1,0 +1,191 @@
+"""Today's practice, options set aside and people's views keep their meaning as the rule changes."""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from cutline.core.decision.choice import Stakeholder, Step, WholeRule
+from cutline.core.decision.comparing.alternatives import pinned_decision
+from cutline.core.decision.comparing.views import decision_under, typed_view
+from cutline.core.decision.decision import decide
+from cutline.core.decision.rules.catalogue import FIXED
+from cutline.core.interaction import other_rules, shapes
+from cutline.core.options import DataOptions
+from cutline.core.policy.preference import Preference
+from cutline.core.records.building import build_record
+from cutline.core.records.details import Details
+from cutline.core.records.document.rendering import as_html
+from tests.decision.test_larger_rules import ROWS, decided
+from tests.desktop.test_agreement import add_views
+from tests.desktop.ward import ONE_MODEL, QUICK, counted
+
+THREE = {"action": ("reassure", "test", "treat"), "cut": ("ratio:19", "ratio:3")}
+
+
+def exhibits(window):
+    return build_record(window.decision, Details(rationale="Agreed.")).exhibits
+
+
+def reread(window, options):
+    window.controller.opener.reread(options)
+    window.settle()
+
+
+def answer(decision, name, cutoff):
+    """As from a shared page on which the cut-off itself moves."""
+    rule = WholeRule((Step(rule=FIXED, thresholds=(cutoff,)),), decision.choice.actions)
+    return Stakeholder(name, None, whole=rule, score=decision.analysis.primary.name)
+
+
+def given(decision):
+    """Each person's action, by name."""
+    policy = decision.policy(0)
+    return np.take(decision.choice.actions, policy.assign(decision.sample.kept_rows[1])).tolist()
+
+
+def reshaped(choice, rng, fresh):
+    """Actions added, removed and renamed in one visit to the dialog, with typed cut-offs."""
+    actions = [(name, at) for at, name in enumerate(choice.actions)]
+    for _ in range(rng.randint(1, 3)):
+        at, change = rng.randrange(len(actions)), rng.choice(("add", "remove", "rename"))
+        if change == "add" and len(actions) < 4:
+            actions.insert(rng.randint(0, len(actions)), (next(fresh), None))
+        elif change == "remove" and len(actions) > 2:
+            del actions[at]
+        else:
+            actions[at] = (next(fresh), actions[at][1])
+    changed = shapes.with_actions(choice, actions)
+    cutoffs = sorted(rng.sample(range(5, 80), len(changed.steps)))
+    steps = tuple(Step(rule=FIXED, thresholds=(float(each),)) for each in cutoffs)
+    names = {choice.actions[at]: name for name, at in actions if at is not None}
+    return replace(changed, steps=steps), names
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_whatever_stands_beside_a_rule_gives_the_same_people_the_same_actions(seed):
+    rng, fresh = random.Random(seed), (f"action {number}" for number in range(100))
+    now = decided(action=["discharge", "admit"], threshold=30, current="50")._decision
+    today = np.where(ROWS.troponin >= 50, "admit", "discharge").tolist()
+    options, answers, typed = [], [], []
+    for _ in range(8):
+        choice, names = now.choice, {}
+        gesture = rng.choice(("reshape", "reshape", "pin", "answer", "type", "adopt"))
+        if gesture == "reshape":
+            choice, names = reshaped(choice, rng, fresh)
+        elif gesture == "pin":
+            choice = replace(choice, pinned=(*choice.pinned, other_rules.pinned(choice, "Option")))
+            options.append(given(now))
+        elif gesture == "answer":
+            view = Stakeholder("A", None, whole=WholeRule.of(choice), score="troponin")
+            choice = replace(choice, stakeholders=(*choice.stakeholders, view))
+            answers.append(given(now))
+        elif gesture == "type":
+            step = now.at_step(rng.randrange(len(choice.steps)))
+            view = typed_view(step, "B", Preference.of_ratio(4), "")
+            choice = replace(choice, stakeholders=(*choice.stakeholders, view))
+            typed.append(step.choice.action)
+        elif choice.pinned:
+            choice = other_rules.adopt_option(now, rng.choice(choice.pinned))
+        now = decide(now.analysis, choice)
+        for actions in (today, typed, *options, *answers):
+            actions[:] = [names.get(each, each) for each in actions]
+
+        step = Step(rule=FIXED, thresholds=(choice.current_cutoff,))
+        current = choice.current_rule or WholeRule((step,), choice.actions[:2])
+        assert given(now.under_rule(current)) == today
+        assert [given(pinned_decision(now, each)) for each in choice.pinned] == options
+        views = choice.stakeholders
+        assert [given(decision_under(now, each)) for each in views if each.whole] == answers
+        about = [[choice.actions[x + 1] for x in v.steps_in(choice)] for v in views if not v.whole]
+        assert about == [[each] * (each in choice.actions[1:]) for each in typed]
+
+
+def test_removing_one_action_and_adding_another_is_no_renaming():
+    first = decided(action=["discharge", "observe", "admit"], cut=[10, 50])._decision.choice
+    changed = shapes.with_actions(first, [("discharge", 0), ("admit", 2), ("operate", None)])
+    assert [each.thresholds for each in changed.steps] == [(50,), ()]
+
+
+def test_a_view_typed_for_the_upper_cutoff_is_recorded_against_it(window, ward):
+    window.open(ward[0], ONE_MODEL, **THREE, **QUICK).click("action_2")
+    window.command("agreement")
+    add_views(window, Surgeon=3)
+    window.click("action_1")
+    add_views(window, Nurse=19)
+    assert "no cut-off for “test”" in window.rows("stakeholders_table")[0][1]
+    recorded = exhibits(window)
+    for key, who in (("stakeholders", "Nurse: 19× for “test”"), ("stakeholders_2", "Surgeon: 3×")):
+        (row,) = recorded.tables[key].rows
+        assert row.cells[0].text.startswith(who)
+        assert row.cells[-1].text == "the same"
+    assert "views-differ" not in [each.code for each in recorded.warnings]
+    page = as_html(build_record(window.decision, Details(rationale="Agreed.")), "a4").decode()
+    assert page.index("views for “test”") < page.index("views for “treat”")
+
+
+def test_answers_stay_with_their_action_when_one_is_added_below_it(window, ward):
+    window.open(ward[0], ONE_MODEL, action=("reassure", "treat"), threshold=(0.5,), **QUICK)
+    views = answer(window.decision, "Ann", 0.4), answer(window.decision, "Bo", 0.6)
+    window.workspace.change(stakeholders=views)
+    window.pick("add_to_rule", "An action")
+    window.click("actions_ok")
+    window.type_cutoff("10")
+    recorded = exhibits(window)
+    assert "Only “Ann” would treat them" in recorded.sentences["stakeholders"]
+    assert "stakeholders" not in recorded.tables
+
+
+def test_an_option_is_not_rounded_with_the_rule(window, ward):
+    marker = DataOptions(outcome="outcome", score=("marker",))
+    window.open(ward[0], marker, rule="min-sensitivity:0.9", **QUICK).command("agreement")
+    exact = window.counts()
+    window.type("option_name", "Exact")
+    row = window.rows("options_table")[0]
+    window.workspace.change(round_to=10.0)
+    assert window.counts() != exact
+    assert window.rows("options_table")[0][:-1] == row[:-1]
+    window.click_row("options_table", "0")
+    assert window.counts() == exact
+
+
+@pytest.mark.parametrize(
+    "choice", [{"cost_ratio": 9}, {"threshold": (0.3,)}, {"threshold": (0.3, 0.6)}, THREE]
+)
+def test_an_option_waits_for_its_own_score_while_another_leads(window, ward, choice):
+    both = DataOptions(outcome="outcome", score=("risk", "other"))
+    window.open(ward[0], both, **choice, **QUICK).command("agreement")
+    window.type("option_name", "First")
+    first, option = window.decision, window.decision.choice.pinned
+    reread(window, both.leading_with("other"))
+    assert "another score, “risk”" in window.rows("options_table")[0][1]
+    reread(window, both)
+    assert window.decision.choice.pinned == option
+    assert given(pinned_decision(window.decision, *option)) == given(first)
+
+
+@pytest.mark.parametrize(
+    "change", [{"scale": ("raw",)}, {"lower_is_positive": True}, {"outcome": "nurse"}]
+)
+def test_an_answer_in_the_old_units_is_cleared_with_a_notice(window, ward, change):
+    window.open(ward[0], ONE_MODEL, cost_ratio=4, **QUICK).command("agreement")
+    window.workspace.change(stakeholders=(answer(window.decision, "Ann", 0.2),))
+    add_views(window, Surgeon=3)
+    reread(window, replace(ONE_MODEL, **change))
+    assert [each.name for each in window.decision.choice.stakeholders] == ["Surgeon"]
+    assert "cleared an answer to a shared page" in window.text("notice")
+    window.command("undo")
+    window.click_row("stakeholders_table", "0")
+    assert window.counts() == counted(ward[1], 0.2)
+
+
+@pytest.mark.parametrize(
+    ("named", "today"),
+    [({}, ("home", "scan")), ({"action": ["discharge", "admit"]}, ("home", "admit"))],
+)
+def test_an_action_that_takes_another_s_place_is_not_what_is_done_today(named, today):
+    first = decided(threshold=30, current="50", **named)._decision.choice
+    changed = shapes.with_actions(first, [("home", 0), ("scan", None)])
+    assert changed.step.thresholds == (30,)
+    assert (changed.current_rule or changed).actions == today
