@@ -24,9 +24,10 @@ from cutline.core.records.privacy.pooling import publishable
 from cutline.core.records.record import Record
 from cutline.core.records.red_flags import red_flags
 from cutline.core.report.json_report import shared_evaluation
-from cutline.core.report.tables.criteria_table import criterion_text
+from cutline.core.report.tables.criteria_table import criterion_text, whom_criteria_count
 from cutline.core.report.text.people import base_of, words_of
 from cutline.core.report.text.targets import bound_phrase
+from cutline.core.report.text.words import joined
 
 
 def require_rationale(details: Details) -> None:
@@ -63,7 +64,8 @@ def build_record(
     if details.justification is None:
         written["justification"] = Justification.of(exhibits.drafted).text
     base = base_of(decision.analysis)
-    triggers = "\n".join(criterion_text(each, base) for each in details.triggers)
+    bounds = [criterion_text(each, base) for each in details.triggers]
+    triggers = joined(*bounds, whom_criteria_count(decision.choice) * bool(bounds), by="\n")
     broken = [bound_phrase(words_of(decision), x, base, broken=True) for x in details.triggers]
     review = {"triggers": triggers, "review_if": "; or ".join(broken)} if triggers else {}
     by_author = {

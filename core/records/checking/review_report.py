@@ -14,7 +14,7 @@ from cutline.core.report import json_report
 from cutline.core.report.alerts.as_json import workload
 from cutline.core.report.alerts.sentences import rate
 from cutline.core.report.json_values import estimate as estimate_json
-from cutline.core.report.tables.criteria_table import finding_cells
+from cutline.core.report.tables.criteria_table import finding_cells, whom_criteria_count
 from cutline.core.report.tables.measure_tables import estimate_cell, measure_title
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers
@@ -84,10 +84,11 @@ def tables(review: Review) -> list[Table]:
         for key, pair in results.items()
     ]
     note = words("Each with its {interval}, where it has one.")
+    whom = whom_criteria_count(review.decision.choice)
     known = "Outcome known" if review.decision.analysis.cohort.follow_up is None else "Followed up"
     return [
-        *[table("Triggers", ("Must hold", "Now", "Status"), triggers)] * bool(triggers),
-        table("Then and now", ("Measure", "Recorded", "Now"), measures, note),
+        *[table("Triggers", ("Must hold", "Now", "Status"), triggers, whom)] * bool(triggers),
+        table("Then and now", ("Measure", "Recorded", "Now"), measures, joined(note, whom)),
         *[table("Each action", ("Action", "Recorded", "Now"), actions)] * bool(actions),
         table("Outcomes by flag", (words("{People}"), known, "Outcome missing"), followed),
     ]

@@ -65,9 +65,10 @@ def _estimation(decision: Decision) -> Iterator[str]:
     described, settings = description_of(analysis), analysis.settings
     if analysis.cohort.timelines:
         ends = {"at least": settings.lead, "at most": settings.window}
+        worst = "lowest" if options.lower_is_positive else "highest"
         lengths = listed([f"{side} {duration_text(x)}" for side, x in ends.items() if x])
         yield joined(
-            "Each person counted once, by their highest score. For a case, only scores",
+            f"Each person counted once, by their {worst} score. For a case, only scores",
             lengths,
             "before the onset were eligible.",
         )

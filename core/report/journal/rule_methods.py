@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.handles import handles
-from cutline.core.decision.rules.catalogue import RULES, RuleChoice
+from cutline.core.decision.rules.catalogue import FIXED, RULES, RuleChoice
 from cutline.core.policy.preference import Preference
 from cutline.core.report.alerts.sentences import capacity_a_day
 from cutline.core.report.costing.sentences import cost_text
@@ -106,6 +106,12 @@ def _step(decision: Decision) -> Iterator[str]:
         yield capital(f"{lead}the cut-off ({value}) was {how}.")
 
 
+def _other_scores(decision: Decision) -> Iterator[str]:
+    for index, model in list(enumerate(decision.analysis.reported.models))[1:]:
+        if decision.cutoffs[index].rule == FIXED and not model.is_test:
+            yield f"The cut-off of “{model.name}” was fixed at {exact_cutoff(decision, index)}."
+
+
 def rule_methods(decision: Decision) -> Iterator[str]:
     choice = decision.choice
     if not decision.cutoffs or not choice.is_chosen:
@@ -136,3 +142,5 @@ def rule_methods(decision: Decision) -> Iterator[str]:
         return
     for step in decision.each_step:
         yield from _step(step)
+    if choice.is_one_cutoff:
+        yield from _other_scores(decision)

@@ -137,9 +137,7 @@ def _options(decision: Decision) -> Iterator[_Option]:
         yield _Option("Go by the test" if is_test else label, decision.point.shares, "model")
     others = sorted(without_model(decision), key=lambda each: each.kind == "comparator")
     for each in filter(None, (today, *others[:2])):
-        label = (
-            f"Today: {label_of(decision, each)}" if each is today else _row_label(decision, each)
-        )
+        label = "Today: " * (each is today) + _row_label(decision, each)
         yield _Option(label, each.shares, each.kind)
     for index, point in list(enumerate(decision.points))[1:3]:
         name, cutoff = decision.analysis.reported.models[index].name, exact_cutoff(decision, index)

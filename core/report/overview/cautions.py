@@ -11,12 +11,13 @@ from cutline.core.decision.decision import Decision
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.report.overview.rule import for_all
 from cutline.core.report.planning.sentences import what_to_do
+from cutline.core.report.tables.criteria_table import whom_criteria_count
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.targets import bound_phrase, in_100
-from cutline.core.report.text.words import DEFAULT_POLICIES, listed, with_article
+from cutline.core.report.text.words import DEFAULT_POLICIES, joined, listed, with_article
 from cutline.core.report.warnings.alerts import limits_of_a_study
-from cutline.core.report.warnings.checks import caveats, step_caveats
+from cutline.core.report.warnings.checks import at_every_step, caveats, no_benefit, step_caveats
 
 COMMON = 0.25
 """A prevalence from which a study's people were probably selected."""
@@ -56,8 +57,9 @@ def cautions(decision: Decision) -> tuple[Caveat, ...]:
         *[NOT_CHOSEN] * (not decision.choice.is_chosen),
         *_unmet_criteria(decision),
     )
-    others = (*_no_better_than_today(decision), *_close_call(decision), *_prevalence(decision))
-    return (*first, *caveats(decision), *others, *limits_of_a_study(decision))
+    close = (*at_every_step(decision, _no_better_than_today), *at_every_step(decision, _close_call))
+    of_study = *_prevalence(decision), *limits_of_a_study(decision)
+    return (*first, *caveats(decision), *close, *of_study)
 
 
 def step_cautions(decision: Decision) -> tuple[Caveat, ...]:
@@ -68,7 +70,7 @@ def step_cautions(decision: Decision) -> tuple[Caveat, ...]:
 
 
 def _unmet_criteria(decision: Decision) -> Iterator[Caveat]:
-    words = words_of(decision)
+    words = words_of(decision.at_step(0))
 
     def asked(finding: Finding) -> str:
         criterion, form = finding.criterion, MEASURES[finding.criterion.measure].form
@@ -90,7 +92,8 @@ def _unmet_criteria(decision: Decision) -> Iterator[Caveat]:
         ("uncertain", "The rule may not meet all of our criteria"),
     ):
         if unmet := [asked(each) for each in decision.findings if each.status == status]:
-            yield Caveat("criteria-not-met", title, " ".join(unmet))
+            said = joined(*unmet, whom_criteria_count(decision.choice))
+            yield Caveat("criteria-not-met", title, said)
 
 
 def _no_better_than_today(decision: Decision) -> Iterator[Caveat]:
@@ -104,17 +107,15 @@ def _no_better_than_today(decision: Decision) -> Iterator[Caveat]:
         template = _NO_BETTER
         if ours.net_benefit > theirs + TIE:
             template = _AHEAD_BY_LUCK
-        message = words_of(decision)(template, what="cut-off" if today.cutoff else "rule")
-        yield Caveat("close-call", "Overall, it is no better than today", message)
+        is_alone = len(decision.steps) == 1
+        what = "rule" if is_alone and not today.cutoff else "cut-off"
+        title = f"{'Overall, it' if is_alone else 'It'} is no better than today"
+        yield Caveat("close-call", title, words_of(decision)(template, what=what))
 
 
 def _close_call(decision: Decision) -> Iterator[Caveat]:
     comparison, words = decision.comparison, words_of(decision)
-    if (
-        comparison is None
-        or decision.choice.second_test
-        or any(each.code == "no-benefit" for each in caveats(decision))
-    ):
+    if comparison is None or decision.choice.second_test or any(no_benefit(decision)):
         return
     ours = comparison.policies[0]
 

@@ -22,7 +22,13 @@ from cutline.core.policy.policy import Policy
 from cutline.core.report.costing import tables as costing
 from cutline.core.report.overview.effects import people_shown, whom
 from cutline.core.report.policies.cards import count_text, whole_counts
-from cutline.core.report.policies.conditions import beside, column_name, in_words, rule_in_brief
+from cutline.core.report.policies.conditions import (
+    beside,
+    column_name,
+    in_words,
+    reaching,
+    rule_in_brief,
+)
 from cutline.core.report.policies.targets import sure_alternative
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers
@@ -83,8 +89,8 @@ def today_option(decision: Decision) -> Option | None:
         return None
     label = words.policy_title(practice.name, practice.kind)
     if practice.cutoff is not None:
-        cutoff = numbers.cutoff(practice.cutoff.threshold, decision.analysis.primary.units)
-        label = words("{Verb} from {cutoff}", cutoff=cutoff)
+        holds = reaching(practice.cutoff.threshold, decision.analysis.primary.units)
+        label = words("{Verb} at {holds}", holds=holds)
     return Option(label, _first_step(decision, practice.shares), practice.kind)
 
 

@@ -162,6 +162,16 @@ def rounding(decision: Decision) -> str:
     return f"{tried} only whole numbers." if step == 1 else f"{tried} only multiples of {spelled}."
 
 
+def _weighing(decision: Decision) -> str:
+    """It names the action where the word for a false alarm does not. Empty with no cost ratio."""
+    if (stated := decision.choice.step.stated) is None:
+        return ""
+    said = costs_sentence(stated, words_of(decision))
+    if len({words_of(each)("{alarms}") for each in decision.each_step}) == len(decision.steps):
+        return said
+    return f"For “{decision.choice.action}”, {said[0].lower()}{said[1:]}"
+
+
 def reasons(decision: Decision) -> dict[str, str]:
     """In the order in which they are read."""
     choice, steps = decision.choice, decision.each_step
@@ -171,11 +181,7 @@ def reasons(decision: Decision) -> dict[str, str]:
     said = [_step_reason(each) for each in steps]
     if [x.rules_out for x in rules] == [True, False] and rules[1].targets and not decision.found:
         said = [_all_by_targets(decision)]
-    weighed = [
-        costs_sentence(each.choice.step.stated, words_of(each))
-        for each in steps
-        if each.choice.step.stated and each.cutoff.definition.basis != "preference"
-    ]
+    weighed = [_weighing(each) for each in steps if each.cutoff.definition.basis != "preference"]
     if choice.second_test:
         pairs = zip(said, rules, strict=False)
         said = [x for x, rule in pairs if rule.definition.basis != "preference"]

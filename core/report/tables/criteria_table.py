@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from cutline.core.data.estimate import TIE
-from cutline.core.decision.choice import Criterion
+from cutline.core.decision.choice import Choice, Criterion
 from cutline.core.decision.comparing.ratio_sweep import RatioSweep
 from cutline.core.decision.criteria import WORST_FIRST, Finding, overall
 from cutline.core.decision.decision import Decision
@@ -33,6 +33,12 @@ def criterion_text(criterion: Criterion, base: int) -> str:
     interval = "over its whole interval" if criterion.applies_to == "interval" else ""
     groups = "in every group" if criterion.every_group else ""
     return joined(f"{measure.name} {listed(bounds)}", interval, groups, by=", ")
+
+
+def whom_criteria_count(choice: Choice) -> str:
+    """Criteria and triggers are about the first cut-off. Empty if there is no other."""
+    said = f"These are judged at the cut-off for “{choice.actions[1]}”, counting all who reach it."
+    return said * (len(choice.steps) > 1)
 
 
 def _on_fitted_rows(decision: Decision) -> list[Finding]:
@@ -70,6 +76,7 @@ def fitted_criteria(decision: Decision) -> str:
 
 def criteria_status(decision: Decision) -> tuple[str, str]:
     """How many criteria have each status, and the colour of the worst."""
+    decision = decision.at_step(0)
     if decision.findings and not decision.choice.step.is_chosen:
         return "Criteria: no cut-off to judge yet", "muted"
     statuses = [finding.status for finding in decision.findings]
@@ -105,6 +112,7 @@ def _awaited(decision: Decision, criterion: Criterion) -> str:
 
 def criteria_table(decision: Decision, sweep: RatioSweep | None) -> Table:
     """A row's key is the criterion's index."""
+    sweep, decision = None if decision.choice.selected else sweep, decision.at_step(0)
     base, rows, note = base_of(decision.analysis), [], ""
     for index, finding in enumerate(decision.findings):
         criterion, status, chance = finding.criterion, capital(finding.status), ""
@@ -123,6 +131,6 @@ def criteria_table(decision: Decision, sweep: RatioSweep | None) -> Table:
         if ranges := [numbers.ratio_range(*each) for each in sweep.acceptable]:
             note = f"All hold at cost ratios of about {listed(ranges)}."
     columns = (Column("Criterion", 4.2), Column("Result", 2.2), Column("Status", 3.6))
-    return Table(
-        "Acceptance criteria", columns, tuple(rows), joined(fitted_criteria(decision), note)
-    )
+    whom = whom_criteria_count(decision.choice) * bool(rows)
+    note = joined(whom, fitted_criteria(decision), note)
+    return Table("Acceptance criteria", columns, tuple(rows), note)

@@ -141,7 +141,7 @@ class Words:
         terms |= _row_terms(nouns) if counts == "rows" else {}
         terms |= {capital(key): capital(text) for key, text in terms.items()}
         for key, verb in (
-            ("verb", replace(above, otherwise=below)),
+            ("verb", replace(above, otherwise=None if step else below)),
             ("other_verb", below or above),
         ):
             terms |= {key: verb, capital(key): replace(verb, is_capital=True)}

@@ -20,9 +20,9 @@ def beyond_capacity(decision: Decision) -> Iterator[Caveat]:
     if not workload or not workload.is_beyond_capacity:
         return
     first = decision.at_step(0)
-    advice = "Raise the cut-off, or set it by your costs, which the capacity then limits."
+    advice = "Make the cut-off stricter, or set it by your costs, which the capacity then limits."
     if first.cutoff.definition.basis == "preference":
-        advice = "Raise the cut-offs until it fits, with a margin."
+        advice = "Make the cut-offs stricter until it fits, with a margin."
     if decision.choice.row_costs:
         advice = "Scale down the cost of a miss until it fits, with a margin."
     yield Caveat(
@@ -62,7 +62,7 @@ def no_window(decision: Decision) -> Iterator[Caveat]:
             "no-window",
             "A warning counts however early it comes",
             words_of(decision)(
-                "{A_case} counts as caught however long before the onset the score was high."
+                "{A_case} counts as caught however long before the onset the alert came."
             ),
             advice="Set the window: the earliest warning that would still be useful.",
         )

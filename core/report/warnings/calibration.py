@@ -80,4 +80,6 @@ def _recalibrating(decision: Decision) -> tuple[str, str]:
     if not isinstance(other, Alternative) or not math.isfinite(other.cutoff.level):
         return "cutoffs", "Compare it with the other cut-offs."
     cutoff = sentences.cutoff_text(decision.analysis.primary.units, other.cutoff)
+    if cutoff == sentences.cutoff_text(decision.analysis.primary.units, decision.cutoff):
+        return "cutoffs", "A simple recalibration hardly moves it. Compare it with other cut-offs."
     return "recalibrate", f"Recalibrating the risks gives a cut-off of {cutoff}."

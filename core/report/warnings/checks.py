@@ -16,10 +16,12 @@ from cutline.core.report.sites.sentences import few_sites, site_harm
 from cutline.core.report.text import numbers, quantities
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.verbs import is_mild
-from cutline.core.report.text.words import listed
+from cutline.core.report.text.words import capital, listed
 from cutline.core.report.warnings import alerts, bounds, calibration, fitting, groups, policies
 from cutline.core.report.warnings.bins import binned_scores
 from cutline.core.report.warnings.verification import partial_verification
+
+Check = Callable[[Decision], Iterator[Caveat]]
 
 ENOUGH_EVENTS = 100
 """The usual minimum for validating a model (Collins, Ogundimu and Altman, Stat Med 2016)."""
@@ -80,20 +82,24 @@ def _too_few_missed(decision: Decision) -> Iterator[Caveat]:
         yield Caveat("too-few-missed", title, f"{message} {verdict}", advice=advice)
 
 
-def _no_benefit(decision: Decision) -> Iterator[Caveat]:
+def no_benefit(decision: Decision) -> Iterator[Caveat]:
     if decision.comparison is None or decision.choice.second_test:
         return
     model, default = decision.comparison.policies[0], decision.comparison.best_default
     if model.corrected <= default.corrected + TIE:
-        template = "It is at least as good to {verb:{whom}}."
+        template = "it is at least as good to {verb:{whom}}."
         if model.net_benefit > default.net_benefit + TIE:
-            template = "Allowing for luck in this sample, it is as good to {verb:{whom}}."
+            template = "allowing for luck in this sample, it is as good to {verb:{whom}}."
+        advice = "Try another cut-off, or decide not to use the model."
+        if len(decision.steps) > 1:
+            template = f"at this cut-off, {template}"
+            advice = "Try another cut-off, or do with one action fewer."
         yield Caveat(
             "no-benefit",
             "The rule adds nothing at these costs",
-            words_of(decision)(template, whom=default.name),
+            words_of(decision)(capital(template), whom=default.name),
             "cutoffs",
-            "Try another cut-off, or decide not to use the model.",
+            advice,
         )
 
 
@@ -199,7 +205,7 @@ def _every_note(decision: Decision) -> Iterator[Caveat]:
     return (replace(note, view="import") for note in decision.analysis.cohort.origin.notes)
 
 
-CHECKS: tuple[Callable[[Decision], Iterator[Caveat]], ...] = (
+CHECKS: tuple[Check, ...] = (
     repeated_people,
     _reversed,
     _reversed_actions,
@@ -214,7 +220,7 @@ CHECKS: tuple[Callable[[Decision], Iterator[Caveat]], ...] = (
     policies.codes_taken_for_values,
     policies.unused_actions,
     policies.rare_ruling_out,
-    _no_benefit,
+    no_benefit,
     no_cheaper,
     policies.second_test_adds_nothing,
     policies.simpler_is_as_good,
@@ -248,13 +254,7 @@ CHECKS: tuple[Callable[[Decision], Iterator[Caveat]], ...] = (
 
 @cached
 def caveats(decision: Decision) -> tuple[Caveat, ...]:
-    """Those of every step. During a drag, only the selected step is checked."""
-    if len(decision.steps) < 2 or decision.approximate:
-        return tuple(caveat for check in CHECKS for caveat in check(decision))
-    steps = decision.each_step
-    return tuple(
-        x for check in CHECKS for x in _merged(decision, [list(check(each)) for each in steps])
-    )
+    return tuple(caveat for check in CHECKS for caveat in at_every_step(decision, check))
 
 
 def data_caveats(decision: Decision) -> list[Caveat]:
@@ -263,8 +263,15 @@ def data_caveats(decision: Decision) -> list[Caveat]:
     return [caveat for check in checks for caveat in check(decision)]
 
 
-def _merged(decision: Decision, by_step: list[list[Caveat]]) -> Iterator[Caveat]:
-    """One that every step has is given once. Any other says which action it is about."""
+def at_every_step(decision: Decision, check: Check) -> Iterator[Caveat]:
+    """One that every step has is given once. Any other says which action it is about.
+
+    During a drag, only the selected step is checked.
+    """
+    if len(decision.steps) < 2 or decision.approximate:
+        yield from check(decision)
+        return
+    by_step = [list(check(each)) for each in decision.each_step]
     keys = [[(each.code, each.title, each.message) for each in found] for found in by_step]
     given = set()
     for action, found, own in zip(decision.choice.actions[1:], by_step, keys, strict=True):
