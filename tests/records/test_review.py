@@ -134,8 +134,11 @@ def test_a_column_called_weight_is_not_used_if_the_record_had_no_weights(record,
     assert beside["measures"] == plain["measures"]
 
 
-def test_flagged_rows_never_replace_the_study(record, run, later):
-    record()
+@pytest.mark.parametrize("study", ["ward.csv", "outcomes.csv"])
+def test_flagged_rows_never_replace_the_study(record, run, rows, later, study):
+    rows[["patient", "outcome"]].to_csv("outcomes.csv", index=False)
+    rows.drop(columns="outcome").to_csv("ward.csv", index=False)
+    record("--join outcomes.csv --on patient")
     later.to_csv("later.csv", index=False)
-    status, _, error = run("apply r.json later.csv --out ward.csv --force")
+    status, _, error = run(f"apply r.json later.csv --out {study} --force")
     assert (status, "holds the record's own data" in error) == (2, True)
