@@ -16,6 +16,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Stage
 from cutline.core.examples import EXAMPLES, Example
 from cutline.core.files import write_atomically
+from cutline.core.interaction.other_rules import renamed
 from cutline.core.options import ChoiceOptions, DataOptions
 from cutline.core.options.spelling import in_window
 from cutline.core.progress import Progress
@@ -86,6 +87,7 @@ class Controller(QObject):
             source.refused.connect(self._refuse)
         workspace.changed.connect(self._show)
         workspace.committed.connect(self._on_committed)
+        workspace.noted.connect(shell.message_bar.warn)
         workspace.opened.connect(self._on_committed)
         workspace.opened.connect(self.view.start_afresh)
         workspace.rereading.connect(self.recording.session.note_activity)
@@ -240,7 +242,9 @@ class Controller(QObject):
 
     def name_decision(self) -> None:
         dialog = NamingDialog(self.workspace.shown.at_step(0), self.shell)
-        dialog.decided.connect(lambda changes: self.workspace.change(**changes))
+        dialog.decided.connect(
+            lambda changes: self.workspace.choose(renamed(self.workspace.shown.choice, **changes))
+        )
         dialog.open()
 
     def show_assumptions(self) -> None:

@@ -22,7 +22,7 @@ from cutline.core.reading.importing.preview import ColumnOffer
 from cutline.core.records.use.as_current import with_record_as_current
 from cutline.core.report.policies.conditions import action_names
 from cutline.core.report.text.people import words_of
-from cutline.core.report.text.setting import what_was_cleared
+from cutline.core.report.text.reshaping import what_was_cleared
 from cutline.desktop.jobs import Jobs
 from cutline.desktop.shell import Shell
 from cutline.desktop.workspace import Workspace

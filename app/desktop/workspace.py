@@ -20,6 +20,7 @@ from cutline.core.interaction.prefetch import compute_ahead, prepare, takes_long
 from cutline.core.interaction.ways import with_starting_values, without_starting_values
 from cutline.core.options import Settings
 from cutline.core.progress import Progress
+from cutline.core.report.text.reshaping import side_effects
 from cutline.desktop.dataset import Dataset
 from cutline.desktop.jobs import Jobs
 
@@ -49,6 +50,8 @@ class Workspace(QObject):
     """Other data took the place of what was open."""
     rereading = Signal()
     """The user asked for the open data to be read in another way."""
+    noted = Signal(str)
+    """A choice has cleared or altered something else."""
     refused = Signal(object)
     """A `CutlineError`: the choice could not be made, and the last one stands."""
 
@@ -170,8 +173,11 @@ class Workspace(QObject):
     def choose(self, choice: Choice) -> None:
         def add_to_history() -> None:
             if not self._is_committed:
+                before = self._history[self._place].choice
                 self._add_to_history(self.shown)
                 self.committed.emit()
+                if note := side_effects(before, self.shown):
+                    self.noted.emit(note)
 
         if choice.settings.prevalence != self.shown.choice.settings.prevalence:
             choice = without_starting_values(choice)

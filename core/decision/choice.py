@@ -379,6 +379,11 @@ class Choice(Assumptions):
         return self.actions[self.selected + 1]
 
     @property
+    def takes_range(self) -> bool:
+        """Whether each step has a cost ratio of its own, which can have a plausible range."""
+        return not (self.row_costs or self.second_test)
+
+    @property
     def weighed_action(self) -> str:
         """The one that a cost ratio is about, unless it names another."""
         return self.actions[2 if self.second_test else 1]

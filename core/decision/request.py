@@ -200,6 +200,11 @@ def _with_second_test(choice: Choice, options: ChoiceOptions) -> Choice:
             "Both cut-offs around a second test follow from one cost ratio.",
             "Give it with {cost_ratio}.",
         )
+    if options.range:
+        raise CutlineError(
+            "Choices are not compared over a range of cost ratios when there is a second test.",
+            "Leave out {range}, and try each end as the {cost_ratio}.",
+        )
     sensitivity, specificity, harm = options.second_test
     return choice.with_second_test(SecondTest(sensitivity, specificity, harm, stated))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from cutline.core.decision.choice import Choice, PinnedChoice, Stakeholder, Step, WholeRule
 from cutline.core.decision.comparing.alternatives import taking_option
@@ -22,11 +23,31 @@ def pinned(choice: Choice, name: str) -> PinnedChoice:
 
 
 def adopt_option(decision: Decision, option: PinnedChoice) -> Choice:
-    return carried(decision.choice, taking_option(decision, option))
+    return _adopted(decision.choice, taking_option(decision, option))
 
 
 def adopt_view(decision: Decision, view: Stakeholder) -> Choice:
-    return carried(decision.choice, taking_up(decision, view))
+    return _adopted(decision.choice, taking_up(decision, view))
+
+
+def _adopted(before: Choice, after: Choice) -> Choice:
+    """The answers and the plausible range that were given for an action stay with it."""
+    given = {} if after.row_costs else dict(zip(before.actions[1:], before.steps, strict=True))
+    if after.second_test and not before.second_test:
+        given = {}
+    steps = (
+        replace(step, elicitation=own.elicitation, plausible=own.plausible)
+        if (own := given.get(action))
+        else step
+        for action, step in zip(after.actions[1:], after.steps, strict=True)
+    )
+    return carried(before, replace(after, steps=tuple(steps)))
+
+
+def renamed(choice: Choice, actions: tuple[str, ...], **changes: Any) -> Choice:
+    """With other names for the same actions, and any other fields changed."""
+    before, names = replace(choice, **changes), dict(zip(choice.actions, actions, strict=True))
+    return carried(before, replace(before, actions=actions), names)
 
 
 def carried(before: Choice, after: Choice, names: Mapping[str, str] | None = None) -> Choice:
@@ -36,21 +57,21 @@ def carried(before: Choice, after: Choice, names: Mapping[str, str] | None = Non
     first two, so it is given their names if other actions have taken their place.
     """
 
-    def renamed(actions: tuple[str, ...]) -> tuple[str, ...]:
+    def new_names(actions: tuple[str, ...]) -> tuple[str, ...]:
         new = tuple((names or {}).get(each, each) for each in actions)
         return new if len(set(new)) == len(new) else actions
 
     def kept(rule: WholeRule | None) -> WholeRule | None:
-        return rule and replace(rule, actions=renamed(rule.actions))
+        return rule and replace(rule, actions=new_names(rule.actions))
 
     def kept_view(view: Stakeholder) -> Stakeholder:
         if view.whole:
             return replace(view, whole=kept(view.whole))
-        (action,) = renamed((view.action or before.weighed_action,))
+        (action,) = new_names((view.action or before.weighed_action,))
         is_implied = action == after.actions[1] and not after.second_test
         return replace(view, action="" if is_implied else action)
 
-    if renamed(before.actions[:2]) != after.actions[:2]:
+    if new_names(before.actions[:2]) != after.actions[:2]:
         before = _with_actions_named(before)
     return replace(
         after.with_current(

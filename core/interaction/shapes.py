@@ -151,10 +151,11 @@ def with_second_test(choice: Choice, test: SecondTest | None) -> Choice:
     """Both cut-offs then follow from its costs."""
     if test is None:
         return carried(choice, replace(choice, second_test=None))
-    steps = tuple(
-        x.changed(rule=x.rule_by_costs, thresholds=(), elicitation=None, plausible=None)
-        for x in choice.steps
+    lower, *upper = (
+        x.changed(rule=x.rule_by_costs, thresholds=(), plausible=None) for x in choice.steps
     )
+    # Its cost ratio is about the last action, as the upper step's was.
+    steps = lower if choice.second_test else replace(lower, elicitation=None), *upper
     return carried(choice, replace(choice, steps=steps).with_second_test(test))
 
 

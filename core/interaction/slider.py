@@ -66,7 +66,7 @@ def _segment(decision: Decision, span: RatioRange) -> Segment:
     models = [model.name for model in decision.analysis.reported.models]
     is_pathway = decision.found is not None
     is_single = len(models) == 1 and not is_pathway
-    is_limited = decision.choice.capacity is not None and not decision.choice.selected
+    is_limited = decision.choice.capacity is not None
     captions = range_captions(
         span, words_of(decision), is_single, is_pathway=is_pathway, is_limited=is_limited
     )

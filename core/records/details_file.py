@@ -65,6 +65,12 @@ class Request:
             elicitation = replace(elicitation or stated, costs=costs)
         step, elicitation = choice.step, elicitation or choice.step.elicitation
         choice = replace(choice, **changes).with_step(elicitation=elicitation)
+        for view in self.chosen.stakeholders or ():
+            if not view.steps_in(choice):
+                raise CutlineError(
+                    f"In the details, the view of “{view.name}” is about “{view.action}”, and the "
+                    "rule has no cost ratio for an action of that name."
+                )
         if elicitation is not None and step.stated is None:
             choice = choice.preferring(elicitation.preference)
         if (choice.current_practice, choice.current_cutoff, choice.current_rule) != (None,) * 3:

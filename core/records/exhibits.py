@@ -3,6 +3,7 @@
 from cutline.core.caching import cached
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.small_groups import POOLED, SMALLEST
+from cutline.core.decision.alerts.capacity import can_act_on_all
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.results.by_group import group_gain
@@ -12,7 +13,7 @@ from cutline.core.records.privacy.pictures import Picture, people_drawn, picture
 from cutline.core.records.privacy.pooling import is_pooled
 from cutline.core.records.record import Exhibits
 from cutline.core.report.alerts.burden_plot import BURDEN
-from cutline.core.report.alerts.sentences import burden, definitions
+from cutline.core.report.alerts.sentences import burden, capacity_a_day, definitions
 from cutline.core.report.costing.sentences import stated_costs
 from cutline.core.report.figures import candidate_plot, plots
 from cutline.core.report.journal.methods import methods_paragraph
@@ -34,6 +35,7 @@ from cutline.core.report.text import elicitation, numbers, people, sentences, ve
 from cutline.core.report.text.agreement import differing_views, disagreement
 from cutline.core.report.text.estimation import about_rows, data_summary, description_of
 from cutline.core.report.text.people import words_of
+from cutline.core.report.text.steps import for_each_step, of_step
 from cutline.core.report.text.words import joined
 
 _EFFECTS = {
@@ -80,7 +82,7 @@ def drafted_sentences(decision: Decision, conclusion: Conclusion) -> dict[str, s
     if conclusion in ACTS_ON and trade_offs.is_ahead_of(decision, ACTS_ON[conclusion]):
         reasons.pop("preference", None)
     if conclusion == "gather-more-data":
-        reasons = {"doubt": verdicts.close_call(decision)} | reasons
+        reasons = {"doubt": for_each_step(decision, verdicts.close_call)} | reasons
     return _filled(reasons)
 
 
@@ -129,9 +131,17 @@ def with_first_page(decision: Decision, conclusion: Conclusion, model_name: str)
             "drafted": drafted_sentences(decision, conclusion),
             "sentences": exhibits.sentences | _filled(said),
             "tallies": tuple(effects.outcome_counts(decision, shares if acted_on else None)),
+            "warnings": (*_beyond_capacity(decision, acted_on), *exhibits.warnings),
             "tables": {"consequences": table} | aims | exhibits.tables | plans,
         }
     )
+
+
+def _beyond_capacity(decision: Decision, acted_on: str) -> list[Caveat]:
+    if acted_on != "everyone" or can_act_on_all(decision.analysis, decision.choice):
+        return []
+    said = f"It means acting on everyone, and we can handle at most {capacity_a_day(decision)}."
+    return [Caveat("over-capacity", "This decision goes beyond the capacity", said)]
 
 
 def _group_gain(decision: Decision) -> str:
@@ -157,8 +167,8 @@ def _verdict(decision: Decision, conclusion: Conclusion, model_name: str) -> dic
 
 
 def _sentences(decision: Decision) -> dict[str, str]:
-    analysis, words, choice = decision.analysis, words_of(decision), decision.choice
-    stated, span = choice.step.stated, choice.step.plausible
+    analysis, words = decision.analysis, words_of(decision)
+    recalibrates = any(step[0].definition.recalibrates for step in decision.steps)
     recalibration = sentences.recalibration_note(analysis.choosing.models[0])
     return {
         "headline": sentences.headline(decision),
@@ -170,21 +180,47 @@ def _sentences(decision: Decision) -> dict[str, str]:
         "definitions": definitions(decision),
         "site": site_noun(decision) if analysis.sites else "",
         "counts": people.matrix(decision).description * (len(decision.steps) == 1),
-        "certainty": verdicts.certainty(decision),
-        "what_to_do": what_to_do(decision),
-        "rivals": rivals_sentences(decision) if stated else "",
-        "over_range": verdicts.range_verdict(decision, sweep_of(decision)),
+        **_verdicts(decision),
         "stakeholders": disagreement(decision),
         "preference": _costs(decision),
-        "range": " to ".join(numbers.ratio(end.ratio) for end in span or ()),
-        "elicitation": " ".join(elicitation.elicitation_sentences(choice)),
+        "range": for_each_step(decision, _range, by="\n"),
+        "elicitation": _elicited(decision),
         "expected_cost": elicitation.expected_cost_sentence(decision),
-        "calibration": sentences.calibration_at_cutoff(decision),
-        "recalibration": recalibration if decision.cutoff.definition.recalibrates else "",
+        "calibration": for_each_step(decision, sentences.calibration_at_cutoff),
+        "recalibration": recalibration * recalibrates,
         "candidates": candidate_summary(decision),
-        "gap": gap_explanation(decision),
+        "gap": of_step(decision, gap_explanation(decision)),
         "methods": methods_paragraph(decision),
     }
+
+
+def _verdicts(decision: Decision) -> dict[str, str]:
+    """They are printed as one paragraph, so with several steps each has them all in a line."""
+
+    def of(step: Decision) -> dict[str, str]:
+        return {
+            "certainty": verdicts.step_certainty(step),
+            "what_to_do": what_to_do(step),
+            "over_range": _range(step) and verdicts.range_verdict(step, sweep_of(step)),
+            "rivals": rivals_sentences(step) if step.choice.step.stated else "",
+        }
+
+    if len(decision.steps) == 1:
+        return of(decision)
+    return {"certainty": for_each_step(decision, lambda x: joined(*of(x).values()), by="\n")}
+
+
+def _range(decision: Decision) -> str:
+    return " to ".join(numbers.ratio(end.ratio) for end in decision.choice.step.plausible or ())
+
+
+def _elicited(decision: Decision) -> str:
+    def said(step: Decision) -> str:
+        return " ".join(elicitation.elicitation_sentences(step.choice))
+
+    if decision.choice.second_test:
+        return said(*elicitation.elicited_steps(decision))
+    return for_each_step(decision, said, by="\n")
 
 
 def _set_by(decision: Decision) -> str:

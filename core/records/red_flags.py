@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from cutline.core.records.details import Details
 from cutline.core.report.text import numbers, sentences
 from cutline.core.report.text.quantities import excluded_share, miscalibration, selection_metric
 from cutline.core.report.text.words import listed
+from cutline.core.report.warnings.checks import at_every_step
 
 MANY_LEFT_OUT = 0.1
 OUTDATED_WORDING = Caveat(
@@ -132,7 +134,7 @@ def _rare_labels(decision: Decision, details: Details) -> Iterator[Caveat]:
             )
 
 
-CHECKS: tuple[Callable[[Decision, Details], Iterator[Caveat]], ...] = (
+CHECKS: tuple[Callable[..., Iterator[Caveat]], ...] = (
     _other_metric,
     _same_rows,
     _poor_calibration,
@@ -143,7 +145,8 @@ CHECKS: tuple[Callable[[Decision, Details], Iterator[Caveat]], ...] = (
 
 
 def red_flags(decision: Decision, details: Details) -> tuple[Caveat, ...]:
-    return tuple(flag for check in CHECKS for flag in check(decision, details))
+    checks = (partial(check, details=details) for check in CHECKS)
+    return tuple(flag for check in checks for flag in at_every_step(decision, check))
 
 
 def not_repeated(flags: Sequence[Caveat], warnings: Sequence[Caveat]) -> list[Caveat]:

@@ -18,7 +18,7 @@ from cutline.core.report.policies.targets import has_several, targets_table
 from cutline.core.report.render.direction import in_reading_order
 from cutline.core.report.sites.sentences import at_new_site
 from cutline.core.report.sites.table import sites_table
-from cutline.core.report.tables.all_tables import all_tables, kind_of
+from cutline.core.report.tables.all_tables import all_tables
 from cutline.core.report.tables.candidate_tables import candidate_summary
 from cutline.core.report.tables.measure_tables import measures_table
 from cutline.core.report.tables.table import Cell, Column, Row, Table
@@ -26,6 +26,7 @@ from cutline.core.report.text import sentences, verdicts
 from cutline.core.report.text.elicitation import expected_cost_sentence
 from cutline.core.report.text.estimation import about_rows, data_summary, description_of
 from cutline.core.report.text.people import matrix, words_of
+from cutline.core.report.text.steps import for_each_step, kind_of
 from cutline.core.report.text.words import joined
 from cutline.core.report.warnings.checks import caveats, data_caveats, repeated_people
 
@@ -130,8 +131,8 @@ def _in_detail(decision: Decision) -> str:
         matrix(decision).description * (len(decision.steps) == 1),
         paragraph(verdicts.certainty(decision)),
         paragraph(expected_cost_sentence(decision)),
-        paragraph(sentences.calibration_at_cutoff(decision)),
-        paragraph(verdicts.range_verdict(decision, sweep_of(decision))),
+        paragraph(for_each_step(decision, sentences.calibration_at_cutoff)),
+        paragraph(for_each_step(decision, lambda x: verdicts.range_verdict(x, sweep_of(x)))),
         by="\n",
     )
 

@@ -2,14 +2,17 @@
 
 import random
 from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 import pytest
 
+import cutline
 from cutline.core.decision.choice import Stakeholder, Step, WholeRule
 from cutline.core.decision.comparing.alternatives import pinned_decision
 from cutline.core.decision.comparing.views import decision_under, typed_view
 from cutline.core.decision.decision import decide
+from cutline.core.decision.elicitation import Interview
 from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.interaction import other_rules, shapes
 from cutline.core.options import DataOptions
@@ -17,6 +20,8 @@ from cutline.core.policy.preference import Preference
 from cutline.core.records.building import build_record
 from cutline.core.records.details import Details
 from cutline.core.records.document.rendering import as_html
+from cutline.core.report.tables.agreement_tables import stakeholders_table
+from cutline.core.report.text.elicitation import elicited_choice, introduction
 from tests.decision.test_larger_rules import ROWS, decided
 from tests.desktop.test_agreement import add_views
 from tests.desktop.ward import ONE_MODEL, QUICK, counted
@@ -122,7 +127,7 @@ def test_a_view_typed_for_the_upper_cutoff_is_recorded_against_it(window, ward):
         assert row.cells[-1].text == "the same"
     assert "views-differ" not in [each.code for each in recorded.warnings]
     page = as_html(build_record(window.decision, Details(rationale="Agreed.")), "a4").decode()
-    assert page.index("views for “test”") < page.index("views for “treat”")
+    assert page.index("views, for “test”") < page.index("views, for “treat”")
 
 
 def test_answers_stay_with_their_action_when_one_is_added_below_it(window, ward):
@@ -189,3 +194,87 @@ def test_an_action_that_takes_another_s_place_is_not_what_is_done_today(named, t
     changed = shapes.with_actions(first, [("home", 0), ("scan", None)])
     assert changed.step.thresholds == (30,)
     assert (changed.current_rule or changed).actions == today
+
+
+def test_naming_the_decision_changes_no_number(window, ward):
+    window.open(ward[0], ONE_MODEL, threshold=(0.5,), current="0.5", **QUICK)
+    window.pick("add_to_rule", "An action")
+    window.click("actions_ok")
+    window.type_cutoff("10")
+    window.click("action_2")
+    window.command("agreement")
+    add_views(window, Surgeon=3)
+    window.type("option_name", "First")
+
+    def numbers():
+        tables = (exhibits(window).tables[x] for x in ("consequences", "stakeholders_2"))
+        return [[cell.text for cell in row.cells[1:4]] for table in tables for row in table.rows]
+
+    before = numbers()
+    window.command("name")
+    window.type("noun_verb", "diagnose", enter=False)
+    window.click("naming_ok")
+    assert window.decision.choice.actions[-1] == "diagnose"
+    assert numbers() == before
+
+
+def with_answers(window, number):
+    """As from “Help me decide”, with a plausible range."""
+    choice = elicited_choice(
+        window.decision.choice, Interview(number=Fraction(number)), "number", keep_span=False
+    )
+    span = Preference.of_ratio(2), Preference.of_ratio(9)
+    window.workspace.choose(choice.with_step(plausible=span) if choice.takes_range else choice)
+    window.settle()
+
+
+def test_the_questions_and_the_record_name_the_upper_action(window, ward):
+    window.open(ward[0], ONE_MODEL, **THREE, **QUICK).click("action_2")
+    with_answers(window, 5)
+    assert "between “test” and “treat”" in introduction(window.decision.choice)
+    recorded = exhibits(window)
+    assert "still treat everyone?" in recorded.tables["elicitation_2"].rows[1].cells[0].text
+    for key, said in (("elicitation", "A cost ratio of 4 was"), ("range", "2 to 9")):
+        assert recorded.sentences[key].startswith(f"At the cut-off for “treat”: {said}")
+    assert "ratios from 2 to" in recorded.sentences["certainty"].partition("for “treat”")[2]
+
+
+def test_around_a_second_test_the_questions_are_about_the_last_action(window, ward):
+    choice = {"action": THREE["action"], "second_test": (0.9, 0.85, 0.01), "cost_ratio": 9}
+    with_answers(window.open(ward[0], ONE_MODEL, **choice, **QUICK), 5)
+    recorded = exhibits(window)
+    assert window.decision.choice.stated.ratio == 4
+    assert "still treat everyone?" in recorded.tables["elicitation_2"].rows[1].cells[0].text
+    assert "moved" not in recorded.sentences["elicitation"]
+
+
+def test_answers_outlast_an_adopted_rule_and_are_never_cleared_in_silence(window, ward):
+    window.open(ward[0], ONE_MODEL, cost_ratio=9, round_to=0.01, **QUICK).command("agreement")
+    with_answers(window, 5)
+    given = window.decision.choice.step
+    window.type("option_name", "Rounded")
+    window.workspace.change(stakeholders=(answer(window.decision, "Ann", 0.4),))
+    for table in ("stakeholders_table", "options_table"):
+        window.click_row(table, "0")
+        step = window.decision.choice.step
+        assert (step.elicitation, step.plausible) == (given.elicitation, given.plausible)
+    other = shapes.with_actions(window.decision.choice, [("a", 0), ("b", None), ("c", None)])
+    window.workspace.choose(other)
+    assert "cleared your answers in “Help me decide” and the plausible" in window.text("notice")
+
+
+def test_a_new_action_says_that_it_shares_the_capacity(window, ward):
+    named = {"action": ("reassure", "treat"), "volume": 3650, "capacity": 5}
+    window.open(ward[0], ONE_MODEL, cost_ratio=1, **named, **QUICK).pick("add_to_rule", "An action")
+    window.click("actions_ok")
+    assert window.text("notice") == "The capacity now counts everyone who is tested or treated."
+
+
+def test_a_view_given_under_other_costs_names_them(ward):
+    study = cutline.read(ward[1], outcome="outcome", score="risk")
+    first, now = (study.decide(costs=(0, x, "marker", 0))._decision for x in (70, 140))
+    views = tuple(typed_view(x, "Ann", Preference.of_ratio(1), "") for x in (first, now))
+    table = stakeholders_table(decide(now.analysis, replace(now.choice, stakeholders=views)))
+    earlier, present = (row.cells[0].text for row in table.rows)
+    assert present == "Ann: misses at 1× their cost"
+    assert earlier.endswith("the value in “marker” for a miss and 70 for a false alarm")

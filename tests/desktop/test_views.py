@@ -298,7 +298,7 @@ def test_a_pinned_cutoff_stays_with_its_model_when_another_leads(window, frame):
     window.command("models")
     window.click_row("policies_table", "other")
     window.command("agreement")
-    assert "risk at 30%" in window.rows("options_table")[0][0]
+    assert "set aside for another score, “risk”" in window.rows("options_table")[0][1]
     window.command("models")
     window.click_row("policies_table", "risk")
     assert window.decision.choice.pinned[0].thresholds == (0.3,)

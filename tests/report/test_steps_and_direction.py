@@ -6,6 +6,7 @@ import cutline
 from cutline.core.report.overview.cautions import cautions
 from cutline.core.report.policies.alternatives import today_option
 from tests.decision.test_larger_rules import ROWS, THREE, decided
+from tests.desktop.ward import simulated_ward
 from tests.people.timelines import TIMED, stays
 
 
@@ -64,3 +65,73 @@ def test_criteria_and_triggers_say_which_cutoff_they_judge():
     assert whom in exhibits.tables["criteria"].note
     assert whom in exhibits.sentences["triggers"]
     assert whom in next(x.message for x in exhibits.warnings if x.code == "criteria-not-met")
+
+
+RISKS = cutline.read(simulated_ward(), outcome="outcome", score="risk")
+SECOND_TEST = {"action": THREE, "second_test": (0.7, 0.85, 0.01)}
+
+
+def exhibits(decision, **details):
+    return decision.record("Agreed.", **details)._record.exhibits
+
+
+def test_a_plan_speaks_of_every_cutoff_and_its_json_of_the_most_doubtful():
+    decision = RISKS.decide(action=THREE, cut=["ratio:3", "ratio:0.1"], bootstrap=200)
+    alone = [RISKS.decide(cost_ratio=x, bootstrap=200).plan()["more"] for x in (3, 0.1)]
+    assert alone[0]["evsi"] < alone[1]["evsi"]
+    assert decision.plan()["more"] == pytest.approx(alone[1] | {"step": 1})
+    recorded = exhibits(decision, conclusion="gather-more-data")
+    assert "At the cut-off for “observe”: More data would add" in recorded.sentences["next_study"]
+    assert "At the cut-off for “admit”: The chance that" in recorded.sentences["next_study"]
+    assert "At the cut-off for “admit”: It is too close" in recorded.sentences["certainty"]
+    assert {"study_value_2", "policies_2"} < set(recorded.tables)
+
+
+def test_four_costs_give_no_expected_cost_for_three_actions():
+    decision = RISKS.decide(action=THREE, cut=[0.1, 0.5], costs=(100, 100, 2000, 0), bootstrap=0)
+    assert "expected_cost" not in exhibits(decision).sentences
+    assert {each["expected_cost"] for each in decision.to_dict()["policies"]} == {None}
+
+
+def test_a_rejection_is_compared_with_today_s_strongest_action():
+    decision = RISKS.decide(action=THREE, cut=[0.1, 0.5], current="admit", bootstrap=0)
+    told = exhibits(decision, conclusion="act-on-everyone").sentences["against_practice"]
+    assert told.startswith("Compared with today, 600 more people are observed")
+
+
+def test_a_second_test_for_everyone_is_not_said_to_miss_no_one():
+    decision = RISKS.decide(**SECOND_TEST, cost_ratio=9, volume="100/day", bootstrap=0)
+    told = exhibits(decision, conclusion="act-on-everyone").sentences["volume"]
+    assert "100 people a day would be observed" in told
+    assert "missed" not in told
+
+
+def test_acting_on_everyone_must_fit_the_capacity_at_every_cutoff():
+    asked = {"action": THREE, "cut": [0.3, 0.5], "cost_ratio": 99, "volume": "100/day"}
+    assert said(RISKS.decide(**asked, bootstrap=0), "no-benefit")
+    limited = RISKS.decide(**asked, capacity="60/day", bootstrap=0)
+    assert not said(limited, "no-benefit")
+    first = exhibits(limited, conclusion="act-on-everyone").warnings[0]
+    assert first.title == "This decision goes beyond the capacity"
+
+
+def test_views_around_a_second_test_differ_at_both_cutoffs():
+    views = [{"name": name, "cost_ratio": ratio} for name, ratio in (("A", 1), ("B", 4))]
+    low, high = (RISKS.decide(**SECOND_TEST, cost_ratio=x, bootstrap=0) for x in (1, 4))
+    risks = simulated_ward().risk.to_numpy()
+    differ = (low.record("x").apply(risks) != high.record("x").apply(risks)).mean()
+    told = exhibits(low, stakeholders=views).sentences["stakeholders"]
+    assert f"a different decision for {round(1000 * differ)} people" in told
+
+
+def test_a_range_around_a_second_test_and_a_view_of_no_action_are_refused():
+    with pytest.raises(cutline.CutlineError, match="range of cost ratios"):
+        RISKS.decide(**SECOND_TEST, cost_ratio=3, range=(3, 9))
+    view = {"name": "A", "cost_ratio": 3, "action": "Operate"}
+    with pytest.raises(cutline.CutlineError, match="“A” is about “Operate”"):
+        exhibits(RISKS.decide(action=THREE, cut=[0.1, 0.5], bootstrap=0), stakeholders=[view])
+
+
+def test_a_red_flag_at_the_upper_cutoff_is_raised():
+    decision = RISKS.decide(action=THREE, cut=[0.05, "youden"], cost_ratio=4, bootstrap=0)
+    assert "metric-mismatch" in [each.code for each in exhibits(decision).red_flags]

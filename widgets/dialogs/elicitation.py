@@ -36,7 +36,7 @@ class ElicitationDialog(Dialog):
         self._choice, self._words = choice, wording.plain_words(choice)
         self._interview, self._refusal = Interview(), ""
         self._span_was_set = False
-        earlier = choice.step.elicitation.costs if choice.step.elicitation else None
+        earlier = found.costs if (found := wording.elicitation_of(choice)) else None
         self._ways, self._stack = QButtonGroup(self), QStackedWidget()
         self._found: dict[Way, QLabel] = {}
         ways = self._list_of_ways()
@@ -95,12 +95,8 @@ class ElicitationDialog(Dialog):
         unit, card = line_height(), Card()
         card.setLayout(column(self._stack, margin=unit))
         card.setMinimumHeight(17 * unit)
-        intro = self._words(
-            "How bad is missing {a_case}, compared with {a_alarm}? Only you can say. The model's "
-            "results play no part here, so answer from your own judgement."
-        )
         body = column(
-            label(intro, wrap=True),
+            label(wording.introduction(self._choice), wrap=True),
             row(ways, (card, 1), gap=unit),
             self._readback,
             self._round,
@@ -133,7 +129,7 @@ class ElicitationDialog(Dialog):
             except CutlineError as error:
                 refusals[way] = in_window(error)
         self._interview, self._refusal = interview, refusals.get(self._way, "")
-        found, span = interview.findings(), interview.span
+        found, span = interview.findings(), interview.span if self._choice.takes_range else None
         for way, shown in self._found.items():
             otherwise = "cannot be used" if way in refusals and way != self._way else ""
             shown.setText(wording.brief(found[way]) if way in found else otherwise)
@@ -152,7 +148,7 @@ class ElicitationDialog(Dialog):
         self._keep_span.setVisible(span is not None)
         self._keep_span.setText(wording.span_offer(span) if span else "")
         if not self._span_was_set:
-            self._keep_span.setChecked(bool(said) and self._choice.step.plausible is None)
+            self._keep_span.setChecked(bool(span and said) and self._choice.step.plausible is None)
 
     def accept(self) -> None:
         if self._way in self._interview.findings():

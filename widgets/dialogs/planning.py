@@ -12,7 +12,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.options.parsing import USUAL_WIDTHS
 from cutline.core.options.spelling import in_window
 from cutline.core.report.planning.sentences import next_study
-from cutline.core.report.planning.tables import planning_tables
+from cutline.core.report.planning.tables import sizes_table, value_table
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.widgets.controls.basic import column, label, named, row, show_if_any
@@ -81,7 +81,9 @@ class PlanningDialog(Dialog):
 
     def show_decision(self, decision: Decision) -> None:
         self._decision, decision = decision, decision.at_step(0)
-        tables, choice = planning_tables(decision), decision.choice
+        tables, choice = {"study_size": sizes_table(decision)}, decision.choice
+        if worth := value_table(self._decision):
+            tables["study_value"] = worth
         self._summary.set_text(next_study(decision))
         for key, section in self._sections.items():
             section.setVisible(key in tables)

@@ -158,7 +158,7 @@ class AgreementPage(Page):
     def fill(self) -> None:
         self._fill_views()
         self._fill_range()
-        self._range.setVisible(not self.decision.choice.row_costs)
+        self._range.setVisible(self.decision.choice.takes_range)
         decision, choice, words = self.decision, self.decision.choice, words_of(self.decision)
         criteria = criteria_table(decision, self.sweep)
         self._criteria_table.show_table(criteria)

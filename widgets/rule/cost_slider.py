@@ -152,7 +152,7 @@ class CostSlider(Slider):
 
     def _dragged_to(self, x: float) -> Choice:
         choice, here = self._decision.choice, self._preference_at(x)
-        if self._anchor is None or choice.row_costs:
+        if self._anchor is None or not choice.takes_range:
             return self._preferring(here)
         if here == self._anchor:
             return choice

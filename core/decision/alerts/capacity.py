@@ -24,8 +24,7 @@ from cutline.core.evidence.sample import Sample
 
 def can_act_on_all(analysis: Analysis, choice: Choice) -> bool:
     """Whether the capacity allows one action for every person who comes."""
-    is_limited = choice.capacity is not None and not choice.selected
-    return not is_limited or (people_a_day(analysis, choice) or 0) <= (choice.capacity or 0) + TIE
+    return choice.capacity is None or (people_a_day(analysis, choice) or 0) <= choice.capacity + TIE
 
 
 def limit_per_person(analysis: Analysis, choice: Choice) -> float:

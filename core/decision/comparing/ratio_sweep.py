@@ -101,7 +101,7 @@ def sweep_key(choice: Choice) -> Choice:
         alone = {
             "steps": tuple(own if at == choice.selected else x for at, x in enumerate(choice.steps))
         }
-    is_capped = choice.capacity is not None and not choice.selected
+    is_capped = choice.capacity is not None
     return replace(
         choice.with_current(),
         **alone,

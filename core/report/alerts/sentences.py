@@ -205,7 +205,8 @@ def capacity_reason(decision: Decision) -> str:
         is_stopped = any(decision.cutoff.level == x[0].level for x in decision.steps[1:])
         is_split = decision.analysis.is_split and not is_stopped
         took = words_of(decision)(_KEPT_ELSEWHERE if is_split else _NOT_ENOUGH, kept=kept)
-    return f"Those costs alone would call for {called_for}. {most}, so {took}."
+    costs = f"For “{decision.choice.action}”, the costs" if decision.steps[1:] else "Those costs"
+    return f"{costs} alone would call for {called_for}. {most}, so {took}."
 
 
 def figures(decision: Decision) -> tuple[tuple[str, str], ...]:

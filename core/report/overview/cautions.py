@@ -110,7 +110,8 @@ def _no_better_than_today(decision: Decision) -> Iterator[Caveat]:
         is_alone = len(decision.steps) == 1
         what = "rule" if is_alone and not today.cutoff else "cut-off"
         title = f"{'Overall, it' if is_alone else 'It'} is no better than today"
-        yield Caveat("close-call", title, words_of(decision)(template, what=what))
+        but = "But it goes beyond our capacity." * exceeds(decision, today.shares)
+        yield Caveat("close-call", title, joined(words_of(decision)(template, what=what), but))
 
 
 def _close_call(decision: Decision) -> Iterator[Caveat]:

@@ -10,7 +10,7 @@ from cutline.core.policy.counts import Confusion
 from cutline.core.report.costing.sentences import against_one_cutoff
 from cutline.core.report.overview.alternatives import APART, label_of
 from cutline.core.report.overview.effects import is_in_own_counts, whom
-from cutline.core.report.policies.alternatives import against_today
+from cutline.core.report.policies.alternatives import against_rejected, against_today
 from cutline.core.report.text import numbers
 from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import whole_people, words_of
@@ -93,6 +93,8 @@ def against_others(
 def against_model(decision: Decision, acted_on: str, people: int) -> str:
     """Compares a decision to act on "everyone" or "no one" with today, and with the model."""
     decided, today, said = _simple(decision, acted_on), current_practice(decision), ""
+    if len(decision.steps) > 1:
+        return against_rejected(decision, decided.shares, people)
     if today is not None and today.kind == acted_on:
         said = "This decision keeps today's practice."
     elif today is not None:
@@ -100,7 +102,7 @@ def against_model(decision: Decision, acted_on: str, people: int) -> str:
     if (ours := decision.point.shares) == decided.shares:
         template = "In this study the rule that we rejected would also {verb:{whom}}."
         return joined(said, words_of(decision)(template, whom=acted_on))
-    template = "The rule that we rejected would mean {change}."
+    template = "In its place, the rule that we rejected would mean {change}."
     return joined(
         said,
         _change(decision, template, ours, decided, people),

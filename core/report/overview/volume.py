@@ -1,13 +1,15 @@
 """What a policy comes to in the user's own numbers: so many a week, so many missed a year."""
 
 import math
+from itertools import pairwise
 
 from cutline.core.data.estimate import TIE
 from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.results.actions import action_results
+from cutline.core.decision.results.actions import shares_under
 from cutline.core.options.parsing import IN_A_YEAR
-from cutline.core.policy.counts import Confusion
+from cutline.core.policy.counts import ActionCounts, Confusion
+from cutline.core.report.policies.alternatives import as_first_step
 from cutline.core.report.text import numbers
 from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import whole_people, words_of
@@ -32,8 +34,11 @@ def at_volume(decision: Decision, shares: Confusion, *, in_brief: bool = False) 
     volume, words = decision.choice.volume, words_of(decision)
     if volume is None or math.isnan(shares.fn):
         return ""
-    if len(decision.steps) > 1 and shares is decision.point.shares:
-        return _by_action(decision, volume, in_brief=in_brief)
+    if len(decision.steps) > 1:
+        is_rule = shares is decision.point.shares
+        by_action = shares_under(decision, decision.policy(0))
+        by_action = by_action if is_rule else as_first_step(decision, shares)
+        return _by_action(decision, by_action, volume, in_brief=in_brief)
     today = None if in_brief else current_practice(decision)
     before = today.shares if today and not math.isnan(today.shares.fn) else shares
     period = _period(volume, max(shares.flagged, before.flagged) * volume)
@@ -80,10 +85,10 @@ def rounding_of_misses(decision: Decision, shares: Confusion, people: int) -> st
     return f"The counts for every {people:,} are rounded, so they do not scale up exactly."
 
 
-def _by_action(decision: Decision, volume: float, *, in_brief: bool) -> str:
-    words, results = words_of(decision), action_results(decision)
-    shares = [float(each.shares.flagged) for each in results[1:]]
-    missed = results[0].shares.tp / results[0].shares.n
+def _by_action(decision: Decision, counts: ActionCounts, volume: float, *, in_brief: bool) -> str:
+    words, above = words_of(decision), [float(each.flagged) for each in counts.steps]
+    shares = [this - stronger for this, stronger in pairwise([*above, 0.0])]
+    missed = counts.steps[0].fn / counts.steps[0].n
     if math.isnan(sum(shares) + missed):
         return ""
     period = _period(volume, max(shares) * volume)

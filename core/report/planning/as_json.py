@@ -3,7 +3,7 @@
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.planning.precision import needs
 from cutline.core.decision.planning.targets import Size, target_needs
-from cutline.core.decision.planning.value import StudyValue, value_of
+from cutline.core.decision.planning.value import value_of
 from cutline.core.report.json_report import warning
 from cutline.core.report.json_values import Json, number
 from cutline.core.report.text.numbers import json_count
@@ -14,9 +14,15 @@ def _size(size: Size) -> Json:
     return {"people": json_count(size.people), "cases": json_count(size.cases)}
 
 
-def _value(decision: Decision, value: StudyValue) -> Json:
+def _value(decision: Decision) -> Json | None:
+    """At the step where a study is worth the most."""
+    valued = [(value, each) for each in decision.each_step if (value := value_of(each))]
+    if not valued:
+        return None
+    value, decision = max(valued, key=lambda each: each[0].net_benefit)
     assert decision.comparison is not None
     return {
+        "step": decision.choice.selected,
         "people": value.people,
         "evsi": number(value.net_benefit),
         "chance_of_change": number(value.chance_of_change),
@@ -26,7 +32,7 @@ def _value(decision: Decision, value: StudyValue) -> Json:
 
 def plan(decision: Decision) -> Json:
     decision = decision.at_step(0)
-    found, value = needs(decision), value_of(decision)
+    found = needs(decision)
     return {
         "sample_size": {each.measure: json_count(each.people) for each in found},
         "cases": {each.measure: json_count(each.cases) for each in found},
@@ -37,6 +43,6 @@ def plan(decision: Decision) -> Json:
             | {"fewest": _size(each.fewest), "to_confirm": _size(each.to_confirm)}
             for each in target_needs(decision)
         ],
-        "more": value and _value(decision, value),
+        "more": _value(decision),
         "warnings": [warning(each) for each in data_caveats(decision)],
     }

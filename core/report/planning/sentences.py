@@ -12,6 +12,7 @@ from cutline.core.decision.sites.results import FEW_SITES
 from cutline.core.report.sites.sentences import site_noun
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
+from cutline.core.report.text.steps import for_each_step
 from cutline.core.report.text.words import Words, joined
 
 NAMES = {
@@ -114,5 +115,5 @@ def close_call_advice(decision: Decision) -> Iterator[Caveat]:
 
 
 def next_study(decision: Decision) -> str:
-    sizes = size_needed(decision), size_for_targets(decision)
-    return joined(*sizes, worth(decision), _more_sites(decision))
+    sizes = size_needed(decision := decision.at_step(0)), size_for_targets(decision)
+    return joined(*sizes, for_each_step(decision, worth), _more_sites(decision))

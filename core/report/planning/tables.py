@@ -12,6 +12,7 @@ from cutline.core.report.planning.sentences import NAMES, NEGLIGIBLE, target_nam
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
+from cutline.core.report.text.steps import step_key, step_title
 from cutline.core.report.text.words import capital, joined
 
 
@@ -32,7 +33,9 @@ def _precision(decision: Decision) -> Iterator[Row]:
         if need.measure == "standardized_net_benefit" and not is_weighed:
             continue
         lacks_costs = need.measure == "standardized_net_benefit" and decision.comparison is None
-        aim = Cell(f"Estimate {NAMES[need.measure]}", f"to a width of {numbers.short(need.width)}")
+        what = f"Estimate {NAMES[need.measure]}"
+        what = step_title(decision, what) if need.measure == "standardized_net_benefit" else what
+        aim = Cell(what, f"to a width of {numbers.short(need.width)}")
         yield _row(aim, need, "needs a cost ratio" if lacks_costs else numbers.UNDEFINED)
 
 
@@ -95,9 +98,10 @@ def value_table(decision: Decision) -> Table | None:
         "the policies compared would be, on average, with that study's results added to these."
     )
     columns = tuple(Column(words(each)) for each in titles)
-    return Table("What a study is worth to this decision", columns, tuple(rows), note)
+    title = step_title(decision, "What a study is worth to this decision")
+    return Table(title, columns, tuple(rows), note)
 
 
 def planning_tables(decision: Decision) -> dict[str, Table]:
-    value = value_table(decision := decision.at_step(0))
-    return {"study_size": sizes_table(decision), **({"study_value": value} if value else {})}
+    worth = {step_key(x, "study_value"): value_table(x) for x in decision.each_step}
+    return {"study_size": sizes_table(decision.at_step(0))} | {k: x for k, x in worth.items() if x}

@@ -33,7 +33,7 @@ from cutline.core.report.policies.targets import sure_alternative
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
-from cutline.core.report.text.words import capital, listed
+from cutline.core.report.text.words import capital, joined, listed
 
 MOST_ROWS = 7
 SURER = " (a surer way to meet what we asked)"
@@ -50,7 +50,7 @@ class Option:
     """The share who need the pathway's last test."""
 
 
-def _first_step(decision: Decision, shares: Confusion) -> ActionCounts:
+def as_first_step(decision: Decision, shares: Confusion) -> ActionCounts:
     """A practice of two actions has those of the first step."""
     return ActionCounts((shares, *[shares.with_rates(0, 1)] * (len(decision.steps) - 1)))
 
@@ -91,7 +91,7 @@ def today_option(decision: Decision) -> Option | None:
     if practice.cutoff is not None:
         holds = reaching(practice.cutoff.threshold, decision.analysis.primary.units)
         label = words("{Verb} at {holds}", holds=holds)
-    return Option(label, _first_step(decision, practice.shares), practice.kind)
+    return Option(label, as_first_step(decision, practice.shares), practice.kind)
 
 
 def _without_middle(decision: Decision) -> Iterator[Option]:
@@ -149,12 +149,12 @@ def _options(decision: Decision) -> Iterator[Option]:
     others = without_model(decision)
     for each in others[-2:]:
         label = words.policy_title(each.name, each.kind)
-        yield Option(label, _first_step(decision, each.shares), each.kind, 0.0)
+        yield Option(label, as_first_step(decision, each.shares), each.kind, 0.0)
     for pinned in decision.choice.pinned:
         if isinstance(other := pinned_decision(decision, pinned), Decision):
             yield _of_rule(decision, f"Option “{pinned.name}”", other)
     yield from _simpler(decision)
-    yield from (Option(each.name, _first_step(decision, each.shares)) for each in others[:-2])
+    yield from (Option(each.name, as_first_step(decision, each.shares)) for each in others[:-2])
 
 
 def _summary(shares: ActionCounts, people: int) -> list[tuple[float, float]]:
@@ -234,12 +234,30 @@ def alternatives_table(decision: Decision, chosen: str = "model") -> Table:
 
 def against_today(decision: Decision, people: int, *, adopted: bool = True) -> str:
     """For a rule of three actions or more. Empty without current practice."""
-    today, words = today_option(decision), words_of(decision)
-    if today is None:
-        return ""
-    both = shares_under(decision, decision.policy(0)), today.shares
+    ours, today = shares_under(decision, decision.policy(0)), today_option(decision)
+    said = today and _changes(decision, ours, today.shares, people, adopted=adopted)
+    return f"Compared with today, {said}." if said else ""
+
+
+def against_rejected(decision: Decision, decided: Confusion, people: int) -> str:
+    """A decision to do without such a rule, against today and against that rule."""
+    ours, today = as_first_step(decision, decided), today_option(decision)
+    now = today and _changes(decision, ours, today.shares, people, adopted=True)
+    rule = shares_under(decision, decision.policy(0))
+    instead = _changes(decision, rule, ours, people, adopted=False)
+    return joined(
+        f"Compared with today, {now}." if now else "",
+        f"With the rule that we rejected in place of this decision, {instead}." * bool(instead),
+    )
+
+
+def _changes(
+    decision: Decision, ours: ActionCounts, theirs: ActionCounts, people: int, *, adopted: bool
+) -> str:
+    """As in "8 more people are tested". Empty if they cannot be estimated."""
+    both, words = (ours, theirs), words_of(decision)
     pairs = (_summary(each, people) for each in both)
-    missed, between, needless = (ours[0] - theirs[0] for ours, theirs in zip(*pairs, strict=True))
+    missed, between, needless = (new[0] - old[0] for new, old in zip(*pairs, strict=True))
     now, before = (whole_counts(each, people).cases[-1] for each in both)
     if math.isnan(missed + between + needless):
         return ""
@@ -257,7 +275,5 @@ def against_today(decision: Decision, people: int, *, adopted: bool = True) -> s
         change(now - before, "{counted} with {condition} {are} {strongest}"),
         change(needless, "{counted} without {condition} {are} {strongest}"),
     ]
-    said = (
-        listed(list(filter(None, changes))) or f"{'almost ' * (both[0] != both[1])}nothing changes"
-    )
-    return f"Compared with today, {said}."
+    nothing = f"{'almost ' * (ours != theirs)}nothing {'changes' if adopted else 'would change'}"
+    return listed(list(filter(None, changes))) or nothing

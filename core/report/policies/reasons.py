@@ -11,6 +11,7 @@ from cutline.core.report.policies.targets import target_phrase
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.preferences import balance_sentence, costs_sentence, risk_in_words
+from cutline.core.report.text.steps import of_step
 from cutline.core.report.text.words import joined, listed
 
 _NUMBER_WORDS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six", 7: "seven", 8: "eight"}
@@ -179,6 +180,10 @@ def reasons(decision: Decision) -> dict[str, str]:
         return {"preference": stated_costs(decision), "rule": own_cutoffs(decision)}
     rules = [each.cutoff.rule for each in steps]
     said = [_step_reason(each) for each in steps]
+    if len(steps) > 2:
+        said = [
+            of_step(x, _by_targets(x)) if x.cutoff.rule.targets else _step_reason(x) for x in steps
+        ]
     if [x.rules_out for x in rules] == [True, False] and rules[1].targets and not decision.found:
         said = [_all_by_targets(decision)]
     weighed = [_weighing(each) for each in steps if each.cutoff.definition.basis != "preference"]

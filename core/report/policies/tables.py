@@ -18,6 +18,7 @@ from cutline.core.report.text.people import (
     difference_in_people,
     words_of,
 )
+from cutline.core.report.text.steps import step_title
 from cutline.core.report.text.words import joined
 
 _SHARED_BY = {
@@ -47,15 +48,14 @@ def actions_table(decision: Decision) -> Table:
         *map(Column, (*counted, "Share", "Risk")),
         Column("Likelihood ratio", 1.4),
     )
+    reweighted = ", while shares and risks are for the stated prevalence"
     note = words(
-        "Counts are those in the study. The risk is the share with {condition} under that action. "
-        "The likelihood ratio says how much likelier that action is with {condition} than without."
+        "Counts are those in the study{reweighted}. The risk is the share with {condition} under "
+        "that action. The likelihood ratio says how much likelier that action is with {condition} "
+        "than without.",
+        reweighted=reweighted * bool(decision.analysis.settings.prevalence),
     )
     return Table("Each action", columns, tuple(rows), note, stacked=True)
-
-
-def _titled(decision: Decision, title: str) -> str:
-    return title if len(decision.steps) == 1 else f"{title}, for “{decision.choice.action}”"
 
 
 def gain_sentence(decision: Decision, gain: GroupGain, *, in_brief: bool = False) -> str:
@@ -116,7 +116,7 @@ def group_gain_table(decision: Decision) -> Table | None:
         hidden * decision.hides_groups,
     )
     return Table(
-        _titled(decision, "Cut-offs by group"), (*columns, last), tuple(rows), note, stacked=True
+        step_title(decision, "Cut-offs by group"), (*columns, last), tuple(rows), note, stacked=True
     )
 
 
@@ -158,7 +158,7 @@ def single_tests_table(decision: Decision) -> Table | None:
     )
     note = joined(words("Counts are {per}."), tests_needed(decision, words.base))
     return Table(
-        _titled(decision, "The pathway against each test alone"),
+        step_title(decision, "The pathway against each test alone"),
         columns,
         tuple(rows),
         note,

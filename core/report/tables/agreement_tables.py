@@ -10,6 +10,7 @@ from cutline.core.decision.comparing.views import decision_under, for_stakeholde
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.policy.row_costs import RowCosts
+from cutline.core.report.costing.sentences import cost_text
 from cutline.core.report.policies.conditions import rule_in_brief, rule_lines
 from cutline.core.report.tables.cells import change_cell, count_cells, count_columns
 from cutline.core.report.tables.cutoff_tables import cutoff_cell
@@ -18,7 +19,8 @@ from cutline.core.report.text import numbers, sentences
 from cutline.core.report.text.people import (
     words_of,
 )
-from cutline.core.report.text.words import joined
+from cutline.core.report.text.steps import step_key, step_title
+from cutline.core.report.text.words import joined, listed
 
 Named = tuple[Cell, Alternative | Unavailable]
 
@@ -52,8 +54,16 @@ def _table(decision: Decision, title: str, first: str, named: list[Named]) -> Ta
     return Table(title, columns, rows, note * bool(rows), stacked=True)
 
 
-def _scaled(costs: RowCosts) -> str:
-    return f"misses at {numbers.in_full(costs.miss_scale)}× their cost"
+def _scaled(decision: Decision, costs: RowCosts) -> str:
+    """It names the costs if they are not the decision's."""
+    said = f"misses at {numbers.in_full(costs.miss_scale)}× their cost"
+    ours = decision.choice.row_costs
+    if ours and replace(ours, miss_scale=costs.miss_scale) == costs:
+        return said
+    kinds = {"a miss": costs.fn, "a false alarm": costs.fp}
+    kinds |= {x: y for x, y in (("a find", costs.tp), ("an all-clear", costs.tn)) if y}
+    named = listed([f"{cost_text(cost, costs)} for {kind}" for kind, cost in kinds.items()])
+    return f"{said}, under costs of {named}"
 
 
 def _view_in_brief(decision: Decision, view: Stakeholder) -> str:
@@ -67,7 +77,7 @@ def _view_in_brief(decision: Decision, view: Stakeholder) -> str:
         return "a rule of their own"
     choice = other.choice
     if choice.row_costs:
-        return _scaled(choice.row_costs)
+        return _scaled(decision, choice.row_costs)
     if choice.second_test:
         return f"{numbers.ratio(choice.second_test.preference.ratio)}×"
     if other.found and not (choice.pathway and choice.pathway.unknowns):
@@ -105,7 +115,7 @@ def _how_set(decision: Decision, pinned: PinnedChoice, found: Alternative | Unav
     if pinned.whole is not None:
         other = alternatives.pinned_decision(decision, pinned)
         if costs := pinned.whole.row_costs:
-            return _scaled(costs)
+            return _scaled(decision, costs)
         return rule_in_brief(other) if isinstance(other, Decision) else ""
     models = decision.analysis.reported.models
     rivals = (
@@ -136,7 +146,7 @@ def tables_by_step(decision: Decision) -> Iterator[tuple[str, Table]]:
         # One that is about no step is listed with the first, as not available.
         places = [{step for step in steps if step >= 0} or {0} for steps in about]
         for step in sorted(set[int]().union(*places)):
-            table = make(decision.at_step(step))
+            table = make(at_step := decision.at_step(step))
             rows = tuple(row for row, own in zip(table.rows, places, strict=True) if step in own)
-            title = table.title + f" for “{choice.actions[step + 1]}”" * (len(choice.steps) > 1)
-            yield f"{key}_{step + 1}" if step else key, replace(table, title=title, rows=rows)
+            title = step_title(at_step, table.title)
+            yield step_key(at_step, key), replace(table, title=title, rows=rows)

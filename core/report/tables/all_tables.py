@@ -13,17 +13,13 @@ from cutline.core.report.tables.group_table import groups_table
 from cutline.core.report.tables.measure_tables import measures_table
 from cutline.core.report.tables.round_cutoffs import round_cutoffs_table
 from cutline.core.report.tables.table import Table
-from cutline.core.report.text.elicitation import elicitation_table
-
-
-def kind_of(key: str) -> str:
-    """The key without the number of its step, as "round" for "round_2"."""
-    return key.rstrip("_0123456789")
+from cutline.core.report.text.elicitation import elicitation_table, elicited_steps
+from cutline.core.report.text.steps import step_key
 
 
 def all_tables(decision: Decision) -> dict[str, Table]:
     """By the keys, and in the order, that a record stores them."""
-    choice, tables = decision.choice, policy_tables(decision) | alert_tables(decision)
+    tables = policy_tables(decision) | alert_tables(decision)
     if decision.findings:
         tables["criteria"] = criteria_table(decision, sweep_of(decision))
     if decision.groups:
@@ -33,15 +29,18 @@ def all_tables(decision: Decision) -> dict[str, Table]:
     tables["measures"] = measures_table(decision, everything=False)
     if len(decision.analysis.reported.models) > 1:
         tables["models"] = comparison_tables.models_table(decision)
-    if decision.comparison is not None:
-        tables["policies"] = comparison_tables.policies_table(decision, sweep_of(decision))
+    for step in decision.each_step:
+        if step.comparison is not None:
+            table = comparison_tables.policies_table(step, sweep_of(step))
+            tables[step_key(step, "policies")] = table
     if decision.comparison is not None and not decision.found:
         tables["rules"] = cutoff_tables.rules_table(decision)
     for step in decision.each_step:
         if nearby := round_cutoffs_table(step):
             tables[f"round_{step.choice.selected + 1}"] = nearby
-    if answers := elicitation_table(choice):
-        tables["elicitation"] = answers
+    for step in elicited_steps(decision):
+        if answers := elicitation_table(step.choice):
+            tables[step_key(step, "elicitation")] = answers
     tables |= agreement_tables.tables_by_step(decision)
     tables |= zip(("classes", "confusion", "losses"), class_tables(decision), strict=False)
     tables |= zip(("picks", "candidates"), candidate_tables(decision), strict=False)

@@ -16,6 +16,7 @@ from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers, sentences, verdicts
 from cutline.core.report.text.numbers import ratio_range
 from cutline.core.report.text.people import cell_texts, outcome_names, words_of
+from cutline.core.report.text.steps import step_title
 from cutline.core.report.text.words import capital, joined, listed
 
 FAR_OFF = 0.8
@@ -178,7 +179,9 @@ def policies_table(decision: Decision, sweep: RatioSweep | None) -> Table:
                 f"Allowing for the luck of being picked, expect {words.amount(best.corrected)}."
             )
     note = joined(*notes, verdicts.value_of_more_data(decision))
-    return Table("The choices compared", columns, tuple(rows), note, stacked=True)
+    return Table(
+        step_title(decision, "The choices compared"), columns, tuple(rows), note, stacked=True
+    )
 
 
 def stated_tests_table(decision: Decision) -> Table:

@@ -19,6 +19,7 @@ from cutline.core.policy.counts import Confusion
 from cutline.core.policy.preference import LIMIT, Preference
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import cell_texts, difference_in_people, whole_people, words_of
+from cutline.core.report.text.steps import for_each_step
 from cutline.core.report.text.words import joined, listed
 
 Ends = list[Alternative | Unavailable]
@@ -96,14 +97,12 @@ def _are_larger_rules(views: Sequence[Stakeholder]) -> bool:
 
 def _between_views(decision: Decision) -> str:
     views = decision.choice.stakeholders
-    if _are_larger_rules(views):
+    if _are_larger_rules(views) or decision.choice.second_test:
         return _between_rules(decision)
-    if decision.choice.second_test or len(decision.steps) < 2:
-        return _at_one_step(decision)
-    return joined(*(_at_one_step(x, f"For “{x.choice.action}”, the") for x in decision.each_step))
+    return for_each_step(decision, _at_one_step)
 
 
-def _at_one_step(decision: Decision, the: str = "The") -> str:
+def _at_one_step(decision: Decision) -> str:
     """Between those who would flag the fewest and the most."""
     views = decision.choice.stakeholders
     found = sorted(
@@ -114,10 +113,10 @@ def _at_one_step(decision: Decision, the: str = "The") -> str:
     if len(found) < 2:
         return ""
     low, high = views[found[0][2]], views[found[-1][2]]
-    template = "{} views of “{}” and “{}”"
+    template = "The views of “{}” and “{}”"
     if len(found) > 2:
-        template = "{} views that are furthest apart, those of “{}” and “{}”,"
-    named = template.format(the, low.name, high.name)
+        template = "The views that are furthest apart, those of “{}” and “{}”,"
+    named = template.format(low.name, high.name)
     return _between(decision, [found[0][3], found[-1][3]], named, f"“{high.name}”")
 
 
@@ -146,7 +145,7 @@ def over_range(decision: Decision) -> str:
 def if_doubled(decision: Decision) -> str:
     """An example of a disagreement, from the stated cost ratio. Empty without one."""
     stated = decision.choice.step.stated
-    if stated is None or 2 * stated.ratio > LIMIT:
+    if stated is None or 2 * stated.ratio > LIMIT or decision.choice.second_test:
         return ""
     double = Preference(2 * stated.ratio)
     ours, theirs = numbers.ratio(stated.ratio), numbers.ratio(double.ratio)

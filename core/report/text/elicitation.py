@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 
 from cutline.core.decision import elicitation
@@ -44,9 +45,32 @@ _ROUNDED = (
 REPLIES: dict[Reply, str] = {"yes": "Yes", "no": "No", "unsure": "I could go either way"}
 
 
+def asked_at(choice: Choice) -> Choice:
+    """With the step selected that the questions are about. Around a second test, the upper one."""
+    return replace(choice, selected=1, selected_number=0) if choice.second_test else choice
+
+
+def elicitation_of(choice: Choice) -> Elicitation | None:
+    return asked_at(choice).step.elicitation or choice.step.elicitation
+
+
 def plain_words(choice: Choice) -> Words:
     """The questions are for clinicians and patients, so they ignore analyst mode."""
-    return words_for(choice.nouns, actions=choice.actions)
+    return words_for(choice.nouns, actions=choice.actions, step=asked_at(choice).selected)
+
+
+def introduction(choice: Choice) -> str:
+    """Among several actions, it names the two that the questions are about."""
+    lower = 0 if choice.second_test else choice.selected
+    between = (
+        f"These questions are about the choice between “{choice.actions[lower]}” and "
+        f"“{asked_at(choice).action}”."
+    )
+    asked = plain_words(choice)(
+        "How bad is missing {a_case}, compared with {a_alarm}? Only you can say. The model's "
+        "results play no part here, so answer from your own judgement."
+    )
+    return joined(between * (len(choice.steps) > 1), asked)
 
 
 def frequency(risk: Fraction) -> str:
@@ -201,15 +225,17 @@ def elicited_choice(
         taken = rounded
     if said := disagreements(interview, words):
         answers.append(Answer("disagreement", "Answers that disagree", " ".join(said)))
-    return choice.preferring(taken).with_step(
+    asked = asked_at(choice.preferring(taken))
+    elicited = asked.with_step(
         elicitation=Elicitation(way, taken, tuple(answers), interview.costs),
-        plausible=interview.span if keep_span and interview.span else choice.step.plausible,
+        plausible=interview.span if keep_span and interview.span else asked.step.plausible,
     )
+    return replace(elicited, selected=choice.selected, selected_number=choice.selected_number)
 
 
 def elicitation_sentences(choice: Choice) -> tuple[str, ...]:
     """How the preference was found, and whether it was moved afterwards. Empty if it was typed."""
-    found, stated, words = choice.step.elicitation, choice.step.stated, plain_words(choice)
+    found, stated, words = elicitation_of(choice), choice.stated, plain_words(choice)
     if found is None:
         return ()
     ratio = numbers.ratio(found.preference.ratio)
@@ -232,9 +258,17 @@ def elicitation_sentences(choice: Choice) -> tuple[str, ...]:
     return tuple(said)
 
 
+def elicited_steps(decision: Decision) -> list[Decision]:
+    """Those with a cost ratio of their own. The two around a second test share one."""
+    steps = decision.each_step or [decision]
+    if decision.choice.second_test:
+        return [next((x for x in steps[::-1] if x.choice.step.elicitation), steps[-1])]
+    return steps
+
+
 def elicitation_table(choice: Choice) -> Table | None:
     """Every question with its answer. None if there are none."""
-    found = choice.step.elicitation
+    found = elicitation_of(choice)
     if found is None:
         return None
     answers = [each for each in found.answers if each.method not in ("disagreement", "rounding")]
@@ -245,7 +279,8 @@ def elicitation_table(choice: Choice) -> Table | None:
         rows.append(heading(TITLES.get(method, capital(method))))
         rows += [Row((Cell(x.question), Cell(x.answer))) for x in answers if x.method == method]
     columns = Column("Question", 4), Column("Answer", 1.5)
-    return Table("Questions and answers", columns, tuple(rows)) if rows else None
+    about = f", for “{asked_at(choice).action}”" * (len(choice.steps) > 1)
+    return Table(f"Questions and answers{about}", columns, tuple(rows)) if rows else None
 
 
 def stated_costs(decision: Decision) -> Costs | None:
@@ -254,9 +289,12 @@ def stated_costs(decision: Decision) -> Costs | None:
 
 
 def expected_cost(decision: Decision, policy: Competitor) -> float:
-    """The expected cost, or utility, per person in the user's unit. NaN if none were given."""
+    """The expected cost, or utility, per person in the user's unit.
+
+    NaN if none were given, and with several actions, of which four costs describe only two.
+    """
     costs = stated_costs(decision)
-    if costs is None:
+    if costs is None or len(decision.steps) > 1:
         return math.nan
     return elicitation.expected_value(
         costs, policy.shares, decision.choice.harm * (policy.kind == "model")
@@ -266,7 +304,7 @@ def expected_cost(decision: Decision, policy: Competitor) -> float:
 def expected_cost_sentence(decision: Decision) -> str:
     """The expected cost, or utility, of the model and of both defaults. Empty without costs."""
     costs, comparison = stated_costs(decision), decision.comparison
-    if costs is None or comparison is None:
+    if costs is None or comparison is None or len(decision.steps) > 1:
         return ""
     words = words_of(decision)
     policies = comparison.policies[0], comparison.everyone, comparison.no_one

@@ -172,8 +172,11 @@ def difference_in_people(other: Confusion, chosen: Confusion, words: Wording) ->
     def counted(change: float, noun: str) -> str:
         return words.counted(abs(change), noun, "more" if change > 0 else "fewer")
 
-    cases = counted(tp, "case") if tp else words("as many {cases}")
-    alarms = counted(fp, "alarm") if fp else words("as many {alarms}")
+    def as_many(nouns: str, *shares: float) -> str:
+        return words("about " * (not math.isclose(*shares)) + f"as many {nouns}")
+
+    cases = counted(tp, "case") if tp else as_many("{cases}", other.tp, chosen.tp)
+    alarms = counted(fp, "alarm") if fp else as_many("{alarms}", other.fp, chosen.fp)
     is_trade = tp > 0 and fp > 0
     # Under a later cut-off a case is not missed, but gets a milder action.
     found = words("{participle}") if words.step else "found"

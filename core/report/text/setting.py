@@ -4,7 +4,6 @@ import math
 
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.handles import selected_handle
-from cutline.core.decision.keep_choice import cleared
 from cutline.core.decision.results.targets import step_targets
 from cutline.core.decision.rules.catalogue import RuleChoice
 from cutline.core.options.parsing import IN_A_YEAR
@@ -13,7 +12,7 @@ from cutline.core.report.policies.fields import around_number, box_text
 from cutline.core.report.text import numbers, sentences
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.targets import in_100
-from cutline.core.report.text.words import joined, listed
+from cutline.core.report.text.words import joined
 
 TARGETS = {
     "min-sensitivity": ("Find at least", "of every 100 {cases}"),
@@ -99,9 +98,3 @@ def volume_text(volume: float | None) -> str:
         if abs((count := volume / IN_A_YEAR[period]) - round(count)) < numbers.WHOLE:
             return f"{round(count)}/{period}".removesuffix("/year")
     return numbers.in_full(volume)
-
-
-def what_was_cleared(before: Decision, now: Decision) -> str:
-    """After a change of columns or groups. Empty if it kept everything."""
-    lost = cleared(before, now)
-    return f"That change has cleared {listed(lost)}." * bool(lost)

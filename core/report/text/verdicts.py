@@ -9,6 +9,7 @@ from cutline.core.decision.comparing.ratio_sweep import RatioRange, RatioSweep
 from cutline.core.decision.decision import Decision
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
+from cutline.core.report.text.steps import for_each_step
 from cutline.core.report.text.words import DEFAULT_POLICIES, Words, capital, joined, listed
 
 # By whether the primary model is in the running, or else is the same as a default policy.
@@ -60,8 +61,15 @@ def _as_noun(name: str, kind: str) -> str:
 
 
 def certainty(decision: Decision) -> str:
-    """How sure it is which policy has the highest net benefit."""
-    said = _certainty(decision)
+    """How sure it is which policy has the highest net benefit, at each step."""
+    return _of_all_sites(decision, for_each_step(decision, _certainty))
+
+
+def step_certainty(decision: Decision) -> str:
+    return _of_all_sites(decision, _certainty(decision))
+
+
+def _of_all_sites(decision: Decision, said: str) -> str:
     is_pooled = bool(said and decision.analysis.sites[1:])
     return joined(
         said, "That takes all the sites together, and single ones may differ." * is_pooled
@@ -165,7 +173,7 @@ def range_captions(
 
 def range_verdict(decision: Decision, sweep: RatioSweep) -> str:
     """Which policy is best where in the plausible range. Empty if none was given."""
-    if decision.choice.step.plausible is None or decision.choice.row_costs:
+    if decision.choice.step.plausible is None or not decision.choice.takes_range:
         return ""
     low, high = (float(each.ratio) for each in decision.choice.step.plausible)
     ranges, words = sweep.within(low, high), words_of(decision)

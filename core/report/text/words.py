@@ -182,5 +182,6 @@ def words_for(
     analyst: bool = False,
     actions: tuple[str, ...] = YES_OR_NO,
     counts: Counted = "people",
+    step: int = 0,
 ) -> Words:
-    return Words(nouns, analyst, actions, 0, counts)
+    return Words(nouns, analyst, actions, step, counts)

@@ -1,0 +1,36 @@
+"""What the window says when a change to the rule clears something, or alters what it counts."""
+
+from cutline.core.decision.choice import Choice
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.keep_choice import cleared
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.words import joined, listed
+
+
+def _has_cleared(lost: list[str]) -> str:
+    return f"That change has cleared {listed(lost)}." * bool(lost)
+
+
+def what_was_cleared(before: Decision, now: Decision) -> str:
+    """After a change of columns or groups. Empty if it kept everything."""
+    return _has_cleared(cleared(before, now))
+
+
+def side_effects(old: Choice, now: Decision) -> str:
+    """Of another kind of rule, or of other actions. Empty if there are none."""
+
+    def shape(choice: Choice) -> object:
+        return choice.actions, bool(choice.second_test), bool(choice.row_costs)
+
+    if shape(old) == shape(new := now.choice):
+        return ""
+    parts = {"elicitation": "your answers in “Help me decide”", "plausible": "the plausible range"}
+    lost = [
+        name
+        for field, name in parts.items()
+        if {getattr(x, field) for x in old.steps} - {None, *(getattr(x, field) for x in new.steps)}
+    ]
+    counted = listed(words_of(now).participles[1:], "or")
+    is_recounted = new.capacity is not None and len(new.actions) != len(old.actions)
+    capacity = f"The capacity now counts everyone who is {counted}."
+    return joined(_has_cleared(lost), capacity * is_recounted)
