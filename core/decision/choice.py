@@ -379,6 +379,11 @@ class Choice(Assumptions):
         return self.actions[self.selected + 1]
 
     @property
+    def step_harm(self) -> float:
+        """The harm that the selected step bears. The test is done once, so the first has it all."""
+        return 0.0 if self.selected else self.harm
+
+    @property
     def takes_range(self) -> bool:
         """Whether each step has a cost ratio of its own, which can have a plausible range."""
         return not (self.row_costs or self.second_test)
@@ -466,6 +471,14 @@ class Choice(Assumptions):
         """Which number is on screen is no part of what was chosen."""
         is_moved = self.selected or self.selected_number
         return replace(self, selected=0, selected_number=0) if is_moved else self
+
+    def without_second_test(self) -> Self:
+        """The answers that gave its cost ratio were about the last action, and stay with that."""
+        if self.second_test is None:
+            return self
+        lower, upper = self.steps
+        upper = replace(upper, elicitation=upper.elicitation or lower.elicitation)
+        return replace(self, second_test=None, steps=(replace(lower, elicitation=None), upper))
 
     def with_second_test(self, test: SecondTest) -> Self:
         pairs = zip(self.steps, test.preferences, strict=False)

@@ -142,6 +142,16 @@ def with_notes(cohort: Cohort, earlier: tuple[Caveat, ...]) -> Cohort:
     return replace(cohort, origin=replace(cohort.origin, notes=notes))
 
 
+def _practice(decision: Decision) -> list[str]:
+    """Its name, if it has one. Unless something else is stated, it is the first comparator."""
+    choice, comparators = decision.choice, decision.analysis.cohort.comparators
+    if choice.current_rule or choice.current_cutoff is not None:
+        return []
+    return (
+        [choice.current_practice] if choice.current_practice else [x.name for x in comparators[:1]]
+    )
+
+
 def _parts(decision: Decision) -> dict[str, set[object]]:
     """What people gave, by its name, as sets so that losing any of it shows."""
     choice, steps = decision.choice, decision.choice.steps
@@ -151,7 +161,6 @@ def _parts(decision: Decision) -> dict[str, set[object]]:
     single = {
         "today's rule": choice.current_rule,
         "today's cut-off": choice.current_cutoff,
-        "today's practice": choice.current_practice,
         "the costs by row": choice.row_costs,
         "the rounding": choice.round_to,
         "the score's unit": decision.origin.options.score_unit,
@@ -161,8 +170,20 @@ def _parts(decision: Decision) -> dict[str, set[object]]:
     }
     return {
         "a cut-off that was typed": {each for each in typed if each is not None},
-        "an option that was set aside": {each.name for each in choice.pinned},
+        "an option that was set aside": set(range(len(choice.pinned))),
         "an answer to a shared page": set(range(len(choice.stakeholders))),
+        "today's practice": set(_practice(decision)),
+        "“in every group” from a criterion": {
+            at for at, each in enumerate(choice.criteria) if each.every_group
+        },
+        **{
+            f"the rule that was adopted for “{model.name}”": {
+                at
+                for at, step in enumerate(steps)
+                if step.rule_by_costs not in (None, default_rule(model.units))
+            }
+            for model in decision.analysis.reported.models
+        },
         **{name: set() if value is None else {name} for name, value in single.items()},
     }
 
@@ -170,4 +191,4 @@ def _parts(decision: Decision) -> dict[str, set[object]]:
 def cleared(before: Decision, now: Decision) -> list[str]:
     """What somebody had typed or chosen, and a change of columns or groups could not keep."""
     kept = _parts(now)
-    return [name for name, given in _parts(before).items() if given - kept[name]]
+    return [name for name, given in _parts(before).items() if given - kept.get(name, given)]

@@ -45,12 +45,17 @@ def with_actions(choice: Choice, actions: Sequence[tuple[str, int | None]]) -> C
     places = [place for _, place in actions]
     before: list[int | None] = [0, 1] if len(actions) == len(choice.actions) == 2 else places
     kept = [place for place in before if place is not None]
-    steps = [choice.steps[place - 1] if place else Step() for place in before[1:]]
+    keeps_test = before == list(range(len(choice.actions)))
+    given = choice.steps if keeps_test else choice.without_second_test().steps
+    steps = [given[place - 1] if place else Step() for place in before[1:]]
+    if before != places and places[1] != 1 and choice.actions != YES_OR_NO:
+        # The answers were about the action that has gone.
+        steps = [replace(steps[0], elicitation=None, plausible=None)]
     pathway = choice.pathway
     for at in range(len(steps) - 1) if pathway is None else ():
         rule = steps[at + 1].rule
         if before[at] is not None and before[at + 1] is None and rule and rule.rules_out:
-            steps[at], steps[at + 1] = steps[at + 1], steps[at]
+            steps[at : at + 2] = _with_target_below(steps[at + 1])
     if pathway is not None:
         branches = (
             When(before.index(x.action), x.condition) for x in pathway.branches if x.action in kept
@@ -64,7 +69,7 @@ def with_actions(choice: Choice, actions: Sequence[tuple[str, int | None]]) -> C
         steps=tuple(steps),
         selected=new[0] if new else min(choice.selected, len(steps) - 1),
         selected_number=0,
-        second_test=choice.second_test if before == list(range(len(choice.actions))) else None,
+        second_test=choice.second_test if keeps_test else None,
         pathway=None,
     )
     pairs = zip(before if choice.actions == YES_OR_NO else places, changed.actions, strict=True)
@@ -73,6 +78,12 @@ def with_actions(choice: Choice, actions: Sequence[tuple[str, int | None]]) -> C
     if pathway is None:
         return changed
     return changed.with_pathway(pathway) if pathway.branches else _without_pathway(changed)
+
+
+def _with_target_below(step: Step) -> tuple[Step, Step]:
+    """The target goes to the lower step. The costs were about the upper action, and stay there."""
+    costs = Step(step.stated, plausible=step.plausible, elicitation=step.elicitation)
+    return replace(step, preference=None, starting=False, plausible=None, elicitation=None), costs
 
 
 def _without_pathway(choice: Choice) -> Choice:
@@ -84,7 +95,7 @@ def with_pathway(choice: Choice, pathway: Pathway | None) -> Choice:
     """It takes the place of any cut-offs, and of a second test."""
     if pathway is None:
         return _without_pathway(choice)
-    changed = replace(choice, by=None, second_test=None).with_pathway(pathway)
+    changed = replace(choice.without_second_test(), by=None).with_pathway(pathway)
     first = next(iter(pathway.unknowns or pathway.numbers), None)
     step = pathway.step_of(first.branch) if first else 0
     return select(changed, min(step, len(changed.steps) - 1), first.index if first else 0)
@@ -150,7 +161,7 @@ def shared(decision: Decision) -> Choice:
 def with_second_test(choice: Choice, test: SecondTest | None) -> Choice:
     """Both cut-offs then follow from its costs."""
     if test is None:
-        return carried(choice, replace(choice, second_test=None))
+        return carried(choice, choice.without_second_test())
     lower, *upper = (
         x.changed(rule=x.rule_by_costs, thresholds=(), plausible=None) for x in choice.steps
     )

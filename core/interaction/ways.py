@@ -101,7 +101,7 @@ def without_starting_values(choice: Choice) -> Choice:
 def without_costs(decision: Decision) -> Choice:
     """As if nobody had stated them. A target or a typed cut-off stays."""
     step = decision.choice.step
-    return replace(decision.choice, second_test=None).with_step(
+    return decision.choice.without_second_test().with_step(
         preference=starting_value(decision.analysis, decision.choice.selected),
         starting=True,
         elicitation=None,

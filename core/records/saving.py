@@ -48,15 +48,15 @@ def check_targets(
 
 def study_among(paths: Iterable[Path], record: Record) -> list[Path]:
     """Those that are the record's own data files."""
-    hashes = {record.provenance.file: record.provenance.sha256}
-    hashes |= {record.data_options.join or "": record.joined_sha256}
+    names = record.provenance.file, record.data_options.join
+    hashes = record.provenance.sha256, record.joined_sha256
 
     def is_study(path: Path) -> bool:
         with contextlib.suppress(OSError), path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest() == hashes[path.name]
+            return hashlib.file_digest(file, "sha256").hexdigest() in hashes
         return False
 
-    return [x for x in paths if x.name in hashes and x.is_file() and is_study(x)]
+    return [x for x in paths if x.name in names and x.is_file() and is_study(x)]
 
 
 def spare_study(target: Path, record: Record) -> None:

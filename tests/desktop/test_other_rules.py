@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import cutline
-from cutline.core.decision.choice import Stakeholder, Step, WholeRule
+from cutline.core.decision.choice import Criterion, Stakeholder, Step, WholeRule
 from cutline.core.decision.comparing.alternatives import pinned_decision
 from cutline.core.decision.comparing.views import decision_under, typed_view
 from cutline.core.decision.decision import decide
@@ -24,7 +24,7 @@ from cutline.core.report.tables.agreement_tables import stakeholders_table
 from cutline.core.report.text.elicitation import elicited_choice, introduction
 from tests.decision.test_larger_rules import ROWS, decided
 from tests.desktop.test_agreement import add_views
-from tests.desktop.ward import ONE_MODEL, QUICK, counted
+from tests.desktop.ward import EVERYTHING, ONE_MODEL, QUICK, counted
 
 THREE = {"action": ("reassure", "test", "treat"), "cut": ("ratio:19", "ratio:3")}
 
@@ -278,3 +278,56 @@ def test_a_view_given_under_other_costs_names_them(ward):
     earlier, present = (row.cells[0].text for row in table.rows)
     assert present == "Ann: misses at 1× their cost"
     assert earlier.endswith("the value in “marker” for a miss and 70 for a false alarm")
+
+
+def test_only_the_target_moves_down_when_an_action_is_added(window, ward):
+    asked = {"action": ("reassure", "treat"), "cost_ratio": 9, "rule": "min-sensitivity:0.95"}
+    with_answers(window.open(ward[0], ONE_MODEL, **asked, **QUICK), 5)
+    given = window.decision.choice.step
+    window.pick("add_to_rule", "An action")
+    window.click("actions_ok")
+    lower, upper = window.decision.choice.steps
+    assert (lower.rule, lower.stated, lower.elicitation) == (given.rule, None, None)
+    assert upper == replace(given, rule=None)
+
+
+def test_costs_given_for_a_second_test_stay_with_the_last_action():
+    asked = {"action": THREE["action"], "second_test": (0.9, 0.85, 0.01), "costs": (0, 1, 9, 0)}
+    lower, upper = shapes.with_second_test(decided(**asked)._decision.choice, None).steps
+    assert (lower.elicitation, upper.elicitation.costs.fn) == (None, 9)
+
+
+@pytest.mark.parametrize(
+    ("change", "lost"),
+    [
+        ({"group": ()}, "“in every group” from a criterion"),
+        ({"comparator": ()}, "today's practice"),
+        ({"score": ("marker", "risk")}, "the rule that was adopted for “risk”"),
+    ],
+)
+def test_what_other_columns_cannot_keep_is_named(window, ward, change, lost):
+    data = replace(EVERYTHING, score=("risk", "marker"))
+    window.open(ward[0], data, cost_ratio=4, rule="min-cost", **QUICK)
+    window.workspace.change(criteria=(Criterion("sensitivity", 0.7, every_group=True),))
+    reread(window, replace(data, **change))
+    assert window.text("notice") == f"That change has cleared {lost}."
+
+
+def test_options_get_names_of_their_own_and_need_every_cutoff(window, ward):
+    window.open(ward[0], ONE_MODEL, cost_ratio=3, **QUICK).command("agreement")
+    for _ in range(2):
+        window.click("pin_option")
+    window.workspace.change(pinned=window.decision.choice.pinned[1:])
+    window.click("pin_option")
+    assert [each.name for each in window.decision.choice.pinned] == ["Option 2", "Option 3"]
+    window.pick("add_to_rule", "An action")
+    window.click("actions_ok")
+    window.click("action_2")
+    assert not window.find("pin_option").isEnabled()
+
+
+def test_selecting_another_card_is_no_change_to_the_record(window, ward):
+    session = window.open(ward[0], ONE_MODEL, **THREE, **QUICK).controller.recording.session
+    before = session.snapshot()
+    window.click("action_2")
+    assert session.snapshot() == before

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
+from itertools import count
 
 from PySide6.QtWidgets import QWidget
 
@@ -167,10 +168,12 @@ class AgreementPage(Page):
         options = agreement_tables.options_table(decision)
         self._options_table.show_table(options)
         waiting = "No cut-off is chosen yet, so there is none to set aside."
+        if len(choice.steps) > 1:
+            waiting = "Choose every cut-off before you set the rule aside."
         purpose = joined(_OPTIONS[bool(choice.pinned)], options.note)
-        self._options.show_texts(purpose if choice.step.is_chosen else joined(purpose, waiting))
+        self._options.show_texts(purpose if choice.is_chosen else joined(purpose, waiting))
         for each in (self._pin_name, self._pinning):
-            each.setEnabled(choice.step.is_chosen)
+            each.setEnabled(choice.is_chosen)
 
     def _fill_views(self) -> None:
         decision, words = self.decision, words_of(self.decision)
@@ -251,7 +254,9 @@ class AgreementPage(Page):
 
     def _pin(self) -> None:
         choice = self.decision.choice
-        name = self._pin_name.text().strip() or f"Option {len(choice.pinned) + 1}"
+        taken = {each.name for each in choice.pinned}
+        unused = (x for at in count(len(choice.pinned) + 1) if (x := f"Option {at}") not in taken)
+        name = self._pin_name.text().strip() or next(unused)
         self.change(pinned=(*choice.pinned, other_rules.pinned(choice, name)))
         self._pin_name.clear()
 

@@ -81,7 +81,7 @@ class RecordSession(QObject):
             return None
         origin = decision.analysis.cohort.origin
         details = self.writing.details if self.writing and self.is_written else None
-        return Snapshot(origin.sha256, origin.options, decision.choice, details)
+        return Snapshot(origin.sha256, origin.options, decision.choice.unselected(), details)
 
     @property
     def is_as_saved(self) -> bool:

@@ -30,6 +30,7 @@ def side_effects(old: Choice, now: Decision) -> str:
         for field, name in parts.items()
         if {getattr(x, field) for x in old.steps} - {None, *(getattr(x, field) for x in new.steps)}
     ]
+    lost += ["the rounding"] * bool(old.round_to and new.row_costs)
     counted = listed(words_of(now).participles[1:], "or")
     is_recounted = new.capacity is not None and len(new.actions) != len(old.actions)
     capacity = f"The capacity now counts everyone who is {counted}."

@@ -75,8 +75,9 @@ def _sides(participles: list[str], actions: tuple[str, ...], step: int) -> tuple
 
 
 def _alarm_nouns(nouns: Nouns, actions: tuple[str, ...], step: int) -> Nouns:
-    """Among several actions, each step has its own kind of false alarm."""
-    if len(actions) == 2 or actions[step + 1] == nouns.verb:
+    """Each step has its own kind of false alarm. The user's noun goes with their verb, if any."""
+    is_unnamed = nouns.verb == Nouns().verb or actions[-1] == YES_OR_NO[1]
+    if (len(actions) == 2 and is_unnamed) or actions[step + 1] == nouns.verb:
         return nouns
     noun = noun_for(actions[step + 1]) or Nouns().action
     return replace(nouns, action=noun, actions=plural(noun))
