@@ -150,7 +150,7 @@ class Decision:
 
     def point_of(self, policy: Policy, sample: Sample | None = None) -> OperatingPoint:
         """Any policy of two actions, under this decision's preference and harm of testing."""
-        stakes = Stakes(self.ratio, self.choice.harm)
+        stakes = Stakes(self.ratio, self.choice.step_harm)
         sample, is_random = sample or self.sample, breach_in(self.analysis) is None
         return OperatingPoint(sample, policy, stakes, self.approximate, is_random_sample=is_random)
 

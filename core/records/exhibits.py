@@ -79,6 +79,8 @@ def drafted_sentences(decision: Decision, conclusion: Conclusion) -> dict[str, s
     elif is_typed and decision.choice.is_one_cutoff and not decision.choice.stated:
         # Only the author knows why, unless the test has no other cut-off.
         reasons["rule"] *= sentences.is_test_result(decision)
+    if conclusion in ACTS_ON:
+        del reasons["capacity"]
     if conclusion in ACTS_ON and trade_offs.is_ahead_of(decision, ACTS_ON[conclusion]):
         reasons.pop("preference", None)
     if conclusion == "gather-more-data":

@@ -96,11 +96,9 @@ def _poor_calibration(decision: Decision, details: Details) -> Iterator[Caveat]:
 
 def _hidden_subgroup(decision: Decision, details: Details) -> Iterator[Caveat]:
     lagging = [gap.group for gap in sensitivity_gaps(decision.subgroups)]
-    worse = [
-        f"“{group.label}”"
-        for group in decision.groups
-        if group in lagging or (decision.comparison is not None and group.is_harmed)
-    ]
+    comparison = decision.comparison
+    helps = comparison and comparison.policies[0].net_benefit > comparison.best_default.net_benefit
+    worse = [f"“{x.label}”" for x in decision.groups if x in lagging or (helps and x.is_harmed)]
     if worse:
         yield Caveat(
             "hidden-subgroup",

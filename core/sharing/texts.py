@@ -67,7 +67,11 @@ def _of_costs(decision: Decision, value: Preference) -> Sentence:
     )
     if decision.cutoff.definition.recalibrates and decision.choice.is_one_cutoff:
         aside = joined(aside, _carrying_score(decision))
-    return Sentence(before, times, after, "" if decision.choice.second_test else aside, tick)
+    limited = "The capacity makes the cut-off stricter than these costs would."
+    aside = joined(
+        aside * (not decision.choice.second_test), limited * bool(decision.cutoff.uncapped)
+    )
+    return Sentence(before, times, after, aside, tick)
 
 
 def sentence_at(slider: Slider, stop: Stop) -> Sentence:

@@ -87,7 +87,7 @@ def test_the_people_under_an_action_are_counted_even_where_their_outcomes_are_no
     [
         ([9], "We recorded one view. That person would rather not use the rule at all."),
         ([9, 9], "We recorded 2 views. 1 of them would rather not use the rule at all."),
-        ([9, 1], "other than ours. 1 of them would rather not use the rule at all."),
+        ([9, 1], "different rule. 1 of them would rather not use the rule at all."),
     ],
 )
 def test_an_objection_to_the_rule_is_told_apart_from_another_cutoff(ratios, said):

@@ -1,10 +1,16 @@
 """A sentence about one cut-off of several says which, and none takes higher scores to be worse."""
 
+import re
+
 import pytest
 
 import cutline
+from cutline.core.decision.comparing.ratio_sweep import sweep_of
+from cutline.core.interaction.slider import slider_scale
+from cutline.core.nouns import Nouns
 from cutline.core.report.overview.cautions import cautions
 from cutline.core.report.policies.alternatives import today_option
+from cutline.core.report.text.words import words_for
 from tests.decision.test_larger_rules import ROWS, THREE, decided
 from tests.desktop.ward import simulated_ward
 from tests.people.timelines import TIMED, stays
@@ -135,3 +141,68 @@ def test_a_range_around_a_second_test_and_a_view_of_no_action_are_refused():
 def test_a_red_flag_at_the_upper_cutoff_is_raised():
     decision = RISKS.decide(action=THREE, cut=[0.05, "youden"], cost_ratio=4, bootstrap=0)
     assert "metric-mismatch" in [each.code for each in exhibits(decision).red_flags]
+
+
+def test_the_test_s_harm_is_borne_once():
+    asked = {"action": THREE, "cut": ["ratio:9", "ratio:0.5"], "bootstrap": 0}
+    free, harmful = (RISKS.decide(**asked, harm=x)._decision for x in (0, 0.05))
+    pairs = zip(free.each_step, harmful.each_step, strict=True)
+    drops = [x.point.value("net_benefit") - y.point.value("net_benefit") for x, y in pairs]
+    assert drops == pytest.approx([0.05, 0])
+    assert sweep_of(harmful.at_step(1)) == sweep_of(free.at_step(1))
+
+
+LIMITED = {"cost_ratio": 19, "volume": "100/day", "capacity": "20/day", "bootstrap": 50}
+
+
+def test_the_methods_tell_a_second_test_s_cutoffs_from_those_that_the_capacity_allows():
+    asked = SECOND_TEST | LIMITED | {"cost_ratio": 2, "capacity": "45/day"}
+    free, limited = RISKS.decide(**asked | {"capacity": None}), RISKS.decide(**asked)
+    derived = re.search(r"The two cut-offs \(.*?\) were derived", free.methods())[0]
+    assert derived in limited.methods()
+    assert "To keep within a capacity of 45" in limited.methods()
+
+
+def test_nothing_is_said_to_beat_acting_on_everyone_if_that_was_not_compared():
+    study = cutline.read(
+        simulated_ward(), outcome="outcome", score="risk", site="site", group="nurse"
+    )
+    recorded = exhibits(study.decide(**LIMITED))
+    for text in (recorded.tables["groups"].note, recorded.figures["usefulness"].reading):
+        assert "cting on everyone is beyond the capacity" in text
+        assert "everyone and on no one" not in text
+    assert "against acting on no one" in recorded.sentences["methods"]
+
+
+def test_a_comparator_beyond_the_capacity_is_not_said_to_be_within_it():
+    study = cutline.read(simulated_ward(), outcome="outcome", score="risk", comparator="nurse")
+    decision = study.decide(**LIMITED)
+    recorded, inner = exhibits(decision), decision._decision
+    assert "“nurse” is clearly better than this rule, but goes" in recorded.sentences["certainty"]
+    assert "over capacity" in recorded.tables["policies"].rows[1].cells[0].note
+    captions = [x.captions[0] for x in slider_scale(inner, sweep_of(inner), 0.1, 100).segments]
+    assert "nurse is the best choice" in captions
+
+
+def test_the_reasons_for_a_rejection_do_not_say_that_a_cutoff_was_taken():
+    drafted = exhibits(RISKS.decide(**LIMITED), conclusion="act-on-no-one").drafted
+    assert "we took" not in " ".join(drafted.values()).lower()
+
+
+def test_a_rule_that_is_poor_for_everyone_hides_no_subgroup():
+    study = cutline.read(simulated_ward(), outcome="outcome", score="risk", group="site")
+    recorded = exhibits(study.decide(cost_ratio=99, threshold=0.5, bootstrap=50))
+    assert "group-harm" in [each.code for each in recorded.warnings]
+    assert "hidden-subgroup" not in [each.code for each in recorded.red_flags]
+
+
+def test_a_trigger_on_an_interval_is_worded_as_it_fires():
+    trigger = {"measure": "sensitivity", "at_least": 0.8, "applies_to": "interval"}
+    recorded = exhibits(RISKS.decide(cost_ratio=4, bootstrap=0), triggers=[trigger])
+    assert "over its whole likely range" in recorded.sentences["review_if"]
+
+
+def test_a_noun_goes_with_its_own_verb():
+    nouns = Nouns(verb="refer", participle="referred", action="referral", actions="referrals")
+    for action, alarms in (("refer", "needless referrals"), ("test", "needless tests")):
+        assert words_for(nouns, actions=("reassure", action))("{alarms}") == alarms

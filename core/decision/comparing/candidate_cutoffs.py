@@ -59,4 +59,4 @@ def scan(analysis: Analysis, choice: Choice, progress: Progress) -> None:
 def by_net_benefit(candidates: CandidateSet, counts: Confusion, choice: Choice) -> Ranking:
     assert choice.step.preference is not None
     shares, ratio = counts.weighted(*candidates.estimator.weights), choice.step.preference.ratio
-    return Ranking(NET_BENEFIT, shares.net_benefit(float(ratio)) - choice.harm)
+    return Ranking(NET_BENEFIT, shares.net_benefit(float(ratio)) - choice.step_harm)

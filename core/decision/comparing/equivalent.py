@@ -68,7 +68,7 @@ def equally_good(decision: Decision) -> CutoffRange | None:
     best = int(benefits.argmax())
     cases = max(model.people[0], 1)
     margin = decision.analysis.reported.prevalence * max(MARGIN, LUCK * cases ** (-2 / 3))
-    if benefits[best] - margin - decision.choice.harm <= comparison.best_default.net_benefit:
+    if benefits[best] - margin - decision.choice.step_harm <= comparison.best_default.net_benefit:
         return None
     worse = np.flatnonzero(benefits < benefits[best] - 2 * margin)
     start = int(worse[worse < best].max(initial=-1)) + 1

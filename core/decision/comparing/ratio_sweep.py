@@ -106,6 +106,7 @@ def sweep_key(choice: Choice) -> Choice:
         choice.with_current(),
         **alone,
         selected_number=0,
+        harm=choice.step_harm,
         criteria=() if choice.selected else choice.criteria,
         volume=choice.volume if is_capped else None,
         capacity=choice.capacity if is_capped else None,

@@ -138,6 +138,11 @@ def _harm_today(decision: Decision) -> Iterator[str]:
         yield "current_practice.net_benefit"
 
 
+def _harm_at_later_steps(decision: Decision) -> Iterator[str]:
+    for step in range(1, len(decision.steps)) if decision.choice.harm else ():
+        yield f"policy.steps[{step}].*"
+
+
 def _rounded_rivals(decision: Decision) -> Iterator[str]:
     if decision.choice.round_to and len(decision.cutoffs) > 1:
         yield from (f"models[{index}].*" for index in range(1, len(decision.cutoffs)))
@@ -226,6 +231,7 @@ CORRECTIONS = (
         _reweighted_sites,
     ),
     Correction(7, "Today's actions are now matched by name wherever they can be.", _other_actions),
+    Correction(7, "The test's harm now counts at the first cut-off alone.", _harm_at_later_steps),
 )
 
 

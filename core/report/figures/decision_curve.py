@@ -78,7 +78,7 @@ def _spec(decision: Decision, options: frozenset[str]) -> _Spec:
         next((scale for scale in SCALES if scale in options), "net"),
         risk_reach(max(risks, default=0), min(8 * prevalence, 0.4)),
         choice.step.rule_by_costs,
-        choice.harm,
+        choice.step_harm,
         choice.comparators,
         TODAY if today is not None else current.name if current else "everyone",
         today,

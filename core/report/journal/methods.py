@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from importlib.metadata import version
 
+from cutline.core.decision.alerts.capacity import can_act_on_all
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.sites.results import sites_of
 from cutline.core.options.durations import duration_text
@@ -121,11 +122,14 @@ def _benefit(decision: Decision) -> Iterator[str]:
         return
     tests = [x.name for x in decision.analysis.reported.comparators]
     tests += [x.name for x in choice.comparators]
-    others = ["acting on everyone", "acting on no one", *(f"“{name}”" for name in tests)]
+    can_act = can_act_on_all(decision.analysis, choice)
+    others = [*["acting on everyone"] * can_act, "acting on no one", *(f"“{x}”" for x in tests)]
     yield (
         "Clinical utility was assessed by net benefit (Vickers and Elkin, 2006), against "
         f"{listed(others)}."
     )
+    if not can_act:
+        yield "Acting on everyone exceeded the capacity."
     if choice.comparators:
         stated = _quoted([each.name for each in choice.comparators])
         yield f"The sensitivity and specificity of {stated} were stated, and taken as exact."

@@ -128,7 +128,8 @@ def rule_methods(decision: Decision) -> Iterator[str]:
         lines = "; ".join(line.strip().rstrip(".") for line in exact_rule(decision).splitlines())
         yield f"The rule was a pathway, in which the first condition that held decided: {lines}."
     if test := choice.second_test:
-        values = listed([_value(each) for each in decision.each_step])
+        derived = (each.under(each.cutoff.uncapped or each.cutoff) for each in decision.each_step)
+        values = listed([_value(each) for each in derived])
         yield (
             f"{capital(_ratio(test.preference))}. The two cut-offs ({values}) were derived as by "
             f"Pauker and Kassirer (1980), for a second test with a sensitivity of "
@@ -139,6 +140,11 @@ def rule_methods(decision: Decision) -> Iterator[str]:
         if not decision.cutoff.definition.trusts_risks:
             rule = decision.cutoff.definition.method.replace("this ratio", "the ratio implied")
             yield f"Each was {rule}."
+        if moved := [_value(each) for each in decision.each_step if each.cutoff.uncapped]:
+            yield (
+                f"To keep within a capacity of {capacity_a_day(decision)}, "
+                f"{'they were' if moved[1:] else 'the first was'} moved to {listed(moved)}."
+            )
         return
     for step in decision.each_step:
         yield from _step(step)

@@ -102,7 +102,7 @@ def _no_better_than_today(decision: Decision) -> Iterator[Caveat]:
     if decision.comparison is None or today is None or today.point is None:
         return
     ours = decision.comparison.policies[0]
-    theirs = today.shares.net_benefit(decision.ratio) - decision.choice.harm
+    theirs = today.shares.net_benefit(decision.ratio) - decision.choice.step_harm
     if today.shares != ours.shares and ours.corrected <= theirs + TIE:
         template = _NO_BETTER
         if ours.net_benefit > theirs + TIE:

@@ -183,7 +183,7 @@ def _verdict(
 ) -> str:
     """Empty unless one error is traded for the other, and the cost ratio alone weighs them."""
     (alarms, missed), ratio, words = _differences(ours, theirs), decision.ratio, words_of(decision)
-    if not alarms * missed < 0 or math.isnan(ratio) or decision.choice.harm:
+    if not alarms * missed < 0 or math.isnan(ratio) or decision.choice.step_harm:
         return ""
     rate = abs(alarms / missed)
     is_good = None if abs(rate / ratio - 1) <= EVEN else (rate >= ratio) == (missed > 0)

@@ -7,6 +7,7 @@ import numpy as np
 
 from cutline.core.arrays import Floats
 from cutline.core.caching import cached
+from cutline.core.decision.alerts.capacity import can_act_on_all
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.comparing.ratio_sweep import suited_ratios, sweep_key
 from cutline.core.decision.decision import Decision, decide
@@ -100,15 +101,18 @@ def marks(decision: Decision, options: PlotOptions) -> Marks:
 
 
 def _reading(decision: Decision, drawn: Figure, marked: Marks) -> str:
+    can_act = can_act_on_all(decision.analysis, decision.choice)
     return words_of(decision)(
         joined(
-            "The chance that the rule beats both acting on everyone and on no one at a new "
-            "{site}{where}. Further right, a missed {case} counts for more.",
+            "The chance that the rule beats {others} at a new {site}{where}.",
+            "Acting on everyone is beyond the capacity." * (not can_act),
+            "Further right, a missed {case} counts for more.",
             "The cut-off moves with the costs."
             if _follows_costs(decision)
             else "The rule is held as it is.",
             "The marker is at our costs." * (marked.point is not None),
         ),
+        others="both acting on everyone and on no one" if can_act else "acting on no one",
         site=site_noun(decision),
         where=at_stated_prevalence(decision),
     )

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from cutline.core.data.estimate import Estimate
+from cutline.core.decision.alerts.exceeding import exceeds
 from cutline.core.decision.comparing.comparison import PATHWAY, Comparison, Competitor
 from cutline.core.decision.comparing.practice import Practice, current_competitor, current_practice
 from cutline.core.decision.comparing.ratio_sweep import Leader, RatioRange, RatioSweep
@@ -102,6 +103,8 @@ def _policy_row(
         note, colour = _cutoff_note(decision, index), model_colour(decision.analysis, index)
     elif policy is current_competitor(decision):
         note = "current practice"
+    if policy.kind == "comparator" and exceeds(decision, policy.shares):
+        note = joined(note, "over capacity", by=", ")
     counts, chance = cell_texts(policy.shares, words.base), comparison.chance(policy)
     difference = comparison.difference(policy, comparison.policies[0])
     redundant = "same as everyone" if policy.shares.flagged > 0.5 else "same as no one"
@@ -167,7 +170,7 @@ def policies_table(decision: Decision, sweep: RatioSweep | None) -> Table:
             "cost ratio."
         ),
         words("Under it is its {interval}.") * (comparison.chances is not None),
-        "The harm of testing is taken off each model's." * bool(decision.choice.harm),
+        "The harm of testing is taken off each model's." * bool(decision.choice.step_harm),
     ]
     if (today := current_practice(decision)) and today.point is not None:
         rows.insert(len(decision.cutoffs), _current_row(decision, comparison, today))

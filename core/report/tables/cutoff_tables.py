@@ -240,7 +240,7 @@ def all_thresholds(decision: Decision) -> Iterator[Sequence[object]]:
     columns = {
         **{key: getattr(counts, key) for key in ("tp", "fp", "fn", "tn")},
         **{key: getattr(shares, key) for key in rates},
-        "net_benefit": shares.net_benefit(decision.ratio) - decision.choice.harm,
+        "net_benefit": shares.net_benefit(decision.ratio) - decision.choice.step_harm,
     }
     yield ["threshold", f"{model.name} {units.comparison}", *columns]
     for level, values in zip(

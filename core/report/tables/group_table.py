@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from cutline.core.decision.alerts.capacity import can_act_on_all
 from cutline.core.decision.comparing.groups import GroupResult
 from cutline.core.decision.decision import Decision
 from cutline.core.report.tables import forest
@@ -71,8 +72,11 @@ def groups_table(decision: Decision) -> Table:
         words("Each figure has its {interval}.")
         * any(cell.whisker and cell.note for row in rows for cell in row.cells),
         words(
-            "Net benefit is {per}. The verdict compares the model with the better of acting on "
-            "everyone and on no one in that group, and allows for the number of groups."
+            "Net benefit is {per}. The verdict compares the model with {others} in that group, and "
+            "allows for the number of groups.",
+            others="the better of acting on everyone and on no one"
+            if can_act_on_all(decision.analysis, decision.choice)
+            else "acting on no one (acting on everyone is beyond the capacity)",
         )
         * (decision.comparison is not None),
     )

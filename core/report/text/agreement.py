@@ -176,7 +176,7 @@ def differing_views(decision: Decision) -> tuple[Caveat, ...]:
     if differing == len(views):
         title, which = "Those whom we consulted disagree with us", "each" if views[1:] else "it"
     recorded = f"{len(views)} views" if views[1:] else "one view"
-    message = f"We recorded {recorded}, and {which} would lead to a rule other than ours."
+    message = f"We recorded {recorded}, and {which} would lead to a clearly different rule."
     if against := sum(each.rejects for each in views):
         who = "That person" if not views[1:] else f"{against} of them"
         if against == differing:

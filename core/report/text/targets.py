@@ -44,5 +44,5 @@ def bound_phrase(words: Words, criterion: Criterion, base: int, *, broken: bool 
     if criterion.every_group:
         phrase += " in any group" if broken else " in every group"
     if criterion.applies_to == "interval":
-        phrase += " (anywhere in its likely range)" if broken else " (over its whole likely range)"
+        phrase += " (over its whole likely range)"
     return phrase

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from cutline.core.decision.alerts.exceeding import exceeds
 from cutline.core.decision.comparing.comparison import Competitor
 from cutline.core.decision.comparing.groups import GroupResult
 from cutline.core.decision.comparing.ratio_sweep import RatioRange, RatioSweep
@@ -93,7 +94,8 @@ def _certainty(decision: Decision) -> str:
             return f"{what} is clearly better than {simple}."
         named = rivals[0] if len(rivals) == 1 else f"the {len(rivals)} other models or tests"
         return f"This rule clearly beats {named}, and {simple}."
-    template = "At these costs, “{name}” is clearly better than this rule."
+    but = ", but goes beyond our capacity" * exceeds(decision, best.shares)
+    template = f"At these costs, “{{name}}” is clearly better than this rule{but}."
     if best.kind in DEFAULT_POLICIES:
         template = "At these costs, it is clearly best to {verb:{name}}."
     return words(template, name=best.name)
@@ -166,6 +168,8 @@ def range_captions(
     captions = _OF_PATHWAY.get(key, _CAPTIONS[key]) if is_pathway else _CAPTIONS[key]
     mostly = "mostly " * (key == "any model" and span.is_mixed)
     said = [mostly + words(caption, **blanks) for caption in captions]
+    # The capacity limits the models, and not a comparator.
+    is_limited &= all(each.kind != "comparator" for each in span.leaders)
     if is_limited and key not in ("unknown", "default"):
         said.insert(0, f"within the capacity, {said[0]}")
     return [*said, captions[-1]] if mostly else said

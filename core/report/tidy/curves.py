@@ -48,7 +48,7 @@ def decision_curve(decision: Decision) -> Iterator[Columns]:
 
     for index, model in enumerate(sample.models):
         levels = cutoffs_along(analysis, index, choice.step.rule_by_costs, risks).tolist()
-        stakes = (Stakes(ratio, choice.harm) for ratio in ratios)
+        stakes = (Stakes(ratio, choice.step_harm) for ratio in ratios)
         yield curve(model.name, "model", list(map(benefit, [index] * len(risks), levels, stakes)))
     for column, test in enumerate(sample.comparators, start=len(sample.models)):
         yield curve(test.name, "comparator", [benefit(column, YES, Stakes(x)) for x in ratios])
