@@ -22,7 +22,6 @@ from cutline.core.reading.importing.preview import ColumnOffer
 from cutline.core.records.use.as_current import with_record_as_current
 from cutline.core.report.policies.conditions import action_names
 from cutline.core.report.text.people import words_of
-from cutline.core.report.text.reshaping import what_was_cleared
 from cutline.desktop.jobs import Jobs
 from cutline.desktop.shell import Shell
 from cutline.desktop.workspace import Workspace
@@ -55,7 +54,7 @@ class RuleEditor:
 
     def _apply(self, change: Change, needs: ColumnNames | None = None) -> None:
         """The dialog closes if the change can be made, and otherwise says why not."""
-        dialog, before = self._dialog, self._workspace.shown
+        dialog = self._dialog
 
         def finish(error: CutlineError | None) -> None:
             if error and dialog is not None and dialog is self._dialog:
@@ -64,8 +63,6 @@ class RuleEditor:
                 self._shell.requests.refused.emit(error)
             elif dialog is not None and dialog is self._dialog:
                 dialog.done(1)
-                if before.choice.by and (note := what_was_cleared(before, self._workspace.shown)):
-                    self._shell.message_bar.warn(note)
 
         self._workspace.attempt(change, needs or ColumnNames(), finish)
 

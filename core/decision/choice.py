@@ -473,12 +473,11 @@ class Choice(Assumptions):
         return replace(self, selected=0, selected_number=0) if is_moved else self
 
     def without_second_test(self) -> Self:
-        """The answers that gave its cost ratio were about the last action, and stay with that."""
+        """Each step keeps the ratio that was derived for it, which no answers were about."""
         if self.second_test is None:
             return self
-        lower, upper = self.steps
-        upper = replace(upper, elicitation=upper.elicitation or lower.elicitation)
-        return replace(self, second_test=None, steps=(replace(lower, elicitation=None), upper))
+        steps = tuple(replace(each, elicitation=None) for each in self.steps)
+        return replace(self, second_test=None, steps=steps)
 
     def with_second_test(self, test: SecondTest) -> Self:
         pairs = zip(self.steps, test.preferences, strict=False)

@@ -142,6 +142,11 @@ def with_notes(cohort: Cohort, earlier: tuple[Caveat, ...]) -> Cohort:
     return replace(cohort, origin=replace(cohort.origin, notes=notes))
 
 
+def typed_cutoffs(choice: Choice) -> set[float]:
+    given = ((*x.thresholds, *x.rivals, *dict(x.by_group).values()) for x in choice.steps)
+    return {each for step in given for each in step if each is not None}
+
+
 def _practice(decision: Decision) -> list[str]:
     """Its name, if it has one. Unless something else is stated, it is the first comparator."""
     choice, comparators = decision.choice, decision.analysis.cohort.comparators
@@ -155,9 +160,6 @@ def _practice(decision: Decision) -> list[str]:
 def _parts(decision: Decision) -> dict[str, set[object]]:
     """What people gave, by its name, as sets so that losing any of it shows."""
     choice, steps = decision.choice, decision.choice.steps
-    typed = (
-        x for each in steps for x in (*each.thresholds, *each.rivals, *dict(each.by_group).values())
-    )
     single = {
         "today's rule": choice.current_rule,
         "today's cut-off": choice.current_cutoff,
@@ -169,7 +171,7 @@ def _parts(decision: Decision) -> dict[str, set[object]]:
         "the capacity": choice.capacity,
     }
     return {
-        "a cut-off that was typed": {each for each in typed if each is not None},
+        "a cut-off that was typed": {*typed_cutoffs(choice)},
         "an option that was set aside": set(range(len(choice.pinned))),
         "an answer to a shared page": set(range(len(choice.stakeholders))),
         "today's practice": set(_practice(decision)),
@@ -189,6 +191,6 @@ def _parts(decision: Decision) -> dict[str, set[object]]:
 
 
 def cleared(before: Decision, now: Decision) -> list[str]:
-    """What somebody had typed or chosen, and a change of columns or groups could not keep."""
+    """What somebody had typed or chosen, and a change of columns could not keep."""
     kept = _parts(now)
     return [name for name, given in _parts(before).items() if given - kept.get(name, given)]

@@ -73,6 +73,8 @@ def carried(before: Choice, after: Choice, names: Mapping[str, str] | None = Non
 
     if new_names(before.actions[:2]) != after.actions[:2]:
         before = _with_actions_named(before)
+    if before.current_practice == "no one" and new_names(before.actions[:1]) != after.actions[:1]:
+        before = before.with_current(rule=for_everyone(before.actions[:2], 0))
     return replace(
         after.with_current(
             before.current_practice, before.current_cutoff, kept(before.current_rule)

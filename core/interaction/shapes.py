@@ -9,6 +9,7 @@ from cutline.core.decision.finding import group_names
 from cutline.core.decision.handles import Handle, handles, typed_rule
 from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.interaction.other_rules import carried
+from cutline.core.nouns import Nouns
 from cutline.core.policy.grouping import Grouping
 from cutline.core.policy.pathway import Pathway, When
 from cutline.core.policy.policy import YES_OR_NO
@@ -48,7 +49,12 @@ def with_actions(choice: Choice, actions: Sequence[tuple[str, int | None]]) -> C
     keeps_test = before == list(range(len(choice.actions)))
     given = choice.steps if keeps_test else choice.without_second_test().steps
     steps = [given[place - 1] if place else Step() for place in before[1:]]
-    if before != places and places[1] != 1 and choice.actions != YES_OR_NO:
+    if choice.second_test and before == [0, 2]:
+        # Its ratio, and any answers, were about these two actions.
+        answers = choice.steps[1].elicitation or choice.steps[0].elicitation
+        steps = [replace(steps[0], preference=choice.second_test.preference, elicitation=answers)]
+    is_unnamed = choice.actions == YES_OR_NO and choice.nouns.verb == Nouns().verb
+    if before != places and places[1] != 1 and not is_unnamed:
         # The answers were about the action that has gone.
         steps = [replace(steps[0], elicitation=None, plausible=None)]
     pathway = choice.pathway
@@ -72,8 +78,10 @@ def with_actions(choice: Choice, actions: Sequence[tuple[str, int | None]]) -> C
         second_test=choice.second_test if keeps_test else None,
         pathway=None,
     )
-    pairs = zip(before if choice.actions == YES_OR_NO else places, changed.actions, strict=True)
+    pairs = zip(before if is_unnamed else places, changed.actions, strict=True)
     names = {choice.actions[place]: name for place, name in pairs if place is not None}
+    if not is_unnamed and choice.actions[1] == YES_OR_NO[1] and 1 not in places:
+        names[YES_OR_NO[1]] = choice.nouns.verb
     changed = carried(choice, changed, names)
     if pathway is None:
         return changed
@@ -87,14 +95,15 @@ def _with_target_below(step: Step) -> tuple[Step, Step]:
 
 
 def _without_pathway(choice: Choice) -> Choice:
+    """Any rounding was of its own columns."""
     steps = (x.changed(rule=None) if x.rule == FIXED else x for x in choice.steps)
-    return replace(choice, steps=tuple(steps), pathway=None, selected_number=0)
+    return replace(choice, steps=tuple(steps), pathway=None, round_to=None, selected_number=0)
 
 
 def with_pathway(choice: Choice, pathway: Pathway | None) -> Choice:
     """It takes the place of any cut-offs, and of a second test."""
     if pathway is None:
-        return _without_pathway(choice)
+        return _without_pathway(choice) if choice.pathway else choice
     changed = replace(choice.without_second_test(), by=None).with_pathway(pathway)
     first = next(iter(pathway.unknowns or pathway.numbers), None)
     step = pathway.step_of(first.branch) if first else 0

@@ -15,8 +15,10 @@ from cutline.core.decision.decision import decide
 from cutline.core.decision.elicitation import Interview
 from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.interaction import other_rules, shapes
+from cutline.core.nouns import Nouns
 from cutline.core.options import DataOptions
 from cutline.core.policy.preference import Preference
+from cutline.core.policy.second_test import SecondTest
 from cutline.core.records.building import build_record
 from cutline.core.records.details import Details
 from cutline.core.records.document.rendering import as_html
@@ -291,10 +293,12 @@ def test_only_the_target_moves_down_when_an_action_is_added(window, ward):
     assert upper == replace(given, rule=None)
 
 
-def test_costs_given_for_a_second_test_stay_with_the_last_action():
+def test_the_costs_of_a_second_test_are_for_the_first_and_the_last_action():
     asked = {"action": THREE["action"], "second_test": (0.9, 0.85, 0.01), "costs": (0, 1, 9, 0)}
-    lower, upper = shapes.with_second_test(decided(**asked)._decision.choice, None).steps
-    assert (lower.elicitation, upper.elicitation.costs.fn) == (None, 9)
+    choice = decided(**asked)._decision.choice
+    assert [each.elicitation for each in shapes.with_second_test(choice, None).steps] == [None] * 2
+    step = shapes.with_actions(choice, [("reassure", 0), ("treat", 2)]).step
+    assert (step.stated.ratio, step.elicitation.costs.fn) == (9, 9)
 
 
 @pytest.mark.parametrize(
@@ -331,3 +335,35 @@ def test_selecting_another_card_is_no_change_to_the_record(window, ward):
     before = session.snapshot()
     window.click("action_2")
     assert session.snapshot() == before
+
+
+def test_today_s_mildest_action_for_everyone_outlasts_that_action():
+    first = decided(action=THREE["action"], cut=[10, 50], current="reassure")._decision
+    changed = shapes.with_actions(first.choice, [("test", 1), ("treat", 2)])
+    assert set(given(decide(first.analysis, changed).under_rule(changed.current_rule))) == {
+        "reassure"
+    }
+
+
+def test_an_action_that_only_the_verb_names_is_not_renamed_by_being_removed():
+    first = decided(threshold=30, current="50")._decision.choice
+    first = replace(first, nouns=Nouns(verb="biopsy", participle="biopsied"))
+    changed = shapes.with_actions(first, [("reassure", 0), ("test", None)])
+    assert changed.current_rule.actions == ("reassure", "biopsy")
+
+
+def test_with_groups_one_notice_names_what_was_cleared_and_nothing_else(window, ward):
+    asked = {"by": "site", "rule": "fixed", "threshold": (0.4,), "current": "0.5"}
+    window.open(ward[0], ONE_MODEL, **asked, **QUICK).pick("add_to_rule", "An action")
+    window.click("actions_ok")
+    assert not window.shell.message_bar.isVisible()
+    with_answers(window, 20)
+    test = SecondTest(0.9, 0.85, 0.01, Preference.of_ratio(9))
+    window.workspace.choose(shapes.with_second_test(window.decision.choice, test))
+    assert "“Help me decide”, the plausible range and a cut-off that was" in window.text("notice")
+
+
+def test_a_pathway_s_rounding_goes_with_it():
+    asked = {"action": ["discharge", "admit"], "when": ["admit: troponin >= ?"], "round_to": 10}
+    choice = decided(**asked, otherwise="discharge", cost_ratio=9)._decision.choice
+    assert shapes.with_pathway(choice, None).round_to is None

@@ -2,7 +2,7 @@
 
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.keep_choice import cleared
+from cutline.core.decision.keep_choice import cleared, typed_cutoffs
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import joined, listed
 
@@ -12,7 +12,7 @@ def _has_cleared(lost: list[str]) -> str:
 
 
 def what_was_cleared(before: Decision, now: Decision) -> str:
-    """After a change of columns or groups. Empty if it kept everything."""
+    """After a change of columns. Empty if it kept everything."""
     return _has_cleared(cleared(before, now))
 
 
@@ -20,7 +20,8 @@ def side_effects(old: Choice, now: Decision) -> str:
     """Of another kind of rule, or of other actions. Empty if there are none."""
 
     def shape(choice: Choice) -> object:
-        return choice.actions, bool(choice.second_test), bool(choice.row_costs)
+        kinds = choice.second_test, choice.row_costs, choice.pathway
+        return choice.actions, choice.by, *map(bool, kinds)
 
     if shape(old) == shape(new := now.choice):
         return ""
@@ -30,7 +31,8 @@ def side_effects(old: Choice, now: Decision) -> str:
         for field, name in parts.items()
         if {getattr(x, field) for x in old.steps} - {None, *(getattr(x, field) for x in new.steps)}
     ]
-    lost += ["the rounding"] * bool(old.round_to and new.row_costs)
+    lost += ["a cut-off that was typed"] * bool(old.by and typed_cutoffs(old) - typed_cutoffs(new))
+    lost += ["the rounding"] * bool(old.round_to and not new.round_to)
     counted = listed(words_of(now).participles[1:], "or")
     is_recounted = new.capacity is not None and len(new.actions) != len(old.actions)
     capacity = f"The capacity now counts everyone who is {counted}."
