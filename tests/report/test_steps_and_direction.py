@@ -109,7 +109,8 @@ def test_a_second_test_for_everyone_is_not_said_to_miss_no_one():
     decision = RISKS.decide(**SECOND_TEST, cost_ratio=9, volume="100/day", bootstrap=0)
     told = exhibits(decision, conclusion="act-on-everyone").sentences["volume"]
     assert "100 people a day would be observed" in told
-    assert "missed" not in told
+    assert "No cases" not in told
+    assert f"second test would miss about {round(36525 * 166 / 600 * 0.3):,} cases a year" in told
 
 
 def test_acting_on_everyone_must_fit_the_capacity_at_every_cutoff():
@@ -206,3 +207,33 @@ def test_a_noun_goes_with_its_own_verb():
     nouns = Nouns(verb="refer", participle="referred", action="referral", actions="referrals")
     for action, alarms in (("refer", "needless referrals"), ("test", "needless tests")):
         assert words_for(nouns, actions=("reassure", action))("{alarms}") == alarms
+
+
+def test_around_a_second_test_those_given_the_last_action_at_once_are_called_so():
+    decision = RISKS.decide(**SECOND_TEST, cost_ratio=4, current="everyone", bootstrap=0)
+    recorded = exhibits(decision)
+    assert "with the outcome are admitted straight away" in recorded.sentences["against_practice"]
+    assert recorded.tables["consequences"].columns[1].title.startswith("Discharged straight away")
+
+
+def test_a_likely_leader_is_named_and_not_called_much_the_same():
+    rows = simulated_ward(3000).assign(mixed=lambda x: 0.8 * x.risk + 0.2 * x.other)
+    study = cutline.read(rows, outcome="outcome", score=["mixed", "risk"])
+    told = said(study.decide(cost_ratio=9, bootstrap=400), "close-call")
+    assert told["Another choice may be better"].endswith("“risk” is the most likely to be best.")
+
+
+@pytest.mark.parametrize(("prevalence", "has_range"), [(None, True), (0.02, False)])
+def test_a_stated_prevalence_leaves_no_range_for_observed_over_expected(prevalence, has_range):
+    data = {"outcome": "outcome", "score": "risk", "site": "site", "prevalence": prevalence}
+    decision = cutline.read(simulated_ward(), **data).decide(threshold=0.3, bootstrap=0)
+    table = exhibits(decision).tables["sites"]
+    place = next(at for at, x in enumerate(table.columns) if x.title.startswith("Observed"))
+    assert bool(table.rows[0].cells[place].text) == has_range
+
+
+def test_a_score_that_was_turned_round_is_not_said_to_be_unflipped():
+    (told,) = said(
+        decided(data={"lower_is_positive": True}, threshold=14), "reversed-score"
+    ).values()
+    assert told.startswith("Lower scores were taken to be worse")

@@ -10,7 +10,7 @@ from cutline.core.decision.criteria import Finding
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.report.overview.rule import for_all
-from cutline.core.report.planning.sentences import what_to_do
+from cutline.core.report.planning.sentences import SMALL_LEAD, what_to_do
 from cutline.core.report.tables.criteria_table import whom_criteria_count
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
@@ -131,6 +131,9 @@ def _close_call(decision: Decision) -> Iterator[Caveat]:
     if others and ours in comparison.contenders:
         message = f"It is not certain that this rule beats {names(others)}."
         title = "Another choice may be as good"
+        if (comparison.best.corrected - ours.corrected) * words.base >= SMALL_LEAD:
+            title = "Another choice may be better"
+            message = f"In this study {names(others[:1])} does better, though not clearly."
         yield Caveat("close-call", title, message, "plan", what_to_do(decision))
     elif others:
         better = next(x for x in comparison.contenders or [comparison.best] if x is not ours)

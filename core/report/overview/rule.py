@@ -75,7 +75,7 @@ def _harm(decision: Decision) -> str:
         return ""
     words = words_of(decision)
     return words(
-        "We also count the test itself as a harm, equal to {missed} missed in {whom}.",
+        "We count the test itself as a harm, equal to {missed} missed in {whom}.",
         missed=words.counted(decision.choice.harm * people_shown(decision), "case"),
         whom=whom(decision),
     )

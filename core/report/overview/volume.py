@@ -13,6 +13,7 @@ from cutline.core.report.policies.alternatives import as_first_step
 from cutline.core.report.text import numbers
 from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import whole_people, words_of
+from cutline.core.report.text.steps import first_actions
 from cutline.core.report.text.words import Words, capital, joined, listed
 
 _FEWEST = {"day": 30, "week": 3}
@@ -97,7 +98,7 @@ def _by_action(decision: Decision, counts: ActionCounts, volume: float, *, in_br
     each = f" a {period}" * (first <= 1e-9)
     parts = [
         f"{_rounded(count)}{each * (count > 1e-9)} {done}"
-        for count, done in zip(others, words.participles[2:], strict=True)
+        for count, done in zip(others, first_actions(decision)[2:], strict=True)
     ]
     acted = listed(
         [f"{_so_many(first, 'person', period, words)} would be {words.participles[1]}", *parts]
@@ -108,9 +109,18 @@ def _by_action(decision: Decision, counts: ActionCounts, volume: float, *, in_br
         words(
             "{missed} would be {done} despite having {condition}.",
             missed=capital(_so_many(missed * volume, "person", "year", words)),
-            done=words.participles[0],
+            done=first_actions(decision)[0],
         ),
+        _missed_by_second_test(decision, counts, volume),
     )
+
+
+def _missed_by_second_test(decision: Decision, counts: ActionCounts, volume: float) -> str:
+    if (test := decision.choice.second_test) is None:
+        return ""
+    tested = (counts.steps[0].tp - counts.steps[1].tp) / counts.steps[0].n
+    missed = _so_many(tested * (1 - test.sensitivity) * volume, "case", "year", words_of(decision))
+    return f"The second test would miss {missed}."
 
 
 def _typed_period(volume: float) -> str:

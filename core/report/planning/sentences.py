@@ -22,8 +22,8 @@ NAMES = {
     "standardized_net_benefit": "standardised net benefit",
 }
 _RATES = {"sensitivity": "sensitivity", "specificity": "specificity", "ppv": "PPV", "npv": "NPV"}
-NEGLIGIBLE = 0.1
-"""A net benefit, in cases for each base of people."""
+NEGLIGIBLE, SMALL_LEAD = 0.1, 1.0
+"""Net benefits, in cases for each base of people."""
 
 
 def target_name(need: TargetNeed) -> str:
@@ -102,8 +102,13 @@ def what_to_do(decision: Decision) -> str:
     comparison = decision.comparison
     if comparison is None or not comparison.contenders:
         return ""
-    is_slight = comparison.evpi * words_of(decision).base < NEGLIGIBLE
-    return joined(worth(decision), "Take whichever is simpler." * is_slight, _more_sites(decision))
+    words, best = words_of(decision), comparison.best
+    lead = best.corrected - min(each.corrected for each in comparison.contenders)
+    pick = "Take whichever is simpler."
+    if lead * words.base >= SMALL_LEAD:
+        pick = f"“{words.policy_title(best.name, best.kind)}” is the most likely to be best."
+    is_slight = comparison.evpi * words.base < NEGLIGIBLE
+    return joined(worth(decision), pick * is_slight, _more_sites(decision))
 
 
 def close_call_advice(decision: Decision) -> Iterator[Caveat]:

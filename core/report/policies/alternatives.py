@@ -33,6 +33,7 @@ from cutline.core.report.policies.targets import sure_alternative
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
+from cutline.core.report.text.steps import first_actions
 from cutline.core.report.text.words import capital, joined, listed
 
 MOST_ROWS = 7
@@ -180,7 +181,7 @@ def _titles(decision: Decision) -> list[str]:
     words = words_of(decision)
     if len(decision.steps) == 1:
         return [words("{Cases} missed"), words("{Alarms}")]
-    mildest, strongest = words.participles[0], words.participles[-1]
+    mildest, *_, strongest = first_actions(decision)
     return [
         capital(words("{mildest}, with {condition}", mildest=mildest)),
         capital(_between(decision)),
@@ -265,7 +266,7 @@ def _changes(
     def change(count: float, template: str) -> str:
         counted = words.counted(abs(count), "person", "more" if count > 0 else "fewer")
         verb = "would be" if not adopted else "is" if abs(count) == 1 else "are"
-        mildest, *_, strongest = words.participles
+        mildest, *_, strongest = first_actions(decision)
         values = {"between": _between(decision), "mildest": mildest, "strongest": strongest}
         return words(template, counted=counted, are=verb, **values) * bool(count)
 

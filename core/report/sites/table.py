@@ -22,6 +22,8 @@ from cutline.core.report.text.words import capital, joined, listed
 def _measure(decision: Decision, sites: Sites, key: str) -> tuple[Column, list[Cell]]:
     summary = sites.summary(key)
     new = summary.at_new_site if summary.at_new_site.has_interval else Estimate()
+    if key == "oe_ratio" and sites.prevalence:
+        new = Estimate()
     estimates = [new, summary.mean, *(each.point.estimate(key) for each in sites.shown)]
     column, cells = forest.forest(decision, key, estimates, IDEAL.get(key, summary.mean.value))
     if new.has_interval:
@@ -33,6 +35,8 @@ def _measure(decision: Decision, sites: Sites, key: str) -> tuple[Column, list[C
         )
         text = f"{low.removesuffix('%')}–{high}" if new.low >= 0 else f"{low} to {high}"
         cells[0] = replace(cells[0], text=text, note="", colour="accent")
+    elif key == "oe_ratio" and sites.prevalence:
+        cells[0] = Cell()
     return column, cells
 
 
@@ -56,6 +60,8 @@ def _note(decision: Decision, sites: Sites, keys: list[str]) -> str:
         ),
         "Observed ÷ expected and the calibration slope are 1 if the risks are right."
         * ("oe_ratio" in keys),
+        f"Observed ÷ expected depends on the prevalence, so it has no range for a new {site}."
+        * bool("oe_ratio" in keys and sites.prevalence),
         f"Some {site}s cannot give every measure, so the average rests on fewer: {listed(fewer)}."
         * bool(fewer),
         f"In the first two rows, the pool counts as one {site}."

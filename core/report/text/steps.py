@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from cutline.core.decision.decision import Decision
+from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import joined
 
 
@@ -32,3 +33,10 @@ def step_key(decision: Decision, kind: str) -> str:
 def kind_of(key: str) -> str:
     """A table's key without the number of its step, as "round" for "round_2"."""
     return key.rstrip("_0123456789")
+
+
+def first_actions(decision: Decision) -> list[str]:
+    """What is done to those under each action. After a second test, more get the outer two."""
+    mildest, *middle, strongest = words_of(decision).participles
+    at_once = " straight away" * bool(decision.choice.second_test)
+    return [mildest + at_once, *middle, strongest + at_once]

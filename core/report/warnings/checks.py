@@ -30,6 +30,19 @@ MANY_ON_HORIZON = 0.05
 HALF_A_PERSON, CLEARLY_FEWER = 0.5, 0.95
 SMALL_WEIGHT = 0.9
 """The mean weight below which intervals are noticeably wider."""
+_REVERSED = {
+    False: (
+        "It ranks those with the outcome below the others (AUROC {shown}).",
+        "It has not been flipped. Check the event label, and whether lower scores mean "
+        "higher risk.",
+    ),
+    True: (
+        "Lower scores were taken to be worse, yet those with the outcome score higher "
+        "(AUROC {shown}).",
+        "Check the event label. All the scores are read in the same direction.",
+    ),
+}
+"""By whether lower scores were taken to be worse."""
 
 
 def _reversed(decision: Decision) -> Iterator[Caveat]:
@@ -41,13 +54,13 @@ def _reversed(decision: Decision) -> Iterator[Caveat]:
             area = Estimate(area.value / scored, area.low / scored, area.high / scored)
         if area.high < 0.5 or area.value < 0.4:
             shown = numbers.beside(numbers.fixed(area.value, 2), area.value, (0.5,))
+            message, advice = _REVERSED[model.units.lower_is_positive]
             yield Caveat(
                 "reversed-score",
                 f"“{model.name}” seems to run the wrong way",
-                f"It ranks those with the outcome below the others (AUROC {shown}).",
+                message.format(shown=shown),
                 "import",
-                "It has not been flipped. Check the event label, and whether lower scores mean "
-                "higher risk.",
+                advice,
             )
 
 
