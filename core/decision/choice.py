@@ -59,7 +59,7 @@ class Stakeholder:
     whole: "WholeRule | None" = None
     """Instead, the rule that they chose on a shared page."""
     score: str = ""
-    """The primary score of that rule."""
+    """The primary score of that rule. Empty if it holds for any."""
     before: Preference | None = None
     """What their answers to the questions came to, before they had seen any result."""
     rejects: bool = False
@@ -473,10 +473,10 @@ class Choice(Assumptions):
         return replace(self, selected=0, selected_number=0) if is_moved else self
 
     def without_second_test(self) -> Self:
-        """Each step keeps the ratio that was derived for it, which no answers were about."""
+        """The ratios that were derived from it become starting values, since nobody stated them."""
         if self.second_test is None:
             return self
-        steps = tuple(replace(each, elicitation=None) for each in self.steps)
+        steps = tuple(replace(each, starting=True, elicitation=None) for each in self.steps)
         return replace(self, second_test=None, steps=steps)
 
     def with_second_test(self, test: SecondTest) -> Self:

@@ -52,7 +52,8 @@ def with_actions(choice: Choice, actions: Sequence[tuple[str, int | None]]) -> C
     if choice.second_test and before == [0, 2]:
         # Its ratio, and any answers, were about these two actions.
         answers = choice.steps[1].elicitation or choice.steps[0].elicitation
-        steps = [replace(steps[0], preference=choice.second_test.preference, elicitation=answers)]
+        stated = choice.second_test.preference
+        steps = [replace(steps[0], preference=stated, starting=False, elicitation=answers)]
     is_unnamed = choice.actions == YES_OR_NO and choice.nouns.verb == Nouns().verb
     if before != places and places[1] != 1 and not is_unnamed:
         # The answers were about the action that has gone.
@@ -105,6 +106,9 @@ def with_pathway(choice: Choice, pathway: Pathway | None) -> Choice:
     if pathway is None:
         return _without_pathway(choice) if choice.pathway else choice
     changed = replace(choice.without_second_test(), by=None).with_pathway(pathway)
+    if choice.pathway is None or choice.pathway.searched != pathway.searched:
+        # It was in the units of another column.
+        changed = replace(changed, round_to=None)
     first = next(iter(pathway.unknowns or pathway.numbers), None)
     step = pathway.step_of(first.branch) if first else 0
     return select(changed, min(step, len(changed.steps) - 1), first.index if first else 0)

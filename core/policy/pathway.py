@@ -10,6 +10,7 @@ from cutline.core.data.covariates import ColumnNames
 from cutline.core.errors import CutlineError
 from cutline.core.policy.conditions import (
     Always,
+    Column,
     Comparison,
     Condition,
     Junction,
@@ -97,6 +98,12 @@ class Pathway:
     @property
     def unknowns(self) -> list[Place]:
         return [each for each in self.numbers if each.value is None]
+
+    @property
+    def searched(self) -> frozenset[str]:
+        """The columns that are compared with a "?"."""
+        nodes = (node for each in self.unknowns for node in walk(each.comparison))
+        return frozenset(each.name for each in nodes if isinstance(each, Column))
 
     def with_numbers(self, values: Mapping[int, float | None]) -> Self:
         """With some of its numbers changed, by their indices."""

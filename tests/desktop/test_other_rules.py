@@ -14,6 +14,7 @@ from cutline.core.decision.comparing.views import decision_under, typed_view
 from cutline.core.decision.decision import decide
 from cutline.core.decision.elicitation import Interview
 from cutline.core.decision.rules.catalogue import FIXED
+from cutline.core.decision.specs import parse_pathway
 from cutline.core.interaction import other_rules, shapes
 from cutline.core.nouns import Nouns
 from cutline.core.options import DataOptions
@@ -367,3 +368,37 @@ def test_a_pathway_s_rounding_goes_with_it():
     asked = {"action": ["discharge", "admit"], "when": ["admit: troponin >= ?"], "round_to": 10}
     choice = decided(**asked, otherwise="discharge", cost_ratio=9)._decision.choice
     assert shapes.with_pathway(choice, None).round_to is None
+
+
+def test_a_score_s_rounding_is_not_used_for_another_column(window, ward):
+    window.open(ward[0], ONE_MODEL, cost_ratio=9, round_to=0.05, **QUICK)
+    pathway = parse_pathway(["flagged: risk >= ?"], "not flagged", window.decision.choice.actions)
+    window.workspace.attempt(
+        lambda now: shapes.with_pathway(now.choice, pathway), pathway.covariates, print
+    )
+    window.settle()
+    assert window.text("notice") == "That change has cleared the rounding."
+    rounded = replace(window.decision.choice, round_to=0.05)
+    other = parse_pathway(["flagged: marker >= ?"], "not flagged", rounded.actions)
+    assert [shapes.with_pathway(rounded, x).round_to for x in (pathway, other)] == [0.05, None]
+
+
+def test_when_a_second_test_goes_its_ratios_are_nobody_s_and_views_keep_it(window, ward):
+    choice = {"action": THREE["action"], "second_test": (0.9, 0.85, 0.01), "cost_ratio": 9}
+    first = window.open(ward[0], ONE_MODEL, **choice, **QUICK).decision
+    window.command("agreement")
+    add_views(window, Ann=9)
+    assert window.rows("stakeholders_table")[0][-1] == "the same"
+    window.workspace.choose(shapes.with_second_test(window.decision.choice, None))
+    assert "cleared the second test with its cost ratio" in window.text("notice")
+    now = window.decision
+    assert [each.stated for each in now.choice.steps] == [None, None]
+    assert given(decision_under(now, *now.choice.stakeholders)) == given(first)
+
+
+def test_a_record_names_the_cutoff_that_nobody_chose(window, ward):
+    window.open(ward[0], ONE_MODEL, cost_ratio=4, **QUICK).pick("add_to_rule", "An action")
+    window.click("actions_ok")
+    recorded = exhibits(window)
+    assert recorded.warnings[0].title.endswith("(at the cut-off for “observe”)")
+    assert recorded.sentences["rule"].startswith("“observe”: Not chosen")

@@ -53,7 +53,7 @@ class SecondTestDialog(FormDialog):
         ]
         for _, box, _ in lines:
             box.setMinimumContentsLength(6)
-        none = button("Set each cut-off apart", lambda: decided(None), "link", "second_none")
+        none = button("Do without this test", lambda: decided(None), "link", "second_none")
         none.setVisible(now is not None)
         _, middle, strongest = decision.choice.actions
         intro = (

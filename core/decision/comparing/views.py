@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from cutline.core.caching import cached
-from cutline.core.decision.choice import Choice, Stakeholder, WholeRule
+from cutline.core.decision.choice import Choice, Stakeholder, Step, WholeRule
 from cutline.core.decision.comparing.alternatives import (
     Alternative,
     Unavailable,
@@ -26,9 +26,13 @@ from cutline.core.policy.preference import Preference
 def typed_view(decision: Decision, name: str, ratio: Preference, comment: str) -> Stakeholder:
     """With costs by row, the ratio is what the cost of a miss is multiplied by."""
     choice = decision.choice
+    if test := choice.second_test:
+        # As a whole rule, so that it keeps its meaning if the second test goes.
+        plain = replace(choice, steps=(Step(), Step()), by=None, round_to=None)
+        rule = WholeRule.of(plain.with_second_test(replace(test, preference=ratio)))
+        return Stakeholder(name, None, comment, rule)
     if (costs := choice.row_costs) is None:
-        action = choice.weighed_action if choice.second_test else choice.action
-        return Stakeholder(name, ratio, comment, action=action * (action != choice.actions[1]))
+        return Stakeholder(name, ratio, comment, action=choice.action * bool(choice.selected))
     scaled = choice.with_row_costs(replace(costs, miss_scale=float(ratio.ratio)))
     return Stakeholder(name, None, comment, WholeRule.of(scaled), decision.analysis.primary.name)
 
@@ -36,6 +40,9 @@ def typed_view(decision: Decision, name: str, ratio: Preference, comment: str) -
 def taking_up(decision: Decision, view: Stakeholder) -> Choice:
     """The choice with this view's rule. Raises `CutlineError` if it does not apply."""
     choice = decision.choice
+    if choice.second_test and not view.score and (ratio := view.preference_in(choice)):
+        steps = tuple(x.changed(rule=x.rule_by_costs, thresholds=()) for x in choice.steps)
+        return replace(choice, steps=steps).preferring(ratio)
     if view.whole is None:
         assert view.preference is not None
         if not (own := view.steps_in(choice)):
@@ -46,11 +53,11 @@ def taking_up(decision: Decision, view: Stakeholder) -> Choice:
         if decision.cutoff.definition.basis != "preference" and not choice.pathway:
             choice = choice.with_step(rule=None, thresholds=(), rivals=())
         return choice.preferring(view.preference)
-    if view.score != decision.analysis.primary.name:
+    if view.score not in ("", decision.analysis.primary.name):
         raise CutlineError(f"It was given for another score, “{view.score}”.")
     unfixed = (None,) * (len(decision.analysis.reported.models) - 1)
-    steps = (replace(x, rivals=unfixed) if x.thresholds else x for x in view.whole.steps)
-    return replace(view.whole, steps=tuple(steps)).applied_to(choice)
+    steps = tuple(replace(x, rivals=unfixed) if x.thresholds else x for x in view.whole.steps)
+    return replace(view.whole, steps=steps).applied_to(choice)
 
 
 @cached

@@ -79,7 +79,8 @@ def _view_in_brief(decision: Decision, view: Stakeholder) -> str:
     if choice.row_costs:
         return _scaled(decision, choice.row_costs)
     if choice.second_test:
-        return f"{numbers.ratio(choice.second_test.preference.ratio)}×"
+        test = ", with a second test" * (not decision.choice.second_test)
+        return f"{numbers.ratio(choice.second_test.preference.ratio)}×{test}"
     if other.found and not (choice.pathway and choice.pathway.unknowns):
         return " ".join(rule_lines(other)[:-1])
 

@@ -21,7 +21,8 @@ def side_effects(old: Choice, now: Decision) -> str:
 
     def shape(choice: Choice) -> object:
         kinds = choice.second_test, choice.row_costs, choice.pathway
-        return choice.actions, choice.by, *map(bool, kinds)
+        searched = choice.pathway and choice.pathway.searched
+        return choice.actions, choice.by, searched, *map(bool, kinds)
 
     if shape(old) == shape(new := now.choice):
         return ""
@@ -32,6 +33,9 @@ def side_effects(old: Choice, now: Decision) -> str:
         if {getattr(x, field) for x in old.steps} - {None, *(getattr(x, field) for x in new.steps)}
     ]
     lost += ["a cut-off that was typed"] * bool(old.by and typed_cutoffs(old) - typed_cutoffs(new))
+    if old.second_test and not new.second_test:
+        is_kept = old.second_test.preference in [each.stated for each in new.steps]
+        lost.append("the second test" + " with its cost ratio" * (not is_kept))
     lost += ["the rounding"] * bool(old.round_to and not new.round_to)
     counted = listed(words_of(now).participles[1:], "or")
     is_recounted = new.capacity is not None and len(new.actions) != len(old.actions)
