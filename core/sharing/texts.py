@@ -43,7 +43,7 @@ class Sentence:
 
 
 def _carrying_score(decision: Decision) -> str:
-    if math.isinf(decision.cutoff.level) or decision.cutoff.uncapped:
+    if math.isinf(decision.cutoff.level) or decision.cutoff.uncapped or decision.cutoff.round_to:
         return ""
     cutoff = numbers.cutoff(decision.printed.threshold, decision.analysis.primary.units)
     return f"We estimate that a score of {cutoff} carries that risk."

@@ -237,3 +237,30 @@ def test_a_score_that_was_turned_round_is_not_said_to_be_unflipped():
         decided(data={"lower_is_positive": True}, threshold=14), "reversed-score"
     ).values()
     assert told.startswith("Lower scores were taken to be worse")
+
+
+def test_a_rounded_cutoff_is_not_said_to_carry_the_risk_that_was_asked_for():
+    told = exhibits(decided(rule="recalibrated", cost_ratio=4, round_to=10)).drafted["rule"]
+    assert told.endswith("and took a round one near it.")
+
+
+def test_a_sure_target_in_every_group_says_that_a_margin_was_left():
+    told = exhibits(decided(rule="sure-sensitivity:0.7", in_every="sex")).drafted["rule"]
+    assert told.endswith("We left a margin, to be 95% sure.")
+
+
+def test_a_target_is_said_to_be_met_where_the_cutoff_was_chosen():
+    rows = ROWS.assign(part=["train", "test"] * 300)
+    data = {"split": "part", "choose_on": "train", "report_on": "test"}
+    told = exhibits(decided(rows, data, rule="min-sensitivity:0.9")).drafted["rule"]
+    assert "met it in a separate set of people" in told
+
+
+@pytest.mark.parametrize("actions", [{"threshold": 0.6}, {"action": THREE, "cut": [0.6, 0.8]}])
+def test_today_s_repeated_alerts_count_against_the_capacity(actions):
+    study = cutline.read(stays(1), **(TIMED | {"score": "risk"}))
+    asked = {"window": "12h", "volume": "10/day", "capacity": "10/day", "bootstrap": 0}
+    assert study.decide(threshold=0.1, **asked).to_dict()["alerts"]["per_day"] > 10
+    rows = exhibits(study.decide(**actions, **asked, current="0.1")).tables["consequences"].rows
+    (today,) = (row.cells[0].text for row in rows if row.cells[0].text.startswith("Today"))
+    assert today.endswith("(beyond our capacity)")

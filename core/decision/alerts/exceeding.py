@@ -7,6 +7,8 @@ from cutline.core.decision.alerts.capacity import (
     limit_per_person,
     lowest_within,
 )
+from cutline.core.decision.alerts.workload import workload_of
+from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import Decision
 from cutline.core.policy.counts import Confusion
 
@@ -23,11 +25,23 @@ def level_exceeds(decision: Decision, level: float) -> bool:
     """For another cut-off of the primary model, repeated alerts included."""
     analysis, choice = decision.analysis, decision.choice
     sample, lowest = analysis.choosing, decision.cutoff.lowest
-    if choice.capacity is not None and len(choice.steps) == 1:
+    if choice.capacity is not None:
         sample = analysis.reported
         lowest, _ = lowest_within(sample, Ceiling.alone(analysis, choice), None)
     rows_below = sample.models[0].rows_below
     return level < lowest and rows_below(level) != rows_below(lowest)
+
+
+def today_exceeds(decision: Decision) -> bool:
+    """For current practice, repeated alerts included."""
+    first = decision.at_step(0)
+    if first.choice.capacity is None or (today := current_practice(first)) is None:
+        return False
+    if rule := first.choice.current_rule:
+        workload = workload_of(first.under_rule(rule))
+        return workload is not None and workload.is_beyond_capacity
+    is_over = today.cutoff is not None and level_exceeds(first, today.cutoff.level)
+    return is_over or exceeds(first, today.shares)
 
 
 def rival_exceeds(decision: Decision, index: int) -> bool:

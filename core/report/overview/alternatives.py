@@ -8,7 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.core.data.units import logit
-from cutline.core.decision.alerts.exceeding import exceeds, level_exceeds, rival_exceeds
+from cutline.core.decision.alerts.exceeding import (
+    exceeds,
+    level_exceeds,
+    rival_exceeds,
+    today_exceeds,
+)
 from cutline.core.decision.comparing import practice
 from cutline.core.decision.comparing.alternatives import Alternative, available, by_rule, for_pinned
 from cutline.core.decision.comparing.equivalent import equally_good
@@ -137,7 +142,9 @@ def _options(decision: Decision) -> Iterator[_Option]:
         yield _Option("Go by the test" if is_test else label, decision.point.shares, "model")
     others = sorted(without_model(decision), key=lambda each: each.kind == "comparator")
     for each in filter(None, (today, *others[:2])):
-        label = "Today: " * (each is today) + _row_label(decision, each)
+        label = _row_label(decision, each)
+        if each is today:
+            label = f"Today: {label_of(decision, each)}{BEYOND * today_exceeds(decision)}"
         yield _Option(label, each.shares, each.kind)
     for index, point in list(enumerate(decision.points))[1:3]:
         name, cutoff = decision.analysis.reported.models[index].name, exact_cutoff(decision, index)

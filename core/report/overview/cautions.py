@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import TIE, Estimate
-from cutline.core.decision.alerts.exceeding import exceeds, rival_exceeds
+from cutline.core.decision.alerts.exceeding import exceeds, rival_exceeds, today_exceeds
 from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.criteria import Finding
 from cutline.core.decision.decision import Decision
@@ -21,11 +21,6 @@ from cutline.core.report.warnings.checks import at_every_step, caveats, no_benef
 
 COMMON = 0.25
 """A prevalence from which a study's people were probably selected."""
-NOT_CHOSEN = Caveat(
-    "starting-preference",
-    "Nobody has chosen this cut-off",
-    "It is only where Cutline starts. No costs or targets were stated.",
-)
 _NO_BETTER = (
     "Weighing missed {cases} against {alarms} as we do, today's {what} does as well or better."
 )
@@ -53,10 +48,7 @@ MOST_WARNINGS = 5
 
 def cautions(decision: Decision) -> tuple[Caveat, ...]:
     """The most serious first."""
-    first = (
-        *[NOT_CHOSEN] * (not decision.choice.is_chosen),
-        *_unmet_criteria(decision),
-    )
+    first = *at_every_step(decision, _not_chosen), *_unmet_criteria(decision)
     close = (*at_every_step(decision, _no_better_than_today), *at_every_step(decision, _close_call))
     of_study = *_prevalence(decision), *limits_of_a_study(decision)
     return (*first, *caveats(decision), *close, *of_study)
@@ -67,6 +59,12 @@ def step_cautions(decision: Decision) -> tuple[Caveat, ...]:
     of_study = *_prevalence(decision), *limits_of_a_study(decision)
     criteria = () if decision.choice.selected else _unmet_criteria(decision)
     return *criteria, *step_caveats(decision), *of_study
+
+
+def _not_chosen(decision: Decision) -> Iterator[Caveat]:
+    if not decision.choice.step.is_chosen:
+        message = "It is only where Cutline starts. No costs or targets were stated for it."
+        yield Caveat("starting-preference", "Nobody has chosen this cut-off", message)
 
 
 def _unmet_criteria(decision: Decision) -> Iterator[Caveat]:
@@ -110,7 +108,7 @@ def _no_better_than_today(decision: Decision) -> Iterator[Caveat]:
         is_alone = len(decision.steps) == 1
         what = "rule" if is_alone and not today.cutoff else "cut-off"
         title = f"{'Overall, it' if is_alone else 'It'} is no better than today"
-        but = "But it goes beyond our capacity." * exceeds(decision, today.shares)
+        but = "But it goes beyond our capacity." * today_exceeds(decision)
         yield Caveat("close-call", title, joined(words_of(decision)(template, what=what), but))
 
 
@@ -133,7 +131,7 @@ def _close_call(decision: Decision) -> Iterator[Caveat]:
         title = "Another choice may be as good"
         if (comparison.best.corrected - ours.corrected) * words.base >= SMALL_LEAD:
             title = "Another choice may be better"
-            message = f"In this study {names(others[:1])} does better, though not clearly."
+            message = f"On balance, {names(others[:1])} is ahead, though not clearly."
         yield Caveat("close-call", title, message, "plan", what_to_do(decision))
     elif others:
         better = next(x for x in comparison.contenders or [comparison.best] if x is not ours)

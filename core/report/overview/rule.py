@@ -25,9 +25,9 @@ _MISSED_IN_FUTURE = (
 _ONLY_AN_ESTIMATE = "The rule goes by a predicted risk, which is only an estimate of the true one."
 # By whether the target is for ruling out.
 _TARGET = {
-    True: "Our target is a rule that {target}. Of the cut-offs that met it in the study, "
+    True: "Our target is a rule that {target}. Of the cut-offs that met it in {choosing}, "
     "we took the one with the fewest {alarms}.",
-    False: "Our target is a rule that {target}. Of the cut-offs that met it in the study, we "
+    False: "Our target is a rule that {target}. Of the cut-offs that met it in {choosing}, we "
     "took the one that finds the most {cases}.",
 }
 
@@ -116,6 +116,8 @@ def _by_costs(decision: Decision, stated: Preference) -> str:
         risk=risk_in_words(stated.risk),
         cutoff=numbers.cutoff(decision.printed.threshold, units),
     )
+    if decision.cutoff.round_to:
+        fitted = "We estimated the score that carries that risk, and took a round one near it."
     is_apart = rule.recalibrates or miscalibration(decision) is not None
     balance = "" if stated.is_risk else balance_sentence(stated, words, is_true=is_apart)
     return joined(balance, fitted if rule.recalibrates else _ONLY_AN_ESTIMATE * is_apart)

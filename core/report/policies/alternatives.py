@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from cutline.core.caching import cached
-from cutline.core.decision.alerts.exceeding import exceeds
+from cutline.core.decision.alerts.exceeding import exceeds, today_exceeds
 from cutline.core.decision.choice import WholeRule
 from cutline.core.decision.comparing.alternatives import pinned_decision
 from cutline.core.decision.comparing.practice import current_practice, without_model
@@ -49,6 +49,8 @@ class Option:
     key: str = ""
     tested: float = math.nan
     """The share who need the pathway's last test."""
+    is_beyond: bool = False
+    """Known to go beyond the capacity, as repeated alerts can although its shares do not."""
 
 
 def as_first_step(decision: Decision, shares: Confusion) -> ActionCounts:
@@ -146,7 +148,7 @@ def _options(decision: Decision) -> Iterator[Option]:
     words, policy = words_of(decision), decision.policy(0)
     yield Option("This rule", shares_under(decision, policy), "model", _tested(decision, policy))
     if today := today_option(decision):
-        yield replace(today, label=f"Today: {today.label}")
+        yield replace(today, label=f"Today: {today.label}", is_beyond=today_exceeds(decision))
     others = without_model(decision)
     for each in others[-2:]:
         label = words.policy_title(each.name, each.kind)
@@ -219,7 +221,7 @@ def alternatives_table(decision: Decision, chosen: str = "model") -> Table:
         label = option.label
         if option.key == "model":
             label = label if chosen == "model" else "The rejected rule"
-        elif exceeds(decision, option.shares.steps[0]):
+        elif option.is_beyond or exceeds(decision, option.shares.steps[0]):
             label += BEYOND
         rows.append(
             Row(

@@ -21,9 +21,9 @@ def _took(decision: Decision) -> str:
     rules_out = decision.cutoff.rule.rules_out
     if decision.found:
         best = "with the fewest {alarms}" if rules_out else "that find the most {cases}"
-        return f"Of the numbers that did so in the study, we took those {best}."
+        return f"Of the numbers that did so in {{choosing}}, we took those {best}."
     best = "with the fewest {alarms}" if rules_out else "that finds the most {cases}"
-    return f"Of the cut-offs that did so in the study, we took the one {best}."
+    return f"Of the cut-offs that did so in {{choosing}}, we took the one {best}."
 
 
 def _found_numbers(decision: Decision) -> str:
@@ -36,7 +36,7 @@ def _found_numbers(decision: Decision) -> str:
 
 def _margin(decision: Decision, targets: Sequence[RuleChoice]) -> str:
     sure = numbers.threshold(decision.analysis.settings.confidence, True)
-    names = [each.definition.measure for each in targets if each.definition.is_sure]
+    names = [each.definition.measure for each in targets if each.is_sure]
     if len(names) == len(targets):
         return f"We left a margin, to be {sure} sure."
     which = listed(list(dict.fromkeys(names))) if names else ""
@@ -58,8 +58,11 @@ def _all_by_targets(decision: Decision) -> str:
     targets = [each for step in decision.steps for each in step[0].rule.targets]
     count = _NUMBER_WORDS.get(len(targets), len(targets))
     return joined(
-        f"We set {count} safety targets, and took the cut-offs that meet them in the study "
-        "while leaving the fewest people in between.",
+        words_of(decision)(
+            "We set {count} safety targets, and took the cut-offs that meet them in {choosing} "
+            "while leaving the fewest people in between.",
+            count=count,
+        ),
         _margin(decision, targets),
     )
 

@@ -46,7 +46,7 @@ class Wording(Words):
 
 
 def words_of(decision: Decision) -> Wording:
-    """With the further blanks {per}, {interval}, {model}, {choose_on} and {report_on}."""
+    """With the further blanks {per}, {interval}, {model}, {choosing} and the split's names."""
     choice = decision.choice
     return _wording(
         decision.analysis, choice.nouns, choice.analyst, choice.actions, choice.selected
@@ -65,6 +65,7 @@ def _wording(
         else analysis.primary.name,
         "choose_on": analysis.cohort.origin.options.choose_on,
         "report_on": analysis.cohort.origin.options.report_on,
+        "choosing": "a separate set of people" if analysis.is_split else "the study",
     }
     cohort = analysis.cohort
     counts: Counted = (

@@ -98,6 +98,8 @@ def rule_in_use(decision: Decision) -> str:
         return "The test's own result"
     if decision.choice.row_costs:
         return "Follows from each row's own costs"
+    if not decision.choice.step.is_chosen:
+        return "Not chosen: only where Cutline starts"
     chance = (
         "" if decision.cutoff.rule.also else likely_to_hold(decision, chosen(decision).chance_met)
     )

@@ -58,7 +58,7 @@ def unsure_bound(decision: Decision) -> Iterator[Caveat]:
 def _way_to_be_sure(decision: Decision) -> tuple[str, str]:
     """A sentence naming the sure cut-off, if any; and advice on its price, or on its absence."""
     rule, words = decision.cutoff.rule, words_of(decision)
-    if rule.definition.is_sure:
+    if rule.is_sure:
         return "", _PARTS_DIFFER
     if rule.sure is None or math.isnan(chosen(decision).chance_met):
         return "", "Leave a margin, and confirm it on other data."
