@@ -473,11 +473,26 @@ class Choice(Assumptions):
         return replace(self, selected=0, selected_number=0) if is_moved else self
 
     def without_second_test(self) -> Self:
-        """The ratios that were derived from it become starting values, since nobody stated them."""
-        if self.second_test is None:
+        """The ratios that were derived from it become starting values, since nobody stated them.
+
+        A view that was a cost ratio for that test becomes a whole rule, and so keeps its meaning.
+        """
+        if (test := self.second_test) is None:
             return self
+
+        def with_test(view: Stakeholder) -> Stakeholder:
+            if view.preference is None or not view.steps_in(self):
+                return view
+            try:
+                own = replace(test, preference=view.preference)
+            except CutlineError:
+                return view
+            rule = WholeRule(tuple(map(Step, own.preferences)), self.actions, second_test=own)
+            return replace(view, preference=None, whole=rule, action="")
+
         steps = tuple(replace(each, starting=True, elicitation=None) for each in self.steps)
-        return replace(self, second_test=None, steps=steps)
+        views = tuple(map(with_test, self.stakeholders))
+        return replace(self, second_test=None, steps=steps, stakeholders=views)
 
     def with_second_test(self, test: SecondTest) -> Self:
         pairs = zip(self.steps, test.preferences, strict=False)

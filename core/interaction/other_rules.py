@@ -71,6 +71,9 @@ def carried(before: Choice, after: Choice, names: Mapping[str, str] | None = Non
         is_implied = action == after.actions[1] and not after.second_test
         return replace(view, action="" if is_implied else action)
 
+    # A second test's ratio is about the outer actions, so it holds if only those are left.
+    if not after.second_test and new_names(before.actions[::2]) != after.actions:
+        before = before.without_second_test()
     if new_names(before.actions[:2]) != after.actions[:2]:
         before = _with_actions_named(before)
     if before.current_practice == "no one" and new_names(before.actions[:1]) != after.actions[:1]:

@@ -402,3 +402,16 @@ def test_a_record_names_the_cutoff_that_nobody_chose(window, ward):
     recorded = exhibits(window)
     assert recorded.warnings[0].title.endswith("(at the cut-off for “observe”)")
     assert recorded.sentences["rule"].startswith("“observe”: Not chosen")
+
+
+def test_a_view_is_a_plain_ratio_again_once_the_second_test_s_action_goes(window, ward):
+    choice = {"action": THREE["action"], "second_test": (0.9, 0.85, 0.01), "cost_ratio": 9}
+    window.open(ward[0], ONE_MODEL, **choice, **QUICK).command("agreement")
+    add_views(window, Ann=9)
+    window.type("option_name", "With the test")
+    window.workspace.choose(
+        shapes.with_actions(window.decision.choice, [("reassure", 0), ("treat", 2)])
+    )
+    window.settle()
+    assert window.rows("stakeholders_table")[0][-1] == "the same"
+    assert "counting “test” as “treat”" in window.rows("options_table")[0][0]

@@ -1,7 +1,9 @@
 """A sentence about one cut-off of several says which, and none takes higher scores to be worse."""
 
 import re
+from importlib.resources import files
 
+import pandas as pd
 import pytest
 
 import cutline
@@ -264,3 +266,16 @@ def test_today_s_repeated_alerts_count_against_the_capacity(actions):
     rows = exhibits(study.decide(**actions, **asked, current="0.1")).tables["consequences"].rows
     (today,) = (row.cells[0].text for row in rows if row.cells[0].text.startswith("Today"))
     assert today.endswith("(beyond our capacity)")
+
+
+@pytest.mark.parametrize(
+    ("round_to", "remedy"), [(None, "With a cut-off of 100, that chance would be 92%."), (5, None)]
+)
+def test_a_safer_cutoff_is_judged_on_the_same_rows_as_the_chosen_one(round_to, remedy):
+    rows = pd.read_csv(files("cutline.resources") / "examples" / "nhanes_diabetes.csv")
+    rows["part"] = rows.cycle.map(lambda year: "train" if year <= 2009 else "test")
+    split = {"split": "part", "choose_on": "train", "report_on": "test"}
+    study = cutline.read(rows, outcome="diabetes_ogtt", score="fasting_glucose", **split)
+    decision = study.decide(rule="min-sensitivity:0.9", round_to=round_to, bootstrap=0)
+    (told,) = said(decision, "bound-not-sure").values()
+    assert next(iter(re.findall(r"With a cut-off.*?\.", told)), None) == remedy

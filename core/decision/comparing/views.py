@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from cutline.core.caching import cached
-from cutline.core.decision.choice import Choice, Stakeholder, Step, WholeRule
+from cutline.core.decision.choice import Choice, Stakeholder, WholeRule
 from cutline.core.decision.comparing.alternatives import (
     Alternative,
     Unavailable,
@@ -26,13 +26,9 @@ from cutline.core.policy.preference import Preference
 def typed_view(decision: Decision, name: str, ratio: Preference, comment: str) -> Stakeholder:
     """With costs by row, the ratio is what the cost of a miss is multiplied by."""
     choice = decision.choice
-    if test := choice.second_test:
-        # As a whole rule, so that it keeps its meaning if the second test goes.
-        plain = replace(choice, steps=(Step(), Step()), by=None, round_to=None)
-        rule = WholeRule.of(plain.with_second_test(replace(test, preference=ratio)))
-        return Stakeholder(name, None, comment, rule)
     if (costs := choice.row_costs) is None:
-        return Stakeholder(name, ratio, comment, action=choice.action * bool(choice.selected))
+        action = choice.weighed_action if choice.second_test else choice.action
+        return Stakeholder(name, ratio, comment, action=action * (action != choice.actions[1]))
     scaled = choice.with_row_costs(replace(costs, miss_scale=float(ratio.ratio)))
     return Stakeholder(name, None, comment, WholeRule.of(scaled), decision.analysis.primary.name)
 

@@ -1,6 +1,7 @@
 """A rule's conditions in plain words, as in "HEART is 3 or less and troponin is under 14 ng/L"."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from cutline.core.caching import cached
@@ -25,7 +26,7 @@ from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.report.costing import sentences as costing
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
-from cutline.core.report.text.words import capital, listed
+from cutline.core.report.text.words import capital, joined, listed
 
 LONGEST_NAME = 60
 """A longer one is left out of the rule. The later pages give it."""
@@ -240,10 +241,15 @@ def beside(decision: Decision, other: Decision) -> str:
     if not (other.found or other.choice.by) and all(math.isfinite(each.value) for each in own):
         cutoffs = [f"{theirs[x.step + 1]} at {numbers.cutoff(x.value, units)}" for x in own]
         brief = capital(listed(cutoffs))
+    return joined(brief, counted_as(ours, theirs))
+
+
+def counted_as(ours: Sequence[str], theirs: Sequence[str]) -> str:
+    """As in "(counting “test” as “treat”)". Empty if each of their actions is one of ours."""
     pairs = list(zip(theirs, (ours[at] for at in places_among(ours, theirs)), strict=True))
     # Two names for the mildest action need no explaining.
     counted = [f"“{x}” as “{y}”" for x, y in pairs if x != y and (x, y) != (theirs[0], ours[0])]
-    return f"{brief} (counting {listed(counted)})" if counted else brief
+    return f"(counting {listed(counted)})" if counted else ""
 
 
 def exact_rule(decision: Decision) -> str:

@@ -78,9 +78,7 @@ def _by_costs(decision: Decision) -> str:
     template = "We judge that it is right to {verb} at a risk of {risk} or more."
     judged = words(template, risk=risk_in_words(stated.risk))
     if not stated.is_risk:
-        judged = joined(
-            costs_sentence(stated, words), balance_sentence(stated, words, is_true=True)
-        )
+        judged = joined(_weighing(decision), balance_sentence(stated, words, is_true=True))
     if decision.found:
         return joined(
             judged, f"Of all the numbers that we tried, {_found_numbers(decision)} did best."

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cutline.core.decision.choice import PinnedChoice, Stakeholder, fixed_cutoffs
+from cutline.core.decision.choice import PinnedChoice, Stakeholder, WholeRule, fixed_cutoffs
 from cutline.core.decision.comparing import alternatives
 from cutline.core.decision.comparing.alternatives import Alternative, Unavailable
 from cutline.core.decision.comparing.views import decision_under, for_stakeholder
@@ -11,7 +11,7 @@ from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.policy.row_costs import RowCosts
 from cutline.core.report.costing.sentences import cost_text
-from cutline.core.report.policies.conditions import rule_in_brief, rule_lines
+from cutline.core.report.policies.conditions import counted_as, rule_in_brief, rule_lines
 from cutline.core.report.tables.cells import change_cell, count_cells, count_columns
 from cutline.core.report.tables.cutoff_tables import cutoff_cell
 from cutline.core.report.tables.table import Cell, Column, Row, Table
@@ -96,11 +96,15 @@ def _view_in_brief(decision: Decision, view: Stakeholder) -> str:
     )
 
 
+def _counting(decision: Decision, rule: WholeRule | None) -> str:
+    return counted_as(decision.choice.actions, rule.actions) if rule else ""
+
+
 def _who(decision: Decision, view: Stakeholder) -> Cell:
     before = view.before and f"(Before seeing any result: {numbers.ratio(view.before.ratio)}×.)"
     return Cell(
         f"{view.name}: {'no rule, or else ' * view.rejects}{_view_in_brief(decision, view)}",
-        joined(view.comment, before or ""),
+        joined(_counting(decision, view.whole), view.comment, before or ""),
     )
 
 
@@ -117,7 +121,8 @@ def _how_set(decision: Decision, pinned: PinnedChoice, found: Alternative | Unav
         other = alternatives.pinned_decision(decision, pinned)
         if costs := pinned.whole.row_costs:
             return _scaled(decision, costs)
-        return rule_in_brief(other) if isinstance(other, Decision) else ""
+        brief = rule_in_brief(other) if isinstance(other, Decision) else ""
+        return joined(brief, _counting(decision, pinned.whole))
     models = decision.analysis.reported.models
     rivals = (
         f"{model.name} at {numbers.cutoff(at, model.units)}"

@@ -155,7 +155,7 @@ def if_doubled(decision: Decision) -> str:
 
 def differing_views(decision: Decision) -> tuple[Caveat, ...]:
     """For whoever signs: the views that lead to a rule that is not about as good, or to none."""
-    views = decision.choice.stakeholders if decision.cutoffs else ()
+    views = decision.choice.stakeholders if decision.cutoffs and decision.choice.is_chosen else ()
 
     def counts(of: Decision) -> list[Confusion]:
         return [each.point.counts for each in of.each_step]

@@ -67,13 +67,19 @@ def _way_to_be_sure(decision: Decision) -> tuple[str, str]:
         return "", sure.problem
     if sure.point.value(rule.definition.measure) < (rule.bound or 0) - TIE:
         return "", _PARTS_DIFFER
+    if sure.point.counts == decision.point.counts:
+        return "", "Leave a margin, and confirm it on other data."
     if sure.point.value("flagged") > 1 - TIE:
         return "", words("The only way to be sure is to {verb:everyone}.")
     cutoff = sentences.cutoff_text(decision.analysis.primary.units, sure.cutoff)
-    confidence = numbers.threshold(decision.analysis.settings.confidence, True)
+    level = decision.analysis.settings.confidence
+    gain = f"we could be {numbers.threshold(level, True)} sure"
+    if decision.analysis.is_split and sure.chance_met < level - TIE:
+        # It is sure on the rows that chose it, and the chances quoted are from the others.
+        gain = f"that chance would be {numbers.chance(sure.chance_met)}"
     change = difference_in_people(sure.point.shares, decision.point.shares, words)
     return (
-        f"With a cut-off of {cutoff}, we could be {confidence} sure.",
+        f"With a cut-off of {cutoff}, {gain}.",
         words("That gives {change} {per}.", change=change),
     )
 
