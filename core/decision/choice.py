@@ -475,20 +475,21 @@ class Choice(Assumptions):
     def without_second_test(self) -> Self:
         """The ratios that were derived from it become starting values, since nobody stated them.
 
-        A view that was a cost ratio for that test becomes a whole rule, and so keeps its meaning.
+        A ratio that someone gave for that test becomes a whole rule, and so keeps its meaning.
+        One from before it names its action, and stays as it is.
         """
         if (test := self.second_test) is None:
             return self
 
         def with_test(view: Stakeholder) -> Stakeholder:
-            if view.preference is None or not view.steps_in(self):
+            if view.preference is None or view.action:
                 return view
             try:
                 own = replace(test, preference=view.preference)
             except CutlineError:
-                return view
+                return replace(view, action=self.weighed_action)
             rule = WholeRule(tuple(map(Step, own.preferences)), self.actions, second_test=own)
-            return replace(view, preference=None, whole=rule, action="")
+            return replace(view, preference=None, whole=rule)
 
         steps = tuple(replace(each, starting=True, elicitation=None) for each in self.steps)
         views = tuple(map(with_test, self.stakeholders))

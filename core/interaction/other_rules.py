@@ -68,7 +68,8 @@ def carried(before: Choice, after: Choice, names: Mapping[str, str] | None = Non
         if view.whole:
             return replace(view, whole=kept(view.whole))
         (action,) = new_names((view.action or before.weighed_action,))
-        is_implied = action == after.actions[1] and not after.second_test
+        is_for_test = before.second_test and not view.action
+        is_implied = action == after.weighed_action and (is_for_test or not after.second_test)
         return replace(view, action="" if is_implied else action)
 
     # A second test's ratio is about the outer actions, so it holds if only those are left.

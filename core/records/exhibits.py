@@ -35,6 +35,7 @@ from cutline.core.report.text import elicitation, numbers, people, sentences, ve
 from cutline.core.report.text.agreement import differing_views, disagreement
 from cutline.core.report.text.estimation import about_rows, data_summary, description_of
 from cutline.core.report.text.people import words_of
+from cutline.core.report.text.preferences import costs_sentence
 from cutline.core.report.text.steps import for_each_step, of_step
 from cutline.core.report.text.words import joined
 
@@ -235,8 +236,14 @@ def _set_by(decision: Decision) -> str:
 def _costs(decision: Decision) -> str:
     if decision.choice.row_costs:
         return stated_costs(decision)
-    steps = decision.each_step[-1:] if decision.choice.second_test else decision.each_step
-    stated = ((each.choice.stated, words_of(each)) for each in steps)
+    if test := decision.choice.second_test:
+        lower, upper = (numbers.ratio(each.ratio) for each in test.preferences)
+        _, middle, last = decision.choice.actions
+        return (
+            f"{costs_sentence(test.preference, words_of(decision.at_step(1)))} With the second "
+            f"test, that comes to a cost ratio of {lower} for “{middle}” and {upper} for “{last}”."
+        )
+    stated = ((each.choice.stated, words_of(each)) for each in decision.each_step)
     return "\n".join(sentences.preference_sentence(x, words) for x, words in stated if x)
 
 

@@ -415,3 +415,30 @@ def test_a_view_is_a_plain_ratio_again_once_the_second_test_s_action_goes(window
     window.settle()
     assert window.rows("stakeholders_table")[0][-1] == "the same"
     assert "counting “test” as “treat”" in window.rows("options_table")[0][0]
+
+
+def test_a_view_from_before_a_second_test_is_the_same_after_it(window, ward):
+    window.open(ward[0], ONE_MODEL, **THREE, **QUICK).command("agreement")
+    for card, view in (("action_1", {"Bo": 19}), ("action_2", {"Ann": 3})):
+        window.click(card)
+        add_views(window, **view)
+    views = window.decision.choice.stakeholders
+    for test in (SecondTest(0.9, 0.85, 0.01, Preference.of_ratio(9)), None):
+        window.workspace.choose(shapes.with_second_test(window.decision.choice, test))
+    assert window.decision.choice.stakeholders == views
+
+
+def test_with_a_second_test_the_form_and_the_record_say_what_the_ratio_is_about(window, ward):
+    choice = {"action": THREE["action"], "second_test": (0.9, 0.85, 0.01), "cost_ratio": 9}
+    window.open(ward[0], ONE_MODEL, **choice, **QUICK).command("agreement")
+    assert window.text("stakeholder_against") == "times as bad as a needless treatment"
+    assert exhibits(window).sentences["preference"].endswith("33.4 for “test” and 1.3 for “treat”.")
+
+
+@pytest.mark.parametrize(("ratio", "differs"), [(4, False), (1, True)])
+def test_views_are_held_against_the_cutoffs_that_are_chosen(window, ward, ratio, differs):
+    window.open(ward[0], ONE_MODEL, cost_ratio=4, **QUICK).command("agreement")
+    add_views(window, Ann=ratio)
+    window.pick("add_to_rule", "An action")
+    window.click("actions_ok")
+    assert ("views-differ" in [each.code for each in exhibits(window).warnings]) == differs

@@ -98,7 +98,7 @@ class AgreementPage(Page):
         self._ratio = entry("stakeholder_ratio", "Cost ratio", self._add_stakeholder, narrow=True)
         self._ratio.setAccessibleName("Their cost ratio")
         self._comment = entry("stakeholder_comment", "Why (optional)", self._add_stakeholder)
-        self._against = OneLine()
+        self._against = named(OneLine(), "stakeholder_against")
         adding = button(
             "Add", self._add_stakeholder, name="add_stakeholder", spoken="Add this view"
         )
@@ -180,8 +180,9 @@ class AgreementPage(Page):
         table, views = agreement_tables.stakeholders_table(decision), decision.choice.stakeholders
         self._views_table.show_table(table)
         against = "times as bad as {a_alarm}"
+        asking = words_of(decision.at_step(1)) if decision.choice.second_test else words
         self._against.set_text(
-            words("times its stated cost" if decision.choice.row_costs else against)
+            asking("times its stated cost" if decision.choice.row_costs else against)
         )
         finding = agreement.disagreement(decision) if views else agreement.if_doubled(decision)
         finding = joined(finding, agreement.against_present(decision))

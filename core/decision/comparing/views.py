@@ -27,8 +27,8 @@ def typed_view(decision: Decision, name: str, ratio: Preference, comment: str) -
     """With costs by row, the ratio is what the cost of a miss is multiplied by."""
     choice = decision.choice
     if (costs := choice.row_costs) is None:
-        action = choice.weighed_action if choice.second_test else choice.action
-        return Stakeholder(name, ratio, comment, action=action * (action != choice.actions[1]))
+        is_later = choice.selected and not choice.second_test
+        return Stakeholder(name, ratio, comment, action=choice.action if is_later else "")
     scaled = choice.with_row_costs(replace(costs, miss_scale=float(ratio.ratio)))
     return Stakeholder(name, None, comment, WholeRule.of(scaled), decision.analysis.primary.name)
 

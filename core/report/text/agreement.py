@@ -12,7 +12,12 @@ from cutline.core.decision.comparing.alternatives import (
     for_preference,
 )
 from cutline.core.decision.comparing.equivalent import equally_good
-from cutline.core.decision.comparing.views import decision_under, disputed, for_stakeholders
+from cutline.core.decision.comparing.views import (
+    decision_under,
+    disputed,
+    for_stakeholder,
+    for_stakeholders,
+)
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.elicitation import Span
 from cutline.core.policy.counts import Confusion
@@ -155,7 +160,7 @@ def if_doubled(decision: Decision) -> str:
 
 def differing_views(decision: Decision) -> tuple[Caveat, ...]:
     """For whoever signs: the views that lead to a rule that is not about as good, or to none."""
-    views = decision.choice.stakeholders if decision.cutoffs and decision.choice.is_chosen else ()
+    views = decision.choice.stakeholders if decision.cutoffs else ()
 
     def counts(of: Decision) -> list[Confusion]:
         return [each.point.counts for each in of.each_step]
@@ -164,6 +169,12 @@ def differing_views(decision: Decision) -> tuple[Caveat, ...]:
         other = decision_under(decision, view)
         if view.rejects or not isinstance(other, Decision):
             return view.rejects
+        if not decision.choice.is_chosen:
+            found = ((x, for_stakeholder(x, view)) for x in decision.each_step if x.is_chosen)
+            return any(
+                isinstance(theirs, Alternative) and theirs.point.counts != ours.point.counts
+                for ours, theirs in found
+            )
         is_simple = other.choice.is_one_cutoff and decision.choice.is_one_cutoff
         span = equally_good(decision) if is_simple else None
         if span and span.holds_chosen and span.low <= other.printed.threshold <= span.high:

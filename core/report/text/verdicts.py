@@ -132,7 +132,7 @@ def value_of_more_data(decision: Decision) -> str:
     if comparison is None or math.isnan(comparison.evpi):
         return ""
     if comparison.evpi * words.base < 0.1:
-        return "More data would be unlikely to change which choice is best."
+        return "More data would add almost nothing to the net benefit."
     template = "Settling which choice is best would add {amount} {per} to the net benefit."
     return words(template, amount=words.amount(comparison.evpi))
 
