@@ -279,3 +279,11 @@ def test_a_safer_cutoff_is_judged_on_the_same_rows_as_the_chosen_one(round_to, r
     decision = study.decide(rule="min-sensitivity:0.9", round_to=round_to, bootstrap=0)
     (told,) = said(decision, "bound-not-sure").values()
     assert next(iter(re.findall(r"With a cut-off.*?\.", told)), None) == remedy
+
+
+@pytest.mark.parametrize(("ratio", "differs"), [(3.02, False), (3.3, False), (0.3, True)])
+def test_among_several_actions_only_a_clearly_different_view_is_a_disagreement(ratio, differs):
+    decision = RISKS.decide(action=THREE, cut=["ratio:19", "ratio:3"], bootstrap=200)
+    view = {"name": "Bo", "cost_ratio": ratio, "action": "admit"}
+    codes = [each.code for each in exhibits(decision, stakeholders=[view]).warnings]
+    assert ("views-differ" in codes) == differs

@@ -20,7 +20,7 @@ from cutline.core.decision.comparing.views import (
 )
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.elicitation import Span
-from cutline.core.policy.counts import Confusion
+from cutline.core.decision.rules.printed import printed_cutoff
 from cutline.core.policy.preference import LIMIT, Preference
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import cell_texts, difference_in_people, whole_people, words_of
@@ -158,28 +158,31 @@ def if_doubled(decision: Decision) -> str:
     return _between_ratios(decision, (stated, double), views, "your colleague")
 
 
+def _is_apart(ours: Decision, theirs: Alternative | Unavailable) -> bool:
+    """Whether it changes a whole person at the selected step, and is not about as good there."""
+    if not ours.is_chosen or isinstance(theirs, Unavailable):
+        return False
+    change = difference_in_people(theirs.point.shares, ours.point.shares, words_of(ours))
+    if change.size in ("none", "slight"):
+        return False
+    span = equally_good(ours) if theirs.cutoff.is_one_number else None
+    if span is None or not span.holds_chosen:
+        return True
+    threshold = printed_cutoff(ours.analysis.primary, theirs.cutoff).threshold
+    return not span.low <= threshold <= span.high
+
+
 def differing_views(decision: Decision) -> tuple[Caveat, ...]:
     """For whoever signs: the views that lead to a rule that is not about as good, or to none."""
     views = decision.choice.stakeholders if decision.cutoffs else ()
-
-    def counts(of: Decision) -> list[Confusion]:
-        return [each.point.counts for each in of.each_step]
 
     def differs(view: Stakeholder) -> bool:
         other = decision_under(decision, view)
         if view.rejects or not isinstance(other, Decision):
             return view.rejects
-        if not decision.choice.is_chosen:
-            found = ((x, for_stakeholder(x, view)) for x in decision.each_step if x.is_chosen)
-            return any(
-                isinstance(theirs, Alternative) and theirs.point.counts != ours.point.counts
-                for ours, theirs in found
-            )
-        is_simple = other.choice.is_one_cutoff and decision.choice.is_one_cutoff
-        span = equally_good(decision) if is_simple else None
-        if span and span.holds_chosen and span.low <= other.printed.threshold <= span.high:
-            return False
-        return counts(other) != counts(decision)
+        if decision.choice.is_chosen and len(other.steps) != len(decision.steps):
+            return True
+        return any(_is_apart(each, for_stakeholder(each, view)) for each in decision.each_step)
 
     if not (differing := sum(map(differs, views))):
         return ()

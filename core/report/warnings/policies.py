@@ -143,7 +143,7 @@ def second_test_adds_nothing(decision: Decision) -> Iterator[Caveat]:
     )
     best = max(within, key=lambda each: each.net_benefit.value - each.optimism)
     if best.net_benefit.value - best.optimism >= ours.net_benefit.value - ours.optimism - TIE:
-        title = "A middle zone adds nothing at these costs"
+        title = "A simpler choice does as well at these costs"
         yield Caveat("no-benefit", title, _BETTER_STRATEGY[best.kind], "cutoffs")
 
 
