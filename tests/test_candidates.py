@@ -12,11 +12,12 @@ from sklearn import metrics
 import cutline
 from cutline.cli import main
 from cutline.core import reading
-from cutline.core.decision.choice import Choice, Step
+from cutline.core.decision.choice import Choice
 from cutline.core.decision.comparing.candidates import standings_of
 from cutline.core.decision.comparing.primary import with_primary
 from cutline.core.decision.decision import decide
 from cutline.core.decision.rules.catalogue import RuleChoice
+from cutline.core.decision.step import Step
 from cutline.core.evidence.analysis import analyse, analyse_in_stages
 from cutline.core.evidence.candidates import CandidateScores, StackedScores
 from cutline.core.examples import EXAMPLES

@@ -9,7 +9,7 @@ import pytest
 
 import cutline
 from cutline.cli import main
-from cutline.core.decision.choice import Choice, Costs
+from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import decide
 from cutline.core.decision.elicitation import (
     RISKS,
@@ -18,6 +18,7 @@ from cutline.core.decision.elicitation import (
     Series,
     preference_of_costs,
 )
+from cutline.core.decision.step import Costs
 from cutline.core.nouns import Nouns
 from cutline.core.policy.preference import Preference
 from cutline.core.report.text import elicitation as wording

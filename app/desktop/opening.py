@@ -20,7 +20,7 @@ from cutline.core.options import Assumptions, ChoiceOptions, DataOptions, Settin
 from cutline.core.progress import Progress
 from cutline.core.reading import Preview, Source
 from cutline.core.records.use.as_current import choice_from, covariates_for
-from cutline.core.report.text.reshaping import what_was_cleared
+from cutline.core.report.policies.reshaping import what_was_cleared
 from cutline.desktop.dataset import Dataset
 from cutline.desktop.jobs import Jobs
 from cutline.desktop.settings.recent import RecentFiles

@@ -20,7 +20,7 @@ from cutline.core.interaction.prefetch import compute_ahead, prepare, takes_long
 from cutline.core.interaction.ways import with_starting_values, without_starting_values
 from cutline.core.options import Settings
 from cutline.core.progress import Progress
-from cutline.core.report.text.reshaping import side_effects
+from cutline.core.report.policies.reshaping import side_effects
 from cutline.desktop.dataset import Dataset
 from cutline.desktop.jobs import Jobs
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Literal, Self, get_args
 
 from cutline.core.data.units import exact
-from cutline.core.decision.choice import Costs
+from cutline.core.decision.step import Costs
 from cutline.core.errors import CutlineError
 from cutline.core.policy.counts import Confusion
 from cutline.core.policy.preference import Preference, rounded

@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from cutline.core.decision.choice import Choice, Step, fixed_cutoffs
+from cutline.core.decision.choice import Choice, fixed_cutoffs
 from cutline.core.decision.pathways.checks import check_columns, check_pathway
 from cutline.core.decision.pathways.search import NumberSearch, number_search
 from cutline.core.decision.rules.catalogue import FIXED, MIN_COST, RuleChoice, default_rule
 from cutline.core.decision.rules.cutoff import Cutoff, find_cutoff
 from cutline.core.decision.rules.targets import holds
+from cutline.core.decision.step import Step
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.sample import Sample

@@ -4,12 +4,13 @@ import math
 from dataclasses import dataclass, replace
 
 from cutline.core.caching import cached
-from cutline.core.decision.choice import Step, WholeRule
+from cutline.core.decision.choice import WholeRule
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.pathways.checks import as_cutoff
 from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.decision.rules.printed import printed_cutoff
+from cutline.core.decision.step import Step
 from cutline.core.evidence.subsets import groups_of
 from cutline.core.policy.pathway import Place
 

@@ -7,17 +7,11 @@ from typing import Any
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.cohort import Cohort
 from cutline.core.data.units import Units
-from cutline.core.decision.choice import (
-    Choice,
-    PinnedChoice,
-    Step,
-    WholeRule,
-    cutoff_fields,
-    fixed_cutoffs,
-)
+from cutline.core.decision.choice import Choice, PinnedChoice, WholeRule, fixed_cutoffs
 from cutline.core.decision.costing.fitting import on_primary
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import FIXED, default_rule
+from cutline.core.decision.step import Step, cutoff_fields
 from cutline.core.errors import CutlineError
 from cutline.core.policy.policy import YES_OR_NO
 

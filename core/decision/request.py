@@ -6,15 +6,7 @@ from itertools import cycle
 from typing import TypeVar
 
 from cutline.core.data.cohort import Cohort
-from cutline.core.decision.choice import (
-    Choice,
-    Costs,
-    Elicitation,
-    StatedTest,
-    Step,
-    WholeRule,
-    cutoff_fields,
-)
+from cutline.core.decision.choice import Choice, StatedTest, WholeRule
 from cutline.core.decision.costing.fitting import on_primary
 from cutline.core.decision.elicitation import preference_of_costs
 from cutline.core.decision.finding import cutoffs_do_not_fit
@@ -26,6 +18,7 @@ from cutline.core.decision.specs import (
     parse_pathway,
     threshold_of,
 )
+from cutline.core.decision.step import Costs, Elicitation, Step, cutoff_fields
 from cutline.core.errors import CutlineError
 from cutline.core.options import ChoiceOptions
 from cutline.core.options.parsing import parse_threshold

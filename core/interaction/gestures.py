@@ -11,12 +11,13 @@ import numpy as np
 from cutline.core.arrays import Floats
 from cutline.core.caching import cached
 from cutline.core.data.units import exact
-from cutline.core.decision.choice import Choice, cutoff_fields, fixed_cutoffs
+from cutline.core.decision.choice import Choice, fixed_cutoffs
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.handles import Handle, handles, on_score, selected_handle
 from cutline.core.decision.rules.catalogue import FIXED, MIN_COST, RISK, RuleChoice, default_rule
 from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.decision.rules.printed import printed_cutoff
+from cutline.core.decision.step import cutoff_fields
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.model import Model
 from cutline.core.interaction.numbers import (

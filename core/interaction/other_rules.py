@@ -2,17 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
-from cutline.core.decision.choice import Choice, PinnedChoice, Stakeholder, Step, WholeRule
+from cutline.core.decision.choice import Choice, PinnedChoice, Stakeholder, WholeRule
 from cutline.core.decision.comparing.alternatives import taking_option
 from cutline.core.decision.comparing.views import taking_up
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.request import for_everyone
 from cutline.core.decision.rules.catalogue import FIXED
+from cutline.core.decision.step import Step
 
 
 def pinned(choice: Choice, name: str) -> PinnedChoice:
+    """With no name, it gets the next number that no other option has."""
+    taken, numbers = {each.name for each in choice.pinned}, count(len(choice.pinned) + 1)
+    name = name or next(x for number in numbers if (x := f"Option {number}") not in taken)
     step = choice.step
     if choice.is_one_cutoff and not choice.round_to:
         return PinnedChoice(name, step.stated, step.rule, step.thresholds, step.rivals)

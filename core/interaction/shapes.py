@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cutline.core.decision.choice import Choice, Step
+from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.finding import group_names
 from cutline.core.decision.handles import Handle, handles, typed_rule
 from cutline.core.decision.rules.catalogue import FIXED
+from cutline.core.decision.step import Step
 from cutline.core.interaction.other_rules import carried
 from cutline.core.nouns import Nouns
 from cutline.core.policy.grouping import Grouping

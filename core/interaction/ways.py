@@ -6,9 +6,10 @@ from typing import Literal
 
 from cutline.core.decision.alerts.capacity import filling_threshold
 from cutline.core.decision.alerts.workload import workload_of
-from cutline.core.decision.choice import Choice, Step
+from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.handles import selected_handle
+from cutline.core.decision.step import Step
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.interaction import score_axis
 from cutline.core.interaction.gestures import fixed_at

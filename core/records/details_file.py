@@ -11,17 +11,11 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from cutline.core.data.cohort import Cohort
-from cutline.core.decision.choice import (
-    Choice,
-    Costs,
-    Criterion,
-    Elicitation,
-    PinnedChoice,
-    Stakeholder,
-)
+from cutline.core.decision.choice import Choice, Criterion, PinnedChoice, Stakeholder
 from cutline.core.decision.decision import Decision, decide
 from cutline.core.decision.elicitation import preference_of_costs
 from cutline.core.decision.rules.catalogue import FIXED, parse_rule
+from cutline.core.decision.step import Costs, Elicitation
 from cutline.core.errors import CutlineError
 from cutline.core.nouns import Nouns
 from cutline.core.paths import why_unreadable

@@ -23,6 +23,7 @@ from cutline.core.report.overview.effects import people_shown
 from cutline.core.report.overview.volume import at_volume, rounding_of_misses
 from cutline.core.report.planning.sentences import next_study, what_to_do
 from cutline.core.report.planning.tables import planning_tables
+from cutline.core.report.policies.steps import for_each_step, of_step
 from cutline.core.report.policies.tables import gain_sentence, tests_needed
 from cutline.core.report.policies.targets import has_several, targets_table
 from cutline.core.report.sites.sentences import at_new_site, site_noun
@@ -36,7 +37,6 @@ from cutline.core.report.text.agreement import differing_views, disagreement
 from cutline.core.report.text.estimation import about_rows, data_summary, description_of
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.preferences import costs_sentence
-from cutline.core.report.text.steps import for_each_step, of_step
 from cutline.core.report.text.words import joined
 
 _EFFECTS = {

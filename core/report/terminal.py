@@ -13,6 +13,7 @@ from cutline.core.report.overview.rule import exact_rule
 from cutline.core.report.overview.volume import at_volume
 from cutline.core.report.planning.sentences import next_study
 from cutline.core.report.planning.tables import planning_tables
+from cutline.core.report.policies.steps import for_each_step, kind_of
 from cutline.core.report.policies.tables import policy_tables, tests_needed
 from cutline.core.report.policies.targets import has_several, targets_table
 from cutline.core.report.render.direction import in_reading_order
@@ -26,7 +27,6 @@ from cutline.core.report.text import sentences, verdicts
 from cutline.core.report.text.elicitation import expected_cost_sentence
 from cutline.core.report.text.estimation import about_rows, data_summary, description_of
 from cutline.core.report.text.people import matrix, words_of
-from cutline.core.report.text.steps import for_each_step, kind_of
 from cutline.core.report.text.words import joined
 from cutline.core.report.warnings.checks import caveats, data_caveats, repeated_people
 

@@ -11,8 +11,9 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 
 from cutline.core.caching import cached
 from cutline.core.data.cohort import Cohort
-from cutline.core.decision.choice import Choice, Step
+from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.step import Step
 from cutline.core.policy.policy import MOST_ACTIONS, YES_OR_NO
 from cutline.core.records.details import Details
 from cutline.core.records.format import v1, v2

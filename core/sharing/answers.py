@@ -11,11 +11,12 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from cutline.core.decision.choice import Choice, Stakeholder, Step, WholeRule
+from cutline.core.decision.choice import Choice, Stakeholder, WholeRule
 from cutline.core.decision.comparing.alternatives import Unavailable
 from cutline.core.decision.comparing.views import for_stakeholder
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import RuleChoice, parse_rule
+from cutline.core.decision.step import Step
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.model import Model
 from cutline.core.interaction.gestures import check_threshold

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from cutline.core.decision.choice import Choice, Step
+from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import Decision, decide
 from cutline.core.decision.handles import Handle, handles, selected_handle
+from cutline.core.decision.step import Step
 from cutline.core.errors import CutlineError
 from cutline.core.interaction import score_axis, slider, targets
 from cutline.core.interaction.gestures import fixed_at

@@ -11,8 +11,9 @@ from sklearn.calibration import calibration_curve
 
 from cutline.core.data.cohort import Cohort, Score
 from cutline.core.data.units import Units
-from cutline.core.decision.choice import Choice, Step
+from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import decide
+from cutline.core.decision.step import Step
 from cutline.core.evidence.analysis import analyse
 from cutline.core.evidence.measures import discrimination
 from cutline.core.options import Settings

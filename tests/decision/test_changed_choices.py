@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 import cutline
-from cutline.core.decision.choice import Choice, Step
+from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import decide
 from cutline.core.decision.keep_choice import cleared, keep_choice
+from cutline.core.decision.step import Step
 from cutline.core.evidence.analysis import analyse
 from cutline.core.interaction import shapes
 from cutline.core.interaction.ways import with_starting_values

@@ -8,10 +8,11 @@ import pytest
 from cutline.core.data.cohort import Labels
 from cutline.core.data.estimate import resampled
 from cutline.core.data.units import Units
-from cutline.core.decision.choice import Choice, Step
+from cutline.core.decision.choice import Choice
 from cutline.core.decision.comparing.comparison import Comparison
 from cutline.core.decision.decision import decide
 from cutline.core.decision.rules.catalogue import FIXED, parse_rule
+from cutline.core.decision.step import Step
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import analyse
 from cutline.core.options import Settings

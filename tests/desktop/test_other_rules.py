@@ -8,13 +8,14 @@ import numpy as np
 import pytest
 
 import cutline
-from cutline.core.decision.choice import Criterion, Stakeholder, Step, WholeRule
+from cutline.core.decision.choice import Criterion, Stakeholder, WholeRule
 from cutline.core.decision.comparing.alternatives import pinned_decision
 from cutline.core.decision.comparing.views import decision_under, typed_view
 from cutline.core.decision.decision import decide
 from cutline.core.decision.elicitation import Interview
 from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.decision.specs import parse_pathway
+from cutline.core.decision.step import Step
 from cutline.core.interaction import other_rules, shapes
 from cutline.core.nouns import Nouns
 from cutline.core.options import DataOptions

@@ -7,9 +7,10 @@ from scipy.special import expit
 
 from cutline.core.data.cohort import Cohort, FollowUp, Labels, Score
 from cutline.core.data.units import Units
-from cutline.core.decision.choice import Choice, Step
+from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import decide
 from cutline.core.decision.rules.catalogue import parse_rule
+from cutline.core.decision.step import Step
 from cutline.core.evidence.analysis import analyse
 from cutline.core.evidence.model import Model
 from cutline.core.evidence.tables.sorted_scores import ScoreTable

@@ -10,8 +10,9 @@ import pytest
 from pydantic import ValidationError
 
 import cutline
-from cutline.core.decision.choice import Choice, Step
+from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import decide
+from cutline.core.decision.step import Step
 from cutline.core.errors import CutlineError
 from cutline.core.policy.preference import Preference
 from cutline.core.records.building import build_record

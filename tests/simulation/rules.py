@@ -8,11 +8,12 @@ import numpy as np
 from cutline.core.data.cohort import Cohort, Score
 from cutline.core.data.estimate import TIE
 from cutline.core.data.units import Units
-from cutline.core.decision.choice import Choice, Step
+from cutline.core.decision.choice import Choice
 from cutline.core.decision.comparing.alternatives import chosen
 from cutline.core.decision.comparing.equivalent import equally_good
 from cutline.core.decision.decision import decide
 from cutline.core.decision.rules.catalogue import parse_rule
+from cutline.core.decision.step import Step
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import analyse_in_stages
 from cutline.core.options import Settings

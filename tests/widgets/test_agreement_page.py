@@ -3,10 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
-from cutline.core.decision.choice import Choice, Criterion, Step
+from cutline.core.decision.choice import Choice, Criterion
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import decide
 from cutline.core.decision.rules.catalogue import FIXED
+from cutline.core.decision.step import Step
 from cutline.core.options import DataOptions
 from cutline.core.policy.preference import Preference
 from cutline.core.records.writing import Autosave, Writing

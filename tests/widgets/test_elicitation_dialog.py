@@ -7,8 +7,9 @@ import pytest
 from PySide6.QtCore import QLocale, QPoint, Qt
 from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QSlider, QWidget
 
-from cutline.core.decision.choice import Choice, Costs, Step
+from cutline.core.decision.choice import Choice
 from cutline.core.decision.elicitation import Interview, Series
+from cutline.core.decision.step import Costs, Step
 from cutline.core.nouns import Nouns
 from cutline.core.policy.preference import Preference
 from cutline.core.report.text.elicitation import REPLIES, elicitation_sentences

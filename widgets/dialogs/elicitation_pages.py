@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cutline.core.decision.choice import Costs
 from cutline.core.decision.elicitation import MOST_REGRET, Interview, Question, Reply, Series
+from cutline.core.decision.step import Costs
 from cutline.core.report.text import elicitation as wording
 from cutline.core.report.text.words import Words
 from cutline.widgets.controls.basic import column, combo, label, named, row

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
-from itertools import count
 
 from PySide6.QtWidgets import QWidget
 
@@ -255,9 +254,7 @@ class AgreementPage(Page):
 
     def _pin(self) -> None:
         choice = self.decision.choice
-        taken = {each.name for each in choice.pinned}
-        unused = (x for at in count(len(choice.pinned) + 1) if (x := f"Option {at}") not in taken)
-        name = self._pin_name.text().strip() or next(unused)
+        name = self._pin_name.text().strip()
         self.change(pinned=(*choice.pinned, other_rules.pinned(choice, name)))
         self._pin_name.clear()
 

@@ -4,9 +4,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from cutline.core.decision.choice import Step
 from cutline.core.decision.comparing.ratio_sweep import RatioSweep
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.step import Step
 from cutline.core.errors import CutlineError
 from cutline.core.interaction import targets
 from cutline.core.interaction.ways import WAYS, Way, set_by, way_of

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLocale, QObject, Signal
 
-from cutline.core.decision.choice import Choice, Step
+from cutline.core.decision.choice import Choice
+from cutline.core.decision.step import Step
 from cutline.core.options import DataOptions
 from cutline.desktop.jobs import Jobs
 from cutline.desktop.shell import Shell

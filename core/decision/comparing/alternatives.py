@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from cutline.core.caching import cached
 from cutline.core.decision import finding
 from cutline.core.decision.alerts.capacity import within_capacity
-from cutline.core.decision.choice import Choice, PinnedChoice, Step, WholeRule
+from cutline.core.decision.choice import Choice, PinnedChoice, WholeRule
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.decision.rules.catalogue import FIXED, RULES, RuleChoice, default_rule
 from cutline.core.decision.rules.cutoff import Cutoff
+from cutline.core.decision.step import Step
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Stage
 from cutline.core.policy.matching import actions_up_to

@@ -10,10 +10,11 @@ from typing import Any, TypeVar, get_args
 import numpy as np
 
 from cutline.core.caching import cached
-from cutline.core.decision.choice import Choice, Step
+from cutline.core.decision.choice import Choice
 from cutline.core.decision.comparing.comparison import Kind
 from cutline.core.decision.criteria import overall
 from cutline.core.decision.decision import Decision, decide
+from cutline.core.decision.step import Step
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.nouns import Nouns

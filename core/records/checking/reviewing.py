@@ -12,13 +12,14 @@ from cutline.core.arrays import Booleans, Floats
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.cohort import Cohort
 from cutline.core.data.estimate import Estimate, wilson
-from cutline.core.decision.choice import Choice, Criterion, Step
+from cutline.core.decision.choice import Choice, Criterion
 from cutline.core.decision.criteria import Finding, judge, status_of
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.finding import FoundPathway
 from cutline.core.decision.results.actions import action_results
 from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.decision.rules.cutoff import Cutoff
+from cutline.core.decision.step import Step
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import analyse
 from cutline.core.evidence.measures.point_measures import MEASURES

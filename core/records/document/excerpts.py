@@ -6,7 +6,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.records.details import PARTS, title_of
 from cutline.core.records.document.blocks import Facts, Grid
 from cutline.core.records.record import Record
-from cutline.core.report.text.steps import kind_of
+from cutline.core.report.policies.steps import kind_of
 from cutline.core.report.text.words import Words, joined, words_for
 
 

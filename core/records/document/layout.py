@@ -20,9 +20,9 @@ from cutline.core.records.document.excerpts import day, facts, said, tables, wor
 from cutline.core.records.document.implementation import implementation
 from cutline.core.records.format.sniff import NOT_THE_RECORD
 from cutline.core.records.record import Record
+from cutline.core.report.policies.steps import kind_of
 from cutline.core.report.text import numbers
 from cutline.core.report.text.sentences import usual_question
-from cutline.core.report.text.steps import kind_of
 from cutline.core.report.text.words import joined, listed
 
 MOST_ROWS = 12

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from cutline.core.data.cohort import Score
 from cutline.core.data.covariates import ColumnNames, Covariates
-from cutline.core.decision.choice import Step, WholeRule
+from cutline.core.decision.choice import WholeRule
 from cutline.core.decision.finding import policy_of
 from cutline.core.decision.pathways.checks import check_columns
 from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.decision.rules.cutoff import Cutoff
+from cutline.core.decision.step import Step
 from cutline.core.errors import CutlineError
 from cutline.core.policy.policy import Policy
 from cutline.core.records.format import v2

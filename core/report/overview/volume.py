@@ -10,10 +10,10 @@ from cutline.core.decision.results.actions import shares_under
 from cutline.core.options.parsing import IN_A_YEAR
 from cutline.core.policy.counts import ActionCounts, Confusion
 from cutline.core.report.policies.alternatives import as_first_step
+from cutline.core.report.policies.steps import first_actions
 from cutline.core.report.text import numbers
 from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import whole_people, words_of
-from cutline.core.report.text.steps import first_actions
 from cutline.core.report.text.words import Words, capital, joined, listed
 
 _FEWEST = {"day": 30, "week": 3}

@@ -9,10 +9,10 @@ from cutline.core.decision.planning.precision import needs
 from cutline.core.decision.planning.targets import TargetNeed, target_needs
 from cutline.core.decision.planning.value import value_of
 from cutline.core.decision.sites.results import FEW_SITES
+from cutline.core.report.policies.steps import for_each_step
 from cutline.core.report.sites.sentences import site_noun
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
-from cutline.core.report.text.steps import for_each_step
 from cutline.core.report.text.words import Words, joined
 
 NAMES = {

@@ -9,10 +9,10 @@ from cutline.core.decision.planning.precision import NEED_RISKS, Need, needs
 from cutline.core.decision.planning.targets import POWER, Size, target_needs
 from cutline.core.decision.planning.value import values
 from cutline.core.report.planning.sentences import NAMES, NEGLIGIBLE, target_name
+from cutline.core.report.policies.steps import step_key, step_title
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
-from cutline.core.report.text.steps import step_key, step_title
 from cutline.core.report.text.words import capital, joined
 
 

@@ -29,11 +29,11 @@ from cutline.core.report.policies.conditions import (
     reaching,
     rule_in_brief,
 )
+from cutline.core.report.policies.steps import first_actions
 from cutline.core.report.policies.targets import sure_alternative
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
-from cutline.core.report.text.steps import first_actions
 from cutline.core.report.text.words import capital, joined, listed
 
 MOST_ROWS = 7

@@ -7,11 +7,11 @@ from cutline.core.decision.handles import handles
 from cutline.core.decision.rules.catalogue import RuleChoice
 from cutline.core.report.costing.sentences import own_cutoffs, stated_costs
 from cutline.core.report.policies.conditions import column_name, in_words
+from cutline.core.report.policies.steps import of_step
 from cutline.core.report.policies.targets import target_phrase
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.preferences import balance_sentence, costs_sentence, risk_in_words
-from cutline.core.report.text.steps import of_step
 from cutline.core.report.text.words import joined, listed
 
 _NUMBER_WORDS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six", 7: "seven", 8: "eight"}

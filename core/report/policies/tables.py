@@ -10,6 +10,7 @@ from cutline.core.decision.results.simpler import gain_over, single_tests
 from cutline.core.report.costing.tables import costs_table
 from cutline.core.report.policies import targets
 from cutline.core.report.policies.conditions import action_name, column_name, in_words
+from cutline.core.report.policies.steps import step_title
 from cutline.core.report.tables.cells import change_cell, count_cells, count_columns
 from cutline.core.report.tables.measure_tables import estimate_cell
 from cutline.core.report.tables.table import Cell, Column, Row, Table
@@ -18,7 +19,6 @@ from cutline.core.report.text.people import (
     difference_in_people,
     words_of,
 )
-from cutline.core.report.text.steps import step_title
 from cutline.core.report.text.words import joined
 
 _SHARED_BY = {

@@ -12,6 +12,7 @@ from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.policy.row_costs import RowCosts
 from cutline.core.report.costing.sentences import cost_text
 from cutline.core.report.policies.conditions import counted_as, rule_in_brief, rule_lines
+from cutline.core.report.policies.steps import step_key, step_title
 from cutline.core.report.tables.cells import change_cell, count_cells, count_columns
 from cutline.core.report.tables.cutoff_tables import cutoff_cell
 from cutline.core.report.tables.table import Cell, Column, Row, Table
@@ -19,7 +20,6 @@ from cutline.core.report.text import numbers, sentences
 from cutline.core.report.text.people import (
     words_of,
 )
-from cutline.core.report.text.steps import step_key, step_title
 from cutline.core.report.text.words import joined, listed
 
 Named = tuple[Cell, Alternative | Unavailable]

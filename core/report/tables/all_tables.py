@@ -3,6 +3,7 @@
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
 from cutline.core.report.alerts.tables import alert_tables
+from cutline.core.report.policies.steps import step_key
 from cutline.core.report.policies.tables import policy_tables
 from cutline.core.report.sites.table import sites_table
 from cutline.core.report.tables import agreement_tables, comparison_tables, cutoff_tables
@@ -14,7 +15,6 @@ from cutline.core.report.tables.measure_tables import measures_table
 from cutline.core.report.tables.round_cutoffs import round_cutoffs_table
 from cutline.core.report.tables.table import Table
 from cutline.core.report.text.elicitation import elicitation_table, elicited_steps
-from cutline.core.report.text.steps import step_key
 
 
 def all_tables(decision: Decision) -> dict[str, Table]:

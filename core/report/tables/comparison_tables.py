@@ -11,13 +11,13 @@ from cutline.core.decision.comparing.ratio_sweep import Leader, RatioRange, Rati
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.printed import printed_cutoff
 from cutline.core.evidence.measures.point_measures import MEASURES
+from cutline.core.report.policies.steps import step_title
 from cutline.core.report.render.palette import model_colour
 from cutline.core.report.tables.measure_tables import PENDING, estimate_cell
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers, sentences, verdicts
 from cutline.core.report.text.numbers import ratio_range
 from cutline.core.report.text.people import cell_texts, outcome_names, words_of
-from cutline.core.report.text.steps import step_title
 from cutline.core.report.text.words import capital, joined, listed
 
 FAR_OFF = 0.8

@@ -22,9 +22,9 @@ from cutline.core.decision.decision import Decision
 from cutline.core.decision.elicitation import Span
 from cutline.core.decision.rules.printed import printed_cutoff
 from cutline.core.policy.preference import LIMIT, Preference
+from cutline.core.report.policies.steps import for_each_step
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import cell_texts, difference_in_people, whole_people, words_of
-from cutline.core.report.text.steps import for_each_step
 from cutline.core.report.text.words import joined, listed
 
 Ends = list[Alternative | Unavailable]

@@ -6,10 +6,11 @@ from dataclasses import replace
 from fractions import Fraction
 
 from cutline.core.decision import elicitation
-from cutline.core.decision.choice import Answer, Choice, Costs, Elicitation
+from cutline.core.decision.choice import Choice
 from cutline.core.decision.comparing.comparison import Competitor
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.elicitation import Interview, Question, Reply, Series, Way
+from cutline.core.decision.step import Answer, Costs, Elicitation
 from cutline.core.errors import CutlineError
 from cutline.core.policy.preference import Preference
 from cutline.core.report.tables.table import Cell, Column, Row, Table, heading

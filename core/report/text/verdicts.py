@@ -8,9 +8,9 @@ from cutline.core.decision.comparing.comparison import Competitor
 from cutline.core.decision.comparing.groups import GroupResult
 from cutline.core.decision.comparing.ratio_sweep import RatioRange, RatioSweep
 from cutline.core.decision.decision import Decision
+from cutline.core.report.policies.steps import for_each_step
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
-from cutline.core.report.text.steps import for_each_step
 from cutline.core.report.text.words import DEFAULT_POLICIES, Words, capital, joined, listed
 
 # By whether the primary model is in the running, or else is the same as a default policy.
