@@ -113,14 +113,28 @@ def test_a_site_where_the_score_runs_backwards_is_named_on_page_one(tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("rule", ["min-cost", "min-sensitivity:0.9", "youden"])
-def test_a_fitted_cut_off_is_judged_at_each_site_as_the_others_would_set_it(rule):
+def test_a_fitted_cut_off_s_chance_is_judged_with_each_site_as_the_others_would_set_it(rule):
     frame = hospitals()
     found = evaluated(frame, BY_SITE, cost_ratio=4, rule=rule)["sites"]
     assert found["held_out"]
+    flagged = pd.Series(False, frame.index)
     for site in found["groups"]:
         own = frame["hospital"] == site["name"]
         cutoff = decided(frame[~own], cost_ratio=4, rule=rule).threshold
-        assert cells_in(site) == cells(frame[own], frame[own]["risk"] >= cutoff)
+        flagged |= own & (frame["risk"] >= cutoff)
+    held_out = evaluated(frame.assign(risk=0.1 + 0.8 * flagged), BY_SITE, cost_ratio=4)["sites"]
+    assert found["chance_useful"] == held_out["chance_useful"]
+
+
+def test_a_new_site_is_told_what_the_recorded_cut_off_does_however_that_was_found():
+    frame = hospitals(seed=3).assign(risk=lambda x: (x["risk"] * 8).astype(int))
+    names, asked = frame["hospital"].unique(), {"rule": "youden"}
+    fitted = decided(frame, BY_SITE, **asked)
+    assert len({decided(frame[frame["hospital"] != x], **asked).threshold for x in names}) > 1
+    found = fitted.to_dict()["sites"]
+    typed = evaluated(frame, BY_SITE, threshold=fitted.threshold)["sites"]
+    for key in ("sensitivity", "specificity", "groups"):
+        assert found[key] == typed[key]
 
 
 @pytest.mark.parametrize(("threshold", "rates"), [(0.0005, [1, 0]), (0.9995, [0, 1])])

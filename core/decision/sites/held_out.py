@@ -1,6 +1,5 @@
-"""A fitted rule is judged at each site with the cut-offs that the other sites give."""
+"""Leave-one-site-out cut-offs, by which a fitted rule's chance of being useful is judged."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -40,15 +39,9 @@ def _without(analysis: Analysis, fold: int) -> Analysis:
     return replace(analysis, choosing=others)
 
 
-def policy_at(decision: Decision) -> Callable[[str], Policy | None]:
-    """From a site's name to the policy of the selected step there.
-
-    It gives None if the other sites are too few to fit the rule.
-    """
+def held_out_policies(decision: Decision) -> dict[str, Policy | None]:
+    """By each site's name, the selected step as the others fit it. None if they are too few."""
     step, analysis = decision.choice.selected, decision.analysis
-    shared = decision.policy(0).step(step)
-    if not is_held_out(decision):
-        return lambda _: shared
     alone = decision.choice.alone()
 
     def fitted(fold: int) -> Policy | None:
@@ -62,4 +55,4 @@ def policy_at(decision: Decision) -> Callable[[str], Policy | None]:
 
     folds = _folds(analysis)
     policies = {fold: fitted(fold) for fold in set(folds.values())}
-    return lambda name: policies[folds[name]] if name in folds else shared
+    return {name: policies[fold] for name, fold in folds.items()}

@@ -15,9 +15,10 @@ from cutline.core.data.units import NO_ONE
 from cutline.core.decision.alerts.capacity import can_act_on_all
 from cutline.core.decision.comparing.groups import GroupResult
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.decision.sites import effects, new_site
 from cutline.core.decision.sites.effects import POOLED_MEASURES
-from cutline.core.decision.sites.held_out import is_held_out, policy_at
+from cutline.core.decision.sites.held_out import held_out_policies, is_held_out
 from cutline.core.evidence.measures.meta_analysis import RandomEffects, random_effects
 from cutline.core.evidence.sample import Sample
 from cutline.core.policy.counts import Confusion
@@ -49,10 +50,13 @@ class Sites:
     shown: tuple[GroupResult, ...]
     """With the people of no known site, and in a record with the small sites as one."""
     has_cutoff: bool
-    is_held_out: bool = False
-    """Each site is counted at the cut-offs that the others give."""
+    held_out: tuple[OperatingPoint, ...] = ()
+    """For the chance that a fitted rule is useful: each site at the cut-offs that the others give.
+
+    The counts and ranges are those of the rule itself, which is what a new site would use.
+    """
     not_held_out: int = 0
-    """The sites without which the rule could not be fitted. They have the shared cut-offs."""
+    """The sites without which the rule could not be fitted. They keep its own cut-offs."""
     has_own_rules: bool = False
     """The rule goes by the site, so it says nothing of a new one."""
     prevalence: float | None = None
@@ -127,7 +131,7 @@ class Sites:
     def _draws(self) -> Confusion | None:
         if not self.has_cutoff or self.has_own_rules or len(self.each) < 3:
             return None
-        points = [each.point for each in self.each]
+        points = self.held_out or [each.point for each in self.each]
         counts = (
             [effects.cases_and_controls(each.sample) for each in points],
             list(map(effects.found_and_missed, points)),
@@ -175,24 +179,31 @@ def sites_of(decision: Decision) -> Sites | None:
     analysis = decision.analysis
     if not (analysis.cohort.has_sites and analysis.strata) or _waits(decision):
         return None
-    shared, policy, can_act = Policy.of_cutoffs(0, NO_ONE), None, True
+    policy, can_act = Policy.of_cutoffs(0, NO_ONE), True
     if decision.steps:
-        shared, policy = decision.point.policy, policy_at(decision)
-        can_act = can_act_on_all(analysis, decision.choice)
+        policy, can_act = decision.point.policy, can_act_on_all(analysis, decision.choice)
 
     def result(site: Sample) -> GroupResult:
-        point = decision.point_of((policy and policy(site.name)) or shared, site)
-        return GroupResult(point, len(analysis.sites), can_act)
+        return GroupResult(decision.point_of(policy, site), len(analysis.sites), can_act)
 
     each = {site: result(site) for site in decision.parts(0, analysis.sites)}
     shown = tuple(each.get(site) or result(site) for site in decision.parts(0))
     if any(x.name == POOLED for x in shown):
         # A hidden site's counts could be worked out from an average that kept it apart.
         each = {x.point.sample: x for x in shown if x.name != NOT_RECORDED}
-    unfitted = sum(policy(site.name) is None for site in each) if policy else 0
-    has_own_rules = bool(decision.steps) and _goes_by_site(decision)
-    held_out = (False, 0) if has_own_rules else (is_held_out(decision), unfitted)
-    stated = analysis.settings.prevalence
-    return Sites(
-        tuple(each.values()), shown, bool(decision.steps), *held_out, has_own_rules, stated
+    sites = Sites(
+        tuple(each.values()),
+        shown,
+        has_cutoff=bool(decision.steps),
+        has_own_rules=bool(decision.steps) and _goes_by_site(decision),
+        prevalence=analysis.settings.prevalence,
+    )
+    if sites.has_own_rules or not is_held_out(decision):
+        return sites
+    fitted = held_out_policies(decision)
+    policies = {site: fitted.get(site.name, policy) for site in each}
+    return replace(
+        sites,
+        held_out=tuple(decision.point_of(x or policy, site) for site, x in policies.items()),
+        not_held_out=sum(x is None for x in policies.values()),
     )

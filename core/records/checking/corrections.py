@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from cutline.core.decision.comparing.alternatives import available, every_rule
 from cutline.core.decision.comparing.equivalent import fitted_matches
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.sites.held_out import is_held_out
 from cutline.core.evidence.measures.model_measures import MODEL_MEASURES
 from cutline.core.evidence.measures.point_measures import POINT_MEASURES
 from cutline.core.records.checking.differences import Difference, keyed
@@ -159,6 +160,11 @@ def _reweighted_sites(decision: Decision) -> Iterator[str]:
         yield from ("sites*", "warnings.site-harm", "warnings.sites-differ")
 
 
+def _fitted_at_sites(decision: Decision) -> Iterator[str]:
+    if is_held_out(decision):
+        yield from ("sites*", "warnings.site-harm")
+
+
 def _other_actions(decision: Decision) -> Iterator[str]:
     choice = decision.choice
     if choice.current_rule and choice.current_rule.actions != choice.actions:
@@ -232,6 +238,9 @@ CORRECTIONS = (
     ),
     Correction(7, "Today's actions are now matched by name wherever they can be.", _other_actions),
     Correction(7, "The test's harm now counts at the first cut-off alone.", _harm_at_later_steps),
+    Correction(
+        8, "Each site is now counted at the recorded cut-off, even if fitted.", _fitted_at_sites
+    ),
 )
 
 

@@ -211,8 +211,11 @@ def _parts(decision: Decision) -> Iterator[str]:
                 "Where a prediction interval was narrower than the Wald interval of the mean, the "
                 "modified Hartung-Knapp standard error was used."
             )
-        if found.is_held_out:
-            yield "Each site was assessed at the cut-off fitted to the others."
+        if found.held_out and not math.isnan(found.chance_useful):
+            yield (
+                "For the probability of being useful, each site was assessed at the cut-off fitted "
+                "to the others."
+            )
 
 
 def methods_paragraph(decision: Decision) -> str:

@@ -40,7 +40,7 @@ def sites(decision: Decision) -> Json:
             "column": decision.analysis.cohort.factors[0].column,
             **{key: _summary(found.summary(key)) for key in POOLED_MEASURES},
             "chance_useful": number(found.chance_useful),
-            "held_out": found.is_held_out,
+            "held_out": bool(found.held_out),
             "groups": [_site(decision, found, each) for each in found.shown],
         }
     }

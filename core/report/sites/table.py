@@ -48,6 +48,8 @@ def _note(decision: Decision, sites: Sites, keys: list[str]) -> str:
         if 1 < (count := sites.summary(key).sites) < len(sites.each)
     ]
 
+    is_held_out = bool(sites.held_out) and not math.isnan(sites.chance_useful)
+
     def by(method: Method) -> str:
         titles = [forest.forest_column(x).title for x in keys if x in sites.pooled_by(method)]
         return listed([each if each.isupper() else each.lower() for each in titles])
@@ -74,10 +76,10 @@ def _note(decision: Decision, sites: Sites, keys: list[str]) -> str:
         * bool(sites.prevalence and decision.comparison),
         f"Those whose {site} is not recorded are left out of the first two rows."
         * any(each.name == NOT_RECORDED for each in sites.shown),
-        f"The rule was fitted to these data, so each {site} is counted at the cut-off that the "
-        "others give. The counts may not add up to the totals." * sites.is_held_out,
-        f"For {sites.not_held_out:,} of them the others were too few to give one, so they have "
-        "the shared cut-off." * bool(sites.not_held_out),
+        f"The rule was fitted to these data. So the chance that it helps is worked out with each "
+        f"{site} at the cut-off that the others give." * is_held_out,
+        f"For {sites.not_held_out:,} of them the others were too few to give one."
+        * bool(is_held_out and sites.not_held_out),
     )
 
 
