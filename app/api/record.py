@@ -3,7 +3,7 @@
 import copy
 import logging
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -228,6 +228,8 @@ class Record:
         sheet: str | None = None,
         encoding: str | None = None,
         date_order: str | None = None,
+        weight: str | None = None,
+        missing: str | float | Sequence[str | float] | None = None,
     ) -> "Review":
         """Test the rule on a file or DataFrame of new rows.
 

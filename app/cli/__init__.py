@@ -37,11 +37,15 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: list[str]) -> int:
+    arguments = None
     try:
         run, arguments = parse(argv)
         return run(arguments)
     except CutlineError as refusal:
-        return _stop(in_reading_order(refusal.spelled(as_flag)), REFUSED)
+        # Advice on reading a study would send `review`, say, to a flag that it does not have.
+        can_follow = arguments is None or all(x in arguments for x in refusal.options)
+        message = refusal.spelled(as_flag) if can_follow else refusal.cause
+        return _stop(in_reading_order(message), REFUSED)
     except MemoryError:
         return _stop("There is not enough memory for this file.", REFUSED)
     except KeyboardInterrupt:

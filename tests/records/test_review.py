@@ -142,3 +142,53 @@ def test_flagged_rows_never_replace_the_study(record, run, rows, later, study):
     later.to_csv("later.csv", index=False)
     status, _, error = run(f"apply r.json later.csv --out {study} --force")
     assert (status, "holds the record's own data" in error) == (2, True)
+
+
+def codes_in(result):
+    return [each["code"] for each in result["warnings"]]
+
+
+@pytest.mark.parametrize("flags", ["", "--comparator nurse", "--score other"])
+def test_the_recorded_rows_are_noticed_whatever_else_the_record_read(
+    record, review, rows, later, flags
+):
+    assert record(flags)[0] == 0
+    assert "same-data" in codes_in(review(rows[::-1])[1])
+    assert "same-data" not in codes_in(review(later)[1])
+
+
+def test_so_is_the_file_of_a_record_with_a_split(run, record, rows):
+    rows.assign(part=["train", "test"] * 150).to_csv("ward.csv", index=False)
+    assert record("--split part")[0] == 0
+    assert "These are the recorded rows" in run("review r.json ward.csv")[1]
+
+
+def test_new_rows_can_have_their_own_codes_and_weights(record, review, later):
+    record()
+    expected = review(pd.concat([later[20:], later[20:]]))[1]["point"]
+    later.loc[:9, "outcome"], later.loc[10:19, "risk"] = 9, -99
+    flags = "--missing outcome=9 --missing=-99 --weight times"
+    assert review(later.assign(times=2), flags)[1]["point"] == expected
+
+
+def test_a_refusal_names_no_flag_that_the_command_lacks(run, record, later):
+    record()
+    later.assign(risk=["<0.01", *later["risk"][1:]]).to_csv("later.csv", index=False)
+    status, _, error = run("review r.json later.csv")
+    assert (status, "<0.01" in error, "--" in error) == (2, True, False)
+
+
+@pytest.mark.parametrize(("whom", "share"), [("everyone", 1), ("no-one", 0)])
+def test_a_rejection_is_set_against_what_was_decided(record, review, rows, later, whom, share):
+    record(details=f'conclusion = "act-on-{whom}"')
+    then = {key: x["recorded"]["value"] for key, x in review(later)[1]["measures"].items()}
+    cases = rows["outcome"].mean()
+    assert (then["flagged"], then["sensitivity"]) == (share, share)
+    assert then["net_benefit"] == pytest.approx(share * (cases - (1 - cases) / 4))
+
+
+@pytest.mark.parametrize(("flags", "is_said"), [("--rule min-cost", True), ("", False)])
+def test_it_says_when_the_recorded_figures_flatter_the_rule(run, record, later, flags, is_said):
+    record(flags)
+    later.to_csv("later.csv", index=False)
+    assert ("a little too good" in " ".join(run("review r.json later.csv")[1].split())) == is_said

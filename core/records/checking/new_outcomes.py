@@ -1,6 +1,6 @@
 """How new data are read for a review: as the record's were, but without what they need not have."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -10,7 +10,8 @@ from cutline.core.data.cohort import Cohort, Origin
 from cutline.core.options import DataOptions
 from cutline.core.progress import Progress
 from cutline.core.records.checking.drift import people_in
-from cutline.core.records.checking.matching import with_earlier_codes
+from cutline.core.records.checking.matching import is_same_data, with_earlier_codes
+from cutline.core.records.format.fingerprint import column_fingerprints
 from cutline.core.records.record import Record
 from cutline.core.records.use.applying import NewData
 from cutline.core.records.use.stored_rule import as_recorded, covariates_of
@@ -25,12 +26,18 @@ class NewOutcomes(NewData):
     on: str | None = None
     every: str | None = None
     """The periods by which to follow the rule over time, with the dates in `at`."""
+    weight: str | None = None
+    missing: Sequence[str] = ()
+    """Codes for unknown, besides the record's."""
 
     def options(self, record: Record) -> DataOptions:
         """The primary score on every row."""
         options = super().options(record)
         options = replace(options, split=None, choose_on=None, report_on=None, comparator=())
         options = replace(options, declared_labels=None, join=self.join)
+        options = replace(options, missing=(*options.missing, *self.missing))
+        if self.weight is not None:
+            options = replace(options, weight=self.weight)
         if self.outcome is not None:
             options = replace(options, outcome=self.outcome, positive=None)
         on = self.on or (self.join and options.on)
@@ -67,7 +74,8 @@ def _without_absent(
     table = open_study(source, options, progress)
     if not by_group:
         options = options.with_groups(filter(table.matches, options.group))
-    if options.weight and not table.matches(options.weight):
+    is_recorded = options.weight == record.data_options.weight
+    if options.weight and is_recorded and not table.matches(options.weight):
         options = replace(options, weight="")
     for option, dependents in named.items():
         if not table.matches(getattr(options, option)):
@@ -92,7 +100,7 @@ def read_otherwise(record: Record, origin: Origin) -> Iterator[Caveat]:
             "The rows are not weighted, as the record's were",
             f"These data have no column “{recorded.weight}”, so each row counts once. If they too "
             "are a sample with weights, that alone can look like drift.",
-            advice=f"If they have weights, name that column “{recorded.weight}”.",
+            advice="If they have weights, say which column holds them.",
         )
 
 
@@ -106,6 +114,20 @@ def without_people(record: Record, read_as: DataOptions) -> Iterator[Caveat]:
             "did in the record, chance will too often be taken for drift.",
             advice="Say which column names the person.",
         )
+
+
+def are_recorded_rows(record: Record, cohort: Cohort) -> bool:
+    """Even though a review reads no other score, comparator or split, as the record may have."""
+    origin, stored = cohort.origin, record.provenance.column_fingerprints
+    columns = column_fingerprints(cohort)
+    digests = record.provenance.sha256, record.joined_sha256
+    is_same_file = origin.sha256 is not None and origin.digests == digests
+    is_same_sheet = origin.options.sheet == record.data_options.sheet
+    return (
+        is_same_data(record, cohort)
+        or (is_same_file and is_same_sheet and columns.keys() <= stored.keys())
+        or columns.items() <= stored.items()
+    )
 
 
 def with_recorded_labels(record: Record, cohort: Cohort) -> Cohort:

@@ -83,7 +83,11 @@ def tables(review: Review) -> list[Table]:
         for name, results in review.by_action()
         for key, pair in results.items()
     ]
-    note = words("Each with its {interval}, where it has one.")
+    note = joined(
+        words("Each with its {interval}, where it has one."),
+        "The cut-off was fitted to the study, so the recorded figures are a little too good. "
+        "The check for drift allows for that." * review.is_flattered,
+    )
     whom = whom_criteria_count(review.decision.choice)
     known = "Outcome known" if review.decision.analysis.cohort.follow_up is None else "Followed up"
     return [

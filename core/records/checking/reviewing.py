@@ -11,7 +11,7 @@ from cutline.core import reading
 from cutline.core.arrays import Booleans, Floats
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.cohort import Cohort
-from cutline.core.data.estimate import Estimate, wilson
+from cutline.core.data.estimate import TIE, Estimate, wilson
 from cutline.core.decision.choice import Choice, Criterion
 from cutline.core.decision.criteria import Finding, judge, status_of
 from cutline.core.decision.decision import Decision
@@ -22,9 +22,10 @@ from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.decision.step import Step
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import analyse
-from cutline.core.evidence.measures.point_measures import MEASURES
+from cutline.core.evidence.measures.point_measures import MEASURES, PointMeasure
 from cutline.core.options import DataOptions
 from cutline.core.policy.conditions import Values
+from cutline.core.policy.counts import Confusion
 from cutline.core.policy.policy import Policy, values_of
 from cutline.core.progress import Progress, silent
 from cutline.core.records.checking.drift import (
@@ -35,9 +36,10 @@ from cutline.core.records.checking.drift import (
     recorded,
     stored_estimate,
 )
-from cutline.core.records.checking.matching import is_same_data, read_as_stored, require_known_terms
+from cutline.core.records.checking.matching import read_as_stored, require_known_terms
 from cutline.core.records.checking.new_outcomes import (
     NewOutcomes,
+    are_recorded_rows,
     options_for,
     read_otherwise,
     with_recorded_labels,
@@ -125,7 +127,20 @@ class Review:
         return decision.choice.step.stated is not None or not measure.cost_aware
 
     def recorded(self, key: str) -> Estimate:
-        return recorded(self.record, key)
+        """If the model was rejected, these follow from the prevalence and whom it acts on."""
+        measure, point = MEASURES[key], self.decision.point
+        if not (self.record.rejects_model and isinstance(measure, PointMeasure)):
+            return recorded(self.record, key)
+        cases = recorded(self.record, "prevalence").value
+        is_all = self.record.decision.acts_on == "everyone"
+        shares = Confusion(cases * is_all, (1 - cases) * is_all, cases, 1 - cases)
+        return Estimate(float(measure.formula(shares, point.stakes)))
+
+    @property
+    def is_flattered(self) -> bool:
+        """Whether the recorded figures are of a cut-off that was fitted to the same people."""
+        gaps = (baseline(self.record, key).value - self.recorded(key).value for key in WATCHED)
+        return any(abs(each) > TIE for each in gaps)
 
     def now(self, key: str) -> Estimate:
         sides, point = (self.flagged, self.not_flagged), self.decision.point
@@ -196,7 +211,7 @@ class Review:
         if not record.is_intact:
             yield Caveat("changed", "The record was changed after it was saved", "Verify it first.")
         yield from without_people(record, self.decision.origin.options)
-        if is_same_data(record, self.decision.analysis.cohort):
+        if are_recorded_rows(record, self.decision.analysis.cohort):
             yield Caveat("same-data", "These are the recorded rows", "A review needs new outcomes.")
         shares = self.flagged.missing_share, self.not_flagged.missing_share
         if self._lacks_others:
