@@ -45,6 +45,14 @@ def test_saving_over_another_windows_changes_is_asked_about(
 
 
 @pytest.mark.slow
+def test_a_draft_over_a_finished_record_says_that_its_pages_stay(editing, person, tmp_path):
+    person.files = [tmp_path / "r.json"] * 2
+    editing.click("record_save")
+    editing.click("record_draft")
+    assert "“r.pdf” and “r.html” would stay as before, and no longer match." in person.asked[0]
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["same", "copy", "rewritten", "record"])
 def test_opening_the_same_data_after_a_crash_offers_the_autosave(
     editing, person, second, home, ward, tmp_path, way

@@ -57,6 +57,9 @@ def choose_targets(
         elif own.status == "draft":
             taken.remove(json)
     names = listed([f"“{path.name}”" for path in taken])
+    pages = [json.with_suffix(each) for each in ALL_FORMATS if each not in suffixes]
+    if taken and (left := [f"“{each.name}”" for each in pages if each.exists()]):
+        warning = joined(warning, f"{listed(left)} would stay as before, and no longer match.")
     if taken and not ask(parent, joined(warning, f"Replace {names}?"), {"Replace": True}):
         return []
     return paths
