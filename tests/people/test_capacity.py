@@ -6,6 +6,7 @@ import pytest
 
 import cutline
 from cutline import CutlineError
+from cutline.core.report.overview.alternatives import alternatives_table
 from cutline.core.report.tables.cutoff_tables import gap_explanation, rules_table
 from tests.desktop.ward import simulated_ward
 from tests.people.timelines import TIMED, by_loop, dated, stays, warnings_in
@@ -167,3 +168,33 @@ def test_those_with_no_date_add_their_share_to_each_day_s_load():
     found = decided(frame, data, threshold=0.3, rule="fixed", capacity=9, volume=None).to_dict()
     daily = frame["seen"][frame["risk"] >= 0.3].value_counts()
     assert found["capacity"]["days_exceeded"] == (2 * daily > 9).sum() > (daily > 9).sum()
+
+
+def alternatives(decision):
+    table = alternatives_table(decision._decision)
+    return {row.key: row.cells[0].text for row in table.rows}
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        {"threshold": 0.05},
+        {"cost_ratio": None, "action": ["home", "test", "admit"], "cut": [0.05, 0.5]},
+        {"cost_ratio": None, "costs": (0, 1, "loss", 0)},
+    ],
+)
+@pytest.mark.parametrize(("capacity", "is_beyond"), [(20, True), (100, False)])
+def test_the_rule_s_own_row_says_if_it_does_not_fit(rule, capacity, is_beyond):
+    labels = alternatives(decided(WARD.assign(loss=19.0), capacity=capacity, **rule))
+    assert [labels[x].endswith("capacity)") for x in ("model", "everyone")] == [is_beyond] * 2
+
+
+def test_a_later_cut_off_that_the_capacity_moves_is_named():
+    asked = {
+        "cost_ratio": None,
+        "action": ["home", "test", "admit"],
+        "cut": ["ratio:19", "ratio:4"],
+    }
+    said = "The cut-off for “admit” had to move with it."
+    assert said in " ".join(str(decided(capacity=5, **asked)).split())
+    assert said not in " ".join(str(decided(capacity=60, **asked)).split())

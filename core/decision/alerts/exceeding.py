@@ -32,14 +32,19 @@ def level_exceeds(decision: Decision, level: float) -> bool:
     return level < lowest and rows_below(level) != rows_below(lowest)
 
 
+def rule_exceeds(decision: Decision) -> bool:
+    """For the decision's own rule, repeated alerts included."""
+    workload = workload_of(decision) if decision.choice.capacity else None
+    return workload is not None and workload.is_beyond_capacity
+
+
 def today_exceeds(decision: Decision) -> bool:
     """For current practice, repeated alerts included."""
     first = decision.at_step(0)
     if first.choice.capacity is None or (today := current_practice(first)) is None:
         return False
     if rule := first.choice.current_rule:
-        workload = workload_of(first.under_rule(rule))
-        return workload is not None and workload.is_beyond_capacity
+        return rule_exceeds(first.under_rule(rule))
     is_over = today.cutoff is not None and level_exceeds(first, today.cutoff.level)
     return is_over or exceeds(first, today.shares)
 

@@ -15,6 +15,8 @@ from cutline.core.report.text.people import words_of
 from cutline.core.report.text.sentences import cutoff_text
 from cutline.core.report.text.words import Words, joined, listed
 
+BEYOND = " (beyond our capacity)"
+"""After the name of a rule in a table."""
 LONG_STAYS = "Those who stay longer have more chances of a false alert, so length of stay matters."
 CARE_GIVEN = (
     "Care that was given in time may have prevented an onset, making a true alert look false."
@@ -206,7 +208,11 @@ def capacity_reason(decision: Decision) -> str:
         is_split = decision.analysis.is_split and not is_stopped
         took = words_of(decision)(_KEPT_ELSEWHERE if is_split else _NOT_ENOUGH, kept=kept)
     costs = f"For “{decision.choice.action}”, the costs" if decision.steps[1:] else "Those costs"
-    return f"{costs} alone would call for {called_for}. {most}, so {took}."
+    moved = [f"“{x.choice.action}”" for x in decision.each_step[1:] if x.cutoff.uncapped]
+    return joined(
+        f"{costs} alone would call for {called_for}. {most}, so {took}.",
+        f"The cut-off for {listed(moved)} had to move with it." * bool(moved),
+    )
 
 
 def figures(decision: Decision) -> tuple[tuple[str, str], ...]:

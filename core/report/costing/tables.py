@@ -1,9 +1,11 @@
 """A rule by each row's own costs beside its alternatives, by what each would cost."""
 
 from cutline.core.data.estimate import Estimate
+from cutline.core.decision.alerts.exceeding import exceeds
 from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.costing.totals import Costed, totals_of
 from cutline.core.decision.decision import Decision
+from cutline.core.report.alerts.sentences import BEYOND
 from cutline.core.report.costing.sentences import one_cutoff_name
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers
@@ -11,7 +13,7 @@ from cutline.core.report.text.people import cell_texts, words_of
 from cutline.core.report.text.words import joined
 
 
-def _label(decision: Decision, policy: Costed) -> str:
+def _name(decision: Decision, policy: Costed) -> str:
     today, words = current_practice(decision), words_of(decision)
     label = words.policy_title(policy.name, policy.kind)
     if policy.kind == "model":
@@ -26,6 +28,10 @@ def _label(decision: Decision, policy: Costed) -> str:
     if policy.kind == "today":
         return "Today's rule"
     return f"Today: {label}" if today and today.name == policy.name else label
+
+
+def _label(decision: Decision, policy: Costed) -> str:
+    return _name(decision, policy) + BEYOND * exceeds(decision, policy.shares)
 
 
 def _in_unit(title: str, decision: Decision) -> str:

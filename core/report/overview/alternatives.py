@@ -12,6 +12,7 @@ from cutline.core.decision.alerts.exceeding import (
     exceeds,
     level_exceeds,
     rival_exceeds,
+    rule_exceeds,
     today_exceeds,
 )
 from cutline.core.decision.comparing import practice
@@ -23,11 +24,12 @@ from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.decision.rules.order_statistics import breach_in
 from cutline.core.errors import CutlineError
 from cutline.core.policy.counts import Confusion
+from cutline.core.report.alerts.sentences import BEYOND
 from cutline.core.report.overview.effects import people_shown, whom
 from cutline.core.report.overview.rule import condition, for_all
 from cutline.core.report.policies import alternatives as policy_alternatives
 from cutline.core.report.policies import conditions
-from cutline.core.report.policies.alternatives import BEYOND, SURER
+from cutline.core.report.policies.alternatives import SURER
 from cutline.core.report.tables.comparison_tables import exact_cutoff
 from cutline.core.report.tables.policy_counts import has_cutoff
 from cutline.core.report.tables.table import Cell, Column, Row, Table
@@ -138,8 +140,8 @@ def _options(decision: Decision) -> Iterator[_Option]:
     today, units = current_practice(decision), decision.analysis.primary.units
     if not math.isinf(decision.cutoff.level):
         label = _from(decision, numbers.cutoff(decision.printed.threshold, units))
-        is_test = sentences.is_test_result(decision)
-        yield _Option("Go by the test" if is_test else label, decision.point.shares, "model")
+        label = "Go by the test" if sentences.is_test_result(decision) else label
+        yield _Option(label + BEYOND * rule_exceeds(decision), decision.point.shares, "model")
     others = sorted(without_model(decision), key=lambda each: each.kind == "comparator")
     for each in filter(None, (today, *others[:2])):
         label = _row_label(decision, each)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from cutline.core.caching import cached
-from cutline.core.decision.alerts.exceeding import exceeds, today_exceeds
+from cutline.core.decision.alerts.exceeding import exceeds, rule_exceeds, today_exceeds
 from cutline.core.decision.choice import WholeRule
 from cutline.core.decision.comparing.alternatives import pinned_decision
 from cutline.core.decision.comparing.practice import current_practice, without_model
@@ -19,6 +19,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.policy.counts import ActionCounts, Confusion
 from cutline.core.policy.matching import actions_up_to
 from cutline.core.policy.policy import Policy
+from cutline.core.report.alerts.sentences import BEYOND
 from cutline.core.report.costing import tables as costing
 from cutline.core.report.overview.effects import people_shown, whom
 from cutline.core.report.policies.cards import count_text, whole_counts
@@ -38,7 +39,6 @@ from cutline.core.report.text.words import capital, joined, listed
 
 MOST_ROWS = 7
 SURER = " (a surer way to meet what we asked)"
-BEYOND = " (beyond our capacity)"
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,8 @@ def _tested(decision: Decision, policy: Policy) -> float:
 
 
 def _of_rule(decision: Decision, label: str, other: Decision, key: str = "") -> Option:
-    return Option(label, _as_ours(decision, other), key, _tested(decision, other.policy(0)))
+    tested = _tested(decision, other.policy(0))
+    return Option(label, _as_ours(decision, other), key, tested, rule_exceeds(other))
 
 
 @cached
@@ -146,7 +147,8 @@ def _simpler(decision: Decision) -> Iterator[Option]:
 def _options(decision: Decision) -> Iterator[Option]:
     """The most important first."""
     words, policy = words_of(decision), decision.policy(0)
-    yield Option("This rule", shares_under(decision, policy), "model", _tested(decision, policy))
+    shares, tested = shares_under(decision, policy), _tested(decision, policy)
+    yield Option("This rule", shares, "model", tested, rule_exceeds(decision))
     if today := today_option(decision):
         yield replace(today, label=f"Today: {today.label}", is_beyond=today_exceeds(decision))
     others = without_model(decision)
@@ -221,7 +223,7 @@ def alternatives_table(decision: Decision, chosen: str = "model") -> Table:
         label = option.label
         if option.key == "model":
             label = label if chosen == "model" else "The rejected rule"
-        elif option.is_beyond or exceeds(decision, option.shares.steps[0]):
+        if option.is_beyond or exceeds(decision, option.shares.steps[0]):
             label += BEYOND
         rows.append(
             Row(
