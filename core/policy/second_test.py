@@ -10,6 +10,10 @@ from cutline.core.policy.counts import ActionCounts
 from cutline.core.policy.preference import Preference
 
 
+class NotWorthTesting(CutlineError):
+    """At this cost ratio, the second test's harm outweighs what it finds at any risk."""
+
+
 @dataclass(frozen=True)
 class SecondTest:
     """Given to those in the middle zone. Assumed independent of the score, given the outcome."""
@@ -34,7 +38,7 @@ class SecondTest:
             )
         sensitivity, specificity, harm = self._exact
         if harm >= (most := (sensitivity + specificity - 1) * self.preference.risk):
-            raise CutlineError(
+            raise NotWorthTesting(
                 f"At a cost ratio of {float(self.preference.ratio):.3g}, the second test is worth "
                 f"giving to no one: its harm, {self.harm:g}, would have to be under "
                 f"{float(most):.3g}. Use two actions, or a lower cost ratio."

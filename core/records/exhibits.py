@@ -60,11 +60,7 @@ def _exhibits_of(decision: Decision) -> Exhibits:
     """Without the part of page one that depends on what people wrote: see `with_first_page`."""
     return Exhibits(
         sentences=_filled(_sentences(decision)),
-        warnings=(
-            *cautions(decision),
-            *differing_views(decision),
-            *[POOLING] * is_pooled(decision),
-        ),
+        warnings=cautions(decision),
         notes=decision.origin.notes,
         tables=all_tables(decision),
         figures=_figures(decision),
@@ -134,7 +130,12 @@ def with_first_page(decision: Decision, conclusion: Conclusion, model_name: str)
             "drafted": drafted_sentences(decision, conclusion),
             "sentences": exhibits.sentences | _filled(said),
             "tallies": tuple(effects.outcome_counts(decision, shares if acted_on else None)),
-            "warnings": (*_beyond_capacity(decision, acted_on), *exhibits.warnings),
+            "warnings": (
+                *_beyond_capacity(decision, acted_on),
+                *exhibits.warnings,
+                *differing_views(decision, acted_on, is_decided=is_adopted or bool(acted_on)),
+                *[POOLING] * is_pooled(decision),
+            ),
             "tables": {"consequences": table} | aims | exhibits.tables | plans,
         }
     )

@@ -49,7 +49,7 @@ def test_a_score_is_named_when_another_was_tried():
 )
 def test_whoever_signs_is_told_of_views_that_differ(ratios, message):
     views = [{"name": f"View {ratio}", "cost_ratio": ratio} for ratio in ratios]
-    expected = message and f"We recorded {message} would lead to a clearly different rule."
+    expected = message and f"We recorded {message} would lead to a different rule."
     assert warned(recorded(ROWS, stakeholders=views)).get("views-differ") == expected
 
 

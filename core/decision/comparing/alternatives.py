@@ -51,6 +51,8 @@ class Unavailable:
 
     rule: RuleChoice
     problem: str
+    changes_actions: bool = False
+    """It has none because it would do without one of the actions."""
 
 
 def available(found: Iterable[Alternative | Unavailable]) -> list[Alternative]:
@@ -136,16 +138,22 @@ def pinned_decision(decision: Decision, pinned: PinnedChoice) -> Decision | Unav
         return Unavailable(pinned.rule or FIXED, error.cause)
 
 
+def check_follows_costs(decision: Decision) -> None:
+    """Raises `CutlineError` if no cost ratio can move the selected step."""
+    choice = decision.choice
+    if choice.row_costs:
+        raise CutlineError("The rule goes by each person's own costs, not by one ratio.")
+    if choice.pathway and not (decision.found and decision.found.searches[choice.selected]):
+        raise CutlineError("The pathway's numbers are typed, so costs do not move them.")
+
+
 @cached
 def for_preference(decision: Decision, preference: Preference) -> Alternative | Unavailable:
     """Where another preference leads, by a rule that follows preferences."""
     choice, units = decision.choice, decision.analysis.primary.units
     rule = choice.step.rule_by_costs or default_rule(units)
-    if choice.row_costs:
-        return Unavailable(rule, "The rule goes by each person's own costs, not by one ratio.")
-    if choice.pathway and not (decision.found and decision.found.searches[choice.selected]):
-        return Unavailable(rule, "The pathway's numbers are typed, so costs do not move them.")
     try:
+        check_follows_costs(decision)
         step = (
             choice.preferring(preference)
             .with_step(rule=choice.step.rule_by_costs, thresholds=())

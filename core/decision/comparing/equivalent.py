@@ -20,6 +20,7 @@ from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import FIXED, RuleChoice
 from cutline.core.decision.rules.order_statistics import knows_outcomes
 from cutline.core.decision.rules.rounding import down_and_up
+from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.model import Model
 from cutline.core.policy.counts import Confusion
 
@@ -51,6 +52,12 @@ class CutoffRange:
     holds_chosen: bool
 
 
+def margin_of(analysis: Analysis) -> float:
+    """The net benefit by which two cut-offs can differ and still do about equally well."""
+    cases = max(analysis.primary.people[0], 1)
+    return analysis.reported.prevalence * max(MARGIN, LUCK * cases ** (-2 / 3))
+
+
 @cached
 def equally_good(decision: Decision) -> CutoffRange | None:
     """From the lowest to the highest cut-off that is within a margin of the best net benefit.
@@ -66,8 +73,7 @@ def equally_good(decision: Decision) -> CutoffRange | None:
         return None
     benefits = np.nan_to_num(counts.net_benefit(decision.ratio), nan=-np.inf)
     best = int(benefits.argmax())
-    cases = max(model.people[0], 1)
-    margin = decision.analysis.reported.prevalence * max(MARGIN, LUCK * cases ** (-2 / 3))
+    margin = margin_of(decision.analysis)
     if benefits[best] - margin - decision.choice.step_harm <= comparison.best_default.net_benefit:
         return None
     worse = np.flatnonzero(benefits < benefits[best] - 2 * margin)

@@ -1,5 +1,6 @@
 """Where each stakeholder's view leads, and the people on whom the views differ."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -10,10 +11,12 @@ from cutline.core.decision.comparing.alternatives import (
     Alternative,
     Unavailable,
     at_another_step,
+    check_follows_costs,
     for_preference,
     matching_step,
 )
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.finding import CutoffsCross
 from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.sample import Sample
@@ -21,6 +24,7 @@ from cutline.core.policy.counts import Confusion
 from cutline.core.policy.matching import places_among
 from cutline.core.policy.policy import UNDECIDED, Policy
 from cutline.core.policy.preference import Preference
+from cutline.core.policy.second_test import NotWorthTesting
 
 
 def typed_view(decision: Decision, name: str, ratio: Preference, comment: str) -> Stakeholder:
@@ -46,7 +50,8 @@ def taking_up(decision: Decision, view: Stakeholder) -> Choice:
         if choice.selected not in own:
             decision = decision.at_step(own[0])
             choice = decision.choice
-        if decision.cutoff.definition.basis != "preference" and not choice.pathway:
+        check_follows_costs(decision)
+        if decision.cutoff.definition.basis != "preference":
             choice = choice.with_step(rule=None, thresholds=(), rivals=())
         return choice.preferring(view.preference)
     if view.score not in ("", decision.analysis.primary.name):
@@ -61,7 +66,7 @@ def decision_under(decision: Decision, view: Stakeholder) -> Decision | Unavaila
     try:
         return decision.under_rule(WholeRule.of(taking_up(decision, view)))
     except CutlineError as error:
-        return Unavailable(FIXED, error.cause)
+        return Unavailable(FIXED, error.cause, isinstance(error, CutoffsCross | NotWorthTesting))
 
 
 def for_stakeholder(decision: Decision, view: Stakeholder) -> Alternative | Unavailable:
@@ -97,15 +102,16 @@ def _differing(sample: Sample, policies: frozenset[tuple[Policy, tuple[int, ...]
     return sample.in_population(sample.estimator.count(rows, differs))
 
 
-def disputed(decision: Decision) -> Confusion | None:
-    """As if those were flagged whom the views do not all give the same action.
+def disputed(decision: Decision, others: Iterable[Decision]) -> Confusion:
+    """As if those were flagged whom the other rules do not all give the same action."""
+    ours = decision.choice.actions
+    policies = ((x.policy(0), tuple(places_among(ours, x.choice.actions))) for x in others)
+    return _differing(decision.sample, frozenset(policies))
 
-    None unless two views or more lead to rules.
-    """
-    others = (decision_under(decision, each) for each in decision.choice.stakeholders)
-    policies = [
-        (each.policy(0), tuple(places_among(decision.choice.actions, each.choice.actions)))
-        for each in others
-        if isinstance(each, Decision)
-    ]
-    return _differing(decision.sample, frozenset(policies)) if len(policies) > 1 else None
+
+def flagged_by_only_one(decision: Decision, one: Alternative, other: Alternative) -> float:
+    """As a share of everyone. Each of two pathways can flag some whom the other spares."""
+    if one.cutoff.is_one_number and other.cutoff.is_one_number:
+        return abs(float(one.point.shares.flagged - other.point.shares.flagged))
+    policies = frozenset((each.point.policy, (0, 1)) for each in (one, other))
+    return float(_differing(decision.sample, policies).flagged)

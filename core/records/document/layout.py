@@ -262,6 +262,8 @@ def _provenance(record: Record) -> Iterator[Block]:
     empty = [
         name for names in PARTS.values() for name in names if not getattr(record, name).strip()
     ]
+    if said(record, "today"):
+        empty = [name for name in empty if name != "current_practice"]
     training = PARTS["From training to use"]
     titles = [title_of(name).lower() for name in empty]
     if set(training) <= set(empty):

@@ -15,8 +15,11 @@ COUNTED: tuple[Outcome, ...] = ("tp", "fn", "fp")
 
 
 def count_columns(words: Wording, width: float = 1.0) -> list[Column]:
-    """The found, the missed and the false alarms."""
-    return [Column(capital(outcome_names(words)[key]), width) for key in COUNTED]
+    """The found, the missed and the false alarms. Under a later cut-off, no case is just missed."""
+    names = outcome_names(words)
+    if words.step:
+        names |= {"tp": words("{cases} {participle}"), "fn": words("{cases} not {participle}")}
+    return [Column(capital(names[key]), width) for key in COUNTED]
 
 
 def count_cells(shares: Confusion, words: Wording) -> list[Cell]:

@@ -89,13 +89,14 @@ def _row(
     counts, benefit = cell_texts(point.shares, words.base), point.value("net_benefit")
     optimism = decision.optimism(0, alternative.cutoff)
     corrected = f"{words.amount(benefit - optimism)} expected" if abs(optimism) > 0 else ""
+    missed = words("not {participle}") if words.step else "missed"
     against = Cell("your choice", colour="accent") if chosen else Cell()
     if decision.is_chosen and not chosen:
         against = change_cell(point.shares, decision.point.shares, words)
     cells = (
         name,
         cutoff_cell(decision, alternative),
-        Cell(counts["tp"], f"{counts['fn']} missed"),
+        Cell(counts["tp"], f"{counts['fn']} {missed}"),
         Cell(counts["fp"]),
         *[Cell(words.amount(benefit), corrected)] * _is_weighed(decision),
         *[against] * decision.is_chosen,

@@ -8,19 +8,19 @@ from cutline.core.decision.choice import Stakeholder
 from cutline.core.decision.comparing.alternatives import (
     Alternative,
     Unavailable,
+    available,
     chosen,
     for_preference,
 )
-from cutline.core.decision.comparing.equivalent import equally_good
+from cutline.core.decision.comparing.dissent import disagrees
 from cutline.core.decision.comparing.views import (
     decision_under,
     disputed,
-    for_stakeholder,
+    flagged_by_only_one,
     for_stakeholders,
 )
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.elicitation import Span
-from cutline.core.decision.rules.printed import printed_cutoff
 from cutline.core.policy.preference import LIMIT, Preference
 from cutline.core.report.policies.steps import for_each_step
 from cutline.core.report.text import numbers
@@ -35,19 +35,26 @@ _BETWEEN = {
     "some": "{views} lead to a different decision for {disputed} in every {base:,}. "
     "Only {higher} would {verb:them}, which means {change}.",
 }
+_BOTH_WAYS = (
+    "{views} lead to a different decision for {disputed} in every {base:,}. Each would {verb:some} "
+    "whom the other would not. On balance, going with {higher} means {change}."
+)
 
 
 def _between(decision: Decision, ends: Ends, views: str, higher: str) -> str:
     """From the end that flags fewer. Empty if either gives no cut-off, or no counts."""
-    shares = [each.point.shares for each in ends if isinstance(each, Alternative)]
+    shares = [each.point.shares for each in available(ends)]
     if len(shares) < 2 or any(math.isnan(each.tp + each.fp) for each in shares):
         return ""
     words = words_of(decision)
     fewer, more = (whole_people(each, words.base) for each in shares)
     change = difference_in_people(shares[1], shares[0], words)
     differing = abs(more.tp - fewer.tp) + abs(more.fp - fewer.fp)
+    share, template = flagged_by_only_one(decision, *available(ends)), _BETWEEN[change.size]
+    if (share - abs(shares[1].flagged - shares[0].flagged)) * words.base >= 1:
+        differing, template = round(share * words.base), _BOTH_WAYS
     told = words(
-        _BETWEEN[change.size],
+        template,
         views=views,
         higher=higher,
         disputed=words.counted(differing, "person"),
@@ -69,17 +76,23 @@ def _between_ratios(decision: Decision, span: Span, views: str, higher: str) -> 
 
 def _between_rules(decision: Decision) -> str:
     """For views that need not be in any order: the people on whom they are not all agreed."""
-    if (shares := disputed(decision)) is None:
+    views = decision.choice.stakeholders
+    rules = [(x.name, y) for x in views if isinstance(y := decision_under(decision, x), Decision)]
+    if len(rules) < 2:
         return ""
+    named = f"The views of {listed([f'“{name}”' for name, _ in rules])}"
+    named = named if len(rules) < len(views) else "The views"
+    shares = disputed(decision, (rule for _, rule in rules))
     words, share = words_of(decision), float(shares.flagged)
     if not (people := round(share * words.base)):
-        return words(_BETWEEN["slight" if share else "none"], views="The views")
-    told = "The views lead to a different decision for {people} in every {base:,}"
+        return words(_BETWEEN["slight" if share else "none"], views=named)
+    told = "{views} lead to a different decision for {people} in every {base:,}"
     cases = "" if math.isnan(shares.tp) else cell_texts(shares, words.base)["tp"]
     told += ", including {cases_among} with {condition}." if cases else "."
     return joined(
         words(
             told,
+            views=named,
             people=words.counted(people, "person"),
             base=words.base,
             cases_among={"0": "none", "<1": "fewer than 1"}.get(cases, cases),
@@ -102,7 +115,9 @@ def _are_larger_rules(views: Sequence[Stakeholder]) -> bool:
 
 def _between_views(decision: Decision) -> str:
     views = decision.choice.stakeholders
-    if _are_larger_rules(views) or decision.choice.second_test:
+    # Of three pathways, no two need be the furthest apart.
+    are_unordered = decision.choice.pathway and len(views) > 2
+    if _are_larger_rules(views) or decision.choice.second_test or are_unordered:
         return _between_rules(decision)
     return for_each_step(decision, _at_one_step)
 
@@ -158,42 +173,24 @@ def if_doubled(decision: Decision) -> str:
     return _between_ratios(decision, (stated, double), views, "your colleague")
 
 
-def _is_apart(ours: Decision, theirs: Alternative | Unavailable) -> bool:
-    """Whether it changes a whole person at the selected step, and is not about as good there."""
-    if not ours.is_chosen or isinstance(theirs, Unavailable):
-        return False
-    change = difference_in_people(theirs.point.shares, ours.point.shares, words_of(ours))
-    if change.size in ("none", "slight"):
-        return False
-    span = equally_good(ours) if theirs.cutoff.is_one_number else None
-    if span is None or not span.holds_chosen:
-        return True
-    threshold = printed_cutoff(ours.analysis.primary, theirs.cutoff).threshold
-    return not span.low <= threshold <= span.high
-
-
-def differing_views(decision: Decision) -> tuple[Caveat, ...]:
-    """For whoever signs: the views that lead to a rule that is not about as good, or to none."""
+def differing_views(
+    decision: Decision, acted_on: str = "", *, is_decided: bool = True
+) -> tuple[Caveat, ...]:
+    """For whoever signs. `acted_on` is "everyone" or "no one" if the rule was rejected for that."""
     views = decision.choice.stakeholders if decision.cutoffs else ()
-
-    def differs(view: Stakeholder) -> bool:
-        other = decision_under(decision, view)
-        if view.rejects or not isinstance(other, Decision):
-            return view.rejects
-        if decision.choice.is_chosen and len(other.steps) != len(decision.steps):
-            return True
-        return any(_is_apart(each, for_stakeholder(each, view)) for each in decision.each_step)
-
-    if not (differing := sum(map(differs, views))):
+    if not (differing := [each for each in views if disagrees(decision, each, acted_on)]):
         return ()
-    title, which = "Some of those whom we consulted disagree", f"{differing} of them"
-    if differing == len(views):
-        title, which = "Those whom we consulted disagree with us", "each" if views[1:] else "it"
+    verb = "disagree" if is_decided else "would choose another rule"
+    title, which = f"Some of those whom we consulted {verb}", f"{len(differing)} of them"
+    if len(differing) == len(views):
+        title = f"Those whom we consulted {verb}{' with us' * is_decided}"
+        which = "each" if views[1:] else "it"
     recorded = f"{len(views)} views" if views[1:] else "one view"
-    message = f"We recorded {recorded}, and {which} would lead to a clearly different rule."
-    if against := sum(each.rejects for each in views):
+    leads_to = "a different decision" if acted_on else "a different rule"
+    message = f"We recorded {recorded}, and {which} would lead to {leads_to}."
+    if against := sum(each.rejects for each in differing):
         who = "That person" if not views[1:] else f"{against} of them"
-        if against == differing:
+        if against == len(differing):
             message = f"We recorded {recorded}."
         message = f"{message} {who} would rather not use the rule at all."
     return (Caveat("views-differ", title, message),)
