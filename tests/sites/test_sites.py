@@ -339,3 +339,17 @@ def test_where_only_false_alarms_vary_the_chance_of_being_useful_is_a_t_probabil
     logits, breaks_even = special.logit(rates), special.logit(2 * (0.16 - harm) / 0.8)
     expected = stats.t.cdf(breaks_even, 4 - 2, logits.mean(), logits.std(ddof=1) * 1.25**0.5)
     assert found["sites"]["chance_useful"] == pytest.approx(expected, abs=0.012)
+
+
+def test_a_coarse_score_s_jump_to_flagging_everyone_is_not_blamed_on_the_sites():
+    rng = np.random.default_rng(0)
+    ill = rng.random(1800) < 0.2
+    of_cases = rng.choice(4, 1800, p=[0.09, 0.21, 0.3, 0.4])
+    score = np.where(ill, of_cases, rng.choice(4, 1800, p=[0.65, 0.2, 0.1, 0.05]))
+    frame = pd.DataFrame(
+        {"outcome": ill * 1, "risk": score, "hospital": np.repeat([*"ABCDEF"], 300)}
+    )
+    asked = {"rule": "min-sensitivity:0.9", "cost_ratio": 4}
+    assert {decided(frame[frame["hospital"] != x], **asked).threshold for x in "ABCDEF"} != {1}
+    assert decided(frame, **asked).threshold == 1
+    assert evaluated(frame, BY_SITE, **asked)["sites"]["chance_useful"] > 0.99

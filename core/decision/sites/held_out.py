@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from cutline.core.caching import cached
+from cutline.core.data.estimate import TIE
 from cutline.core.decision.decision import Decision, decide
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis
@@ -40,7 +41,11 @@ def _without(analysis: Analysis, fold: int) -> Analysis:
 
 
 def held_out_policies(decision: Decision) -> dict[str, Policy | None]:
-    """By each site's name, the selected step as the others fit it. None if they are too few."""
+    """By each site's name, the selected step as the others fit it. None if they give no cut-off.
+
+    Flagging everyone or no one is none. A coarse score can jump to that when one site is left out,
+    and the jump would be taken for a difference between sites.
+    """
     step, analysis = decision.choice.selected, decision.analysis
     alone = decision.choice.alone()
 
@@ -49,9 +54,10 @@ def held_out_policies(decision: Decision) -> dict[str, Policy | None]:
         if not min(others.choosing.observed) > 0:
             return None
         try:
-            return decide(others, alone, approximate=decision.approximate).policy(0).step(step)
+            policy = decide(others, alone, approximate=decision.approximate).policy(0).step(step)
         except CutlineError:
             return None
+        return policy if TIE < decision.point_of(policy).shares.flagged < 1 - TIE else None
 
     folds = _folds(analysis)
     policies = {fold: fitted(fold) for fold in set(folds.values())}

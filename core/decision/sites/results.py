@@ -56,7 +56,7 @@ class Sites:
     The counts and ranges are those of the rule itself, which is what a new site would use.
     """
     not_held_out: int = 0
-    """The sites without which the rule could not be fitted. They keep its own cut-offs."""
+    """The sites without which the others give no cut-off. They keep the recorded one."""
     has_own_rules: bool = False
     """The rule goes by the site, so it says nothing of a new one."""
     prevalence: float | None = None

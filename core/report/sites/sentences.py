@@ -145,12 +145,14 @@ def site_harm(decision: Decision) -> Iterator[Caveat]:
     ours, simple = decision.comparison.policies[0], decision.comparison.best_default
     if sites.chance_useful < LIKELY and ours.corrected > simple.corrected:
         verdict = "may not" if sites.chance_useful >= numbers.UNLIKELY else "probably will not"
+        fitted = " and the cut-off was chosen from these same data" * bool(sites.held_out)
         yield Caveat(
             "sites-differ",
             f"It {verdict} help at a new {site}",
             f"Over all the {site}s together, it is better to use the rule than not. But {site}s "
-            f"differ, and the chance that it is better at a new one{at_stated_prevalence(decision)}"
-            f" is only {numbers.chance(sites.chance_useful, LIKELY)}.",
+            f"can differ{fitted}, so the chance that it is better at a new {site}"
+            f"{at_stated_prevalence(decision)} is only "
+            f"{numbers.chance(sites.chance_useful, LIKELY)}.",
             "sites",
             "Check it on local data before it is used.",
         )

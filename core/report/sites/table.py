@@ -78,7 +78,7 @@ def _note(decision: Decision, sites: Sites, keys: list[str]) -> str:
         * any(each.name == NOT_RECORDED for each in sites.shown),
         f"The rule was fitted to these data. So the chance that it helps is worked out with each "
         f"{site} at the cut-off that the others give." * is_held_out,
-        f"For {sites.not_held_out:,} of them the others were too few to give one."
+        f"For {sites.not_held_out:,} of them the others give none, so the recorded one is used."
         * bool(is_held_out and sites.not_held_out),
     )
 
