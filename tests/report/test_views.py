@@ -92,3 +92,15 @@ def test_under_a_later_cutoff_a_case_is_not_called_missed():
     titles = [each["title"] for each in tables["stakeholders_2"]["columns"]]
     assert titles[2:4] == ["Cases treated", "Cases not treated"]
     assert not [key for key, x in tables.items() if key.endswith("_2") and "issed" in str(x)]
+
+
+@pytest.mark.parametrize(
+    ("choice", "ratio"),
+    [
+        ({"action": THREE, "cost_ratio": 9, "second_test": (0.9, 0.85, 0.01)}, 200),
+        (PATHWAY | {"when": ["flag: risk >= 0.2"], "cost_ratio": 4}, 4),
+    ],
+)
+def test_so_is_a_view_that_gives_no_rule_of_its_own(choice, ratio):
+    assert dissent(exhibits(choice, {"Ann": ratio}, conclusion="act-on-no-one"))
+    assert not dissent(exhibits(choice, {"Ann": 0.01}, conclusion="act-on-no-one"))

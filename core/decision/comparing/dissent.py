@@ -3,8 +3,9 @@
 import math
 
 from cutline.core.data.units import EVERYONE, NO_ONE
+from cutline.core.decision.alerts.exceeding import exceeds
 from cutline.core.decision.choice import Stakeholder
-from cutline.core.decision.comparing.alternatives import Alternative, Unavailable, chosen
+from cutline.core.decision.comparing.alternatives import Alternative, Unavailable, available, chosen
 from cutline.core.decision.comparing.equivalent import MARGIN, margin_of
 from cutline.core.decision.comparing.views import (
     decision_under,
@@ -24,20 +25,20 @@ def disagrees(decision: Decision, view: Stakeholder, acted_on: str = "") -> bool
     """`acted_on` is "everyone" or "no one" if the rule was rejected for that."""
     if view.rejects:
         return not acted_on
+    steps = [each for each in decision.each_step if each.is_chosen]
+    if acted_on:
+        return any(_would_decide_otherwise(each, view, acted_on) for each in steps)
     other = decision_under(decision, view)
     if isinstance(other, Unavailable):
         changes_actions = other.changes_actions
     else:
         changes_actions = len(other.steps) != len(decision.steps)
-    if changes_actions and decision.choice.is_chosen and not acted_on:
+    if changes_actions and decision.choice.is_chosen:
         return True
-    found = ((each, for_stakeholder(each, view)) for each in decision.each_step if each.is_chosen)
     return any(
-        _would_keep_rule(each, view, theirs, acted_on)
-        if acted_on
-        else _is_apart(each, view, theirs)
-        for each, theirs in found
-        if isinstance(theirs, Alternative)
+        _is_apart(each, view, theirs)
+        for each in steps
+        for theirs in available([for_stakeholder(each, view)])
     )
 
 
@@ -65,12 +66,22 @@ def _is_apart(decision: Decision, view: Stakeholder, theirs: Alternative) -> boo
     return people >= MANY_PEOPLE or max(known) > 2 * margin_of(decision.analysis)
 
 
-def _would_keep_rule(
-    decision: Decision, view: Stakeholder, theirs: Alternative, acted_on: str
-) -> bool:
-    """Whether their rule is not what was decided and, by any costs of theirs, does better."""
-    level = EVERYONE if acted_on == "everyone" and not decision.choice.selected else NO_ONE
-    ours = Alternative(Cutoff(FIXED, level), decision.point_of(Policy.of_cutoffs(0, level)))
-    if math.isnan(gain := _gain(theirs, ours, _their_ratio(decision, view))):
-        return flagged_by_only_one(decision, ours, theirs) > 0
-    return gain - decision.choice.step_harm > margin_of(decision.analysis)
+def _for_all(decision: Decision, level: float) -> Alternative:
+    return Alternative(Cutoff(FIXED, level), decision.point_of(Policy.of_cutoffs(0, level)))
+
+
+def _would_decide_otherwise(decision: Decision, view: Stakeholder, acted_on: str) -> bool:
+    """Whether, by their costs, acting on everyone or on no one was clearly not the best choice.
+
+    If their costs give no rule of their own, the rejected one is judged by them.
+    """
+    acts = acted_on == "everyone" and not decision.choice.selected
+    decided, opposite = (_for_all(decision, EVERYONE if x else NO_ONE) for x in (acts, not acts))
+    theirs, ratio = available([for_stakeholder(decision, view)]), _their_ratio(decision, view)
+    if math.isnan(ratio):
+        return any(flagged_by_only_one(decision, decided, each) > 0 for each in theirs)
+    rule = theirs[0] if theirs else chosen(decision)
+    gains = [_gain(rule, decided, ratio) - decision.choice.step_harm]
+    if not exceeds(decision, opposite.point.shares):
+        gains.append(_gain(opposite, decided, ratio))
+    return any(each > margin_of(decision.analysis) for each in gains)
