@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -6,6 +7,8 @@ import pytest
 
 import cutline
 from cutline import CutlineError
+from cutline.core.decision.choice import PinnedChoice, WholeRule
+from cutline.core.decision.decision import decide
 from cutline.core.report.overview.alternatives import alternatives_table
 from cutline.core.report.tables.cutoff_tables import gap_explanation, rules_table
 from tests.desktop.ward import simulated_ward
@@ -198,3 +201,24 @@ def test_a_later_cut_off_that_the_capacity_moves_is_named():
     said = "The cut-off for “admit” had to move with it."
     assert said in " ".join(str(decided(capacity=5, **asked)).split())
     assert said not in " ".join(str(decided(capacity=60, **asked)).split())
+
+
+def labels_of(decision):
+    return [row.cells[0].text for row in alternatives_table(decision).rows]
+
+
+@pytest.mark.parametrize(("capacity", "is_beyond"), [(30, True), (95, False)])
+def test_a_rule_by_group_that_was_set_aside_says_if_it_does_not_fit(capacity, is_beyond):
+    asked = {"cost_ratio": 4, "capacity": capacity}
+    by_group = decided(by="site", cut=[[0.1, 0.15, 0.2]], **asked)._decision
+    pinned = PinnedChoice("A", None, whole=WholeRule.of(by_group.choice))
+    choice = replace(by_group.choice.with_step(by_group=(), rule=None), by=None, pinned=(pinned,))
+    (label,) = [x for x in labels_of(decide(by_group.analysis, choice)) if x.startswith("Option")]
+    assert label.endswith("capacity)") == is_beyond
+
+
+def test_one_cut_off_in_place_of_two_is_judged_by_its_repeated_alerts():
+    asked = {"cost_ratio": None, "action": ["wait", "test", "treat"], "window": "12h"}
+    decision = decided(stays(), TIMED, cut=[0.1, 0.8], capacity=110, **asked)._decision
+    marks = [x.endswith("capacity)") for x in labels_of(decision) if x.startswith("One cut-off")]
+    assert marks == [True, False]

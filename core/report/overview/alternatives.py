@@ -16,7 +16,13 @@ from cutline.core.decision.alerts.exceeding import (
     today_exceeds,
 )
 from cutline.core.decision.comparing import practice
-from cutline.core.decision.comparing.alternatives import Alternative, available, by_rule, for_pinned
+from cutline.core.decision.comparing.alternatives import (
+    Alternative,
+    available,
+    by_rule,
+    for_pinned,
+    pinned_decision,
+)
 from cutline.core.decision.comparing.equivalent import equally_good
 from cutline.core.decision.comparing.practice import Practice, current_practice, without_model
 from cutline.core.decision.decision import Decision
@@ -164,10 +170,10 @@ def _options(decision: Decision) -> Iterator[_Option]:
             sure.point.shares,
         )
     for pinned, found in zip(decision.choice.pinned, for_pinned(decision), strict=True):
-        if isinstance(found, Alternative):
-            yield _Option(
-                f"Option “{pinned.name}”{_if_beyond(decision, found.cutoff)}", found.point.shares
-            )
+        other = pinned_decision(decision, pinned)
+        if isinstance(found, Alternative) and isinstance(other, Decision):
+            is_over = rule_exceeds(other) or _if_beyond(decision, found.cutoff)
+            yield _Option(f"Option “{pinned.name}”{BEYOND * bool(is_over)}", found.point.shares)
     yield from (_Option(_row_label(decision, each), each.shares) for each in others[2:])
 
 

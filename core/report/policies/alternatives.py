@@ -6,7 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from cutline.core.caching import cached
-from cutline.core.decision.alerts.exceeding import exceeds, rule_exceeds, today_exceeds
+from cutline.core.decision.alerts.exceeding import (
+    exceeds,
+    level_exceeds,
+    rule_exceeds,
+    today_exceeds,
+)
 from cutline.core.decision.choice import WholeRule
 from cutline.core.decision.comparing.alternatives import pinned_decision
 from cutline.core.decision.comparing.practice import current_practice, without_model
@@ -108,7 +113,8 @@ def _without_middle(decision: Decision) -> Iterator[Option]:
             )
             cutoff = numbers.cutoff(handle.value, units)
             label = f"One cut-off at {cutoff}: {actions[0]} or {actions[-1]}"
-            yield Option(label, shares_under(decision, policy))
+            is_beyond = level_exceeds(decision, handle.cutoff.level)
+            yield Option(label, shares_under(decision, policy), is_beyond=is_beyond)
 
 
 def _changed(decision: Decision, label: str, rule: WholeRule) -> Iterator[Option]:
