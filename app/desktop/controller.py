@@ -273,12 +273,12 @@ class Controller(QObject):
         path, _ = QFileDialog.getSaveFileName(
             self.shell, "Save table", f"{name}.csv", "CSV (*.csv)"
         )
-        source = self.recording.session.data_path
+        inputs = self.recording.session.files_read
 
         def save(_: Progress) -> None:
             from cutline.core.records.saving import check_targets
 
-            check_targets([Path(path)], (), force=True, inputs=[source])
+            check_targets([Path(path)], (), force=True, inputs=inputs)
             write_atomically(Path(path), csv_bytes(rows))
 
         if path:

@@ -108,6 +108,20 @@ def test_a_second_file_is_joined_from_the_import_screen_and_found_again(
 
 
 @pytest.mark.slow
+def test_a_saved_table_never_replaces_the_second_file(opened, person, tmp_path):
+    OUTCOMES.to_csv(outcomes := tmp_path / "outcomes.csv", index=False)
+    before, window = outcomes.read_bytes(), opened(SCORES, cost_ratio=4)
+    person.files += [outcomes, tmp_path / "table.csv", outcomes]
+    window.click("import_join")
+    window.click("import_ok")
+    for _ in range(2):
+        window.shell.requests.saved.emit("Table", [["a"]])
+        window.settle()
+    assert (tmp_path / "table.csv").exists()
+    assert outcomes.read_bytes() == before
+
+
+@pytest.mark.slow
 def test_the_order_of_day_and_month_is_asked(opened):
     window = opened(
         dated(stays(), lambda x: f"{x:%d/%m/%Y %H:%M}", days=5),

@@ -63,6 +63,13 @@ class RecordSession(QObject):
         )
 
     @property
+    def files_read(self) -> tuple[Path | None, Path | None]:
+        """The data and any file joined to them, which nothing may replace."""
+        dataset = self.workspace.dataset
+        second = dataset.cohort.origin.options.join if dataset else None
+        return self.data_path, Path(second) if second else None
+
+    @property
     def paper(self) -> str:
         usual = "letter" if QLocale.system().territory() in LETTER_COUNTRIES else "a4"
         return self.shell.settings.one_of("paper", ("a4", "letter"), usual)

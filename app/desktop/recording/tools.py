@@ -130,7 +130,7 @@ class RecordTools:
         name, _ = QFileDialog.getSaveFileName(self._parent, "Save the flagged rows", str(suggested))
         if not name:
             return
-        target, inputs = Path(name), (source, self._session.data_path)
+        target, inputs = Path(name), (source, *self._session.files_read)
 
         def work(new: NewData, progress: Progress) -> str:
             check_targets([target], SUFFIXES, force=True, inputs=inputs)
