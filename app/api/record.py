@@ -42,6 +42,11 @@ _ABOUT_FLAGS = (
     "doubtful-mark",
     "limits-in-arithmetic",
     "ignored-option",
+    "abrupt-end",
+    "first-value",
+    "serial-dates",
+    "onset-without-time",
+    "score-without-time",
     applying.ONE_ROW_EACH,
     score_checks.YES_ABOVE_HALF.code,
     score_checks.LIKELY_CODE,
@@ -230,6 +235,7 @@ class Record:
         date_order: str | None = None,
         weight: str | None = None,
         missing: str | float | Sequence[str | float] | None = None,
+        at_limit: bool = False,
     ) -> "Review":
         """Test the rule on a file or DataFrame of new rows.
 

@@ -118,7 +118,7 @@ def review(parser: ArgumentParser) -> None:
     add("--positive", metavar="LABEL", help="the event's label, if it is another here")
     add_flag(add, every_option()["prevalence"], "reweight the new rows to this share of events")
     add_flag(add, every_option()["weight"], "the weights' column, if it is not the record's")
-    for name in ("missing", "join", "on"):
+    for name in ("missing", "at_limit", "join", "on"):
         add_flag(add, every_option()[name])
     add_flag(add, every_option()["at"], "each row's date, to follow the rule over time")
     add("--every", choices=("week", "month", "quarter"), type=str.lower, help="(month)")

@@ -87,7 +87,7 @@ def scores_from_array(values: Any, options: DataOptions, needs: Needs | None = N
             f"This rule goes by {listed(further)}, so it needs named columns: a "
             "DataFrame, a dictionary of arrays or a file."
         )
-    elif len(shape := np.shape(values)) == 2 and shape[1] == len(names) > 0:
+    elif len(shape := _shape(values)) == 2 and shape[1] == len(names) > 0:
         arrays = dict(zip(names, np.asarray(values).T, strict=True))
     else:
         if len(shape) == 2 and shape[1] > 1:
@@ -100,6 +100,13 @@ def scores_from_array(values: Any, options: DataOptions, needs: Needs | None = N
         options = replace(options, score=(name,), classes=(), scale=scale, read_as=read_as)
         arrays = {name: vector(name, values if shape else [values])}
     return _scores_of(array_table(arrays), options, needs, silent)
+
+
+def _shape(values: Any) -> tuple[int, ...]:
+    try:
+        return tuple(np.shape(values))
+    except ValueError:
+        raise CutlineError("The rows of new scores differ in length.") from None
 
 
 def _second_column(matrix: Any, options: DataOptions) -> Any:
@@ -187,9 +194,8 @@ def _scores_of(
     if not options.person:
         return read
     people = read_people(table, columns[options.person], options)
-    return replace(
-        read, people=people, timing=read_timing(table, columns, options, needs_clock=True)
-    )
+    timing = read_timing(table, columns, options, needs_clock=True)
+    return replace(read, people=people, timing=timing, notes=(*read.notes, *timing.notes))
 
 
 def _with_partners(table: SourceTable, options: DataOptions) -> DataOptions:

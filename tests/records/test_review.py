@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -171,11 +172,12 @@ def test_new_rows_can_have_their_own_codes_and_weights(record, review, later):
     assert review(later.assign(times=2), flags)[1]["point"] == expected
 
 
-def test_a_refusal_names_no_flag_that_the_command_lacks(run, record, later):
+def test_new_scores_can_be_read_at_their_limit(run, record, later):
     record()
     later.assign(risk=["<0.01", *later["risk"][1:]]).to_csv("later.csv", index=False)
     status, _, error = run("review r.json later.csv")
-    assert (status, "<0.01" in error, "--" in error) == (2, True, False)
+    assert (status, "<0.01" in error, "--at-limit" in error) == (2, True, True)
+    assert run("review r.json later.csv --at-limit")[0] == 0
 
 
 @pytest.mark.parametrize(("whom", "share"), [("everyone", 1), ("no-one", 0)])
@@ -192,3 +194,11 @@ def test_it_says_when_the_recorded_figures_flatter_the_rule(run, record, later, 
     record(flags)
     later.to_csv("later.csv", index=False)
     assert ("a little too good" in " ".join(run("review r.json later.csv")[1].split())) == is_said
+
+
+def test_a_refusal_names_no_flag_that_the_command_lacks(run, record, later):
+    record()
+    later.assign(risk=np.resize(["low", "high"], len(later))).to_csv("later.csv", index=False)
+    assert "--levels" in run("evaluate later.csv --outcome outcome --score risk")[2]
+    status, _, error = run("review r.json later.csv")
+    assert (status, "low" in error, "--" in error) == (2, True, False)

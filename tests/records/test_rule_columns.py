@@ -229,3 +229,18 @@ def test_an_earlier_record_that_left_out_the_code_everywhere_still_does(earlier,
     assert "code for unknown" in caplog.text
     assert list(record.apply({"points": [9]})) == [None]
     assert "same-data" in [each["code"] for each in record.review(data).to_dict()["warnings"]]
+
+
+def test_a_header_that_comes_again_is_no_group(frame, tmp_path):
+    record = recorded(frame, choice={"by": "site", "cost_ratio": 4, "rule": "min-cost"})
+    halves = [part.to_csv(index=False, lineterminator="\n") for part in (frame[:50], frame[50:])]
+    (tmp_path / "two.csv").write_text("".join(halves))
+    expected = list(record.apply(frame))
+    found = record.apply(tmp_path / "two.csv", out=tmp_path / "out.csv")
+    assert list(found) == [*expected[:50], None, *expected[50:]]
+    assert (tmp_path / "out.csv").read_text().splitlines()[51] == halves[0].splitlines()[0] + ","
+
+
+def test_rows_of_scores_that_differ_in_length_are_refused(frame):
+    with pytest.raises(CutlineError, match="differ in length"):
+        recorded(frame).apply([[0.5], [0.1, 0.2]])

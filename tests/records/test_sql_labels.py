@@ -86,3 +86,9 @@ def test_a_column_that_duckdb_gives_a_type_of_its_own_keeps_its_labels(rows, tmp
     record = recorded(frame, choice={"by": "site", "cut": [[0.1, 0.5]]})
     found = duckdb.sql(f"SELECT {record.to_sql('duckdb')} FROM '{path}'").fetchall()
     assert [action for (action,) in found] == list(record.apply(frame))
+
+
+def test_codes_with_leading_zeros_are_known_once_stored_as_numbers(rows):
+    frame = rows.assign(site=np.resize(["01", "02"], len(rows)))
+    record = recorded(frame, choice={"by": "site", "cut": [[0.1, 0.5]]})
+    assert selected(record, frame.astype({"site": int}), "sqlite") == list(record.apply(frame))

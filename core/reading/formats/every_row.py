@@ -144,23 +144,26 @@ class AllLines(DelimitedTable):
     def typed_batches(
         self, positions: Sequence[int], numeric: Collection[int], progress: Progress
     ) -> Iterator[Batch]:
-        """The `numeric` columns are empty in rows that are not data, such as footnotes."""
-        above = batch_of(self._restored([], self.layout.above_data), positions)
-        yield self._without_notes(above, positions, numeric)
-        for batch in super().typed_batches(positions, numeric, progress):
-            yield self._without_notes(batch, positions, numeric)
+        """Rows that are not data, such as footnotes or the header again, are empty."""
+        return map(self._without_notes, self._with_notes(positions, numeric, progress))
 
-    def _without_notes(
-        self, batch: Batch, positions: Sequence[int], numeric: Collection[int]
-    ) -> Batch:
+    def verbatim(self, progress: Progress) -> Iterator[Batch]:
+        self.require_few_enough()
+        return self._with_notes(range(len(self.fields)), (), progress)
+
+    def _with_notes(
+        self, positions: Sequence[int], numeric: Collection[int], progress: Progress
+    ) -> Iterator[Batch]:
+        yield batch_of(self._restored([], self.layout.above_data), positions)
+        yield from super().typed_batches(positions, numeric, progress)
+
+    def _without_notes(self, batch: Batch) -> Batch:
         def emptied(array: pa.Array) -> pa.Array:
             cells = zip(batch.numbers, cells_of(array), strict=True)
             return text_array(["" if number in notes else cell for number, cell in cells])
 
         notes, self._not_data = self._not_data, set()
-        pairs = zip(positions, batch.arrays, strict=True)
-        arrays = [emptied(array) if notes and at in numeric else array for at, array in pairs]
-        return Batch(arrays, batch.numbers)
+        return Batch([*map(emptied, batch.arrays)], batch.numbers) if notes else batch
 
     def _restored(self, data: list[SourceRow], rows: Sequence[SourceRow]) -> list[SourceRow]:
         def is_row(cells: list[str]) -> bool:

@@ -1,6 +1,6 @@
 """The time of each score and of the onset, read so that they can be compared."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -69,20 +69,32 @@ def read_timing(
             "known.",
             "Give it with {clock}.",
         )
-    if options.clock is None and clock not in (None, "days"):
-        _refuse_serial_dates(names[0], cells[0])
+    notes = tuple(_serial_dates(names[0], cells[0], clock, is_stated=bool(options.clock)))
     pairs = zip(timed, missing, strict=True)
     at, *onset = (times.read_elapsed(each, clock or "seconds", codes) for each, codes in pairs)
-    return Timing(at, next(iter(onset), None), replace(options, clock=clock, date_order=None))
+    options = replace(options, clock=clock, date_order=None)
+    return Timing(at, next(iter(onset), None), options, notes)
 
 
-def _refuse_serial_dates(name: str, cells: list[str]) -> None:
+def _serial_dates(
+    name: str, cells: list[str], clock: str | None, *, is_stated: bool
+) -> Iterator[Caveat]:
+    """A refusal if only a heading gave the unit. A stated one may be a record's, of other data."""
     values = [each.value for each in map(read_number, cells) if each]
-    if values and _SERIAL_DATES[0] < min(values) and max(values) < _SERIAL_DATES[1]:
-        raise CutlineError(
+    if clock in (None, "days") or not values:
+        return
+    if _SERIAL_DATES[0] < min(values) and max(values) < _SERIAL_DATES[1]:
+        doubt = (
             f"The times in column {quoted(name)}, such as {values[0]:g}, could be a spreadsheet's "
-            "dates, which count days.",
-            "Give their unit with {clock}.",
+            "dates, which count days."
+        )
+        if not is_stated:
+            raise CutlineError(doubt, "Give their unit with {clock}.")
+        yield Caveat(
+            "serial-dates",
+            f"The times may not be in {clock}",
+            f"{doubt} They were read as {clock}.",
+            advice="If they are dates, save them as dates, such as 2026-01-31 14:05.",
         )
 
 

@@ -41,7 +41,7 @@ _AS_STORED = {
 def _as_stored(label: str) -> tuple[str, ...]:
     """The other texts that a database may give for it."""
     if re.fullmatch(r"-?\d+", label):
-        return (f"{label}.0",)
+        return f"{label}.0", str(int(label)), f"{int(label)}.0"
     if re.fullmatch(r"\d{4}-\d\d-\d\d", label):
         return (f"{label} 00:00:00",)
     return _AS_STORED.get(label.lower(), ())
