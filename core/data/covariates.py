@@ -62,6 +62,8 @@ class NumberColumn:
     """Whether 12.5 was written as 12.5%. False for the primary score, whose scale settles that."""
     lacks_some_signs: bool = False
     """Whether other values have no such sign."""
+    is_summary: bool = False
+    """Whether it is a score, and each value sums up a person's rows, as their highest does."""
 
     @lazy
     def has_gaps(self) -> bool:

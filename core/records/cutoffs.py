@@ -85,6 +85,7 @@ def stored_columns(decision: Decision) -> tuple[v2.RuleColumn, ...]:
                 "decimal_mark": column.notation.mark,
                 "unit": column.unit,
                 "percent_signs": column.percent_signs,
+                "is_summary": column.is_summary,
             }
         stored.append(
             v2.RuleColumn(name=name, column=own, heading=cohort.origin.heading_of(own), **more)

@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -147,7 +149,8 @@ def test_two_groups_at_the_earliest_time_verify_in_any_order(data, choice):
     frame = with_two_first_groups()
     record = cutline.read(frame, **data).decide(bootstrap=0, **choice).record("Agreed.")
     assert record.verify(frame[::-1]) == []
-    assert sorted(record.apply(frame[::-1])) == sorted(record.apply(frame))
+    with pytest.warns(UserWarning, match="changes for 2") if "by" in choice else nullcontext():
+        assert sorted(record.apply(frame[::-1])) == sorted(record.apply(frame))
 
 
 @pytest.mark.slow
@@ -184,3 +187,29 @@ def test_apply_warns_if_a_few_change_group_and_refuses_if_many_do(run, tmp_path)
         status, *printed = run("apply r.json new.csv --out marked.csv --force")
         assert bool(status) == fails
         assert said in " ".join(" ".join(printed).split())
+
+
+def test_new_times_are_in_the_unit_that_their_heading_names():
+    record, new = recorded(), STAYS.drop(columns="onset_hour")
+    expected = list(record.apply(new))
+    assert "silenced" in expected
+    for name, factor in (("minute", 60), ("day", 1 / 24), ("elapsed", 1)):
+        renamed = new.assign(**{name: new["hour"] * factor}).drop(columns="hour")
+        assert list(record.apply(renamed, at=name)) == expected
+    in_minutes = STAYS.assign(minute=STAYS["hour"] * 60)
+    with pytest.raises(CutlineError, match="in different units"):
+        record.apply(in_minutes, at="minute")
+    both = in_minutes.assign(onset_min=STAYS["onset_hour"] * 60)
+    assert list(record.apply(both, at="minute", onset="onset_min")) == list(record.apply(both))
+
+
+def test_new_times_that_could_be_a_spreadsheet_s_dates_are_warned_of():
+    new = STAYS.drop(columns="onset_hour").assign(hour=46023 + STAYS["hour"] / 24)
+    with pytest.warns(UserWarning, match="could be a spreadsheet's dates"):
+        recorded().apply(new)
+
+
+def test_a_readmission_under_the_same_id_is_refused_rather_than_left_unalerted():
+    new = pd.DataFrame({"patient": "A", "hour": [1, 700], "onset_hour": [3, 705], "risk": 0.9})
+    with pytest.raises(CutlineError, match="more than one onset"):
+        recorded().apply(new)

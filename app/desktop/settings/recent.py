@@ -54,6 +54,7 @@ class RecentFiles:
                 "date_order",
                 "first_readings",
                 "plain_covariates",
+                "first_scores",
                 "ties_in_file_order",
             )
         )

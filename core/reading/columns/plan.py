@@ -120,6 +120,7 @@ def best_guess(table: SourceTable, options: DataOptions) -> DataOptions:
         totals_by_label=False,
         first_readings=False,
         plain_covariates=False,
+        first_scores=False,
         level_aliases=(),
         ties_in_file_order=False,
         read_as=tuple(each for each in found.read_as if each[1] != AS_RECORDED),

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.core.arrays import Booleans, Floats, Integers
+from cutline.core.arrays import Booleans, Floats, Integers, as_decimals
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.cohort import NOT_RECORDED, Cohort, Labels, Score
+from cutline.core.data.covariates import ColumnNames, NumberColumn
 from cutline.core.data.timelines import NO_TIME, Timelines, end_to_end
 from cutline.core.errors import CutlineError
 from cutline.core.reading.assembly.selection import NO_OUTCOME, Rows
@@ -31,11 +32,40 @@ def _counted(count: int, one: str, many: str) -> str:
     return f"1 {one}" if count == 1 else f"{count:,} {many}"
 
 
+def _who(ids: Distinct, marked: Booleans) -> str:
+    """For a refusal. A note never names anyone, since a record keeps it."""
+    others, first = int(marked.sum()) - 1, ids.shown(int(marked.argmax()))
+    return f"{first} and {_counted(others, 'other', 'others')}" if others else first
+
+
+def onsets_of(people: PersonRows, ids: Distinct, timing: Timing) -> Integers | None:
+    """Each person's onset. None if there is no such column."""
+    if (onset := timing.onset) is None:
+        return None
+    if (several := people.differ(onset.ticks, onset.known)).any():
+        raise CutlineError(
+            f"Column {quoted(onset.name)} has more than one onset for {_who(ids, several)} in "
+            f"{quoted(timing.options.person or '')}. Keep each person's first, or give each "
+            "episode an id of its own."
+        )
+    return onset.ticks[people.first(onset.known)]
+
+
 def first_value_note(column: str, changes: Booleans) -> Caveat:
     """`changes` says for each person whether the column does."""
     people = _counted(int(changes.sum()), "person", "people")
     message = f"Column {quoted(column)} changes for {people}. Their first value was used."
-    return Caveat("first-value", "Some people change group", message)
+    return Caveat("first-value", "A value changes from row to row", message)
+
+
+def _named_scores(everyone: Cohort) -> dict[str, Score]:
+    """The scores that a rule goes by, under its names for them, if each person gets a summary."""
+    options = everyone.origin.options
+    if options.first_scores or not options.per_person:
+        return {}
+    scores = {each.name: each for each in (*everyone.scores, *everyone.candidates)}
+    columns = everyone.covariates.numbers.items()
+    return {name: scores[each.name] for name, each in columns if each.name in scores}
 
 
 class _Reduction:
@@ -48,9 +78,11 @@ class _Reduction:
         self._order_matters = False
         self._notes: list[Caveat] = []
         self._changing: set[str] = set()
+        self._named_scores = _named_scores(self._everyone)
 
     def rows(self) -> Rows:
-        people, everyone, onset = self._people, self._everyone, self._onset()
+        people, everyone = self._people, self._everyone
+        onset = onsets_of(people, self._ids, self._timing) if self._timing else None
         if onset is not None and everyone.factors:
             # Of tied scores the first raises the alert, which counts in its own row's group.
             people = self._ties_by(self._group_keys(everyone.factors[-1]))
@@ -82,23 +114,6 @@ class _Reduction:
         )
         cohort = replace(cohort, event=people.any(everyone.event), origin=origin)
         return Rows(cohort, known, incomplete, parts=parts)
-
-    def _who(self, marked: Booleans) -> str:
-        """For a refusal. A note never names anyone, since a record keeps it."""
-        others, first = int(marked.sum()) - 1, self._ids.shown(int(marked.argmax()))
-        return f"{first} and {_counted(others, 'other', 'others')}" if others else first
-
-    def _onset(self) -> Integers | None:
-        """Each person's."""
-        if self._timing is None or (onset := self._timing.onset) is None:
-            return None
-        if (several := self._people.differ(onset.ticks, onset.known)).any():
-            raise CutlineError(
-                f"Column {quoted(onset.name)} has more than one onset for {self._who(several)} in "
-                f"{quoted(self._options.person or '')}. Keep each person's first, or give each "
-                "episode an id of its own."
-            )
-        return onset.ticks[self._people.first(onset.known)]
 
     def _usable(self, onset: Integers | None) -> Booleans:
         timing, options = self._timing, self._options
@@ -141,8 +156,8 @@ class _Reduction:
         if (several := self._people.differ(values, known)).any():
             if self._timing is None or name == self._options.time:
                 raise CutlineError(
-                    f"Column {quoted(name)} has more than one value for {self._who(several)} in "
-                    f"{quoted(self._options.person or '')}, and it is not clear which counts.",
+                    f"Column {quoted(name)} has more than one value for {_who(self._ids, several)} "
+                    f"in {quoted(self._options.person or '')}, and it is not clear which counts.",
                     "To take each person's first, say when each score was given with {at}."
                     * (self._timing is None and name != self._options.time),
                 )
@@ -156,14 +171,18 @@ class _Reduction:
         """One row for each person, with all but the outcome and the scores filled in."""
         everyone, options, people = self._everyone, self._options, self._people
         cohort = everyone.take(people.firsts)
-        for name, column in everyone.covariates.columns:
+        names = everyone.covariates.names
+        others = everyone.covariates.only(
+            ColumnNames(names.numbers.difference(self._named_scores), names.labels)
+        )
+        for name, column in others.columns:
             self._first_known(name, *sort_keys(column))
         factors = tuple(map(self._first_group, everyone.factors))
         if (follow_up := everyone.follow_up) is not None:
             rows = self._first_known(options.time or "", follow_up.time, ~np.isnan(follow_up.time))
             competing = people.any(follow_up.competing) & ~people.any(everyone.event)
             follow_up = replace(follow_up.take(rows), competing=competing)
-        covariates = people.first_values(everyone.covariates)
+        covariates = people.first_values(others)
         return replace(cohort, factors=factors, follow_up=follow_up, covariates=covariates)
 
     def _first_group(self, groups: Labels) -> Labels:
@@ -212,8 +231,16 @@ class _Reduction:
                 found[has_rows] = score.units.orient(np.maximum.reduceat(levels, firsts))
             return replace(score, values=found)
 
+        def as_named(name: str, score: Score) -> NumberColumn:
+            column = self._everyone.covariates.numbers[name]
+            values = column.values.astype(score.values.dtype)
+            found = summary(replace(score, values=values)).values
+            return replace(column, values=as_decimals(found), is_summary=True)
+
+        named = {name: as_named(name, score) for name, score in self._named_scores.items()}
         return replace(
             cohort,
+            covariates=replace(cohort.covariates, numbers={**cohort.covariates.numbers, **named}),
             scores=tuple(map(summary, self._everyone.scores)),
             comparators=tuple(summary(each, for_calls) for each in self._everyone.comparators),
             candidates=tuple(map(summary, self._everyone.candidates)),

@@ -30,7 +30,7 @@ WARNINGS_SINCE = (
     dict.fromkeys(
         ("bound-not-sure", "fills-capacity", "partial-verification", "censored-at-horizon"), 2
     )
-    | {"repeated-people": 3, "too-few-missed": 6}
+    | {"repeated-people": 3, "too-few-missed": 6, "serial-dates": 8}
     | dict.fromkeys(
         ("misreading", "limits-left-out", "never-under-half", "hidden-rows", "other-labels"), 4
     )
@@ -162,7 +162,7 @@ def _reweighted_sites(decision: Decision) -> Iterator[str]:
 
 def _fitted_at_sites(decision: Decision) -> Iterator[str]:
     if is_held_out(decision):
-        yield from ("sites*", "warnings.site-harm")
+        yield from ("sites*", "warnings.site-harm", "warnings.sites-differ")
 
 
 def _other_actions(decision: Decision) -> Iterator[str]:
@@ -240,6 +240,13 @@ CORRECTIONS = (
     Correction(7, "The test's harm now counts at the first cut-off alone.", _harm_at_later_steps),
     Correction(
         8, "Each site is now counted at the recorded cut-off, even if fitted.", _fitted_at_sites
+    ),
+    Correction(
+        8,
+        "A pathway or costs by row now go by the same score for each person as a cut-off does, "
+        "such as the highest. They were checked by each person's first, and the same rule may "
+        "give other counts today.",
+        replayed=lambda decision: decision.origin.options.first_scores,
     ),
 )
 

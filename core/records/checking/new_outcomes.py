@@ -29,13 +29,15 @@ class NewOutcomes(NewData):
     weight: str | None = None
     missing: Sequence[str] = ()
     """Codes for unknown, besides the record's."""
+    at_limit: bool = False
 
     def options(self, record: Record) -> DataOptions:
-        """The primary score on every row."""
-        options = super().options(record)
+        """The rule's scores on every row."""
+        options = _with_named_scores(record, super().options(record))
         options = replace(options, split=None, choose_on=None, report_on=None, comparator=())
         options = replace(options, declared_labels=None, join=self.join)
         options = replace(options, missing=(*options.missing, *self.missing))
+        options = replace(options, at_limit=options.at_limit or self.at_limit)
         if self.weight is not None:
             options = replace(options, weight=self.weight)
         if self.outcome is not None:
@@ -45,6 +47,19 @@ class NewOutcomes(NewData):
 
     def _new_names(self, record: Record) -> list[tuple[str | None, str | None]]:
         return [*super()._new_names(record), (record.data_options.outcome, self.outcome)]
+
+
+def _with_named_scores(record: Record, options: DataOptions) -> DataOptions:
+    """With the other scores that the rule goes by, so that each person gets their summary too."""
+    recorded, primary = record.data_options, record.decision.column
+    others = sorted({each.column for each in record.columns if each.is_summary} - {primary})
+    scales = dict(zip(recorded.score, recorded.scale, strict=False))
+    return replace(
+        options,
+        score=(*options.score, *others),
+        scale=(*options.scale, *(scales.get(each, options.scale[0]) for each in others)),
+        read_as=(*options.read_as, *(each for each in recorded.read_as if each[0] in others)),
+    )
 
 
 def options_for(

@@ -150,6 +150,8 @@ class RuleColumn(Stored):
     decimal_mark: Literal[".", ","] | None = None
     unit: str = ""
     percent_signs: bool = False
+    is_summary: bool = False
+    """Whether it is a score, and the rule goes by each person's highest, say, not their first."""
 
 
 class Heading(Stored):

@@ -54,19 +54,15 @@ def changes_of_group(read: "reading.NewScores") -> Iterator[Caveat]:
 def alerting(record: Record, read: "reading.NewScores", reached: Integers) -> Integers:
     """From the action that each row's score reaches to its place among the `alert_names`."""
     from cutline.core.reading.people.person_rows import PersonRows
+    from cutline.core.reading.people.reducing import onsets_of
 
     assert read.people is not None
     assert read.timing is not None
-    ids, at, onset, actions = (
-        read.people.codes,
-        read.timing.at,
-        read.timing.onset,
-        len(record.choice.actions),
-    )
+    ids, at, actions = read.people.codes, read.timing.at, len(record.choice.actions)
     people = PersonRows.of(ids, at.ticks)
     is_placed = at.known & (ids >= 0)
-    onsets = onset.ticks[people.first(onset.known)][ids] if onset else NO_TIME
-    is_late = is_placed & (at.ticks >= onsets)
+    onsets = onsets_of(people, read.people, read.timing)
+    is_late = is_placed & (at.ticks >= (NO_TIME if onsets is None else onsets[ids]))
     marks = np.where(reached > 0, np.where(is_placed, actions, UNDECIDED), reached)
     for action in range(1, actions):
         order, sizes = people.kept(is_placed & ~is_late & (reached >= action))

@@ -83,6 +83,7 @@ class NewData:
             sheet=self.sheet,
             encoding=self.encoding,
             date_order=self.date_order or (None if is_other_column else recorded.date_order),
+            clock=self._clock(recorded),
             person=self.person or recorded.person,
             at=recorded.at and (self.at or recorded.at),
             onset=self.onset or recorded.onset,
@@ -92,12 +93,20 @@ class NewData:
             counted=False,
             totals_by_label=False,
             first_readings=False,
+            first_scores=False,
             ties_in_file_order=False,
             plain_covariates=_has_plain_covariates(record),
             missing=self._codes_for_unknown(record),
             read_as=self._readings(record),
             score_unit=record.score_unit,
         )
+
+    def _clock(self, recorded: DataOptions) -> str | None:
+        """The record's, unless a new heading names a unit. Reading then goes by the headings."""
+        from cutline.core.reading.people.times import clock_named_by
+
+        new = (x for x in (self.at, self.onset) if x and x not in (recorded.at, recorded.onset))
+        return None if any(map(clock_named_by, new)) else recorded.clock
 
     def _new_names(self, record: Record) -> list[tuple[str | None, str | None]]:
         """Each recorded column that can have another name here, with that name."""
@@ -268,8 +277,7 @@ def apply_to_scores(record: Record, values: Any, new: NewData, *, timed: bool = 
         options = replace(new.options(record), at_limit=True)
         options = options if timed else replace(options, onset=None)
         read = reading.scores_from_array(values, options, _needs(record, new))
-    misread = [x for x in read.notes if x.code == "misreading"]
-    return _applied(record, read, new, misread)
+    return _applied(record, read, new, read.notes)
 
 
 @contextmanager

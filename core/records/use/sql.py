@@ -129,8 +129,8 @@ def _count_to_expect(record: Record) -> Iterator[str]:
 
 def which_value(record: Record) -> str:
     """What a rule's other columns mean where a person has several rows. Empty if they do not."""
-    options, score = record.data_options, record.decision.column
-    names = [f"“{x.heading or x.column}”" for x in record.columns if record.by or x.column != score]
+    options = record.data_options
+    names = [f"“{x.heading or x.column}”" for x in record.columns if not x.is_summary]
     if not (names and (options.onset or options.per_person)):
         return ""
     ties = "Of two at the same time, take the lowest, or the first in alphabetical order."
@@ -194,7 +194,9 @@ def _cautions(record: Record, dialect: str | None) -> Iterator[str]:
             + ", or on a label that the study did not have" * any(x.labels for x in record.columns)
             + "."
         )
-    if column := record.data_options.model_column:
+    if (column := record.data_options.model_column) and record.pathway:
+        yield f"The study had a row for each model in “{column}”. Give each its own column first."
+    elif column:
         yield (
             f"The study had a row for each model. In such a table, take the rows where “{column}” "
             f"is “{cutoff.column}”, and put “{record.data_options.model_values}” in the condition."

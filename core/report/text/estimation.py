@@ -242,10 +242,14 @@ def data_summary(decision: Decision, words: Words) -> list[str]:
 def about_rows(decision: Decision, words: Words) -> str:
     """How a person's several rows were counted. Empty if each has one, and for alerts."""
     if summary := SUMMARY_NAMES.get(decision.origin.options.per_person or ""):
-        return words(
+        counted = words(
             "Each {person} counts once, by their {summary} score, and has {condition} if any of "
             "their rows says so.",
             summary=summary,
+        )
+        changes = any(note.code == "first-value" for note in decision.origin.notes)
+        return joined(
+            counted, "For anything else that changes, their first value counts." * changes
         )
     if words.counts != "rows":
         return ""

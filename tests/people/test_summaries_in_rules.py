@@ -1,0 +1,84 @@
+"""A pathway or costs by row, where each person counts once by a summary of their scores."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import cutline
+from cutline.core.reading.people import reducing
+from tests.records.making import edit, recorded
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*judged by its own score")
+
+_RNG = np.random.default_rng(0)
+_ILL = np.repeat(_RNG.random(150) < 0.3, 4)
+VISITS = pd.DataFrame(
+    {
+        "patient": np.repeat(np.arange(150), 4),
+        "hour": np.tile(range(4), 150),
+        "outcome": _ILL * 1,
+        "risk": _RNG.beta(1 + _ILL, 4).round(2),
+        "other": _RNG.beta(1 + _ILL, 4).round(2),
+        "age": np.repeat(_RNG.integers(10, 90, 150), 4),
+        "pulse": _RNG.integers(60, 130, 600),
+    }
+)
+DATA = {"person": "patient", "at": "hour", "score": ["risk", "other"]}
+
+
+def pathway(condition):
+    return {"action": ["wait", "flag"], "when": [f"flag: {condition}"], "otherwise": "wait"}
+
+
+def each_person(how):
+    summaries = {"risk": how, "other": how, "age": "first", "pulse": "first", "outcome": "max"}
+    return VISITS.groupby("patient").agg(summaries).round(10)
+
+
+def flagged(record):
+    return record.to_dict()["evaluation"]["data"]["by_action"][1]
+
+
+@pytest.mark.parametrize("how", ["max", "min", "mean", "first", "last"])
+@pytest.mark.parametrize(
+    "choice",
+    [
+        pathway("risk >= 0.2 AND age >= 18"),
+        pathway("risk >= 0.4 OR other >= 0.3"),
+        pathway("other >= 0.2 AND pulse > 90"),
+        {"costs": (0, 100, "age", 0)},
+    ],
+)
+def test_it_flags_those_whom_their_summary_would_flag(how, choice):
+    record = recorded(VISITS, DATA | {"per_person": how}, choice)
+    expected = recorded(each_person(how), {"score": DATA["score"]}, choice)
+    assert flagged(record) == flagged(expected)
+    assert list(record.apply(each_person(how))) == list(expected.apply(each_person(how)))
+    assert record.verify(VISITS[::-1]) == []
+
+
+def test_it_needs_no_times_for_that():
+    choice = pathway("risk >= 0.5 AND age >= 18")
+    record = recorded(VISITS, {"person": "patient", "per_person": "max"}, choice)
+    assert flagged(record) == len(each_person("max").query("risk >= 0.5 and age >= 18"))
+
+
+def test_a_review_sums_up_every_score_that_the_rule_names():
+    record = recorded(VISITS, DATA | {"per_person": "max"}, pathway("risk >= 0.7 OR other >= 0.5"))
+    assert record.review(VISITS.drop(columns="hour")).to_dict()["drifted"] == []
+
+
+def test_the_record_says_which_columns_count_by_their_first_value():
+    record = recorded(VISITS, DATA | {"per_person": "max"}, pathway("other >= 0.2 AND pulse > 90"))
+    assert "first known value of “pulse”," in " ".join(record.sql_notes())
+    assert "their first value counts" in str(record.to_dict()["exhibits"])
+
+
+def test_an_earlier_record_that_went_by_the_first_score_still_verifies(tmp_path, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(reducing, "_named_scores", lambda _: {})
+        record = recorded(VISITS, DATA | {"per_person": "max"}, pathway("risk >= 0.3 AND age > 0"))
+        record.save(path := tmp_path / "r.json")
+    assert cutline.load_record(path).verify(VISITS) != []
+    edit(path, "provenance.methods", 7, reseal=True)
+    assert cutline.load_record(path).verify(VISITS) == []
