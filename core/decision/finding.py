@@ -65,8 +65,9 @@ def by_rule(analysis: Analysis, choice: Choice, step: Step, rule: RuleChoice) ->
                 raise CutlineError("That takes people both with and without the outcome there.")
             found.append((name, _on_sample(parts[name], 0, choice, step, rule)))
         except CutlineError as error:
+            kind = "sure cut-off" if rule.is_sure else "cut-off"
             raise CutlineError(
-                f"No cut-off can be found for the group “{name}” of “{by.column}”. {error.cause}"
+                f"No {kind} can be found for the group “{name}” of “{by.column}”. {error.cause}"
             ) from None
     return Cutoff(rule, groups=tuple(found))
 

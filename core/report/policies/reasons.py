@@ -38,9 +38,11 @@ def _margin(decision: Decision, targets: Sequence[RuleChoice]) -> str:
     sure = numbers.threshold(decision.analysis.settings.confidence, True)
     names = [each.definition.measure for each in targets if each.is_sure]
     if len(names) == len(targets):
-        return f"We left a margin, to be {sure} sure."
+        are_several = len(targets) > 1 or any(map(decision.groups_for, targets))
+        return f"We left a margin, to be {sure} sure{' of each, taken alone' * are_several}."
     which = listed(list(dict.fromkeys(names))) if names else ""
-    return f"We left a margin on the {which} alone, to be {sure} sure of that." * bool(names)
+    each = "that" if len(names) == 1 and not any(map(decision.groups_for, targets)) else "each"
+    return f"We left a margin on the {which} alone, to be {sure} sure of {each}." * bool(names)
 
 
 def _by_targets(decision: Decision) -> str:

@@ -33,13 +33,16 @@ def has_several(decision: Decision) -> bool:
     return not is_simple and any(step[0].rule.targets for step in decision.steps)
 
 
-def target_phrase(decision: Decision, target: RuleChoice) -> str:
-    """As in "finds at least 99 of every 100 MIs, whatever their sex"."""
+def target_phrase(decision: Decision, target: RuleChoice, group: str = "") -> str:
+    """As in "finds at least 99 of every 100 MIs in each sex group", or in the one that is named."""
     words, measure = words_of(decision), target.definition.measure
     bounds = (None, target.bound) if target.definition.is_ceiling else (target.bound, None)
     phrase = bound_phrase(words, Criterion(measure, *bounds), words.base)
-    grouping = decision.groups_for(target)
-    return f"{phrase} in each {column_name(grouping.column)} group" if grouping else phrase
+    if (grouping := decision.groups_for(target)) is None:
+        return phrase
+    if group:
+        return f"{phrase} ({in_group(grouping, group)})"
+    return f"{phrase} in each {column_name(grouping.column)} group"
 
 
 def shown_targets(decision: Decision) -> list[TargetResult]:
@@ -130,9 +133,21 @@ def way_to_be_sure(decision: Decision) -> str:
     if sure.point.value("flagged") > 1 - TIE:
         return words("The only way to be sure is to {verb:everyone}.")
     names = (x.definition.measure for x in decision.cutoff.rule.targets if x.sure)
+    template = "To be {confidence} sure of the {measures}, the cut-off would be {cutoff}."
+    if decision.analysis.is_split:
+        results = [x for x in step_targets(decision.under(sure.cutoff)) if x.target.is_sure]
+        if not all(each.is_met for each in results):
+            return words(
+                "Even a cut-off that is sure in “{choose_on}” misses a target in “{report_on}”."
+            )
+        level = decision.analysis.settings.confidence
+        if lower := [each.chance for each in results if each.chance < level - TIE]:
+            template = (
+                "A cut-off of {cutoff} would be surer, but the data in “{report_on}” put its "
+                f"chance of holding as low as {numbers.chance(min(lower), level)}."
+            )
     return words(
-        "To be {confidence} sure of the {measures}, the cut-off would be {cutoff}. That gives "
-        "{change} {per}.",
+        template + " That gives {change} {per}.",
         confidence=numbers.threshold(decision.analysis.settings.confidence, True),
         measures=listed(list(dict.fromkeys(names))),
         cutoff=sentences.cutoff_text(decision.analysis.primary.units, sure.cutoff),
@@ -151,13 +166,22 @@ def doubt_about_targets(decision: Decision, results: list[TargetResult]) -> str:
         where = "“{report_on}”" if decision.analysis.is_split else "the study"
         template = f"In {where} it is not so that the rule {{does}}."
         return words(template, does=listed(list(names), "or"))
+    if contradicted := [each for each in unsure if each.is_contradicted]:
+        names = dict.fromkeys(
+            target_phrase(decision.at_step(x.step), x.target) for x in contradicted
+        )
+        return words(
+            "Counting the {cases} that it was seen to miss, it is not so that the rule {does}.",
+            does=listed(list(names), "or"),
+        )
     chances = sorted(each.chance for each in unsure if not math.isnan(each.chance))
     met = "All were met in the study" if results[1:] else "It was met in the study"
     if len(chances) < len(unsure):
         return f"{met}, but the true figures could be lower."
     low, high = (numbers.chance(each, confidence) for each in (chances[0], chances[-1]))
     if len(chances) == 1:
-        which = target_phrase(decision.at_step(unsure[0].step), unsure[0].target)
+        group = "" if decision.hides_groups else unsure[0].group
+        which = target_phrase(decision.at_step(unsure[0].step), unsure[0].target, group)
         return f"{met}, but the chance is only {low} that the rule really {which}."
     span = low if low == high else f"{low} to {high}"
     some = "" if len(unsure) == len(results) else f"for {len(unsure)} of the {len(results)} "
