@@ -222,3 +222,13 @@ def test_one_cut_off_in_place_of_two_is_judged_by_its_repeated_alerts():
     decision = decided(stays(), TIMED, cut=[0.1, 0.8], capacity=110, **asked)._decision
     marks = [x.endswith("capacity)") for x in labels_of(decision) if x.startswith("One cut-off")]
     assert marks == [True, False]
+
+
+@pytest.mark.parametrize(("capacity", "is_beyond"), [(110, True), (100_000, False)])
+def test_everyone_and_a_comparator_are_judged_by_their_repeated_alerts(capacity, is_beyond):
+    frame = stays().assign(nurse=lambda x: (x["risk"] > 0.2) * 1)
+    asked = {"window": "12h", "cost_ratio": 5000, "capacity": capacity}
+    decision = decided(frame, TIMED | {"comparator": "nurse"}, **asked)
+    labels = alternatives(decision)
+    assert [labels[x].endswith("capacity)") for x in ("comparator", "everyone")] == [is_beyond] * 2
+    assert decision._decision.comparison.can_act_on_all != is_beyond

@@ -23,8 +23,12 @@ from cutline.core.evidence.sample import Sample
 
 
 def can_act_on_all(analysis: Analysis, choice: Choice) -> bool:
-    """Whether the capacity allows one action for every person who comes."""
-    return choice.capacity is None or (people_a_day(analysis, choice) or 0) <= choice.capacity + TIE
+    """Whether the capacity allows an action for everyone or, for alerts, one at every score."""
+    if choice.capacity is None or (people := people_a_day(analysis, choice)) is None:
+        return True
+    if people > choice.capacity + TIE or analysis.cohort.timelines is None:
+        return people <= choice.capacity + TIE
+    return alerts_fit(analysis.reported, Ceiling.alone(analysis, choice), EVERYONE)
 
 
 def limit_per_person(analysis: Analysis, choice: Choice) -> float:
@@ -61,6 +65,11 @@ class Ceiling:
             weights = sample.estimator.weights
             load = Alerts(rows, levels, self.silence, weights, self.column).per_person
         return bool(load <= self.limit * (1 + TIE))
+
+
+@cached
+def alerts_fit(sample: Sample, ceiling: Ceiling, level: float) -> bool:
+    return ceiling.admits(sample, level)
 
 
 @cached

@@ -3,6 +3,8 @@
 from cutline.core.data.estimate import TIE
 from cutline.core.decision.alerts.capacity import (
     Ceiling,
+    alerts_fit,
+    can_act_on_all,
     filling_threshold,
     limit_per_person,
     lowest_within,
@@ -14,11 +16,23 @@ from cutline.core.policy.counts import Confusion
 
 
 def exceeds(decision: Decision, shares: Confusion) -> bool:
-    """By the people whom it acts on, which leaves out repeated alerts."""
+    """By the people whom it acts on. Repeated alerts count for a comparator and for everyone."""
     analysis, choice = decision.analysis, decision.choice
     if choice.capacity is None:
         return False
-    return bool(shares.flagged > limit_per_person(analysis, choice) * (1 + TIE))
+    if shares.flagged > limit_per_person(analysis, choice) * (1 + TIE):
+        return True
+    if analysis.cohort.timelines is None:
+        return False
+    if shares.flagged > 1 - TIE:
+        return not can_act_on_all(analysis, choice)
+    sample = analysis.reported
+    columns = range(len(sample.models), len(sample.models) + len(sample.comparators))
+    return any(
+        not alerts_fit(sample, Ceiling.alone(analysis, choice, column), 1.0)
+        for column in columns
+        if decision.point_in(sample, column).shares == shares
+    )
 
 
 def level_exceeds(decision: Decision, level: float) -> bool:
