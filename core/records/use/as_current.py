@@ -11,9 +11,10 @@ from cutline.core.decision.choice import Choice
 from cutline.core.decision.request import requested_choice, with_current
 from cutline.core.decision.specs import covariates_asked
 from cutline.core.errors import CutlineError
-from cutline.core.options import ChoiceOptions
+from cutline.core.options import ChoiceOptions, DataOptions
 from cutline.core.policy.matching import places_among
 from cutline.core.records.format.sniff import is_record
+from cutline.core.report.text.estimation import SUMMARY_NAMES
 
 if TYPE_CHECKING:
     from cutline.core.records.record import Record
@@ -56,6 +57,7 @@ def with_record_as_current(choice: Choice, record: "Record", name: str, cohort: 
         record.choice.is_one_cutoff and cutoff.acts_on != "score"
     ):
         return with_current(choice, cutoff.acts_on, cohort)
+    _require_same_counting(record, name, choice, cohort)
     if record.pathway is None:
         _require_same_score(record, name, cohort)
     elif cause := columns_in_other_units(record, cohort.covariates):
@@ -68,6 +70,38 @@ def with_record_as_current(choice: Choice, record: "Record", name: str, cohort: 
     if record.choice.is_one_cutoff and is_first_step:
         return choice.with_current(cutoff=cutoff.threshold)
     return choice.with_current(rule=whole_rule_of(record))
+
+
+def _judged_by(options: DataOptions) -> str:
+    """Empty if each row is judged alone."""
+    summary = SUMMARY_NAMES.get(options.per_person or "")
+    return f"each person's {summary} score" if summary else "alerts over time" * bool(options.onset)
+
+
+def _require_same_counting(record: "Record", name: str, choice: Choice, cohort: Cohort) -> None:
+    """Today's rule is counted on the people as they are read here, and with this silence."""
+    then, now = _judged_by(record.data_options), _judged_by(cohort.origin.options)
+    if then and now and then != now:
+        raise CutlineError(
+            f"The rule in “{name}” goes by {then}, and these data are read for {now}.",
+            "Give each person that rule's call in a column, and name it with {comparator}.",
+        )
+    for recorded in record.columns if then and now else ():
+        columns = (x for own, x in cohort.covariates.columns if own == recorded.name)
+        if any(each.is_summary != recorded.is_summary for each in columns):
+            column, is_score = f"“{recorded.column}”", recorded.is_summary
+            raise CutlineError(
+                f"In “{name}”, {column} is {'not ' * (not is_score)}one of the scores, and here it "
+                f"is{' not' * is_score}. So the rule would go by other values of it.",
+                "Name the same scores with {score}.",
+            )
+    silences = (record.choice.silence or 0, choice.silence or 0)
+    if record.data_options.onset and cohort.timelines and silences[0] != silences[1]:
+        raise CutlineError(
+            f"The rule in “{name}” has another silence than this one, so its alerts would be "
+            "miscounted.",
+            "Give the same {silence}, or give today's cut-off alone as {current}.",
+        )
 
 
 def _require_same_score(record: "Record", name: str, cohort: Cohort) -> None:
