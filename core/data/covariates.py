@@ -8,6 +8,7 @@ import numpy as np
 
 from cutline.core.arrays import Booleans, Floats, Integers, as_decimals
 from cutline.core.caching import lazy
+from cutline.core.data.caveat import Caveat
 from cutline.core.data.notation import Notation
 from cutline.core.options import DataOptions
 
@@ -64,6 +65,8 @@ class NumberColumn:
     """Whether other values have no such sign."""
     is_summary: bool = False
     """Whether it is a score, and each value sums up a person's rows, as their highest does."""
+    notes: tuple[Caveat, ...] = ()
+    """Warnings that hold while a rule goes by it."""
 
     @lazy
     def has_gaps(self) -> bool:
@@ -93,6 +96,8 @@ class LabelColumn:
     """Each row's index into `labels`, or `UNKNOWN`."""
     stored: tuple[str, ...]
     """What the cells hold for each label, such as 1 where the file calls that "Female"."""
+    is_summary: bool = False
+    notes: tuple[Caveat, ...] = ()
 
     @lazy
     def has_gaps(self) -> bool:
@@ -130,6 +135,10 @@ class Covariates:
         return any(x.has_gaps for x in self.numbers.values()) or any(
             x.has_gaps for x in self.labels.values()
         )
+
+    @property
+    def notes(self) -> tuple[Caveat, ...]:
+        return tuple(dict.fromkeys(note for _, column in self.columns for note in column.notes))
 
     def only(self, names: ColumnNames) -> "Covariates":
         """In alphabetical order."""

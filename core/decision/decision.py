@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from weakref import WeakValueDictionary
 
 from cutline.core.caching import cached, lazy
+from cutline.core.data.caveat import Caveat
 from cutline.core.data.cohort import Origin
 from cutline.core.decision.alerts.capacity import can_act_on_all, within_capacity
 from cutline.core.decision.choice import Choice, WholeRule
@@ -166,6 +167,12 @@ class Decision:
     @lazy
     def printed(self) -> Printed:
         return printed_cutoff(self.analysis.primary, self.cutoff)
+
+    @lazy
+    def notes(self) -> tuple[Caveat, ...]:
+        """On how the data were read, with the further columns that the choice goes by."""
+        used = self.analysis.cohort.covariates.only(self.choice.covariates)
+        return tuple(dict.fromkeys((*self.origin.notes, *used.notes)))
 
     def is_optimistic(self, cutoff: Cutoff) -> bool:
         """Whether a cut-off is fitted to the very rows that it is judged on."""

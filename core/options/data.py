@@ -213,8 +213,11 @@ class DataOptions:
     """Whether misreadings are repeated, with a warning, so that an earlier record verifies."""
     plain_covariates: bool = False
     """Whether a rule's columns are read with no scale and no column of units, as they once were."""
-    first_scores: bool = False
-    """Whether a score that a rule names is each person's first, as it once was, not the summary."""
+    earlier_reduction: bool = False
+    """Whether a person's rows count only if complete, and a rule takes their first score, as once.
+
+    Reading clears it if that changes nothing.
+    """
     ties_in_file_order: bool = False
     """Whether the file's order says which of a person's rows at one time is first, as it once did.
 

@@ -14,7 +14,6 @@ from cutline.core.options import DataOptions
 from cutline.core.progress import Progress, silent
 from cutline.core.reading.assembly.covariates import (
     find_columns,
-    notation_notes,
     read_covariates,
     unit_columns,
 )
@@ -189,7 +188,7 @@ def _scores_of(
         score = models.classes.scores[_event_class(options)] if models.classes else models.scores[0]
         notes += models.notes
     covariates = read_covariates(table, further, needs.covariates, options, score)
-    notes += [each for each in notation_notes(table, covariates) if each not in notes]
+    notes += [each for each in covariates.notes if each not in notes]
     read = NewScores(score, covariates, tuple(notes), table, first.numbers)
     if not options.person:
         return read

@@ -75,7 +75,7 @@ def stored_columns(decision: Decision) -> tuple[v2.RuleColumn, ...]:
         if name in names.labels:
             labelled = cohort.covariates.labels[name]
             own, labels = labelled.name, tuple(zip(labelled.labels, labelled.stored, strict=True))
-            more: dict[str, Any] = {"labels": labels}
+            more: dict[str, Any] = {"labels": labels, "is_summary": labelled.is_summary}
         else:
             column = cohort.covariates.numbers[name]
             own, is_outside = column.name, ((column.values < 0) | (column.values > 1)).any()

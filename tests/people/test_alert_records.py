@@ -6,6 +6,7 @@ import pytest
 
 import cutline
 from cutline import CutlineError
+from cutline.core.decision.alerts import capacity
 from cutline.core.reading.people.person_rows import PersonRows
 from tests.people.timelines import TIMED, by_loop, dated, stays
 from tests.records.making import edit, pages_of
@@ -213,3 +214,31 @@ def test_a_readmission_under_the_same_id_is_refused_rather_than_left_unalerted()
     new = pd.DataFrame({"patient": "A", "hour": [1, 700], "onset_hour": [3, 705], "risk": 0.9})
     with pytest.raises(CutlineError, match="more than one onset"):
         recorded().apply(new)
+
+
+def test_a_comparator_s_gaps_take_no_alerts_from_the_model():
+    frame = STAYS.assign(nurse=(STAYS["risk"] > 0.5).astype(float).where(STAYS.index % 4 == 0))
+    asked = {"window": "12h", "silence": "4h", "threshold": 0.3, "bootstrap": 0}
+    alone, beside = (
+        cutline.read(frame, **TIMED, **more).decide(**asked).to_dict()
+        for more in ({}, {"comparator": "nurse"})
+    )
+    assert beside["alerts"]["total"] == alone["alerts"]["total"]
+    assert beside["models"][0]["point"] == alone["models"][0]["point"]
+    assert "fewer-scores" in [each["code"] for each in beside["warnings"]]
+
+
+def test_today_s_record_must_have_the_same_silence(tmp_path):
+    recorded().save(path := tmp_path / "r.json")
+    assert "Today" in str(recorded(threshold=0.2, current=str(path)).to_dict()["exhibits"])
+    with pytest.raises(CutlineError, match="another silence"):
+        recorded(threshold=0.2, current=str(path), silence="1h")
+
+
+def test_an_earlier_record_in_which_alerts_for_all_fitted_verifies(tmp_path, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(capacity, "alerts_fit", lambda *_: True)
+        recorded(cost_ratio=500, volume="100/day", capacity=110).save(path := tmp_path / "r.json")
+    assert cutline.load_record(path).verify(STAYS) != []
+    edit(path, "provenance.methods", 7, reseal=True)
+    assert cutline.load_record(path).verify(STAYS) == []

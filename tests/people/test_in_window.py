@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -7,6 +8,7 @@ import cutline
 from cutline.core.decision.alerts import workload
 from cutline.core.examples import EXAMPLES
 from cutline.core.options import DataOptions
+from cutline.core.report.warnings.checks import caveats
 from tests.people.test_monitoring import year
 from tests.people.test_repeats import visits
 from tests.people.test_two_files import LONG, OUTCOMES, SCORES
@@ -221,3 +223,19 @@ def test_a_capacity_alone_can_set_the_cutoff(opened):
     assert window.text("rule_menu").startswith("Uses the whole capacity")
     window.type("typed_cutoff", "99%")
     assert window.text("rule_menu").startswith("Fixed by hand")
+
+
+def test_a_column_s_first_value_is_warned_of_just_while_the_rule_goes_by_it(opened):
+    frame = stays().assign(outcome=lambda x: x["onset_hour"].notna() * 1, pulse=lambda x: x.index)
+    data = {"outcome": "outcome", "person": "patient", "at": "hour", "per_person": "max"}
+    window = opened(frame, DataOptions(score=("risk",), **data), cost_ratio=4)
+    plain = window.decision.choice
+    asked = {"action": ["wait", "flag"], "when": "flag: pulse > 9", "otherwise": "wait"}
+    pathway = cutline.read(frame, score="risk", **data).decide(cost_ratio=4, **asked)
+    for choice, is_warned in (
+        (replace(pathway._decision.choice, settings=plain.settings), True),
+        (plain, False),
+    ):
+        window.workspace.attempt(lambda _, choice=choice: choice, choice.covariates, print)
+        window.settle()
+        assert ("first-value" in [x.code for x in caveats(window.decision)]) == is_warned

@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 import cutline
+from cutline import CutlineError
+from cutline.core.data.covariates import ColumnNames
 from cutline.core.reading.people import reducing
 from tests.records.making import edit, recorded
 
@@ -76,9 +78,56 @@ def test_the_record_says_which_columns_count_by_their_first_value():
 
 def test_an_earlier_record_that_went_by_the_first_score_still_verifies(tmp_path, monkeypatch):
     with monkeypatch.context() as earlier:
-        earlier.setattr(reducing, "_named_scores", lambda _: {})
+        earlier.setattr(reducing, "_named_scores", lambda _: ColumnNames())
         record = recorded(VISITS, DATA | {"per_person": "max"}, pathway("risk >= 0.3 AND age > 0"))
         record.save(path := tmp_path / "r.json")
     assert cutline.load_record(path).verify(VISITS) != []
     edit(path, "provenance.methods", 7, reseal=True)
     assert cutline.load_record(path).verify(VISITS) == []
+
+
+@pytest.mark.parametrize("how", ["max", "last"])
+@pytest.mark.parametrize(
+    ("words", "data"),
+    [(["low", "mid", "high"], {"levels": ["low", "mid", "high"]}), (["no", "no", "yes"], {})],
+)
+def test_a_score_in_words_is_summed_up_too(how, words, data):
+    frame = VISITS.assign(rank=np.digitize(VISITS["risk"], [0.2, 0.4]))
+    frame["risk"] = np.take(words, frame["rank"])
+    data = DATA | data | {"score": "risk", "per_person": how}
+    record = recorded(frame, data, pathway(f"risk = '{words[2]}' OR age >= 80"))
+    people = frame.groupby("patient").agg({"rank": how, "age": "first"})
+    assert flagged(record) == len(people.query("rank == 2 or age >= 80"))
+    assert "first known value of “age”," in " ".join(record.sql_notes())
+
+
+@pytest.mark.parametrize("how", ["max", "mean", "first", "last"])
+@pytest.mark.parametrize("choice", [{"threshold": 0.3}, pathway("risk >= 0.4 OR other >= 0.3")])
+def test_each_score_is_summed_up_over_the_rows_that_have_it(how, choice):
+    rng = np.random.default_rng(1)
+    frame = VISITS.assign(nurse=(VISITS["pulse"] > 110) * 1.0)
+    for name in ("risk", "other", "nurse"):
+        frame[name] = frame[name].mask(rng.random(len(frame)) < 0.5)
+    summaries = {"risk": how, "other": how, "nurse": how.replace("mean", "max"), "outcome": "max"}
+    people = frame.groupby("patient").agg(summaries).round(12)
+    data = {"score": DATA["score"], "comparator": "nurse"}
+    found = recorded(frame, DATA | data | {"per_person": how}, choice).to_dict()["evaluation"]
+    expected = recorded(people, data, choice).to_dict()["evaluation"]
+    assert found["data"]["exclusions"] == expected["data"]["exclusions"] != []
+    assert found["data"]["by_action"] == expected["data"]["by_action"]
+    for ours, theirs in zip(found["models"], expected["models"], strict=True):
+        assert ours["measures"]["auroc"] == theirs["measures"]["auroc"]
+        assert all(ours["point"][x] == theirs["point"][x] for x in ("tp", "fp", "fn", "tn"))
+
+
+def test_today_s_record_must_have_gone_by_the_same_values(tmp_path):
+    def beside(path, **data):
+        return recorded(VISITS, DATA | data, {"threshold": 0.3, "current": str(path)})
+
+    choice = pathway("risk >= 0.4 OR other >= 0.3")
+    recorded(VISITS, DATA | {"per_person": "max"}, choice).save(path := tmp_path / "r.json")
+    assert "Today" in str(beside(path, per_person="max").to_dict()["exhibits"])
+    with pytest.raises(CutlineError, match=r"highest score, and .* for each person's first"):
+        beside(path, per_person="first")
+    with pytest.raises(CutlineError, match="“other” is one of the scores, and here it is not"):
+        beside(path, per_person="max", score="risk")

@@ -54,7 +54,7 @@ class RecentFiles:
                 "date_order",
                 "first_readings",
                 "plain_covariates",
-                "first_scores",
+                "earlier_reduction",
                 "ties_in_file_order",
             )
         )

@@ -19,14 +19,13 @@ from cutline.core.progress import Progress
 from cutline.core.reading.assembly import published
 from cutline.core.reading.assembly.classes import match_classes
 from cutline.core.reading.assembly.covariates import (
-    notation_notes,
     read_covariates,
 )
 from cutline.core.reading.assembly.factors import Factors
 from cutline.core.reading.assembly.follow_up import read_follow_up
 from cutline.core.reading.assembly.loading import load_columns
 from cutline.core.reading.assembly.models import CHECKING, Models, read_models
-from cutline.core.reading.assembly.selection import NO_OUTCOME, Rows
+from cutline.core.reading.assembly.selection import NO_OUTCOME, NOT_EVERY_CANDIDATE, Rows
 from cutline.core.reading.assembly.split import find_parts, outside_notes
 from cutline.core.reading.assembly.weights import fractional_notes, read_weights
 from cutline.core.reading.cells.categories import (
@@ -231,9 +230,7 @@ class _Assembly:
     def _covariates(self, scores: Sequence[Score]) -> Covariates:
         names, found = self._loaded.further, self._loaded.found
         columns = {name: self._columns[own] for name, own in found.items()}
-        read = read_covariates(self._table, columns, names, self._options, next(iter(scores), None))
-        self._notes += [x for x in notation_notes(self._table, read) if x not in self._notes]
-        return read
+        return read_covariates(self._table, columns, names, self._options, next(iter(scores), None))
 
     def _spellings(self) -> Iterator[tuple[str, tuple[str, ...]]]:
         names, found, options = self._loaded.further, self._loaded.found, self._options
@@ -324,7 +321,7 @@ class _Assembly:
             absent = np.zeros(len(labels.codes), bool)
             for candidate in models.candidates:
                 absent |= np.isnan(candidate.values)
-            self._leave_out("no score from every candidate", absent)
+            self._leave_out(NOT_EVERY_CANDIDATE, absent)
         if models.classes is None:
             bins = self._counts.bins if self._counts else {}
             units = (replace(each.units, bins=bins.get(each.name)) for each in models.scores)

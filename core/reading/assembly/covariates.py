@@ -1,11 +1,10 @@
 """Reading the further columns that a rule goes by."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
 from cutline.core.arrays import as_decimals
-from cutline.core.data.caveat import Caveat
 from cutline.core.data.cohort import Score
 from cutline.core.data.covariates import UNKNOWN, ColumnNames, Covariates, LabelColumn, NumberColumn
 from cutline.core.errors import CutlineError
@@ -78,11 +77,6 @@ def read_covariates(
     )
 
 
-def notation_notes(table: SourceTable, covariates: Covariates) -> Iterator[Caveat]:
-    for name in sorted({each.name for each in covariates.numbers.values()}):
-        yield from mark_notes(name, table.notation(name, alone=True))
-
-
 def _numbers(
     table: SourceTable, column: SourceColumn, options: DataOptions, score: Score | None
 ) -> NumberColumn:
@@ -102,6 +96,7 @@ def _numbers(
         unit_of(column, options),
         measured.percent_signs,
         measured.bare_row is not None,
+        notes=tuple(mark_notes(column.name, table.notation(column.name, alone=True))),
     )
 
 

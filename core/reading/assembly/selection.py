@@ -13,6 +13,7 @@ from cutline.core.reading.cells.spelling import quoted, spell
 from cutline.core.reading.columns.outcomes import NEED_BOTH
 
 NO_OUTCOME = "no outcome"
+NOT_EVERY_CANDIDATE = "no score from every candidate"
 
 
 @dataclass(frozen=True, eq=False)

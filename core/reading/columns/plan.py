@@ -120,7 +120,7 @@ def best_guess(table: SourceTable, options: DataOptions) -> DataOptions:
         totals_by_label=False,
         first_readings=False,
         plain_covariates=False,
-        first_scores=False,
+        earlier_reduction=False,
         level_aliases=(),
         ties_in_file_order=False,
         read_as=tuple(each for each in found.read_as if each[1] != AS_RECORDED),
@@ -386,7 +386,8 @@ class _Guess:
             self.options = replace(self.options, weight=declared * is_used)
             return
         counted = guessing.find_count_column(list(self.profiles.values()), self._taken())
-        weight, declined = "", self.options.weight == ""
+        is_barred = bool(self.options.onset or self.options.per_person)
+        weight, declined = "", self.options.weight == "" or is_barred
         if counted and counted.certain and not declined:
             weight = counted.name
             message = f"Each row counts as many people as its {quoted(counted.name)} says."

@@ -1,24 +1,27 @@
 """From many rows to one for each person: by a summary of their scores, or for alerts."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.core.arrays import Booleans, Floats, Integers, as_decimals
+from cutline.core.arrays import Booleans, Integers
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.cohort import NOT_RECORDED, Cohort, Labels, Score
-from cutline.core.data.covariates import ColumnNames, NumberColumn
+from cutline.core.data.covariates import ColumnNames, Covariates, LabelColumn, NumberColumn
 from cutline.core.data.timelines import NO_TIME, Timelines, end_to_end
 from cutline.core.errors import CutlineError
-from cutline.core.reading.assembly.selection import NO_OUTCOME, Rows
+from cutline.core.reading.assembly.selection import NO_OUTCOME, NOT_EVERY_CANDIDATE, Rows
 from cutline.core.reading.cells.categories import BLANK
-from cutline.core.reading.cells.spelling import listed, quoted
+from cutline.core.reading.cells.spelling import quoted
 from cutline.core.reading.people import time_notes
 from cutline.core.reading.people.identifiers import Distinct
 from cutline.core.reading.people.person_rows import PersonRows, alphabetical, sort_keys
+from cutline.core.reading.people.summaries import Summary
 from cutline.core.reading.people.timing import Timing
+
+_Column = TypeVar("_Column", NumberColumn, LabelColumn)
 
 FEW_CHANGE = 0.05
 """A column that changes for no more of the people, as an age does, still describes a person."""
@@ -58,14 +61,29 @@ def first_value_note(column: str, changes: Booleans) -> Caveat:
     return Caveat("first-value", "A value changes from row to row", message)
 
 
-def _named_scores(everyone: Cohort) -> dict[str, Score]:
-    """The scores that a rule goes by, under its names for them, if each person gets a summary."""
-    options = everyone.origin.options
-    if options.first_scores or not options.per_person:
-        return {}
-    scores = {each.name: each for each in (*everyone.scores, *everyone.candidates)}
-    columns = everyone.covariates.numbers.items()
-    return {name: scores[each.name] for name, each in columns if each.name in scores}
+def _lacking(test: Score) -> str:
+    return f"no value for {test.name}"
+
+
+def _named_scores(everyone: Cohort) -> ColumnNames:
+    """Those of a rule's columns that are scores, if each person gets a summary of those."""
+    how, covariates = everyone.origin.options.per_person, everyone.covariates
+    scores = {each.name for each in (*everyone.scores, *everyone.candidates) if how}
+    return ColumnNames(
+        frozenset(name for name, x in covariates.numbers.items() if x.name in scores),
+        frozenset(
+            name for name, x in covariates.labels.items() if x.name in scores and how != "mean"
+        ),
+    )
+
+
+def _without_summaries(cohort: Cohort) -> list[tuple[str, Booleans]]:
+    """Those who lack a test in every row, under the reasons that one row each would give."""
+    lacking = [(_lacking(each), np.isnan(each.values)) for each in cohort.tests]
+    if cohort.candidates:
+        absent = np.any([np.isnan(each.values) for each in cohort.candidates], axis=0)
+        lacking.append((NOT_EVERY_CANDIDATE, absent))
+    return lacking
 
 
 class _Reduction:
@@ -78,7 +96,24 @@ class _Reduction:
         self._order_matters = False
         self._notes: list[Caveat] = []
         self._changing: set[str] = set()
-        self._named_scores = _named_scores(self._everyone)
+        self._gaps = dict(rows.incomplete)
+        self._named_scores, self._separate = _named_scores(self._everyone), self._separate_gaps()
+        is_changed = self._named_scores or any(self._gaps[each].any() for each in self._separate)
+        if not is_changed:
+            self._options = self._options.without("earlier_reduction")
+        if self._options.earlier_reduction:
+            self._named_scores, self._separate = ColumnNames(), []
+
+    def _separate_gaps(self) -> list[str]:
+        """The reasons for which a row lacks one test, and still counts for the others."""
+        everyone = self._everyone
+        if self._options.onset:
+            return [*map(_lacking, everyone.comparators)]
+        reasons = [
+            *map(_lacking, everyone.tests),
+            *[NOT_EVERY_CANDIDATE] * bool(everyone.candidates),
+        ]
+        return reasons if len(everyone.tests) + len(everyone.candidates) > 1 else []
 
     def rows(self) -> Rows:
         people, everyone = self._people, self._everyone
@@ -86,13 +121,13 @@ class _Reduction:
         if onset is not None and everyone.factors:
             # Of tied scores the first raises the alert, which counts in its own row's group.
             people = self._ties_by(self._group_keys(everyone.factors[-1]))
-        order, sizes = people.kept(self._usable(onset))
+        order, sizes = people.kept(usable := self._usable(onset))
         starts = np.append(0, np.cumsum(sizes[sizes > 0]))
         if not sizes.any():
             raise CutlineError(f"There are no rows that can be used. {self._notes[-1].message}")
         cohort, parts = self._with_first_values(), self._parts()
         if onset is None:
-            cohort = self._summarised(cohort, order, starts, sizes > 0)
+            cohort = self._summarised(cohort, usable)
         else:
             timelines = self._timelines(order, starts, onset[sizes > 0])
             person = np.where(sizes > 0, np.cumsum(sizes > 0) - 1, 0)
@@ -104,6 +139,8 @@ class _Reduction:
             (NO_OUTCOME, ~known),
             ("no score" if onset is None else "no score before any onset", sizes == 0),
         ]
+        if onset is None:
+            incomplete += _without_summaries(cohort)
         if cohort.follow_up is not None:
             incomplete.append(("no follow-up time", np.isnan(cohort.follow_up.time)))
         options = (
@@ -113,14 +150,14 @@ class _Reduction:
             everyone.origin, options=options, notes=(*everyone.origin.notes, *self._notes)
         )
         cohort = replace(cohort, event=people.any(everyone.event), origin=origin)
-        return Rows(cohort, known, incomplete, parts=parts)
+        return Rows(cohort, known, incomplete, self._rows.unscored, parts)
 
     def _usable(self, onset: Integers | None) -> Booleans:
         timing, options = self._timing, self._options
         reasons = [(f"no value for {options.person}", self._ids.codes == BLANK)]
         # A rival's gaps must not take rows from the primary model's alerts.
         rivals = self._rows.unscored[1:] if onset is not None else ()
-        tolerated = NO_OUTCOME, "no follow-up time", *rivals
+        tolerated = NO_OUTCOME, "no follow-up time", *rivals, *self._separate
         reasons += [each for each in self._rows.incomplete if each[0] not in tolerated]
         if timing and (onset is not None or options.per_person in ("first", "last")):
             reasons.append((f"no time in {timing.at.name}", ~timing.at.known))
@@ -151,32 +188,44 @@ class _Reduction:
             self._order_matters |= self._in_time.ties_by(values) is not self._in_time
         return self._people.ties_by(values)
 
+    def _changes(self, name: str, values: NDArray[Any], known: Booleans) -> Caveat | None:
+        """A note if a column changes for anyone. With no times, that is refused."""
+        if not (several := self._people.differ(values, known)).any():
+            return None
+        if self._timing is None or name == self._options.time:
+            raise CutlineError(
+                f"Column {quoted(name)} has more than one value for {_who(self._ids, several)} "
+                f"in {quoted(self._options.person or '')}, and it is not clear which counts.",
+                "To take each person's first, say when each score was given with {at}."
+                * (self._timing is None and name != self._options.time),
+            )
+        self._changing |= {name} if several.mean() > FEW_CHANGE else set()
+        self._ties_by(values)  # For whether the file's order matters.
+        return first_value_note(name, several)
+
+    def _noting_changes(self, name: str, column: _Column) -> _Column:
+        note = self._changes(name, *sort_keys(column))
+        return replace(column, notes=(*column.notes, note)) if note else column
+
     def _first_known(self, name: str, values: NDArray[Any], known: Booleans) -> Integers:
-        """Each person's first row with a value. With no times, a person may have only one value."""
-        if (several := self._people.differ(values, known)).any():
-            if self._timing is None or name == self._options.time:
-                raise CutlineError(
-                    f"Column {quoted(name)} has more than one value for {_who(self._ids, several)} "
-                    f"in {quoted(self._options.person or '')}, and it is not clear which counts.",
-                    "To take each person's first, say when each score was given with {at}."
-                    * (self._timing is None and name != self._options.time),
-                )
-            self._changing |= {name} if several.mean() > FEW_CHANGE else set()
-            if (note := first_value_note(name, several)) not in self._notes:
-                self._notes.append(note)
-            return self._ties_by(values).first(known)
-        return self._people.first(known)
+        """Each person's first row with a value."""
+        if (note := self._changes(name, values, known)) is None:
+            return self._people.first(known)
+        self._notes += [note] * (note not in self._notes)
+        return self._ties_by(values).first(known)
 
     def _with_first_values(self) -> Cohort:
         """One row for each person, with all but the outcome and the scores filled in."""
         everyone, options, people = self._everyone, self._options, self._people
         cohort = everyone.take(people.firsts)
-        names = everyone.covariates.names
+        names, named = everyone.covariates.names, self._named_scores
         others = everyone.covariates.only(
-            ColumnNames(names.numbers.difference(self._named_scores), names.labels)
+            ColumnNames(names.numbers - named.numbers, names.labels - named.labels)
         )
-        for name, column in others.columns:
-            self._first_known(name, *sort_keys(column))
+        others = Covariates(
+            {name: self._noting_changes(name, x) for name, x in others.numbers.items()},
+            {name: self._noting_changes(name, x) for name, x in others.labels.items()},
+        )
         factors = tuple(map(self._first_group, everyone.factors))
         if (follow_up := everyone.follow_up) is not None:
             rows = self._first_known(options.time or "", follow_up.time, ~np.isnan(follow_up.time))
@@ -202,48 +251,34 @@ class _Reduction:
         rows = self._first_known(self._options.split or "", choosing, choosing | reporting)
         return choosing[rows], reporting[rows]
 
-    def _summarised(
-        self, cohort: Cohort, order: Integers | slice, starts: Integers, has_rows: Booleans
-    ) -> Cohort:
-        how, firsts, sizes = self._options.per_person, starts[:-1], np.diff(starts)
-        counted = np.ones(starts[-1], bool)
-        if self._timing and how in ("first", "last"):
-            ticks = self._timing.at.ticks[order]
-            counted = ticks == np.repeat(ticks[firsts if how == "first" else starts[1:] - 1], sizes)
-            self._notes += time_notes.repeated_times(
-                int(counted.sum()) - len(sizes), "The worst was used."
-            )
+    def _summarised(self, cohort: Cohort, usable: Booleans) -> Cohort:
+        """Each score from the rows that have it, whatever else they lack."""
+        everyone, how = self._everyone, self._options.per_person or ""
+        ticks = self._timing.at.ticks if self._timing else None
+        summary = Summary(how, self._people, self._ids.codes, usable, ticks)
+        if how in ("first", "last"):
+            counted = summary.counted((everyone.scores or everyone.candidates)[0])
+            tied = int(counted.sum() - self._people.any(counted).sum())
+            self._notes += time_notes.repeated_times(tied, "The worst was used.")
 
         # A comparator's yes is its worst result, whichever way the score runs.
         takes_best = how == ("max" if self._options.lower_is_positive else "min")
         for_calls = how if how in ("first", "last") else "min" if takes_best else "max"
-
-        def summary(score: Score, how: str | None = how) -> Score:
-            values, found = score.values[order], np.full(len(has_rows), np.nan, score.values.dtype)
-            if how == "mean":
-                found[has_rows] = _means(score, values, starts)
-            elif how in ("max", "min"):
-                found[has_rows] = (np.maximum if how == "max" else np.minimum).reduceat(
-                    values, firsts
-                )
-            else:
-                levels = np.where(counted, score.units.orient(values), -np.inf)
-                found[has_rows] = score.units.orient(np.maximum.reduceat(levels, firsts))
-            return replace(score, values=found)
-
-        def as_named(name: str, score: Score) -> NumberColumn:
-            column = self._everyone.covariates.numbers[name]
-            values = column.values.astype(score.values.dtype)
-            found = summary(replace(score, values=values)).values
-            return replace(column, values=as_decimals(found), is_summary=True)
-
-        named = {name: as_named(name, score) for name, score in self._named_scores.items()}
+        calls = (
+            replace(each, values=np.where(self._gaps[_lacking(each)], np.nan, each.values))
+            for each in everyone.comparators
+        )
+        numbers, labels = dict(cohort.covariates.numbers), dict(cohort.covariates.labels)
+        named = everyone.covariates.only(self._named_scores)
+        scores = {each.name: each for each in (*everyone.scores, *everyone.candidates)}
+        numbers |= {x: summary.of_numbers(y, scores[y.name]) for x, y in named.numbers.items()}
+        labels |= {x: summary.of_labels(y, scores[y.name]) for x, y in named.labels.items()}
         return replace(
             cohort,
-            covariates=replace(cohort.covariates, numbers={**cohort.covariates.numbers, **named}),
-            scores=tuple(map(summary, self._everyone.scores)),
-            comparators=tuple(summary(each, for_calls) for each in self._everyone.comparators),
-            candidates=tuple(map(summary, self._everyone.candidates)),
+            covariates=Covariates(numbers, labels),
+            scores=tuple(map(summary.of, everyone.scores)),
+            comparators=tuple(map(replace(summary, how=for_calls).of, calls)),
+            candidates=tuple(map(summary.of, everyone.candidates)),
             person=None,
         )
 
@@ -259,6 +294,9 @@ class _Reduction:
             if (absent := np.isnan(levels[column])).any():
                 self._notes.append(time_notes.fewer_scores(score.name, absent))
                 levels[column] = np.where(absent, -np.inf, levels[column])
+        for test in everyone.comparators:
+            if (absent := self._gaps[_lacking(test)][order]).any():
+                self._notes.append(time_notes.fewer_scores(test.name, absent))
         groups = next(reversed(everyone.factors), None)
         return Timelines(
             starts,
@@ -271,17 +309,3 @@ class _Reduction:
             groups.codes[order].astype(np.int16) if groups else None,
             frozenset(self._changing),
         )
-
-
-def _means(score: Score, values: Floats, starts: Integers) -> Floats:
-    """Rounded, so that three scores of 0.1 have a mean of 0.1 in any order."""
-    if score.units.has_limits or score.units.words or score.read_as_yes_no:
-        raise CutlineError(
-            f"{listed([score.name])} holds words, yes and no, or limits such as <5. Those have no "
-            "mean.",
-            "Choose another {per_person}.",
-        )
-    means = np.add.reduceat(values, starts[:-1], dtype=np.float64) / np.diff(starts)
-    digits = 6 if score.units.float32 else 12
-    size = 10.0 ** (digits - np.floor(np.log10(np.abs(means) + (means == 0)))).clip(-22, 22)
-    return np.asarray(np.rint(means * size) / size)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 
+from cutline.core.decision.alerts.capacity import can_act_on_all
 from cutline.core.decision.comparing.alternatives import available, every_rule
 from cutline.core.decision.comparing.equivalent import fitted_matches
 from cutline.core.decision.decision import Decision
@@ -165,6 +166,14 @@ def _fitted_at_sites(decision: Decision) -> Iterator[str]:
         yield from ("sites*", "warnings.site-harm", "warnings.sites-differ")
 
 
+def _everyone_alerted(decision: Decision) -> Iterator[str]:
+    analysis, choice = decision.analysis, decision.choice
+    if analysis.cohort.timelines and not can_act_on_all(analysis, choice):
+        yield from ("*.gain.*", "*.verdict", "sites.chance_useful", "*.chance_best", "evpi")
+        codes = ("group-harm", "site-harm", "sites-differ", "no-benefit")
+        yield from (f"warnings.{code}" for code in codes)
+
+
 def _other_actions(decision: Decision) -> Iterator[str]:
     choice = decision.choice
     if choice.current_rule and choice.current_rule.actions != choice.actions:
@@ -243,10 +252,13 @@ CORRECTIONS = (
     ),
     Correction(
         8,
-        "A pathway or costs by row now go by the same score for each person as a cut-off does, "
-        "such as the highest. They were checked by each person's first, and the same rule may "
-        "give other counts today.",
-        replayed=lambda decision: decision.origin.options.first_scores,
+        "Each of a person's scores now counts even in a row that lacks another, and a pathway or "
+        "costs by row go by their summary, such as the highest. They were checked on complete rows "
+        "and by the first score, so the same rule may give other counts today.",
+        replayed=lambda decision: decision.origin.options.earlier_reduction,
+    ),
+    Correction(
+        8, "Alerting on everyone now fits a capacity only if all its alerts do.", _everyone_alerted
     ),
 )
 

@@ -143,8 +143,8 @@ def _readings(record: Record, recorded: DataOptions) -> Iterator[DataOptions]:
     # Counting cannot read every file, and exact counts have the rows' own fingerprint.
     typed += [replace(recorded, counted=False)] * recorded.counted
     ways = [recorded, *typed, *_as_read_earlier(record, recorded)]
-    if recorded.per_person and record.choice.covariates and record.provenance.methods < 8:
-        ways += [replace(each, first_scores=True) for each in ways]
+    if (recorded.onset or recorded.per_person) and record.provenance.methods < 8:
+        ways = [*(replace(each, earlier_reduction=True) for each in ways), *ways]
     if recorded.at and (recorded.onset or recorded.per_person):
         # The fingerprint does not show which of two tied scores alerts, so the likelier way leads.
         tied = [replace(each, ties_in_file_order=True) for each in ways]

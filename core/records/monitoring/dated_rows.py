@@ -79,6 +79,7 @@ def dated_rows(
     if not (kept := usable & ~np.isnan(everyone.day)).any():
         raise CutlineError(f"No row has both a date in “{options.at}” and a score.")
     notes = [*assumptions(record, score), *without_people(record, options), *everyone.origin.notes]
+    notes += [each for each in everyone.covariates.notes if each not in notes]
     if lost := int(np.count_nonzero(~kept)):
         message = f"Of {len(kept):,}, the periods leave out {lost:,} with no date or no score."
         notes.append(Caveat("missing-values", "Some are in no period", message))

@@ -93,7 +93,7 @@ class NewData:
             counted=False,
             totals_by_label=False,
             first_readings=False,
-            first_scores=False,
+            earlier_reduction=False,
             ties_in_file_order=False,
             plain_covariates=_has_plain_covariates(record),
             missing=self._codes_for_unknown(record),

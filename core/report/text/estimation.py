@@ -247,7 +247,7 @@ def about_rows(decision: Decision, words: Words) -> str:
             "their rows says so.",
             summary=summary,
         )
-        changes = any(note.code == "first-value" for note in decision.origin.notes)
+        changes = any(note.code == "first-value" for note in decision.notes)
         return joined(
             counted, "For anything else that changes, their first value counts." * changes
         )

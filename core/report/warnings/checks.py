@@ -215,7 +215,7 @@ def _notes(decision: Decision) -> Iterator[Caveat]:
 
 
 def _every_note(decision: Decision) -> Iterator[Caveat]:
-    return (replace(note, view="import") for note in decision.analysis.cohort.origin.notes)
+    return (replace(note, view="import") for note in decision.notes)
 
 
 CHECKS: tuple[Check, ...] = (
