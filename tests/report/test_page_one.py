@@ -24,7 +24,7 @@ def warned(record):
     ("ruling_in", "margin"),
     [
         ("min-ppv:0.5", "We left a margin on the sensitivity alone, to be 95% sure of that."),
-        ("sure-specificity:0.9", "We left a margin, to be 95% sure."),
+        ("sure-specificity:0.9", "We left a margin, to be 95% sure of each target on its own."),
     ],
 )
 def test_a_margin_is_claimed_only_for_the_targets_that_have_one(ruling_in, margin):

@@ -248,7 +248,7 @@ def test_a_rounded_cutoff_is_not_said_to_carry_the_risk_that_was_asked_for():
 
 def test_a_sure_target_in_every_group_says_that_a_margin_was_left():
     told = exhibits(decided(rule="sure-sensitivity:0.7", in_every="sex")).drafted["rule"]
-    assert told.endswith("We left a margin, to be 95% sure.")
+    assert told.endswith("We left a margin, to be 95% sure in any one group.")
 
 
 def test_a_target_is_said_to_be_met_where_the_cutoff_was_chosen():

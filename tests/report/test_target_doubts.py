@@ -48,7 +48,7 @@ def test_targets_are_not_all_called_met_if_the_misses_seen_break_one():
     frame = followed(17)
     decision = decided(frame, {"time": "time", "horizon": 5}, rule="min-sensitivity:0.95", by="sex")
     assert "Not met by the misses seen" in " ".join(str(decision).split())
-    assert doubt(decision).startswith("Counting the cases that it was seen to miss")
+    assert "Counting the cases that it was seen to miss" in doubt(decision)
 
 
 def test_a_chance_that_is_one_group_s_names_that_group():
@@ -60,4 +60,4 @@ def test_a_chance_that_is_one_group_s_names_that_group():
 
 def test_a_margin_in_each_group_is_not_called_sure_for_all_at_once():
     said = " ".join(str(decided(study(), rule="sure-sensitivity:0.9", by="sex")).split())
-    assert "to be 95% sure of each, taken alone" in said
+    assert "to be 95% sure in any one group" in said

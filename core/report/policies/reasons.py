@@ -37,12 +37,15 @@ def _found_numbers(decision: Decision) -> str:
 def _margin(decision: Decision, targets: Sequence[RuleChoice]) -> str:
     sure = numbers.threshold(decision.analysis.settings.confidence, True)
     names = [each.definition.measure for each in targets if each.is_sure]
+    in_groups = any(decision.groups_for(each) for each in targets if each.is_sure)
+    by_group = " in any one group" * in_groups
     if len(names) == len(targets):
-        are_several = len(targets) > 1 or any(map(decision.groups_for, targets))
-        return f"We left a margin, to be {sure} sure{' of each, taken alone' * are_several}."
+        each = " of each target on its own" * (len(names) > 1)
+        return f"We left a margin, to be {sure} sure{each}{by_group}."
     which = listed(list(dict.fromkeys(names))) if names else ""
-    each = "that" if len(names) == 1 and not any(map(decision.groups_for, targets)) else "each"
-    return f"We left a margin on the {which} alone, to be {sure} sure of {each}." * bool(names)
+    each = "each" if names[1:] else "that"
+    said = f"We left a margin on the {which} alone, to be {sure} sure of {each}{by_group}."
+    return said * bool(names)
 
 
 def _by_targets(decision: Decision) -> str:
