@@ -48,6 +48,7 @@ _ABOUT_FLAGS = (
     "onset-without-time",
     "score-without-time",
     applying.ONE_ROW_EACH,
+    applying.COUNTED_EARLIER,
     score_checks.YES_ABOVE_HALF.code,
     score_checks.LIKELY_CODE,
 )

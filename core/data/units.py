@@ -90,7 +90,10 @@ class Units:
         if self.float32:
             with np.errstate(over="ignore"):
                 own = float(np.float32(own))
-        level = float(self.orient(own))
+        return self.real(float(self.orient(own)))
+
+    def real(self, level: float) -> float:
+        """Raised to the lowest real level, if it is where cases with no score in time stand."""
         return level if self.lowest is None or level == EVERYONE else max(level, self.lowest)
 
     def own_of_level(self, level: float) -> float:

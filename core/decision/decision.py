@@ -219,7 +219,7 @@ class Decision:
         if units.published:
             return None
         levels = stable_range(refits, units, cutoff, self.analysis.settings.confidence)
-        low, high = sorted(units.threshold_of_level(level) for level in levels)
+        low, high = sorted(units.threshold_of_level(units.real(level)) for level in levels)
         return None if math.isnan(low) else (low, high)
 
     @lazy

@@ -61,7 +61,7 @@ def _exhibits_of(decision: Decision) -> Exhibits:
     return Exhibits(
         sentences=_filled(_sentences(decision)),
         warnings=cautions(decision),
-        notes=decision.notes,
+        notes=decision.origin.notes,
         tables=all_tables(decision),
         figures=_figures(decision),
     )

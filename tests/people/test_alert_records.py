@@ -242,3 +242,10 @@ def test_an_earlier_record_in_which_alerts_for_all_fitted_verifies(tmp_path, mon
     assert cutline.load_record(path).verify(STAYS) != []
     edit(path, "provenance.methods", 7, reseal=True)
     assert cutline.load_record(path).verify(STAYS) == []
+
+
+def test_a_cut_off_s_interval_does_not_reach_below_every_real_score():
+    frame = STAYS.assign(risk=STAYS["risk"].round(1))
+    asked = {"window": "2h", "lead": "1h", "rule": "min-cost", "cost_ratio": 30, "bootstrap": 50}
+    found = cutline.read(frame, **TIMED).decide(**asked).to_dict()
+    assert found["models"][0]["point"]["threshold_interval"][0] == 0

@@ -8,6 +8,7 @@ import cutline
 from cutline import CutlineError
 from cutline.core.data.covariates import ColumnNames
 from cutline.core.reading.people import reducing
+from cutline.core.records.checking.matching import read_again
 from tests.records.making import edit, recorded
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*judged by its own score")
@@ -83,7 +84,12 @@ def test_an_earlier_record_that_went_by_the_first_score_still_verifies(tmp_path,
         record.save(path := tmp_path / "r.json")
     assert cutline.load_record(path).verify(VISITS) != []
     edit(path, "provenance.methods", 7, reseal=True)
-    assert cutline.load_record(path).verify(VISITS) == []
+    earlier = cutline.load_record(path)
+    assert earlier.verify(VISITS) == []
+    assert "counted people in another way" in str(earlier.review(VISITS))
+    assert "An earlier Cutline" in " ".join(earlier.sql_notes())
+    replayed = read_again(earlier._record, VISITS)
+    assert "misreading" in [each.code for each in replayed.origin.notes]
 
 
 @pytest.mark.parametrize("how", ["max", "last"])
@@ -131,3 +137,10 @@ def test_today_s_record_must_have_gone_by_the_same_values(tmp_path):
         beside(path, per_person="first")
     with pytest.raises(CutlineError, match="“other” is one of the scores, and here it is not"):
         beside(path, per_person="max", score="risk")
+
+
+def test_someone_never_scored_counts_if_the_pathway_decides_without_the_score():
+    frame = VISITS.assign(risk=VISITS["risk"].mask(VISITS["age"] >= 70))
+    data = {"person": "patient", "per_person": "max"}
+    record = recorded(frame, data, pathway("age >= 70 OR risk >= 0.5"))
+    assert flagged(record) == len(each_person("max").query("age >= 70 or risk >= 0.5"))

@@ -23,6 +23,14 @@ from cutline.core.reading.people.timing import Timing
 
 _Column = TypeVar("_Column", NumberColumn, LabelColumn)
 
+NO_SCORE = "no score"
+_AS_EARLIER = Caveat(
+    "misreading",
+    "People are counted as an earlier Cutline counted them",
+    "Only complete rows count, and a pathway or costs by row go by each person's first score, "
+    "whatever else is said here. In use, the rule may flag other people.",
+    advice="Read the file afresh, and make a new record of the decision.",
+)
 FEW_CHANGE = 0.05
 """A column that changes for no more of the people, as an age does, still describes a person."""
 
@@ -98,11 +106,21 @@ class _Reduction:
         self._changing: set[str] = set()
         self._gaps = dict(rows.incomplete)
         self._named_scores, self._separate = _named_scores(self._everyone), self._separate_gaps()
-        is_changed = self._named_scores or any(self._gaps[each].any() for each in self._separate)
-        if not is_changed:
-            self._options = self._options.without("earlier_reduction")
-        if self._options.earlier_reduction:
+        if self._options.earlier_reduction and self._differs_from_earlier():
             self._named_scores, self._separate = ColumnNames(), []
+            self._notes.append(_AS_EARLIER)
+        else:
+            self._options = self._options.without("earlier_reduction")
+
+    def _differs_from_earlier(self) -> bool:
+        if self._named_scores or any(self._gaps[each].any() for each in self._separate):
+            return True
+        if self._options.onset or not self._everyone.covariates.names:
+            return False
+        scored = ~np.isnan((self._everyone.scores or self._everyone.candidates)[0].values)
+        if self._timing and self._options.per_person in ("first", "last"):
+            scored &= self._timing.at.known
+        return not self._people.any(scored).all()
 
     def _separate_gaps(self) -> list[str]:
         """The reasons for which a row lacks one test, and still counts for the others."""
@@ -137,7 +155,7 @@ class _Reduction:
         known = people.any(self._rows.known)
         incomplete = [
             (NO_OUTCOME, ~known),
-            ("no score" if onset is None else "no score before any onset", sizes == 0),
+            (NO_SCORE if onset is None else "no score before any onset", sizes == 0),
         ]
         if onset is None:
             incomplete += _without_summaries(cohort)
@@ -150,7 +168,8 @@ class _Reduction:
             everyone.origin, options=options, notes=(*everyone.origin.notes, *self._notes)
         )
         cohort = replace(cohort, event=people.any(everyone.event), origin=origin)
-        return Rows(cohort, known, incomplete, self._rows.unscored, parts)
+        unscored = () if options.earlier_reduction else (NO_SCORE, *self._rows.unscored)
+        return Rows(cohort, known, incomplete, unscored, parts)
 
     def _usable(self, onset: Integers | None) -> Booleans:
         timing, options = self._timing, self._options

@@ -13,7 +13,7 @@ from cutline.core.records.checking.drift import people_in
 from cutline.core.records.checking.matching import is_same_data, with_earlier_codes
 from cutline.core.records.format.fingerprint import column_fingerprints
 from cutline.core.records.record import Record
-from cutline.core.records.use.applying import NewData
+from cutline.core.records.use.applying import NewData, counted_earlier
 from cutline.core.records.use.stored_rule import as_recorded, covariates_of
 
 
@@ -101,6 +101,7 @@ def _without_absent(
 def read_otherwise(record: Record, origin: Origin) -> Iterator[Caveat]:
     """Where the new rows are not counted as the recorded ones were."""
     recorded, read_as = record.data_options, origin.options
+    yield from counted_earlier(record)
     if origin.other_label == recorded.positive and origin.event_label != recorded.positive:
         yield Caveat(
             "other-event",

@@ -41,7 +41,7 @@ from cutline.core.records.use.stored_rule import as_recorded, covariates_of, pol
 from cutline.core.report.text.estimation import SUMMARY_NAMES
 from cutline.core.report.text.words import joined, listed
 
-ONE_ROW_EACH = "one-row-each"
+ONE_ROW_EACH, COUNTED_EARLIER = "one-row-each", "counted-earlier"
 _OWN_COLUMNS = (
     "A pathway names its own columns, in the units of the study's file.",
     "Leave out {score} and {scale}, and rename or convert the columns if need be.",
@@ -244,11 +244,28 @@ def _applied(
         places, actions = alerting(record, read, places), alert_names(record)
     assumed = (
         *_rows_not_people(record),
+        *counted_earlier(record),
         *_unused_timing(record, new),
         *(assumptions(record, score) if score else ()),
         *covariate_assumptions(record, covariates),
     )
     return Applied(np.where(places == UNDECIDED, np.nan, places), (*notes, *assumed), actions)
+
+
+def counted_earlier(record: Record) -> Iterator[Caveat]:
+    """If the record may have summed up people's rows as Cutline did before revision 8."""
+    options = record.data_options
+    has_rivals = bool(options.score[1:] or options.candidates)
+    may_differ = options.comparator or (options.per_person and (record.pathway or has_rivals))
+    is_earlier = (options.onset or options.per_person) and record.provenance.methods < 8
+    if options.earlier_reduction or (is_earlier and may_differ):
+        yield Caveat(
+            COUNTED_EARLIER,
+            "The record may have counted people in another way",
+            "An earlier Cutline used only complete rows, and each person's first score in a "
+            "pathway. That alone can make new counts differ from the record's.",
+            advice="Verify the record against its data, which says whether it did.",
+        )
 
 
 def _rows_not_people(record: Record) -> Iterator[Caveat]:

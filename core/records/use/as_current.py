@@ -80,13 +80,15 @@ def _judged_by(options: DataOptions) -> str:
 
 def _require_same_counting(record: "Record", name: str, choice: Choice, cohort: Cohort) -> None:
     """Today's rule is counted on the people as they are read here, and with this silence."""
+    from cutline.core.records.use.applying import counted_earlier
+
     then, now = _judged_by(record.data_options), _judged_by(cohort.origin.options)
     if then and now and then != now:
         raise CutlineError(
             f"The rule in “{name}” goes by {then}, and these data are read for {now}.",
             "Give each person that rule's call in a column, and name it with {comparator}.",
         )
-    for recorded in record.columns if then and now else ():
+    for recorded in record.columns if then and now and not any(counted_earlier(record)) else ():
         columns = (x for own, x in cohort.covariates.columns if own == recorded.name)
         if any(each.is_summary != recorded.is_summary for each in columns):
             column, is_score = f"“{recorded.column}”", recorded.is_summary

@@ -9,7 +9,13 @@ from cutline.core.options.durations import duration_text
 from cutline.core.reading.shapes.catalogue import SHAPES
 from cutline.core.records.format import v1
 from cutline.core.records.record import Record
-from cutline.core.records.use.applying import formulas, is_softmax, usable_cutoff, uses_score
+from cutline.core.records.use.applying import (
+    counted_earlier,
+    formulas,
+    is_softmax,
+    usable_cutoff,
+    uses_score,
+)
 from cutline.core.records.use.dialects import STANDARD, SqlDialect, dialect_named
 from cutline.core.records.use.levels import bound_of, codes_for_unknown
 from cutline.core.records.use.rule_sql import case_expression
@@ -110,6 +116,7 @@ def _count_to_expect(record: Record) -> Iterator[str]:
         return
     if options.onset or options.per_person:
         yield _count_of_people(record)
+        yield from (each.with_advice for each in counted_earlier(record))
         if meant := which_value(record):
             yield meant
             yield "The SQL reads each row's own value, so first copy that one to all their rows."
