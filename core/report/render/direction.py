@@ -14,7 +14,7 @@ _RTL, _LTR = f"[{_BLOCKS}]", rf"[^\W\d_{_BLOCKS}]"
 _CONTROLS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _HAS_RTL = re.compile(_RTL)
 _STARTS_RTL = re.compile(rf"[\W\d_]*{_RTL}")
-_RULE_OR_ROW = re.compile(f"[≥≤][^{_BLOCKS}]*$|^  ")
+_RULE_OR_ROW = re.compile(f"(?:[≥≤]| [<>=≠])[^{_BLOCKS}]*$|^  ")
 _NAME = rf"{_RTL}(?:(?:[\d_/.'\"\u200c\u200d-]| (?! ))*{_RTL})*(?:[_-]?\d+(?![.,%]?\d|%))?"
 """Right-to-left words and any numbers within them, up to the next punctuation or column."""
 _NAMES = re.compile(rf"(?P<name>{_NAME})(?P<before_words>(?=[\W_]*{_LTR}))?")
