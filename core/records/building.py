@@ -107,7 +107,8 @@ def check_triggers(decision: Decision, triggers: tuple[Criterion, ...]) -> None:
 def _refuse_unmeasurable(decision: Decision, key: str) -> None:
     """Refuse a trigger that can never be judged, as it would look like one that never fires."""
     measure, model = MEASURES[key], decision.analysis.primary
+    trigger = f"The review trigger on “{measure.name}”"
     if measure.cost_aware and decision.comparison is None:
-        raise CutlineError(f"The trigger on {key} needs a cost ratio.", "Give {cost_ratio}.")
+        raise CutlineError(f"{trigger} needs a cost ratio.", "Give {cost_ratio}.")
     if isinstance(measure, ModelMeasure) and measure.needs_risks and not model.units.is_risk:
-        raise CutlineError(f"The trigger on {key} needs risks, and “{model.name}” is a raw score.")
+        raise CutlineError(f"{trigger} needs risks, and “{model.name}” is a raw score.")

@@ -25,8 +25,18 @@ from cutline.core.report.overview.rule import exact_rule
 
 
 def basis_of(decision: Decision) -> str:
-    """The rule, preference and outcome. When this changes, written reasons may be outdated."""
-    return _rule_basis(decision) + _outcome_basis(decision.origin.options)
+    """The rule, preference, outcome and targets. If it changes, written reasons may be outdated."""
+    return _earlier_bases(decision)[-1] + _target_basis(decision.choice)
+
+
+def _earlier_bases(decision: Decision) -> tuple[str, str]:
+    """As earlier autosaves have it: without the targets, and once without the outcome too."""
+    rule = _rule_basis(decision)
+    return rule, rule + _outcome_basis(decision.origin.options)
+
+
+def _target_basis(choice: Choice) -> str:
+    return "".join(f" {step.rule}" for step in choice.steps if step.rule and step.rule.targets)
 
 
 def _outcome_basis(options: DataOptions) -> str:
@@ -58,11 +68,12 @@ class Writing(BaseModel, frozen=True):
         basis = _basis(cutoff.column, cutoff.threshold, record.choice)
         if not record.choice.is_one_cutoff:
             basis = _basis(exhibits.sentences.get("exact_rule", ""), None, record.choice)
+        basis += _outcome_basis(record.data_options) + _target_basis(record.choice)
         is_outdated = any(each.code == OUTDATED_WORDING.code for each in exhibits.red_flags)
         writing = cls(
             details=record.written(),
             drafted=exhibits.drafted,
-            written_for=(basis + _outcome_basis(record.data_options)) * (not is_outdated),
+            written_for=basis * (not is_outdated),
         ).edited(justification=record.justification)
         if record.status != "signed":
             return writing
@@ -88,8 +99,15 @@ class Writing(BaseModel, frozen=True):
 
     def is_outdated_by(self, decision: Decision) -> bool:
         has_reasons = bool(self.details.rationale.strip()) or self.justification.is_own
-        # An earlier autosave names no outcome.
-        return has_reasons and self.written_for not in (basis_of(decision), _rule_basis(decision))
+        bases = basis_of(decision), *_earlier_bases(decision)
+        return has_reasons and self.written_for not in bases
+
+    def reworded(self, field: str, text: str | None, decision: Decision) -> Self:
+        """With new reasons in one field. They do not vouch for the author's words in the other."""
+        blank = "" if field == "rationale" else None
+        is_doubted = self.edited(**{field: blank}).is_outdated_by(decision)
+        edited = self.edited(**{field: text})
+        return edited if is_doubted else edited.confirmed_for(decision)
 
     def following(self, drafted: Mapping[str, str]) -> Self:
         text = self.justification.following(drafted).text

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication
 
 import cutline
 from cutline.core.examples import EXAMPLES
+from cutline.core.records.writing import Writing
 from cutline.desktop.recording import drafts
 from cutline.desktop.recording.drafts import abandoned_drafts
 from tests.desktop.ward import ONE_MODEL, counted, simulated_ward
@@ -158,6 +159,41 @@ def test_the_draft_follows_the_choice_and_the_authors_words_are_questioned(
     early, late = (stored(tmp_path / f"{name}.json") for name in ("early", "late"))
     assert [each["code"] for each in early["exhibits"]["red_flags"]] == ["outdated-wording"]
     assert (late["exhibits"]["red_flags"], late["justification"]) == ([], box.toPlainText())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("field", ["rationale", "justification"])
+def test_new_words_in_one_field_do_not_vouch_for_those_in_the_other(editing, field):
+    editing.click("record_part_the")
+    write(editing, "justification", "We refer from 20%.")
+    editing.type("cost_ratio", "9")
+    write(editing, field, "We refer from 10%.")
+    assert editing.shows("record_outdated")
+    write(editing, {"rationale": "justification"}.get(field, "rationale"), "")
+    write(editing, field, "We refer from 10%, as agreed.")
+    assert not editing.shows("record_outdated")
+
+
+def test_another_target_questions_the_reasons_even_at_the_same_cut_off(ward):
+    study = cutline.read(ward[0], outcome="outcome", score="risk")
+    first, second = (
+        study.decide(rule=f"min-sensitivity:{bound}", round_to=0.1, bootstrap=0)
+        for bound in (0.8, 0.801)
+    )
+    assert first.threshold == second.threshold
+    writing = Writing.continuing(first.record("We asked for 80%.")._record)
+    assert not writing.is_outdated_by(first._decision)
+    assert writing.is_outdated_by(second._decision)
+
+
+@pytest.mark.slow
+def test_a_name_that_was_typed_but_not_added_stays_with_its_own_data(person, window, ward):
+    window.open(ward[0], ONE_MODEL, cost_ratio=4, bootstrap=0)
+    window.command("record")
+    window.click("record_part_sign-off")
+    window.type("record_signatory_name", "Dr Old", enter=False)
+    window.open(ward[0], ONE_MODEL, cost_ratio=9, bootstrap=0)
+    assert window.find("record_signatory_name").text() == ""
 
 
 @pytest.mark.slow

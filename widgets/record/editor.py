@@ -164,6 +164,11 @@ class RecordEditor(Dialog):
         basic.show_if_any(self._state, state)
         self._revise.setVisible(read_only)
 
+    def clear_typed(self) -> None:
+        """A name or a bound that was typed but not added, which saving would otherwise add."""
+        self._signatories.clear_typed()
+        self._triggers.clear_typed()
+
     def show_red_flags(self, flags: Sequence[Caveat]) -> None:
         shown = (each for each in flags if each.code != OUTDATED_WORDING.code)
         basic.show_if_any(

@@ -121,6 +121,9 @@ class Signatories(_Entries):
             self.refused.emit(CutlineError("Give the name of the person who signs."))
             return
         self.changed.emit((*self._entries, Signatory(name, self._role.text().strip())))
+        self.clear_typed()
+
+    def clear_typed(self) -> None:
         self._name.clear()
         self._role.clear()
 
@@ -145,6 +148,9 @@ class Triggers(_Entries):
         if not self._form.is_empty:
             self._form.submit()
         return self._form.is_empty
+
+    def clear_typed(self) -> None:
+        self._form.clear()
 
     def _add(self, trigger: Criterion) -> None:
         self.changed.emit((*self._entries, trigger))

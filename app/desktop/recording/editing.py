@@ -62,8 +62,9 @@ class EditorController(QObject):
                 self._editor.refuse(error)
                 return
         self._editor.say("")
-        gives_reasons = name in ("rationale", "justification")
-        self._session.write(writing.confirmed_for(decision) if gives_reasons else writing)
+        if name in ("rationale", "justification"):
+            writing = before.reworded(name, getattr(writing.details, name), decision)
+        self._session.write(writing)
 
     def _command(self, name: str) -> None:
         session = self._session
@@ -86,6 +87,8 @@ class EditorController(QObject):
         self._previewed = None
         self._editor.say("")
         self._editor.show_red_flags(())
+        if self._session.writing is None:
+            self._editor.clear_typed()
 
     def _on_decision_changed(self) -> None:
         """Called in every frame of a drag, so it only marks the pages as out of date."""
