@@ -17,6 +17,9 @@ from cutline.core.policy.policy import YES_OR_NO
 
 Named = tuple[str, Units]
 
+_ALWAYS_GIVEN = ("first-value", "unusable-rows")
+"""These rest on no guess, so any reading gives them if they still hold."""
+
 
 def _reordered(step: Step, before: Sequence[object], after: Sequence[object]) -> list[float | None]:
     """A fixed cut-off goes with its score, wherever that now stands in the order."""
@@ -131,6 +134,7 @@ def keep_notes(earlier: Cohort, cohort: Cohort) -> Cohort:
 
 def with_notes(cohort: Cohort, earlier: tuple[Caveat, ...]) -> Cohort:
     """With the warnings of an earlier reading, whose guesses this one took as given."""
+    earlier = tuple(each for each in earlier if each.code not in _ALWAYS_GIVEN)
     codes = {each.code for each in earlier}
     notes = (*earlier, *(each for each in cohort.origin.notes if each.code not in codes))
     return replace(cohort, origin=replace(cohort.origin, notes=notes))

@@ -26,13 +26,17 @@ from cutline.core.report.overview.rule import exact_rule
 
 def basis_of(decision: Decision) -> str:
     """The rule, preference, outcome and targets. If it changes, written reasons may be outdated."""
-    return _earlier_bases(decision)[-1] + _target_basis(decision.choice)
+    return (
+        _rule_basis(decision)
+        + _outcome_basis(decision.origin.options)
+        + _target_basis(decision.choice)
+    )
 
 
-def _earlier_bases(decision: Decision) -> tuple[str, str]:
+def _earlier_bases(decision: Decision) -> tuple[str, ...]:
     """As earlier autosaves have it: without the targets, and once without the outcome too."""
-    rule = _rule_basis(decision)
-    return rule, rule + _outcome_basis(decision.origin.options)
+    rule, options = _rule_basis(decision), decision.origin.options
+    return () if options.per_person else (rule, rule + _outcome_basis(options))
 
 
 def _target_basis(choice: Choice) -> str:
@@ -40,7 +44,8 @@ def _target_basis(choice: Choice) -> str:
 
 
 def _outcome_basis(options: DataOptions) -> str:
-    return f" for {options.outcome or options.onset} {options.positive} {options.horizon}"
+    outcome = f" for {options.outcome or options.onset} {options.positive} {options.horizon}"
+    return f"{outcome} by {options.per_person}" if options.per_person else outcome
 
 
 def _rule_basis(decision: Decision) -> str:
@@ -107,7 +112,10 @@ class Writing(BaseModel, frozen=True):
         blank = "" if field == "rationale" else None
         is_doubted = self.edited(**{field: blank}).is_outdated_by(decision)
         edited = self.edited(**{field: text})
-        return edited if is_doubted else edited.confirmed_for(decision)
+        if is_doubted:
+            # The two were written for different choices, so going back settles nothing.
+            return edited.model_copy(update={"written_for": ""})
+        return edited.confirmed_for(decision)
 
     def following(self, drafted: Mapping[str, str]) -> Self:
         text = self.justification.following(drafted).text

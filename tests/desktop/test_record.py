@@ -174,6 +174,16 @@ def test_new_words_in_one_field_do_not_vouch_for_those_in_the_other(editing, fie
     assert not editing.shows("record_outdated")
 
 
+@pytest.mark.slow
+def test_going_back_to_the_old_choice_does_not_vouch_for_the_new_words(editing):
+    editing.click("record_part_the")
+    write(editing, "justification", "The nurses agree.")
+    editing.type("cost_ratio", "9")
+    write(editing, "rationale", "We chose 10%.")
+    editing.type("cost_ratio", "4")
+    assert editing.shows("record_outdated")
+
+
 def test_another_target_questions_the_reasons_even_at_the_same_cut_off(ward):
     study = cutline.read(ward[0], outcome="outcome", score="risk")
     first, second = (

@@ -7,8 +7,10 @@ import pytest
 import cutline
 from cutline import CutlineError
 from cutline.core.data.covariates import ColumnNames
+from cutline.core.decision.keep_choice import with_notes
 from cutline.core.reading.people import reducing
 from cutline.core.records.checking.matching import read_again
+from cutline.core.records.writing import Writing
 from tests.records.making import edit, recorded
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*judged by its own score")
@@ -144,3 +146,20 @@ def test_someone_never_scored_counts_if_the_pathway_decides_without_the_score():
     data = {"person": "patient", "per_person": "max"}
     record = recorded(frame, data, pathway("age >= 70 OR risk >= 0.5"))
     assert flagged(record) == len(each_person("max").query("age >= 70 or risk >= 0.5"))
+
+
+def test_another_summary_questions_the_written_reasons():
+    highest, lowest = (
+        cutline.read(VISITS, outcome="outcome", **DATA, per_person=how).decide(
+            threshold=0.3, bootstrap=0
+        )
+        for how in ("max", "min")
+    )
+    writing = Writing.continuing(highest.record("One high score is enough.")._record)
+    assert [writing.is_outdated_by(x._decision) for x in (highest, lowest)] == [False, True]
+
+
+def test_an_earlier_reading_s_note_on_first_values_is_not_kept():
+    cohort = cutline.read(VISITS, outcome="outcome", **DATA, per_person="max")._cohort
+    stale = reducing.first_value_note("risk", np.ones(3, bool))
+    assert with_notes(cohort, (stale,)).origin.notes == cohort.origin.notes
