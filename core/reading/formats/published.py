@@ -9,7 +9,7 @@ import numpy as np
 
 from cutline.core.data.measurement_units import split_unit
 from cutline.core.errors import CutlineError
-from cutline.core.reading.cells.spelling import label_key, quoted, read_number
+from cutline.core.reading.cells.spelling import label_key, listed, quoted, read_number
 from cutline.core.reading.cells.table import Field, SourceTable
 from cutline.core.reading.cells.vocabulary import words_in
 from cutline.core.reading.formats.columnar import MemoryTable
@@ -29,6 +29,7 @@ _HEADINGS = {
     "fn": r"fn|false negatives?",
     "tn": r"tn|true negatives?",
 }
+_TEST = re.compile(r"((bio)?marker|test|model|assay|variable|parameter|predictor)s?( name)?")
 _TOTAL = re.compile(r"totals?|sum|all")
 _NEGATIVE = re.compile(
     r"\b(no|not|non\w*|without|absent|neg(ative)?|healthy|controls?|normal|benign|false|0)\b|-\W*$|-ve"
@@ -73,15 +74,35 @@ def as_published(table: SourceTable) -> SourceTable:
     """The table itself, unless it holds a paper's figures instead of people."""
     if not table.whole or not 0 < len(table.sample[table.names[0]]) <= MOST_ROWS:
         return table
+    headings = {name: " ".join(words_in(name)) for name in table.names}
     found = {
-        role: name
-        for name in reversed(table.names)
+        role: names
         for role, pattern in _HEADINGS.items()
-        if re.fullmatch(pattern, " ".join(words_in(name)))
+        if (names := [name for name, x in headings.items() if re.fullmatch(pattern, x)])
     }
     if found.keys() >= {"sensitivity", "specificity"} or found.keys() >= {"tp", "fp", "fn", "tn"}:
-        return _of_cutoffs(table, found)
+        _refuse_several_tests(table, [x for x in headings if _TEST.fullmatch(headings[x])])
+        return _of_cutoffs(table, {x: _the_one(table, x, names) for x, names in found.items()})
     return _two_by_two(table) or table
+
+
+def _the_one(table: SourceTable, role: str, names: Sequence[str]) -> str:
+    """Beside another heading for sensitivity, SE is a standard error."""
+    names = [each for each in names if [*words_in(each)] != ["se"]] or names
+    if role != "cutoff" and len({tuple(table.sample[each]) for each in names}) > 1:
+        raise CutlineError(
+            f"The columns {listed(names)} of {table.name} could each hold the {role}. Keep one."
+        )
+    return names[0]
+
+
+def _refuse_several_tests(table: SourceTable, columns: Sequence[str]) -> None:
+    for name in columns:
+        if len(tests := dict.fromkeys(filter(None, table.sample[name]))) > 1:
+            raise CutlineError(
+                f"The rows of {table.name} are of different tests: {listed([*tests][:3])} in "
+                f"column {quoted(name)}. Keep the rows of one."
+            )
 
 
 def _numbers(table: SourceTable, name: str, *, is_rate: bool = False) -> list[Fraction]:
