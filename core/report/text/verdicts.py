@@ -98,6 +98,8 @@ def _certainty(decision: Decision) -> str:
     template = f"At these costs, “{{name}}” is clearly better than this rule{but}."
     if best.kind in DEFAULT_POLICIES:
         template = "At these costs, it is clearly best to {verb:{name}}."
+        if decision.choice.step_harm and decision.steps[1:]:
+            template += " That spares the model's own harm only if no later cut-off needs it."
     return words(template, name=best.name)
 
 
