@@ -112,6 +112,11 @@ class Record(Details):
         return self.choice.by if any(each.groups for each in self.cutoffs) else None
 
     @property
+    def is_from_paper(self) -> bool:
+        codes = (each["code"] for each in self.evaluation["warnings"])
+        return self.evaluation["data"]["n"] is None or "published-figures" in codes
+
+    @property
     def names_actions(self) -> bool:
         """Whether applying it gives actions, as version 2 does, rather than flags."""
         return self._stored.get("format_version") == 2

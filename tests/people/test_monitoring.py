@@ -12,7 +12,7 @@ from cutline.core.data.estimate import Estimate, wilson
 from cutline.core.data.units import expit
 from cutline.core.records.monitoring import limits
 from tests.people.timelines import TIMED, dated, stays, warnings_in
-from tests.records.making import pages_of
+from tests.records.making import pages_of, recorded
 from tests.simulation.world import WORLD
 
 
@@ -225,3 +225,43 @@ def test_the_limits_of_net_benefit_add_the_record_s_variance_to_the_period_s():
     found = limits.of_mean(np.array([1, -1, 0]), np.array([0.2, 0.2, 0.6]), recorded, 250, 0.001)
     reach = 3.0902 * np.hypot(0.04, 0.03) + 0.5 / 250
     assert found == pytest.approx((-reach, reach), rel=1e-4)
+
+
+@pytest.mark.parametrize("dated", [{}, {"at": "seen", "every": "quarter"}])
+def test_drift_at_a_later_cut_off_is_drift(dated):
+    zones = {"action": ["wait", "test", "treat"], "cut": [0.1, 0.5]}
+    record, new = recorded(year(0), {"scale": "raw"}, zones), year(1)
+    assert record.review(new, **dated).to_dict()["drifted"] == []
+    higher = new.assign(risk=new["risk"].mask(new["risk"] >= 0.1, (new["risk"] * 1.5).clip(0, 1)))
+    review = record.review(higher, **dated)
+    assert review.to_dict()["drifted"] == ["action_shares"]
+    assert "nothing has moved" not in str(review)
+    assert "share for “treat” has gone from" in " ".join(str(review).split())
+
+
+def test_a_measure_without_limits_is_not_said_to_have_held():
+    record = recorded(year(0), choice={"threshold": 0.2, "bootstrap": 0})
+    said = " ".join(str(record.review(year(1), at="seen")).split())
+    assert "nothing that could be checked has moved" in said
+    assert "no limits for observed / expected" in said
+
+
+def test_a_study_of_those_who_were_checked_is_set_against_those_checked_now():
+    def checked(seed):
+        frame = year(seed)
+        is_checked = (frame["risk"] >= 0.2) | (frame.index % 5 == 0)
+        return frame.assign(outcome=frame["outcome"].where(is_checked))
+
+    review = recorded(checked(0)).review(checked(1)).to_dict()
+    assert review["drifted"] == []
+    assert "record-of-the-verified" in warnings_in(review)
+
+
+def test_outcomes_that_come_in_sooner_for_one_action_are_no_drift():
+    record = recorded(year(0), choice={"action": ["wait", "test", "treat"], "cut": [0.1, 0.4]})
+    new = year(1)
+    is_known = (new["risk"] >= 0.4) | (new.index % 10 < np.where(new["risk"] < 0.1, 7, 6))
+    review = record.review(new.assign(outcome=new["outcome"].where(is_known))).to_dict()
+    assert "action_shares" not in review["drifted"]
+    share = review["actions"][2]["share"]["now"]["value"]
+    assert share == pytest.approx((new["risk"] >= 0.4).mean())

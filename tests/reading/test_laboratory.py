@@ -72,10 +72,22 @@ def test_a_score_in_words_is_cut_at_a_word():
         ";Test +;Test -\nDisease present;90;10\nDisease absent;180;720\n",
         "TP,FP,FN,TN\n90,180,10,720\n",
         "Sensitivity,Specificity,Cases,Controls\n90% (82-95),80% (77-83),100,900\n",
+        "AUC,SE,Sensitivity,Specificity,Cases,Controls\n0.91,0.031,0.9,0.8,100,900\n",
+        "Se (%),Sp (%),AUC,SE,Cases (%),Cases,Controls\n90,80,0.91,0.031,10,100,900\n",
+        "Sensitivity,TPR,Specificity,Cases,Controls\n90,0.9,80,100,900\n",
+        "Se,Sp,Cases,Controls\n0.9,0.8,100,900\n",
     ],
 )
 def test_a_papers_table_opens_in_any_usual_layout(study, table):
     assert cells(study(table).decide(cost_ratio=9)) == (90, 180, 10, 720)
+
+
+@pytest.mark.parametrize(
+    "labels", [("120", "80"), ("CRP ≥ 8", "crp ≥ 12"), ("Rule-out", "Rule-in")]
+)
+def test_rows_of_one_test_may_be_labelled_apart(study, labels):
+    table = "Test,cutoff,TP,FP,FN,TN\n{},8,190,200,10,600\n{},12,150,64,50,736\n".format(*labels)
+    assert cells(study(table).decide(threshold=12)) == (150, 64, 50, 736)
 
 
 def test_a_table_of_cutoffs_gives_each_and_nothing_between(study):
@@ -98,7 +110,14 @@ def test_without_sizes_there_are_no_intervals_and_it_says_so(study, tmp_path):
     ppv = result["models"][0]["point"]["ppv"]
     assert ppv == {"value": pytest.approx(45 / 235), "low": None, "high": None}
     assert "no-sizes" in [each["code"] for each in result["warnings"]]
-    assert decision.record("Agreed.").verify(tmp_path / "paper.csv") == []
+    record = decision.record("Agreed.")
+    assert record.verify(tmp_path / "paper.csv") == []
+    local = pd.DataFrame({"test": [1, 1, 0, 0, 0] * 40, "outcome": [1, 0, 0, 0, 0] * 40})
+    for dated in ({}, {"at": "seen"}):
+        review = record.review(local.assign(seen="2026-01-05"), **dated).to_dict()
+        assert review["measures"]["specificity"]["now"]["value"] == 0.75
+        codes = {each["code"] for each in review["warnings"]}
+        assert codes & {"not-judged", "no-weights"} == {"not-judged"}
 
 
 @pytest.mark.parametrize(
@@ -107,6 +126,8 @@ def test_without_sizes_there_are_no_intervals_and_it_says_so(study, tmp_path):
         (",A,B\nC,90,180\nD,10,720\n", "not clear which cell"),
         ("cutoff,sensitivity,specificity\n1,0.8,0.7\n2,0.9,0.9\n", "must not"),
         ("cutoff,sensitivity,specificity\n>5,0.8,0.7\n", "leaves out the value"),
+        ("Sensitivity,TPR,Specificity\n0.9,0.7,0.8\n", "could each hold the sensitivity"),
+        ("Marker,cutoff,sens,spec\nPCT,1,0.9,0.7\nCRP,50,0.8,0.8\n", "different tests"),
         ("sensitivity,specificity\n120,80\n", "between 0 and 100"),
     ],
 )

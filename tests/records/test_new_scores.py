@@ -282,3 +282,19 @@ def test_a_pathway_s_fractions_are_not_met_by_percentages(tmp_path):
     (new := tmp_path / "new.csv").write_text("id,share\n,%\nA,0.3\nB,0.9\n")
     with pytest.raises(CutlineError, match="are in percent"):
         record.apply(new)
+
+
+@pytest.mark.parametrize("whole", [1, 100])
+def test_class_probabilities_are_not_taken_for_the_recorded_logits(whole):
+    rng = np.random.default_rng(0)
+    logits = pd.DataFrame(rng.normal(0, 2, (300, 3)), columns=[*"abc"])
+    outcome = (logits + rng.gumbel(size=logits.shape)).idxmax(axis=1)
+    classes = {"outcome": "outcome", "positive": "b", "classes": {x: x for x in "abc"}}
+    study = cutline.read(logits.assign(outcome=outcome), **classes)
+    record = study.decide(cost_ratio=4, bootstrap=0).record("Agreed.")
+    shares = whole * np.exp(logits).div(np.exp(logits).sum(axis=1), axis=0)
+    for use in (record.apply, record.review):
+        with pytest.raises(CutlineError, match="add up as probabilities do"):
+            use(shares.mask(shares["a"] == shares["a"][0], 0).assign(outcome=outcome))
+    scale = "probability" if whole == 1 else "percent"
+    assert list(record.apply(shares, scale=scale)) == list(record.apply(logits))

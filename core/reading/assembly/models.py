@@ -98,7 +98,8 @@ def read_models(
     if options.classes:
         measured = [measure(name, stated[0]) for _, name in options.classes]
         classes = scales.class_scores(measured, stated[0])
-        return Models((), (), classes, (classes.scale,), tuple(notes[:1]))
+        doubts = [scales.LOGITS_ADD_UP] * classes.has_logits_that_add_up
+        return Models((), (), classes, (classes.scale,), (*notes[:1], *doubts))
 
     scores = tuple(map(score, options.score, stated))
     # Beside models of risk, a yes/no test is scored as they are, so that they can be compared.

@@ -198,6 +198,29 @@ class ClassScores:
     scores: tuple[Score, ...]
     logits: Floats | None = None
 
+    @property
+    def has_logits_that_add_up(self) -> bool:
+        """As probabilities or percentages do, in most rows."""
+        if self.logits is None or (self.logits < 0).any():
+            return False
+        totals, slack = self.logits.sum(axis=1), _slack(self.logits.shape[1])
+        totals = totals[~np.isnan(totals)]
+        fitting = (np.count_nonzero(np.abs(totals / x - 1) <= slack) for x in _WHOLE.values())
+        return bool(2 * max(fitting) > len(totals))
+
+
+LOGITS_ADD_UP = Caveat(
+    "logits-add-up",
+    "The class scores may not be logits",
+    "They add up in each row as probabilities or percentages do, and logits do not.",
+    advice="If that is what they are, correct the scale.",
+)
+
+
+def _slack(classes: int) -> float:
+    """Of a row's total: each probability may have been rounded to two decimals."""
+    return min(0.1, 0.005 * (classes + 1))
+
 
 def class_scores(columns: Sequence[NumericColumn], stated: Scale | None) -> ClassScores:
     if stated == "raw":
@@ -207,8 +230,7 @@ def class_scores(columns: Sequence[NumericColumn], stated: Scale | None) -> Clas
         )
     matrix = np.column_stack([column.values for column in columns]).astype(np.float64, copy=False)
     totals = matrix.sum(axis=1)
-    # Each probability may have been rounded to two decimals.
-    slack = min(0.1, 0.005 * (len(columns) + 1))
+    slack = _slack(len(columns))
     scale = stated or _class_scale(columns, totals[~np.isnan(totals)], slack)
     for column in columns:
         checked_scale(column, scale, stores_fractions=False)

@@ -30,6 +30,8 @@ _HEADINGS = {
     "tn": r"tn|true negatives?",
 }
 _TEST = re.compile(r"((bio)?marker|test|model|assay|variable|parameter|predictor)s?( name)?")
+_RATES = ("sensitivity", "specificity")
+_NOT_ITS_NAME = re.compile(r"(?i)[<>≥≤=].*|rule[- ]?(in|out)")
 _TOTAL = re.compile(r"totals?|sum|all")
 _NEGATIVE = re.compile(
     r"\b(no|not|non\w*|without|absent|neg(ative)?|healthy|controls?|normal|benign|false|0)\b|-\W*$|-ve"
@@ -87,9 +89,12 @@ def as_published(table: SourceTable) -> SourceTable:
 
 
 def _the_one(table: SourceTable, role: str, names: Sequence[str]) -> str:
-    """Beside another heading for sensitivity, SE is a standard error."""
+    """Beside a sensitivity, SE is a standard error. Beside a count, % is a share."""
+    names = [each for each in names if each.strip() != "SE"] or names
     names = [each for each in names if [*words_in(each)] != ["se"]] or names
-    if role != "cutoff" and len({tuple(table.sample[each]) for each in names}) > 1:
+    if role not in _RATES:
+        return ([each for each in names if "%" not in each] or names)[0]
+    if names[1:] and len({tuple(_numbers(table, each, is_rate=True)) for each in names}) > 1:
         raise CutlineError(
             f"The columns {listed(names)} of {table.name} could each hold the {role}. Keep one."
         )
@@ -98,7 +103,10 @@ def _the_one(table: SourceTable, role: str, names: Sequence[str]) -> str:
 
 def _refuse_several_tests(table: SourceTable, columns: Sequence[str]) -> None:
     for name in columns:
-        if len(tests := dict.fromkeys(filter(None, table.sample[name]))) > 1:
+        # A cell may add its cut-off to the test's name, as in "CRP ≥ 5", or only say its purpose.
+        cells = (_NOT_ITS_NAME.sub("", cell).strip() for cell in table.sample[name])
+        tests = {cell.casefold(): cell for cell in cells if cell and not read_number(cell)}.values()
+        if len(tests) > 1:
             raise CutlineError(
                 f"The rows of {table.name} are of different tests: {listed([*tests][:3])} in "
                 f"column {quoted(name)}. Keep the rows of one."

@@ -7,6 +7,7 @@ from typing import Any
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import Estimate, wilson, z_score
 from cutline.core.evidence.measures.point_measures import MEASURES
+from cutline.core.records.checking.differences import keyed
 from cutline.core.records.record import Record
 from cutline.core.report.text import numbers
 from cutline.core.report.text.words import Words, capital, listed
@@ -19,6 +20,8 @@ WATCHED = {
     "net_benefit": "net benefit",
 }
 """The measures that are checked for drift, with their names in a sentence."""
+LATER_ACTIONS = "action_shares"
+"""Among the measures that drifted, the shares of the actions beyond the first cut-off."""
 FALSE_ALARMS = 0.05
 """The most often that any of them is called drifted when nothing has changed."""
 
@@ -52,14 +55,35 @@ def baseline(record: Record, key: str) -> Estimate:
     found, people = recorded(record, key, corrected=True), people_in(record)
     if key == "prevalence":
         return wilson(found.value * people, people, 0.95) if people > 0 else found
+    return at_95(record, found)
+
+
+def at_95(record: Record, found: Estimate) -> Estimate:
+    """A recorded estimate, with its interval as it would be at 95%."""
     scale = z_score(0.95) / z_score(record.choice.settings.confidence)
     return Estimate(
         found.value, *(found.value + (x - found.value) * scale for x in (found.low, found.high))
     )
 
 
-def differ(before: Estimate, now: Estimate, confidence: float) -> bool:
-    """By the MOVER interval of their difference, with Bonferroni's correction.
+def is_of_the_verified(record: Record) -> bool:
+    """Whether the record's share flagged is of people who were checked because of their score."""
+    return "partial-verification" in keyed(record.evaluation.get("warnings"), "code")
+
+
+def without_intervals(record: Record) -> list[str]:
+    """The watched measures that cannot be judged, since the record has a value and no interval."""
+    found = {key: baseline(record, key) for key in WATCHED}
+    return [key for key, x in found.items() if not (math.isnan(x.value) or x.has_interval)]
+
+
+def measures_looked_at(record: Record) -> int:
+    """With the share of each action beyond the first two."""
+    return len(WATCHED) + len(record.choice.actions) - 2
+
+
+def differ(before: Estimate, now: Estimate, confidence: float, among: int) -> bool:
+    """By the MOVER interval of their difference, with Bonferroni's correction `among` several.
 
     `before` has a 95% interval, and `now` one at this `confidence`.
     """
@@ -68,7 +92,7 @@ def differ(before: Estimate, now: Estimate, confidence: float) -> bool:
         ((before.high if is_higher else before.low) - before.value) / z_score(0.95),
         ((now.low if is_higher else now.high) - now.value) / z_score(confidence),
     )
-    margin = z_score(1 - FALSE_ALARMS / len(WATCHED)) * math.hypot(*errors)
+    margin = z_score(1 - FALSE_ALARMS / among) * math.hypot(*errors)
     return abs(now.value - before.value) > margin + 1e-9
 
 
@@ -86,9 +110,13 @@ def drift_warning(changes: Mapping[str, tuple[float, float]], words: Words, base
         f"{value_text(key, now, base)}"
         for key, (then, now) in changes.items()
     ]
+    return drift_of(moves, "The results have drifted from the record")
+
+
+def drift_of(moves: list[str], title: str) -> Caveat:
     return Caveat(
         "drift",
-        "The results have drifted from the record",
+        title,
         f"{capital(listed(moves))}. That is more than chance would explain.",
         advice="Find out what has changed, and look at the decision again.",
     )

@@ -110,7 +110,7 @@ def read_otherwise(record: Record, origin: Origin) -> Iterator[Caveat]:
             f"record it was “{recorded.positive}” in “{recorded.outcome}”.",
             advice="If the two columns are coded alike, give the event's label.",
         )
-    if recorded.weight and not read_as.weight:
+    if recorded.weight and not read_as.weight and not record.is_from_paper:
         yield Caveat(
             "no-weights",
             "The rows are not weighted, as the record's were",
@@ -122,7 +122,7 @@ def read_otherwise(record: Record, origin: Origin) -> Iterator[Caveat]:
 
 def without_people(record: Record, read_as: DataOptions) -> Iterator[Caveat]:
     """If the record's rows had repeats, and the new ones do not say whose they are."""
-    if not read_as.person and people_in(record) < record.evaluation["data"]["n"]:
+    if not read_as.person and people_in(record) < (record.evaluation["data"]["n"] or 0):
         yield Caveat(
             "repeated-people",
             "Each row was counted as a different person",

@@ -8,7 +8,7 @@ from cutline.core.data.estimate import Estimate
 from cutline.core.decision.alerts.workload import workload_of
 from cutline.core.decision.criteria import Finding
 from cutline.core.evidence.measures.point_measures import MEASURES
-from cutline.core.records.checking.reviewing import Review
+from cutline.core.records.checking.review_results import Review
 from cutline.core.records.format.versions import Json
 from cutline.core.report import json_report
 from cutline.core.report.alerts.as_json import workload

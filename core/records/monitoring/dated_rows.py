@@ -20,7 +20,7 @@ from cutline.core.records.checking.new_outcomes import (
 from cutline.core.records.monitoring.monitor import DatedRows
 from cutline.core.records.record import Record
 from cutline.core.records.use.applying import alert_days
-from cutline.core.records.use.score_checks import assumptions
+from cutline.core.records.use.score_checks import assumptions, refuse_second_softmax
 from cutline.core.records.use.stored_rule import covariates_of, policy_on
 
 
@@ -71,6 +71,7 @@ def dated_rows(
             f"Column “{options.at}” holds no dates, so there are no weeks or months to go by.",
             "Choose another with {at}.",
         )
+    refuse_second_softmax(record, everyone.origin.notes, new.scale)
     policy = policy_on(record, score, everyone.covariates, scale_is_stated=new.scale is not None)
     usable, flagged, *_ = policy.above(values_of(everyone))
     for reason, lacking in rows.incomplete:

@@ -8,7 +8,13 @@ import numpy as np
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.small_groups import SMALLEST
-from cutline.core.records.checking.drift import WATCHED, baseline, drift_warning, value_text
+from cutline.core.records.checking.drift import (
+    WATCHED,
+    baseline,
+    drift_warning,
+    value_text,
+    without_intervals,
+)
 from cutline.core.records.document.excerpts import words_in
 from cutline.core.records.monitoring.monitor import Monitoring, Period, Result, counts_outcomes
 from cutline.core.report.alerts.sentences import rate
@@ -36,7 +42,14 @@ def summary(found: Monitoring) -> str:
     if all(math.isnan(each.low) for each in found.whole.results.values()):
         return f"The data cover {span}. The record has no intervals, so there are no limits."
     if not found.drifted:
-        return f"Over {span}, nothing has moved further than chance would explain."
+        words, record = words_in(found.record), found.record
+        lacking = [words(WATCHED[x]) for x in without_intervals(record) if x in found.measures]
+        what = "nothing that could be checked" if lacking else "nothing"
+        return joined(
+            f"Over {span}, {what} has moved further than chance would explain.",
+            f"The record gives no limits for {listed(lacking, 'or')}." if lacking else "",
+            f"The {calendar.every}s follow the first cut-off alone." * bool(record.cutoffs[1:]),
+        )
     names = listed([words_in(found.record)(WATCHED[key]) for key in found.drifted])
     return f"Over {span}, there is clear drift in {names}."
 

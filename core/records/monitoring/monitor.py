@@ -9,8 +9,14 @@ import numpy as np
 from cutline.core.arrays import Booleans, Floats, Integers
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import Estimate, divide
-from cutline.core.records.checking.differences import keyed
-from cutline.core.records.checking.drift import FALSE_ALARMS, WATCHED, baseline, people_in, recorded
+from cutline.core.records.checking.drift import (
+    FALSE_ALARMS,
+    WATCHED,
+    baseline,
+    is_of_the_verified,
+    people_in,
+    recorded,
+)
 from cutline.core.records.monitoring import limits
 from cutline.core.records.monitoring.periods import IN_A_YEAR, Periods
 from cutline.core.records.record import Record
@@ -102,15 +108,10 @@ def counts_outcomes(record: Record) -> bool:
     return not (record.data_options.time or record.data_options.correct_verification)
 
 
-def _is_of_the_verified(record: Record) -> bool:
-    """Whether the record's share flagged is of people who were checked because of their score."""
-    return "partial-verification" in keyed(record.evaluation.get("warnings"), "code")
-
-
 def _terms(record: Record, rows: DatedRows) -> dict[str, tuple[Floats, Floats]]:
     """For each recorded measure, what each row adds to its numerator and to its denominator."""
     case, known = (rows.event & rows.known) * 1.0, rows.known * 1.0
-    among = known if _is_of_the_verified(record) else np.ones(len(known))
+    among = known if is_of_the_verified(record) else np.ones(len(known))
     terms = {
         "flagged": (rows.flagged * among, among),
         "prevalence": (case, known),
@@ -202,7 +203,7 @@ class _Monitor:
         return within, max(within, _design_effect(*terms, np.zeros_like(period), person))
 
     def _needs_outcomes(self, key: str) -> bool:
-        return key != "flagged" or _is_of_the_verified(self._record)
+        return key != "flagged" or is_of_the_verified(self._record)
 
     def _result(self, key: str, sums: _Sums, effect: float, *, is_complete: bool) -> Result:
         value = float(divide(sums.top, sums.bottom))

@@ -13,8 +13,10 @@ from cutline.core.errors import CutlineError
 from cutline.core.files import write_together
 from cutline.core.progress import Progress, silent
 from cutline.core.records.checking import review_report, reviewing
+from cutline.core.records.checking.drift import LATER_ACTIONS
 from cutline.core.records.checking.matching import require_known_terms
 from cutline.core.records.checking.new_outcomes import NewOutcomes
+from cutline.core.records.checking.review_results import Review
 from cutline.core.records.document import blocks, rendering
 from cutline.core.records.document.first_page import CHANGED, rule_in_words
 from cutline.core.records.monitoring import exhibits
@@ -39,7 +41,7 @@ class ReviewReport:
     record: Record
     name: str
     """Of the new data."""
-    overall: reviewing.Review | None
+    overall: Review | None
     """None until both outcomes have been seen."""
     over_time: Monitoring | None = None
 
@@ -69,8 +71,10 @@ class ReviewReport:
     def drifted(self) -> list[str]:
         """By period if there are any, since their limits allow for all the looks."""
         by_period = self.over_time.drifted if self.over_time else []
-        if self.overall is None or (self.over_time and counts_outcomes(self.record)):
+        if self.overall is None:
             return by_period
+        if self.over_time and counts_outcomes(self.record):
+            return [*by_period, *[LATER_ACTIONS] * len(self.overall.action_drift)]
         return list(dict.fromkeys([*by_period, *self.overall.drifted]))
 
     @property
@@ -92,7 +96,8 @@ class ReviewReport:
             return overall
         said_by_period = FOREMOST if counts_outcomes(self.record) else ("over-capacity",)
         rest = [each for each in overall if each.code not in said_by_period]
-        every = (*exhibits.warnings(self.over_time), *rest, *self.over_time.notes)
+        actions = self.overall.action_drift if self.overall else []
+        every = (*actions, *exhibits.warnings(self.over_time), *rest, *self.over_time.notes)
         return list({(each.code, each.title, each.message): each for each in every}.values())
 
     @property

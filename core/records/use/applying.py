@@ -36,6 +36,7 @@ from cutline.core.records.use.score_checks import (
     assumptions,
     covariate_assumptions,
     is_yes_no_test,
+    refuse_second_softmax,
 )
 from cutline.core.records.use.stored_rule import as_recorded, covariates_of, policy_on
 from cutline.core.report.text.estimation import SUMMARY_NAMES
@@ -237,6 +238,7 @@ def _applied(
     size, actions = sum(map(len, read.row_numbers)), record.choice.actions * record.names_actions
     if record.conclusion != "use-model":
         return Applied(np.full(size, float(cutoff.acts_on == "everyone")), tuple(notes), actions)
+    refuse_second_softmax(record, read.notes, new.scale)
     covariates = first_values(read, as_recorded(record, read.covariates))
     policy = policy_on(record, score, covariates, scale_is_stated=new.scale is not None)
     places = policy.assign(Values(size, [score.levels] if score else [], covariates))

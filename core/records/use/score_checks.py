@@ -1,6 +1,6 @@
 """Whether new scores are of the same kind as the recorded ones."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -89,6 +89,16 @@ def refuse_other_units(cutoff: v1.Cutoff, score: Score) -> None:
     within = bool(cutoff.within_0_and_1)
     if cause := _other_units(score.name, score.values, cutoff.scale, were_within=within):
         raise OtherUnits(cause, cutoff.scale, None if cutoff.scale == "raw" else "probability")
+
+
+def refuse_second_softmax(record: Record, notes: Iterable[Caveat], stated: Scale | None) -> None:
+    """Class scores that add up as probabilities do, for a record whose logits did not."""
+    from cutline.core.reading.assembly.scales import LOGITS_ADD_UP
+
+    were_alike = any(x["code"] == LOGITS_ADD_UP.code for x in record.evaluation["warnings"])
+    if LOGITS_ADD_UP in notes and stated is None and not were_alike:
+        cause = "The recorded class scores were logits, and these add up as probabilities do."
+        raise OtherUnits(cause, "logit", "probability")
 
 
 def refuse_other_scale(cutoff: v1.Cutoff, score: Score) -> None:

@@ -109,9 +109,7 @@ def sql_notes(record: Record, dialect: str | None = None) -> list[str]:
 
 def _count_to_expect(record: Record) -> Iterator[str]:
     data, options = record.evaluation["data"], record.data_options
-    if data["n"] is None or any(
-        x["code"] == "published-figures" for x in record.evaluation["warnings"]
-    ):
+    if record.is_from_paper:
         yield "It was made from a paper's figures, so there are no rows to check it on."
         return
     if options.onset or options.per_person:

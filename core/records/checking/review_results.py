@@ -1,0 +1,308 @@
+"""New outcomes under a recorded rule, beside the recorded ones and against its triggers."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from cutline.core.data.caveat import Caveat
+from cutline.core.data.estimate import TIE, Estimate, wilson
+from cutline.core.decision.choice import Criterion
+from cutline.core.decision.criteria import Finding, judge, status_of
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.results.actions import action_results
+from cutline.core.evidence.measures.point_measures import MEASURES, PointMeasure
+from cutline.core.policy.counts import Confusion
+from cutline.core.records.checking.drift import (
+    LATER_ACTIONS,
+    WATCHED,
+    at_95,
+    baseline,
+    differ,
+    drift_of,
+    drift_warning,
+    is_of_the_verified,
+    measures_looked_at,
+    recorded,
+    stored_estimate,
+    without_intervals,
+)
+from cutline.core.records.checking.new_outcomes import (
+    are_recorded_rows,
+    read_otherwise,
+    without_people,
+)
+from cutline.core.records.record import Record
+from cutline.core.records.use.score_checks import assumptions
+from cutline.core.report.text import numbers
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.words import joined, listed
+from cutline.core.report.warnings.checks import caveats
+
+COMPARED = (
+    "prevalence",
+    "flagged",
+    "sensitivity",
+    "specificity",
+    "ppv",
+    "npv",
+    "oe_ratio",
+    "calibration_intercept",
+    "calibration_slope",
+    "auroc",
+    "net_benefit",
+    "net_benefit_treat_all",
+)
+ONE_SIDED = ("ppv", "npv")
+"""These need the outcomes of one side of the cut-off only."""
+UNEVEN = 0.1
+"""A gap between the shares of the flagged and of the others whose outcome is missing."""
+BY_CHANCE = 0.01
+_NOT_ABOUT_THE_DATA = (
+    "miscalibrated",
+    "optimistic-choice",
+    "cost-blind-rule",
+    "no-benefit",
+    "no-window",
+)
+_SAID_BY_THE_REVIEW = ("partial-verification", "ignored-option")
+
+
+@dataclass(frozen=True)
+class Followed:
+    """The people who get one action, or who are on one side of the first cut-off."""
+
+    known: float
+    missing: float
+
+    @property
+    def missing_share(self) -> float:
+        people = self.known + self.missing
+        return self.missing / people if people else math.nan
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    record: Record
+    decision: Decision
+    followed: tuple[Followed, ...]
+    """For each action."""
+
+    @property
+    def flagged(self) -> Followed:
+        above = self.followed[1:]
+        return Followed(sum(x.known for x in above), sum(x.missing for x in above))
+
+    @property
+    def not_flagged(self) -> Followed:
+        return self.followed[0]
+
+    @property
+    def sees_one_side(self) -> bool:
+        """Whether outcomes are known only for the flagged, or only for the others."""
+        return self._lacks_others or any(
+            side.missing_share == 1 for side in (self.flagged, self.not_flagged)
+        )
+
+    @property
+    def _lacks_others(self) -> bool:
+        """Whether the file seems to list only the flagged, who were not nearly everyone before."""
+        others, before = self.not_flagged, self.recorded("flagged").value
+        return not others.known + others.missing and before**self.flagged.known < BY_CHANCE
+
+    @property
+    def measures(self) -> list[str]:
+        keys = dict.fromkeys([*COMPARED, *(each.measure for each in self.record.triggers)])
+        return [key for key in keys if self._applies(key)]
+
+    def _applies(self, key: str) -> bool:
+        measure, decision = MEASURES[key], self.decision
+        if getattr(measure, "needs_risks", False) and not decision.analysis.primary.units.is_risk:
+            return False
+        return decision.choice.step.stated is not None or not measure.cost_aware
+
+    def recorded(self, key: str) -> Estimate:
+        """If the model was rejected, these follow from the prevalence and whom it acts on."""
+        measure, point = MEASURES[key], self.decision.point
+        if not (self.record.rejects_model and isinstance(measure, PointMeasure)):
+            return recorded(self.record, key)
+        cases = recorded(self.record, "prevalence").value
+        is_all = self.record.decision.acts_on == "everyone"
+        shares = Confusion(cases * is_all, (1 - cases) * is_all, cases, 1 - cases)
+        return Estimate(float(measure.formula(shares, point.stakes)))
+
+    @property
+    def is_flattered(self) -> bool:
+        """Whether the recorded figures are of a cut-off that was fitted to the same people."""
+        gaps = (baseline(self.record, key).value - self.recorded(key).value for key in WATCHED)
+        return any(abs(each) > TIE for each in gaps)
+
+    def now(self, key: str) -> Estimate:
+        if key == "flagged" and any(each.missing for each in self.followed):
+            return self._share_of_everyone(self.flagged)
+        if self.sees_one_side and key not in (*ONE_SIDED, "flagged"):
+            return Estimate()
+        fits = self.decision.analysis.reported.fits
+        if fits and key in fits[0].measures:
+            return fits[0].measures[key]
+        return self.decision.point.estimate(key)
+
+    def _share_of_everyone(self, part: Followed) -> Estimate:
+        """With an outcome or not."""
+        point, size = self.decision.point, sum(x.known + x.missing for x in self.followed)
+        effect = point.sample.estimator.design_effect(point.policy, (1, 0, 1, 0))
+        return wilson((part.known + part.missing) / effect, size / effect, point.confidence)
+
+    def by_action(self) -> Iterator[tuple[str, dict[str, tuple[Estimate, Estimate]]]]:
+        """Each action's share and risk, as recorded and now. Nothing for one cut-off."""
+        policy = self.record.evaluation.get("policy")
+        if self.record.choice.is_one_cutoff or not policy or self.record.rejects_model:
+            return
+        takes_all = any(x.missing for x in self.followed) and not (
+            is_of_the_verified(self.record) or self.decision.choice.settings.prevalence
+        )
+        results = action_results(self.decision)
+        for then, now, people in zip(policy["actions"], results, self.followed, strict=False):
+            share = self._share_of_everyone(people) if takes_all else now.share
+            shown = {"share": Estimate() if self.sees_one_side else share, "risk": now.risk}
+            yield now.name, {key: (stored_estimate(then[key]), each) for key, each in shown.items()}
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [self._judged(trigger) for trigger in self.record.triggers]
+
+    def _judged(self, trigger: Criterion) -> Finding:
+        if not trigger.every_group:
+            estimate = self.now(trigger.measure)
+            return Finding(trigger, status_of(trigger, estimate), estimate)
+        # The groups of those without an outcome are not known.
+        unseen = self.sees_one_side and trigger.measure not in ONE_SIDED
+        groups = () if unseen else self.decision.groups
+        return judge(trigger, self.decision.point, groups)
+
+    @property
+    def warnings(self) -> list[Caveat]:
+        usual = [
+            each
+            for each in caveats(self.decision)
+            if each.code not in (*_NOT_ABOUT_THE_DATA, *_SAID_BY_THE_REVIEW)
+            and not self.sees_one_side
+        ]
+        assumed = assumptions(self.record, self.decision.analysis.cohort.scores[0])
+        reading_notes = read_otherwise(self.record, self.decision.origin)
+        drift = *self._drift_warning(), *self.action_drift
+        return [*assumed, *reading_notes, *drift, *self._not_alike(), *self._own_warnings(), *usual]
+
+    @property
+    def _is_even(self) -> bool:
+        """Whether those with an outcome stand for everyone."""
+        gap = self.flagged.missing_share - self.not_flagged.missing_share
+        return self.decision.origin.options.correct_verification or not abs(gap) >= UNEVEN
+
+    @property
+    def _was_reweighted(self) -> bool:
+        """Whether the record has a stated prevalence, and the review none."""
+        then, now = (x.choice.settings.prevalence for x in (self.record, self.decision))
+        return bool(then and not now)
+
+    def _like_the_record(self, key: str) -> Estimate:
+        if key == "flagged" and is_of_the_verified(self.record):
+            return self.decision.point.estimate(key)
+        return self.now(key)
+
+    def _differ(self, then: Estimate, now: Estimate) -> bool:
+        return differ(then, now, self.decision.point.confidence, measures_looked_at(self.record))
+
+    @property
+    def _drifted_measures(self) -> list[str]:
+        keys = [x for x in WATCHED if self._applies(x) and (self._is_even or x == "flagged")]
+        if self._was_reweighted:
+            keys = [key for key in keys if key == "sensitivity"]
+        return [x for x in keys if self._differ(baseline(self.record, x), self._like_the_record(x))]
+
+    @property
+    def action_drift(self) -> list[Caveat]:
+        """For the actions beyond the first two, which the share flagged says nothing of."""
+        if self._was_reweighted or (self.decision.choice.settings.prevalence and not self._is_even):
+            return []
+        shares = [(name, *results["share"]) for name, results in self.by_action()][2:]
+        moves = [
+            f"the share for “{name}” has gone from {numbers.percent(then.value)} to "
+            f"{numbers.percent(now.value)}"
+            for name, then, now in shares
+            if self._differ(at_95(self.record, then), now)
+        ]
+        return [drift_of(moves, "The actions have drifted from the record")] if moves else []
+
+    @property
+    def drifted(self) -> list[str]:
+        """The measures that are clearly not as recorded, allowing for how many are looked at."""
+        return [*self._drifted_measures, *[LATER_ACTIONS] * len(self.action_drift)]
+
+    def _drift_warning(self) -> Iterator[Caveat]:
+        if drifted := self._drifted_measures:
+            changes = {x: (self.recorded(x).value, self._like_the_record(x).value) for x in drifted}
+            yield drift_warning(changes, words_of(self.decision), words_of(self.decision).base)
+
+    def _not_alike(self) -> Iterator[Caveat]:
+        words = words_of(self.decision)
+        if lacking := [words(WATCHED[key]) for key in without_intervals(self.record)]:
+            message = f"The record has no interval for {listed(lacking, 'or')}."
+            advice = "Judge by the figures."
+            yield Caveat("not-judged", "Not everything was checked for drift", message, "", advice)
+        if is_of_the_verified(self.record):
+            yield Caveat(
+                "record-of-the-verified",
+                "The record describes only those who were checked",
+                words(
+                    "So drift is judged among those with an outcome, although the share "
+                    "{participle} now is shown for everyone. If other {people} are checked now, "
+                    "that alone can look like drift."
+                ),
+            )
+
+    def _own_warnings(self) -> Iterator[Caveat]:
+        words, record = words_of(self.decision), self.record
+        if not record.is_intact:
+            yield Caveat("changed", "The record was changed after it was saved", "Verify it first.")
+        yield from without_people(record, self.decision.origin.options)
+        if are_recorded_rows(record, self.decision.analysis.cohort):
+            yield Caveat("same-data", "These are the recorded rows", "A review needs new outcomes.")
+        shares = self.flagged.missing_share, self.not_flagged.missing_share
+        if self._lacks_others:
+            yield Caveat(
+                "verification-bias",
+                words("Everyone in this file is {participle}"),
+                "Either the others were left out or the scores have shifted a long way, so most "
+                "measures are withheld. Check which, and review a file that has them all.",
+            )
+        elif self.flagged.missing or self.not_flagged.missing:
+            follows = "If outcomes are sought mainly after a flag, sensitivity looks too good."
+            if self.sees_one_side:
+                follows = "So most measures cannot be estimated. Follow up a sample of both."
+            elif self.decision.analysis.cohort.origin.options.correct_verification:
+                follows = "As in the record, those with one are weighted to stand for everyone."
+            elif abs(shares[0] - shares[1]) >= UNEVEN:
+                follows = "That is uneven: all but PPV, NPV and the share flagged are biased."
+            missing = words(
+                "The outcome is missing for {flagged} of those {participle} and {others} of the "
+                "others.",
+                flagged=numbers.percent(shares[0]),
+                others=numbers.percent(shares[1]),
+            )
+            title = "Outcomes are not known for everyone"
+            yield Caveat("verification-bias", title, joined(missing, follows))
+        yield Caveat(
+            "acting-changes-outcomes",
+            "Acting changes outcomes",
+            words(
+                "Where the rule was in use, acting may have prevented {cases} among those "
+                "{participle}, or found some that would have stayed hidden. A model that works "
+                "can then look worse than it is."
+            ),
+        )
+        if record.choice.settings.prevalence != self.decision.choice.settings.prevalence:
+            yield Caveat(
+                "other-prevalence",
+                "The two are weighted differently",
+                "Only one of them was reweighted to a stated prevalence, or not to the same one.",
+            )
