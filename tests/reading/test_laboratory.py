@@ -99,6 +99,8 @@ def test_a_table_of_cutoffs_gives_each_and_nothing_between(study):
     assert [each["cases"] for each in zones["actions"]] == pytest.approx([10, 40, 150])
     with pytest.raises(CutlineError, match="8"):
         paper.decide(threshold=10)
+    with pytest.raises(CutlineError, match="only its own cut-offs"):
+        paper.decide(action=["wait", "treat"], when="treat: result >= 10", otherwise="wait")
 
 
 def test_without_sizes_there_are_no_intervals_and_it_says_so(study, tmp_path):

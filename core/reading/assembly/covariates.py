@@ -19,12 +19,18 @@ from cutline.core.reading.cells.table import SourceColumn, SourceTable
 from cutline.core.reading.columns.missing import codes_for
 from cutline.core.reading.columns.outcomes import known_labels
 from cutline.core.reading.columns.profiles import named_columns, profiles_of
+from cutline.core.reading.formats.published import PublishedTable
 from cutline.core.reading.shapes.catalogue import PLAIN
 from cutline.core.reading.shapes.units import is_test, unit_column
 
 
 def find_columns(table: SourceTable, names: ColumnNames, options: DataOptions) -> dict[str, str]:
     """The table's name for each."""
+    if names and isinstance(table, PublishedTable):
+        raise CutlineError(
+            "A paper's figures hold only its own cut-offs. A pathway, groups and costs by row need "
+            "a row for each person."
+        )
     found = {}
     for name in names.every:
         try:
