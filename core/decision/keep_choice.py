@@ -18,7 +18,7 @@ from cutline.core.policy.policy import YES_OR_NO
 Named = tuple[str, Units]
 
 _ALWAYS_GIVEN = ("first-value", "unusable-rows")
-"""These rest on no guess, so any reading gives them if they still hold."""
+"""Warnings that every reading works out afresh, so an earlier reading's are dropped."""
 
 
 def _reordered(step: Step, before: Sequence[object], after: Sequence[object]) -> list[float | None]:

@@ -214,7 +214,7 @@ class DataOptions:
     plain_covariates: bool = False
     """Whether a rule's columns are read with no scale and no column of units, as they once were."""
     earlier_reduction: bool = False
-    """Whether a person's rows count only if complete, and a rule takes their first score, as once.
+    """Whether to use only complete rows, and first scores in a rule, as before revision 8.
 
     Reading clears it if that changes nothing.
     """

@@ -11,6 +11,7 @@ from cutline.core.decision.keep_choice import with_notes
 from cutline.core.reading.people import reducing
 from cutline.core.records.checking.matching import read_again
 from cutline.core.records.writing import Writing
+from cutline.core.report.text.setting import prevalence_question
 from tests.records.making import edit, recorded
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*judged by its own score")
@@ -163,3 +164,11 @@ def test_an_earlier_reading_s_note_on_first_values_is_not_kept():
     cohort = cutline.read(VISITS, outcome="outcome", **DATA, per_person="max")._cohort
     stale = reducing.first_value_note("risk", np.ones(3, bool))
     assert with_notes(cohort, (stale,)).origin.notes == cohort.origin.notes
+
+
+def test_the_question_about_prevalence_is_of_the_people_whom_the_pathway_decides():
+    frame = each_person("max")
+    frame["risk"] = frame["risk"].mask((frame["age"] >= 50) & (frame["outcome"] == 1))
+    study = cutline.read(frame, outcome="outcome", score="risk")
+    decision = study.decide(bootstrap=0, **pathway("age >= 50 OR risk >= 0.5"))
+    assert f"{frame['outcome'].mean():.1%}" in prevalence_question(decision._decision)[0]

@@ -200,7 +200,7 @@ class ClassScores:
 
     @property
     def has_logits_that_add_up(self) -> bool:
-        """As probabilities or percentages do, in most rows."""
+        """Whether most rows of the supposed logits add up to 1 or 100."""
         if self.logits is None or (self.logits < 0).any():
             return False
         totals, slack = self.logits.sum(axis=1), _slack(self.logits.shape[1])
@@ -218,7 +218,7 @@ LOGITS_ADD_UP = Caveat(
 
 
 def _slack(classes: int) -> float:
-    """Of a row's total: each probability may have been rounded to two decimals."""
+    """The tolerance on a row's total, since each probability may be rounded to two decimals."""
     return min(0.1, 0.005 * (classes + 1))
 
 

@@ -89,7 +89,7 @@ def as_published(table: SourceTable) -> SourceTable:
 
 
 def _the_one(table: SourceTable, role: str, names: Sequence[str]) -> str:
-    """Beside a sensitivity, SE is a standard error. Beside a count, % is a share."""
+    """The column for a role that several headings match. SE may be a standard error."""
     names = [each for each in names if each.strip() != "SE"] or names
     names = [each for each in names if [*words_in(each)] != ["se"]] or names
     if role not in _RATES:

@@ -74,7 +74,7 @@ def _lacking(test: Score) -> str:
 
 
 def _named_scores(everyone: Cohort) -> ColumnNames:
-    """Those of a rule's columns that are scores, if each person gets a summary of those."""
+    """The rule's columns that are scores, and so are summed up. Empty without `per_person`."""
     how, covariates = everyone.origin.options.per_person, everyone.covariates
     scores = {each.name for each in (*everyone.scores, *everyone.candidates) if how}
     return ColumnNames(
@@ -86,7 +86,7 @@ def _named_scores(everyone: Cohort) -> ColumnNames:
 
 
 def _without_summaries(cohort: Cohort) -> list[tuple[str, Booleans]]:
-    """Those who lack a test in every row, under the reasons that one row each would give."""
+    """For each test, the reason for exclusion and the people who have no value of it."""
     lacking = [(_lacking(each), np.isnan(each.values)) for each in cohort.tests]
     if cohort.candidates:
         absent = np.any([np.isnan(each.values) for each in cohort.candidates], axis=0)

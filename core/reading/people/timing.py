@@ -79,7 +79,7 @@ def read_timing(
 def _serial_dates(
     name: str, cells: list[str], clock: str | None, *, is_stated: bool
 ) -> Iterator[Caveat]:
-    """A refusal if only a heading gave the unit. A stated one may be a record's, of other data."""
+    """Times that look like a spreadsheet's dates: a warning if the unit is stated, else refused."""
     values = [each.value for each in map(read_number, cells) if each]
     if clock in (None, "days") or not values:
         return

@@ -78,7 +78,7 @@ def without_intervals(record: Record) -> list[str]:
 
 
 def measures_looked_at(record: Record) -> int:
-    """With the share of each action beyond the first two."""
+    """The number of tests for Bonferroni's correction, with one for each later action."""
     return len(WATCHED) + len(record.choice.actions) - 2
 
 

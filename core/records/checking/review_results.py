@@ -147,7 +147,7 @@ class Review:
         return self.decision.point.estimate(key)
 
     def _share_of_everyone(self, part: Followed) -> Estimate:
-        """With an outcome or not."""
+        """Their share of all who have an action, with or without an outcome."""
         point, size = self.decision.point, sum(x.known + x.missing for x in self.followed)
         effect = point.sample.estimator.design_effect(point.policy, (1, 0, 1, 0))
         return wilson((part.known + part.missing) / effect, size / effect, point.confidence)
@@ -190,7 +190,8 @@ class Review:
         assumed = assumptions(self.record, self.decision.analysis.cohort.scores[0])
         reading_notes = read_otherwise(self.record, self.decision.origin)
         drift = *self._drift_warning(), *self.action_drift
-        return [*assumed, *reading_notes, *drift, *self._not_alike(), *self._own_warnings(), *usual]
+        limits = self._limits_of_the_record()
+        return [*assumed, *reading_notes, *drift, *limits, *self._own_warnings(), *usual]
 
     @property
     def _is_even(self) -> bool:
@@ -221,7 +222,7 @@ class Review:
 
     @property
     def action_drift(self) -> list[Caveat]:
-        """For the actions beyond the first two, which the share flagged says nothing of."""
+        """A warning if the share of any action above the second cut-off has clearly changed."""
         if self._was_reweighted or (self.decision.choice.settings.prevalence and not self._is_even):
             return []
         shares = [(name, *results["share"]) for name, results in self.by_action()][2:]
@@ -243,7 +244,7 @@ class Review:
             changes = {x: (self.recorded(x).value, self._like_the_record(x).value) for x in drifted}
             yield drift_warning(changes, words_of(self.decision), words_of(self.decision).base)
 
-    def _not_alike(self) -> Iterator[Caveat]:
+    def _limits_of_the_record(self) -> Iterator[Caveat]:
         words = words_of(self.decision)
         if lacking := [words(WATCHED[key]) for key in without_intervals(self.record)]:
             message = f"The record has no interval for {listed(lacking, 'or')}."

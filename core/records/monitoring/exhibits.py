@@ -48,7 +48,7 @@ def summary(found: Monitoring) -> str:
         return joined(
             f"Over {span}, {what} has moved further than chance would explain.",
             f"The record gives no limits for {listed(lacking, 'or')}." if lacking else "",
-            f"The {calendar.every}s follow the first cut-off alone." * bool(record.cutoffs[1:]),
+            f"Only the first cut-off is checked by {calendar.every}." * bool(record.cutoffs[1:]),
         )
     names = listed([words_in(found.record)(WATCHED[key]) for key in found.drifted])
     return f"Over {span}, there is clear drift in {names}."

@@ -172,8 +172,8 @@ def _options(decision: Decision) -> Iterator[_Option]:
     for pinned, found in zip(decision.choice.pinned, for_pinned(decision), strict=True):
         other = pinned_decision(decision, pinned)
         if isinstance(found, Alternative) and isinstance(other, Decision):
-            is_over = rule_exceeds(other) or _if_beyond(decision, found.cutoff)
-            yield _Option(f"Option “{pinned.name}”{BEYOND * bool(is_over)}", found.point.shares)
+            beyond = BEYOND if rule_exceeds(other) else _if_beyond(decision, found.cutoff)
+            yield _Option(f"Option “{pinned.name}”{beyond}", found.point.shares)
     yield from (_Option(_row_label(decision, each), each.shares) for each in others[2:])
 
 

@@ -171,7 +171,7 @@ def doubt_about_targets(decision: Decision, results: list[TargetResult]) -> str:
             target_phrase(decision.at_step(x.step), x.target) for x in contradicted
         )
         return words(
-            "Counting the {cases} that it was seen to miss, it is not so that the rule {does}.",
+            "Counting the {cases} that it was seen to miss, we cannot say that the rule {does}.",
             does=listed(list(names), "or"),
         )
     chances = sorted(each.chance for each in unsure if not math.isnan(each.chance))

@@ -82,7 +82,7 @@ def typed_cutoff(decision: Decision) -> str:
 def prevalence_question(decision: Decision) -> tuple[str, ...]:
     """The longest form first."""
     words = words_of(decision)
-    share = numbers.percent(decision.analysis.reported.totals.prevalence, 1)
+    share = numbers.percent(decision.sample.totals.prevalence, 1)
     return (
         words("In this file {share} have {condition}. Is that so where you work?", share=share),
         words("Here {share} have {condition}. Is that so where you work?", share=share),

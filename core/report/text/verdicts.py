@@ -99,7 +99,7 @@ def _certainty(decision: Decision) -> str:
     if best.kind in DEFAULT_POLICIES:
         template = "At these costs, it is clearly best to {verb:{name}}."
         if decision.choice.step_harm and decision.steps[1:]:
-            template += " That spares the model's own harm only if no later cut-off needs it."
+            template += " But if the model is kept for the other actions, its own harm remains."
     return words(template, name=best.name)
 
 
