@@ -246,12 +246,31 @@ def test_a_measure_without_limits_is_not_said_to_have_held():
     assert "no limits for observed / expected" in said
 
 
-def test_a_study_of_those_who_were_checked_is_set_against_those_checked_now():
-    def checked(seed):
-        frame = year(seed)
-        is_checked = (frame["risk"] >= 0.2) | (frame.index % 5 == 0)
-        return frame.assign(outcome=frame["outcome"].where(is_checked))
+def checked(seed):
+    frame = year(seed)
+    is_checked = (frame["risk"] >= 0.2) | (frame.index % 5 == 0)
+    return frame.assign(outcome=frame["outcome"].where(is_checked))
 
+
+@pytest.mark.parametrize("dates", [{}, {"at": "seen"}])
+def test_a_study_of_those_who_were_checked_is_not_set_against_everyone(dates):
+    review = recorded(checked(0)).review(year(1), **dates)
+    assert review.to_dict()["drifted"] == []
+    assert str(review).count("Warning: Drift could not be judged") == 1
+    assert "nothing has moved" not in str(review)
+
+
+@pytest.mark.parametrize("dates", [{}, {"at": "seen"}])
+def test_drift_among_weighted_rows_says_that_it_takes_the_weights_for_counts(dates):
+    new, proviso = year(1, factor=3).assign(w=2), "if the weights are counts"
+    weighted = recorded(year(0).assign(w=2), {"weight": "w"}).review(new, **dates).to_dict()
+    plain = recorded(year(0)).review(new, **dates).to_dict()
+    assert "prevalence" in set(weighted["drifted"]) & set(plain["drifted"])
+    assert proviso in str(weighted["warnings"])
+    assert proviso not in str(plain["warnings"])
+
+
+def test_a_study_of_those_who_were_checked_is_set_against_those_checked_now():
     review = recorded(checked(0)).review(checked(1)).to_dict()
     assert review["drifted"] == []
     assert "record-of-the-verified" in warnings_in(review)

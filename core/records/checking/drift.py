@@ -71,6 +71,35 @@ def is_of_the_verified(record: Record) -> bool:
     return "partial-verification" in keyed(record.evaluation.get("warnings"), "code")
 
 
+def has_weights(record: Record) -> bool:
+    """A paper's figures are stored as weights, but are known to be counts."""
+    return bool(record.data_options.weight) and not record.is_from_paper
+
+
+def share_known(record: Record) -> float:
+    """The share of the record's own people whose outcome was known."""
+    data = record.evaluation["data"]
+    unknown = sum(each["unknown"] for each in data["exclusions"])
+    unknown += data.get("verification", {}).get("unverified", 0)
+    return 1 - unknown / (data["n"] + data["excluded"]) if people_in(record) > 0 else 1.0
+
+
+def checks_more_now(record: Record, known: float) -> bool:
+    """Whether the record is of the verified, and this share `known` is nearer to everyone."""
+    return is_of_the_verified(record) and known > (1 + share_known(record)) / 2
+
+
+def checked_differently(record: Record, known: float) -> Caveat:
+    return Caveat(
+        "record-of-the-verified",
+        "Drift could not be judged",
+        f"The record describes only the {numbers.percent(share_known(record))} who were checked, "
+        f"and that depended on the score. Here {numbers.percent(known)} have an outcome, so the "
+        "figures would differ even if nothing had changed.",
+        advice="If only those checked are listed, add the others. If not, make a new record.",
+    )
+
+
 def without_intervals(record: Record) -> list[str]:
     """The watched measures that cannot be judged, since the record has a value and no interval."""
     found = {key: baseline(record, key) for key in WATCHED}
@@ -103,20 +132,23 @@ def value_text(key: str, value: float, base: int) -> str:
     return f"{text} per {base:,}" if key == "net_benefit" else text
 
 
-def drift_warning(changes: Mapping[str, tuple[float, float]], words: Words, base: int) -> Caveat:
+def drift_warning(
+    changes: Mapping[str, tuple[float, float]], words: Words, base: int, *, is_weighted: bool
+) -> Caveat:
     """From each measure's recorded value and its new one."""
     moves = [
         f"{words(WATCHED[key])} has gone from {value_text(key, then, base)} to "
         f"{value_text(key, now, base)}"
         for key, (then, now) in changes.items()
     ]
-    return drift_of(moves, "The results have drifted from the record")
+    return drift_of(moves, "The results have drifted from the record", is_weighted=is_weighted)
 
 
-def drift_of(moves: list[str], title: str) -> Caveat:
+def drift_of(moves: list[str], title: str, *, is_weighted: bool) -> Caveat:
+    proviso = ", if the weights are counts and not sampling weights" * is_weighted
     return Caveat(
         "drift",
         title,
-        f"{capital(listed(moves))}. That is more than chance would explain.",
+        f"{capital(listed(moves))}. That is more than chance would explain{proviso}.",
         advice="Find out what has changed, and look at the decision again.",
     )

@@ -9,7 +9,7 @@ from cutline.core.data.caveat import Caveat
 from cutline.core.data.cohort import Cohort, Origin
 from cutline.core.options import DataOptions
 from cutline.core.progress import Progress
-from cutline.core.records.checking.drift import people_in
+from cutline.core.records.checking.drift import has_weights, people_in
 from cutline.core.records.checking.matching import is_same_data, with_earlier_codes
 from cutline.core.records.format.fingerprint import column_fingerprints
 from cutline.core.records.record import Record
@@ -110,7 +110,7 @@ def read_otherwise(record: Record, origin: Origin) -> Iterator[Caveat]:
             f"record it was “{recorded.positive}” in “{recorded.outcome}”.",
             advice="If the two columns are coded alike, give the event's label.",
         )
-    if recorded.weight and not read_as.weight and not record.is_from_paper:
+    if has_weights(record) and not read_as.weight:
         yield Caveat(
             "no-weights",
             "The rows are not weighted, as the record's were",

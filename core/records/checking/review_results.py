@@ -17,9 +17,12 @@ from cutline.core.records.checking.drift import (
     WATCHED,
     at_95,
     baseline,
+    checked_differently,
+    checks_more_now,
     differ,
     drift_of,
     drift_warning,
+    has_weights,
     is_of_the_verified,
     measures_looked_at,
     recorded,
@@ -205,12 +208,23 @@ class Review:
         then, now = (x.choice.settings.prevalence for x in (self.record, self.decision))
         return bool(then and not now)
 
+    @property
+    def _share_known(self) -> float:
+        known, missing = sum(x.known for x in self.followed), sum(x.missing for x in self.followed)
+        return known / (known + missing)
+
+    @property
+    def _is_weighted(self) -> bool:
+        return has_weights(self.record) or bool(self.decision.origin.options.weight)
+
     def _like_the_record(self, key: str) -> Estimate:
         if key == "flagged" and is_of_the_verified(self.record):
             return self.decision.point.estimate(key)
         return self.now(key)
 
     def _differ(self, then: Estimate, now: Estimate) -> bool:
+        if checks_more_now(self.record, self._share_known):
+            return False
         return differ(then, now, self.decision.point.confidence, measures_looked_at(self.record))
 
     @property
@@ -232,7 +246,8 @@ class Review:
             for name, then, now in shares
             if self._differ(at_95(self.record, then), now)
         ]
-        return [drift_of(moves, "The actions have drifted from the record")] if moves else []
+        title = "The actions have drifted from the record"
+        return [drift_of(moves, title, is_weighted=self._is_weighted)] if moves else []
 
     @property
     def drifted(self) -> list[str]:
@@ -242,7 +257,8 @@ class Review:
     def _drift_warning(self) -> Iterator[Caveat]:
         if drifted := self._drifted_measures:
             changes = {x: (self.recorded(x).value, self._like_the_record(x).value) for x in drifted}
-            yield drift_warning(changes, words_of(self.decision), words_of(self.decision).base)
+            words = words_of(self.decision)
+            yield drift_warning(changes, words, words.base, is_weighted=self._is_weighted)
 
     def _limits_of_the_record(self) -> Iterator[Caveat]:
         words = words_of(self.decision)
@@ -250,7 +266,9 @@ class Review:
             message = f"The record has no interval for {listed(lacking, 'or')}."
             advice = "Judge by the figures."
             yield Caveat("not-judged", "Not everything was checked for drift", message, "", advice)
-        if is_of_the_verified(self.record):
+        if checks_more_now(self.record, self._share_known):
+            yield checked_differently(self.record, self._share_known)
+        elif is_of_the_verified(self.record):
             yield Caveat(
                 "record-of-the-verified",
                 "The record describes only those who were checked",

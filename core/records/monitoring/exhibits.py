@@ -11,7 +11,10 @@ from cutline.core.data.small_groups import SMALLEST
 from cutline.core.records.checking.drift import (
     WATCHED,
     baseline,
+    checked_differently,
+    checks_more_now,
     drift_warning,
+    is_of_the_verified,
     value_text,
     without_intervals,
 )
@@ -40,6 +43,11 @@ def summary(found: Monitoring) -> str:
     span = f"{count} {calendar.every}s, from {calendar.name(0)} to {calendar.name(count - 1)}"
     span = span if count > 1 else f"1 {calendar.every}, {calendar.name(0)}"
     if all(math.isnan(each.low) for each in found.whole.results.values()):
+        if is_of_the_verified(found.record):
+            return (
+                f"The data cover {span}. Drift could not be judged, since the record describes "
+                "only those who were checked."
+            )
         return f"The data cover {span}. The record has no intervals, so there are no limits."
     if not found.drifted:
         words, record = words_in(found.record), found.record
@@ -81,7 +89,7 @@ def warnings(found: Monitoring) -> Iterator[Caveat]:
     words, record = words_in(found.record), found.record
     if overall := [key for key in found.measures if found.whole.results[key].is_outside]:
         changes = {x: (baseline(record, x).value, found.whole.results[x].value) for x in overall}
-        yield drift_warning(changes, words, BASE)
+        yield drift_warning(changes, words, BASE, is_weighted=found.is_weighted)
     if at_times := [key for key in found.measures if found.outside(key)]:
         yield Caveat(
             "drift",
@@ -95,6 +103,8 @@ def warnings(found: Monitoring) -> Iterator[Caveat]:
             advice="Find out what changed then.",
         )
     yield from _about_capacity(found)
+    if checks_more_now(record, found.share_known):
+        yield checked_differently(record, found.share_known)
     waiting = sum(each.size > 0 and not each.is_complete for each in found.periods)
     if not counts_outcomes(record):
         needs = "follow-up" if record.data_options.time else "weights for who was checked"

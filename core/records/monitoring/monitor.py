@@ -13,9 +13,11 @@ from cutline.core.records.checking.drift import (
     FALSE_ALARMS,
     WATCHED,
     baseline,
+    checks_more_now,
+    has_weights,
     is_of_the_verified,
-    people_in,
     recorded,
+    share_known,
 )
 from cutline.core.records.monitoring import limits
 from cutline.core.records.monitoring.periods import IN_A_YEAR, Periods
@@ -80,6 +82,11 @@ class Monitoring:
     notes: tuple[Caveat, ...]
     design_effect: float = 1.0
     """Of the share flagged, over all the periods."""
+    is_weighted: bool = False
+
+    @property
+    def share_known(self) -> float:
+        return self.whole.known / self.whole.size
 
     @property
     def measures(self) -> list[str]:
@@ -170,14 +177,6 @@ def _before_onsets(record: Record, sums: _Sums, tail: float) -> limits.Limits:
     return low[0], high[1]
 
 
-def _known_in(record: Record) -> float:
-    """The share of the record's own people whose outcome was known."""
-    data = record.evaluation["data"]
-    unknown = sum(each["unknown"] for each in data["exclusions"])
-    unknown += data.get("verification", {}).get("unverified", 0)
-    return 1 - unknown / (data["n"] + data["excluded"]) if people_in(record) > 0 else 1.0
-
-
 class _Monitor:
     def __init__(self, record: Record, rows: DatedRows, every: str) -> None:
         self._record, self._rows = record, rows
@@ -186,8 +185,9 @@ class _Monitor:
         # Bonferroni's correction: for both limits, every measure, a year's periods and the whole.
         self._tail = FALSE_ALARMS / (2 * max(len(self._terms), 1) * (IN_A_YEAR[every] + 1))
         self._size, self._known = self._summed(1.0), self._summed(rows.known)
-        enough = ENOUGH_KNOWN * _known_in(record) * self._size
+        enough = ENOUGH_KNOWN * share_known(record) * self._size
         self._is_complete = (self._known > 0) & (self._known >= enough)
+        self._is_comparable = not checks_more_now(record, self._known.sum() / self._size.sum())
 
     def _summed(self, values: Floats | Booleans | float) -> Floats:
         weight = np.ones(len(self._period)) if self._rows.weight is None else self._rows.weight
@@ -207,7 +207,7 @@ class _Monitor:
 
     def _result(self, key: str, sums: _Sums, effect: float, *, is_complete: bool) -> Result:
         value = float(divide(sums.top, sums.bottom))
-        if not is_complete and self._needs_outcomes(key):
+        if not self._is_comparable or (not is_complete and self._needs_outcomes(key)):
             return Result(value)
         if not is_complete and self._record.data_options.onset:
             return Result(value, *_before_onsets(self._record, sums, self._tail))
@@ -252,7 +252,10 @@ class _Monitor:
         )
         whole = period(slice(None), {key: each for key, (_, each) in results.items()})
         effect = self._effects("flagged")[1] if "flagged" in results else 1.0
-        return Monitoring(self._record, self._calendar, tuple(periods), whole, rows.notes, effect)
+        is_weighted = has_weights(self._record) or rows.weight is not None
+        return Monitoring(
+            self._record, self._calendar, tuple(periods), whole, rows.notes, effect, is_weighted
+        )
 
 
 def monitor(record: Record, rows: DatedRows, every: str) -> Monitoring:
