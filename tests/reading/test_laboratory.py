@@ -99,6 +99,9 @@ def test_a_table_of_cutoffs_gives_each_and_nothing_between(study):
     assert [each["cases"] for each in zones["actions"]] == pytest.approx([10, 40, 150])
     with pytest.raises(CutlineError, match="8"):
         paper.decide(threshold=10)
+    assert cells(paper.decide(cost_ratio=9, round_to=6)) == (150, 64, 50, 736)
+    with pytest.raises(CutlineError, match="None of the paper's cut-offs is a multiple of 5"):
+        paper.decide(cost_ratio=9, round_to=5)
     with pytest.raises(CutlineError, match="only its own cut-offs"):
         paper.decide(action=["wait", "treat"], when="treat: result >= 10", otherwise="wait")
 

@@ -147,7 +147,8 @@ def test_a_negative_time_is_refused():
 
 
 CLASSES = (("cat", "a"), ("dog", "b"), ("hen", "c"))
-SHARES = "kind,a,b,c\nDog,.2,.7,.1\nCat,.6,.3,.1\nHen,.33,.33,.33\nCat,,.5,.5\n"
+HEADING = "kind,a,b,c\n"
+SHARES = HEADING + "Dog,.2,.7,.1\nCat,.6,.3,.1\nHen,.33,.33,.33\nCat,,.5,.5\n"
 
 
 def test_classes_act_on_the_first_unless_told():
@@ -175,6 +176,9 @@ def test_class_logits_go_through_a_softmax():
         (SHARES + "Fox,.2,.7,.1\n", {}, '"Fox"'),
         (SHARES + "Cat,.2,.5,.1\n", {}, "add up to 0.8"),
         (SHARES + "Cat,2,.7,.1\n", {}, "2 in line 6"),
+        (HEADING + "cat,300,150,50\ndog,20,400,80\nhen,0,1,499\n" * 2, {}, "such as votes"),
+        (HEADING + "cat,3,1,0\ndog,2,4,1\nhen,0,1,2\n" * 2, {}, "such as votes"),
+        (HEADING + "cat,6.5,2.5,1\ndog,2,7.2,.7\nhen,0,1.1,8.9\n", {}, "such as votes"),
         (SHARES, {"lower_is_positive": True}, "--lower-is-positive"),
         (SHARES, {"candidates": "?"}, "--candidates"),
         (SHARES, {"horizon": 2}, "follow-up time"),

@@ -59,7 +59,13 @@ def rounded_down(model: Model, step: float) -> Model:
             "For whole percentages, give {round_to:0.01}.",
         )
     if units.published:
-        kept = tuple(x for x in units.published if exact(x) % exact(step) == 0) or (math.inf,)
+        kept = tuple(x for x in units.published if exact(x) % exact(step) == 0)
+        if not kept:
+            raise CutlineError(
+                f"None of the paper's cut-offs is a multiple of {step:g}, and it has figures for "
+                "no others.",
+                "Leave out {round_to}.",
+            )
         return model.coarsened(lambda levels: levels, replace(units, published=kept))
 
     def floor(levels: Floats) -> Floats:

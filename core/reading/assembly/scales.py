@@ -260,4 +260,13 @@ def _class_scale(columns: Sequence[NumericColumn], totals: Floats, slack: float)
     if min(lows) >= 0 and max(highs) <= 1:
         return "probability"
     # Percentages with a class left out never pass 100, and logits hardly ever pass 50.
-    return "percent" if min(lows) >= 0 and 50 < totals.max() <= 100 * (1 + slack) else "logit"
+    if min(lows) >= 0 and 50 < totals.max() <= 100 * (1 + slack):
+        return "percent"
+    is_constant = np.ptp(totals) <= slack * totals.max()
+    if min(lows) >= 0 and (is_constant or np.array_equal(totals, totals.round())):
+        raise CutlineError(
+            "The class scores look like counts or points, such as votes: none is negative, and "
+            "they do not add up to 1 or 100. Divide each by its row's total.",
+            "If they are logits, set {scale} to logit.",
+        )
+    return "logit"
