@@ -115,6 +115,13 @@ def test_a_second_test_for_everyone_is_not_said_to_miss_no_one():
     assert f"second test would miss about {round(36525 * 166 / 600 * 0.3):,} cases a year" in told
 
 
+def test_the_model_s_harm_is_told_apart_from_the_second_test_s():
+    decision = RISKS.decide(**SECOND_TEST, cost_ratio=9, harm=0.05, bootstrap=200)
+    recorded = exhibits(decision)
+    assert "We count the first test too as a harm" in recorded.drafted["harm"]
+    assert "if the model is kept for the other actions" in recorded.sentences["certainty"]
+
+
 def test_acting_on_everyone_must_fit_the_capacity_at_every_cutoff():
     asked = {"action": THREE, "cut": [0.3, 0.5], "cost_ratio": 99, "volume": "100/day"}
     assert said(RISKS.decide(**asked, bootstrap=0), "no-benefit")

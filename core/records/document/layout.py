@@ -108,6 +108,9 @@ def filled(blocks: Iterable[Block]) -> tuple[Block, ...]:
 def _evidence(record: Record) -> Iterator[Block]:
     exhibits, data = record.exhibits, f"{record.provenance.file}: {said(record, 'data')}."
     yield Paragraph(joined(data, said(record, "follow_up")))
+    if record.conclusion != "use-model":
+        status = "we rejected" if record.rejects_model else "we have not yet adopted"
+        yield Paragraph(f"From here on, “the rule” and “the chosen cut-off” mean the one {status}.")
     yield Paragraph(said(record, "counts", "calibration", "recalibration"))
     later = (*_ALTERNATIVES, "burden", "usefulness")
     yield Plots(tuple(each for key, each in exhibits.figures.items() if key not in later))
