@@ -15,6 +15,7 @@ from cutline import CutlineError
 from cutline.api.decision import PlotName
 from tests.publishing.decisions import KINDS, decision_of, example
 from tests.publishing.test_tables import BIOPSY
+from tests.sites.hospitals import decided, hospitals
 
 pytestmark = pytest.mark.usefixtures("pyplot")
 FURTHER = {
@@ -173,3 +174,13 @@ def test_the_marker_of_a_harmful_model_is_in_view():
     decision = study.decide(cost_ratio=9, bootstrap=0)
     benefit = decision.to_dict()["models"][0]["point"]["net_benefit"]["value"]
     assert decision.plot("decision").get_ylim()[0] < benefit < -0.02
+
+
+@pytest.mark.parametrize("view", ["net", "current"])
+def test_today_s_cutoff_bears_the_test_s_harm_as_the_model_does(view):
+    decision = decided(hospitals(), cost_ratio=9, current=0.05, harm=0.01)
+    result, ax = decision.to_dict(), decision.plot("decision", view=view)
+    today, ours = (np.interp(0.1, *curve(ax, x).get_data()) for x in ("today", "risk"))
+    gain = result["models"][0]["point"]["net_benefit"]["value"]
+    gain -= result["current_practice"]["net_benefit"]
+    assert ours - today == pytest.approx(gain, abs=2e-4)

@@ -104,6 +104,12 @@ def _references(
     return {TODAY: model.table.in_population(model.at(today))} | policies
 
 
+def _benefit_of(spec: _Spec, name: str, ratio: Numbers, others: dict[str, Confusion]) -> Numbers:
+    """Today's cut-off uses the model too, and so bears its harm."""
+    is_today = name == TODAY and spec.today is not None
+    return others[name].net_benefit(ratio) - spec.harm * is_today
+
+
 def _scaled(spec: _Spec, benefit: Numbers, ratio: Numbers, others: dict[str, Confusion]) -> Numbers:
     """Net benefit per person, on the chosen scale."""
     everyone, base = others["everyone"], spec.base
@@ -112,7 +118,7 @@ def _scaled(spec: _Spec, benefit: Numbers, ratio: Numbers, others: dict[str, Con
     if spec.scale == "avoided":
         return (benefit - everyone.net_benefit(ratio)) * ratio * base
     if spec.scale == "current":
-        return (benefit - others[spec.current].net_benefit(ratio)) * base
+        return (benefit - _benefit_of(spec, spec.current, ratio, others)) * base
     return benefit * base
 
 
@@ -208,9 +214,9 @@ def _figure(analysis: Analysis, spec: _Spec) -> Figure:
         risks, benefits = _benefits(analysis, index, spec.rule)
         y = _scaled(spec, benefits - spec.harm, 1 / risks - 1, references)
         curves.append(Line(risks, y, model_colour(analysis, index), "" if keys else "model"))
-    lines = []
-    for name, shares in references.items():
-        y = _scaled(spec, shares.net_benefit(1 / GRID - 1), 1 / GRID - 1, references)
+    lines, ratios = [], 1 / GRID - 1
+    for name in references:
+        y = _scaled(spec, _benefit_of(spec, name, ratios, references), ratios, references)
         colour = "muted" if name in DEFAULT_POLICIES else "ink"
         lines.append(Line(GRID, y, colour, words.policy(name, name), name != "no one", 1.3))
     note = f"Against: {words.policy(spec.current, spec.current)}" if spec.scale == "current" else ""
