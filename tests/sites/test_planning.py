@@ -125,3 +125,15 @@ def test_a_target_for_every_group_needs_enough_cases_in_each(groups):
 def test_gathering_more_data_is_given_its_reason():
     record = recorded(FRAME, choice=CLOSE, conclusion="gather-more-data").to_dict()
     assert "too close to call" in record["justification"]
+
+
+def test_risks_that_are_too_high_take_more_people_to_pin_their_slope_down():
+    assert decided(hospitals(20)).plan()["slope_as_seen"] is None
+    frame = hospitals(40)
+    frame["outcome"] *= frame.index % 4 == 0
+    decision = decided(frame, bootstrap=400)
+    slope = decision.to_dict()["models"][0]["measures"]["calibration_slope"]
+    by_interval = len(frame) * ((slope["high"] - slope["low"]) / 0.2) ** 2
+    plan = decision.plan()
+    assert plan["slope_as_seen"]["people"] == pytest.approx(by_interval, rel=0.2)
+    assert plan["sample_size"]["calibration_slope"] < 0.7 * by_interval

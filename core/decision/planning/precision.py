@@ -6,6 +6,7 @@ Each formula takes the standard error wanted, and the prevalence and performance
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from cutline.core.data.estimate import divide, z_score
 from cutline.core.data.units import expit
@@ -28,10 +29,10 @@ def _oe_ratio(decision: Decision, error: float) -> float:
     return (1 - share) / (share * (math.asinh(error * z) / z) ** 2)
 
 
-def _slope(decision: Decision, error: float) -> float:
-    """From the information that these risks would give if they were right."""
+def _slope(decision: Decision, error: float, line: tuple[float, float] = (0, 1)) -> float:
+    """From the Fisher information, if the true risks have this calibration intercept and slope."""
     cells = decision.analysis.primary.distribution.cells.scored
-    logits, risks = cells.positions, expit(cells.positions)
+    logits, risks = cells.positions, expit(line[0] + line[1] * cells.positions)
     weights = cells.people * risks * (1 - risks) / cells.people.sum()
     information = float(weights @ (logits - weights @ logits / weights.sum()) ** 2)
     return 1 / (error**2 * information) if information > 1e-20 else math.nan
@@ -64,15 +65,28 @@ _FORMULAS: dict[str, Callable[[Decision, float], float]] = {
     "standardized_net_benefit": _net_benefit,
 }
 NEED_RISKS = ("oe_ratio", "calibration_slope")
+MANY_MORE = 1.2
+"""With too few people by this factor, an interval is a tenth wider than planned."""
+
+
+def _need(decision: Decision, measure: str, formula: Callable[[Decision, float], float]) -> Need:
+    """A result without any variance, such as an AUROC of 1, gives no size."""
+    width, people = (USUAL_WIDTHS | dict(decision.choice.width))[measure], math.nan
+    if decision.analysis.primary.units.is_risk or measure not in NEED_RISKS:
+        people = formula(decision, width / 2 / z_score(decision.analysis.settings.confidence))
+    people = float(math.ceil(people)) if 1e-9 < people < math.inf else math.nan
+    return Need(measure, width, people, -(-people * decision.sample.prevalence // 1))
 
 
 def needs(decision: Decision) -> list[Need]:
-    """A result without any variance, such as an AUROC of 1, gives no size."""
-    z, found = z_score(decision.analysis.settings.confidence), []
-    for measure, width in (USUAL_WIDTHS | dict(decision.choice.width)).items():
-        people = math.nan
-        if decision.analysis.primary.units.is_risk or measure not in NEED_RISKS:
-            people = _FORMULAS[measure](decision, width / 2 / z)
-        people = float(math.ceil(people)) if 1e-9 < people < math.inf else math.nan
-        found.append(Need(measure, width, people, -(-people * decision.sample.prevalence // 1)))
-    return found
+    return [_need(decision, measure, _FORMULAS[measure]) for measure in USUAL_WIDTHS]
+
+
+def slope_as_seen(decision: Decision) -> Need | None:
+    """For the slope if the risks are as miscalibrated as here, where that takes many more."""
+    model = decision.analysis.primary
+    if not model.units.is_risk or math.isnan((line := model.distribution.line)[1]):
+        return None
+    seen = _need(decision, "calibration_slope", partial(_slope, line=(line[0], line[1])))
+    is_more = seen.people > MANY_MORE * _need(decision, "calibration_slope", _slope).people
+    return seen if is_more else None

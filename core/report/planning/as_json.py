@@ -1,7 +1,7 @@
 """What `plan --json` prints."""
 
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.planning.precision import needs
+from cutline.core.decision.planning.precision import needs, slope_as_seen
 from cutline.core.decision.planning.targets import Size, target_needs
 from cutline.core.decision.planning.value import value_of
 from cutline.core.report.json_report import warning
@@ -32,11 +32,12 @@ def _value(decision: Decision) -> Json | None:
 
 def plan(decision: Decision) -> Json:
     decision = decision.at_step(0)
-    found = needs(decision)
+    found, seen = needs(decision), slope_as_seen(decision)
     return {
         "sample_size": {each.measure: json_count(each.people) for each in found},
         "cases": {each.measure: json_count(each.cases) for each in found},
         "width": {each.measure: each.width for each in found},
+        "slope_as_seen": seen and _size(Size(seen.people, seen.cases)),
         "targets": [
             {"step": each.step, "measure": each.measure, "at_least": each.bound}
             | {"in_every_group": each.in_every_group}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.planning.precision import needs
+from cutline.core.decision.planning.precision import needs, slope_as_seen
 from cutline.core.decision.planning.targets import TargetNeed, target_needs
 from cutline.core.decision.planning.value import value_of
 from cutline.core.decision.sites.results import FEW_SITES
@@ -41,7 +41,8 @@ def _people(words: Words, people: float, cases: float) -> str:
 
 def size_needed(decision: Decision) -> str:
     """The largest that any measure needs."""
-    known = [each for each in needs(decision) if not math.isnan(each.people)]
+    every = (*needs(decision), slope_as_seen(decision))
+    known = [each for each in every if each and not math.isnan(each.people)]
     if not known:
         return ""
     most = max(known, key=lambda each: each.people)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from cutline.core.decision.comparing.groups import FEW
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.planning.precision import NEED_RISKS, Need, needs
+from cutline.core.decision.planning.precision import NEED_RISKS, Need, needs, slope_as_seen
 from cutline.core.decision.planning.targets import POWER, Size, target_needs
 from cutline.core.decision.planning.value import values
 from cutline.core.report.planning.sentences import NAMES, NEGLIGIBLE, target_name
@@ -35,8 +35,11 @@ def _precision(decision: Decision) -> Iterator[Row]:
         lacks_costs = need.measure == "standardized_net_benefit" and decision.comparison is None
         what = f"Estimate {NAMES[need.measure]}"
         what = step_title(decision, what) if need.measure == "standardized_net_benefit" else what
-        aim = Cell(what, f"to a width of {numbers.short(need.width)}")
+        is_slope, width = need.measure == "calibration_slope", numbers.short(need.width)
+        aim = Cell(what, f"to a width of {width}{', if the risks are right' * is_slope}")
         yield _row(aim, need, "needs a cost ratio" if lacks_costs else numbers.UNDEFINED)
+        if is_slope and (seen := slope_as_seen(decision)):
+            yield _row(Cell(what, "if they are as far off as here"), seen, numbers.UNDEFINED)
 
 
 def _targets(decision: Decision) -> Iterator[Row]:
@@ -57,8 +60,8 @@ def sizes_table(decision: Decision) -> Table:
             "whom {share} have {condition}.",
             share=numbers.percent(decision.sample.prevalence),
         ),
-        f"A study of the size given has a chance of {POWER:.0%} of confirming a target, by an "
-        "exact one-sided test." * bool(targets),
+        f"A study of the size given has a chance of about {POWER:.0%} of confirming a target, by "
+        "an exact one-sided test." * bool(targets),
         words("Each {individual} is taken to give one row.") * analysis.cohort.has_repeats,
         "Everyone is taken to be followed to the horizon, so add those who will be lost."
         * (analysis.cohort.follow_up is not None),
