@@ -18,6 +18,7 @@ from cutline.core.records.format.sniff import NOT_THE_RECORD
 from cutline.core.report.journal import figures
 from tests.publishing.decisions import KINDS, decision_of, study_of
 from tests.publishing.test_tables import BIOPSY, MODELS
+from tests.sites.hospitals import decided, hospitals
 
 FIRST_RELEASE = Path(__file__).parents[1] / "fixtures" / "record-v1.json"
 
@@ -231,3 +232,9 @@ def test_the_window_gives_all_the_figures_a_word_copy_and_the_methods(
     assert (tmp_path / "figures" / "roc.pdf").exists()
     window.command("methods")
     assert "9 times as heavily" in QApplication.clipboard().text()
+
+
+def test_the_methods_say_that_a_rival_s_cutoff_was_fitted():
+    data = {"score": ["risk", "amount"], "scale": ["probability", "raw"]}
+    said = decided(hospitals(), data, cost_ratio=2).methods()
+    assert ") was chosen to maximise net benefit" in said.partition("cut-off of “amount” (")[2]

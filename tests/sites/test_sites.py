@@ -6,6 +6,7 @@ import pytest
 from scipy import optimize, special, stats
 
 import cutline
+from cutline.core.decision.sites import new_site
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.measures.meta_analysis import random_effects
 from cutline.core.report.terminal import plain_report
@@ -353,3 +354,28 @@ def test_a_coarse_score_s_jump_to_flagging_everyone_is_not_blamed_on_the_sites()
     assert {decided(frame[frame["hospital"] != x], **asked).threshold for x in "ABCDEF"} != {1}
     assert decided(frame, **asked).threshold == 1
     assert evaluated(frame, BY_SITE, **asked)["sites"]["chance_useful"] > 0.99
+
+
+def followed(short):
+    """At the first `short` hospitals, follow-up ends before the horizon of 5."""
+    frame = hospitals(5)
+    is_short = frame["hospital"] < f"H{short}"
+    time = np.where(frame["outcome"], 1 + frame.index % 2, np.where(is_short, 3, 6))
+    return frame.assign(time=time)
+
+
+TO_FIVE = BY_SITE | {"time": "time", "horizon": 5}
+
+
+def test_sites_with_too_little_follow_up_are_not_called_small_pooled_or_unharmed():
+    decision = decided(followed(3), TO_FIVE, cost_ratio=4)
+    told = " ".join(str(decision).split())
+    assert "At 3 hospitals, follow-up is too short" in told
+    assert "no hospital studied" not in told
+    assert "small-sites" not in warnings_in(decision.to_dict())
+    assert "2 of the 5 sites were pooled" in decision.methods()
+    assert "prediction intervals" not in decision.methods()
+
+
+def test_a_cutoff_that_no_site_can_count_leaves_the_chance_unknown():
+    assert new_site.draws(np.full((3, 5, 2), np.nan)) is None

@@ -64,7 +64,8 @@ def _fit(counts: Floats) -> tuple[Floats, RandomEffects]:
     known = counts.sum(axis=1) > 0
     hits, misses = np.where(known, counts.T + 0.5 / max(known.sum(), 1), np.nan)
     people = hits + misses
-    logits = np.full(len(hits), np.log(np.nansum(hits) / np.nansum(misses)) if known.any() else 0)
+    pooled = np.log(np.nansum(hits) / np.nansum(misses)) if known.any() else 0.0
+    logits = np.full(len(hits), pooled)
     for _ in range(ITERATIONS):
         share = expit(logits)
         variances = 1 / (people * share * (1 - share))

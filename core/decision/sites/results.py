@@ -125,7 +125,18 @@ class Sites:
     @property
     def are_small(self) -> bool:
         """Whether most have too few of one outcome for their calibration to be pooled well."""
-        return 2 * sum(each.is_small for each in self.each) > len(self.each) > 2
+        pooled = [each for each in self.each if each.point.sample.models[0].is_estimable]
+        return 2 * sum(each.is_small for each in pooled) > len(pooled) > 2
+
+    @property
+    def unjudged(self) -> int:
+        """The sites whose follow-up is too short to count the rule's results."""
+        return sum(not each.point.is_estimable for each in self.each)
+
+    @property
+    def most_pooled(self) -> int:
+        """The most sites on which any average rests."""
+        return max(self.summary(key).sites for key in self.measures)
 
     @lazy
     def _draws(self) -> Confusion | None:

@@ -28,7 +28,7 @@ def _people(decision: Decision) -> Iterator[str]:
     if origin.is_published:
         yield f"We evaluated {models} from its published sensitivity and specificity."
         return
-    unit = "rows" if origin.unexplained_repeats else "people"
+    unit = "observations" if origin.unexplained_repeats else "people"
     size, those = f"{numbers.count(sample.size)} {unit}", "them"
     if cohort.has_repeats and not cohort.timelines:
         people = numbers.count(sample.kept_rows[0].people)
@@ -196,11 +196,12 @@ def _parts(decision: Decision) -> Iterator[str]:
     analysis = decision.analysis
     if columns := [each.column for each in analysis.cohort.factors if not each.are_sites]:
         yield f"Results were also examined within the groups of {_quoted(columns)}."
-    if (found := sites_of(decision)) and len(found.each) > 1:
+    if (found := sites_of(decision)) and (pooled := found.most_pooled) > 1:
+        of_all = f" of the {len(found.each):,}" * (pooled < len(found.each))
         yield (
-            f"Results from {len(found.each):,} sites were pooled by random-effects "
+            f"Results from {pooled:,}{of_all} sites were pooled by random-effects "
             "meta-analysis (REML, with the Hartung-Knapp adjustment)"
-            f"{', with prediction intervals for a new site' * (len(found.each) > 2)}."
+            f"{', with prediction intervals for a new site' * (pooled > 2)}."
         )
         if len(found.each) < len(analysis.sites):
             yield f"The smallest of the {len(analysis.sites):,} sites were first merged into one."

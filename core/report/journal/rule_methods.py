@@ -44,9 +44,9 @@ def _target(decision: Decision, target: RuleChoice) -> str:
     )
 
 
-def _method(decision: Decision) -> str:
+def _method(decision: Decision, index: int = 0) -> str:
     """It completes "The cut-off was"."""
-    rule = decision.cutoff.rule
+    rule = decision.cutoffs[index].rule
     if not rule.targets:
         return rule.definition.method or f"chosen by the rule “{rule.definition.title}”"
     highest = "specificity" if rule.rules_out else "sensitivity"
@@ -108,8 +108,16 @@ def _step(decision: Decision) -> Iterator[str]:
 
 def _other_scores(decision: Decision) -> Iterator[str]:
     for index, model in list(enumerate(decision.analysis.reported.models))[1:]:
-        if decision.cutoffs[index].rule == FIXED and not model.is_test:
+        cutoff = decision.cutoffs[index]
+        if model.is_test or not cutoff.is_one_number:
+            continue
+        if cutoff.rule == FIXED:
             yield f"The cut-off of “{model.name}” was fixed at {exact_cutoff(decision, index)}."
+        elif cutoff.definition.is_fitted or cutoff.rule != decision.cutoff.rule:
+            yield (
+                f"The cut-off of “{model.name}” ({exact_cutoff(decision, index)}) was "
+                f"{_method(decision, index)}."
+            )
 
 
 def rule_methods(decision: Decision) -> Iterator[str]:

@@ -46,8 +46,9 @@ def expectation(decision: Decision) -> str:
     if not (found.has_interval and spared.has_interval):
         return words(
             "What a new {site} can expect is not known: that takes three {site}s with {cases} and "
-            "three with other {people}.",
+            "three with other {people}{followed}.",
             site=site,
+            followed=", all followed for long enough" * bool(sites.unjudged),
         )
     template = (
         "At a new {site} like the {count:,} studied, expect the rule to find {found} of the "
@@ -107,6 +108,9 @@ def harms(decision: Decision, *, are_warned_of: bool = False) -> str:
     if not (clear or slight):
         is_known = len(sites.shown) > 1 and not sites.flags_all_or_none
         judged = f"of {FEW} people or more" if sites.behind else "studied"
+        if sites.unjudged:
+            is_known &= sites.unjudged < len(sites.each)
+            judged = f"{judged * bool(sites.behind)} that could be judged".strip()
         return f"It did harm at no {site} {judged}." * is_known
     clear = [] if are_warned_of else clear
     also = "also " * bool(clear)
@@ -117,6 +121,12 @@ def harms(decision: Decision, *, are_warned_of: bool = False) -> str:
     )
 
 
+def _unjudged(decision: Decision) -> str:
+    if (sites := sites_of(decision)) is None or not (sites.has_cutoff and sites.unjudged):
+        return ""
+    return f"At {_count(decision, sites.unjudged)}, follow-up is too short to judge the rule."
+
+
 def at_new_site(decision: Decision, warnings: Sequence[Caveat] = ()) -> str:
     """Without what the `warnings` beside it already say."""
     codes = {each.code for each in warnings}
@@ -124,6 +134,7 @@ def at_new_site(decision: Decision, warnings: Sequence[Caveat] = ()) -> str:
         expectation(decision),
         usefulness(decision) * ("sites-differ" not in codes),
         harms(decision, are_warned_of="site-harm" in codes),
+        _unjudged(decision),
     )
 
 
