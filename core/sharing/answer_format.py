@@ -90,6 +90,7 @@ def page_ids(decision: Decision, details: Details) -> dict[str, str]:
             cohort.follow_up and cohort.follow_up.horizon,
             choice.capacity and (choice.capacity, choice.volume, choice.silence or None),
         ),
+        "confidence": settings.confidence,
         "question": details.question.casefold().split(),
     }
     return {

@@ -15,7 +15,7 @@ from cutline.core.decision.choice import Choice, Stakeholder, WholeRule
 from cutline.core.decision.comparing.alternatives import Unavailable
 from cutline.core.decision.comparing.views import for_stakeholder
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.rules.catalogue import RuleChoice, parse_rule
+from cutline.core.decision.rules.catalogue import RULES, RuleChoice, parse_rule
 from cutline.core.decision.step import Step
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.model import Model
@@ -32,12 +32,15 @@ LONGEST_CODE, MOST_ANSWERS = 20_000, 200
 PASTED = "The pasted text"
 _ANOTHER = {
     "data": "was given on other data, or on another score or outcome",
-    "rule": "is to another page, whose rule had other actions, groups or tests",
+    "rule": "is to another page, whose rule had other actions, groups, tests, costs or units",
     "actions": "is to another page, whose actions had other names",
     "setting": "is to another page, which assumed another prevalence, capacity or time limit",
+    "confidence": "is to another page, whose targets had to be sure at another level",
     "question": "is to another page, which asked another question",
 }
 """By what an answer and a decision can differ in."""
+_OPTIONAL = ("actions", "confidence", "question")
+"""These are compared only if both have them."""
 _WRAPPING = re.compile(r"[\s>]+")
 
 
@@ -152,8 +155,11 @@ def _checked(answer: Answer, source: str, decision: Decision, details: Details) 
     if not name:
         raise CutlineError(f"{source} holds an answer with no name.")
     ours = page_ids(decision, details)
+    targets = (x for step in answer.steps if step.rule for x in (step.rule, *step.rule.also))
+    if not any(each.key in RULES and RULES[each.key].is_sure for each in targets):
+        del ours["confidence"]
     for key, fault in _ANOTHER.items():
-        is_optional = key in ("actions", "question") and not (key in ours and key in answer.page)
+        is_optional = key in _OPTIONAL and not (key in ours and key in answer.page)
         if answer.page.get(key) != ours.get(key) and not is_optional:
             raise CutlineError(f"{whose} {fault}.")
     try:

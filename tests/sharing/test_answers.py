@@ -123,7 +123,7 @@ def test_the_order_of_the_rows_and_further_columns_make_no_other_data(page):
         ({"data": {"prevalence": 0.1}}, "another prevalence"),
         ({"volume": "100/day", "capacity": "20/day"}, "capacity"),
         ({"data": {"scale": "raw"}}, "another score"),
-        ({"by": "sex"}, "other actions, groups or tests"),
+        ({"by": "sex"}, "other actions, groups, tests"),
         ({"action": THREE, "cut": [0.1, 0.5], "cost_ratio": None}, "other actions"),
         ({"details": {"question": "Who is admitted?"}}, "another question"),
     ],
@@ -193,3 +193,12 @@ def test_a_page_of_alerts_has_the_same_ids_with_a_further_test(tmp_path, more):
         return states_of(page)["answer"]["page"]
 
     assert ids(TIMED | more) == ids(TIMED)
+
+
+def test_a_sure_target_is_not_counted_again_at_another_confidence(tmp_path):
+    sure = share(tmp_path, choice={"rule": "sure-sensitivity:0.9", "confidence": 0.8})
+    assert recorded(answer_to(sure, 1), confidence=0.8)["choice"]["stakeholders"]
+    with pytest.raises(CutlineError, match="sure at another level"):
+        recorded(answer_to(sure, 1))
+    by_costs = share(tmp_path, choice={"cost_ratio": 4, "confidence": 0.8})
+    assert recorded(answer_to(by_costs, 1))["choice"]["stakeholders"]
