@@ -167,3 +167,32 @@ def test_rows_with_nothing_at_stake_get_a_warning():
     found = evaluated(frame, costs=(0, "fee", "amount", 0))["warnings"]
     (warning,) = (each for each in found if each["code"] == "nothing-at-stake")
     assert f"for {free.sum()} people" in str(warning)
+
+
+def test_a_practice_that_costs_less_than_the_rule_is_warned_of():
+    good, poor = (
+        evaluated(FRAME, {"comparator": f"nurse={x},{x}"}, costs=LOANS) for x in (0.95, 0.55)
+    )
+    saving = -alternative(good, "comparator")["saving"]["value"]
+    assert f"“nurse” cost {saving:,.0f} less" in warnings_in(good)["cheaper-choice"]
+    assert "cheaper-choice" not in warnings_in(poor)
+
+
+@pytest.mark.parametrize("choice", [{"costs": LOANS}, {"cost_ratio": 4}])
+def test_today_s_rule_says_why_it_cannot_be_counted(tmp_path, choice):
+    by_sex = {"by": "sex", "cut": "F=0.01,M=0.99"}
+    recorded(FRAME, choice=by_sex).save(today := tmp_path / "today.json")
+    with_gap = FRAME.assign(sex=FRAME["sex"].where(FRAME.index > 0))
+    whole, lacking = (str(decided(x, current=today, **choice)) for x in (FRAME, with_gap))
+    assert "could not be compared with today's. It gives no answer" in " ".join(lacking.split())
+    assert "could not be compared" not in whole
+
+
+def test_a_saving_s_interval_takes_a_stated_prevalence_as_known():
+    found = evaluated(FRAME, {"prevalence": 0.2}, costs=(costs := (0, 5, "age", 0)))
+    flags, flagged, spared = by_loop(FRAME, costs)
+    gaps, is_case = flags * (spared - flagged), FRAME["outcome"] == 1
+    variances = (w**2 * gaps[x].var() / x.sum() for w, x in ((0.2, is_case), (0.8, ~is_case)))
+    saving = alternative(found, "no one")["saving"]
+    width = 2 * 1.96 * len(FRAME) * sum(variances) ** 0.5
+    assert saving["high"] - saving["low"] == pytest.approx(width, rel=0.02)

@@ -131,3 +131,14 @@ def test_cut_offs_by_group_show_no_counts_that_a_subgroup_would_give_away():
     frame = with_labels(a=["x"] * 100 + ["y"] * 100, b=["p"] * 97 + ["q"] * 103)
     stored = recorded(frame, {"group": "a"}, {"by": "b", "cut": "0.2,0.3"}).to_dict()
     assert stored["evaluation"]["policy"]["steps"][0]["against_one_cutoff"]["by_group"] == []
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_typed_cutoffs_by_group_are_set_against_one_that_finds_as_many_of_the_same_cases(seed):
+    frame = hospitals(2, each=400, seed=seed)
+    data = {"split": "hospital", "choose_on": "H0", "report_on": "H1"}
+    (step,) = evaluated(frame, data, by="sex", cut="F=0.15,M=0.4")["policy"]["steps"]
+    rows, shared = frame.query("hospital == 'H1'"), step["against_one_cutoff"]
+    strictest = rows.query("outcome == 1")["risk"].nlargest(step["tp"]).min()
+    assert shared["tp"] >= step["tp"]
+    assert shared["fp"] == cells(rows, rows["risk"] >= strictest)["fp"]

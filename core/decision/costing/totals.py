@@ -106,7 +106,10 @@ class Totals:
         rows, total = self.decision.sample.kept_rows[0], float(gaps.sum())
         if self.decision.approximate:
             return Estimate(total)
-        gaps = gaps - total * self._rows.weight / self._rows.weight.sum()
+        # A stated prevalence fixes each outcome's share, so only the spread within each counts.
+        strata = rows.event * int(self.decision.sample.settings.prevalence is not None)
+        weight = self._rows.weight
+        gaps = gaps - weight * (np.bincount(strata, gaps) / np.bincount(strata, weight))[strata]
         if rows.person is not None and rows.has_repeats:
             gaps = np.bincount(rows.person, gaps).astype(float)
         people = 1 if rows.weight is None else rows.weight

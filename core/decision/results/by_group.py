@@ -12,6 +12,7 @@ from cutline.core.decision.decision import Decision, decide
 from cutline.core.decision.handles import Handle, handles
 from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.decision.rules.catalogue import FIXED, RuleChoice, default_rule
+from cutline.core.decision.rules.cutoff import find_cutoff
 from cutline.core.decision.rules.optimism import corrected
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.subsets import groups_of
@@ -79,8 +80,13 @@ def group_gain(decision: Decision) -> GroupGain | None:
     step = choice.step.changed(rule=_shared_rule(decision))
     actions = choice.actions[choice.selected : choice.selected + 2]
     rule = WholeRule((step,), actions, round_to=choice.round_to)
+    is_matched = decision.cutoff.rule == FIXED and not choice.step.stated
     try:
         shared = under_same_limit(decision, rule)
+        if is_matched:
+            # On the people whose cases are counted, who need not be those that rules may see.
+            model, matching = decision.sample.models[0], shared.cutoff.rule
+            shared = shared.under(find_cutoff(model, matching, None, None, round_to=rule.round_to))
     except CutlineError:
         return None
     own, other, policy = decision.point, decision.point_of(shared.policy(0)), shared.policy(0)
@@ -93,6 +99,5 @@ def group_gain(decision: Decision) -> GroupGain | None:
         if x.step == choice.selected and x.group in parts
     )
     # One that was only matched to typed cut-offs was not picked for doing well.
-    is_matched = decision.cutoff.rule == FIXED and not choice.step.stated
     expected = other.shares if is_matched else _expected(shared, other)
     return GroupGain(shared, own, other, _expected(decision, own), expected, groups)

@@ -11,6 +11,7 @@ from cutline.core.decision.alerts.capacity import can_act_on_all
 from cutline.core.decision.comparing.alternatives import available, every_rule
 from cutline.core.decision.comparing.equivalent import fitted_matches
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.decision.sites.held_out import is_held_out
 from cutline.core.evidence.measures.model_measures import MODEL_MEASURES
 from cutline.core.evidence.measures.point_measures import POINT_MEASURES
@@ -156,6 +157,16 @@ def _capped_shared(decision: Decision) -> Iterator[str]:
         yield "policy.*against_one_cutoff*"
 
 
+def _matched_shared(decision: Decision) -> Iterator[str]:
+    if decision.choice.by and any(x.rule == FIXED and not x.stated for x in decision.choice.steps):
+        yield "policy.*against_one_cutoff*"
+
+
+def _reweighted_savings(decision: Decision) -> Iterator[str]:
+    if decision.choice.row_costs and decision.analysis.settings.prevalence is not None:
+        yield from ("policy.cost.*.saving.low", "policy.cost.*.saving.high")
+
+
 def _reweighted_sites(decision: Decision) -> Iterator[str]:
     if decision.analysis.sites and decision.analysis.settings.prevalence is not None:
         yield from ("sites*", "warnings.site-harm", "warnings.sites-differ")
@@ -259,6 +270,14 @@ CORRECTIONS = (
     ),
     Correction(
         8, "Alerting on everyone now fits a capacity only if all its alerts do.", _everyone_alerted
+    ),
+    Correction(
+        9,
+        "Typed cut-offs by group are now set against one that finds as many of the same cases.",
+        _matched_shared,
+    ),
+    Correction(
+        9, "A saving's interval now takes a stated prevalence as known.", _reweighted_savings
     ),
 )
 

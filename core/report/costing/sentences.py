@@ -7,7 +7,8 @@ import numpy as np
 
 from cutline.core.caching import cached
 from cutline.core.data.caveat import Caveat
-from cutline.core.decision.costing.totals import Costed, totals_of
+from cutline.core.decision.alerts.exceeding import exceeds
+from cutline.core.decision.costing.totals import Costed, Totals, totals_of
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.sample import Sample
 from cutline.core.policy.row_costs import Cost, RowCosts
@@ -127,6 +128,12 @@ def against_one_cutoff(decision: Decision, base: int | None, *, in_brief: bool =
     )
 
 
+def _cheaper_choices(decision: Decision, totals: Totals) -> list[Costed]:
+    """Today's practice, the comparators and the other models, if they keep within any capacity."""
+    others = (x for x in totals.every if x.kind in ("today", "comparator", "rival"))
+    return [x for x in others if x.saving.value < 0 and not exceeds(decision, x.shares)]
+
+
 def no_cheaper(decision: Decision) -> Iterator[Caveat]:
     if (totals := totals_of(decision)) is None:
         return
@@ -137,6 +144,12 @@ def no_cheaper(decision: Decision) -> Iterator[Caveat]:
         yield Caveat(
             "no-benefit", "The rule adds nothing at these costs", message, "cutoffs", advice
         )
+    elif cheaper := _cheaper_choices(decision, totals):
+        best = min(cheaper, key=lambda each: each.total)
+        name = "today's rule" if best.kind == "today" else f"going by “{best.name}”"
+        said = f"In the study, {name} cost {money(-best.saving.value, totals.costs)} less."
+        luck = "It may be down to chance." * (best.saving.high > 0)
+        yield Caveat("cheaper-choice", "Another choice costs less", joined(said, luck), "cutoffs")
     elif (single := totals.one_cutoff).saving.value <= 0:
         luck = " That cut-off was picked on these very rows, which favours it."
         less = (

@@ -13,9 +13,10 @@ from cutline.core.report.overview.rule import for_all
 from cutline.core.report.planning.sentences import SMALL_LEAD, what_to_do
 from cutline.core.report.tables.criteria_table import whom_criteria_count
 from cutline.core.report.text import numbers
+from cutline.core.report.text.estimation import why_not_estimable
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.targets import bound_phrase, in_100
-from cutline.core.report.text.words import DEFAULT_POLICIES, joined, listed, with_article
+from cutline.core.report.text.words import DEFAULT_POLICIES, capital, joined, listed, with_article
 from cutline.core.report.warnings.alerts import limits_of_a_study
 from cutline.core.report.warnings.checks import at_every_step, caveats, no_benefit, step_caveats
 
@@ -49,7 +50,8 @@ MOST_WARNINGS = 5
 def cautions(decision: Decision) -> tuple[Caveat, ...]:
     """The most serious first."""
     first = *at_every_step(decision, _not_chosen), *_unmet_criteria(decision)
-    close = (*at_every_step(decision, _no_better_than_today), *at_every_step(decision, _close_call))
+    checks = _today_not_counted, _no_better_than_today, _close_call
+    close = (each for check in checks for each in at_every_step(decision, check))
     of_study = *_prevalence(decision), *limits_of_a_study(decision)
     return (*first, *caveats(decision), *close, *of_study)
 
@@ -92,6 +94,13 @@ def _unmet_criteria(decision: Decision) -> Iterator[Caveat]:
         if unmet := [asked(each) for each in decision.findings if each.status == status]:
             said = joined(*unmet, whom_criteria_count(decision.choice))
             yield Caveat("criteria-not-met", title, said)
+
+
+def _today_not_counted(decision: Decision) -> Iterator[Caveat]:
+    today = current_practice(decision) if decision.cutoffs else None
+    if today and today.point and not today.point.is_estimable and decision.point.is_estimable:
+        title = "The rule could not be compared with today's"
+        yield Caveat("today-not-counted", title, f"{capital(why_not_estimable(today.point))}.")
 
 
 def _no_better_than_today(decision: Decision) -> Iterator[Caveat]:

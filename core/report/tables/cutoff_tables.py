@@ -18,6 +18,7 @@ from cutline.core.report.render.palette import BASIS_COLOURS
 from cutline.core.report.tables.cells import change_cell
 from cutline.core.report.tables.table import Cell, Column, Row, Table, heading
 from cutline.core.report.text import numbers, sentences
+from cutline.core.report.text.estimation import why_not_estimable
 from cutline.core.report.text.people import (
     cell_texts,
     difference_in_people,
@@ -86,6 +87,10 @@ def _row(
         unmet = "cannot be met" if rule.bound and not rule.is_sure else "not available"
         return Row((name, Cell(unmet, alternative.problem, "muted")))
     point, words = alternative.point, words_of(decision)
+    if not point.is_estimable:
+        unknown = Cell(numbers.NOT_ESTIMABLE, why_not_estimable(point), "muted")
+        cells: tuple[Cell, ...] = name, cutoff_cell(decision, alternative), unknown
+        return Row(cells, "chosen" if chosen else "plain", key)
     counts, benefit = cell_texts(point.shares, words.base), point.value("net_benefit")
     optimism = decision.optimism(0, alternative.cutoff)
     corrected = f"{words.amount(benefit - optimism)} expected" if abs(optimism) > 0 else ""

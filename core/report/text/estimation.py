@@ -8,6 +8,7 @@ from typing import Any
 
 from cutline.core.caching import cached
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.estimators.binary import Binary, Reweighted
 from cutline.core.evidence.estimators.censored import Censored, CensoredModel
@@ -258,3 +259,10 @@ def about_rows(decision: Decision, words: Words) -> str:
         "more. The likely ranges allow for that.",
         so_many=words.counted(decision.sample.kept_rows[0].people, "individual"),
     )
+
+
+def why_not_estimable(point: OperatingPoint) -> str:
+    rows, values = point.sample.kept_rows
+    if rows.follow_up is not None and point.policy.above(values)[0].all():
+        return "follow-up is too short on one side of its cut-off"
+    return "it gives no answer for some of these people, who lack a value that it needs"

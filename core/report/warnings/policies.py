@@ -102,7 +102,7 @@ def groups_gain_nothing(decision: Decision) -> Iterator[Caveat]:
     if own <= shared + TIE:
         yield Caveat(
             "groups-gain-nothing",
-            "One cut-off for all does as well",
+            "One cut-off for all does at least as well",
             "At these costs, and allowing for luck, cut-offs by group gain nothing over it.",
             "cutoffs",
             "Keep them only if there is another reason to.",
