@@ -15,6 +15,7 @@ from cutline import CutlineError
 from cutline.api.decision import PlotName
 from tests.publishing.decisions import KINDS, decision_of, example
 from tests.publishing.test_tables import BIOPSY
+from tests.records.making import recorded
 from tests.sites.hospitals import decided, hospitals
 
 pytestmark = pytest.mark.usefixtures("pyplot")
@@ -184,3 +185,15 @@ def test_today_s_cutoff_bears_the_test_s_harm_as_the_model_does(view):
     gain = result["models"][0]["point"]["net_benefit"]["value"]
     gain -= result["current_practice"]["net_benefit"]
     assert ours - today == pytest.approx(gain, abs=2e-4)
+
+
+def test_today_s_pathway_is_what_the_decision_curve_is_set_against(tmp_path):
+    pathway = {"action": ["wait", "flag"], "when": "flag: age >= 60", "otherwise": "wait"}
+    recorded(hospitals(), choice=pathway).save(today := tmp_path / "today.json")
+    decision = decided(hospitals(), cost_ratio=4, current=today, bootstrap=50)
+    result, ax = decision.to_dict(), decision.plot("decision", view="current")
+    gain = result["models"][0]["point"]["net_benefit"]["value"]
+    gain -= result["current_practice"]["net_benefit"]
+    assert np.interp(0.2, *curve(ax, "risk").get_data()) == pytest.approx(gain, abs=2e-4)
+    unnamed = decided(hospitals(), cost_ratio=4).plot("decision", view="current")
+    assert unnamed.get_ylabel() == "Difference from “flag everyone”"

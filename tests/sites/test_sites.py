@@ -263,6 +263,8 @@ def test_a_new_site_is_never_surer_than_all_the_cases_together(cases, missed, me
     assert shown["method"] == method
     assert shown["new_low"] < together["low"] < usual["new_low"]
     assert usual["new_high"] < together["high"] < shown["new_high"]
+    tidy = decision.table("sites").query("kind == 'new site' and measure == 'sensitivity'")
+    assert tidy["low"].item() == shown["new_low"]
     told = " ".join(plain_report(decision._decision).split())
     assert f"expect the rule to find {shown['new_low']:.0%} to" in told
     assert note in told
@@ -305,6 +307,7 @@ def test_a_stated_prevalence_is_the_new_site_s_and_the_sites_studied_keep_their_
         decided(hospitals(), BY_SITE | data, **asked).to_dict()["sites"]
         for data in ({}, {"prevalence": 0.002}, {"prevalence": 0.2})
     )
+    seen["oe_ratio"] |= {"new_low": None, "new_high": None}
     assert rare | {"chance_useful": 0} == seen | {"chance_useful": 0}
     # At 1 in 500, a find cannot pay for its false alarms. At the threshold, any signal does.
     assert rare["chance_useful"] < 0.05 < 0.9 < usual["chance_useful"]
@@ -379,3 +382,11 @@ def test_sites_with_too_little_follow_up_are_not_called_small_pooled_or_unharmed
 
 def test_a_cutoff_that_no_site_can_count_leaves_the_chance_unknown():
     assert new_site.draws(np.full((3, 5, 2), np.nan)) is None
+
+
+def test_a_stated_prevalence_leaves_no_range_of_observed_over_expected_anywhere():
+    decision = decided(hospitals(), BY_SITE | {"prevalence": 0.05}, cost_ratio=4)
+    assert decision.to_dict()["sites"]["oe_ratio"]["new_low"] is None
+    new = decision.table("sites").query("kind == 'new site'").set_index("measure")["low"]
+    assert np.isnan(new["oe_ratio"])
+    assert new["sensitivity"] > 0

@@ -108,7 +108,10 @@ class Sites:
                 Estimate(*(float(measure.back(x)) for x in (fit.mean, *ends)))
                 for ends in (fit.interval(confidence), fit.prediction(confidence))
             )
-        is_unknown = measure.needs_cutoff and self.has_own_rules
+        # Observed / expected moves with the prevalence, and the sites have other ones.
+        is_unknown = (measure.needs_cutoff and self.has_own_rules) or (
+            key == "oe_ratio" and self.prevalence is not None
+        )
         return Summary(fit.studies, mean, Estimate() if is_unknown else new)
 
     def _by_likelihood(self, key: str, usual: RandomEffects) -> RandomEffects | None:

@@ -15,6 +15,8 @@ from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.decision.sites.held_out import is_held_out
 from cutline.core.evidence.measures.model_measures import MODEL_MEASURES
 from cutline.core.evidence.measures.point_measures import POINT_MEASURES
+from cutline.core.evidence.measures.points_scores import is_points_score
+from cutline.core.evidence.model import Model
 from cutline.core.records.checking.differences import Difference, keyed
 from cutline.core.records.record import Record
 from cutline.core.report.warnings.checks import caveats
@@ -129,11 +131,19 @@ def _typed_cutoff(decision: Decision) -> Iterator[str]:
         yield from ("warnings.optimistic-choice", "warnings.cost-blind-rule")
 
 
-def _skewed(decision: Decision) -> Iterator[str]:
+def _observed_risks(decision: Decision, applies: Callable[[Model], bool]) -> Iterator[str]:
     for index, model in enumerate(decision.analysis.reported.models):
-        if model.distribution.spline.unit is not None:
+        if applies(model):
             yield f"models[{index}].point.observed_at_threshold.*"
             yield from ["policy.steps*.observed_at_threshold.*"] * (not index)
+
+
+def _skewed(decision: Decision) -> Iterator[str]:
+    return _observed_risks(decision, lambda model: model.distribution.spline.unit is not None)
+
+
+def _points(decision: Decision) -> Iterator[str]:
+    return _observed_risks(decision, is_points_score)
 
 
 def _harm_today(decision: Decision) -> Iterator[str]:
@@ -165,6 +175,11 @@ def _matched_shared(decision: Decision) -> Iterator[str]:
 def _reweighted_savings(decision: Decision) -> Iterator[str]:
     if decision.choice.row_costs and decision.analysis.settings.prevalence is not None:
         yield from ("policy.cost.*.saving.low", "policy.cost.*.saving.high")
+
+
+def _new_site_oe(decision: Decision) -> Iterator[str]:
+    if decision.analysis.settings.prevalence is not None:
+        yield "sites.oe_ratio*.new_*"
 
 
 def _reweighted_sites(decision: Decision) -> Iterator[str]:
@@ -279,6 +294,10 @@ CORRECTIONS = (
     Correction(
         9, "A saving's interval now takes a stated prevalence as known.", _reweighted_savings
     ),
+    Correction(
+        9, "With a stated prevalence, observed / expected has no range at a new site.", _new_site_oe
+    ),
+    Correction(9, "The risk at a value of a points score is now counted, not smoothed.", _points),
 )
 
 

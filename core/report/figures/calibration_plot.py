@@ -16,14 +16,20 @@ from cutline.core.evidence.measures.calibration import group_starts
 from cutline.core.evidence.tables.cells import positions_of
 from cutline.core.report.figures.decision_curve import risk_reach
 from cutline.core.report.figures.figure import Axis, Band, Dots, Figure, Line, Marks, Spot, straight
-from cutline.core.report.figures.histogram import along_axis, histogram, score_axis, usual_range
+from cutline.core.report.figures.histogram import (
+    along_axis,
+    beyond,
+    histogram,
+    score_axis,
+    usual_range,
+)
 from cutline.core.report.figures.legend import estimator_note, legend
 from cutline.core.report.figures.steps import along_score
 from cutline.core.report.render.palette import model_colour
 from cutline.core.report.text import numbers, sentences
 from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import words_of
-from cutline.core.report.text.quantities import FEW_SCORES, observed_at
+from cutline.core.report.text.quantities import FEW_SCORES, observed_at, observed_by_level
 from cutline.core.report.text.words import Words
 
 OPTIONS = {
@@ -59,6 +65,13 @@ def grouped_points(analysis: Analysis, index: int = 0) -> Dots:
     return Dots(dots.x, dots.y, dots.colour, low=low, high=high)
 
 
+def _point_for_each_score(analysis: Analysis) -> Dots:
+    found = observed_by_level(analysis.reported, 0)
+    x = np.asarray(along_axis(analysis.primary.units, np.array([*found])))
+    y, low, high = np.array([(each.value, each.low, each.high) for each in found.values()]).T
+    return Dots(x, y, model_colour(analysis), low=low, high=high)
+
+
 @cached
 def _figure(
     analysis: Analysis, words: Words, span: tuple[float, float], options: frozenset[str]
@@ -83,6 +96,8 @@ def _figure(
             bands.append(Band(x, low, high, model_colour(analysis)))
     smooth = fits[0].smooth if fits else None
     dots = (grouped_points(analysis),) if "grouped" in options or smooth is None else ()
+    if has_curve and "grouped" not in options and observed_by_level(analysis.reported, 0):
+        dots = (_point_for_each_score(analysis),)
     seen = [line.y[line.x <= span[1]] for line in lines[:1]] + [each.y for each in dots]
     highest = max(float(each.max(initial=0)) for each in seen)
     top = min(numbers.round_up(max(highest * 1.05, span[1] * is_risk, 1e-6), (1, 2, 4, 6, 10)), 1)
@@ -100,7 +115,9 @@ def _figure(
         note = "Smooth curve not estimable"
     return Figure(
         "Calibration" if is_risk else "Outcome by score",
-        estimator_note(description_of(analysis).curves_by) or note,
+        estimator_note(description_of(analysis).curves_by)
+        or note
+        or beyond(primary, x_axis, words),
         x_axis,
         Axis("Observed share", -STRIP * top, 1.04 * top, percent=True, floor=0),
         tuple(reversed(lines)),
@@ -131,7 +148,8 @@ def _height(decision: Decision, options: frozenset[str], threshold: float) -> fl
     analysis, height = decision.analysis, math.nan
     smooth = analysis.reported.fits[0].smooth if analysis.reported.fits else None
     if smooth and len(analysis.primary.cells.levels) > FEW_SCORES:
-        height = smooth.at(analysis.primary.units.level_of_threshold(exact(threshold))).value
+        level = analysis.primary.units.level_of_threshold(exact(threshold))
+        height = observed_by_level(analysis.reported, 0).get(level, smooth.at(level)).value
     return figure(decision, options).bars[0].base if math.isnan(height) else height
 
 

@@ -54,8 +54,8 @@ class _Spec:
     harm: float
     stated: tuple[StatedTest, ...]
     current: str
-    today: float | None
-    """The level of current practice, if that is a cut-off on the primary model."""
+    today: Policy | None
+    """Current practice, if that is a cut-off or a rule that can be counted on everyone."""
 
 
 def risk_reach(wanted: float, usual: float) -> float:
@@ -68,9 +68,12 @@ def risk_reach(wanted: float, usual: float) -> float:
 @cached
 def _spec(decision: Decision, options: frozenset[str]) -> _Spec:
     choice, current = decision.choice, current_practice(decision) if decision.cutoffs else None
-    current = None if current and current.kind == "rule" else current
     risks = [float(each.stated.risk) for each in choice.steps if each.stated]
-    today = current.cutoff.level if current and current.cutoff else None
+    name, today = current.name if current else "everyone", None
+    if current and current.point:
+        name, today = TODAY if current.cutoff else current.name, current.point.policy
+        if math.isnan(decision.analysis.reported.count(today).steps[0].tp):
+            name, today = "everyone", None
     prevalence = decision.analysis.reported.prevalence
     return _Spec(
         words_of(decision),
@@ -80,7 +83,7 @@ def _spec(decision: Decision, options: frozenset[str]) -> _Spec:
         choice.step.rule_by_costs,
         choice.step_harm,
         choice.comparators,
-        TODAY if today is not None else current.name if current else "everyone",
+        name,
         today,
     )
 
@@ -94,19 +97,17 @@ def _simple_policies(
 
 
 @cached
-def _references(
-    analysis: Analysis, stated: tuple[StatedTest, ...], today: float | None
-) -> dict[str, Confusion]:
-    sample, model = analysis.reported, analysis.primary
-    policies = _simple_policies(analysis, stated, sample.in_population(sample.totals))
-    if today is None:
+def _references(analysis: Analysis, spec: _Spec) -> dict[str, Confusion]:
+    sample = analysis.reported
+    policies = _simple_policies(analysis, spec.stated, sample.in_population(sample.totals))
+    if spec.today is None:
         return policies
-    return {TODAY: model.table.in_population(model.at(today))} | policies
+    return {spec.current: sample.in_population(sample.count(spec.today).steps[0])} | policies
 
 
 def _benefit_of(spec: _Spec, name: str, ratio: Numbers, others: dict[str, Confusion]) -> Numbers:
-    """Today's cut-off uses the model too, and so bears its harm."""
-    is_today = name == TODAY and spec.today is not None
+    """Today's cut-off or rule needs the test too, and so bears its harm."""
+    is_today = name == spec.current and spec.today is not None
     return others[name].net_benefit(ratio) - spec.harm * is_today
 
 
@@ -162,8 +163,8 @@ def _band(analysis: Analysis, spec: _Spec, curve: Line) -> tuple[Band, ...]:
         if spec.scale == "current" and each.name == spec.current
     ]
     if spec.scale == "current" and spec.today is not None:
-        current = [Policy.of_cutoffs(0, spec.today)]
-    references, spreads = _references(analysis, spec.stated, spec.today), []
+        current = [spec.today]
+    references, spreads = _references(analysis, spec), []
     for risk, level in zip(risks, levels, strict=True):
         policy, ratio = Policy.of_cutoffs(0, float(level)), 1 / risk - 1
         (counts,) = sample.count(policy, True).steps
@@ -195,6 +196,8 @@ def _y_axis(analysis: Analysis, spec: _Spec, curve: Line) -> Axis:
     label = words.either("Net {cases} found", "Net benefit")
     label = label if len(label) <= LONGEST_TITLE else "Net benefit"
     usual = SCALES[spec.scale] if spec.base == 1 else ""
+    if usual and spec.scale == "current" and spec.current in DEFAULT_POLICIES:
+        usual = f"Difference from “{words.policy(spec.current, spec.current)}”"
     if spec.scale == "net":
         return Axis(usual or words("{label} {per}", label=label), -0.1 * top, 1.14 * top)
     seen = curve.y[(curve.x > spec.reach / 50) & (curve.x <= spec.reach) & np.isfinite(curve.y)]
@@ -208,7 +211,7 @@ def _y_axis(analysis: Analysis, spec: _Spec, curve: Line) -> Axis:
 
 @cached
 def _figure(analysis: Analysis, spec: _Spec) -> Figure:
-    references, words = _references(analysis, spec.stated, spec.today), spec.words
+    references, words = _references(analysis, spec), spec.words
     keys, curves = legend(analysis), []
     for index in range(len(analysis.reported.models)):
         risks, benefits = _benefits(analysis, index, spec.rule)
@@ -218,12 +221,13 @@ def _figure(analysis: Analysis, spec: _Spec) -> Figure:
     for name in references:
         y = _scaled(spec, _benefit_of(spec, name, ratios, references), ratios, references)
         colour = "muted" if name in DEFAULT_POLICIES else "ink"
+        colour = "caution" if spec.today and name == spec.current else colour
         lines.append(Line(GRID, y, colour, words.policy(name, name), name != "no one", 1.3))
     note = f"Against: {words.policy(spec.current, spec.current)}" if spec.scale == "current" else ""
     across = words.either("Risk at which you would {verb}", THRESHOLD)
     return Figure(
         "Decision curve",
-        estimator_note(description_of(analysis).net_benefit_by) or note,
+        note or estimator_note(description_of(analysis).net_benefit_by),
         Axis(THRESHOLD if spec.base == 1 else across, 0, spec.reach, percent=True),
         _y_axis(analysis, spec, curves[0]),
         (*lines, *reversed(curves)),
@@ -241,7 +245,7 @@ def marks(decision: Decision, options: frozenset[str]) -> Marks:
     analysis, choice, spec = decision.analysis, decision.choice, _spec(decision, options)
     plausible = choice.step.plausible
     span = plausible and (float(plausible[1].risk), float(plausible[0].risk))
-    references = _references(analysis, spec.stated, spec.today)
+    references = _references(analysis, spec)
 
     def height(shares: Confusion, ratio: Numbers) -> Numbers:
         return _scaled(spec, shares.net_benefit(ratio) - spec.harm, ratio, references)
@@ -259,7 +263,8 @@ def marks(decision: Decision, options: frozenset[str]) -> Marks:
     ]
     guide: tuple[tuple[float, float], ...] = ()
     label = ""
-    if decision.cutoff.definition.basis != "preference" or decision.cutoff.uncapped:
+    is_moved = decision.cutoff.uncapped or decision.cutoff.round_to
+    if decision.cutoff.definition.basis != "preference" or is_moved:
         risks = np.linspace(0, min(spec.reach, 0.99), 41)[1:]
         heights = height(decision.point.shares, 1 / risks - 1)
         guide = tuple(zip(risks.tolist(), heights.tolist(), strict=True))

@@ -103,12 +103,20 @@ def histogram(model: Model, axis: Axis, base: float, height: float) -> tuple[Bar
     return bars[0], bars[1]
 
 
+def beyond(model: Model, axis: Axis, words: Words) -> str:
+    """A note, if a tenth of the cases or more are in no bar."""
+    x, cases = along_axis(model.units, model.cells.means), model.cells.cases
+    is_outside = (x > axis.high) | ((x < axis.low) & ((x > 0) | (not axis.log)))
+    is_many = cases[is_outside].sum() >= cases.sum() / 10 > 0
+    return words("Many {cases} score beyond this axis") * bool(is_many)
+
+
 @cached
 def _figure(analysis: Analysis, words: Words, has_others: bool) -> Figure:
     model = analysis.primary
     axis = score_axis(model, *usual_range(model), words)
     bars = histogram(model, axis, 0, 1)
-    subtitle = "Small dots are the other rules' cut-offs" * has_others
+    subtitle = beyond(model, axis, words) or "Small dots are the other rules' cut-offs" * has_others
     return Figure("Scores by outcome", subtitle, axis, Axis("", -1.05, 1.85, floor=2), bars=bars)
 
 

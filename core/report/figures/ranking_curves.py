@@ -130,6 +130,9 @@ def _others(decision: Decision, place: Place) -> tuple[Spot, ...]:
 
 
 def _rate(decision: Decision, key: str, value: float) -> str:
+    """As reported elsewhere. Under censoring, the `value` on the curve can differ a little."""
+    reported = decision.point.value(key)
+    value = value if math.isnan(reported) else reported
     return numbers.percent(value, bounds=bounds_on(decision, key))
 
 

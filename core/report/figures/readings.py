@@ -4,6 +4,7 @@ import math
 
 from cutline.core.decision.decision import Decision
 from cutline.core.report.figures.figure import Figure, Marks
+from cutline.core.report.figures.histogram import beyond
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import joined
 
@@ -22,6 +23,11 @@ def _marker(decision: Decision, marks: Marks) -> str:
 
 def _band(figure: Figure) -> str:
     return "The shaded band shows how far chance could move the curve." * bool(figure.bands)
+
+
+def _beyond(decision: Decision, figure: Figure) -> str:
+    is_cut = beyond(decision.analysis.primary, figure.x, words_of(decision))
+    return "Many {cases} score beyond the end of the axis, and are in no bar." * bool(is_cut)
 
 
 def _caption(decision: Decision, *templates: str) -> str:
@@ -58,17 +64,19 @@ def calibration(decision: Decision, figure: Figure, marks: Marks) -> str:
         _marker(decision, marks),
         _band(figure),
         "The bars at the foot show where the scores lie; where they are few, trust the plot less.",
+        _beyond(decision, figure),
     )
 
 
 def roc(decision: Decision, figure: Figure, marks: Marks) -> str:
+    apart = ", leaving aside the test's own harm" * bool(decision.choice.step_harm)
     return _caption(
         decision,
         "Each point on the curve is a cut-off: higher finds more {cases}, and further right gives "
         "more {alarms}.",
         _marker(decision, marks),
         "At the stated costs, points on the straight line through it do as well, and points above "
-        "that line do better." * (_has_marker(marks) and bool(marks.guide)),
+        f"that line do better{apart}." * (_has_marker(marks) and bool(marks.guide)),
         "The point nearest the corner need not be the best, as the two errors seldom matter "
         "equally.",
         _band(figure),
@@ -92,6 +100,7 @@ def distribution(decision: Decision, figure: Figure, marks: Marks) -> str:
         decision,
         "Those with {condition} are above the line and the rest below. Each side is scaled to its "
         "own tallest bar, so their heights cannot be compared.",
+        _beyond(decision, figure),
         _marker(decision, marks),
         "The small dots are the other rules' cut-offs, in the colours of the table."
         * bool(marks.others),

@@ -22,8 +22,6 @@ from cutline.core.report.text.words import capital, joined, listed
 def _measure(decision: Decision, sites: Sites, key: str) -> tuple[Column, list[Cell]]:
     summary = sites.summary(key)
     new = summary.at_new_site if summary.at_new_site.has_interval else Estimate()
-    if key == "oe_ratio" and sites.prevalence:
-        new = Estimate()
     estimates = [new, summary.mean, *(each.point.estimate(key) for each in sites.shown)]
     column, cells = forest.forest(decision, key, estimates, IDEAL.get(key, summary.mean.value))
     if new.has_interval:

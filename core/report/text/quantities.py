@@ -6,10 +6,13 @@ from typing import Literal
 import numpy as np
 
 from cutline.core.caching import cached
-from cutline.core.data.estimate import Estimate
-from cutline.core.data.units import logit
+from cutline.core.data.estimate import Estimate, z_score
+from cutline.core.data.units import EVERYONE, logit
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.candidates import METRICS, Metric
+from cutline.core.evidence.measures.points_scores import is_points_score, shares_by_level
+from cutline.core.evidence.sample import Sample
+from cutline.core.policy.policy import Policy
 
 FEW_SCORES = 4
 """With no more distinct scores than this, the calibration curve is not read between them."""
@@ -22,14 +25,27 @@ Miscalibration = Literal["low at cut-off", "high at cut-off", "low", "high", "ex
 
 
 @cached
+def observed_by_level(sample: Sample, index: int) -> dict[float, Estimate]:
+    """Empty unless the model is a points score."""
+    if not is_points_score(model := sample.models[index]):
+        return {}
+    effect = sample.estimator.design_effect(Policy.of_cutoffs(0, EVERYONE), (1, 1, 0, 0))
+    return shares_by_level(model, sample.settings.confidence, effect)
+
+
+@cached
 def observed_at(decision: Decision, index: int) -> Estimate:
-    """The height of a model's smooth calibration curve at its cut-off."""
+    """The share with the outcome at a model's cut-off, by its smooth curve unless it is counted."""
     sample, level = decision.analysis.reported, decision.cutoffs[index].level
     smooth = sample.fits[index].smooth if sample.fits else None
     scores = sample.models[index].cells.levels
     if sample.models[index].units.published:
         # A paper's figures are for whole zones, and not for a score.
         return Estimate()
+    if counted := observed_by_level(sample, index) if sample.fits else {}:
+        is_between_risks = sample.models[index].units.is_risk and level not in scores
+        if not is_between_risks:
+            return counted.get(level, Estimate())
     if smooth is None or math.isnan(level) or (len(scores) <= FEW_SCORES and level not in scores):
         return Estimate()
     return smooth.at(level)
@@ -44,6 +60,11 @@ def miscalibration(decision: Decision) -> Miscalibration | None:
     if decision.cutoffs and smooth is not None and 0 < decision.cutoff.threshold < 1:
         gap = float(logit(observed_at(decision, 0).value) - logit(decision.cutoff.threshold))
         error = np.interp(decision.cutoff.level, smooth.levels, smooth.error)
+        counted = observed_by_level(decision.analysis.reported, 0).get(decision.cutoff.level)
+        if counted and 0 < counted.value < 1:
+            # Wilson's interval is symmetric in log odds.
+            z = z_score(decision.analysis.settings.confidence)
+            error = (logit(counted.high) - logit(counted.value)) / z
         if math.isfinite(gap) and abs(gap) > max(MATERIAL, SURE * error):
             return "low at cut-off" if gap > 0 else "high at cut-off"
     intercept, slope = measures["calibration_intercept"].value, measures["calibration_slope"].value

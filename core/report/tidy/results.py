@@ -63,13 +63,13 @@ def groups(evaluation: Json) -> Rows:
 
 
 def sites(evaluation: Json) -> Rows:
-    """The rows of the kinds "average" and "new site" name no site."""
+    """The rows of the kinds "average" and "new site" name no site, and are the adjusted ones."""
     if not (found := evaluation.get("sites")):
         return
     model = _primary(evaluation)
     for each in found["groups"]:
         yield from _estimates(each, model=model, kind="site", site=each["name"])
-    pooled = {key: x for key, x in found.items() if isinstance(x, dict)}
+    pooled = {key: x.get("adjusted") or x for key, x in found.items() if isinstance(x, dict)}
     yield from _estimates(pooled, model=model, kind=AVERAGE, site=None)
     new = {key: x | {"low": x["new_low"], "high": x["new_high"]} for key, x in pooled.items()}
     new |= {"chance_useful": found["chance_useful"]}
