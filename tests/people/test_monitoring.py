@@ -284,3 +284,31 @@ def test_outcomes_that_come_in_sooner_for_one_action_are_no_drift():
     assert "action_shares" not in review["drifted"]
     share = review["actions"][2]["share"]["now"]["value"]
     assert share == pytest.approx((new["risk"] >= 0.4).mean())
+
+
+def test_one_missing_outcome_leaves_the_share_flagged_at_the_stated_prevalence():
+    record, new = recorded(year(0), {"prevalence": 0.02}), year(1)
+    with_gap = new.assign(outcome=new["outcome"].where(new.index > 0))
+    whole, lacking = (record.review(x, prevalence=0.02).to_dict() for x in (new, with_gap))
+    shares = [x["measures"]["flagged"]["now"]["value"] for x in (whole, lacking)]
+    assert shares[1] == pytest.approx(shares[0], abs=1e-3)
+    assert lacking["drifted"] == []
+
+
+@pytest.mark.parametrize("written", ["%Y-%m-%d", "%d/%m/%Y"])
+def test_outcomes_that_come_in_early_fire_no_trigger(written):
+    record, new = recorded(year(0), triggers=[{"measure": "oe_ratio", "at_most": 1.3}]), year(1)
+    is_settled = new["seen"].dt.month < 7
+    early = new["outcome"].where(is_settled | (new["outcome"] == 1))
+    late = new.assign(outcome=early, seen=new["seen"].dt.strftime(written))
+    review = record.review(late, at="seen").to_dict()
+    expected = new["outcome"][is_settled].sum() / new["risk"][is_settled].sum()
+    assert review["measures"]["oe_ratio"]["now"]["value"] == pytest.approx(expected)
+    assert review["measures"]["flagged"]["now"]["value"] == (new["risk"] >= 0.2).mean()
+    assert sum(x["missing"] for x in review["outcomes"].values()) == (~is_settled).sum()
+    assert not review["triggers"][0]["fired"]
+
+
+def test_a_year_without_a_case_fires_a_trigger_on_the_prevalence():
+    record = recorded(year(0), triggers=[{"measure": "prevalence", "at_least": 0.03}])
+    assert record.review(year(1).assign(outcome=0), at="seen").to_dict()["triggers"][0]["fired"]

@@ -62,6 +62,7 @@ UNEVEN = 0.1
 BY_CHANCE = 0.01
 _NOT_ABOUT_THE_DATA = (
     "miscalibrated",
+    "bound-not-sure",
     "optimistic-choice",
     "cost-blind-rule",
     "no-benefit",
@@ -139,10 +140,24 @@ class Review:
         gaps = (baseline(self.record, key).value - self.recorded(key).value for key in WATCHED)
         return any(abs(each) > TIE for each in gaps)
 
+    @property
+    def _counts_everyone(self) -> bool:
+        """Whether shares take in those with no outcome, who cannot be weighted to a prevalence."""
+        return any(x.missing for x in self.followed) and not self._is_reweighted
+
+    @property
+    def _is_reweighted(self) -> bool:
+        return self.decision.choice.settings.prevalence is not None
+
+    @property
+    def _unbiased(self) -> tuple[str, ...]:
+        """The measures that hold however much the flag decides whose outcome is known."""
+        return () if self._is_reweighted else (*ONE_SIDED, "flagged")
+
     def now(self, key: str) -> Estimate:
-        if key == "flagged" and any(each.missing for each in self.followed):
+        if key == "flagged" and self._counts_everyone:
             return self._share_of_everyone(self.flagged)
-        if self.sees_one_side and key not in (*ONE_SIDED, "flagged"):
+        if self.sees_one_side and key not in self._unbiased:
             return Estimate()
         fits = self.decision.analysis.reported.fits
         if fits and key in fits[0].measures:
@@ -160,9 +175,7 @@ class Review:
         policy = self.record.evaluation.get("policy")
         if self.record.choice.is_one_cutoff or not policy or self.record.rejects_model:
             return
-        takes_all = any(x.missing for x in self.followed) and not (
-            is_of_the_verified(self.record) or self.decision.choice.settings.prevalence
-        )
+        takes_all = self._counts_everyone and not is_of_the_verified(self.record)
         results = action_results(self.decision)
         for then, now, people in zip(policy["actions"], results, self.followed, strict=False):
             share = self._share_of_everyone(people) if takes_all else now.share
@@ -178,7 +191,7 @@ class Review:
             estimate = self.now(trigger.measure)
             return Finding(trigger, status_of(trigger, estimate), estimate)
         # The groups of those without an outcome are not known.
-        unseen = self.sees_one_side and trigger.measure not in ONE_SIDED
+        unseen = self.sees_one_side and trigger.measure not in set(ONE_SIDED) & {*self._unbiased}
         groups = () if unseen else self.decision.groups
         return judge(trigger, self.decision.point, groups)
 
@@ -205,8 +218,7 @@ class Review:
     @property
     def _was_reweighted(self) -> bool:
         """Whether the record has a stated prevalence, and the review none."""
-        then, now = (x.choice.settings.prevalence for x in (self.record, self.decision))
-        return bool(then and not now)
+        return bool(self.record.choice.settings.prevalence) and not self._is_reweighted
 
     @property
     def _share_known(self) -> float:
@@ -229,7 +241,7 @@ class Review:
 
     @property
     def _drifted_measures(self) -> list[str]:
-        keys = [x for x in WATCHED if self._applies(x) and (self._is_even or x == "flagged")]
+        keys = [x for x in WATCHED if self._applies(x) and (self._is_even or x in self._unbiased)]
         if self._was_reweighted:
             keys = [key for key in keys if key == "sensitivity"]
         return [x for x in keys if self._differ(baseline(self.record, x), self._like_the_record(x))]
@@ -237,7 +249,7 @@ class Review:
     @property
     def action_drift(self) -> list[Caveat]:
         """A warning if the share of any action above the second cut-off has clearly changed."""
-        if self._was_reweighted or (self.decision.choice.settings.prevalence and not self._is_even):
+        if self._was_reweighted or (self._is_reweighted and not self._is_even):
             return []
         shares = [(name, *results["share"]) for name, results in self.by_action()][2:]
         moves = [
@@ -301,7 +313,12 @@ class Review:
             elif self.decision.analysis.cohort.origin.options.correct_verification:
                 follows = "As in the record, those with one are weighted to stand for everyone."
             elif abs(shares[0] - shares[1]) >= UNEVEN:
-                follows = "That is uneven: all but PPV, NPV and the share flagged are biased."
+                follows = "That is uneven, so every measure may be biased."
+                if self._unbiased:
+                    follows = (
+                        "That is uneven, so most measures are biased. The share flagged is not, "
+                        "nor are PPV and NPV unless cases are likelier to be known than others."
+                    )
             missing = words(
                 "The outcome is missing for {flagged} of those {participle} and {others} of the "
                 "others.",
@@ -323,5 +340,9 @@ class Review:
             yield Caveat(
                 "other-prevalence",
                 "The two are weighted differently",
-                "Only one of them was reweighted to a stated prevalence, or not to the same one.",
+                joined(
+                    "Only one of them was reweighted to a stated prevalence, or not to the same "
+                    "one.",
+                    "So only sensitivity was checked for drift." * self._was_reweighted,
+                ),
             )

@@ -1,5 +1,6 @@
 """Reading new outcomes, and deciding on them by a recorded rule."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -33,8 +34,13 @@ from cutline.core.records.use.stored_rule import covariates_of, cutoffs_on, poli
 
 
 def review(
-    record: Record, source: reading.Source, new: NewOutcomes, progress: Progress = silent
+    record: Record,
+    source: reading.Source,
+    new: NewOutcomes,
+    progress: Progress = silent,
+    is_awaited: Callable[[Floats], Booleans] | None = None,
 ) -> Review:
+    """The outcomes of the rows whose day `is_awaited` count as missing."""
     require_known_terms(record)
 
     def read_cohort(options: DataOptions) -> Cohort:
@@ -44,6 +50,8 @@ def review(
 
     def read(stored: DataOptions) -> Cohort:
         options = options_for(record, source, stored, progress)
+        if is_awaited:
+            options = replace(options, at=new.at or stored.at, date_order=stored.date_order)
         if options.correct_verification and new.prevalence is None:
             # Where it is refused, the review's own warning says what cannot be estimated.
             with suppress(CutlineError):
@@ -56,6 +64,10 @@ def review(
     cohort = with_recorded_labels(record, cohort).within(
         chosen.settings.window, chosen.settings.lead
     )
+    early = None
+    if is_awaited and cohort.day is not None:
+        awaited = is_awaited(cohort.day)
+        early, cohort = cohort.take(awaited), cohort.take(~awaited)
     score, pathway = cohort.scores[0], record.pathway
     policy = policy_on(record, score, cohort.covariates, scale_is_stated=is_stated)
     cutoffs = (
@@ -78,11 +90,11 @@ def review(
     found = FoundPathway(pathway, (None,) * len(cutoffs)) if pathway else None
     analysis, steps = analyse(cohort, choice.settings, progress), tuple((x,) for x in cutoffs)
     decision = Decision(analysis, choice, steps, found=found)
-    return Review(record, decision, _followed(decision, policy))
+    return Review(record, decision, _followed(decision, policy, early))
 
 
-def _followed(decision: Decision, policy: Policy) -> tuple[Followed, ...]:
-    """For each action."""
+def _followed(decision: Decision, policy: Policy, early: Cohort | None) -> tuple[Followed, ...]:
+    """For each action. The outcomes of the `early` rows are not counted yet."""
 
     def by_action(
         values: Values, weight: Floats | None, among: Booleans | bool = True
@@ -98,4 +110,5 @@ def _followed(decision: Decision, policy: Policy) -> tuple[Followed, ...]:
         missing = by_action(
             Values(len(levels), [levels], lost.covariates), lost.weight, ~lost.known
         )
-    return tuple(map(Followed, known, missing))
+    waiting = by_action(values_of(early), early.weight) if early else [0.0] * len(known)
+    return tuple(map(Followed, known, np.add(missing, waiting).tolist()))

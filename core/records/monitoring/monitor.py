@@ -92,6 +92,18 @@ class Monitoring:
     def measures(self) -> list[str]:
         return list(self.whole.results)
 
+    @property
+    def has_early_outcomes(self) -> bool:
+        """Whether some are known in a period that has too few to judge them."""
+        return any(each.known and not each.is_complete for each in self.periods)
+
+    def is_awaited(self, days: Floats) -> Booleans:
+        """Whether each lies in a period with too few outcomes. A day of NaN is in none."""
+        is_dated = ~np.isnan(days)
+        places = self.calendar.holding(np.where(is_dated, days, 0).astype(np.int64))
+        is_complete: Booleans = np.array([each.is_complete for each in self.periods])
+        return is_dated & ~is_complete[places]
+
     def outside(self, key: str) -> list[int]:
         return [at for at, each in enumerate(self.periods) if each.results[key].is_outside]
 

@@ -47,19 +47,17 @@ class ReviewReport:
 
     @lazy
     def findings(self) -> list[Finding]:
-        """Before the outcomes, only a trigger on the share flagged can be judged."""
+        """Until both outcomes are seen, only the share flagged and the prevalence are judged."""
         if self.overall is not None or self.over_time is None:
             return self.overall.findings if self.overall else []
         whole, found = self.over_time.whole, []
+        known = sum(each.known for each in self.over_time.periods if each.is_complete)
+        sizes = {"flagged": whole.size / self.over_time.design_effect, "prevalence": known}
         for trigger in self.record.triggers:
-            estimate = Estimate()
-            if trigger.measure == "flagged" in whole.results and not trigger.every_group:
-                share, confidence = (
-                    whole.results["flagged"].value,
-                    self.record.choice.settings.confidence,
-                )
-                size = whole.size / self.over_time.design_effect
-                estimate = wilson(share * size, size, confidence)
+            estimate, size = Estimate(), sizes.get(trigger.measure)
+            if size and trigger.measure in whole.results and not trigger.every_group:
+                share = whole.results[trigger.measure].value
+                estimate = wilson(share * size, size, self.record.choice.settings.confidence)
             found.append(Finding(trigger, status_of(trigger, estimate), estimate))
         return found
 
@@ -162,12 +160,15 @@ def review(
     require_known_terms(record)
     _check(record, new)
     rows = dated_rows(record, source, new, progress)
-    over_time, outcomes = monitor(record, rows, new.every or "month"), rows.event[rows.known]
+    over_time, is_awaited = monitor(record, rows, new.every or "month"), None
+    if over_time.has_early_outcomes and counts_outcomes(record) and not record.data_options.onset:
+        is_awaited = over_time.is_awaited
+    elif not record.data_options.at:
+        new = replace(new, date_order=None)
+    outcomes = rows.event[rows.known & ~is_awaited(rows.day * 1.0) if is_awaited else rows.known]
     if (outcomes.any() and not outcomes.all()) or rows.has_follow_up:
-        whole = replace(new, date_order=new.date_order if record.data_options.at else None)
-        return ReviewReport(
-            record, rows.name, reviewing.review(record, source, whole, progress), over_time
-        )
+        overall = reviewing.review(record, source, new, progress, is_awaited)
+        return ReviewReport(record, rows.name, overall, over_time)
     return ReviewReport(record, rows.name, None, over_time)
 
 
