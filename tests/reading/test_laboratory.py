@@ -70,6 +70,10 @@ def test_a_score_in_words_is_cut_at_a_word():
         ",Disease,No disease\nTest positive,90,180\nTest negative,10,720\n",
         ",No disease,Disease,Total\nTest negative,720,10,730\nTest positive,180,90,270\n",
         ";Test +;Test -\nDisease present;90;10\nDisease absent;180;720\n",
+        ",Survivors,Non-survivors\nPositive,180,90\nNegative,720,10\n",
+        ",Positive,Negative\nCancer,90,10\nNo cancer,180,720\n",
+        "Reference,CT positive,CT negative\nPositive,90,10\nNegative,180,720\n",
+        "Reference,Positive,Negative\nTest positive,90,180\nTest negative,10,720\n",
         "TP,FP,FN,TN\n90,180,10,720\n",
         "Sensitivity,Specificity,Cases,Controls\n90% (82-95),80% (77-83),100,900\n",
         "AUC,SE,Sensitivity,Specificity,Cases,Controls\n0.91,0.031,0.9,0.8,100,900\n",
@@ -128,6 +132,10 @@ def test_without_sizes_there_are_no_intervals_and_it_says_so(study, tmp_path):
 @pytest.mark.parametrize(
     ("table", "cause"),
     [
+        (",Positive,Negative\nCT positive,90,180\nCT negative,10,720\n", "not clear which cell"),
+        ("Gold standard,+,-\nCT +,90,180\nCT -,10,720\n", "not clear which cell"),
+        ("Biopsy result,MRI pos,MRI neg\nPositive,90,10\nNegative,180,720\n", "not clear which"),
+        ("cutoff,sensitivity,specificity\n≥5,0.6,0.9\n≥10,0.9,0.6\n", "must not"),
         (",A,B\nC,90,180\nD,10,720\n", "not clear which cell"),
         ("cutoff,sensitivity,specificity\n1,0.8,0.7\n2,0.9,0.9\n", "must not"),
         ("cutoff,sensitivity,specificity\n>5,0.8,0.7\n", "leaves out the value"),

@@ -36,11 +36,13 @@ _TOTAL = re.compile(r"totals?|sum|all")
 _NEGATIVE = re.compile(
     r"\b(no|not|non\w*|without|absent|neg(ative)?|healthy|controls?|normal|benign|false|0)\b|-\W*$|-ve"
 )
-_OF_TEST = re.compile(r"\b(test|index|predicted|prediction|screen(ing)?|result)\b|^t ?[+-]")
+_OF_TEST = re.compile(r"\b(test|index|predicted|prediction|screen(ing)?)\b|^t ?[+-]")
 _OF_OUTCOME = re.compile(
     r"\b(diseased?|condition|outcome|reference|gold|actual|truth|present|absent|cases?|controls?)\b"
     r"|^d ?[+-]"
 )
+_SURVIVAL = re.compile(r"surviv|\balive\b")
+_RESULT = re.compile(r"\b(pos|neg)(itive|ative)?\b|[+-](ve)?\W*$")
 _ONLY_RESULTS = re.compile(r"(pos(itive)?|neg(ative)?|[+-](ve)?)")
 
 
@@ -181,7 +183,8 @@ def _in_order(
     rows = sorted(zip(map(float, _numbers(table, column)), flagged, strict=True))
     if len({cutoff for cutoff, _ in rows}) < len(rows):
         raise CutlineError(f"{table.name} has two rows for the same cut-off.")
-    is_falling = sum(rows[0][1]) < sum(rows[-1][1]) or cells[0].startswith(("≤", "<="))
+    is_falling = sum(rows[0][1]) < sum(rows[-1][1]) and not cells[0].startswith(("≥", ">="))
+    is_falling = is_falling or cells[0].startswith(("≤", "<="))
     rows = rows[::-1] if is_falling else rows
     for (wider, before), (narrower, after) in pairwise(rows):
         if after[0] > before[0] or after[1] > before[1]:
@@ -199,16 +202,28 @@ def _positive_first(labels: Sequence[str]) -> list[int] | None:
     """The places of the positive and the negative label, among which there may be a total."""
     keys = [label_key(each) for each in labels]
     places = [at for at, key in enumerate(keys) if not _TOTAL.fullmatch(key)]
-    places.sort(key=lambda at: bool(_NEGATIVE.search(keys[at])))
-    is_clear = [bool(_NEGATIVE.search(keys[at])) for at in places] == [False, True]
-    return places if is_clear else None
+    is_negative = [bool(_NEGATIVE.search(x)) != bool(_SURVIVAL.search(x)) for x in keys]
+    places.sort(key=is_negative.__getitem__)
+    return places if [is_negative[at] for at in places] == [False, True] else None
 
 
 def _says_test(labels: Sequence[str]) -> int:
-    """Above 0 if these are the test's results, and below 0 if they are the outcomes."""
+    """Above 0 if these are named as the test's results, and below 0 if as the outcomes."""
     keys = [label_key(each) for each in labels]
-    named = sum(bool(_OF_TEST.search(x)) - bool(_OF_OUTCOME.search(x)) for x in keys)
-    return 2 * named + any(map(_ONLY_RESULTS.fullmatch, keys))
+    return sum(bool(_OF_TEST.search(x)) - bool(_OF_OUTCOME.search(x)) for x in keys)
+
+
+def _rows_are_results(corner: str, labels: Sequence[str], headings: Sequence[str]) -> int:
+    """Above 0 if the rows are the test's results, below 0 if the columns are, and 0 if unclear."""
+    rows, columns = ([label_key(each) for each in axis] for axis in (labels, headings))
+    are_bare = [any(map(_ONLY_RESULTS.fullmatch, axis)) for axis in (rows, columns)]
+    # Beside rows that name themselves, the corner may be what is left of the columns' title.
+    names_rows = are_bare[0] or not are_bare[1]
+    if named := _says_test([*[corner] * names_rows, *labels]) - _says_test(headings):
+        return named
+    # "Positive" beside "Cancer" is the test. Beside "CT positive" or "HIV positive", either may be.
+    are_results = [any(map(_RESULT.search, axis)) for axis in (rows, columns)]
+    return 0 if all(are_results) else are_bare[0] - are_bare[1]
 
 
 def _two_by_two(table: SourceTable) -> PublishedTable | None:
@@ -223,7 +238,7 @@ def _two_by_two(table: SourceTable) -> PublishedTable | None:
     if counts.max() <= 1:
         return None
     rows, columns = _positive_first(labels), _positive_first(headings)
-    lean = _says_test([first, *labels]) - _says_test(headings)
+    lean = _rows_are_results(first, labels, headings)
     if rows is None or columns is None or not lean:
         raise CutlineError(
             f"{table.name} looks like a 2×2 table, but it is not clear which cell is which. Name "
