@@ -221,7 +221,9 @@ def _step(options: ChoiceOptions, cohort: Cohort) -> Step:
     as_risks = [score.units.is_risk or score.read_as_yes_no for score in scores]
     if chosen == RISK and all(as_risks) and any(score.read_as_yes_no for score in scores):
         chosen = None
-    if chosen is None and not fixed and all(score.read_as_yes_no for score in scores):
+    # With more actions, the costs say which of them a positive result leads to.
+    is_by_costs = preference is not None and len(options.action) > 2
+    if chosen is None and not (fixed or is_by_costs) and all(x.read_as_yes_no for x in scores):
         fixed = [0.0 if scores[0].units.lower_is_positive else 1.0]
     first = next(iter(thresholds), None)
     if preference is None and first is not None and as_risks[0] and 0 < first < 1:

@@ -294,3 +294,10 @@ def test_among_several_actions_only_a_clearly_different_view_is_a_disagreement(r
     view = {"name": "Bo", "cost_ratio": ratio, "action": "admit"}
     codes = [each.code for each in exhibits(decision, stakeholders=[view]).warnings]
     assert ("views-differ" in codes) == differs
+
+
+def test_those_positive_by_a_yes_no_test_go_on_to_the_second_test():
+    frame = simulated_ward().assign(test=lambda x: (x["risk"] >= 0.3) * 1)
+    asked = {"action": THREE, "second_test": (0.95, 0.95, 0.001), "cost_ratio": 1, "bootstrap": 0}
+    actions = cutline.read(frame, outcome="outcome", score="test").decide(**asked).to_dict()
+    assert actions["policy"]["actions"][1]["n"] >= frame["test"].sum()
