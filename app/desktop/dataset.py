@@ -39,9 +39,10 @@ class Dataset:
         if names <= held:
             return self
         cohort = self._read(origin.options, held | names, progress)
-        return replace(
-            self, cohort=replace(cohort, origin=replace(cohort.origin, notes=origin.notes))
+        kept = replace(
+            cohort.origin, notes=origin.notes, scale_was_detected=origin.scale_was_detected
         )
+        return replace(self, cohort=replace(cohort, origin=kept))
 
     def read_as(self, options: DataOptions, progress: Progress) -> "Dataset":
         cohort = self._read(options, ColumnNames(), progress)

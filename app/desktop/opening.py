@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject
 from shiboken6 import isValid
 
 from cutline.core import reading
-from cutline.core.data.cohort import Cohort
+from cutline.core.data.cohort import Cohort, Origin
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.keep_choice import keep_choice
@@ -121,7 +121,11 @@ class DataOpener(QObject):
     def change_columns(self) -> None:
         dataset, decision = self._workspace.dataset, self._workspace.shown
         if dataset and (source := self._source_to_reread(dataset)) is not None:
-            options = replace(dataset.cohort.origin.options.as_columns(), picked=None)
+            origin = dataset.cohort.origin
+            options = replace(origin.options.as_columns(), picked=None)
+            if origin.scale_was_detected:
+                # Or it would be remembered as the user's choice, and used for the next such file.
+                options = replace(options, scale=())
             self._ask_for_columns(source, options, partial(keep_choice, decision), dataset.example)
 
     def reread(self, options: DataOptions) -> None:
@@ -163,9 +167,11 @@ class DataOpener(QObject):
         earlier = None if before is dataset else self._workspace.shown
 
         def opened() -> None:
-            if before.cohort.origin.sha256 != dataset.cohort.origin.sha256:
-                note = "The file has changed since it was opened. These are its new rows."
-                self._shell.message_bar.inform(note)
+            if changed := _changed_file(before.cohort.origin, dataset.cohort.origin):
+                self._shell.message_bar.inform(
+                    f"The {changed} has changed since it was opened. These are its new rows, so "
+                    "check anything that you wrote about the old."
+                )
             if earlier is not None:
                 self._say_if_dropped(earlier)
 
@@ -215,3 +221,10 @@ class DataOpener(QObject):
 
 def _choice(asked: ChoiceOptions, cohort: Cohort) -> Choice:
     return choice_from(asked, cohort)
+
+
+def _changed_file(before: Origin, now: Origin) -> str:
+    if before.sha256 != now.sha256:
+        return "file"
+    is_same_path = before.options.join == now.options.join
+    return "second file" * (is_same_path and before.joined_sha256 != now.joined_sha256)

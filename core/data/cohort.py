@@ -136,6 +136,7 @@ class Origin:
     """A column in which people seem to repeat, although nobody has said so."""
     spellings: tuple[tuple[str, tuple[str, ...]], ...] = ()
     """For each column of labels that a rule may go by, the cells that are not plainly written."""
+    scale_was_detected: bool = field(default=False, compare=False)
 
     @property
     def unexplained_repeats(self) -> str | None:

@@ -96,6 +96,9 @@ def keep_choice(decision: Decision, cohort: Cohort) -> Choice:
             choice = choice.with_row_costs(on_primary(choice.row_costs, cohort))
         except CutlineError:
             choice = choice.as_one_cutoff()
+    if not same_event:
+        # Their sensitivity and specificity were for the other outcome.
+        choice = replace(choice, comparators=())
     if choice.current_practice not in choice.practices(cohort):
         choice = replace(choice, current_practice=None)
     if not same_score:
@@ -129,7 +132,8 @@ def keep_notes(earlier: Cohort, cohort: Cohort) -> Cohort:
     before, after = earlier.origin, cohort.origin
     if not cohort.scores or before.options.leading_with(cohort.scores[0].name) != after.options:
         return cohort
-    return with_notes(cohort, before.notes)
+    after = replace(after, scale_was_detected=before.scale_was_detected)
+    return with_notes(replace(cohort, origin=after), before.notes)
 
 
 def with_notes(cohort: Cohort, earlier: tuple[Caveat, ...]) -> Cohort:
@@ -172,6 +176,7 @@ def _parts(decision: Decision) -> dict[str, set[object]]:
         "a cut-off that was typed": {*typed_cutoffs(choice)},
         "an option that was set aside": set(range(len(choice.pinned))),
         "an answer to a shared page": set(range(len(choice.stakeholders))),
+        "a comparator that was typed": {*choice.comparators},
         "today's practice": set(_practice(decision)),
         "“in every group” from a criterion": {
             at for at, each in enumerate(choice.criteria) if each.every_group

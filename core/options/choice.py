@@ -73,7 +73,8 @@ class Settings:
             )
         if not 0.5 <= self.confidence < 1:
             raise CutlineError(
-                f"The confidence level must be from 0.5 to under 1, not {self.confidence:g}.",
+                "The confidence level must be from 0.5 (50%) to under 1, not "
+                f"{self.confidence:g} ({100 * self.confidence:g}%).",
                 "For 95%, give {confidence:0.95}.",
             )
         if self.bootstrap and not FEWEST_REPLICATES <= self.bootstrap <= MOST_REPLICATES:

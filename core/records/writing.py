@@ -4,11 +4,13 @@ import datetime
 import json
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Self
 
 from pydantic import BaseModel, Field
 
 from cutline.core.data.caveat import Caveat
+from cutline.core.data.cohort import Origin
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import Decision
 from cutline.core.errors import CutlineError
@@ -148,6 +150,14 @@ class Autosave(BaseModel, frozen=True):
     choice: Choice
     writing: Writing
     notes: tuple[Caveat, ...] = ()
+    joined_sha256: str | None = None
+
+    def changed_file(self, origin: Origin) -> str:
+        """The name of one that is not as it was when the work was saved. Empty if none."""
+        if origin.sha256 != self.sha256:
+            return origin.name
+        is_changed = self.joined_sha256 not in (None, origin.joined_sha256)
+        return Path(self.data_options.join or "").name * is_changed
 
     @classmethod
     def from_bytes(cls, content: bytes) -> Self:

@@ -9,6 +9,7 @@ from cutline.core.decision.alerts import workload
 from cutline.core.examples import EXAMPLES
 from cutline.core.options import DataOptions
 from cutline.core.report.warnings.checks import caveats
+from tests.desktop.test_record import crash, message, write
 from tests.people.test_monitoring import year
 from tests.people.test_repeats import visits
 from tests.people.test_two_files import LONG, OUTCOMES, SCORES
@@ -239,3 +240,46 @@ def test_a_column_s_first_value_is_warned_of_just_while_the_rule_goes_by_it(open
         window.workspace.attempt(lambda _, choice=choice: choice, choice.covariates, print)
         window.settle()
         assert ("first-value" in [x.code for x in caveats(window.decision)]) == is_warned
+
+
+def with_more_cases(path):
+    OUTCOMES.assign(outcome=OUTCOMES["outcome"].mask(OUTCOMES.index < 40, 1)).to_csv(
+        path, index=False
+    )
+
+
+@pytest.fixture
+def joined(opened, person, tmp_path):
+    OUTCOMES.to_csv(tmp_path / "outcomes.csv", index=False)
+    window = opened(SCORES, cost_ratio=4)
+    person.files.append(tmp_path / "outcomes.csv")
+    window.click("import_join")
+    window.click("import_ok")
+    return window
+
+
+@pytest.mark.slow
+def test_a_second_file_that_has_changed_is_noticed(joined, person, tmp_path):
+    session = joined.controller.recording.session
+    joined.command("record")
+    joined.click("record_agree")
+    with_more_cases(tmp_path / "outcomes.csv")
+    person.files.append(tmp_path / "r.json")
+    joined.click("record_save")
+    assert "outcomes.csv has changed or gone" in joined.text("record_status")
+    joined.click("record_close")
+    assert session.is_as_saved
+    joined.command("import")
+    joined.click("import_ok")
+    assert "The second file has changed" in joined.shell.message_bar.text()
+    assert not session.is_as_saved
+
+
+@pytest.mark.slow
+def test_so_it_is_when_autosaved_work_is_restored(joined, person, second, home, tmp_path):
+    joined.command("record")
+    write(joined, "rationale", "Agreed.")
+    crash(joined, home)
+    with_more_cases(tmp_path / "outcomes.csv")
+    person.answers.append("Restore")
+    assert "outcomes.csv is not the file" in message(second().open(None))

@@ -127,6 +127,7 @@ class Autosaver(QObject):
             name=origin.name,
             path=None if session.data_path is None else str(session.data_path.resolve()),
             sha256=origin.sha256,
+            joined_sha256=origin.joined_sha256,
             data_options=origin.options,
             choice=session.workspace.shown.choice,
             writing=session.writing_or_blank,

@@ -117,16 +117,16 @@ class Recovery(QObject):
         def read(progress: Progress) -> tuple[Dataset, Choice]:
             read_with = partial(reading.read_cohort, source, progress=progress)
             cohort = read_as_stored(read_with, autosave.data_options, None)
-            if cohort.origin.sha256 == autosave.sha256:
+            if not autosave.changed_file(cohort.origin):
                 cohort = with_notes(cohort, autosave.notes)
             return Dataset.reopened(cohort, source), autosave.choice
 
         def restored() -> None:
             self._take_over(draft)
             self._show_writing(autosave)
-            if (origin := workspace.shown.analysis.cohort.origin).sha256 != autosave.sha256:
+            if changed := autosave.changed_file(workspace.shown.origin):
                 self._warn(
-                    f"{origin.name} is not the file that you were working on, or has changed. "
+                    f"{changed} is not the file that you were working on, or has changed. "
                     "Check that what you wrote still holds."
                 )
 

@@ -53,8 +53,8 @@ def record_maker(session: RecordSession, writing: Writing, *, draft: bool) -> Ma
     return make
 
 
-def _has_changed(path: Path | None, sha256: str | None) -> bool:
-    if path is None or sha256 is None:
+def _has_changed(path: Path, sha256: str | None) -> bool:
+    if sha256 is None:
         return False
     try:
         with path.open("rb") as file:
@@ -148,18 +148,19 @@ class RecordSaver:
 
     def _write(self, make: Maker, paths: list[Path], *, is_new: bool) -> None:
         session, paper, check = self._session, self._editor.paper, watch(paths)
-        snapshot, dataset, data = session.snapshot(), session.workspace.dataset, session.data_path
+        snapshot, dataset, files = session.snapshot(), session.workspace.dataset, session.files_read
         assert snapshot is not None
 
         def save(progress: Progress) -> tuple[Record, list[str]]:
             record = make(progress)
             check()
             problems = [save_in_all_formats(record, paths, paper)]
-            if is_new and _has_changed(data, record.provenance.sha256):
-                problems.append(
-                    f"{record.provenance.file} has changed or gone since it was opened. The record "
-                    "describes the data as they were, and will verify only against those."
-                )
+            problems += [
+                f"{path.name} has changed or gone since it was opened. The record describes the "
+                "data as they were, and will verify only against those."
+                for path, digest in zip(files, snapshot.digests, strict=True)
+                if is_new and path and _has_changed(path, digest)
+            ]
             return record, list(filter(None, problems))
 
         def saved(result: tuple[Record, list[str]]) -> None:

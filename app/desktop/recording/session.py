@@ -29,7 +29,7 @@ LETTER_COUNTRIES = (QLocale.Country.UnitedStates, QLocale.Country.Canada)
 class Snapshot:
     """What a record would be made from. Two are compared to find unsaved work."""
 
-    sha256: str | None
+    digests: tuple[str | None, str | None]
     options: DataOptions
     choice: Choice
     details: "Details | None"
@@ -89,7 +89,7 @@ class RecordSession(QObject):
             return None
         origin = decision.analysis.cohort.origin
         details = self.writing.details if self.writing and self.is_written else None
-        return Snapshot(origin.sha256, origin.options, decision.choice.unselected(), details)
+        return Snapshot(origin.digests, origin.options, decision.choice.unselected(), details)
 
     @property
     def is_as_saved(self) -> bool:
@@ -178,4 +178,4 @@ def _typed_part(snapshot: Snapshot) -> Snapshot:
     """Without what the slider, the markers and the switches change."""
     steps = tuple(Step(elicitation=each.elicitation) for each in snapshot.choice.steps)
     choice = replace(snapshot.choice, steps=steps, analyst=False)
-    return Snapshot(None, DataOptions(), choice, snapshot.details)
+    return Snapshot((None, None), DataOptions(), choice, snapshot.details)

@@ -163,6 +163,7 @@ class _Assembly:
             self._table, self._columns, self._options, self._plan.candidates, self._progress
         )
         self._notes += [each for each in models.notes if each not in self._notes]
+        was_detected = not self._options.scale
         self._options = replace(self._options, scale=models.scale)
         scores, classes = self._scores(models, labels, coding)
         at = timing.at if timing else None
@@ -189,6 +190,7 @@ class _Assembly:
             columns=self._table.names,
             headings=tuple(each.heading for each in self._table.fields),
             spellings=tuple(self._spellings()),
+            scale_was_detected=was_detected,
         )
         self._progress(CHECKING, None)
         everyone = replace(everyone, origin=origin)

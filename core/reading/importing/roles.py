@@ -72,6 +72,18 @@ def with_role(
     options: DataOptions, column: str, role: Role, outcomes: Sequence[str] = ()
 ) -> DataOptions:
     """Gives a column a role. A class score is matched by its name to one of `outcomes`."""
+    return _without_stale_unit(options, _with_role(options, column, role, outcomes))
+
+
+def _without_stale_unit(before: DataOptions, after: DataOptions) -> DataOptions:
+    """A typed unit is that of the primary score."""
+    is_kept = before.score[:1] in ((), after.score[:1])
+    return after if is_kept else replace(after, score_unit=None)
+
+
+def _with_role(
+    options: DataOptions, column: str, role: Role, outcomes: Sequence[str]
+) -> DataOptions:
     if role is role_of(options, column):
         return options
     while (held := role_of(options, column)) is not Role.UNUSED:
@@ -94,6 +106,10 @@ def with_role(
 
 def with_primary(options: DataOptions, column: str | None) -> DataOptions:
     """Puts a compared score first; any other column takes the primary score's place."""
+    return _without_stale_unit(options, _with_primary(options, column))
+
+
+def _with_primary(options: DataOptions, column: str | None) -> DataOptions:
     if column is None:
         return replace(options, score=(), scale=())
     if column not in options.score:

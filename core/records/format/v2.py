@@ -188,3 +188,4 @@ class Autosave(Stored):
     """Renamed, so that the first release, which checks no version here, cannot misread it."""
     writing: v1.Writing
     notes: tuple[v1.Notice, ...] = ()
+    joined_sha256: str | None = None

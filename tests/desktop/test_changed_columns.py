@@ -1,0 +1,47 @@
+"""What goes with a score or an outcome does not carry over to another."""
+
+import pytest
+
+from cutline.core.options import DataOptions
+from tests.sites.hospitals import hospitals
+
+pytestmark = pytest.mark.slow
+FRAME = hospitals(2).rename(columns={"amount": "CRP (mg/L)"}).assign(death=lambda x: x.index % 2)
+
+
+def changed(window, **choices):
+    window.command("import")
+    for name, caption in choices.items():
+        window.select(f"import_{name}", caption, stays=False)
+    window.click("import_ok")
+    return window.decision
+
+
+def test_a_typed_unit_stays_behind_with_its_score(window, tmp_path):
+    FRAME.to_csv(path := tmp_path / "rows.csv", index=False)
+    window.open(
+        path, DataOptions(outcome="outcome", score=("age",), score_unit="years"), bootstrap=20
+    )
+    assert changed(window).analysis.primary.units.unit == "years"
+    assert changed(window, score="CRP (mg/L)").analysis.primary.units.unit == "mg/L"
+
+
+def test_a_typed_comparator_stays_behind_with_its_outcome(window, tmp_path):
+    FRAME.to_csv(path := tmp_path / "rows.csv", index=False)
+    window.open(path, DataOptions(outcome="outcome", score=("risk",)), cost_ratio=4, bootstrap=20)
+    window.command("models")
+    window.type("comparator_name", "Readers", enter=False)
+    window.type("comparator_sensitivity", "80", enter=False)
+    window.type("comparator_specificity", "90")
+    assert changed(window).choice.comparators
+    assert not changed(window, outcome="death").choice.comparators
+    assert "has cleared a comparator that was typed" in window.text("notice")
+
+
+def test_a_detected_scale_is_not_remembered_as_chosen(window, second, tmp_path):
+    rows = FRAME[["outcome", "risk"]]
+    rows.assign(risk=rows["risk"].map("{:.1%}".format)).to_csv(tmp_path / "jan.csv", index=False)
+    rows.to_csv(tmp_path / "feb.csv", index=False)
+    before = changed(window.open(tmp_path / "jan.csv", cost_ratio=4, bootstrap=20))
+    after = second().open(tmp_path / "feb.csv", cost_ratio=4, bootstrap=20).decision
+    assert after.point.counts == before.point.counts
