@@ -11,7 +11,7 @@ from cutline.core.arrays import Booleans, Floats, Integers, as_decimals, count_d
 from cutline.core.caching import lazy
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.covariates import ColumnNames, Covariates
-from cutline.core.data.notation import Notation
+from cutline.core.data.notation import InclusiveLimits, Notation
 from cutline.core.data.timelines import Timelines
 from cutline.core.data.units import Units
 from cutline.core.options import DataOptions
@@ -30,6 +30,7 @@ class Score:
     read_as_yes_no: bool = False
     """It holds only 1 and 0, and so was taken for a test's result, as no scale was stated."""
     notation: Notation = field(default_factory=Notation)
+    inclusive_limits: InclusiveLimits = ()
 
     @property
     def levels(self) -> Floats:

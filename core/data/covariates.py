@@ -9,7 +9,7 @@ import numpy as np
 from cutline.core.arrays import Booleans, Floats, Integers, as_decimals
 from cutline.core.caching import lazy
 from cutline.core.data.caveat import Caveat
-from cutline.core.data.notation import Notation
+from cutline.core.data.notation import InclusiveLimits, Notation
 from cutline.core.options import DataOptions
 
 UNKNOWN = -1
@@ -63,6 +63,7 @@ class NumberColumn:
     """Whether 12.5 was written as 12.5%. False for the primary score, whose scale settles that."""
     lacks_some_signs: bool = False
     """Whether other values have no such sign."""
+    inclusive_limits: InclusiveLimits = ()
     is_summary: bool = False
     """Whether it is a score, and each value sums up a person's rows, as their highest does."""
     notes: tuple[Caveat, ...] = ()

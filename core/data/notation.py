@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+InclusiveLimits = tuple[tuple[int, float], ...]
+"""The values that are written like "≤5" or "≥60": each one's side, as -1 or 1, and its limit."""
 Mark = Literal[".", ","]
 """A decimal mark."""
 

@@ -133,6 +133,12 @@ class Model:
             return CutoffGrid(levels, self.table.in_population(self.table.at(levels)))
         return CutoffGrid.of(corners)
 
+    @property
+    def strictest_limit(self) -> float | None:
+        """The level of a limit such as ">5000" that the likeliest cases lie beyond."""
+        limit = self.units.below if self.units.lower_is_positive else self.units.above
+        return None if limit is None else self.units.level_of_own(limit)
+
     def search(self, best: Callable[[CutoffGrid], int]) -> float:
         """The level that `best` picks, from the same counts as will be reported."""
         return float(self.grid.levels[best(self.grid)])

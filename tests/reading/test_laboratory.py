@@ -6,6 +6,7 @@ import pytest
 
 import cutline
 from cutline import CutlineError
+from cutline.cli import main
 from cutline.core.data.measurement_units import split_unit
 from cutline.core.report.figures.plots import DISTRIBUTION
 from tests.desktop.chest_pain import TROPONIN, chest_pain
@@ -147,3 +148,54 @@ def test_without_sizes_there_are_no_intervals_and_it_says_so(study, tmp_path):
 def test_a_table_that_could_be_misread_is_refused(study, table, cause):
     with pytest.raises(CutlineError, match=cause):
         study(table, prevalence=0.1)
+
+
+def codes_in(decision):
+    return {each["code"] for each in decision.to_dict()["warnings"]}
+
+
+def with_limit(limit, values):
+    return "outcome,marker\n" + "".join(
+        f"{at % 2},{x}\n" for at, x in enumerate([limit, *values] * 3)
+    )
+
+
+@pytest.mark.parametrize(
+    ("limit", "is_lower", "asked", "is_open"),
+    [
+        (">=60", True, {"threshold": 60}, True),
+        ("≥60", True, {"threshold": 59}, False),
+        (">60", True, {"threshold": 60}, False),
+        ("≥60", False, {"threshold": 60}, False),
+        ("≤5", False, {"threshold": 5}, True),
+        ("≥60", False, {"when": "treat: marker > 60"}, True),
+        ("≥60", False, {"when": "treat: 60 > marker"}, False),
+        ("≥60", False, {"when": "treat: 60 >= marker"}, True),
+        ("≤5", False, {"when": "treat: marker <= 5"}, False),
+    ],
+)
+def test_a_cutoff_at_an_inclusive_limit_says_so(study, limit, is_lower, asked, is_open):
+    rows = study(with_limit(limit, [20, 30, 40, 50]), at_limit=True, lower_is_positive=is_lower)
+    more = {"action": ["wait", "treat"], "otherwise": "wait"} if "when" in asked else {}
+    decision = rows.decide(**asked, **more, bootstrap=0)
+    assert ("at-inclusive-limit" in codes_in(decision)) == is_open
+
+
+def test_a_search_that_ends_at_a_limit_says_what_it_could_not_try(study):
+    text = "outcome,tsh\n" + "1,<0.1\n" * 20 + "0,0.1\n" * 8 + "1,0.1\n1,2\n" + "0,1\n0,3\n" * 20
+    rows = study(text, score="tsh", at_limit=True, lower_is_positive=True)
+    with pytest.raises(CutlineError, match=r"acting only on results of <0\.1 was not tried"):
+        rows.decide(rule="min-specificity:0.99")
+    assert "limit-not-tried" in codes_in(rows.decide(cost_ratio=1, bootstrap=0))
+    assert "limit-not-tried" not in codes_in(rows.decide(rule="min-sensitivity:1", bootstrap=0))
+
+
+@pytest.mark.parametrize(("first", "flag"), [(">ULOQ", 1), ("<LOD", 0), ("Not detected", 0)])
+def test_a_first_result_in_words_is_not_taken_for_a_row_of_units(study, tmp_path, first, flag):
+    text = with_limit("<LOD", [20, 30, 40, 60, 70, ">ULOQ"])
+    record = study(text, at_limit=True).decide(threshold=50, bootstrap=0).record("Agreed.")
+    (tmp_path / "new.csv").write_text(f"name,marker\nSmith,{first}\nJones,20\nBrown,30\nPatel,70\n")
+    record.save(tmp_path / "r.json")
+    paths = (tmp_path / each for each in ("r.json", "new.csv", "out.csv"))
+    assert main("apply {} {} --out {}".format(*paths).split()) == 0
+    assert pd.read_csv(tmp_path / "out.csv").iloc[:, -1].eq("flagged").tolist() == [flag, 0, 0, 1]

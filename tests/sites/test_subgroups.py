@@ -9,7 +9,7 @@ import cutline
 from cutline.core.errors import CutlineError
 from tests.records.making import recorded
 from tests.simulation.groups import false_verdicts
-from tests.sites.hospitals import cells, cells_in, evaluated, hospitals, warnings_in
+from tests.sites.hospitals import cells, cells_in, decided, evaluated, hospitals, warnings_in
 
 POOL = "(pooled groups)"
 
@@ -141,4 +141,7 @@ def test_typed_cutoffs_by_group_are_set_against_one_that_finds_as_many_of_the_sa
     rows, shared = frame.query("hospital == 'H1'"), step["against_one_cutoff"]
     strictest = rows.query("outcome == 1")["risk"].nlargest(step["tp"]).min()
     assert shared["tp"] >= step["tp"]
+    told = str(decided(frame, data, by="sex", cut="F=0.15,M=0.4"))
+    (row,) = (line for line in told.splitlines() if "for all groups" in line)
+    assert row.split()[-1] == str(shared["fp"])
     assert shared["fp"] == cells(rows, rows["risk"] >= strictest)["fp"]

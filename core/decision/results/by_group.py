@@ -14,6 +14,7 @@ from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.decision.rules.catalogue import FIXED, RuleChoice, default_rule
 from cutline.core.decision.rules.cutoff import find_cutoff
 from cutline.core.decision.rules.optimism import corrected
+from cutline.core.decision.step import Step
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.subsets import groups_of
 from cutline.core.policy.counts import Confusion
@@ -36,6 +37,8 @@ class GroupGain:
     """Its counts, corrected for optimism."""
     shared_expected: Confusion
     groups: tuple[GroupChange, ...]
+    shared_step: Step
+    """One that gives the shared cut-off."""
 
     @property
     def net_benefit(self) -> Estimate:
@@ -87,6 +90,7 @@ def group_gain(decision: Decision) -> GroupGain | None:
             # On the people whose cases are counted, who need not be those that rules may see.
             model, matching = decision.sample.models[0], shared.cutoff.rule
             shared = shared.under(find_cutoff(model, matching, None, None, round_to=rule.round_to))
+            step = step.changed(rule=FIXED, thresholds=(shared.printed.threshold,))
     except CutlineError:
         return None
     own, other, policy = decision.point, decision.point_of(shared.policy(0)), shared.policy(0)
@@ -100,4 +104,4 @@ def group_gain(decision: Decision) -> GroupGain | None:
     )
     # One that was only matched to typed cut-offs was not picked for doing well.
     expected = other.shares if is_matched else _expected(shared, other)
-    return GroupGain(shared, own, other, _expected(decision, own), expected, groups)
+    return GroupGain(shared, own, other, _expected(decision, own), expected, groups, step)

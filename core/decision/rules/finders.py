@@ -222,7 +222,8 @@ class Highest(Searching):
             level = model.search(lambda grid: int(self._best(grid, goal, goal.bound)))
             if level == NO_ONE:
                 template = _UNMET if order_statistics.knows_outcomes(model) else _UNMET_OR_UNKNOWN
-                raise CutlineError(template.format(rule=goal.name, model=model.name))
+                said = template.format(rule=goal.name, model=model.name)
+                raise CutlineError(f"{said} {untried_limit(model)}".strip())
         else:
             level = float(self._levels(model.grid, goal))
         if self.zero_is_worthless and self.merit(model.table.at(level), goal.bound) == 0:
@@ -350,6 +351,19 @@ def at_threshold(model: Model, threshold: Fraction | float) -> Found:
             f"only as {limit}, and could lie on either side of it."
         )
     return level, float(threshold)
+
+
+def untried_limit(model: Model) -> str:
+    """Two sentences, if acting only on those beyond a limit differs from every cut-off."""
+    if (level := model.strictest_limit) is None:
+        return ""
+    if model.rows_below(level) == model.rows_below(float(np.nextafter(level, np.inf))):
+        return ""
+    limit = f"{'<' if model.units.lower_is_positive else '>'}{model.units.own_of_level(level):.15g}"
+    return (
+        f"A cut-off includes its own value, so acting only on results of {limit} was not tried. "
+        "A pathway can do that."
+    )
 
 
 def optimal(merit: Floats) -> Numbers:

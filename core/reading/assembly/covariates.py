@@ -88,7 +88,11 @@ def _numbers(
 ) -> NumberColumn:
     if score is not None and score.name == column.name:
         measured = NumericColumn(
-            column, score.values, below=score.units.below, above=score.units.above
+            column,
+            score.values,
+            below=score.units.below,
+            above=score.units.above,
+            inclusive_limits=score.inclusive_limits,
         )
     else:
         measured = read_measurements(table, column, options)
@@ -102,6 +106,7 @@ def _numbers(
         unit_of(column, options),
         measured.percent_signs,
         measured.bare_row is not None,
+        measured.inclusive_limits,
         notes=tuple(mark_notes(column.name, table.notation(column.name, alone=True))),
     )
 

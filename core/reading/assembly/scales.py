@@ -135,7 +135,7 @@ def is_yes_no(measured: NumericColumn) -> bool:
 def score_of(measured: NumericColumn, scale: Scale, lower_is_positive: bool) -> Score:
     single = measured.values.dtype == np.float32
     units = Units(scale, lower_is_positive, single, measured.below, measured.above)
-    return Score(measured.name, measured.values, units)
+    return Score(measured.name, measured.values, units, inclusive_limits=measured.inclusive_limits)
 
 
 def may_be_fractions(measured: NumericColumn) -> bool:

@@ -59,7 +59,10 @@ def _answers(column: SourceColumn, missing: Sequence[str]) -> NumericColumn:
     known = known_labels(labels.items, missing)
     if (meant := sides([item.key for item in known])) is None:
         odd = [item.name for item in known if sides([item.key]) is None] or names_of(known)
-        raise CutlineError(f"Column {quoted(column.name)} has {listed(odd)} among yes and no.")
+        raise CutlineError(
+            f"Column {quoted(column.name)} has {listed(odd)} among yes and no.",
+            "If that is a result, give the order of all with {levels}, the lowest first.",
+        )
     codes = labels.recoded(dict(zip(known, map(int, meant), strict=True)), -1)
     return NumericColumn(column, np.where(codes < 0, np.nan, codes))
 

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from cutline.core.arrays import Booleans, Floats
 from cutline.core.caching import lazy
+from cutline.core.data.notation import InclusiveLimits
 from cutline.core.errors import CutlineError
 from cutline.core.reading import limits
 from cutline.core.reading.cells.buffers import as_text, cells_of, mask_array, mask_of, values_of
@@ -55,6 +56,7 @@ class NumericColumn:
     """In a column with percent signs, the first row whose number has none and is not zero."""
     below: float | None = None
     above: float | None = None
+    inclusive_limits: InclusiveLimits = ()
 
     @property
     def name(self) -> str:
@@ -118,6 +120,7 @@ def read_numbers(
         bare_row=int(bare[0]) if len(bare) else None,
         below=max(parser.bounds[-1], default=None),
         above=min(parser.bounds[1], default=None),
+        inclusive_limits=tuple(sorted(parser.inclusive)),
     )
 
 
@@ -130,6 +133,7 @@ class _Parser:
     _as_fractions: bool
     bounds: dict[int, set[float]] = field(default_factory=lambda: {-1: set(), 1: set()})
     """The limits met so far, by `Number.bound`."""
+    inclusive: set[tuple[int, float]] = field(default_factory=set)
 
     def parse(self, chunk: pa.Array, start: int) -> tuple[Floats, Booleans]:
         """A chunk's values, and which of them had a percent sign."""
@@ -198,6 +202,8 @@ class _Parser:
                     "To do that, use {at_limit:True}.",
                 )
             self.bounds[number.bound].add(value)
+            if number.is_inclusive:
+                self.inclusive.add((number.bound, value))
             value = float(np.nextafter(value, number.bound * np.inf))
         return value, number.percent and not self._as_fractions
 

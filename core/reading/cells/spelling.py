@@ -56,6 +56,8 @@ class Number(NamedTuple):
     """-1 for a value written like "<0.01", +1 for ">5000", else 0."""
     doubtful: bool
     """Like 1,234 where nothing shows whether the comma is a decimal one."""
+    is_inclusive: bool = False
+    """Like "≥60", which may be the limit itself."""
 
     @property
     def value(self) -> float:
@@ -79,7 +81,9 @@ def read_number(text: str, mark: Mark | None = None) -> Number | None:
         digits = readings[-1 if mark == "," else 0]
     exponent = f"e{match['exponent']}" if match["exponent"] else ""
     bound = 0 if not match["bound"] else -1 if match["bound"][0] in "<≤" else 1
-    return Number(match["sign"] + digits + exponent, bool(match["percent"]), bound, doubtful)
+    is_inclusive = bool(bound) and match["bound"][-1] in "=≤≥"
+    digits = match["sign"] + digits + exponent
+    return Number(digits, bool(match["percent"]), bound, doubtful, is_inclusive)
 
 
 def proven_marks(cells: Iterable[str]) -> set[Mark]:

@@ -14,6 +14,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.reading.cells import vocabulary
 from cutline.core.reading.cells.buffers import text_array
+from cutline.core.reading.cells.decorated import beyond_limit
 from cutline.core.reading.cells.spelling import lacks_number, quoted, read_number
 from cutline.core.reading.cells.table import Batch, Field
 
@@ -211,6 +212,7 @@ class Layout:
         cells = [(at, cell) for at, cell in row.filled if not lacks_number(cell)]
         fitting = any(self._pattern(at).fits(cell) for at, cell in cells)
         units = [cell for at, cell in cells if self._pattern(at).numeric]
+        fitting = fitting or any(map(beyond_limit, units))
         if fitting or not units or any(re.search(r"\d[.,]\d", unit) for unit in units):
             return False
         # A single word may be a faulty value, to be refused later rather than skipped here.

@@ -128,7 +128,7 @@ def _simpler(decision: Decision) -> Iterator[Option]:
     gains = [group_gain(each) for each in steps]
     if any(gains):
         shared = tuple(
-            x.shared.choice.step if x else y.choice.step for x, y in zip(gains, steps, strict=True)
+            x.shared_step if x else y.choice.step for x, y in zip(gains, steps, strict=True)
         )
         yield from _changed(
             decision, "{rule}, for all groups", replace(rule, steps=shared, by=None)

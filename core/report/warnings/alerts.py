@@ -8,6 +8,7 @@ from cutline.core.decision.alerts.workload import workload_of
 from cutline.core.decision.decision import Decision
 from cutline.core.report.alerts import sentences
 from cutline.core.report.text.people import words_of
+from cutline.core.report.text.sentences import is_test_result
 
 MANY_SILENCED = 0.2
 """As a share of the cases caught."""
@@ -23,6 +24,8 @@ def beyond_capacity(decision: Decision) -> Iterator[Caveat]:
     advice = "Make the cut-off stricter, or set it by your costs, which the capacity then limits."
     if first.cutoff.definition.basis == "preference":
         advice = "Make the cut-offs stricter until it fits, with a margin."
+    if is_test_result(first):
+        advice = "The test has no stricter cut-off, so test fewer people or raise the capacity."
     if decision.choice.row_costs:
         advice = "Scale down the cost of a miss until it fits, with a margin."
     yield Caveat(

@@ -25,6 +25,7 @@ from cutline.core.evidence.subsets import groups_of
 from cutline.core.policy.pathway import Pathway
 from cutline.core.report.policies import targets
 from cutline.core.report.policies.conditions import column_name, in_words
+from cutline.core.report.policies.steps import of_step
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import joined, listed
@@ -82,7 +83,7 @@ def doubt_about(decision: Decision, results: list[TargetResult]) -> Iterator[Cav
     breach, message = breach_in(decision.analysis), targets.doubt_about_targets(decision, results)
     if results and (message or breach):
         which = "targets" if results[1:] else "target"
-        ways = joined(*map(targets.way_to_be_sure, decision.each_step))
+        ways = joined(*(of_step(x, targets.way_to_be_sure(x)) for x in decision.each_step))
         yield Caveat(
             "bound-not-sure",
             f"The {which} may not hold outside this study",

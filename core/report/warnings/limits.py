@@ -1,0 +1,62 @@
+"""Cut-offs at a laboratory's limit, where values such as "<5" or "≥60" leave something open."""
+
+from collections.abc import Iterator
+
+from cutline.core.data.caveat import Caveat
+from cutline.core.data.units import NO_ONE
+from cutline.core.decision.decision import Decision
+from cutline.core.decision.pathways.checks import as_cutoff
+from cutline.core.decision.rules.cutoff import Cutoff
+from cutline.core.decision.rules.finders import untried_limit
+from cutline.core.policy.conditions import Column, Comparison
+from cutline.core.report.text import numbers
+
+
+def _cutoffs(decision: Decision) -> list[Cutoff]:
+    """The primary model's, at every step and in every group."""
+    every = (x for step in decision.steps for x in (step[0], *dict(step[0].groups).values()))
+    return [each for each in every if each.is_one_number]
+
+
+def _splits_at(comparison: Comparison, side: int) -> bool:
+    """Whether it treats a value at its number otherwise than one just to that side of it."""
+    is_greater = (side > 0) == isinstance(comparison.left, Column)
+    return comparison.sign not in ((">=", "<") if is_greater else ("<=", ">"))
+
+
+def _open_limits(decision: Decision) -> Iterator[tuple[str, int, float]]:
+    cohort = decision.analysis.cohort
+    for _, comparison in decision.found.pathway.comparisons() if decision.found else ():
+        if plain := as_cutoff(comparison):
+            column = cohort.covariates.numbers[plain[0]]
+            for side, limit in column.inclusive_limits:
+                if limit == plain[1] and _splits_at(comparison, side):
+                    yield column.name, side, limit
+    for cutoff in _cutoffs(decision):
+        score = cohort.scores[0]
+        unflagged = 1 if score.units.lower_is_positive else -1
+        if (at := (unflagged, score.units.own_of_level(cutoff.level))) in score.inclusive_limits:
+            yield score.name, *at
+
+
+def at_inclusive_limit(decision: Decision) -> Iterator[Caveat]:
+    for name, side, limit in dict.fromkeys(_open_limits(decision)):
+        value = numbers.in_full(limit)
+        sign, beyond = ("≥", "over") if side > 0 else ("≤", "under")
+        yield Caveat(
+            "at-inclusive-limit",
+            f"A cut-off of {value} cannot be counted exactly",
+            f"Results of “{name}” that are written {sign}{value} were counted as {beyond} {value}. "
+            f"But some may be exactly {value}, and the rule would treat those differently.",
+            "cutoffs",
+            f"Move the cut-off just {'under' if side > 0 else 'over'} {value}.",
+        )
+
+
+def stricter_than_tried(decision: Decision) -> Iterator[Caveat]:
+    fitted = [each for each in _cutoffs(decision) if each.definition.is_fitted]
+    model = decision.analysis.choosing.models[0] if fitted else None
+    if model is None or not (said := untried_limit(model)):
+        return
+    if any(each.level in (model.strictest_limit, NO_ONE) for each in fitted):
+        yield Caveat("limit-not-tried", "A stricter rule was not tried", said, "cutoffs")
