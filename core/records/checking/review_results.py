@@ -17,7 +17,6 @@ from cutline.core.records.checking.drift import (
     WATCHED,
     at_95,
     baseline,
-    checked_differently,
     checks_more_now,
     differ,
     drift_of,
@@ -27,19 +26,10 @@ from cutline.core.records.checking.drift import (
     measures_looked_at,
     recorded,
     stored_estimate,
-    without_intervals,
-)
-from cutline.core.records.checking.new_outcomes import (
-    are_recorded_rows,
-    read_otherwise,
-    without_people,
 )
 from cutline.core.records.record import Record
-from cutline.core.records.use.score_checks import assumptions
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
-from cutline.core.report.text.words import joined, listed
-from cutline.core.report.warnings.checks import caveats
 
 COMPARED = (
     "prevalence",
@@ -55,20 +45,9 @@ COMPARED = (
     "net_benefit",
     "net_benefit_treat_all",
 )
-ONE_SIDED = ("ppv", "npv")
-"""These need the outcomes of one side of the cut-off only."""
 UNEVEN = 0.1
 """A gap between the shares of the flagged and of the others whose outcome is missing."""
 BY_CHANCE = 0.01
-_NOT_ABOUT_THE_DATA = (
-    "miscalibrated",
-    "bound-not-sure",
-    "optimistic-choice",
-    "cost-blind-rule",
-    "no-benefit",
-    "no-window",
-)
-_SAID_BY_THE_REVIEW = ("partial-verification", "ignored-option")
 
 
 @dataclass(frozen=True)
@@ -103,12 +82,12 @@ class Review:
     @property
     def sees_one_side(self) -> bool:
         """Whether outcomes are known only for the flagged, or only for the others."""
-        return self._lacks_others or any(
+        return self.lacks_others or any(
             side.missing_share == 1 for side in (self.flagged, self.not_flagged)
         )
 
     @property
-    def _lacks_others(self) -> bool:
+    def lacks_others(self) -> bool:
         """Whether the file seems to list only the flagged, who were not nearly everyone before."""
         others, before = self.not_flagged, self.recorded("flagged").value
         return not others.known + others.missing and before**self.flagged.known < BY_CHANCE
@@ -150,14 +129,14 @@ class Review:
         return self.decision.choice.settings.prevalence is not None
 
     @property
-    def _unbiased(self) -> tuple[str, ...]:
+    def unbiased(self) -> tuple[str, ...]:
         """The measures that hold however much the flag decides whose outcome is known."""
-        return () if self._is_reweighted else (*ONE_SIDED, "flagged")
+        return () if self._is_reweighted else ("flagged", "ppv", "npv")
 
     def now(self, key: str) -> Estimate:
         if key == "flagged" and self._counts_everyone:
             return self._share_of_everyone(self.flagged)
-        if self.sees_one_side and key not in self._unbiased:
+        if self.sees_one_side and key not in self.unbiased:
             return Estimate()
         fits = self.decision.analysis.reported.fits
         if fits and key in fits[0].measures:
@@ -191,37 +170,23 @@ class Review:
             estimate = self.now(trigger.measure)
             return Finding(trigger, status_of(trigger, estimate), estimate)
         # The groups of those without an outcome are not known.
-        unseen = self.sees_one_side and trigger.measure not in set(ONE_SIDED) & {*self._unbiased}
+        unseen = self.sees_one_side and trigger.measure not in {*self.unbiased} - {"flagged"}
         groups = () if unseen else self.decision.groups
         return judge(trigger, self.decision.point, groups)
 
     @property
-    def warnings(self) -> list[Caveat]:
-        usual = [
-            each
-            for each in caveats(self.decision)
-            if each.code not in (*_NOT_ABOUT_THE_DATA, *_SAID_BY_THE_REVIEW)
-            and not self.sees_one_side
-        ]
-        assumed = assumptions(self.record, self.decision.analysis.cohort.scores[0])
-        reading_notes = read_otherwise(self.record, self.decision.origin)
-        drift = *self._drift_warning(), *self.action_drift
-        limits = self._limits_of_the_record()
-        return [*assumed, *reading_notes, *drift, *limits, *self._own_warnings(), *usual]
-
-    @property
-    def _is_even(self) -> bool:
+    def is_even(self) -> bool:
         """Whether those with an outcome stand for everyone."""
         gap = self.flagged.missing_share - self.not_flagged.missing_share
         return self.decision.origin.options.correct_verification or not abs(gap) >= UNEVEN
 
     @property
-    def _was_reweighted(self) -> bool:
+    def was_reweighted(self) -> bool:
         """Whether the record has a stated prevalence, and the review none."""
         return bool(self.record.choice.settings.prevalence) and not self._is_reweighted
 
     @property
-    def _share_known(self) -> float:
+    def share_known(self) -> float:
         known, missing = sum(x.known for x in self.followed), sum(x.missing for x in self.followed)
         return known / (known + missing)
 
@@ -235,21 +200,21 @@ class Review:
         return self.now(key)
 
     def _differ(self, then: Estimate, now: Estimate) -> bool:
-        if checks_more_now(self.record, self._share_known):
+        if checks_more_now(self.record, self.share_known):
             return False
         return differ(then, now, self.decision.point.confidence, measures_looked_at(self.record))
 
     @property
     def _drifted_measures(self) -> list[str]:
-        keys = [x for x in WATCHED if self._applies(x) and (self._is_even or x in self._unbiased)]
-        if self._was_reweighted:
+        keys = [x for x in WATCHED if self._applies(x) and (self.is_even or x in self.unbiased)]
+        if self.was_reweighted:
             keys = [key for key in keys if key == "sensitivity"]
         return [x for x in keys if self._differ(baseline(self.record, x), self._like_the_record(x))]
 
     @property
     def action_drift(self) -> list[Caveat]:
         """A warning if the share of any action above the second cut-off has clearly changed."""
-        if self._was_reweighted or (self._is_reweighted and not self._is_even):
+        if self.was_reweighted or (self._is_reweighted and not self.is_even):
             return []
         shares = [(name, *results["share"]) for name, results in self.by_action()][2:]
         moves = [
@@ -266,83 +231,11 @@ class Review:
         """The measures that are clearly not as recorded, allowing for how many are looked at."""
         return [*self._drifted_measures, *[LATER_ACTIONS] * len(self.action_drift)]
 
-    def _drift_warning(self) -> Iterator[Caveat]:
-        if drifted := self._drifted_measures:
-            changes = {x: (self.recorded(x).value, self._like_the_record(x).value) for x in drifted}
-            words = words_of(self.decision)
-            yield drift_warning(changes, words, words.base, is_weighted=self._is_weighted)
-
-    def _limits_of_the_record(self) -> Iterator[Caveat]:
+    @property
+    def measure_drift(self) -> list[Caveat]:
+        """A warning if any of the watched measures has clearly changed."""
+        if not (drifted := self._drifted_measures):
+            return []
+        changes = {x: (self.recorded(x).value, self._like_the_record(x).value) for x in drifted}
         words = words_of(self.decision)
-        if lacking := [words(WATCHED[key]) for key in without_intervals(self.record)]:
-            message = f"The record has no interval for {listed(lacking, 'or')}."
-            advice = "Judge by the figures."
-            yield Caveat("not-judged", "Not everything was checked for drift", message, "", advice)
-        if checks_more_now(self.record, self._share_known):
-            yield checked_differently(self.record, self._share_known)
-        elif is_of_the_verified(self.record):
-            yield Caveat(
-                "record-of-the-verified",
-                "The record describes only those who were checked",
-                words(
-                    "So drift is judged among those with an outcome, although the share "
-                    "{participle} now is shown for everyone. If other {people} are checked now, "
-                    "that alone can look like drift."
-                ),
-            )
-
-    def _own_warnings(self) -> Iterator[Caveat]:
-        words, record = words_of(self.decision), self.record
-        if not record.is_intact:
-            yield Caveat("changed", "The record was changed after it was saved", "Verify it first.")
-        yield from without_people(record, self.decision.origin.options)
-        if are_recorded_rows(record, self.decision.analysis.cohort):
-            yield Caveat("same-data", "These are the recorded rows", "A review needs new outcomes.")
-        shares = self.flagged.missing_share, self.not_flagged.missing_share
-        if self._lacks_others:
-            yield Caveat(
-                "verification-bias",
-                words("Everyone in this file is {participle}"),
-                "Either the others were left out or the scores have shifted a long way, so most "
-                "measures are withheld. Check which, and review a file that has them all.",
-            )
-        elif self.flagged.missing or self.not_flagged.missing:
-            follows = "If outcomes are sought mainly after a flag, sensitivity looks too good."
-            if self.sees_one_side:
-                follows = "So most measures cannot be estimated. Follow up a sample of both."
-            elif self.decision.analysis.cohort.origin.options.correct_verification:
-                follows = "As in the record, those with one are weighted to stand for everyone."
-            elif abs(shares[0] - shares[1]) >= UNEVEN:
-                follows = "That is uneven, so every measure may be biased."
-                if self._unbiased:
-                    follows = (
-                        "That is uneven, so most measures are biased. The share flagged is not, "
-                        "nor are PPV and NPV unless cases are likelier to be known than others."
-                    )
-            missing = words(
-                "The outcome is missing for {flagged} of those {participle} and {others} of the "
-                "others.",
-                flagged=numbers.percent(shares[0]),
-                others=numbers.percent(shares[1]),
-            )
-            title = "Outcomes are not known for everyone"
-            yield Caveat("verification-bias", title, joined(missing, follows))
-        yield Caveat(
-            "acting-changes-outcomes",
-            "Acting changes outcomes",
-            words(
-                "Where the rule was in use, acting may have prevented {cases} among those "
-                "{participle}, or found some that would have stayed hidden. A model that works "
-                "can then look worse than it is."
-            ),
-        )
-        if record.choice.settings.prevalence != self.decision.choice.settings.prevalence:
-            yield Caveat(
-                "other-prevalence",
-                "The two are weighted differently",
-                joined(
-                    "Only one of them was reweighted to a stated prevalence, or not to the same "
-                    "one.",
-                    "So only sensitivity was checked for drift." * self._was_reweighted,
-                ),
-            )
+        return [drift_warning(changes, words, words.base, is_weighted=self._is_weighted)]

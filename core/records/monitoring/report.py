@@ -17,6 +17,7 @@ from cutline.core.records.checking.drift import LATER_ACTIONS
 from cutline.core.records.checking.matching import require_known_terms
 from cutline.core.records.checking.new_outcomes import NewOutcomes
 from cutline.core.records.checking.review_results import Review
+from cutline.core.records.checking.review_warnings import review_warnings
 from cutline.core.records.document import blocks, rendering
 from cutline.core.records.document.first_page import CHANGED, rule_in_words
 from cutline.core.records.monitoring import exhibits
@@ -89,7 +90,8 @@ class ReviewReport:
 
     @lazy
     def warnings(self) -> list[Caveat]:
-        overall = self.overall.warnings if self.overall else [CHANGED] * (not self.record.is_intact)
+        changed = [CHANGED] * (not self.record.is_intact)
+        overall = review_warnings(self.overall) if self.overall else changed
         if self.over_time is None:
             return overall
         said_by_period = FOREMOST if counts_outcomes(self.record) else ("over-capacity",)

@@ -1,0 +1,134 @@
+"""What to bear in mind when reading a review."""
+
+from collections.abc import Iterator
+
+from cutline.core.data.caveat import Caveat
+from cutline.core.records.checking.drift import (
+    WATCHED,
+    checked_differently,
+    checks_more_now,
+    is_of_the_verified,
+    without_intervals,
+)
+from cutline.core.records.checking.new_outcomes import (
+    are_recorded_rows,
+    read_otherwise,
+    without_people,
+)
+from cutline.core.records.checking.review_results import Review
+from cutline.core.records.use.score_checks import assumptions
+from cutline.core.report.text import numbers
+from cutline.core.report.text.people import words_of
+from cutline.core.report.text.words import joined, listed
+from cutline.core.report.warnings.checks import caveats
+
+_NOT_ABOUT_THE_DATA = (
+    "miscalibrated",
+    "bound-not-sure",
+    "optimistic-choice",
+    "cost-blind-rule",
+    "no-benefit",
+    "no-window",
+)
+_SAID_BY_THE_REVIEW = ("partial-verification", "ignored-option")
+
+
+def review_warnings(review: Review) -> list[Caveat]:
+    record, decision = review.record, review.decision
+    usual = () if review.sees_one_side else caveats(decision)
+    return [
+        *assumptions(record, decision.analysis.cohort.scores[0]),
+        *read_otherwise(record, decision.origin),
+        *review.measure_drift,
+        *review.action_drift,
+        *_limits_of_the_record(review),
+        *_about_the_rows(review),
+        *_missing_outcomes(review),
+        *_other_conditions(review),
+        *(x for x in usual if x.code not in (*_NOT_ABOUT_THE_DATA, *_SAID_BY_THE_REVIEW)),
+    ]
+
+
+def _limits_of_the_record(review: Review) -> Iterator[Caveat]:
+    record, words = review.record, words_of(review.decision)
+    if lacking := [words(WATCHED[key]) for key in without_intervals(record)]:
+        message = f"The record has no interval for {listed(lacking, 'or')}."
+        advice = "Judge by the figures."
+        yield Caveat("not-judged", "Not everything was checked for drift", message, "", advice)
+    if checks_more_now(record, review.share_known):
+        yield checked_differently(record, review.share_known)
+    elif is_of_the_verified(record):
+        yield Caveat(
+            "record-of-the-verified",
+            "The record describes only those who were checked",
+            words(
+                "So drift is judged among those with an outcome, although the share "
+                "{participle} now is shown for everyone. If other {people} are checked now, "
+                "that alone can look like drift."
+            ),
+        )
+
+
+def _about_the_rows(review: Review) -> Iterator[Caveat]:
+    if not review.record.is_intact:
+        yield Caveat("changed", "The record was changed after it was saved", "Verify it first.")
+    yield from without_people(review.record, review.decision.origin.options)
+    if are_recorded_rows(review.record, review.decision.analysis.cohort):
+        yield Caveat("same-data", "These are the recorded rows", "A review needs new outcomes.")
+
+
+def _bias(review: Review) -> str:
+    """What follows from the outcomes that are missing."""
+    if review.sees_one_side:
+        return "So most measures cannot be estimated. Follow up a sample of both."
+    if review.decision.origin.options.correct_verification:
+        return "As in the record, those with one are weighted to stand for everyone."
+    if review.is_even:
+        return "If outcomes are sought mainly after a flag, sensitivity looks too good."
+    if not review.unbiased:
+        return "That is uneven, so every measure may be biased."
+    return (
+        "That is uneven, so most measures are biased. The share flagged is not, nor are PPV and "
+        "NPV unless cases are likelier to be known than others."
+    )
+
+
+def _missing_outcomes(review: Review) -> Iterator[Caveat]:
+    words = words_of(review.decision)
+    if review.lacks_others:
+        yield Caveat(
+            "verification-bias",
+            words("Everyone in this file is {participle}"),
+            "Either the others were left out or the scores have shifted a long way, so most "
+            "measures are withheld. Check which, and review a file that has them all.",
+        )
+    elif review.flagged.missing or review.not_flagged.missing:
+        missing = words(
+            "The outcome is missing for {flagged} of those {participle} and {others} of the "
+            "others.",
+            flagged=numbers.percent(review.flagged.missing_share),
+            others=numbers.percent(review.not_flagged.missing_share),
+        )
+        title = "Outcomes are not known for everyone"
+        yield Caveat("verification-bias", title, joined(missing, _bias(review)))
+
+
+def _other_conditions(review: Review) -> Iterator[Caveat]:
+    yield Caveat(
+        "acting-changes-outcomes",
+        "Acting changes outcomes",
+        words_of(review.decision)(
+            "Where the rule was in use, acting may have prevented {cases} among those "
+            "{participle}, or found some that would have stayed hidden. A model that works "
+            "can then look worse than it is."
+        ),
+    )
+    if review.record.choice.settings.prevalence != review.decision.choice.settings.prevalence:
+        yield Caveat(
+            "other-prevalence",
+            "The two are weighted differently",
+            joined(
+                "Only one of them was reweighted to a stated prevalence, or not to the same one.",
+                "So only sensitivity was checked for drift." * review.was_reweighted,
+            ),
+        )
