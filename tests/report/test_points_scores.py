@@ -49,3 +49,9 @@ def test_a_plot_says_when_many_cases_score_beyond_its_axis(plot):
     told, usual = (plot.reading(decided(x, cost_ratio=99)._decision) for x in (rare, hospitals()))
     assert "Many cases score beyond the end of the axis" in told
     assert "beyond" not in usual
+
+
+def test_repeating_each_person_s_row_does_not_narrow_the_interval():
+    frame = scored(0).assign(id=range(3000))
+    once, thrice = observed(frame, {}), observed(pd.concat([frame] * 3), {"person": "id"})
+    assert thrice == pytest.approx(once, abs=0.005)

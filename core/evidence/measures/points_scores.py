@@ -19,17 +19,17 @@ def is_points_score(model: Model) -> bool:
 
 
 @cached
-def shares_by_level(model: Model, confidence: float, effect: float) -> dict[float, Estimate]:
-    """For the levels of ten people or more, with Wilson intervals at their effective sizes.
+def shares_by_level(model: Model, confidence: float) -> dict[float, Estimate]:
+    """With Wilson intervals at their effective sizes. Empty unless it is a points score.
 
-    `effect` is the design effect of people with several rows.
+    Levels of under ten people are left out.
     """
-    cells, (case, control), found = model.distribution.cells, model.stand_for, {}
-    for level, cases, people, seen in zip(
-        cells.levels.tolist(), cells.cases, cells.people, model.cells.people, strict=True
-    ):
-        if seen >= SMALLEST:
-            share = float(cases / people)
-            size = people / (case * (1 - share) + control * share) if 0 < share < 1 else seen
-            found[level] = wilson(share * size / effect, size / effect, confidence)
-    return found
+    if not is_points_score(model):
+        return {}
+    cells, (case, control) = model.distribution.cells, model.stand_for
+    shares = cells.cases / cells.people
+    sizes = cells.people / (case * (1 - shares) + control * shares)
+    return {
+        float(cells.levels[at]): wilson(float(shares[at] * sizes[at]), float(sizes[at]), confidence)
+        for at in np.flatnonzero(model.cells.people >= SMALLEST)
+    }

@@ -7,12 +7,11 @@ import numpy as np
 
 from cutline.core.caching import cached
 from cutline.core.data.estimate import Estimate, z_score
-from cutline.core.data.units import EVERYONE, logit
+from cutline.core.data.units import logit
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.candidates import METRICS, Metric
-from cutline.core.evidence.measures.points_scores import is_points_score, shares_by_level
+from cutline.core.evidence.measures.points_scores import shares_by_level
 from cutline.core.evidence.sample import Sample
-from cutline.core.policy.policy import Policy
 
 FEW_SCORES = 4
 """With no more distinct scores than this, the calibration curve is not read between them."""
@@ -24,13 +23,8 @@ MATERIAL = 0.22
 Miscalibration = Literal["low at cut-off", "high at cut-off", "low", "high", "extreme", "timid"]
 
 
-@cached
 def observed_by_level(sample: Sample, index: int) -> dict[float, Estimate]:
-    """Empty unless the model is a points score."""
-    if not is_points_score(model := sample.models[index]):
-        return {}
-    effect = sample.estimator.design_effect(Policy.of_cutoffs(0, EVERYONE), (1, 1, 0, 0))
-    return shares_by_level(model, sample.settings.confidence, effect)
+    return shares_by_level(sample.models[index], sample.settings.confidence)
 
 
 @cached
