@@ -75,6 +75,13 @@ def test_a_score_in_words_is_cut_at_a_word():
         ",Positive,Negative\nCancer,90,10\nNo cancer,180,720\n",
         "Reference,CT positive,CT negative\nPositive,90,10\nNegative,180,720\n",
         "Reference,Positive,Negative\nTest positive,90,180\nTest negative,10,720\n",
+        "Test,Positive,Negative\nAbnormal,90,180\nNormal,10,720\n",
+        "Index test,Positive,Negative\nReactive,90,180\nNon-reactive,10,720\n",
+        "Screening test,Positive,Negative\nCT positive,90,180\nCT negative,10,720\n",
+        "Result,Cancer,No cancer\nAbnormal,90,180\nNormal,10,720\n",
+        ",Malignant,Benign\nAbnormal result,90,180\nNormal result,10,720\n",
+        ",Survived,Not survived\nPredicted survived,90,180\nPredicted not survived,10,720\n",
+        ",Alive with disease,Alive without disease\nTest positive,90,180\nTest negative,10,720\n",
         "TP,FP,FN,TN\n90,180,10,720\n",
         "Sensitivity,Specificity,Cases,Controls\n90% (82-95),80% (77-83),100,900\n",
         "AUC,SE,Sensitivity,Specificity,Cases,Controls\n0.91,0.031,0.9,0.8,100,900\n",
@@ -137,6 +144,9 @@ def test_without_sizes_there_are_no_intervals_and_it_says_so(study, tmp_path):
         ("Gold standard,+,-\nCT +,90,180\nCT -,10,720\n", "not clear which cell"),
         ("Biopsy result,MRI pos,MRI neg\nPositive,90,10\nNegative,180,720\n", "not clear which"),
         ("cutoff,sensitivity,specificity\n≥5,0.6,0.9\n≥10,0.9,0.6\n", "must not"),
+        ("Gold standard,Cancer,No cancer\nPositive,90,180\nNegative,10,720\n", "not clear which"),
+        ("Disease,Yes,No\nPositive,90,180\nNegative,10,720\n", "not clear which"),
+        (",Positive,Negative\nCT abnormal,90,180\nCT normal,10,720\n", "not clear which"),
         (",A,B\nC,90,180\nD,10,720\n", "not clear which cell"),
         ("cutoff,sensitivity,specificity\n1,0.8,0.7\n2,0.9,0.9\n", "must not"),
         ("cutoff,sensitivity,specificity\n>5,0.8,0.7\n", "leaves out the value"),
@@ -165,6 +175,7 @@ def with_limit(limit, values):
     [
         (">=60", True, {"threshold": 60}, True),
         ("≥60", True, {"threshold": 59}, False),
+        ("≥60", True, {"threshold": 30, "current": 60}, True),
         (">60", True, {"threshold": 60}, False),
         ("≥60", False, {"threshold": 60}, False),
         ("≤5", False, {"threshold": 5}, True),
@@ -199,3 +210,12 @@ def test_a_first_result_in_words_is_not_taken_for_a_row_of_units(study, tmp_path
     paths = (tmp_path / each for each in ("r.json", "new.csv", "out.csv"))
     assert main("apply {} {} --out {}".format(*paths).split()) == 0
     assert pd.read_csv(tmp_path / "out.csv").iloc[:, -1].eq("flagged").tolist() == [flag, 0, 0, 1]
+
+
+def test_a_table_whose_test_was_guessed_says_how_it_was_read(study):
+    counts = "{},90,180\n{},10,720\n"
+    guessed = study(",Cancer,No cancer\n" + counts.format("Positive", "Negative"))
+    said = " ".join(str(guessed.decide(cost_ratio=9)).split())
+    assert 'the row "Positive" for a positive test, and the column "Cancer" for those' in said
+    stated = study(",Cancer,No cancer\n" + counts.format("Test +", "Test -"))
+    assert "two-by-two" not in codes_in(stated.decide(cost_ratio=9))

@@ -59,5 +59,6 @@ def as_from_paper(cohort: Cohort, table: PublishedTable) -> Cohort:
     if not is_yes_no:
         score = replace(score, units=replace(score.units, published=table.cutoffs))
     notes = (*[_NO_SIZES] * (not table.has_sizes), _FROM_A_PAPER, *[_FEW_CUTOFFS] * (not is_yes_no))
+    notes = (*table.notes, *notes)
     origin = replace(cohort.origin, notes=notes, is_published=True, has_sizes=table.has_sizes)
     return replace(cohort, scores=(replace(score, read_as_yes_no=is_yes_no),), origin=origin)

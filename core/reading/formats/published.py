@@ -9,10 +9,11 @@ import numpy as np
 
 from cutline.core.data.measurement_units import split_unit
 from cutline.core.errors import CutlineError
-from cutline.core.reading.cells.spelling import label_key, listed, quoted, read_number
+from cutline.core.reading.cells.spelling import listed, quoted, read_number
 from cutline.core.reading.cells.table import Field, SourceTable
 from cutline.core.reading.cells.vocabulary import words_in
 from cutline.core.reading.formats.columnar import MemoryTable
+from cutline.core.reading.formats.two_by_two import layout_of
 
 OUTCOME, COUNT = "outcome", "count"
 MOST_ROWS = 200
@@ -32,18 +33,6 @@ _HEADINGS = {
 _TEST = re.compile(r"((bio)?marker|test|model|assay|variable|parameter|predictor)s?( name)?")
 _RATES = ("sensitivity", "specificity")
 _NOT_ITS_NAME = re.compile(r"(?i)[<>≥≤=].*|rule[- ]?(in|out)")
-_TOTAL = re.compile(r"totals?|sum|all")
-_NEGATIVE = re.compile(
-    r"\b(no|not|non\w*|without|absent|neg(ative)?|healthy|controls?|normal|benign|false|0)\b|-\W*$|-ve"
-)
-_OF_TEST = re.compile(r"\b(test|index|predicted|prediction|screen(ing)?)\b|^t ?[+-]")
-_OF_OUTCOME = re.compile(
-    r"\b(diseased?|condition|outcome|reference|gold|actual|truth|present|absent|cases?|controls?)\b"
-    r"|^d ?[+-]"
-)
-_SURVIVAL = re.compile(r"surviv|\balive\b")
-_RESULT = re.compile(r"\b(pos|neg)(itive|ative)?\b|[+-](ve)?\W*$")
-_ONLY_RESULTS = re.compile(r"(pos(itive)?|neg(ative)?|[+-](ve)?)")
 
 
 class PublishedTable(MemoryTable):
@@ -198,34 +187,6 @@ def _in_order(
     return PublishedTable(table.name, score, cutoffs, shares, sizes, lower_is_positive=is_falling)
 
 
-def _positive_first(labels: Sequence[str]) -> list[int] | None:
-    """The places of the positive and the negative label, among which there may be a total."""
-    keys = [label_key(each) for each in labels]
-    places = [at for at, key in enumerate(keys) if not _TOTAL.fullmatch(key)]
-    is_negative = [bool(_NEGATIVE.search(x)) != bool(_SURVIVAL.search(x)) for x in keys]
-    places.sort(key=is_negative.__getitem__)
-    return places if [is_negative[at] for at in places] == [False, True] else None
-
-
-def _says_test(labels: Sequence[str]) -> int:
-    """Above 0 if these are named as the test's results, and below 0 if as the outcomes."""
-    keys = [label_key(each) for each in labels]
-    return sum(bool(_OF_TEST.search(x)) - bool(_OF_OUTCOME.search(x)) for x in keys)
-
-
-def _rows_are_results(corner: str, labels: Sequence[str], headings: Sequence[str]) -> int:
-    """Above 0 if the rows are the test's results, below 0 if the columns are, and 0 if unclear."""
-    rows, columns = ([label_key(each) for each in axis] for axis in (labels, headings))
-    are_bare = [any(map(_ONLY_RESULTS.fullmatch, axis)) for axis in (rows, columns)]
-    # Beside rows that name themselves, the corner may be what is left of the columns' title.
-    names_rows = are_bare[0] or not are_bare[1]
-    if named := _says_test([*[corner] * names_rows, *labels]) - _says_test(headings):
-        return named
-    # "Positive" beside "Cancer" is the test. Beside "CT positive" or "HIV positive", either may be.
-    are_results = [any(map(_RESULT.search, axis)) for axis in (rows, columns)]
-    return 0 if all(are_results) else are_bare[0] - are_bare[1]
-
-
 def _two_by_two(table: SourceTable) -> PublishedTable | None:
     first, *headings = table.names
     labels = table.sample[first]
@@ -237,15 +198,15 @@ def _two_by_two(table: SourceTable) -> PublishedTable | None:
     counts = np.array([Fraction(x.digits) for x in cells if x]).reshape(len(headings), -1).T
     if counts.max() <= 1:
         return None
-    rows, columns = _positive_first(labels), _positive_first(headings)
-    lean = _rows_are_results(first, labels, headings)
-    if rows is None or columns is None or not lean:
+    if (layout := layout_of(first, labels, headings)) is None:
         raise CutlineError(
             f"{table.name} looks like a 2×2 table, but it is not clear which cell is which. Name "
             'its rows "Test positive" and "Test negative", and its columns "Disease" and '
             '"No disease".'
         )
-    counts = counts[np.ix_(rows, columns)]
-    (tp, fp), (fn, tn) = counts if lean > 0 else counts.T
+    counts = counts[np.ix_(layout.rows, layout.columns)]
+    (tp, fp), (fn, tn) = counts if layout.rows_are_results else counts.T
     sizes = _size([tp + fn], "cases"), _size([fp + tn], "controls")
-    return PublishedTable(table.name, "test", [1.0], [(tp / sizes[0], fp / sizes[1])], sizes)
+    found = PublishedTable(table.name, "test", [1.0], [(tp / sizes[0], fp / sizes[1])], sizes)
+    found.notes += layout.notes(labels, headings)
+    return found

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.units import NO_ONE
+from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.pathways.checks import as_cutoff
 from cutline.core.decision.rules.cutoff import Cutoff
@@ -32,7 +33,8 @@ def _open_limits(decision: Decision) -> Iterator[tuple[str, int, float]]:
             for side, limit in column.inclusive_limits:
                 if limit == plain[1] and _splits_at(comparison, side):
                     yield column.name, side, limit
-    for cutoff in _cutoffs(decision):
+    today = current_practice(decision.at_step(0)) if decision.steps else None
+    for cutoff in (*_cutoffs(decision), *filter(None, [today.cutoff if today else None])):
         score = cohort.scores[0]
         unflagged = 1 if score.units.lower_is_positive else -1
         if (at := (unflagged, score.units.own_of_level(cutoff.level))) in score.inclusive_limits:
