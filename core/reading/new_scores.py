@@ -25,7 +25,7 @@ from cutline.core.reading.cohorts import adds_up, array_table, vector
 from cutline.core.reading.columns.plan import plan_for_scores
 from cutline.core.reading.formats.every_row import with_every_row
 from cutline.core.reading.formats.frames import named_arrays
-from cutline.core.reading.opening import open_table, unused_sheet
+from cutline.core.reading.opening import open_study, open_table, unused_sheet
 from cutline.core.reading.people.identifiers import Distinct
 from cutline.core.reading.people.long_files import of_one_model
 from cutline.core.reading.people.roles import read_people
@@ -60,11 +60,16 @@ class Needs:
     """Its name, for a file with a row for each person and model."""
     is_pathway: bool = False
     """Whether any score is among the covariates."""
+    joins: bool = False
+    """Whether to join any second file, for a reading that will not be written out again."""
 
 
 def read_scores(
     source: Source, options: DataOptions, progress: Progress = silent, needs: Needs | None = None
 ) -> NewScores:
+    if needs and needs.joins and options.join:
+        table = open_study(source, options, progress)
+        return _scores_of(table, _primary_only(options), needs, progress)
     options, needs = _primary_only(options), needs or Needs()
     table = open_table(source, options, progress)
     names = needs.covariates.every if needs.is_pathway else _columns(_as_laid_out(table, options))

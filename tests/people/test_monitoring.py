@@ -312,3 +312,10 @@ def test_outcomes_that_come_in_early_fire_no_trigger(written):
 def test_a_year_without_a_case_fires_a_trigger_on_the_prevalence():
     record = recorded(year(0), triggers=[{"measure": "prevalence", "at_least": 0.03}])
     assert record.review(year(1).assign(outcome=0), at="seen").to_dict()["triggers"][0]["fired"]
+
+
+@pytest.mark.parametrize("known", ["risk >= 0.2", "index % 100 < 85"])
+def test_outcomes_that_are_missing_for_good_still_fire_a_trigger(known):
+    record, new = recorded(year(0), triggers=[{"measure": "ppv", "at_least": 0.9}]), year(1)
+    new["outcome"] = new["outcome"].where(new.eval(known))
+    assert record.review(new, at="seen").to_dict()["triggers"][0]["fired"]

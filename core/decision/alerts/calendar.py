@@ -15,6 +15,7 @@ SHORTEST_GAP = 28
 GAP_OVER_USUAL = 20
 """Empty days are no part of the study if they run on for that long, and for this many times the
 usual step between dates. Otherwise one mistyped year would make the load look light."""
+BUSY_SHARE = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,8 @@ class Calendar:
     """All who have a score, even if they were left out of the results."""
     dated: float
     """Those of them who are in the results and have a date."""
+    busy_days: int
+    """The days over which the middle 80% of the rows come."""
 
     @property
     def span(self) -> int:
@@ -34,15 +37,33 @@ class Calendar:
     def people_a_day(self) -> float:
         return self.people / len(self.days)
 
+    @property
+    def busy_over_average(self) -> float:
+        """The rows a day in the `busy_days`, over those in all the days."""
+        return BUSY_SHARE * len(self.days) / self.busy_days
+
     def counts(self, days: Floats, weights: Floats) -> Floats:
         return np.bincount(self.days.searchsorted(days), weights, len(self.days)).astype(float)
 
 
 def _dates(part: Cohort) -> Integers:
     days = part.timelines.day if part.timelines else part.day
-    if days is None or not len(days := days[~np.isnan(days)].astype(np.int64)):
-        return np.empty(0, np.int64)
-    return np.asarray(np.flatnonzero(np.bincount(days - days.min())) + days.min())
+    return np.empty(0, np.int64) if days is None else days[~np.isnan(days)].astype(np.int64)
+
+
+def days_covered(days: Integers) -> Integers:
+    """From the first of these to the last, without any long gap."""
+    dates = np.flatnonzero(np.bincount(days - days.min())) + days.min()
+    steps = np.diff(dates)
+    longest = max(SHORTEST_GAP, GAP_OVER_USUAL * float(np.median(steps))) if len(steps) else 0
+    runs = np.split(dates, np.flatnonzero(steps > longest) + 1)
+    return np.concatenate([np.arange(run[0], run[-1] + 1) for run in runs])
+
+
+def _busy_days(dates: Integers, days: Integers) -> int:
+    so_far = np.cumsum(np.bincount(dates - days[0])[days - days[0]]) / len(dates)
+    first, last = so_far.searchsorted([(1 - BUSY_SHARE) / 2, (1 + BUSY_SHARE) / 2])
+    return int(last - first) + 1
 
 
 def _dated(part: Cohort) -> float:
@@ -55,15 +76,13 @@ def _dated(part: Cohort) -> float:
 def calendar_of(analysis: Analysis) -> Calendar | None:
     """Of both parts of a split. None without dates."""
     parts = [each for each in (analysis.cohort, analysis.cohort.choosing) if each]
-    if not len(dates := np.unique(np.concatenate(list(map(_dates, parts))))):
+    if not len(dates := np.concatenate(list(map(_dates, parts)))):
         return None
-    steps = np.diff(dates)
-    longest = max(SHORTEST_GAP, GAP_OVER_USUAL * float(np.median(steps))) if len(steps) else 0
-    runs = np.split(dates, np.flatnonzero(steps > longest) + 1)
     return Calendar(
-        np.concatenate([np.arange(run[0], run[-1] + 1) for run in runs]),
+        days := days_covered(dates),
         sum(each.size + each.origin.scored_but_left_out for each in parts),
         sum(map(_dated, parts)),
+        _busy_days(dates, days),
     )
 
 

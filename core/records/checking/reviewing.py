@@ -1,6 +1,5 @@
 """Reading new outcomes, and deciding on them by a recorded rule."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -38,9 +37,9 @@ def review(
     source: reading.Source,
     new: NewOutcomes,
     progress: Progress = silent,
-    is_awaited: Callable[[Floats], Booleans] | None = None,
+    first_awaited_day: int | None = None,
 ) -> Review:
-    """The outcomes of the rows whose day `is_awaited` count as missing."""
+    """The outcomes from `first_awaited_day` on, in days since 1970, count as missing."""
     require_known_terms(record)
 
     def read_cohort(options: DataOptions) -> Cohort:
@@ -50,7 +49,7 @@ def review(
 
     def read(stored: DataOptions) -> Cohort:
         options = options_for(record, source, stored, progress)
-        if is_awaited:
+        if first_awaited_day is not None:
             options = replace(options, at=new.at or stored.at, date_order=stored.date_order)
         if options.correct_verification and new.prevalence is None:
             # Where it is refused, the review's own warning says what cannot be estimated.
@@ -65,8 +64,8 @@ def review(
         chosen.settings.window, chosen.settings.lead
     )
     early = None
-    if is_awaited and cohort.day is not None:
-        awaited = is_awaited(cohort.day)
+    if first_awaited_day is not None and cohort.day is not None:
+        awaited = cohort.day >= first_awaited_day
         early, cohort = cohort.take(awaited), cohort.take(~awaited)
     score, pathway = cohort.scores[0], record.pathway
     policy = policy_on(record, score, cohort.covariates, scale_is_stated=is_stated)

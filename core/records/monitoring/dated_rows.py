@@ -98,4 +98,5 @@ def dated_rows(
         everyone.origin.name,
         record.data_options.time in everyone.origin.columns,
         alert_days(record, source, new, progress) if record.data_options.onset else None,
+        1 - np.count_nonzero(kept) / np.count_nonzero(usable),
     )

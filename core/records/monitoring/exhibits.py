@@ -85,6 +85,13 @@ def _about_capacity(found: Monitoring) -> Iterator[Caveat]:
         )
 
 
+def _left_out(found: Monitoring) -> str:
+    if found.awaited_from is None:
+        return "The triggers and the overall figures use all the outcomes that are known."
+    start = found.calendar.name(found.awaited_from)
+    return f"The triggers and the overall figures leave out the outcomes from {start} on."
+
+
 def warnings(found: Monitoring) -> Iterator[Caveat]:
     words, record = words_in(found.record), found.record
     if overall := [key for key in found.measures if found.whole.results[key].is_outside]:
@@ -122,9 +129,12 @@ def warnings(found: Monitoring) -> Iterator[Caveat]:
         yield Caveat(
             "outcomes-awaited",
             f"Many outcomes are still missing in {waiting} of the {len(found.periods)} periods",
-            words(
-                "Those that come in first may not be typical, so there only the share {participle} "
-                "is judged."
+            joined(
+                words(
+                    "Those that are known may not be typical, so in those periods only the share "
+                    "{participle} is checked for drift."
+                ),
+                _left_out(found),
             ),
         )
     if record.data_options.onset and found.whole.known:
@@ -159,7 +169,7 @@ def table(found: Monitoring) -> Table:
     def cells(name: str, period: Period) -> tuple[Cell, ...]:
         counts = (period.size, period.known, period.cases)[: 1 + 2 * has_outcomes]
         measures = (_cell(key, period.results[key]) for key in keys)
-        load = [Cell(rate(period.per_day or 0, capacity))] * has_load
+        load = [Cell("–" if period.per_day is None else rate(period.per_day, capacity))] * has_load
         return Cell(name), *(Cell(numbers.count(each)) for each in counts), *measures, *load
 
     titles = [words("{People}"), *["Outcome known", words("{Cases}")] * has_outcomes]

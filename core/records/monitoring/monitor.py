@@ -7,8 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.core.arrays import Booleans, Floats, Integers
+from cutline.core.caching import lazy
 from cutline.core.data.caveat import Caveat
-from cutline.core.data.estimate import Estimate, divide
+from cutline.core.data.estimate import Estimate, divide, wilson
+from cutline.core.decision.alerts.calendar import days_covered
 from cutline.core.records.checking.drift import (
     FALSE_ALARMS,
     WATCHED,
@@ -22,6 +24,7 @@ from cutline.core.records.checking.drift import (
 from cutline.core.records.monitoring import limits
 from cutline.core.records.monitoring.periods import IN_A_YEAR, Periods
 from cutline.core.records.record import Record
+from cutline.core.records.use.applying import AlertDays
 
 ENOUGH_KNOWN = 0.9
 """Outcomes are judged once this share of them is known, relative to the share in the record."""
@@ -44,8 +47,14 @@ class DatedRows:
     name: str = ""
     has_follow_up: bool = False
     """Whether the file has events and their times, which are compared only as a whole."""
-    alert_days: Integers | None = None
-    """For a record of alerts, the day of each."""
+    alert_days: AlertDays | None = None
+    undated: float = 0.0
+    """The share of those with an action who have no date, and so are not among these."""
+
+    @property
+    def score_days(self) -> Integers:
+        """With alerts, a person is scored on days after their own."""
+        return np.append(self.day, self.alert_days.of_scores) if self.alert_days else self.day
 
 
 @dataclass(frozen=True)
@@ -92,17 +101,27 @@ class Monitoring:
     def measures(self) -> list[str]:
         return list(self.whole.results)
 
-    @property
-    def has_early_outcomes(self) -> bool:
-        """Whether some are known in a period that has too few to judge them."""
-        return any(each.known and not each.is_complete for each in self.periods)
+    @lazy
+    def awaited_from(self) -> int | None:
+        """The first of the last periods, if those have clearly fewer outcomes than earlier ones.
 
-    def is_awaited(self, days: Floats) -> Booleans:
-        """Whether each lies in a period with too few outcomes. A day of NaN is in none."""
-        is_dated = ~np.isnan(days)
-        places = self.calendar.holding(np.where(is_dated, days, 0).astype(np.int64))
-        is_complete: Booleans = np.array([each.is_complete for each in self.periods])
-        return is_dated & ~is_complete[places]
+        Outcomes that are missing as often throughout are not taken to be on their way.
+        """
+        if not counts_outcomes(self.record) or self.record.data_options.onset:
+            return None
+        known, sizes = np.cumsum([(each.known, each.size) for each in self.periods], axis=0).T
+        settled = np.nanmax([wilson(*each, 0.95).low for each in zip(known, sizes, strict=True)])
+        first = 1 + max(
+            at
+            for at, each in enumerate(self.periods)
+            if each.size and (each.is_complete or each.known >= ENOUGH_KNOWN * settled * each.size)
+        )
+        return first if any(each.known for each in self.periods[first:]) else None
+
+    @property
+    def first_awaited_day(self) -> int | None:
+        """Counted from 1970."""
+        return None if self.awaited_from is None else int(self.calendar.starts[self.awaited_from])
 
     def outside(self, key: str) -> list[int]:
         return [at for at, each in enumerate(self.periods) if each.results[key].is_outside]
@@ -192,7 +211,8 @@ def _before_onsets(record: Record, sums: _Sums, tail: float) -> limits.Limits:
 class _Monitor:
     def __init__(self, record: Record, rows: DatedRows, every: str) -> None:
         self._record, self._rows = record, rows
-        self._calendar = Periods.spanning(int(rows.day.min()), int(rows.day.max()), every)
+        self._days = days_covered(rows.score_days)
+        self._calendar = Periods.spanning(int(self._days[0]), int(self._days[-1]), every)
         self._period, self._terms = self._calendar.holding(rows.day), _terms(record, rows)
         # Bonferroni's correction: for both limits, every measure, a year's periods and the whole.
         self._tail = FALSE_ALARMS / (2 * max(len(self._terms), 1) * (IN_A_YEAR[every] + 1))
@@ -240,13 +260,16 @@ class _Monitor:
 
     def _load(self) -> tuple[Floats, Floats] | None:
         """Each period's alerts or actions, and those of its days that the data cover."""
-        rows, starts = self._rows, self._calendar.starts
-        first, last = rows.day.min(), rows.day.max()
-        days = np.diff(np.append(starts.clip(first), last + 1)).astype(float)
-        if rows.alert_days is None:
-            return (self._summed(rows.flagged), days) if self._record.choice.capacity else None
-        inside = rows.alert_days[(rows.alert_days >= first) & (rows.alert_days <= last)]
-        return np.bincount(self._calendar.holding(inside), minlength=len(starts)) * 1.0, days
+        rows, calendar = self._rows, self._calendar
+
+        def by_period(days: Integers) -> Floats:
+            return np.bincount(calendar.holding(days), minlength=len(calendar.starts)) * 1.0
+
+        if rows.alert_days:
+            return by_period(rows.alert_days.of_alerts), by_period(self._days)
+        if not self._record.choice.capacity:
+            return None
+        return self._summed(rows.flagged) / (1 - rows.undated), by_period(self._days)
 
     def monitoring(self) -> Monitoring:
         rows, load = self._rows, self._load()
@@ -255,7 +278,8 @@ class _Monitor:
 
         def period(at: int | slice, own: Mapping[str, Result]) -> Period:
             size, known, events = (float(x[at].sum()) for x in (self._size, self._known, cases))
-            per_day = float(load[0][at].sum() / load[1][at].sum()) if load else None
+            days = load[1][at].sum() if load else 0
+            per_day = float(load[0][at].sum() / days) if load and days else None
             return Period(size, known, events, bool(self._is_complete[at].any()), own, per_day)
 
         periods = (

@@ -162,14 +162,12 @@ def review(
     require_known_terms(record)
     _check(record, new)
     rows = dated_rows(record, source, new, progress)
-    over_time, is_awaited = monitor(record, rows, new.every or "month"), None
-    if over_time.has_early_outcomes and counts_outcomes(record) and not record.data_options.onset:
-        is_awaited = over_time.is_awaited
-    elif not record.data_options.at:
+    over_time = monitor(record, rows, new.every or "month")
+    if (awaited := over_time.first_awaited_day) is None and not record.data_options.at:
         new = replace(new, date_order=None)
-    outcomes = rows.event[rows.known & ~is_awaited(rows.day * 1.0) if is_awaited else rows.known]
+    outcomes = rows.event[rows.known if awaited is None else rows.known & (rows.day < awaited)]
     if (outcomes.any() and not outcomes.all()) or rows.has_follow_up:
-        overall = reviewing.review(record, source, new, progress, is_awaited)
+        overall = reviewing.review(record, source, new, progress, awaited)
         return ReviewReport(record, rows.name, overall, over_time)
     return ReviewReport(record, rows.name, None, over_time)
 

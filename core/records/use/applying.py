@@ -317,12 +317,13 @@ def _advice_for_new_scores(record: Record) -> Iterator[None]:
 
 
 def _read(
-    record: Record, source: reading.Source, new: NewData, progress: Progress
+    record: Record, source: reading.Source, new: NewData, progress: Progress, *, joins: bool = False
 ) -> "reading.NewScores":
     usable_cutoff(record)
+    needs = replace(_needs(record, new), joins=joins)
     with _advice_for_new_scores(record):
         return read_as_stored(
-            lambda options: reading.read_scores(source, options, progress, _needs(record, new)),
+            lambda options: reading.read_scores(source, options, progress, needs),
             replace(new.options(record), at_limit=True),
             record.data_options.encoding,
         )
@@ -335,17 +336,28 @@ def apply_to_source(
     return _applied(record, scores, new, scores.notes)
 
 
+@dataclass(frozen=True, eq=False)
+class AlertDays:
+    """Counted from 1970."""
+
+    of_alerts: Integers
+    of_scores: Integers
+    """Those before any onset."""
+
+
 def alert_days(
     record: Record, source: reading.Source, new: NewData, progress: Progress
-) -> Integers | None:
-    """The day of each alert. None without dates, or if the record's conclusion is not to alert."""
+) -> AlertDays | None:
+    """None without dates, or if the record's conclusion is not to alert."""
     if record.conclusion != "use-model" or not record.is_intact:
         return None
-    read = _read(record, source, new, progress)
+    read = _read(record, source, new, progress, joins=True)
     if read.timing is None or read.timing.at.day is None:
         return None
-    marks = _applied(record, read, new).flags
-    return read.timing.at.day[(marks > 0) & (marks < len(record.choice.actions))]
+    marks, actions = _applied(record, read, new).flags, len(record.choice.actions)
+    is_scored = read.timing.at.known & (marks != UNDECIDED) & (marks <= actions)
+    days = read.timing.at.day
+    return AlertDays(days[(marks > 0) & (marks < actions)], days[is_scored])
 
 
 def write_flagged(

@@ -114,6 +114,7 @@ def _count_to_expect(record: Record) -> Iterator[str]:
         return
     if options.onset or options.per_person:
         yield _count_of_people(record)
+        yield from _left_out(record) if options.onset else ()
         yield from (each.with_advice for each in counted_earlier(record))
         if meant := which_value(record):
             yield meant
@@ -125,9 +126,13 @@ def _count_to_expect(record: Record) -> Iterator[str]:
         yield "This record holds only an estimate from reweighted rows, so your count may differ."
     if options.split:
         yield f"Count only the rows where “{options.split}” is “{options.report_on}”."
+    yield from _left_out(record)
+
+
+def _left_out(record: Record) -> Iterator[str]:
     if lost := "; ".join(
         f"{each['cases'] + each['controls'] + each['unknown']:,.10g} with {each['reason']}"
-        for each in data["exclusions"]
+        for each in record.evaluation["data"]["exclusions"]
     ):
         yield f"Leave out those whom the study left out: {lost}."
 

@@ -14,6 +14,8 @@ MANY_SILENCED = 0.2
 """As a share of the cases caught."""
 LONGEST_CALENDAR = 20
 """In years. Dates that span more have probably been shifted, to hide who people are."""
+THIN_ENDS, FEWEST_FOR_THIN_ENDS = 1.2, 50
+"""The factor by which the busy days exceed the average, and the people that it takes to tell."""
 
 
 def beyond_capacity(decision: Decision) -> Iterator[Caveat]:
@@ -56,6 +58,15 @@ def doubtful_dates(decision: Decision) -> Iterator[Caveat]:
             f"The numbers a day are over {len(calendar.days):,} days, and leave out {empty:,} "
             "that lie in long stretches with no scores.",
             advice="Check for mistyped dates, or state the volume.",
+        )
+    if calendar.busy_over_average >= THIN_ENDS and calendar.dated >= FEWEST_FOR_THIN_ENDS:
+        yield Caveat(
+            "thin-dates",
+            "The numbers a day are probably too low",
+            f"They are averages over {len(calendar.days):,} days, but the first or the last of "
+            f"those have few scores. In the {calendar.busy_days:,} days that hold 8 in 10 of the "
+            f"scores, there are {calendar.busy_over_average:.1f} times as many a day.",
+            advice="State the volume, which then takes the place of the calendar.",
         )
 
 
