@@ -153,7 +153,7 @@ class Autosave(BaseModel, frozen=True):
     joined_sha256: str | None = None
 
     def changed_file(self, origin: Origin) -> str:
-        """The name of one that is not as it was when the work was saved. Empty if none."""
+        """The name of a data file that has changed since the autosave. Empty if none has."""
         if origin.sha256 != self.sha256:
             return origin.name
         is_changed = self.joined_sha256 not in (None, origin.joined_sha256)

@@ -45,7 +45,7 @@ def test_page_one_has_its_five_parts_and_no_instruction(rows, tmp_path, kind):
     first = check_first_page(record, tmp_path / "r.pdf")
     assert kind != "everyone" or "should be flagged." not in first
     assert "For whom: Adults on the ward." in first
-    is_explained = "“the chosen cut-off” mean the one we" in pages_of(tmp_path / "r.pdf")[1]
+    is_explained = "“the chosen cut-off” refer to the rule" in pages_of(tmp_path / "r.pdf")[1]
     assert is_explained == ("conclusion" in details)
     if not record.to_dict()["conclusion"].startswith("act-on"):
         assert ("We count one" in first) == (choice is None or "cost_ratio" in choice)

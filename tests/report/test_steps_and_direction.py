@@ -118,7 +118,7 @@ def test_a_second_test_for_everyone_is_not_said_to_miss_no_one():
 def test_the_model_s_harm_is_told_apart_from_the_second_test_s():
     decision = RISKS.decide(**SECOND_TEST, cost_ratio=9, harm=0.05, bootstrap=200)
     recorded = exhibits(decision)
-    assert "We count the first test too as a harm" in recorded.drafted["harm"]
+    assert "We also count the first test as a harm" in recorded.drafted["harm"]
     assert "if the model is kept for the other actions" in recorded.sentences["certainty"]
 
 

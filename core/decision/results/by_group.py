@@ -38,7 +38,7 @@ class GroupGain:
     shared_expected: Confusion
     groups: tuple[GroupChange, ...]
     shared_step: Step
-    """One that gives the shared cut-off."""
+    """The step that would set the shared cut-off."""
 
     @property
     def net_benefit(self) -> Estimate:

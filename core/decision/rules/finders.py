@@ -359,9 +359,10 @@ def untried_limit(model: Model) -> str:
         return ""
     if model.rows_below(level) == model.rows_below(float(np.nextafter(level, np.inf))):
         return ""
-    limit = f"{'<' if model.units.lower_is_positive else '>'}{model.units.own_of_level(level):.15g}"
+    limit = f"{model.units.own_of_level(level):.15g}"
     return (
-        f"A cut-off includes its own value, so acting only on results of {limit} was not tried. "
+        f"The strictest cut-off also takes in results of exactly {limit}, so acting only on "
+        f"results of {'<' if model.units.lower_is_positive else '>'}{limit} was not tried. "
         "A pathway can do that."
     )
 

@@ -151,7 +151,7 @@ class _Stamps:
     def __init__(self, column: SourceColumn, missing: Collection[str]) -> None:
         self._column, self._cells = column, read_distinct(column, missing)
         self._parts = pc.extract_regex(self._cells.texts, _STAMP)
-        unread = "is not a date that Cutline can read, with a day, a month and a year"
+        unread = "is not a date that Cutline can read: it needs a day, a month and a year"
         self._refuse(mask_of(self._parts.is_null()), unread)
         self._dates = self._parts.field("date").dictionary_encode()
         self.dates = cells_of(self._dates.dictionary)

@@ -85,7 +85,7 @@ def share_known(record: Record) -> float:
 
 
 def checks_more_now(record: Record, known: float) -> bool:
-    """Whether the record is of the verified, and this share `known` is nearer to everyone."""
+    """Whether the record is of the verified, and far more have an outcome now."""
     return is_of_the_verified(record) and known > (1 + share_known(record)) / 2
 
 
@@ -96,7 +96,7 @@ def checked_differently(record: Record, known: float) -> Caveat:
         f"The record describes only the {numbers.percent(share_known(record))} who were checked, "
         f"and that depended on the score. Here {numbers.percent(known)} have an outcome, so the "
         "figures would differ even if nothing had changed.",
-        advice="If only those checked are listed, add the others. If not, make a new record.",
+        advice="Add anyone who is missing from the file. If no one is, make a new record from it.",
     )
 
 

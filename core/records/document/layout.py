@@ -110,7 +110,8 @@ def _evidence(record: Record) -> Iterator[Block]:
     yield Paragraph(joined(data, said(record, "follow_up")))
     if record.conclusion != "use-model":
         status = "we rejected" if record.rejects_model else "we have not yet adopted"
-        yield Paragraph(f"From here on, “the rule” and “the chosen cut-off” mean the one {status}.")
+        names = "“the rule” and “the chosen cut-off”"
+        yield Paragraph(f"From here on, {names} refer to the rule that {status}.")
     yield Paragraph(said(record, "counts", "calibration", "recalibration"))
     later = (*_ALTERNATIVES, "burden", "usefulness")
     yield Plots(tuple(each for key, each in exhibits.figures.items() if key not in later))

@@ -75,8 +75,10 @@ def _harm(decision: Decision) -> str:
         return ""
     words = words_of(decision)
     return words(
-        "We count the {test} as a harm, equal to {missed} missed in {whom}.",
-        test="first test too" if decision.choice.second_test else "test itself",
+        "We {count} as a harm, equal to {missed} missed in {whom}.",
+        count="also count the first test"
+        if decision.choice.second_test
+        else "count the test itself",
         missed=words.counted(decision.choice.harm * people_shown(decision), "case"),
         whom=whom(decision),
     )

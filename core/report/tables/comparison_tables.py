@@ -169,8 +169,8 @@ def policies_table(decision: Decision, sweep: RatioSweep | None) -> Table:
             "Counts are {per}. Net benefit is the {cases} found, less the {alarms} divided by the "
             "cost ratio."
         ),
-        f"At this cut-off that is {numbers.rough_ratio(decision.ratio)}, which follows from ours "
-        "and from the second test. The last column is on that scale too."
+        f"With the second test, the ratio at this cut-off works out at "
+        f"{numbers.rough_ratio(decision.ratio)}. The last column is on that scale too."
         * bool(decision.choice.second_test),
         words("Under it is its {interval}.") * (comparison.chances is not None),
         "The harm of testing is taken off each model's." * bool(decision.choice.step_harm),
