@@ -145,3 +145,28 @@ def test_typed_cutoffs_by_group_are_set_against_one_that_finds_as_many_of_the_sa
     (row,) = (line for line in told.splitlines() if "for all groups" in line)
     assert row.split()[-1] == str(shared["fp"])
     assert shared["fp"] == cells(rows, rows["risk"] >= strictest)["fp"]
+
+
+def test_a_rule_that_is_counted_on_other_people_than_the_curves_says_so():
+    frame = hospitals()
+    pathway = {"action": ["home", "admit"], "otherwise": "home", "cost_ratio": 4}
+    pathway["when"] = ["home: risk < 0.1", "admit: amount >= 400"]
+    lacking = frame.assign(amount=frame["amount"].mask((frame["risk"] > 0.3) & (frame["age"] > 50)))
+    said = warnings_in(evaluated(lacking, **pathway))["curves-of-others"]
+    assert f"of the 1,200 with a score, {frame['outcome'].mean():.0%} of them" in said
+    assert f"of the {lacking['amount'].count():,} for whom it has an answer" in said
+    assert "curves-of-others" not in warnings_in(evaluated(frame, **pathway))
+
+
+def test_targets_that_are_met_but_cannot_be_sure_are_not_said_to_be_out_of_reach():
+    found = evaluated(hospitals(1), rule="min-sensitivity:0.8+min-specificity:0.5")
+    assert "is sure to meet the targets" in str(found["warnings"])
+
+
+def test_a_cutoff_that_misses_a_target_is_not_offered_as_a_surer_way():
+    frame = hospitals(2, each=1500)
+    frame["outcome"] *= (frame["hospital"] == "H0") | (frame.index % 3 == 0)
+    data = {"split": "hospital", "choose_on": "H0", "report_on": "H1"}
+    told = " ".join(str(decided(frame, data, rule="min-ppv:0.5+min-specificity:0.9")).split())
+    assert "misses a target in “H1”" in told
+    assert "a surer way" not in told

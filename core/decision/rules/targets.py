@@ -123,7 +123,8 @@ class TargetsUnmet(CutlineError):
         met = {x: holds(x.measure, x.needed, counts_in(x.group)) & finds for x in goal.targets}
         reasons = [*self._alone(met, counts_in, finds), *self._together(met, model, grid)]
         reason = reasons[0] if reasons else "Any two of them can be met, but not all."
-        super().__init__(f"No cut-off on “{model.name}” meets the targets. {reason}")
+        meets = "is sure to meet" if any(each.is_sure for each in goal.targets) else "meets"
+        super().__init__(f"No cut-off on “{model.name}” {meets} the targets. {reason}")
 
     @staticmethod
     def _alone(met: dict[Target, Booleans], counts_in: CountsIn, finds: Booleans) -> Iterator[str]:

@@ -16,9 +16,16 @@ def _has_marker(marks: Marks) -> bool:
 def _marker(decision: Decision, marks: Marks) -> str:
     if not _has_marker(marks):
         return ""
-    if decision.choice.step.is_chosen:
-        return "The marker is at the chosen cut-off."
-    return "The marker is only an example."
+    if not decision.choice.step.is_chosen:
+        return "The marker is only an example."
+    where = "is the pathway" if decision.found else "is at the chosen cut-off"
+    return joined(f"The marker {where}.", _of_others(decision))
+
+
+def _of_others(decision: Decision) -> str:
+    is_of_others = decision.sample is not decision.analysis.reported
+    said = "It counts only those for whom the rule has an answer, so it may not match the curves."
+    return said * is_of_others
 
 
 def _band(figure: Figure) -> str:
@@ -41,7 +48,7 @@ def decision_curve(decision: Decision, figure: Figure, marks: Marks) -> str:
         "Net benefit is the {cases} found, less an allowance for {alarms}. At each risk from which "
         "one might act, the highest line is the best choice. That risk should come from what the "
         "two errors cost, and not from where the model looks best.",
-        "The marker is at the stated costs." * is_marked,
+        joined("The marker is at the stated costs.", _of_others(decision)) * is_marked,
         "The thin line through it shows the same cut-off at other costs."
         * (is_marked and bool(marks.guide)),
         _band(figure),

@@ -36,6 +36,7 @@ from cutline.core.report.overview.rule import condition, for_all
 from cutline.core.report.policies import alternatives as policy_alternatives
 from cutline.core.report.policies import conditions
 from cutline.core.report.policies.alternatives import SURER
+from cutline.core.report.policies.targets import is_surer_way
 from cutline.core.report.tables.comparison_tables import exact_cutoff
 from cutline.core.report.tables.policy_counts import has_cutoff
 from cutline.core.report.tables.table import Cell, Column, Row, Table
@@ -166,7 +167,7 @@ def _options(decision: Decision) -> Iterator[_Option]:
         label += _if_beyond(decision, sure.cutoff)
         # The warning about a lone target says why this row is here.
         yield _Option(
-            label + SURER * sure.rule.is_compound,
+            label + SURER * (sure.rule.is_compound and is_surer_way(decision)),
             sure.point.shares,
         )
     for pinned, found in zip(decision.choice.pinned, for_pinned(decision), strict=True):

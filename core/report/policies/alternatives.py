@@ -36,7 +36,7 @@ from cutline.core.report.policies.conditions import (
     rule_in_brief,
 )
 from cutline.core.report.policies.steps import first_actions
-from cutline.core.report.policies.targets import sure_alternative
+from cutline.core.report.policies.targets import is_surer_way, sure_alternative
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
@@ -137,7 +137,9 @@ def _simpler(decision: Decision) -> Iterator[Option]:
         sure = tuple(
             replace(x, rule=x.rule.sure or x.rule) if x.rule else x for x in decision.choice.steps
         )
-        yield from _changed(decision, "{rule}" + SURER, replace(rule, steps=sure))
+        yield from _changed(
+            decision, "{rule}" + SURER * is_surer_way(decision), replace(rule, steps=sure)
+        )
     if len(steps) == 1:
         for each in single_tests(decision):
             template = (

@@ -123,6 +123,13 @@ def sure_alternative(decision: Decision) -> Alternative | Unavailable | None:
     return by_rule(decision, rule.sure)
 
 
+def is_surer_way(decision: Decision) -> bool:
+    """Whether the sure cut-offs meet every target among the people reported on."""
+    found = ((step, sure_alternative(step)) for step in decision.each_step)
+    steps = (step.under(x.cutoff) if isinstance(x, Alternative) else step for step, x in found)
+    return all(each.is_met for step in steps for each in step_targets(step))
+
+
 def way_to_be_sure(decision: Decision) -> str:
     """The sure cut-off with its price in people, or why there is none."""
     sure, words = sure_alternative(decision), words_of(decision)
@@ -135,7 +142,7 @@ def way_to_be_sure(decision: Decision) -> str:
     names = (x.definition.measure for x in decision.cutoff.rule.targets if x.sure)
     template = "To be {confidence} sure of the {measures}, the cut-off would be {cutoff}."
     if decision.analysis.is_split:
-        results = [x for x in step_targets(decision.under(sure.cutoff)) if x.target.is_sure]
+        results = step_targets(decision.under(sure.cutoff))
         if not all(each.is_met for each in results):
             return words(
                 "Even a cut-off that is sure in “{choose_on}” misses a target in “{report_on}”."

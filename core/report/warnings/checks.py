@@ -254,6 +254,7 @@ CHECKS: tuple[Check, ...] = (
     missing_costs,
     nothing_at_stake,
     _missing,
+    policies.curves_of_others,
     policies.doubtful_values,
     policies.not_rounded,
     _small_weights,

@@ -39,6 +39,8 @@ _BETTER_STRATEGY = {
 }
 
 HARDLY_ANYONE = 0.01
+ALIKE = 0.02
+"""The most by which two sets of people may differ, relatively, in size and in prevalence."""
 
 
 def unused_actions(decision: Decision) -> Iterator[Caveat]:
@@ -209,14 +211,32 @@ def doubtful_values(decision: Decision) -> Iterator[Caveat]:
             ),
             "They lack a value that some of the cut-offs tried would have needed.",
         )
-    if decision.sample.incomplete:
-        extra = len(decision.analysis.cohort.event)
-        yield Caveat(
-            "curves-of-fewer",
-            "The curves are of fewer people than the counts",
-            f"They show the {numbers.count(extra)} rows that have every score. "
-            "The pathway's counts also take in those for whom it did not need one.",
-        )
+
+
+def curves_of_others(decision: Decision) -> Iterator[Caveat]:
+    """It is only a note while the two sets of people are much alike."""
+    counted, drawn = decision.sample, decision.analysis.reported
+    if counted is drawn:
+        return
+    words, ratios = (
+        words_of(decision),
+        (counted.size / drawn.size, counted.prevalence / drawn.prevalence),
+    )
+    is_alike = all(abs(each - 1) < ALIKE for each in ratios)
+    yield Caveat(
+        "curves-of-fewer" if is_alike else "curves-of-others",
+        words("The curves are not of the same {people} as the counts"),
+        words(
+            "The curves, AUROC and calibration are of the {drawn} with a score, {then} of them "
+            "with {condition}. The counts and the rule's marker are of the {counted} for whom it "
+            "has an answer, {now} of them with it.",
+            drawn=numbers.count(drawn.size),
+            counted=numbers.count(counted.size),
+            then=numbers.percent(drawn.prevalence),
+            now=numbers.percent(counted.prevalence),
+        ),
+        advice="Compare the rule with the others in the tables, and not on the plots.",
+    )
 
 
 def not_rounded(decision: Decision) -> Iterator[Caveat]:
