@@ -13,6 +13,7 @@ from cutline.core.options import DataOptions
 from cutline.core.options.parsing import Scale
 from cutline.core.progress import Progress
 from cutline.core.reading.assembly import scales
+from cutline.core.reading.assembly.percent_cells import as_formatted
 from cutline.core.reading.assembly.words import read_measurements
 from cutline.core.reading.cells.numbers import NumericColumn
 from cutline.core.reading.cells.spelling import (
@@ -74,11 +75,10 @@ def read_models(
                     "Do without {score_unit} and {levels}, or use {scale:raw}.",
                 )
             scale = "raw"
-        measured = measure(name, scale)
-        if scale == "percent" and table.shows_percentages and scales.may_be_fractions(measured):
-            measured = scales.as_shown(measured)
-            notes.append(scales.shown_note(name))
-        measured, clipped = scales.within_0_and_1(measured, scale)
+        cells = as_formatted(table, measure(name, scale), scale, options)
+        notes.extend(cells.notes)
+        scale = "raw" if cells.holds_fractions else scale
+        measured, clipped = scales.within_0_and_1(cells.measured, scale)
         notes.extend(clipped)
         settled = scales.checked_scale(measured, scale, table.stores_fractions)
         notes.extend(scales.caveats_about(measured, settled))
@@ -92,7 +92,8 @@ def read_models(
         notes.extend(scales.mark_notes(name, notation := table.notation(name)))
         if not (table.shows_percentages or any("%" in cell for cell in table.sample[name])):
             notation = replace(notation, scale=named_scale(columns[name].field))
-        unit = unit_of(columns[name], options) if settled == "raw" and not words else ""
+        has_own_unit = settled == "raw" and not (words or cells.holds_fractions)
+        unit = unit_of(columns[name], options) * has_own_unit
         return replace(read, notation=notation, units=replace(read.units, unit=unit, words=words))
 
     if options.classes:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 
 import numpy as np
 
@@ -140,21 +139,6 @@ def score_of(measured: NumericColumn, scale: Scale, lower_is_positive: bool) -> 
 
 def may_be_fractions(measured: NumericColumn) -> bool:
     return not measured.percent_signs and measured.span[1] <= 1
-
-
-def as_shown(measured: NumericColumn) -> NumericColumn:
-    """A spreadsheet's 0.056 as the 5.6 that it shows. Multiplying would give 5.6000000000000005."""
-    stored, positions = np.unique(measured.values, return_inverse=True)
-    shown = np.array([float(Decimal(repr(value)).scaleb(2)) for value in stored.tolist()])
-    return replace(measured, values=shown[positions], percent_signs=True)
-
-
-def shown_note(name: str) -> Caveat:
-    message = (
-        f"The spreadsheet shows fractions as percentages, so 0.125 in column {quoted(name)} "
-        "was read as 12.5%."
-    )
-    return Caveat("shown-percentages", "Percentages were read as they are shown", message)
 
 
 def raw_note(names: Sequence[str]) -> Caveat:

@@ -165,6 +165,10 @@ class SourceTable(ABC):
         """The rows where a column is empty because its formula was saved without a result."""
         return ()
 
+    def percent_rows(self, name: str) -> Sequence[int] | None:
+        """The rows where a column's cell is formatted as a percentage. None if it is not known."""
+        return None
+
     def declared_missing(self, name: str) -> list[str]:
         """The numbers that the file itself declares to mean unknown in a column."""
         return []

@@ -13,6 +13,7 @@ from cutline.core.reading import limits
 from cutline.core.reading.cells.table import READING
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
+_STYLED_CELL = re.compile(rb'<(?:\w+:)?c (?=[^>]*\bs="(\d+)")[^>]*?\br="([A-Z]{1,3})(\d{1,9})"')
 _NO_RESULT = re.compile(
     rb'<(?:\w+:)?c (?![^>]*\bt="str")[^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>]*>\s*'
     rb"<(?:\w+:)?f\b[^>]*>(?:[^<]*</(?:\w+:)?f>)?\s*(?:<(?:\w+:)?v ?/>|<v></v>)?\s*</(?:\w+:)?c>"
@@ -87,11 +88,33 @@ def shows_percentages(path: Path) -> bool:
             return False
         with archive.open(part) as stream:
             text = stream.read(1 << 22)
-    custom = re.findall(rb'numFmtId="(\d+)" formatCode="[^"&\\]*%', text)
-    in_use = re.findall(
-        rb'numFmtId="(\d+)"', text.partition(b"cellXfs")[2].partition(b"cellXfs")[0]
-    )
-    return b'value-type="percentage"' in text or not {b"9", b"10", *custom}.isdisjoint(in_use)
+    return b'value-type="percentage"' in text or bool(_percent_styles(text))
+
+
+def _percent_styles(styles: bytes) -> set[int]:
+    """The places, in an xlsx file's list of cell styles, of those that show a percentage."""
+    custom = re.findall(rb'numFmtId="(\d+)" formatCode="[^"&\\]*%', styles)
+    in_use = styles.partition(b"cellXfs")[2].partition(b"cellXfs")[0]
+    tags = re.findall(rb"<(?:\w+:)?xf\b[^>]*>", in_use)
+    formats = (re.findall(rb'numFmtId="(\d+)"', tag) for tag in tags)
+    return {at for at, each in enumerate(formats) if {b"9", b"10", *custom}.intersection(each)}
+
+
+def percent_rows(path: Path, sheet: str, column: int) -> list[int] | None:
+    """Where a column, counted from 1, is formatted as a percentage. None except for xlsx."""
+    if not is_xlsx(path):
+        return None
+    with zipfile.ZipFile(path) as archive:
+        styles = _percent_styles(archive.read("xl/styles.xml"))
+        with archive.open(sheet_parts(archive, sheet)[2]) as stream:
+            cells = (
+                x for piece in _whole_tags(stream, silent) for x in _STYLED_CELL.findall(piece)
+            )
+            return [
+                int(row)
+                for style, letters, row in cells
+                if int(style) in styles and _column_number(letters) == column
+            ]
 
 
 def is_xlsx(path: Path) -> bool:

@@ -219,6 +219,9 @@ class AllSheetRows(MemoryTable):
     def uncalculated(self, position: int) -> Sequence[int]:
         return self._table.uncalculated(position)
 
+    def percent_rows(self, name: str) -> Sequence[int] | None:
+        return self._table.percent_rows_at(self.names.index(name))
+
     def verbatim(self, progress: Progress) -> Iterator[Batch]:
         """A column keeps its cells' type if they all have the same. Otherwise it is text."""
         yield Batch([_typed(cells) for cells in zip(*self.values(), strict=True)], self._numbers)

@@ -65,6 +65,13 @@ class SheetTable(MemoryTable):
             hidden
         )
 
+    def percent_rows(self, name: str) -> Sequence[int] | None:
+        return self.percent_rows_at(self.names.index(name))
+
+    def percent_rows_at(self, position: int) -> Sequence[int] | None:
+        with refusing_damage(self.name, _KIND):
+            return archives.percent_rows(self.path, self.sheet or "", self._left + position + 1)
+
     def uncalculated(self, position: int) -> Sequence[int]:
         with refusing_damage(self.name, _KIND):
             return archives.uncalculated_rows(

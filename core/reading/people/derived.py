@@ -59,5 +59,8 @@ class DerivedTable(SourceTable):
         columns = [taken(loaded[name], rows) for name in names]
         yield Batch([each.chunks[0] for each in columns], columns[0].numbers[0])
 
+    def percent_rows(self, name: str) -> Sequence[int] | None:
+        return self.base.percent_rows(name) if name in self.base.names else None
+
     def declared_missing(self, name: str) -> list[str]:
         return self.base.declared_missing(name) if name in self.base.names else []

@@ -1,0 +1,66 @@
+"""A spreadsheet's cells that show 5.6% and hold 0.056."""
+
+import openpyxl
+import pandas as pd
+import pytest
+
+import cutline
+from cutline import CutlineError
+from tests.sites.hospitals import decided, warnings_in
+
+
+@pytest.fixture
+def book(tmp_path):
+    def book(heading, cells, other="0"):
+        """A cell such as "45%" holds 0.45. The sheet starts in its second column."""
+        sheet = (made := openpyxl.Workbook()).active
+        sheet.append([None, "outcome", heading, "share"])
+        for at, cell in enumerate(cells):
+            is_percent = isinstance(cell, str)
+            sheet.append([None, at % 2, float(f"{cell[:-1]}e-2") if is_percent else cell, 0.5])
+            sheet.cell(at + 2, 3).number_format = "0.0%" if is_percent else "General"
+            sheet.cell(at + 2, 4).number_format = other
+        made.save(path := tmp_path / f"{len([*tmp_path.iterdir()])}.xlsx")
+        return path
+
+    return book
+
+
+def study(path, heading, **options):
+    return cutline.read(path, outcome="outcome", score=heading, **options)
+
+
+def flagged(decision):
+    return decision.tp + decision.fp
+
+
+def test_plain_numbers_among_percentages_are_asked_about_and_then_read_as_shown(book):
+    mixed, plain = book("Risk (%)", [5, 45, 0.5, "45%", "8%", "30%"]), book("Risk (%)", [5, 45] * 3)
+    with pytest.raises(CutlineError, match="others there are formatted as percentages"):
+        study(mixed, "Risk (%)")
+    assert flagged(study(mixed, "Risk (%)", scale="percent").decide(cost_ratio=9)) == 3
+    record = study(plain, "Risk (%)").decide(cost_ratio=9, bootstrap=0).record("Agreed.")
+    assert list(record.apply(mixed)) == [0, 1, 0, 1, 0, 1]
+
+
+def test_another_column_s_format_does_not_scale_the_score(book):
+    path = book("risk", [0.05, 0.9, 0.3, 0.6], other="0%")
+    assert flagged(study(path, "risk", scale="percent").decide(cost_ratio=9)) == 0
+
+
+@pytest.mark.parametrize(("last", "scale"), [("7%", "raw"), ("110%", None)])
+def test_a_marker_in_such_cells_is_not_said_to_be_in_percent(book, last, scale):
+    path = book("Marker (%)", ["5.6%", "6.5%", "5%", last])
+    decision = study(path, "Marker (%)", scale=scale).decide(threshold=0.065, bootstrap=0)
+    assert flagged(decision) == 2
+    assert "0.065%" not in str(decision)
+    assert "holds 5.6% as 0.056" in warnings_in(decision.to_dict())["held-fractions"]
+    assert list(decision.record("Agreed.").apply(path)) == [0, 1, 0, 1]
+    with pytest.raises(CutlineError, match="not in the unit"):
+        study(path, "Marker (%)", score_unit="%")
+
+
+def test_a_risk_that_only_looks_equal_to_the_cutoff_is_warned_of():
+    frame = pd.DataFrame({"risk": [1 - 0.9, 0.05, 0.3, 0.6] * 5, "outcome": [0, 1] * 10})
+    worked_out, rounded = (decided(x, cost_ratio=9).to_dict() for x in (frame, frame.round(2)))
+    assert "just-short" in warnings_in(worked_out).keys() - warnings_in(rounded).keys()
