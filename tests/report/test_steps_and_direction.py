@@ -301,3 +301,15 @@ def test_those_positive_by_a_yes_no_test_go_on_to_the_second_test():
     asked = {"action": THREE, "second_test": (0.95, 0.95, 0.001), "cost_ratio": 1, "bootstrap": 0}
     actions = cutline.read(frame, outcome="outcome", score="test").decide(**asked).to_dict()
     assert actions["policy"]["actions"][1]["n"] >= frame["test"].sum()
+
+
+def test_today_s_misses_have_their_period_when_the_rule_has_none():
+    decision = RISKS.decide(cost_ratio=999, current=0.5, volume="100/week", bootstrap=0)
+    told = exhibits(decision).sentences["volume"]
+    assert told.partition("No cases would be missed")[2].endswith(" a year at present.")
+
+
+def test_a_probability_of_the_opposite_outcome_is_said_to_be_turned_round():
+    frame = simulated_ward().assign(survival=lambda x: 1 - x["risk"])
+    study = cutline.read(frame, outcome="outcome", score="survival", lower_is_positive=True)
+    assert "risk (100% minus “survival”) is 20%" in str(study.decide(cost_ratio=4, bootstrap=0))

@@ -51,6 +51,8 @@ def at_volume(decision: Decision, shares: Confusion, *, in_brief: bool = False) 
         ours, theirs = _so_many(count, noun, period, words), _rounded(count_today)
         is_same = theirs == _rounded(count)
         theirs = f"all {theirs}" if share_today > 1 - TIE else theirs
+        # "No cases" names no period, so today's count must.
+        theirs += f" a {period}" * bool(period and count <= 1e-9)
         return words(
             template,
             horizon=horizon,

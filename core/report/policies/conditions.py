@@ -113,7 +113,8 @@ def score_name(decision: Decision, model_name: str = "") -> str:
     if not name and column and len(decision.analysis.reported.models) > 1:
         return f"the risk from “{column}”"
     name = f"{name}'s" if name.lower().endswith("model") else name
-    return f"the {name or 'predicted'} risk"
+    is_turned = model.units.lower_is_positive and model.units.scale != "logit" and bool(column)
+    return f"the {name or 'predicted'} risk" + f" (100% minus “{column}”)" * is_turned
 
 
 def signs_of(units: Units) -> tuple[Sign, Sign]:

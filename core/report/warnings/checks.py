@@ -19,7 +19,7 @@ from cutline.core.report.text.verbs import is_mild
 from cutline.core.report.text.words import capital, listed
 from cutline.core.report.warnings import alerts, bounds, calibration, fitting, groups, policies
 from cutline.core.report.warnings.bins import binned_scores
-from cutline.core.report.warnings.limits import at_inclusive_limit, stricter_than_tried
+from cutline.core.report.warnings.limits import at_inclusive_limit, just_short, stricter_than_tried
 from cutline.core.report.warnings.verification import partial_verification
 
 Check = Callable[[Decision], Iterator[Caveat]]
@@ -234,6 +234,7 @@ CHECKS: tuple[Check, ...] = (
     policies.codes_taken_for_values,
     at_inclusive_limit,
     stricter_than_tried,
+    just_short,
     policies.unused_actions,
     policies.rare_ruling_out,
     no_benefit,

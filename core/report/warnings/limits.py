@@ -1,5 +1,6 @@
-"""Cut-offs at a laboratory's limit, where values such as "<5" or "≥60" leave something open."""
+"""Scores that may be on the other side of a cut-off: "<5", "≥60", or a rounding error."""
 
+import math
 from collections.abc import Iterator
 
 from cutline.core.data.caveat import Caveat
@@ -11,6 +12,9 @@ from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.decision.rules.finders import untried_limit
 from cutline.core.policy.conditions import Column, Comparison
 from cutline.core.report.text import numbers
+
+ROUNDING_ERROR = 1e-13
+"""As a share of the cut-off."""
 
 
 def _cutoffs(decision: Decision) -> list[Cutoff]:
@@ -62,3 +66,19 @@ def stricter_than_tried(decision: Decision) -> Iterator[Caveat]:
         return
     if any(each.level in (model.strictest_limit, NO_ONE) for each in fitted):
         yield Caveat("limit-not-tried", "A stricter rule was not tried", said, "cutoffs")
+
+
+def just_short(decision: Decision) -> Iterator[Caveat]:
+    """A risk worked out as 1 − 0.9 shows as 0.1, and is 0.09999999999999998."""
+    model = decision.analysis.primary if decision.steps else None
+    if model is None or model.units.has_limits or model.units.bins:
+        return
+    levels = (each.level for each in _cutoffs(decision) if math.isfinite(each.level))
+    if any(model.rows_below(x - abs(x) * ROUNDING_ERROR) < model.rows_below(x) for x in levels):
+        yield Caveat(
+            "just-short",
+            "Some scores miss the cut-off by a rounding error",
+            "They differ from it only after the twelfth digit, so they may look equal to it. They "
+            "were counted as not reaching it.",
+            advice="If they should reach it, round the scores in the file.",
+        )
