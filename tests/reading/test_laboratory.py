@@ -82,6 +82,9 @@ def test_a_score_in_words_is_cut_at_a_word():
         ",Malignant,Benign\nAbnormal result,90,180\nNormal result,10,720\n",
         ",Survived,Not survived\nPredicted survived,90,180\nPredicted not survived,10,720\n",
         ",Alive with disease,Alive without disease\nTest positive,90,180\nTest negative,10,720\n",
+        "Test,Cancer,No cancer\nPresent,90,180\nAbsent,10,720\n",
+        ",Cancer present,Cancer absent\nRapid test positive,90,180\nRapid test negative,10,720\n",
+        ",Not disease-free,Disease-free\nTest positive,90,180\nTest negative,10,720\n",
         "TP,FP,FN,TN\n90,180,10,720\n",
         "Sensitivity,Specificity,Cases,Controls\n90% (82-95),80% (77-83),100,900\n",
         "AUC,SE,Sensitivity,Specificity,Cases,Controls\n0.91,0.031,0.9,0.8,100,900\n",
@@ -147,6 +150,9 @@ def test_without_sizes_there_are_no_intervals_and_it_says_so(study, tmp_path):
         ("Gold standard,Cancer,No cancer\nPositive,90,180\nNegative,10,720\n", "not clear which"),
         ("Disease,Yes,No\nPositive,90,180\nNegative,10,720\n", "not clear which"),
         (",Positive,Negative\nCT abnormal,90,180\nCT normal,10,720\n", "not clear which"),
+        (",Gout,No gout\nSign present,90,180\nSign absent,10,720\n", "not clear which"),
+        (",PCR test +,PCR test -\nCT positive,90,180\nCT negative,10,720\n", "not clear which"),
+        ("Cut-off (>),sensitivity,specificity\n3,0.9,0.6\n5,0.6,0.9\n", "leaves out the value"),
         (",A,B\nC,90,180\nD,10,720\n", "not clear which cell"),
         ("cutoff,sensitivity,specificity\n1,0.8,0.7\n2,0.9,0.9\n", "must not"),
         ("cutoff,sensitivity,specificity\n>5,0.8,0.7\n", "leaves out the value"),
@@ -217,5 +223,10 @@ def test_a_table_whose_test_was_guessed_says_how_it_was_read(study):
     guessed = study(",Cancer,No cancer\n" + counts.format("Positive", "Negative"))
     said = " ".join(str(guessed.decide(cost_ratio=9)).split())
     assert 'the row "Positive" for a positive test, and the column "Cancer" for those' in said
-    stated = study(",Cancer,No cancer\n" + counts.format("Test +", "Test -"))
+    stated = study(",Disease,No disease\n" + counts.format("Test +", "Test -"))
     assert "two-by-two" not in codes_in(stated.decide(cost_ratio=9))
+
+
+def test_a_sign_in_the_heading_of_the_cutoffs_gives_their_direction(study):
+    paper = study("Cut-off (≤),Sensitivity,Specificity\n24,85,80\n", prevalence=0.2)
+    assert "is 24 or less" in str(paper.decide(threshold=24))

@@ -3,6 +3,8 @@
 import openpyxl
 import pandas as pd
 import pytest
+from odf.opendocument import OpenDocumentSpreadsheet
+from odf.table import Table, TableCell, TableRow
 
 import cutline
 from cutline import CutlineError
@@ -36,7 +38,7 @@ def flagged(decision):
 
 def test_plain_numbers_among_percentages_are_asked_about_and_then_read_as_shown(book):
     mixed, plain = book("Risk (%)", [5, 45, 0.5, "45%", "8%", "30%"]), book("Risk (%)", [5, 45] * 3)
-    with pytest.raises(CutlineError, match="others there are formatted as percentages"):
+    with pytest.raises(CutlineError, match="are formatted as percentages"):
         study(mixed, "Risk (%)")
     assert flagged(study(mixed, "Risk (%)", scale="percent").decide(cost_ratio=9)) == 3
     record = study(plain, "Risk (%)").decide(cost_ratio=9, bootstrap=0).record("Agreed.")
@@ -64,3 +66,35 @@ def test_a_risk_that_only_looks_equal_to_the_cutoff_is_warned_of():
     frame = pd.DataFrame({"risk": [1 - 0.9, 0.05, 0.3, 0.6] * 5, "outcome": [0, 1] * 10})
     worked_out, rounded = (decided(x, cost_ratio=9).to_dict() for x in (frame, frame.round(2)))
     assert "just-short" in warnings_in(worked_out).keys() - warnings_in(rounded).keys()
+
+
+def test_a_percentage_typed_as_text_does_not_leave_the_others_as_fractions(book):
+    path = book("risk", ["5%", "45%", "8%", "30%"])
+    (made := openpyxl.load_workbook(path)).active["C2"] = "12.0%"
+    made.save(path)
+    assert flagged(study(path, "risk", scale="percent").decide(cost_ratio=9)) == 3
+
+
+def test_an_ods_file_is_read_by_each_cell_s_type_too(tmp_path):
+    book = OpenDocumentSpreadsheet()
+    book.spreadsheet.addElement(sheet := Table(name="Q&A"))
+    rows = [("outcome", "risk"), (0, 5), (1, 45), (0, "8%"), (1, "30%")]
+    for values, repeats in zip(rows, (1, 2, 1, 1, 3), strict=True):
+        sheet.addElement(row := TableRow(numberrowsrepeated=repeats))
+        for value in values:
+            kind = {"valuetype": "string", "stringvalue": value}
+            if isinstance(value, int):
+                kind = {"valuetype": "float", "value": value}
+            elif value.endswith("%"):
+                kind = {"valuetype": "percentage", "value": int(value[:-1]) / 100}
+            row.addElement(TableCell(**kind))
+    book.save(path := tmp_path / "mixed.ods")
+    assert flagged(study(path, "risk", scale="percent").decide(cost_ratio=9)) == 4
+
+
+def test_so_is_a_column_that_a_pathway_names(book):
+    pathway = {"action": ["home", "refer"], "when": "refer: ef < 40", "otherwise": "home"}
+    mixed, formatted = (book("ef", [x, "35%", "60%", "30%"]) for x in (55, "55%"))
+    with pytest.raises(CutlineError, match="are formatted as percentages"):
+        study(mixed, "share").decide(**pathway)
+    assert "held-fractions" in warnings_in(study(formatted, "share").decide(**pathway).to_dict())

@@ -298,3 +298,11 @@ def test_class_probabilities_are_not_taken_for_the_recorded_logits(whole):
             use(shares.mask(shares["a"] == shares["a"][0], 0).assign(outcome=outcome))
     scale = "probability" if whole == 1 else "percent"
     assert list(record.apply(shares, scale=scale)) == list(record.apply(logits))
+
+
+def test_so_does_a_code_in_a_declared_range_that_the_study_did_not_have(tmp_path):
+    frame = pd.DataFrame({"outcome": OUTCOME * 1.0, "risk": np.arange(200) % 20 * 1.0})
+    ranges = {"risk": [{"lo": 997, "hi": 999}]}
+    pyreadstat.write_sav(frame, tmp_path / "study.sav", missing_ranges=ranges)
+    flags = at(7, tmp_path / "study.sav").apply(frame.assign(risk=frame["risk"].replace(19, 998)))
+    assert np.isnan(flags).sum() == 10

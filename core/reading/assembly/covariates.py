@@ -10,6 +10,7 @@ from cutline.core.data.covariates import UNKNOWN, ColumnNames, Covariates, Label
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.reading.assembly.models import unit_of
+from cutline.core.reading.assembly.percent_cells import as_formatted
 from cutline.core.reading.assembly.scales import mark_notes
 from cutline.core.reading.assembly.words import read_measurements
 from cutline.core.reading.cells.categories import in_declared_order, read_categories
@@ -86,6 +87,7 @@ def read_covariates(
 def _numbers(
     table: SourceTable, column: SourceColumn, options: DataOptions, score: Score | None
 ) -> NumberColumn:
+    notes = tuple(mark_notes(column.name, table.notation(column.name, alone=True)))
     if score is not None and score.name == column.name:
         measured = NumericColumn(
             column,
@@ -96,6 +98,7 @@ def _numbers(
         )
     else:
         measured = read_measurements(table, column, options)
+        notes += as_formatted(table, measured, "raw", options).notes
     return NumberColumn(
         column.name,
         as_decimals(measured.values),
@@ -107,7 +110,7 @@ def _numbers(
         measured.percent_signs,
         measured.bare_row is not None,
         measured.inclusive_limits,
-        notes=tuple(mark_notes(column.name, table.notation(column.name, alone=True))),
+        notes=notes,
     )
 
 

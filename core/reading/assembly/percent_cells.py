@@ -43,13 +43,14 @@ def as_formatted(
         return _as_shown(measured, sizes > 0)
     if rows is None:
         return Formatted(measured)
-    if (is_plain := ~is_percent & (sizes > 1)).any():
+    is_plain = ~is_percent & (sizes > (0 if measured.percent_signs else 1))
+    if is_plain.any():
         if scale == "percent":
             return _as_shown(measured, is_percent)
         raise CutlineError(
-            f"The value {measured.first(is_plain)} is a plain number, but others there are "
-            f"formatted as percentages, which hold 5.6% as 0.056. {_AS_NUMBERS}",
-            "If they are all risks in percent, use {scale:percent}.",
+            f"The value {measured.first(is_plain)} is stored as it is written, but others there "
+            f"are formatted as percentages, which hold 5.6% as 0.056. {_AS_NUMBERS}",
+            "If they are all risks in percent, use {scale:percent}." * (scale is None),
         )
     if scale != "raw" and not (scale is None and measured.span[1] > 1):
         return Formatted(measured)

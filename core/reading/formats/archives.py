@@ -1,5 +1,6 @@
 """What calamine does not report about an xlsx or ods file: its size, formats and formulas."""
 
+import html
 import posixpath
 import re
 import zipfile
@@ -13,7 +14,9 @@ from cutline.core.reading import limits
 from cutline.core.reading.cells.table import READING
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
-_STYLED_CELL = re.compile(rb'<(?:\w+:)?c (?=[^>]*\bs="(\d+)")[^>]*?\br="([A-Z]{1,3})(\d{1,9})"')
+_STYLED_NUMBER = re.compile(
+    rb'<(?:\w+:)?c (?![^>]*\bt="[^n])(?=[^>]*\bs="(\d+)")[^>]*?\br="([A-Z]{1,3})(\d{1,9})"'
+)
 _NO_RESULT = re.compile(
     rb'<(?:\w+:)?c (?![^>]*\bt="str")[^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>]*>\s*'
     rb"<(?:\w+:)?f\b[^>]*>(?:[^<]*</(?:\w+:)?f>)?\s*(?:<(?:\w+:)?v ?/>|<v></v>)?\s*</(?:\w+:)?c>"
@@ -101,20 +104,41 @@ def _percent_styles(styles: bytes) -> set[int]:
 
 
 def percent_rows(path: Path, sheet: str, column: int) -> list[int] | None:
-    """Where a column, counted from 1, is formatted as a percentage. None except for xlsx."""
-    if not is_xlsx(path):
-        return None
+    """Where a column, counted from 1, has a number that is formatted as a percentage.
+
+    None unless the workbook is stored as XML.
+    """
     with zipfile.ZipFile(path) as archive:
+        if "content.xml" in archive.namelist():
+            with archive.open("content.xml") as stream:
+                return list(_open_document_percentages(_whole_tags(stream, silent), sheet, column))
+        if "xl/workbook.xml" not in archive.namelist():
+            return None
         styles = _percent_styles(archive.read("xl/styles.xml"))
         with archive.open(sheet_parts(archive, sheet)[2]) as stream:
             cells = (
-                x for piece in _whole_tags(stream, silent) for x in _STYLED_CELL.findall(piece)
+                x for tags in _whole_tags(stream, silent) for x in _STYLED_NUMBER.findall(tags)
             )
             return [
                 int(row)
                 for style, letters, row in cells
                 if int(style) in styles and _column_number(letters) == column
             ]
+
+
+def _open_document_percentages(pieces: Iterator[bytes], sheet: str, column: int) -> Iterator[int]:
+    is_wanted, rows, passed = False, range(1, 1), 0
+    for tag, attributes in (x for piece in pieces for x in _OPEN_DOCUMENT_TAG.findall(piece)):
+        repeats = int(found[1]) if (found := _REPEATS.search(attributes)) else 1
+        if tag == b"table":
+            names = re.findall(r'table:name="([^"]*)"', attributes.decode())
+            is_wanted, rows = sheet in map(html.unescape, names), range(1, 1)
+        elif tag == b"table-row":
+            rows, passed = range(rows.stop, rows.stop + repeats), 0
+        else:
+            is_ours = is_wanted and passed < column <= passed + repeats
+            yield from rows if is_ours and b'value-type="percentage"' in attributes else ()
+            passed += repeats
 
 
 def is_xlsx(path: Path) -> bool:

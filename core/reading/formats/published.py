@@ -163,7 +163,8 @@ def _in_order(
     sizes: tuple[Fraction, Fraction] | None,
 ) -> PublishedTable:
     """Which side of a cut-off is positive shows in how the rates change, or in a sign such as ≤."""
-    cells = [cell.strip() for cell in table.sample[column]]
+    sign = "".join(re.findall("[<>]=?|[≤≥]", column)[:1])
+    cells = [re.sub(r"^(?![<>≤≥])", sign, cell.strip()) for cell in table.sample[column]]
     if strict := [cell for cell in cells if re.match("[<>](?!=)", cell)]:
         raise CutlineError(
             f"The cut-off {quoted(strict[0])} leaves out the value itself, and Cutline's cut-offs "

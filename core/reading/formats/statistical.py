@@ -1,5 +1,6 @@
 """SPSS, Stata and SAS files, with their value labels and missing codes."""
 
+import math
 import re
 import warnings
 from collections.abc import Iterator, Sequence
@@ -27,6 +28,7 @@ _KINDS = {
     "sas7bdat": "a SAS file",
     "xport": "a SAS transport file",
 }
+_SHORT_RANGE = 20
 _BATCH_CELLS = 200_000
 _XPORT_RECORD = 80
 _MOST_FAULTS = 50
@@ -137,11 +139,14 @@ class StatisticalTable(SourceTable):
         return self._batches(self._headings, progress, **self._with_codes)
 
     def declared_missing(self, name: str) -> list[str]:
-        """Of a declared range, such as 997 to 999, the values that occur."""
+        """Of a declared range, such as 997 to 999, those that occur, or all if it is short."""
         heading = self._headings[self.names.index(name)]
         ranges = [(each["lo"], each["hi"]) for each in self._about.missing_ranges.get(heading, ())]
         codes = {low for low, high in ranges if low == high}
-        if len(codes) < len(ranges):
+        has_range = len(codes) < len(ranges)
+        for low, high in (x for x in ranges if x[0] != x[1] and x[1] - x[0] < _SHORT_RANGE):
+            codes |= set(range(math.ceil(low), math.floor(high) + 1))
+        if has_range:
             with refusing_damage(self.name, _KINDS[self._package]):
                 stored, _ = self._read(usecols=[heading], **self._with_codes)
             values = set(stored[heading]) - {None}

@@ -11,17 +11,19 @@ _TOTAL = re.compile(r"totals?|sum|all")
 _NEGATIVE = re.compile(
     r"\b(no|not|non\w*|without|absent|neg(ative)?|healthy|controls?|normal|benign|false|0)\b|-\W*$|-ve"
 )
-_OF_TEST = re.compile(r"\b(test|index|predicted|prediction|screen(ing)?)\b|^t ?[+-]")
+_TEST = r"(test|index|predicted|prediction|screen(ing)?)\b"
+_OF_TEST = re.compile(rf"^((pos|neg)\w* )?{_TEST}|^t ?[+-]")
+"""Not "PCR test positive", which may be the reference standard."""
 _OF_OUTCOME = re.compile(
-    r"\b(diseased?|condition|outcome|reference|gold|actual|truth|present|absent|cases?|controls?)\b"
+    r"\b(diseased?|condition|outcome|reference|gold|actual|truth|cases?|controls?)\b"
     r"|^d ?[+-]"
 )
 _LIKE_A_RESULT = re.compile(
     r"\b(pos(itive)?|neg(ative)?|abnormal|detected|reactive|results?)\b|[+-](ve)?\W*$"
 )
-_PLAIN_RESULT = re.compile(r"pos(itive)?|neg(ative)?|[+-](ve)?|\w+ results?")
+_PLAIN_RESULT = re.compile(r"pos(itive)?|neg(ative)?|[+-](ve)?|\w+ results?|.*\btest\b.*")
 _YES_OR_NO = re.compile(r"yes|no|true|false")
-_SURVIVORS = re.compile(r"(non[- ]?|not )?surviv(ors?|ed)|alive")
+_SURVIVORS = re.compile(r"(non[- ]?|not )?(surviv(ors?|ed)|alive|\w+[- ]free)")
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Layout:
     """Each has the place of its positive label, and then that of its negative one."""
     rows_are_results: bool
     is_stated: bool
-    """Whether the labels themselves say which side is the test."""
+    """Whether the labels themselves name both the test and the outcome."""
 
     def notes(self, labels: Sequence[str], headings: Sequence[str]) -> list[Caveat]:
         row = f"the row {quoted(labels[self.rows[0]])}"
@@ -49,9 +51,9 @@ def layout_of(corner: str, labels: Sequence[str], headings: Sequence[str]) -> La
     # Death is the outcome, unless the test is said to predict survival.
     is_death = not all(any("surviv" in x or "alive" in x for x in side) for side in (rows, columns))
     down, across = (_positive_first(side, is_death) for side in (rows, columns))
-    stated = _says_test(rows) - _says_test(columns)
-    lean = stated or _guess(label_key(corner), rows, columns)
-    return Layout(down, across, lean > 0, bool(stated)) if down and across and lean else None
+    lean = _says_test(rows) - _says_test(columns) or _guess(label_key(corner), rows, columns)
+    is_stated = _says_test(rows) * _says_test(columns) < 0
+    return Layout(down, across, lean > 0, is_stated) if down and across and lean else None
 
 
 def _positive_first(keys: Sequence[str], is_death: bool) -> list[int] | None:
@@ -72,7 +74,8 @@ def _says_test(keys: Sequence[str]) -> int:
 def _guess(corner: str, rows: Sequence[str], columns: Sequence[str]) -> int:
     """Above 0 if the rows are the test's results, below 0 if the columns are, and 0 if unclear."""
     lean = any(map(_LIKE_A_RESULT.search, rows)) - any(map(_LIKE_A_RESULT.search, columns))
-    if titled := _says_test([corner]) or corner == "result":
+    names_test = corner == "result" or re.search(rf"\b{_TEST}", corner) is not None
+    if titled := -1 if _OF_OUTCOME.search(corner) else int(names_test):
         # The corner is usually the rows' title, but it may be what is left of the columns'.
         are_untitled = any(_PLAIN_RESULT.fullmatch(x) or _YES_OR_NO.fullmatch(x) for x in columns)
         return 0 if titled * lean < 0 or (titled < 0 and are_untitled) else titled
