@@ -213,6 +213,8 @@ class Cohort:
     """Whose each row is, if that was said. With `timelines`, it is their place among those."""
     day: Floats | None = None
     """With dates: each row's local day, counted from 1970. NaN where there is none."""
+    left_out_days: tuple[Floats, Floats] | None = None
+    """With dates: the day and the weight of each row that has a score but was left out."""
     timelines: Timelines | None = None
     """For alerts. Each row is then a person, whose score is their highest in time."""
     in_time: tuple[float | None, float | None] | None = None

@@ -63,3 +63,23 @@ def test_one_long_stay_that_thins_out_the_average_is_warned_of():
         for x in (STAYS, pd.concat([STAYS, long_stay]))
     )
     assert ("thin-dates" in usual, "thin-dates" in thinned) == (False, True)
+
+
+def test_months_without_outcomes_still_count_as_days():
+    late = year(0).assign(outcome=lambda x: x["outcome"].where(x["seen"].dt.month < 9))
+    whole, found = (
+        cutline.read(x, at="seen").decide(threshold=0.2, capacity=9, bootstrap=0).to_dict()
+        for x in (year(0), late)
+    )
+    assert found["capacity"]["per_day"] == pytest.approx(whole["capacity"]["per_day"], rel=0.05)
+    assert "thin-dates" not in warnings_in(found)
+
+
+def test_weights_fill_out_the_days_that_have_few_rows():
+    frame = year(0).assign(w=lambda x: np.where(x["seen"].dt.quarter.isin([2, 3]), 1, 5))
+    frame = frame[(frame["w"] == 1) | (frame.index % 5 == 0)]
+    weighted, plain = (
+        cutline.read(frame, at="seen", weight=x).decide(threshold=0.2, capacity=9).to_dict()
+        for x in ("w", "")
+    )
+    assert "thin-dates" in warnings_in(plain).keys() - warnings_in(weighted).keys()

@@ -319,3 +319,12 @@ def test_outcomes_that_are_missing_for_good_still_fire_a_trigger(known):
     record, new = recorded(year(0), triggers=[{"measure": "ppv", "at_least": 0.9}]), year(1)
     new["outcome"] = new["outcome"].where(new.eval(known))
     assert record.review(new, at="seen").to_dict()["triggers"][0]["fired"]
+
+
+def test_no_trigger_goes_by_outcomes_that_are_coming_in_for_every_period():
+    record = recorded(year(0), triggers=[{"measure": "oe_ratio", "at_most": 1.2}])
+    new = year(1, 20_000).query("seen < '2026-04-01'")
+    is_known = (new["outcome"] == 1) | (new.index % 10 < 8 - 3 * new["seen"].dt.month)
+    review = record.review(new.assign(outcome=new["outcome"].where(is_known)), at="seen")
+    assert not review.to_dict()["triggers"][0]["fired"]
+    assert "still coming in for every period" in " ".join(str(review).split())

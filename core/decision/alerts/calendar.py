@@ -28,6 +28,8 @@ class Calendar:
     """Those of them who are in the results and have a date."""
     busy_days: int
     """The days over which the middle 80% of the rows come."""
+    counted_days: int
+    """The days that the rows in the results cover. Later ones may still await their outcomes."""
 
     @property
     def span(self) -> int:
@@ -46,9 +48,13 @@ class Calendar:
         return np.bincount(self.days.searchsorted(days), weights, len(self.days)).astype(float)
 
 
-def _dates(part: Cohort) -> Integers:
-    days = part.timelines.day if part.timelines else part.day
-    return np.empty(0, np.int64) if days is None else days[~np.isnan(days)].astype(np.int64)
+def _by_day(days: Floats | Integers | None, weights: Floats | None) -> tuple[Integers, Floats]:
+    """Each different day, and the rows on it."""
+    if days is None or not (is_dated := ~np.isnan(days)).any():
+        return np.empty(0, np.int64), np.empty(0)
+    dates = days[is_dated].astype(np.int64)
+    rows = np.bincount(dates - dates.min(), None if weights is None else weights[is_dated])
+    return np.flatnonzero(rows) + dates.min(), rows[rows > 0].astype(float)
 
 
 def days_covered(days: Integers) -> Integers:
@@ -60,8 +66,8 @@ def days_covered(days: Integers) -> Integers:
     return np.concatenate([np.arange(run[0], run[-1] + 1) for run in runs])
 
 
-def _busy_days(dates: Integers, days: Integers) -> int:
-    so_far = np.cumsum(np.bincount(dates - days[0])[days - days[0]]) / len(dates)
+def _busy_days(dates: Integers, rows: Floats, days: Integers) -> int:
+    so_far = np.cumsum(np.bincount(days.searchsorted(dates), rows)) / rows.sum()
     first, last = so_far.searchsorted([(1 - BUSY_SHARE) / 2, (1 + BUSY_SHARE) / 2])
     return int(last - first) + 1
 
@@ -76,13 +82,19 @@ def _dated(part: Cohort) -> float:
 def calendar_of(analysis: Analysis) -> Calendar | None:
     """Of both parts of a split. None without dates."""
     parts = [each for each in (analysis.cohort, analysis.cohort.choosing) if each]
-    if not len(dates := np.concatenate(list(map(_dates, parts)))):
+    counted = [
+        _by_day(x.timelines.day, None) if x.timelines else _by_day(x.day, x.weight) for x in parts
+    ]
+    if not len(own := np.concatenate([dates for dates, _ in counted])):
         return None
+    left_out = [_by_day(*each.left_out_days) for each in parts if each.left_out_days]
+    dates, rows = map(np.concatenate, zip(*counted, *left_out, strict=True))
     return Calendar(
         days := days_covered(dates),
         sum(each.size + each.origin.scored_but_left_out for each in parts),
         sum(map(_dated, parts)),
-        _busy_days(dates, days),
+        _busy_days(dates, rows, days),
+        len(days_covered(own)),
     )
 
 

@@ -152,7 +152,8 @@ def _on_each_day(decision: Decision, alerts: Alerts | None) -> Floats | None:
     calendar, people = calendar_of(analysis), people_a_day(analysis, choice)
     if calendar is None or people is None or choice.settings.prevalence is not None:
         return None
-    if abs(people / calendar.people_a_day - 1) > ALIKE:
+    ratios = people / calendar.people_a_day, calendar.counted_days / len(calendar.days)
+    if any(abs(each - 1) > ALIKE for each in ratios):
         return None
     counts = calendar.counts(*_days_of(decision, decision.sample.kept_rows[0], alerts))
     if analysis.is_split:

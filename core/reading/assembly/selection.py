@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cutline.core.arrays import Booleans
+from cutline.core.arrays import Booleans, Floats, Integers
 from cutline.core.data.cohort import Cohort, Exclusion, Labels, LeftOut
 from cutline.core.data.verification import verification_of
 from cutline.core.errors import CutlineError
@@ -51,14 +51,16 @@ class Rows:
                 exclusions.append(self._exclusion(reason, lost))
                 kept &= ~lost
         cohort = everyone if kept.all() else everyone.take(kept)
+        scored, weights = self._with_a_score(among & ~kept)
         cohort = replace(
             cohort,
             factors=tuple(map(_without_empty, cohort.factors)),
             left_out=self._left_out(among & ~kept),
+            left_out_days=None if everyone.day is None else (everyone.day[scored], weights),
             origin=replace(
                 everyone.origin,
                 exclusions=tuple(exclusions),
-                scored_but_left_out=self._with_a_score(among & ~kept),
+                scored_but_left_out=float(weights.sum()),
             ),
         )
         _refuse_unusable(cohort, f"the part {quoted(part_name)}" if part_name else "these data")
@@ -79,10 +81,11 @@ class Rows:
         controls = lost & self.known & ~event
         return Exclusion(reason, people(lost & event), people(controls), people(lost & ~self.known))
 
-    def _with_a_score(self, rows: Booleans) -> float:
-        everyone = self.everyone
-        scored = ~np.isnan((everyone.scores or everyone.candidates)[0].values[rows])
-        return float(np.sum(scored if everyone.weight is None else everyone.weight[rows][scored]))
+    def _with_a_score(self, rows: Booleans) -> tuple[Integers, Floats]:
+        """Those of these rows that have one, and their weights."""
+        everyone, places = self.everyone, np.flatnonzero(rows)
+        places = places[~np.isnan((everyone.scores or everyone.candidates)[0].values[places])]
+        return places, np.ones(len(places)) if everyone.weight is None else everyone.weight[places]
 
     def _left_out(self, rows: Booleans) -> LeftOut | None:
         everyone = self.everyone

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 
+from cutline.core.decision.alerts.calendar import calendar_of
 from cutline.core.decision.alerts.capacity import can_act_on_all
 from cutline.core.decision.comparing.alternatives import available, every_rule
 from cutline.core.decision.comparing.equivalent import fitted_matches
@@ -182,6 +183,12 @@ def _new_site_oe(decision: Decision) -> Iterator[str]:
         yield "sites.oe_ratio*.new_*"
 
 
+def _daily_load(decision: Decision) -> Iterator[str]:
+    calendar = calendar_of(decision.analysis)
+    if calendar and calendar.counted_days != len(calendar.days):
+        yield from ("capacity.*", "alerts.*day*")
+
+
 def _reweighted_sites(decision: Decision) -> Iterator[str]:
     if decision.analysis.sites and decision.analysis.settings.prevalence is not None:
         yield from ("sites*", "warnings.site-harm", "warnings.sites-differ")
@@ -297,6 +304,7 @@ CORRECTIONS = (
     Correction(
         9, "With a stated prevalence, observed / expected has no range at a new site.", _new_site_oe
     ),
+    Correction(9, "Numbers a day now take in the dates of rows that were left out.", _daily_load),
     Correction(9, "The risk at a value of a points score is now counted, not smoothed.", _points),
 )
 

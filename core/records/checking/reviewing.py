@@ -7,7 +7,7 @@ import numpy as np
 
 from cutline.core import reading
 from cutline.core.arrays import Booleans, Floats
-from cutline.core.data.cohort import Cohort
+from cutline.core.data.cohort import Cohort, Exclusion
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.finding import FoundPathway
@@ -67,6 +67,9 @@ def review(
     if first_awaited_day is not None and cohort.day is not None:
         awaited = cohort.day >= first_awaited_day
         early, cohort = cohort.take(awaited), cohort.take(~awaited)
+        aside = Exclusion("an outcome that came in early", early.events, early.size - early.events)
+        origin = replace(cohort.origin, exclusions=(*cohort.origin.exclusions, aside))
+        cohort = replace(cohort, origin=origin)
     score, pathway = cohort.scores[0], record.pathway
     policy = policy_on(record, score, cohort.covariates, scale_is_stated=is_stated)
     cutoffs = (

@@ -87,9 +87,11 @@ def _about_capacity(found: Monitoring) -> Iterator[Caveat]:
 
 def _left_out(found: Monitoring) -> str:
     if found.awaited_from is None:
-        return "The triggers and the overall figures use all the outcomes that are known."
+        return "The triggers use all the outcomes that are known."
+    if not found.awaited_from:
+        return "They are still coming in for every period, so no trigger goes by them yet."
     start = found.calendar.name(found.awaited_from)
-    return f"The triggers and the overall figures leave out the outcomes from {start} on."
+    return f"The triggers and “Then and now” leave out the outcomes from {start} on."
 
 
 def warnings(found: Monitoring) -> Iterator[Caveat]:

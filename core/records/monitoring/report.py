@@ -52,13 +52,15 @@ class ReviewReport:
         if self.overall is not None or self.over_time is None:
             return self.overall.findings if self.overall else []
         whole, found = self.over_time.whole, []
-        known = sum(each.known for each in self.over_time.periods if each.is_complete)
-        sizes = {"flagged": whole.size / self.over_time.design_effect, "prevalence": known}
+        settled = self.over_time.periods[: self.over_time.awaited_from]
+        counts = {"prevalence": (sum(x.cases for x in settled), sum(x.known for x in settled))}
+        if "flagged" in whole.results:
+            size = whole.size / self.over_time.design_effect
+            counts["flagged"] = whole.results["flagged"].value * size, size
         for trigger in self.record.triggers:
-            estimate, size = Estimate(), sizes.get(trigger.measure)
-            if size and trigger.measure in whole.results and not trigger.every_group:
-                share = whole.results[trigger.measure].value
-                estimate = wilson(share * size, size, self.record.choice.settings.confidence)
+            estimate = Estimate()
+            if trigger.measure in counts.keys() & whole.results and not trigger.every_group:
+                estimate = wilson(*counts[trigger.measure], self.record.choice.settings.confidence)
             found.append(Finding(trigger, status_of(trigger, estimate), estimate))
         return found
 

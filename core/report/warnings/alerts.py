@@ -63,9 +63,9 @@ def doubtful_dates(decision: Decision) -> Iterator[Caveat]:
         yield Caveat(
             "thin-dates",
             "The numbers a day are probably too low",
-            f"They are averages over {len(calendar.days):,} days, but the first or the last of "
-            f"those have few scores. In the {calendar.busy_days:,} days that hold 8 in 10 of the "
-            f"scores, there are {calendar.busy_over_average:.1f} times as many a day.",
+            f"They are averages over {len(calendar.days):,} days, but the start or the end of the "
+            f"file has few scores. The middle {calendar.busy_days:,} days have "
+            f"{calendar.busy_over_average:.1f} times the average.",
             advice="State the volume, which then takes the place of the calendar.",
         )
 

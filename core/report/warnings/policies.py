@@ -227,15 +227,16 @@ def curves_of_others(decision: Decision) -> Iterator[Caveat]:
         "curves-of-fewer" if is_alike else "curves-of-others",
         words("The curves are not of the same {people} as the counts"),
         words(
-            "The curves, AUROC and calibration are of the {drawn} with a score, {then} of them "
-            "with {condition}. The counts and the rule's marker are of the {counted} for whom it "
-            "has an answer, {now} of them with it.",
+            "The curves, AUROC and calibration describe the {drawn} who have {scores}, of whom "
+            "{then} have {condition}. The counts describe the {counted} for whom the rule has an "
+            "answer, among whom that share is {now}.",
+            scores="every score" if drawn.models[1:] else "a score",
             drawn=numbers.count(drawn.size),
             counted=numbers.count(counted.size),
             then=numbers.percent(drawn.prevalence),
             now=numbers.percent(counted.prevalence),
         ),
-        advice="Compare the rule with the others in the tables, and not on the plots.",
+        advice="Compare it with its alternatives in the tables, and not on the plots.",
     )
 
 
