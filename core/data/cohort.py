@@ -184,6 +184,7 @@ class LeftOut:
     """Whose outcome is known."""
     weight: Floats | None = None
     covariates: Covariates = field(default_factory=Covariates)
+    day: Floats | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ import numpy as np
 
 from cutline.core.arrays import Booleans, Integers
 from cutline.core.caching import lazy
-from cutline.core.data.cohort import Cohort
+from cutline.core.data.cohort import Cohort, LeftOut
 from cutline.core.data.covariates import ColumnNames
 from cutline.core.data.units import EVERYONE, NO_ONE
 from cutline.core.policy.conditions import (
@@ -164,3 +164,10 @@ def covariates_of(policies: Iterable[Policy]) -> ColumnNames:
     return reduce(
         or_, (each.covariates for each in policies if each.cutoffs is None), ColumnNames()
     )
+
+
+def left_out_values(rows: Cohort, lost: LeftOut) -> Values:
+    """Of the rows that a cohort left out, with the primary score alone."""
+    score = rows.scores[0]
+    levels = score.units.orient(lost.scores[score.name].astype(score.values.dtype))
+    return Values(len(levels), [levels], lost.covariates)

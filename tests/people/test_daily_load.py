@@ -83,3 +83,13 @@ def test_weights_fill_out_the_days_that_have_few_rows():
         for x in ("w", "")
     )
     assert "thin-dates" in warnings_in(plain).keys() - warnings_in(weighted).keys()
+
+
+@pytest.mark.parametrize("is_corrected", [True, False])
+def test_the_flags_on_each_day_are_counted_whoever_has_an_outcome(is_corrected):
+    frame = year(0)
+    is_checked = (frame["risk"] >= 0.2) | (frame.index % 4 == 0)
+    partly = frame.assign(outcome=frame["outcome"].where(is_checked))
+    study = cutline.read(partly, at="seen", correct_verification=is_corrected)
+    found = study.decide(threshold=0.2, capacity=4, bootstrap=0).to_dict()["capacity"]
+    assert found["days_exceeded"] == (frame.query("risk >= 0.2").groupby("seen").size() > 4).sum()

@@ -390,3 +390,11 @@ def test_a_stated_prevalence_leaves_no_range_of_observed_over_expected_anywhere(
     new = decision.table("sites").query("kind == 'new site'").set_index("measure")["low"]
     assert np.isnan(new["oe_ratio"])
     assert new["sensitivity"] > 0
+
+
+def test_nothing_is_said_to_beat_a_rule_whose_counts_cannot_be_estimated():
+    frame = followed(0)
+    frame["time"] = frame["time"].mask((frame["risk"] >= 0.7) & (frame["outcome"] == 0), 3)
+    decision = decided(frame, {"time": "time", "horizon": 5}, threshold=0.7, bootstrap=100)
+    assert decision.tp is None
+    assert "Another choice" not in str(decision)

@@ -28,8 +28,6 @@ class Calendar:
     """Those of them who are in the results and have a date."""
     busy_days: int
     """The days over which the middle 80% of the rows come."""
-    counted_days: int
-    """The days that the rows in the results cover. Later ones may still await their outcomes."""
 
     @property
     def span(self) -> int:
@@ -85,7 +83,7 @@ def calendar_of(analysis: Analysis) -> Calendar | None:
     counted = [
         _by_day(x.timelines.day, None) if x.timelines else _by_day(x.day, x.weight) for x in parts
     ]
-    if not len(own := np.concatenate([dates for dates, _ in counted])):
+    if not any(len(dates) for dates, _ in counted):
         return None
     left_out = [_by_day(*each.left_out_days) for each in parts if each.left_out_days]
     dates, rows = map(np.concatenate, zip(*counted, *left_out, strict=True))
@@ -94,7 +92,6 @@ def calendar_of(analysis: Analysis) -> Calendar | None:
         sum(each.size + each.origin.scored_but_left_out for each in parts),
         sum(map(_dated, parts)),
         _busy_days(dates, rows, days),
-        len(days_covered(own)),
     )
 
 

@@ -1,5 +1,6 @@
 """What a decision asks of the staff: its alerts, or its actions, in a day and on each ward."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +17,7 @@ from cutline.core.decision.alerts.counting import Alerts
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.handles import Handle, handles
 from cutline.core.decision.rules.printed import printed_cutoff
-from cutline.core.policy.policy import values_of
+from cutline.core.policy.policy import left_out_values, values_of
 
 LIVE_ROWS = 300_000
 """Alerts on this many rows are counted within a frame. On more, they follow the drag."""
@@ -133,32 +134,41 @@ def _stays(people: Cohort, weights: tuple[float, float]) -> tuple[Members, Float
     )
 
 
-def _days_of(decision: Decision, rows: Cohort, alerts: Alerts | None) -> tuple[Floats, Floats]:
-    """The day of each alert or action among these rows, and how many it stands for."""
+def _days_of(
+    decision: Decision, rows: Cohort, alerts: Alerts | None
+) -> Iterator[tuple[Floats, Floats, float]]:
+    """For the rows in the results, and for any without an outcome: the day of each alert or
+    action, how many it stands for, and the people among whom they were counted."""
     if rows.timelines is not None:
         assert rows.timelines.day is not None
         days = rows.timelines.day[(alerts or alerts_among(decision, rows)).rows]
-        return days.astype(float), np.ones(len(days))
-    assert rows.day is not None
-    flagged = decision.policy(0).flagged(values_of(rows))[0] & ~np.isnan(rows.day)
-    weights = np.ones(len(flagged)) if rows.weight is None else rows.weight
-    return rows.day[flagged], weights[flagged]
+        yield days.astype(float), np.ones(len(days)), rows.size
+        return
+    parts = [(values_of(rows), rows.day, rows.weight)]
+    if (lost := rows.left_out) is not None:
+        parts.append((left_out_values(rows, lost), lost.day, lost.weight))
+    for values, day, weight in parts:
+        assert day is not None
+        is_decided, flagged, *_ = decision.policy(0).above(values)
+        is_counted = is_decided & ~np.isnan(day)
+        people = np.ones(len(day)) if weight is None else weight
+        yield day[flagged & is_counted], people[flagged & is_counted], people[is_counted].sum()
 
 
 def _on_each_day(decision: Decision, alerts: Alerts | None) -> Floats | None:
-    """Scaled up for those who have no date or were left out. None unless the file's days are like
+    """Scaled up for those who have no date or no action. None unless the file's days are like
     those on which the rule will be used."""
     analysis, choice = decision.analysis, decision.choice
     calendar, people = calendar_of(analysis), people_a_day(analysis, choice)
     if calendar is None or people is None or choice.settings.prevalence is not None:
         return None
-    ratios = people / calendar.people_a_day, calendar.counted_days / len(calendar.days)
-    if any(abs(each - 1) > ALIKE for each in ratios):
+    if abs(people / calendar.people_a_day - 1) > ALIKE:
         return None
-    counts = calendar.counts(*_days_of(decision, decision.sample.kept_rows[0], alerts))
+    parts = [*_days_of(decision, decision.sample.kept_rows[0], alerts)]
     if analysis.is_split:
-        counts += calendar.counts(*_days_of(decision, analysis.choosing.kept_rows[0], None))
-    return counts * (calendar.people / calendar.dated)
+        parts += _days_of(decision, analysis.choosing.kept_rows[0], None)
+    counts = np.sum([calendar.counts(days, weights) for days, weights, _ in parts], axis=0)
+    return np.asarray(counts * calendar.people / sum(size for *_, size in parts))
 
 
 @cached

@@ -93,7 +93,8 @@ class Rows:
             return None
         scores = {each.name: each.values[rows] for each in (*everyone.scores, *everyone.candidates)}
         weight = None if everyone.weight is None else everyone.weight[rows]
-        return LeftOut(scores, self.known[rows], weight, everyone.covariates.take(rows))
+        day = None if everyone.day is None else everyone.day[rows]
+        return LeftOut(scores, self.known[rows], weight, everyone.covariates.take(rows), day)
 
 
 def _without_empty(groups: Labels) -> Labels:

@@ -185,8 +185,8 @@ def _new_site_oe(decision: Decision) -> Iterator[str]:
 
 def _daily_load(decision: Decision) -> Iterator[str]:
     calendar = calendar_of(decision.analysis)
-    if calendar and calendar.counted_days != len(calendar.days):
-        yield from ("capacity.*", "alerts.*day*")
+    if calendar and calendar.people != calendar.dated:
+        yield from ("capacity.*day*", "alerts.*day*")
 
 
 def _reweighted_sites(decision: Decision) -> Iterator[str]:

@@ -18,7 +18,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import analyse
 from cutline.core.options import DataOptions
 from cutline.core.policy.conditions import Values
-from cutline.core.policy.policy import Policy, values_of
+from cutline.core.policy.policy import Policy, left_out_values, values_of
 from cutline.core.progress import Progress, silent
 from cutline.core.records.checking.matching import read_as_stored, require_known_terms
 from cutline.core.records.checking.new_outcomes import (
@@ -105,12 +105,9 @@ def _followed(decision: Decision, policy: Policy, early: Cohort | None) -> tuple
         return [float(people[each & among].sum()) for each in policy.members(values)]
 
     cohort, rows = decision.analysis.cohort, decision.sample.rows()
-    known, score = by_action(values_of(rows), rows.weight), cohort.scores[0]
+    known = by_action(values_of(rows), rows.weight)
     missing = [0.0] * len(known)
     if (lost := cohort.left_out) is not None:
-        levels = score.units.orient(lost.scores[score.name].astype(score.values.dtype))
-        missing = by_action(
-            Values(len(levels), [levels], lost.covariates), lost.weight, ~lost.known
-        )
+        missing = by_action(left_out_values(cohort, lost), lost.weight, ~lost.known)
     waiting = by_action(values_of(early), early.weight) if early else [0.0] * len(known)
     return tuple(map(Followed, known, np.add(missing, waiting).tolist()))

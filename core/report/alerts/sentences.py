@@ -146,8 +146,8 @@ def against_capacity(decision: Decision) -> str:
         return ""
     if (exceeded := workload.days_exceeded) is None or workload.on_each_day is None:
         return (
-            "The file has another volume or prevalence than was stated, so it cannot show on how "
-            "many days the capacity would be exceeded."
+            "These figures are for the volume or prevalence that was stated, so the file cannot "
+            "show on how many days the capacity would be exceeded."
         )
     return (
         f"The capacity of {capacity_a_day(decision)} would have been exceeded on "

@@ -125,6 +125,8 @@ def _close_call(decision: Decision) -> Iterator[Caveat]:
     comparison, words = decision.comparison, words_of(decision)
     if comparison is None or decision.choice.second_test or any(no_benefit(decision)):
         return
+    if not decision.point.is_estimable:
+        return
     ours = comparison.policies[0]
 
     def names(policies: list[str]) -> str:

@@ -161,6 +161,8 @@ def source(decision: Decision) -> str:
         parts.append(words(described.basis))
     elif described.basis or described.horizon or not is_in_own_counts(decision):
         template = "The figures come from {size}, of whom {seen:,} had {condition}."
+        if decision.origin.options.correct_verification:
+            template = template.replace(" had ", " are known to have had ")
         if described.horizon:
             template = _FOLLOWED
         if words.counts == "rows":

@@ -109,7 +109,8 @@ def _by_action(decision: Decision, counts: ActionCounts, volume: float, *, in_br
         _coming(volume, (period, "year"), words) * (not in_brief),
         f"{capital(acted)}.",
         words(
-            "{missed} would be {done} despite having {condition}.",
+            "{missed} would be {done} despite having {outcome}.",
+            outcome=joined(words("{condition}"), description_of(decision.analysis).horizon),
             missed=capital(_so_many(missed * volume, "person", "year", words)),
             done=first_actions(decision)[0],
         ),

@@ -48,11 +48,14 @@ def actions_table(decision: Decision) -> Table:
         *map(Column, (*counted, "Share", "Risk")),
         Column("Likelihood ratio", 1.4),
     )
+    options = decision.origin.options
+    is_estimated = options.correct_verification or options.time
     reweighted = ", while shares and risks are for the stated prevalence"
     note = words(
-        "Counts are those in the study{reweighted}. The risk is the share with {condition} under "
+        "Counts are {counted} the study{reweighted}. The risk is the share with {condition} under "
         "that action. The likelihood ratio says how much likelier that action is with {condition} "
         "than without.",
+        counted="estimates for" if is_estimated else "those in",
         reweighted=reweighted * bool(decision.analysis.settings.prevalence),
     )
     return Table("Each action", columns, tuple(rows), note, stacked=True)

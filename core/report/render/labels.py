@@ -120,7 +120,9 @@ class LabelPlacer:
 
         places = (Label(text, colour, left, top, width, height) for top in tops for left in lefts)
         further = Label(text, colour, across + gap + 2 * height, down - height / 2, width, height)
-        return self._best(chain(places, [further], self._corners(text, colour)), covering)
+        # A word or two, such as an action's name, means nothing away from its point.
+        corners = self._corners(text, colour) if width > self._width / 4 else ()
+        return self._best(chain(places, [further], corners), covering)
 
     def moved(self, label: Label, start: Pixel, end: Pixel, text: str) -> Label | None:
         """A label carried along with its point, in pixels. None if it would leave the plot."""
