@@ -93,3 +93,15 @@ def test_the_flags_on_each_day_are_counted_whoever_has_an_outcome(is_corrected):
     study = cutline.read(partly, at="seen", correct_verification=is_corrected)
     found = study.decide(threshold=0.2, capacity=4, bootstrap=0).to_dict()["capacity"]
     assert found["days_exceeded"] == (frame.query("risk >= 0.2").groupby("seen").size() > 4).sum()
+
+
+@pytest.mark.parametrize("month", [1, 12])
+def test_days_with_no_score_and_no_outcome_add_nothing_to_the_others(month):
+    frame = year(0).assign(age=lambda x: x.index % 100)
+    is_scored = frame["seen"].dt.month != month
+    frame.loc[~is_scored, ["risk", "outcome"]] = np.nan
+    pathway = {"action": ["home", "refer"], "when": ["refer: age >= 85", "refer: risk >= 0.3"]}
+    study = cutline.read(frame, score="risk", at="seen")
+    found = study.decide(**pathway, otherwise="home", capacity=4, bootstrap=0).to_dict()["capacity"]
+    daily = frame[is_scored].query("age >= 85 or risk >= 0.3").groupby("seen").size()
+    assert found["days_exceeded"] == (daily > 4).sum()

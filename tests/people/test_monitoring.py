@@ -328,3 +328,11 @@ def test_no_trigger_goes_by_outcomes_that_are_coming_in_for_every_period():
     review = record.review(new.assign(outcome=new["outcome"].where(is_known)), at="seen")
     assert not review.to_dict()["triggers"][0]["fired"]
     assert "still coming in for every period" in " ".join(str(review).split())
+
+
+def test_small_periods_together_show_where_the_early_outcomes_begin():
+    new = year(1, 300)
+    is_settled = new["seen"] < "2026-09-07"
+    late = new.assign(outcome=new["outcome"].where(is_settled | (new["outcome"] == 1)))
+    review = recorded(year(0)).review(late, at="seen", every="week").to_dict()
+    assert review["data"]["n"] == pytest.approx(is_settled.sum(), abs=5)

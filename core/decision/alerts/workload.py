@@ -12,7 +12,7 @@ from cutline.core.data.estimate import divide
 from cutline.core.data.small_groups import POOLED, Members, too_small
 from cutline.core.data.timelines import TICKS_A_DAY, Timelines
 from cutline.core.data.units import NO_ONE, exact
-from cutline.core.decision.alerts.calendar import calendar_of, people_a_day
+from cutline.core.decision.alerts.calendar import Calendar, calendar_of, people_a_day
 from cutline.core.decision.alerts.counting import Alerts
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.handles import Handle, handles
@@ -135,7 +135,7 @@ def _stays(people: Cohort, weights: tuple[float, float]) -> tuple[Members, Float
 
 
 def _days_of(
-    decision: Decision, rows: Cohort, alerts: Alerts | None
+    decision: Decision, rows: Cohort, alerts: Alerts | None, calendar: Calendar
 ) -> Iterator[tuple[Floats, Floats, float]]:
     """For the rows in the results, and for any without an outcome: the day of each alert or
     action, how many it stands for, and the people among whom they were counted."""
@@ -150,7 +150,7 @@ def _days_of(
     for values, day, weight in parts:
         assert day is not None
         is_decided, flagged, *_ = decision.policy(0).above(values)
-        is_counted = is_decided & ~np.isnan(day)
+        is_counted = is_decided & np.isin(day, calendar.days)
         people = np.ones(len(day)) if weight is None else weight
         yield day[flagged & is_counted], people[flagged & is_counted], people[is_counted].sum()
 
@@ -164,9 +164,9 @@ def _on_each_day(decision: Decision, alerts: Alerts | None) -> Floats | None:
         return None
     if abs(people / calendar.people_a_day - 1) > ALIKE:
         return None
-    parts = [*_days_of(decision, decision.sample.kept_rows[0], alerts)]
+    parts = [*_days_of(decision, decision.sample.kept_rows[0], alerts, calendar)]
     if analysis.is_split:
-        parts += _days_of(decision, analysis.choosing.kept_rows[0], None)
+        parts += _days_of(decision, analysis.choosing.kept_rows[0], None, calendar)
     counts = np.sum([calendar.counts(days, weights) for days, weights, _ in parts], axis=0)
     return np.asarray(counts * calendar.people / sum(size for *_, size in parts))
 

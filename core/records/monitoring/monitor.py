@@ -10,7 +10,6 @@ from cutline.core.arrays import Booleans, Floats, Integers
 from cutline.core.caching import lazy
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import Estimate, divide, wilson
-from cutline.core.data.small_groups import SMALLEST
 from cutline.core.decision.alerts.calendar import days_covered
 from cutline.core.records.checking.drift import (
     FALSE_ALARMS,
@@ -112,18 +111,14 @@ class Monitoring:
             return None
         known, sizes = np.cumsum([(each.known, each.size) for each in self.periods], axis=0).T
         settled = np.nanmax([wilson(*each, 0.95).low for each in zip(known, sizes, strict=True)])
-        kept = [
-            at
-            for at, each in enumerate(self.periods)
-            if each.size >= SMALLEST
-            and (each.is_complete or each.known >= ENOUGH_KNOWN * settled * each.size)
-        ]
-        last = max(kept, default=len(self.periods) - 1)
+        # The change point: after it, the outcomes fall furthest short of enough.
+        enough = ENOUGH_KNOWN * min(settled, share_known(self.record))
+        last = int(np.argmax(known - enough * sizes))
         later = known[-1] - known[last], sizes[-1] - sizes[last]
         if not (later[0] > 0 and wilson(*later, 0.95).high < settled):
             return None
         # One incomplete period does not show that the share known has stopped rising.
-        return last + 1 if kept[1:] or self.periods[last].is_complete else 0
+        return last + 1 if last or self.periods[0].is_complete else 0
 
     @property
     def first_awaited_day(self) -> int | None:
