@@ -131,8 +131,6 @@ class Origin:
     """False if that paper's numbers of cases and controls are not known."""
     joined_sha256: str | None = None
     """Of the second file, if there is one."""
-    scored_but_left_out: float = 0
-    """People whom a rule would act on like any others, although they are not in the results."""
     repeats_in: str | None = None
     """A column in which people seem to repeat, although nobody has said so."""
     spellings: tuple[tuple[str, tuple[str, ...]], ...] = ()

@@ -24,8 +24,8 @@ from cutline.core.reading.formats.frames import table_of
 from cutline.core.reading.formats.objects import arff_file, r_data
 from cutline.core.reading.formats.objects.json_records import is_json, json_table
 from cutline.core.reading.formats.objects.numpy_archive import numpy_table
+from cutline.core.reading.formats.papers.published import as_published
 from cutline.core.reading.formats.parquet_folder import ParquetFolder
-from cutline.core.reading.formats.published import as_published
 from cutline.core.reading.formats.statistical import StatisticalTable
 from cutline.core.reading.formats.streams import TextStream
 from cutline.core.reading.formats.workbooks import sheet_table

@@ -89,7 +89,7 @@ def calendar_of(analysis: Analysis) -> Calendar | None:
     dates, rows = map(np.concatenate, zip(*counted, *left_out, strict=True))
     return Calendar(
         days := days_covered(dates),
-        sum(each.size + each.origin.scored_but_left_out for each in parts),
+        float(sum(x.size + (x.left_out_days[1].sum() if x.left_out_days else 0) for x in parts)),
         sum(map(_dated, parts)),
         _busy_days(dates, rows, days),
     )

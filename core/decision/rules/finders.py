@@ -17,6 +17,7 @@ from cutline.core.arrays import Floats, Integers, Numbers
 from cutline.core.data.estimate import TIE
 from cutline.core.data.units import NO_ONE, Units, exact, expit, logit
 from cutline.core.decision.rules import order_statistics
+from cutline.core.decision.rules.limits import untried_limit
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.candidates import CandidateSet
 from cutline.core.evidence.measures.fits import Refits
@@ -351,20 +352,6 @@ def at_threshold(model: Model, threshold: Fraction | float) -> Found:
             f"only as {limit}, and could lie on either side of it."
         )
     return level, float(threshold)
-
-
-def untried_limit(model: Model) -> str:
-    """Two sentences, if acting only on those beyond a limit differs from every cut-off."""
-    if (level := model.strictest_limit) is None:
-        return ""
-    if model.rows_below(level) == model.rows_below(float(np.nextafter(level, np.inf))):
-        return ""
-    limit = f"{model.units.own_of_level(level):.15g}"
-    return (
-        f"The strictest cut-off also takes in results of exactly {limit}, so acting only on "
-        f"results of {'<' if model.units.lower_is_positive else '>'}{limit} was not tried. "
-        "A pathway can do that."
-    )
 
 
 def optimal(merit: Floats) -> Numbers:

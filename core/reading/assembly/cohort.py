@@ -45,7 +45,7 @@ from cutline.core.reading.cells.table import SourceTable
 from cutline.core.reading.columns import missing, outcomes
 from cutline.core.reading.columns.plan import make_plan
 from cutline.core.reading.columns.profiles import named_columns
-from cutline.core.reading.formats.published import PublishedTable
+from cutline.core.reading.formats.papers.published import PublishedTable
 from cutline.core.reading.hashing import hashing
 from cutline.core.reading.people import onsets, roles
 from cutline.core.reading.people.joining import JoinedTable

@@ -20,7 +20,7 @@ from cutline.core.reading.cells.table import SourceColumn, SourceTable
 from cutline.core.reading.columns.missing import codes_for
 from cutline.core.reading.columns.outcomes import known_labels
 from cutline.core.reading.columns.profiles import named_columns, profiles_of
-from cutline.core.reading.formats.published import PublishedTable
+from cutline.core.reading.formats.papers.published import PublishedTable
 from cutline.core.reading.shapes.catalogue import PLAIN
 from cutline.core.reading.shapes.units import is_test, unit_column
 

@@ -29,7 +29,7 @@ class Formatted:
 def as_formatted(
     table: SourceTable, measured: NumericColumn, scale: Scale | None, options: DataOptions
 ) -> Formatted:
-    """If the format of each cell is not known, any percentages in the workbook stand for it."""
+    """Where no cell's own format is known, all count as percentages if the workbook has any."""
     if not table.shows_percentages:
         return Formatted(measured)
     name, sizes = measured.name, np.abs(measured.values)

@@ -6,7 +6,7 @@ from cutline.core.data.caveat import Caveat
 from cutline.core.data.cohort import Cohort
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
-from cutline.core.reading.formats.published import COUNT, OUTCOME, PublishedTable
+from cutline.core.reading.formats.papers.published import COUNT, OUTCOME, PublishedTable
 
 _FROM_A_PAPER = Caveat(
     "published-figures",

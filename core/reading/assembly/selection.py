@@ -57,11 +57,7 @@ class Rows:
             factors=tuple(map(_without_empty, cohort.factors)),
             left_out=self._left_out(among & ~kept),
             left_out_days=None if everyone.day is None else (everyone.day[scored], weights),
-            origin=replace(
-                everyone.origin,
-                exclusions=tuple(exclusions),
-                scored_but_left_out=float(weights.sum()),
-            ),
+            origin=replace(everyone.origin, exclusions=tuple(exclusions)),
         )
         _refuse_unusable(cohort, f"the part {quoted(part_name)}" if part_name else "these data")
         if is_corrected and (verification := verification_of(cohort)):
@@ -82,7 +78,7 @@ class Rows:
         return Exclusion(reason, people(lost & event), people(controls), people(lost & ~self.known))
 
     def _with_a_score(self, rows: Booleans) -> tuple[Integers, Floats]:
-        """Those of these rows that have one, and their weights."""
+        """The places of those of these rows that have a score, and their weights."""
         everyone, places = self.everyone, np.flatnonzero(rows)
         places = places[~np.isnan((everyone.scores or everyone.candidates)[0].values[places])]
         return places, np.ones(len(places)) if everyone.weight is None else everyone.weight[places]

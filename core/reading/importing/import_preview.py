@@ -28,7 +28,7 @@ from cutline.core.reading.columns.suggesting import (
     plausible_scores,
     plausible_sites,
 )
-from cutline.core.reading.formats.published import PublishedTable
+from cutline.core.reading.formats.papers.published import PublishedTable
 from cutline.core.reading.importing.preview import (
     ColumnPreview,
     LabelCount,

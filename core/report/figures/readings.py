@@ -34,7 +34,7 @@ def _band(figure: Figure) -> str:
 
 def _beyond(decision: Decision, figure: Figure) -> str:
     is_cut = beyond(decision.analysis.primary, figure.x, words_of(decision))
-    return "Many {cases} score beyond the end of the axis, and are in no bar." * bool(is_cut)
+    return "Many {cases} score beyond the end of the axis, and are not shown." * bool(is_cut)
 
 
 def _caption(decision: Decision, *templates: str) -> str:

@@ -16,6 +16,7 @@ from cutline.core.report.text.words import Words, joined
 
 FEWEST_CASES = 50
 """Among the people shown. With fewer, rounding would hide the differences between cut-offs."""
+_VERIFIED = "The figures come from {size}, of whom {seen:,} are known to have had {condition}."
 _FOLLOWED = (
     "The figures come from {size}, of whom {seen:,} are known to have had {condition} {horizon}."
 )
@@ -162,7 +163,7 @@ def source(decision: Decision) -> str:
     elif described.basis or described.horizon or not is_in_own_counts(decision):
         template = "The figures come from {size}, of whom {seen:,} had {condition}."
         if decision.origin.options.correct_verification:
-            template = template.replace(" had ", " are known to have had ")
+            template = _VERIFIED
         if described.horizon:
             template = _FOLLOWED
         if words.counts == "rows":

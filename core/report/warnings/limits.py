@@ -9,7 +9,7 @@ from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.pathways.checks import as_cutoff
 from cutline.core.decision.rules.cutoff import Cutoff
-from cutline.core.decision.rules.finders import untried_limit
+from cutline.core.decision.rules.limits import untried_limit
 from cutline.core.policy.conditions import Column, Comparison
 from cutline.core.report.text import numbers
 

@@ -214,6 +214,14 @@ def doubtful_values(decision: Decision) -> Iterator[Caveat]:
 
 
 def curves_of_others(decision: Decision) -> Iterator[Caveat]:
+    return (each for each in _other_people(decision) if each.code == "curves-of-others")
+
+
+def curves_of_nearly_the_same(decision: Decision) -> Iterator[Caveat]:
+    return (each for each in _other_people(decision) if each.code != "curves-of-others")
+
+
+def _other_people(decision: Decision) -> Iterator[Caveat]:
     """It is only a note while the two sets of people are much alike."""
     counted, drawn = decision.sample, decision.analysis.reported
     if counted is drawn:

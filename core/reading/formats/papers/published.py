@@ -13,7 +13,7 @@ from cutline.core.reading.cells.spelling import listed, quoted, read_number
 from cutline.core.reading.cells.table import Field, SourceTable
 from cutline.core.reading.cells.vocabulary import words_in
 from cutline.core.reading.formats.columnar import MemoryTable
-from cutline.core.reading.formats.two_by_two import layout_of
+from cutline.core.reading.formats.papers.two_by_two import layout_of
 
 OUTCOME, COUNT = "outcome", "count"
 MOST_ROWS = 200

@@ -1,0 +1,1 @@
+"""Tables that hold a paper's figures, and no people."""
