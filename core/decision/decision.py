@@ -72,6 +72,11 @@ class Decision:
         return decided_by(whole, self.policy(0)) if self.steps else whole
 
     @property
+    def among_counted(self) -> Analysis:
+        """The analysis of those people, in which net benefits are drawn beside the rule's own."""
+        return self.analysis.reporting_on(self.sample)
+
+    @property
     def origin(self) -> Origin:
         """With those people among its exclusions."""
         is_whole = self.sample is self.analysis.reported

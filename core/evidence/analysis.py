@@ -62,6 +62,16 @@ class Analysis:
     def is_split(self) -> bool:
         return self.cohort.choosing is not None
 
+    def reporting_on(self, sample: Sample) -> "Analysis":
+        """With other people reported on. Only the latest is kept, as a drag can ask for many."""
+        if sample is self.reported:
+            return self
+        latest: Analysis | None = vars(self).get("_latest")
+        if latest is None or latest.reported is not sample:
+            latest = replace(self, cohort=sample.kept_rows[0], reported=sample)
+            vars(self)["_latest"] = latest
+        return latest
+
     @lazy
     def completed(self) -> "Analysis":
         """With the stages that it lacks."""

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 from cutline.core.arrays import Floats
 from cutline.core.decision.decision import Decision
+from cutline.core.evidence.analysis import Analysis
 from cutline.core.records.format.v1 import Series
 from cutline.core.report.figures.figure import (
     Axis,
@@ -64,9 +65,13 @@ class Picture(BaseModel):
 
 
 def people_drawn(decision: Decision) -> int:
-    """The number of people whom a plot of the scores is of."""
-    cohort = decision.analysis.cohort
-    return round(cohort.people if cohort.has_repeats else decision.analysis.reported.totals.n)
+    """The fewest people whom a plot of the scores is of."""
+    return min(map(_people, (decision.analysis, decision.among_counted)))
+
+
+def _people(analysis: Analysis) -> int:
+    cohort = analysis.cohort
+    return round(cohort.people if cohort.has_repeats else analysis.reported.totals.n)
 
 
 def picture_of(figure: Figure, marks: Marks, reading: str, people: int | None) -> Picture:

@@ -1,7 +1,8 @@
 """The decision curve: is the model worth using at these costs?"""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -72,14 +73,13 @@ def _spec(decision: Decision, options: frozenset[str]) -> _Spec:
     name, today = current.name if current else "everyone", None
     if current and current.point:
         name, today = TODAY if current.cutoff else current.name, current.point.policy
-        if math.isnan(decision.analysis.reported.count(today).steps[0].tp):
+        if math.isnan(decision.sample.count(today).steps[0].tp):
             name, today = "everyone", None
-    prevalence = decision.analysis.reported.prevalence
     return _Spec(
         words_of(decision),
         1 if PER_PERSON in options else words_of(decision).base,
         next((scale for scale in SCALES if scale in options), "net"),
-        risk_reach(max(risks, default=0), min(8 * prevalence, 0.4)),
+        risk_reach(max(risks, default=0), min(8 * decision.analysis.reported.prevalence, 0.4)),
         choice.step.rule_by_costs,
         choice.step_harm,
         choice.comparators,
@@ -126,6 +126,8 @@ def _scaled(spec: _Spec, benefit: Numbers, ratio: Numbers, others: dict[str, Con
 def cutoffs_along(analysis: Analysis, index: int, rule: RuleChoice | None, risks: Floats) -> Floats:
     """A model's level at each threshold risk, and NaN where it has none."""
     units = analysis.reported.models[index].units
+    if index in analysis.reported.incomplete:
+        return np.full(len(risks), np.nan)
     if rule is None and analysis.reported.models[index].is_test:
         return np.full(len(risks), analysis.reported.models[index].table.span[1])
     try:
@@ -238,17 +240,34 @@ def _figure(analysis: Analysis, spec: _Spec) -> Figure:
 
 
 def figure(decision: Decision, options: frozenset[str]) -> Figure:
-    return _figure(decision.analysis, _spec(decision, options))
+    """With room for a marker that lies off the curve, as that of a pathway can."""
+    drawn = _figure(decision.among_counted, spec := _spec(decision, options))
+    if not decision.cutoffs:
+        return drawn
+    height = float(_height(decision, spec, decision.point.shares, decision.ratio))
+    if height > drawn.y.high:
+        return _up_or_down_to(drawn, numbers.round_up(1.1 * height))
+    if height < drawn.y.low and not decision.cutoff.is_one_number:
+        return _up_or_down_to(drawn, -numbers.round_up(-1.1 * height))
+    return drawn
+
+
+@cached
+def _up_or_down_to(drawn: Figure, end: float) -> Figure:
+    low, high = min(drawn.y.low, end), max(drawn.y.high, end)
+    return replace(drawn, y=replace(drawn.y, low=min(low, -0.1 * high), high=high))
+
+
+def _height(decision: Decision, spec: _Spec, shares: Confusion, ratio: Numbers) -> Numbers:
+    references = _references(decision.among_counted, spec)
+    return _scaled(spec, shares.net_benefit(ratio) - spec.harm, ratio, references)
 
 
 def marks(decision: Decision, options: frozenset[str]) -> Marks:
     analysis, choice, spec = decision.analysis, decision.choice, _spec(decision, options)
     plausible = choice.step.plausible
     span = plausible and (float(plausible[1].risk), float(plausible[0].risk))
-    references = _references(analysis, spec)
-
-    def height(shares: Confusion, ratio: Numbers) -> Numbers:
-        return _scaled(spec, shares.net_benefit(ratio) - spec.harm, ratio, references)
+    height = partial(_height, decision, spec)
 
     def place(step: Decision) -> tuple[float, float]:
         return 1 / (1 + step.ratio), float(height(step.point.shares, step.ratio))
@@ -264,7 +283,8 @@ def marks(decision: Decision, options: frozenset[str]) -> Marks:
     guide: tuple[tuple[float, float], ...] = ()
     label = ""
     is_moved = decision.cutoff.uncapped or decision.cutoff.round_to
-    if decision.cutoff.definition.basis != "preference" or is_moved:
+    has_no_curve = 0 in decision.sample.incomplete
+    if decision.cutoff.definition.basis != "preference" or is_moved or has_no_curve:
         risks = np.linspace(0, min(spec.reach, 0.99), 41)[1:]
         heights = height(decision.point.shares, 1 / risks - 1)
         guide = tuple(zip(risks.tolist(), heights.tolist(), strict=True))

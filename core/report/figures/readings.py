@@ -43,14 +43,18 @@ def _caption(decision: Decision, *templates: str) -> str:
 
 def decision_curve(decision: Decision, figure: Figure, marks: Marks) -> str:
     is_marked = _has_marker(marks) and decision.comparison is not None
+    is_of_others = decision.sample is not decision.analysis.reported
+    kept = "pathway" if decision.found else "cut-off"
     return _caption(
         decision,
         "Net benefit is the {cases} found, less an allowance for {alarms}. At each risk from which "
         "one might act, the highest line is the best choice. That risk should come from what the "
         "two errors cost, and not from where the model looks best.",
-        joined("The marker is at the stated costs.", _of_others(decision)) * is_marked,
-        "The thin line through it shows the same cut-off at other costs."
+        "The marker is at the stated costs." * is_marked,
+        f"The thin line through it shows the same {kept} at other costs."
         * (is_marked and bool(marks.guide)),
+        "Every line counts only those for whom the rule has an answer." * is_of_others,
+        "A score that some of them lack has no line." * bool(decision.sample.incomplete),
         _band(figure),
     )
 

@@ -64,7 +64,7 @@ def draw(
         colours.setdefault(key.colour, curve.get_color())
         colours.setdefault("accent", curve.get_color())
         if own:
-            curve.set_label(literal(key.label))
+            curve.set_label(literal(key.label) if np.isfinite(own.y).any() else None)
             drawn[own] = curve
 
     def colour(role: str) -> Any:

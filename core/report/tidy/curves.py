@@ -34,7 +34,7 @@ def _risks(decision: Decision) -> Floats:
 
 def decision_curve(decision: Decision) -> Iterator[Columns]:
     """Net benefit for each person, with the interval that a cut-off fixed there would have."""
-    analysis, choice, risks = decision.analysis, decision.choice, _risks(decision)
+    analysis, choice, risks = decision.among_counted, decision.choice, _risks(decision)
     sample, ratios = analysis.reported, ((1 - risks) / risks).tolist()
 
     def curve(name: str, kind: str, estimates: list[Estimate]) -> Columns:
@@ -52,7 +52,8 @@ def decision_curve(decision: Decision) -> Iterator[Columns]:
         yield curve(model.name, "model", list(map(benefit, [index] * len(risks), levels, stakes)))
     for column, test in enumerate(sample.comparators, start=len(sample.models)):
         yield curve(test.name, "comparator", [benefit(column, YES, Stakes(x)) for x in ratios])
-    drawn = OperatingPoint(sample, Policy.of_cutoffs(0, -math.inf), Stakes(math.nan)).drawn
+    everyone = OperatingPoint(sample, Policy.of_cutoffs(0, -math.inf), Stakes(math.nan))
+    drawn = (decision.point if sample.incomplete else everyone).drawn
     replicates = {name: x for name, _, x in by_rates(choice.comparators, drawn)} if drawn else {}
     for name, kind, shares in by_rates(choice.comparators, sample.in_population(sample.totals)):
         estimates = [Estimate(float(shares.net_benefit(ratio))) for ratio in ratios]

@@ -233,18 +233,19 @@ def _other_people(decision: Decision) -> Iterator[Caveat]:
     is_alike = all(abs(each - 1) < ALIKE for each in ratios)
     yield Caveat(
         "curves-of-fewer" if is_alike else "curves-of-others",
-        words("The curves are not of the same {people} as the counts"),
+        words("Some curves are not of the same {people} as the counts"),
         words(
-            "The curves, AUROC and calibration describe the {drawn} who have {scores}, of whom "
-            "{then} have {condition}. The counts describe the {counted} for whom the rule has an "
-            "answer, among whom that share is {now}.",
+            "The AUROC, calibration, and the ROC and precision curves describe the {drawn} who "
+            "have {scores}, of whom {then} have {condition}. The counts and the decision curve "
+            "describe the {counted} for whom the rule has an answer, among whom that share is "
+            "{now}.",
             scores="every score" if drawn.models[1:] else "a score",
             drawn=numbers.count(drawn.size),
             counted=numbers.count(counted.size),
             then=numbers.percent(drawn.prevalence),
             now=numbers.percent(counted.prevalence),
         ),
-        advice="Compare it with its alternatives in the tables, and not on the plots.",
+        advice="Compare it with its alternatives in the tables or on the decision curve.",
     )
 
 
