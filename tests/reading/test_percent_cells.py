@@ -98,3 +98,18 @@ def test_so_is_a_column_that_a_pathway_names(book):
     with pytest.raises(CutlineError, match="are formatted as percentages"):
         study(mixed, "share").decide(**pathway)
     assert "held-fractions" in warnings_in(study(formatted, "share").decide(**pathway).to_dict())
+
+
+def test_a_joined_workbook_and_a_long_one_are_read_by_their_own_formats(book, tmp_path):
+    cells = [5, 45, 0.5, "45%", "8%", "30%"]
+    sheet = (made := openpyxl.load_workbook(path := book("Risk (%)", cells))).active
+    for at, (key, model) in enumerate([("id", "model"), *((x, "a") for x in range(6))], start=1):
+        sheet.cell(at, 1, key), sheet.cell(at, 5, model)
+    made.save(path)
+    pd.DataFrame({"id": range(6), "died": [0, 1] * 3}).to_csv(first := tmp_path / "a.csv")
+    joined = {"join": path, "on": "id", "outcome": "died", "score": "Risk (%)"}
+    long = {"model_column": "model", "person": "id", "outcome": "outcome", "score": "Risk (%)"}
+    for source, options in ((first, joined), (path, long)):
+        with pytest.raises(CutlineError, match="are formatted as percentages"):
+            cutline.read(source, **options)
+        assert flagged(cutline.read(source, **options, scale="percent").decide(cost_ratio=9)) == 3

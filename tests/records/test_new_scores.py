@@ -306,3 +306,12 @@ def test_so_does_a_code_in_a_declared_range_that_the_study_did_not_have(tmp_path
     pyreadstat.write_sav(frame, tmp_path / "study.sav", missing_ranges=ranges)
     flags = at(7, tmp_path / "study.sav").apply(frame.assign(risk=frame["risk"].replace(19, 998)))
     assert np.isnan(flags).sum() == 10
+
+
+def test_codes_that_a_joined_file_declares_unknown_stay_unknown_in_a_later_export(tmp_path):
+    pd.DataFrame({"id": range(6), "died": [0, 1] * 3}).to_csv(first := tmp_path / "a.csv")
+    scores = pd.DataFrame({"id": range(6), "marker": [3.0, 40, 8, 999, 5, 60]})
+    pyreadstat.write_sav(scores, second := tmp_path / "b.sav", missing_ranges={"marker": [999]})
+    study = cutline.read(first, join=second, on="id", outcome="died", score="marker")
+    flags = study.decide(threshold=20, bootstrap=0).record("Agreed.").apply(scores)
+    assert list(pd.Series(flags).isna()) == [False, False, False, True, False, False]

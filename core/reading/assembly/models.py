@@ -58,7 +58,7 @@ def read_models(
         progress(CHECKING, None)
         as_fractions = scale == "probability"
         measured = read_measurements(table, columns[name], options, as_fractions=as_fractions)
-        if table.sheet and np.isnan(measured.values).any():
+        if table.source_of(name)[0].sheet and np.isnan(measured.values).any():
             notes.extend(_uncalculated_notes(table, name))
         return measured
 
@@ -80,7 +80,8 @@ def read_models(
         scale = "raw" if cells.holds_fractions else scale
         measured, clipped = scales.within_0_and_1(cells.measured, scale)
         notes.extend(clipped)
-        settled = scales.checked_scale(measured, scale, table.stores_fractions)
+        source = table.source_of(name)[0]
+        settled = scales.checked_scale(measured, scale, source.stores_fractions)
         notes.extend(scales.caveats_about(measured, settled))
         if scale is None and scales.is_yes_no(measured):
             as_raw = scales.score_of(measured, "raw", options.lower_is_positive)
@@ -90,7 +91,7 @@ def read_models(
             unstated_raw.append(name)
         read = scales.score_of(measured, settled, options.lower_is_positive)
         notes.extend(scales.mark_notes(name, notation := table.notation(name)))
-        if not (table.shows_percentages or any("%" in cell for cell in table.sample[name])):
+        if not (source.shows_percentages or any("%" in cell for cell in table.sample[name])):
             notation = replace(notation, scale=named_scale(columns[name].field))
         has_own_unit = settled == "raw" and not (words or cells.holds_fractions)
         unit = unit_of(columns[name], options) * has_own_unit

@@ -30,10 +30,11 @@ def as_formatted(
     table: SourceTable, measured: NumericColumn, scale: Scale | None, options: DataOptions
 ) -> Formatted:
     """Where no cell's own format is known, all count as percentages if the workbook has any."""
-    if not table.shows_percentages:
+    source, heading = table.source_of(measured.name)
+    if not source.shows_percentages:
         return Formatted(measured)
     name, sizes = measured.name, np.abs(measured.values)
-    rows = None if options.first_readings else table.percent_rows(name)
+    rows = None if options.first_readings else source.percent_rows(heading)
     is_percent = np.ones(len(sizes), bool)
     if rows is not None:
         is_percent = np.isin(np.concatenate([*measured.column.numbers]), rows) & (sizes > 0)

@@ -173,6 +173,10 @@ class SourceTable(ABC):
         """The numbers that the file itself declares to mean unknown in a column."""
         return []
 
+    def source_of(self, name: str) -> tuple["SourceTable", str]:
+        """The file's own table that holds a column, and its name there."""
+        return self, name
+
     def field(self, name: str) -> Field:
         return self.fields[self._positions[name]]
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cutline.core.arrays import Integers
+from cutline.core.data.notation import Mark, Notation
 from cutline.core.progress import Progress
 from cutline.core.reading.cells.buffers import as_text, cells_of, mask_array, number_array
 from cutline.core.reading.cells.categories import BLANK
@@ -36,12 +37,7 @@ class DerivedTable(SourceTable):
         super().__init__(base.name, fields, sample, base.whole)
         self.base = base
         self.row_word, self.separator, self.text = base.row_word, base.separator, base.text
-        self.sheet, self.sheets, self.shows_percentages = (
-            base.sheet,
-            base.sheets,
-            base.shows_percentages,
-        )
-        self.stores_fractions, self.stores_numbers = base.stores_fractions, base.stores_numbers
+        self.sheet, self.sheets = base.sheet, base.sheets
         self.declared_weight = base.declared_weight
         self.notes += base.notes
 
@@ -59,8 +55,21 @@ class DerivedTable(SourceTable):
         columns = [taken(loaded[name], rows) for name in names]
         yield Batch([each.chunks[0] for each in columns], columns[0].numbers[0])
 
-    def percent_rows(self, name: str) -> Sequence[int] | None:
-        return self.base.percent_rows(name) if name in self.base.names else None
+    def source_of(self, name: str) -> tuple[SourceTable, str]:
+        return self.base.source_of(name)
+
+    def uncalculated(self, position: int) -> Sequence[int]:
+        source, name = self.source_of(self.names[position])
+        return source.uncalculated(source.names.index(name))
 
     def declared_missing(self, name: str) -> list[str]:
-        return self.base.declared_missing(name) if name in self.base.names else []
+        source, name = self.source_of(name)
+        return source.declared_missing(name)
+
+    def mark(self, name: str) -> Mark | None:
+        source, name = self.source_of(name)
+        return source.mark(name)
+
+    def notation(self, name: str, *, alone: bool = False) -> Notation:
+        source, own = self.source_of(name)
+        return replace(source.notation(own, alone=alone), unit=self.field(name).unit)

@@ -106,6 +106,11 @@ class JoinedTable(DerivedTable):
     def is_added(self, name: str) -> bool:
         return name in self._added
 
+    def source_of(self, name: str) -> tuple[SourceTable, str]:
+        if name in self._added:
+            return self._second, self._added[name].name
+        return super().source_of(name)
+
     def load(
         self, names: Sequence[str], numeric: Collection[str], progress: Progress
     ) -> dict[str, SourceColumn]:

@@ -84,6 +84,9 @@ class WideTable(DerivedTable):
             )
         return places
 
+    def source_of(self, name: str) -> tuple[SourceTable, str]:
+        return super().source_of(self._values.name if name in self._models else name)
+
     def load(
         self, names: Sequence[str], numeric: Collection[str], progress: Progress
     ) -> dict[str, SourceColumn]:
