@@ -336,3 +336,17 @@ def test_small_periods_together_show_where_the_early_outcomes_begin():
     late = new.assign(outcome=new["outcome"].where(is_settled | (new["outcome"] == 1)))
     review = recorded(year(0)).review(late, at="seen", every="week").to_dict()
     assert review["data"]["n"] == pytest.approx(is_settled.sum(), abs=5)
+
+
+def test_dates_that_replace_the_order_of_a_person_s_rows_are_warned_of():
+    frame = year(1, 600).assign(id=np.arange(600) // 2, entered=year(2, 600)["seen"])
+    frame["outcome"] = frame.groupby("id")["outcome"].transform("max")
+    study = cutline.read(frame, person="id", at="seen", per_person="first")
+    record = study.decide(cost_ratio=9, bootstrap=0).record("Agreed.")
+
+    def said(data, at):
+        return warnings_in(record.review(data, at=at).to_dict())
+
+    assert "In the record it was found by “seen”" in said(frame, "entered")["other-order"]
+    assert "other-order" not in said(frame, "seen")
+    assert "other-order" not in said(frame.drop(columns="seen"), "entered")

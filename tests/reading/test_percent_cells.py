@@ -113,3 +113,14 @@ def test_a_joined_workbook_and_a_long_one_are_read_by_their_own_formats(book, tm
         with pytest.raises(CutlineError, match="are formatted as percentages"):
             cutline.read(source, **options)
         assert flagged(cutline.read(source, **options, scale="percent").decide(cost_ratio=9)) == 3
+
+
+@pytest.mark.parametrize(
+    ("condition", "is_warned"),
+    [("x >= 0.1", True), ("0.1 > x", True), ("x > 0.1", False), ("x > 0.3", True)],
+)
+def test_so_is_a_value_that_only_looks_equal_to_a_pathway_s_number(condition, is_warned):
+    frame = pd.DataFrame({"x": [1 - 0.9, 0.05, 0.1 + 0.2, 0.6] * 5, "outcome": [0, 1] * 10})
+    pathway = {"action": ["home", "admit"], "otherwise": "home", "when": [f"admit: {condition}"]}
+    found = decided(frame, {"score": "x"}, **pathway).to_dict()
+    assert ("just-short" in warnings_in(found)) == is_warned

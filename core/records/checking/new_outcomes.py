@@ -110,6 +110,15 @@ def read_otherwise(record: Record, origin: Origin) -> Iterator[Caveat]:
             f"record it was “{recorded.positive}” in “{recorded.outcome}”.",
             advice="If the two columns are coded alike, give the event's label.",
         )
+    is_reordered = recorded.at in origin.columns and read_as.at not in (None, recorded.at)
+    if is_reordered and recorded.per_person in ("first", "last"):
+        yield Caveat(
+            "other-order",
+            "Each person's rows were put in order by another column",
+            f"Their {recorded.per_person} row was found by “{read_as.at}”. In the record it was "
+            f"found by “{recorded.at}”, which these data have too.",
+            advice="If the two can disagree, review by the record's column.",
+        )
     if has_weights(record) and not read_as.weight:
         yield Caveat(
             "no-weights",

@@ -3,7 +3,10 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
 from cutline.core.data.caveat import Caveat
+from cutline.core.data.covariates import NumberColumn
 from cutline.core.data.units import NO_ONE
 from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import Decision
@@ -29,14 +32,19 @@ def _splits_at(comparison: Comparison, side: int) -> bool:
     return comparison.sign not in ((">=", "<") if is_greater else ("<=", ">"))
 
 
-def _open_limits(decision: Decision) -> Iterator[tuple[str, int, float]]:
-    cohort = decision.analysis.cohort
+def _plain_comparisons(decision: Decision) -> Iterator[tuple[Comparison, NumberColumn, float]]:
+    """Those of a pathway that set one column against one number."""
     for _, comparison in decision.found.pathway.comparisons() if decision.found else ():
         if plain := as_cutoff(comparison):
-            column = cohort.covariates.numbers[plain[0]]
-            for side, limit in column.inclusive_limits:
-                if limit == plain[1] and _splits_at(comparison, side):
-                    yield column.name, side, limit
+            yield comparison, decision.analysis.cohort.covariates.numbers[plain[0]], plain[1]
+
+
+def _open_limits(decision: Decision) -> Iterator[tuple[str, int, float]]:
+    cohort = decision.analysis.cohort
+    for comparison, column, number in _plain_comparisons(decision):
+        for side, limit in column.inclusive_limits:
+            if limit == number and _splits_at(comparison, side):
+                yield column.name, side, limit
     today = current_practice(decision.at_step(0)) if decision.steps else None
     for cutoff in (*_cutoffs(decision), *filter(None, [today.cutoff if today else None])):
         score = cohort.scores[0]
@@ -68,17 +76,32 @@ def stricter_than_tried(decision: Decision) -> Iterator[Caveat]:
         yield Caveat("limit-not-tried", "A stricter rule was not tried", said, "cutoffs")
 
 
+def _misses_a_cutoff(decision: Decision) -> bool:
+    model = decision.analysis.primary
+    if model.units.has_limits or model.units.bins:
+        return False
+    levels = (each.level for each in _cutoffs(decision) if math.isfinite(each.level))
+    return any(model.rows_below(x - abs(x) * ROUNDING_ERROR) < model.rows_below(x) for x in levels)
+
+
+def _misses_a_number(decision: Decision) -> bool:
+    """In a pathway. Arithmetic has a tolerance of its own."""
+    for comparison, column, number in _plain_comparisons(decision):
+        gaps = column.values - number
+        sides = np.sign(gaps[(gaps != 0) & (np.abs(gaps) <= abs(number) * ROUNDING_ERROR)])
+        has_limit = number in (column.below, column.above)
+        if not has_limit and any(_splits_at(comparison, int(x)) for x in np.unique(sides)):
+            return True
+    return False
+
+
 def just_short(decision: Decision) -> Iterator[Caveat]:
     """A risk worked out as 1 − 0.9 shows as 0.1, and is 0.09999999999999998."""
-    model = decision.analysis.primary if decision.steps else None
-    if model is None or model.units.has_limits or model.units.bins:
-        return
-    levels = (each.level for each in _cutoffs(decision) if math.isfinite(each.level))
-    if any(model.rows_below(x - abs(x) * ROUNDING_ERROR) < model.rows_below(x) for x in levels):
+    if decision.steps and (_misses_a_cutoff(decision) or _misses_a_number(decision)):
         yield Caveat(
             "just-short",
             "Some scores miss the cut-off by a rounding error",
             "They differ from it only after the twelfth digit, so they may look equal to it. They "
-            "were counted as not reaching it.",
-            advice="If they should reach it, round the scores in the file.",
+            "were not counted as equal.",
+            advice="If they should be, round the scores in the file.",
         )
