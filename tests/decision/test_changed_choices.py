@@ -16,6 +16,7 @@ from cutline.core.interaction.ways import with_starting_values
 from cutline.core.policy.grouping import Grouping
 from cutline.core.policy.preference import Preference
 from tests.decision.clinic import LIMITED, THREE, decided, simulated_clinic
+from tests.sites import hospitals
 
 CLINIC = simulated_clinic()
 
@@ -81,3 +82,16 @@ def test_starting_values_keep_the_cost_ratios_in_order(stated):
     )
     first, second, third = (step.preference.ratio for step in choice.steps)
     assert first > second > third
+
+
+@pytest.mark.parametrize("rule", ["min-cost", "youden", "min-sensitivity:0.9", "max-flagged:0.4"])
+@pytest.mark.parametrize("lowest_outcome", [0, 1])
+def test_a_logit_is_rounded_as_its_risk_is(rule, lowest_outcome):
+    frame = hospitals.hospitals()
+    frame.loc[0, ["risk", "outcome"]] = 0.0001, lowest_outcome
+    frame["logit"] = np.log((frame["risk"] + 1e-5) / (1 - frame["risk"] - 1e-5))
+    risk, logit = (
+        hospitals.decided(frame, data, rule=rule, round_to=0.1, cost_ratio=4)
+        for data in ({}, {"score": "logit", "scale": "logit"})
+    )
+    assert (logit.threshold, logit.tp, logit.fp) == (risk.threshold, risk.tp, risk.fp)

@@ -68,13 +68,16 @@ def rounded_down(model: Model, step: float) -> Model:
             )
         return model.coarsened(lambda levels: levels, replace(units, published=kept))
 
+    # On the logit scale a risk of 0 is infinite, which a table cannot hold. Cases and controls
+    # must share what stands in for it, or the search would find a cut-off between the two.
+    bottom = min(float(each.levels.min(initial=0)) for each in model.sorted_scores) - 50 - step
+
     def floor(levels: Floats) -> Floats:
         if units.is_risk:
             stops = units.levels_of_risks(multiples_around(units.risks(levels), step).clip(0, 1))
         else:
             stops = multiples_around(levels, step).astype(np.float32 if units.float32 else float)
-        # On the logit scale a risk of 0 is infinite, which a table cannot hold.
-        stops = np.maximum(stops.astype(float), levels.min(initial=0) - 50 - step)
+        stops = np.maximum(stops.astype(float), bottom)
         return np.asarray(stops.take(stops.searchsorted(levels, side="right") - 1, mode="clip"))
 
     if (lowest := units.lowest) is None:
