@@ -3,9 +3,7 @@
 from typing import Any
 
 import numpy as np
-from sklearn.frozen import FrozenEstimator
 from sklearn.metrics import make_scorer
-from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
 
 from cutline.api import keywords
 from cutline.core.data.units import Units
@@ -14,6 +12,7 @@ from cutline.core.options import choice_options
 from cutline.core.policy.counts import Confusion
 from cutline.core.policy.preference import Preference
 from cutline.core.reading.cells.spelling import listed, spell
+from cutline.core.records.use.meta_estimators import has_threshold
 
 
 def net_benefit_scorer(cost_ratio: float, *, pos_label: Any = 1) -> "NetBenefitScorer":
@@ -55,16 +54,6 @@ def _require_event(classes: list[Any], pos_label: Any) -> None:
         raise CutlineError(f"The classes are {names}. Say which is the event with pos_label.")
 
 
-def _has_threshold(estimator: Any) -> bool:
-    if isinstance(estimator, FrozenEstimator):
-        return _has_threshold(estimator.estimator)
-    if hasattr(estimator, "best_estimator_"):
-        return _has_threshold(estimator.best_estimator_)
-    if hasattr(estimator, "steps"):
-        return _has_threshold(estimator.steps[-1][1])
-    return isinstance(estimator, FixedThresholdClassifier | TunedThresholdClassifierCV)
-
-
 class NetBenefitScorer:
     def __init__(self, preference: Preference, pos_label: Any) -> None:
         self._preference, self._event = preference, pos_label
@@ -88,7 +77,7 @@ class NetBenefitScorer:
     def __call__(self, estimator: Any, X: Any, y_true: Any, sample_weight: Any = None) -> float:
         classes = np.asarray(estimator.classes_)
         _require_event(classes.tolist(), self._event)
-        if _has_threshold(estimator) or not hasattr(estimator, "predict_proba") or len(classes) < 2:
+        if has_threshold(estimator) or not hasattr(estimator, "predict_proba") or len(classes) < 2:
             predicted = estimator.predict(X)
         else:
             event = classes.tolist().index(self._event)

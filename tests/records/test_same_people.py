@@ -12,8 +12,12 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.ensemble import BaggingClassifier
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import FixedThresholdClassifier, GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC
 
 import cutline
 from cutline import CutlineError
@@ -331,3 +335,20 @@ def test_sql_does_not_flag_a_code_for_unknown(rows, code, options):
     flagged = selected(record.to_sql(), "marker", rows["marker"].tolist())
     assert not flagged[:10].any()
     assert flagged.tolist() == (record.apply(rows) == 1).tolist()
+
+
+def test_predictions_are_followed_or_refused_however_the_estimator_is_wrapped(rows):
+    features, outcome = rows[["risk", "other"]].to_numpy(), rows["outcome"]
+
+    def wrapped(model):
+        answers = model.predict(features)
+        record = cutline.from_arrays(outcome, answers).decide(cost_ratio=1, bootstrap=0).record("Y")
+        return record.to_sklearn(model, scores="predict")
+
+    bagged = BaggingClassifier(SVC(), max_samples=25, random_state=0).fit(features, outcome)
+    assert np.any((bagged.decision_function(features) > 0) != bagged.predict(features))
+    assert np.array_equal(wrapped(bagged).predict(features), bagged.predict(features))
+    search = GridSearchCV(FixedThresholdClassifier(LogisticRegression()), {"threshold": [0.2]})
+    for model in (search.fit(features, outcome), FrozenEstimator(search)):
+        with pytest.raises(CutlineError, match="has its own threshold"):
+            wrapped(model)

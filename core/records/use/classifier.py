@@ -18,6 +18,7 @@ from cutline.core.records.format import v1
 from cutline.core.records.record import Record
 from cutline.core.records.use.applying import usable_cutoff
 from cutline.core.records.use.levels import bound_of
+from cutline.core.records.use.meta_estimators import has_threshold, innermost
 from cutline.core.records.use.score_checks import is_yes_no_test
 
 Method = Literal["decision_function", "predict_proba"]
@@ -84,22 +85,19 @@ def to_sklearn(
 
 def _as_predict(estimator: Any, *, is_second: bool) -> tuple[Method, float]:
     """The method and threshold that agree with `predict`, which gives a tie to the first class."""
-    from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
+    from sklearn.ensemble import BaggingClassifier
 
-    last = _last_step(estimator)
-    if isinstance(last, FixedThresholdClassifier | TunedThresholdClassifierCV):
+    last = innermost(estimator)
+    if has_threshold(last):
         raise CutlineError(
             f"The recorded scores are yes and no, and {type(last).__name__} has its own threshold "
             "for those. Use its predict as it is."
         )
-    has_margin = hasattr(estimator, "decision_function")
+    # Bagging predicts by its votes, which the mean of its margins need not follow.
+    has_margin = hasattr(estimator, "decision_function") and not isinstance(last, BaggingClassifier)
     tie = 0.0 if has_margin else 0.5
     threshold = math.nextafter(tie, math.inf) if is_second else tie
     return "decision_function" if has_margin else "predict_proba", threshold
-
-
-def _last_step(estimator: Any) -> Any:
-    return estimator.steps[-1][1] if hasattr(estimator, "steps") else estimator
 
 
 def _usual_method(cutoff: v1.Cutoff, estimator: Any) -> Method:
@@ -164,7 +162,7 @@ def _check_assumption(record: Record, estimator: Any, method: Method, *, is_stat
     from sklearn.linear_model import LogisticRegression, LogisticRegressionCV
 
     scale, name = record.decision.scale, record.decision.column
-    gives_log_odds = isinstance(_last_step(estimator), LogisticRegression | LogisticRegressionCV)
+    gives_log_odds = isinstance(innermost(estimator), LogisticRegression | LogisticRegressionCV)
     if is_yes_no_test(record.decision):
         message = (
             f"The values of “{name}” are yes and no, and are taken to be the estimator's predict. "
