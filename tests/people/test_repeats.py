@@ -249,3 +249,10 @@ def test_a_pool_of_groups_holds_ten_different_people():
     study = cutline.read(frame, score="risk", person="patient", group="site")
     record = study.decide(cost_ratio=4, bootstrap=0).record("Agreed.").to_dict()
     assert list(record["evaluation"]["models"][0]["groups"]) == ["(pooled groups)"]
+
+
+def test_repeats_of_a_cross_validation_are_noticed_without_an_id():
+    once = visits(200, 1).drop(columns="patient")
+    stacked = pd.concat(once.assign(repeat=f"Rep{each}") for each in range(3))
+    assert '"repeat" has 3 values' in warnings_in(evaluated(stacked))["repeated-people"]
+    assert not is_noticed(once.assign(repeat=np.arange(len(once)) < 70))

@@ -195,7 +195,7 @@ class _Assembly:
         self._progress(CHECKING, None)
         everyone = replace(everyone, origin=origin)
         rows = Rows(everyone, known, self._incomplete, self._unscored, parts)
-        return roles.noticed(rows, self._loaded.suspects, self._loaded.imputations, self._columns)
+        return roles.noticed(rows, self._loaded.suspects, self._loaded.copies, self._columns)
 
     def _timing(self) -> Timing | None:
         if not self._options.at:

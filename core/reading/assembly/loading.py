@@ -38,7 +38,7 @@ class Loaded:
     counts: "Counts | None"
     suspects: list[repeats.Suspect]
     """Those that may be ids of people with several rows."""
-    imputations: str | None
+    copies: repeats.Copies | None
     answers: list[str]
     """Yes/no columns that may be the outcome, to check against the onsets."""
 
@@ -56,13 +56,13 @@ def load_columns(
 
     suspects = [] if options.person else repeats.suspects(plan.unused, plan.profiles)
     suspects = [each for each in suspects if each.is_named or options.person is None]
-    imputations = repeats.imputation_column(plan.unused)
+    copies = repeats.copies_column(plan.unused)
     notes: list[Caveat] = []
     if is_counted := options.counted or table.must_be_counted:
         refuse_what_needs_rows(table, options)
         notes += notes_on_ids(table, suspects)
-        suspects, imputations = [], None
-    ids = [x for x in (options.person, imputations, *(x.name for x in suspects)) if x]
+        suspects, copies = [], None
+    ids = [*filter(None, [options.person]), *(x.name for x in (copies, *suspects) if x)]
     numeric |= set(roles.quick_as_numbers(table, ids, options)) - {*labelled, *found.values()}
 
     answers = onsets.outcome_columns(plan.unused, options.onset) if options.onset else []
@@ -89,5 +89,5 @@ def load_columns(
     options = replace(options, declared_labels=is_named, pandas_labels=is_named)
     notes += with_units(columns, units, options)
     return Loaded(
-        columns, options, notes, further, found, labelled, counts, suspects, imputations, answers
+        columns, options, notes, further, found, labelled, counts, suspects, copies, answers
     )

@@ -36,6 +36,7 @@ _ANY_ID = re.compile(
     r"|hospital(?:no|num|number)"
 )
 _FOLD = re.compile(r"(?i)\W*(fold|rep(eat)?|boot(strap)?|resample|slice|split|cv|iter|run|model)")
+_REPETITION = re.compile(r"(?:cv)?rep(?:eat|etition|licate)?(?:id|no|num\w*)?")
 _IMPUTATION = re.compile(
     r"imp|imputation|imputed(?:data)?set|mim|mj|imp(?:utation)?(?:id|no|num\w*)"
 )
@@ -150,10 +151,20 @@ def suspects(unused: Sequence[Profile], every: Sequence[Profile]) -> list[Suspec
     return list({each.name: each for each in found[:MOST_COLUMNS][::-1]}.values())[::-1]
 
 
-def imputation_column(unused: Sequence[Profile]) -> str | None:
-    """One that numbers stacked imputations, as mice, Stata, SPSS and SAS write them."""
-    named = (each for each in unused if _IMPUTATION.fullmatch(_letters(each)))
-    return next((each.name for each in named if each.is_whole), None)
+@dataclass(frozen=True)
+class Copies:
+    """A column that may number stacked copies of the same people."""
+
+    name: str
+    are_imputed: bool
+
+
+def copies_column(unused: Sequence[Profile]) -> Copies | None:
+    """Of imputations, as mice, Stata, SPSS and SAS write them, or of repeated cross-validation."""
+    for each in unused:
+        if _IMPUTATION.fullmatch(_letters(each)) and each.is_whole:
+            return Copies(each.name, True)
+    return next((Copies(x.name, False) for x in unused if _REPETITION.fullmatch(_letters(x))), None)
 
 
 def repeated_column(
@@ -179,6 +190,21 @@ def repeat_note(column: str, people: int, rows: int) -> Caveat:
         "rows, not people, and the intervals are too narrow.",
         advice="Say which column names the person.",
     )
+
+
+def repetition_notes(column: SourceColumn, event: Booleans) -> Iterator[Caveat]:
+    """Each repetition has the same people, and so as many cases and controls as any other."""
+    codes = read_distinct(column).codes
+    cases, controls = (np.bincount(codes[rows] + 1)[1:] for rows in (event, ~event))
+    if len(cases) == len(controls) > 1 and not (np.ptp(cases) or np.ptp(controls)):
+        yield Caveat(
+            CODE,
+            "The file seems to hold the same people several times",
+            f"Column {quoted(column.name)} has {len(cases):,} values, each with the same numbers "
+            "of cases and of others. If those are repeats on the same people, each was counted as "
+            "a different person, so the intervals are too narrow.",
+            advice="Say which column names the person, or give each person one row.",
+        )
 
 
 def imputation_notes(column: SourceColumn, *, knows_people: bool) -> Iterator[Caveat]:

@@ -77,15 +77,17 @@ def _on_both_sides(rows: Rows, ids: Distinct) -> Iterator[Caveat]:
 def noticed(
     rows: Rows,
     suspects: Sequence[repeats.Suspect],
-    imputations: str | None,
+    copies: repeats.Copies | None,
     columns: Mapping[str, SourceColumn],
 ) -> Rows:
     """With a warning if people seem to have several rows, and nobody has said so."""
     everyone, options = rows.everyone, rows.everyone.origin.options
     notes: list[Caveat] = []
-    if imputations and options.per_person is None:
-        notes += repeats.imputation_notes(columns[imputations], knows_people=bool(options.person))
+    if copies and copies.are_imputed and options.per_person is None:
+        notes += repeats.imputation_notes(columns[copies.name], knows_people=bool(options.person))
     if found := repeats.repeated_column(suspects, columns, everyone.event):
         notes = notes or [repeats.repeat_note(*found, len(everyone.event))]
         everyone = replace(everyone, origin=replace(everyone.origin, repeats_in=found[0]))
+    if copies and options.person is None and not notes:
+        notes += repeats.repetition_notes(columns[copies.name], everyone.event)
     return replace(rows, everyone=everyone.noting(tuple(notes)))
