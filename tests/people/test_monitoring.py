@@ -11,6 +11,7 @@ from cutline import CutlineError
 from cutline.core.data.estimate import Estimate, wilson
 from cutline.core.data.units import expit
 from cutline.core.records.monitoring import limits
+from cutline.core.records.monitoring.awaited import last_settled
 from tests.people.timelines import TIMED, dated, stays, warnings_in
 from tests.records.making import pages_of, recorded
 from tests.simulation.world import WORLD
@@ -350,3 +351,21 @@ def test_dates_that_replace_the_order_of_a_person_s_rows_are_warned_of():
     assert "In the record it was found by “seen”" in said(frame, "entered")["other-order"]
     assert "other-order" not in said(frame, "seen")
     assert "other-order" not in said(frame.drop(columns="seen"), "entered")
+
+
+@pytest.mark.parametrize("usual", [1, 0.5])
+@pytest.mark.parametrize("is_awaited", [False, True])
+@pytest.mark.parametrize("gap", [[3], [4, 5], [1, 7]])
+def test_a_gap_in_the_past_does_not_set_later_outcomes_aside(usual, is_awaited, gap):
+    shares = np.full(12, usual * 1.0)
+    shares[gap] = 0
+    shares[10:] *= [0.5, 0.2] if is_awaited else 1
+    sizes = np.full(12, 100.0)
+    assert last_settled(shares * sizes, sizes, usual) == (9 if is_awaited else None)
+
+
+def test_a_month_with_no_outcomes_leaves_the_later_ones_in_the_overall_figures(record):
+    frame = year(1)
+    frame["outcome"] = frame["outcome"].mask(frame["seen"].dt.month == 4)
+    result, _ = periods(record, frame)
+    assert "came in early" not in json.dumps(result)

@@ -9,7 +9,7 @@ import numpy as np
 from cutline.core.arrays import Booleans, Floats, Integers
 from cutline.core.caching import lazy
 from cutline.core.data.caveat import Caveat
-from cutline.core.data.estimate import Estimate, divide, wilson
+from cutline.core.data.estimate import Estimate, divide
 from cutline.core.decision.alerts.calendar import days_covered
 from cutline.core.records.checking.drift import (
     FALSE_ALARMS,
@@ -22,12 +22,10 @@ from cutline.core.records.checking.drift import (
     share_known,
 )
 from cutline.core.records.monitoring import limits
+from cutline.core.records.monitoring.awaited import ENOUGH_KNOWN, last_settled
 from cutline.core.records.monitoring.periods import IN_A_YEAR, Periods
 from cutline.core.records.record import Record
 from cutline.core.records.use.applying import AlertDays
-
-ENOUGH_KNOWN = 0.9
-"""Outcomes are judged once this share of them is known, relative to the share in the record."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,13 +107,8 @@ class Monitoring:
         """
         if not counts_outcomes(self.record) or self.record.data_options.onset:
             return None
-        known, sizes = np.cumsum([(each.known, each.size) for each in self.periods], axis=0).T
-        settled = np.nanmax([wilson(*each, 0.95).low for each in zip(known, sizes, strict=True)])
-        # The change point: after it, the outcomes fall furthest short of enough.
-        enough = ENOUGH_KNOWN * min(settled, share_known(self.record))
-        last = int(np.argmax(known - enough * sizes))
-        later = known[-1] - known[last], sizes[-1] - sizes[last]
-        if not (later[0] > 0 and wilson(*later, 0.95).high < settled):
+        known, sizes = np.array([(each.known, each.size) for each in self.periods]).T
+        if (last := last_settled(known, sizes, share_known(self.record))) is None:
             return None
         # One incomplete period does not show that the share known has stopped rising.
         return last + 1 if last or self.periods[0].is_complete else 0
