@@ -31,7 +31,7 @@ from cutline.core.sharing.sniff import LARGEST_BYTES, MARK
 LONGEST_CODE, MOST_ANSWERS = 20_000, 200
 PASTED = "The pasted text"
 _ANOTHER = {
-    "data": "was given on other data, or on another score or outcome",
+    "data": "was given on other rows or dates, or on another score or outcome",
     "rule": "is to another page, whose rule had other actions, groups, tests, costs or units",
     "actions": "is to another page, whose actions had other names",
     "setting": "is to another page, which assumed another prevalence, capacity or time limit",

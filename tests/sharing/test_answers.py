@@ -117,9 +117,9 @@ def test_the_order_of_the_rows_and_further_columns_make_no_other_data(page):
 @pytest.mark.parametrize(
     ("other", "cause"),
     [
-        ({"frame": FRAME.iloc[1:]}, "other data"),
+        ({"frame": FRAME.iloc[1:]}, "other rows"),
         ({"data": {"score": "marker"}}, "another score"),
-        ({"data": {"positive": "0"}}, "other data"),
+        ({"data": {"positive": "0"}}, "other rows"),
         ({"data": {"prevalence": 0.1}}, "another prevalence"),
         ({"volume": "100/day", "capacity": "20/day"}, "capacity"),
         ({"data": {"scale": "raw"}}, "another score"),

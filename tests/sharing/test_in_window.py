@@ -69,7 +69,7 @@ def test_a_refused_answer_is_named_and_keeps_no_other_out(opened, tmp_path):
     drop(window, *written(tmp_path, good=good, other=other))
     assert [each.name for each in window.decision.choice.stakeholders] == ["Ann"]
     said = window.text("record_message")
-    assert "“other.txt” holds an answer from “Bo” that was given on other data" in said
+    assert "“other.txt” holds an answer from “Bo” that was given on other rows" in said
 
 
 def test_views_of_several_cut_offs_stand_on_the_score_slider_and_can_be_taken_up(opened, tmp_path):

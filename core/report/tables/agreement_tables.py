@@ -101,7 +101,9 @@ def _counting(decision: Decision, rule: WholeRule | None) -> str:
 
 
 def _who(decision: Decision, view: Stakeholder) -> Cell:
-    before = view.before and f"(Before seeing any result: {numbers.ratio(view.before.ratio)}×.)"
+    # The question that comes before any result is about the first step.
+    asked = None if decision.choice.selected else view.before
+    before = asked and f"(Before seeing any result: {numbers.ratio(asked.ratio)}×.)"
     return Cell(
         f"{view.name}: {'no rule, or else ' * view.rejects}{_view_in_brief(decision, view)}",
         joined(_counting(decision, view.whole), view.comment, before or ""),

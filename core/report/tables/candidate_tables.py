@@ -198,6 +198,11 @@ def _ranking_notes(decision: Decision, standings: Standings) -> str:
         rule = sentences.rule_title(rule_for(candidate_set, decision.choice))
         template = "Net benefit is {per}, each at its own cut-off by the rule “{rule}”."
         notes.append(words(template, rule=rule))
+        if decision.choice.round_to or decision.choice.capacity is not None:
+            notes.append(
+                "Those cut-offs are neither rounded nor held to a capacity, so the chosen model's "
+                "own figure can differ, and so can the order."
+            )
         if lacking := int(np.isnan(standings.levels).sum()):
             notes.append(f"That rule finds no cut-off for {lacking} of them.")
     return joined(*notes, description_of(decision.analysis).candidates_note)
