@@ -28,6 +28,7 @@ from cutline.core.records.document.excerpts import methods_of
 from cutline.core.records.document.rendering import as_fragment
 from cutline.core.records.saving import check_targets, save_record, spare_study
 from cutline.core.records.use import applying, classifier, score_checks, sql
+from cutline.core.records.use.new_data import NewData
 from cutline.core.report.journal.format import FigureFormat, figure_format
 from cutline.core.sharing.answers import received, with_replies
 
@@ -157,9 +158,7 @@ class Record:
 
         record, units = self._record, None if scale is None else parse_scale(scale)
         timing = {"date_order": date_order, "person": person, "at": at, "onset": onset}
-        new = applying.NewData(
-            score, units, sheet, encoding, **keywords.parsed(timing, every_option())
-        )
+        new = NewData(score, units, sheet, encoding, **keywords.parsed(timing, every_option()))
         if not isinstance(scores, str | PathLike):
             if out is not None:
                 raise CutlineError("Only a file can be copied.", "Give its path, or omit {out}.")

@@ -22,6 +22,7 @@ from cutline.core.records.record import Record
 from cutline.core.records.red_flags import not_repeated
 from cutline.core.records.saving import check_targets, rendered, save_record, spare_study
 from cutline.core.records.use import applying, sql
+from cutline.core.records.use.new_data import NewData
 from cutline.core.report.journal.format import FigureFormat, figure_format
 from cutline.core.report.json_report import warning
 from cutline.core.report.text.words import joined
@@ -123,7 +124,7 @@ def apply(arguments: Namespace) -> int:
     check_targets([arguments.out], SUFFIXES, force=arguments.force, inputs=inputs)
     saved = _load_for_use(arguments.record)
     spare_study(arguments.out, saved)
-    new = applying.NewData(*(vars(arguments)[each.name] for each in fields(applying.NewData)))
+    new = NewData(*(vars(arguments)[each.name] for each in fields(NewData)))
     with terminal_progress() as progress:
         applied = applying.write_flagged(saved, arguments.file, arguments.out, new, progress)
     print(f"Wrote {arguments.out}. {applied}")

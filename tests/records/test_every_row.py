@@ -28,6 +28,7 @@ import cutline
 from cutline import CutlineError
 from cutline.core.reading.formats import streams
 from cutline.core.records.use import applying
+from cutline.core.records.use.new_data import NewData
 from tests.desktop.ward import simulated_ward
 from tests.records.making import edit, recorded
 
@@ -67,7 +68,7 @@ def apply(rule, tmp_path):
 
     def apply(source, suffix=None):
         target = tmp_path / f"out{suffix or source.suffix}"
-        applied = applying.write_flagged(rule._record, source, target, applying.NewData())
+        applied = applying.write_flagged(rule._record, source, target, NewData())
         return target, " ".join(note.message for note in applied.notes)
 
     return apply
@@ -111,7 +112,7 @@ def test_a_text_file_keeps_every_byte(
     expected = title + "".join(f"{row}{separator}{added}{line_end}" for row, added in lines)
     assert apply(source)[0].read_bytes() == expected.encode(encoding)
     flags = np.array([flag(risk) for _, risk in people], float)
-    applied = applying.apply_to_source(rule._record, source, applying.NewData())
+    applied = applying.apply_to_source(rule._record, source, NewData())
     np.testing.assert_array_equal(applied.flags, flags)
 
 
@@ -551,9 +552,7 @@ def test_a_file_that_changes_meanwhile_is_not_copied(rule, tmp_path):
             source.write_text("id,risk\n2,0.5\n1,0.1\n3,0.1\n")
 
     with pytest.raises(CutlineError, match="changed while"):
-        applying.write_flagged(
-            rule._record, source, tmp_path / "o.csv", applying.NewData(), progress
-        )
+        applying.write_flagged(rule._record, source, tmp_path / "o.csv", NewData(), progress)
     assert not (tmp_path / "o.csv").exists()
 
 

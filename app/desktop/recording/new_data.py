@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from cutline.core.errors import CutlineError
 from cutline.core.records.document.first_page import rule_in_words
 from cutline.core.records.record import Record
-from cutline.core.records.use.applying import NewData
+from cutline.core.records.use.new_data import NewData
 from cutline.core.records.use.score_checks import SCALE_NOUNS, OtherUnits
 from cutline.widgets.controls.messages import ask
 

@@ -21,7 +21,7 @@ from cutline.core.records.loading import load_record
 from cutline.core.records.record import Record
 from cutline.core.records.saving import check_targets, save_in_all_formats, spare_study
 from cutline.core.records.use import applying, sql
-from cutline.core.records.use.applying import NewData
+from cutline.core.records.use.new_data import NewData
 from cutline.core.report.journal.format import FigureFormat
 from cutline.core.report.text.words import listed
 from cutline.desktop.recording.new_data import answered, described

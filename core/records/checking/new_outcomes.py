@@ -13,7 +13,8 @@ from cutline.core.records.checking.drift import has_weights, people_in
 from cutline.core.records.checking.matching import is_same_data, with_earlier_codes
 from cutline.core.records.format.fingerprint import column_fingerprints
 from cutline.core.records.record import Record
-from cutline.core.records.use.applying import NewData, counted_earlier
+from cutline.core.records.use.applying import counted_earlier
+from cutline.core.records.use.new_data import NewData
 from cutline.core.records.use.stored_rule import as_recorded, covariates_of
 
 

@@ -9,6 +9,7 @@ from cutline.core.policy.conditions import Column, Comparison, Number, Reaches, 
 from cutline.core.records.record import Record
 from cutline.core.records.use import applying
 from cutline.core.records.use.levels import sign_of
+from cutline.core.records.use.new_data import NewData
 from cutline.core.records.use.rule_sql import recorded_policy
 from cutline.core.report.tables.table import Cell, Row, Table
 from cutline.core.report.tables.table import Column as Heading
@@ -62,7 +63,7 @@ def examples_table(record: Record) -> Table | None:
         return None
     people = list(product(*values.values()))
     columns = dict(zip(values, map(list, zip(*people, strict=True)), strict=True))
-    new = applying.NewData(scale=None if record.pathway else record.decision.scale)
+    new = NewData(scale=None if record.pathway else record.decision.scale)
     try:
         names = applying.apply_to_scores(record, columns, new, timed=False).names
     except CutlineError:

@@ -10,6 +10,7 @@ from cutline.core.records.document.examples import examples_table, last_digit
 from cutline.core.records.document.excerpts import facts, said, words_in
 from cutline.core.records.record import Record
 from cutline.core.records.use import applying, sql
+from cutline.core.records.use.new_data import NewData, is_softmax
 from cutline.core.report.alerts.sentences import silenced
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers
@@ -54,7 +55,7 @@ def implementation(record: Record) -> Iterator[Block]:
             ),
         ),
     )
-    if applying.is_softmax(record):
+    if is_softmax(record):
         total = " + ".join(f"exp({column})" for _, column in record.data_options.classes)
         yield Paragraph("The score is in no column. Work it out from the logits:")
         yield Paragraph(f"exp({cutoff.column}) / ({total})", "code")
@@ -101,7 +102,7 @@ def _any_rule(record: Record) -> Iterator[Block]:
         ),
     )
     yield from _formulas(record)
-    if not (applying.is_softmax(record) or applying.formulas(record)):
+    if not (is_softmax(record) or applying.formulas(record)):
         yield from map(Grid, filter(None, [examples_table(record)]))
     yield from _as_sql(record, "As an expression in SQL:")
 
@@ -142,7 +143,7 @@ def _as_sql(record: Record, lead: str) -> Iterator[Block]:
 
 
 def _columns(record: Record) -> tuple[str, str]:
-    if applying.is_softmax(record):
+    if is_softmax(record):
         logits = listed([f"“{column}”" for _, column in record.data_options.classes])
         return "Columns", f"{logits}, which hold logits"
     return "Column", f"“{record.decision.heading or record.decision.column}”"
@@ -158,7 +159,7 @@ def _test_values(record: Record) -> Table:
     low, high = _LIMITS.get(cutoff.scale, (-math.inf, math.inf))
     around = (float(centre + step) for step in (-far, -near, 0, near, far))
     values = [0.0, 1.0] if cutoff.yes_no else [each for each in around if low <= each <= high]
-    new = applying.NewData(scale=cutoff.scale)
+    new = NewData(scale=cutoff.scale)
     flags = applying.apply_to_scores(record, values, new, timed=False).flags
     results = {1: words("{Participle}"), 0: words("{Other_participle}")}
     rows = [

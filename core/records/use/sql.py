@@ -12,12 +12,11 @@ from cutline.core.records.record import Record
 from cutline.core.records.use.applying import (
     counted_earlier,
     formulas,
-    is_softmax,
     usable_cutoff,
-    uses_score,
 )
 from cutline.core.records.use.dialects import STANDARD, SqlDialect, dialect_named
 from cutline.core.records.use.levels import bound_of, codes_for_unknown
+from cutline.core.records.use.new_data import is_softmax, uses_score
 from cutline.core.records.use.rule_sql import case_expression
 from cutline.core.report.text.estimation import SUMMARY_NAMES
 from cutline.core.report.text.words import joined, listed
