@@ -19,7 +19,6 @@ from cutline.core.reading.cells.table import SourceTable
 from cutline.core.reading.counting.limitations import refuse_what_needs_rows
 from cutline.core.reading.formats.columnar import FeatherTable, ParquetTable
 from cutline.core.reading.formats.damage import refusing_damage
-from cutline.core.reading.formats.delimited import DelimitedTable
 from cutline.core.reading.formats.frames import table_of
 from cutline.core.reading.formats.objects import arff_file, r_data
 from cutline.core.reading.formats.objects.json_records import is_json, json_table
@@ -27,7 +26,8 @@ from cutline.core.reading.formats.objects.numpy_archive import numpy_table
 from cutline.core.reading.formats.papers.published import as_published
 from cutline.core.reading.formats.parquet_folder import ParquetFolder
 from cutline.core.reading.formats.statistical import StatisticalTable
-from cutline.core.reading.formats.streams import TextStream
+from cutline.core.reading.formats.text.delimited import DelimitedTable
+from cutline.core.reading.formats.text.streams import TextStream
 from cutline.core.reading.formats.workbooks import sheet_table
 from cutline.core.reading.people.joining import JoinedTable
 from cutline.core.reading.source import PASTED_TABLE, Pasted, Source, TwoTables

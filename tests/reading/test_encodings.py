@@ -9,7 +9,7 @@ import pytest
 
 from cutline.core.options import DataOptions
 from cutline.core.reading import read_scores, write_with_column
-from cutline.core.reading.formats import streams
+from cutline.core.reading.formats.text import streams
 from tests.reading.samples import codes, people, read, refusal, text_of
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from cutline.core.reading import limits
-from cutline.core.reading.formats import streams
+from cutline.core.reading.formats.text import streams
 from tests.reading.samples import people, read, refusal, text_of
 
 TABLE = "outcome,risk\n" + "1,0.9\n0,0.1\n" * 100

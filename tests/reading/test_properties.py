@@ -20,7 +20,7 @@ from hypothesis import strategies as st
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.reading import try_options
-from cutline.core.reading.formats import delimited, streams
+from cutline.core.reading.formats.text import delimited, streams
 from tests.reading.samples import people, read
 
 SEEDED = settings(derandomize=True, deadline=None, database=None)

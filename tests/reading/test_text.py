@@ -11,7 +11,7 @@ import pytest
 from cutline.core.options import DataOptions
 from cutline.core.progress import Cancelled
 from cutline.core.reading import read_cohort
-from cutline.core.reading.formats import streams
+from cutline.core.reading.formats.text import streams
 from tests.reading.samples import codes, people, read, refusal, scores, text_of
 
 BODY = "1,0.9\n0,0.1\n1,0.7\n0,0.4\n"

@@ -26,7 +26,7 @@ from python_calamine import CalamineWorkbook
 
 import cutline
 from cutline import CutlineError
-from cutline.core.reading.formats import streams
+from cutline.core.reading.formats.text import streams
 from cutline.core.records.use import applying
 from cutline.core.records.use.new_data import NewData
 from tests.desktop.ward import simulated_ward

@@ -13,7 +13,7 @@ from cutline.core.options import DataOptions
 from cutline.core.options.parsing import Scale
 from cutline.core.reading import limits
 from cutline.core.reading.cells.spelling import read_number, spell
-from cutline.core.reading.formats.encodings import CODE_PAGES
+from cutline.core.reading.formats.text.encodings import CODE_PAGES
 from cutline.core.reading.importing import roles
 from cutline.core.reading.importing.preview import LabelCount, Preview, ReadingAttempt
 from cutline.widgets.controls.basic import label, named

@@ -29,7 +29,7 @@ from cutline.core.reading.cells.spelling import (
 )
 
 if TYPE_CHECKING:
-    from cutline.core.reading.formats.streams import TextStream
+    from cutline.core.reading.formats.text.streams import TextStream
 
 READING = "Reading the data"
 

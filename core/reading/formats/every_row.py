@@ -29,8 +29,6 @@ from cutline.core.reading.cells.spelling import lacks_number, read_number, spell
 from cutline.core.reading.cells.table import Batch, Field, SourceTable, sample_size
 from cutline.core.reading.formats.columnar import MemoryTable, ParquetTable
 from cutline.core.reading.formats.damage import refusing_damage
-from cutline.core.reading.formats.delimited import DelimitedTable
-from cutline.core.reading.formats.dialect import Dialect, sniff
 from cutline.core.reading.formats.layout import (
     Layout,
     SourceRow,
@@ -38,7 +36,9 @@ from cutline.core.reading.formats.layout import (
     cells_at,
     doubtful_row_note,
 )
-from cutline.core.reading.formats.streams import TextStream
+from cutline.core.reading.formats.text.delimited import DelimitedTable
+from cutline.core.reading.formats.text.dialect import Dialect, sniff
+from cutline.core.reading.formats.text.streams import TextStream
 from cutline.core.reading.formats.workbooks import SheetTable
 
 

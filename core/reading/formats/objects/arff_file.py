@@ -9,7 +9,7 @@ from cutline.core.reading.cells.spelling import spell
 from cutline.core.reading.cells.table import READING, Field, SourceTable
 from cutline.core.reading.formats.columnar import MemoryTable
 from cutline.core.reading.formats.damage import refusing_damage
-from cutline.core.reading.formats.streams import TextStream
+from cutline.core.reading.formats.text.streams import TextStream
 
 START = re.compile(rb"(?i)(\s*%[^\n]*\n)*\s*@relation\s")
 _DATE = re.compile(r"(?im)^([^\S\n]*@attribute\s.*\s)date(\s.*)?$")

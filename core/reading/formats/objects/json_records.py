@@ -21,7 +21,7 @@ from cutline.core.reading.cells.spelling import read_number
 from cutline.core.reading.cells.table import READING, Field, SourceTable
 from cutline.core.reading.formats.columnar import MemoryTable
 from cutline.core.reading.formats.objects.choosing import by_length, chosen, unless_counting
-from cutline.core.reading.formats.streams import TextStream
+from cutline.core.reading.formats.text.streams import TextStream
 
 _BATCH_ROWS = 20_000
 _SPARSE = 20

@@ -12,7 +12,7 @@ from cutline.core.reading.cells.table import SourceTable
 from cutline.core.reading.formats.columnar import frame_table
 from cutline.core.reading.formats.damage import refusing_damage
 from cutline.core.reading.formats.objects.choosing import by_length, chosen, unless_counting
-from cutline.core.reading.formats.streams import TextStream
+from cutline.core.reading.formats.text.streams import TextStream
 
 START = re.compile(rb"(RDX[23]\n)?X\n\0\0\0[\2\3]")
 

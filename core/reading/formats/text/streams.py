@@ -17,8 +17,8 @@ from cutline.core.errors import CutlineError
 from cutline.core.progress import Progress
 from cutline.core.reading import limits
 from cutline.core.reading.cells.table import READING
-from cutline.core.reading.formats import encodings
 from cutline.core.reading.formats.damage import refusing_damage
+from cutline.core.reading.formats.text import encodings
 
 PIECE_BYTES = 4 << 20
 

@@ -26,9 +26,9 @@ from cutline.core.progress import Progress
 from cutline.core.reading import limits
 from cutline.core.reading.cells.buffers import as_text, mask_array, mask_of
 from cutline.core.reading.cells.table import READING, Batch, SourceTable, sample_size
-from cutline.core.reading.formats.dialect import Dialect, sniff, without_declaration
 from cutline.core.reading.formats.layout import Layout, SourceRow, batch_of, cells_at
-from cutline.core.reading.formats.streams import TextStream
+from cutline.core.reading.formats.text.dialect import Dialect, sniff, without_declaration
+from cutline.core.reading.formats.text.streams import TextStream
 
 _START_STEP = 1 << 18
 _TAIL_BYTES = 1 << 14

@@ -1,0 +1,1 @@
+"""Delimited text: its stream, its encoding, its dialect and its rows."""
