@@ -121,21 +121,34 @@ def harms(decision: Decision, *, are_warned_of: bool = False) -> str:
     )
 
 
+def against_no_one(decision: Decision) -> str:
+    """Empty unless a capacity leaves no other simple policy to compare with."""
+    if decision.comparison is None or decision.comparison.can_act_on_all:
+        return ""
+    return (
+        f"At each {site_noun(decision)} the rule is compared only with acting on no one, since "
+        "acting on everyone is beyond the capacity."
+    )
+
+
 def _unjudged(decision: Decision) -> str:
     if (sites := sites_of(decision)) is None or not (sites.has_cutoff and sites.unjudged):
         return ""
     return f"At {_count(decision, sites.unjudged)}, follow-up is too short to judge the rule."
 
 
-def at_new_site(decision: Decision, warnings: Sequence[Caveat] = ()) -> str:
-    """Without what the `warnings` beside it already say."""
+def verdicts(decision: Decision, warnings: Sequence[Caveat] = ()) -> str:
+    """Whether the rule helps at each site, without what the `warnings` beside it already say."""
     codes = {each.code for each in warnings}
-    return joined(
-        expectation(decision),
+    said = joined(
         usefulness(decision) * ("sites-differ" not in codes),
         harms(decision, are_warned_of="site-harm" in codes),
-        _unjudged(decision),
     )
+    return said and joined(said, against_no_one(decision))
+
+
+def at_new_site(decision: Decision, warnings: Sequence[Caveat] = ()) -> str:
+    return joined(expectation(decision), verdicts(decision, warnings), _unjudged(decision))
 
 
 def site_harm(decision: Decision) -> Iterator[Caveat]:
