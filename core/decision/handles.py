@@ -55,7 +55,8 @@ def handles(decision: Decision) -> tuple[Handle, ...]:
 def selected_handle(decision: Decision) -> Handle | None:
     """None for a pathway that has no number."""
     choice = decision.choice
-    own = [x for x in handles(decision) if decision.found or x.step == choice.selected]
+    # A pathway's step need not have a number of its own.
+    own = [x for x in handles(decision) if x.step == choice.selected] or handles(decision)
     return next((x for x in own if x.index == choice.selected_number), own[0] if own else None)
 
 

@@ -19,6 +19,12 @@ Named = tuple[str, Units]
 
 _ALWAYS_GIVEN = ("first-value", "unusable-rows")
 """Warnings that every reading works out afresh, so an earlier reading's are dropped."""
+_PLURALS = {
+    "a cut-off that was typed": "cut-offs that were typed",
+    "an option that was set aside": "options that were set aside",
+    "an answer to a shared page": "answers to a shared page",
+    "a comparator that was typed": "comparators that were typed",
+}
 
 
 def _reordered(step: Step, before: Sequence[object], after: Sequence[object]) -> list[float | None]:
@@ -65,6 +71,11 @@ def _event(cohort: Cohort) -> tuple[str | None, ...]:
     return origin.event_label, origin.options.outcome, origin.options.onset
 
 
+def _follow_up(cohort: Cohort) -> tuple[object, ...]:
+    options = cohort.origin.options
+    return options.horizon, options.competing
+
+
 def keep_choice(decision: Decision, cohort: Cohort) -> Choice:
     """People's words and preferences all stay. A cut-off stays only with the score it was for."""
     choice, earlier = decision.choice, decision.analysis.cohort
@@ -96,8 +107,8 @@ def keep_choice(decision: Decision, cohort: Cohort) -> Choice:
             choice = choice.with_row_costs(on_primary(choice.row_costs, cohort))
         except CutlineError:
             choice = choice.as_one_cutoff()
-    if not same_event:
-        # Their sensitivity and specificity were for the other outcome.
+    if not same_event or _follow_up(cohort) != _follow_up(earlier):
+        # Their sensitivity and specificity were for the other outcome, or the other horizon.
         choice = replace(choice, comparators=())
     if choice.current_practice not in choice.practices(cohort):
         choice = replace(choice, current_practice=None)
@@ -196,4 +207,9 @@ def _parts(decision: Decision) -> dict[str, set[object]]:
 def cleared(before: Decision, now: Decision) -> list[str]:
     """What somebody had typed or chosen, and a change of columns could not keep."""
     kept = _parts(now)
-    return [name for name, given in _parts(before).items() if given - kept.get(name, given)]
+    lost = {name: len(given - kept.get(name, given)) for name, given in _parts(before).items()}
+    return [
+        f"{count} {_PLURALS[name]}" if count > 1 and name in _PLURALS else name
+        for name, count in lost.items()
+        if count
+    ]

@@ -1,9 +1,14 @@
 """What goes with a score or an outcome does not carry over to another."""
 
+from dataclasses import replace
+
 import pytest
 
+from cutline.core.decision.choice import StatedTest
+from cutline.core.decision.decision import decide
+from cutline.core.decision.keep_choice import cleared, keep_choice
 from cutline.core.options import DataOptions
-from tests.sites.hospitals import hospitals
+from tests.sites.hospitals import decided, hospitals
 
 pytestmark = pytest.mark.slow
 FRAME = hospitals(2).rename(columns={"amount": "CRP (mg/L)"}).assign(death=lambda x: x.index % 2)
@@ -45,3 +50,15 @@ def test_a_detected_scale_is_not_remembered_as_chosen(window, second, tmp_path):
     before = changed(window.open(tmp_path / "jan.csv", cost_ratio=4, bootstrap=20))
     after = second().open(tmp_path / "feb.csv", cost_ratio=4, bootstrap=20).decision
     assert after.point.counts == before.point.counts
+
+
+def test_nor_does_it_carry_over_to_another_horizon():
+    frame = FRAME.assign(years=FRAME["age"] / 8)
+    before, after = (
+        decided(frame, {"time": "years", "horizon": x}, cost_ratio=4)._decision for x in (10, 5)
+    )
+    typed = (StatedTest("GP", 0.6, 0.8), StatedTest("Nurse", 0.5, 0.9))
+    before = decide(before.analysis, replace(before.choice, comparators=typed))
+    assert keep_choice(before, before.analysis.cohort).comparators == typed
+    now = decide(after.analysis, keep_choice(before, after.analysis.cohort))
+    assert cleared(before, now)[0] == "2 comparators that were typed"

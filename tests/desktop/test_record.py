@@ -208,6 +208,16 @@ def test_a_name_that_was_typed_but_not_added_stays_with_its_own_data(person, win
 
 
 @pytest.mark.slow
+def test_a_draft_saved_from_the_menu_keeps_a_name_that_was_typed(editing, person, tmp_path):
+    editing.click("record_part_sign-off")
+    editing.type("record_signatory_name", "Dr Left", enter=False)
+    editing.click("record_close")
+    person.files = [draft := tmp_path / "draft.json"]
+    editing.command("draft")
+    assert "Dr Left" in draft.read_text("utf-8")
+
+
+@pytest.mark.slow
 def test_a_record_needs_a_rationale_but_a_draft_does_not(editing, person, second, tmp_path):
     write(editing, "rationale", "")
     write(editing, "question", "Whom?")

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import cutline
+from cutline.core.decision.handles import selected_handle
 from cutline.core.errors import CutlineError
 from tests.records.making import recorded
 from tests.simulation.groups import false_verdicts
@@ -170,3 +171,20 @@ def test_a_cutoff_that_misses_a_target_is_not_offered_as_a_surer_way():
     told = " ".join(str(decided(frame, data, rule="min-ppv:0.5+min-specificity:0.9")).split())
     assert "misses a target in “H1”" in told
     assert "a surer way" not in told
+
+
+def test_sites_say_when_a_capacity_leaves_only_no_one_to_compare_with():
+    def told(**more):
+        decision = decided(hospitals(), {"site": "hospital"}, cost_ratio=4, **more)
+        return " ".join(str(decision).split())
+
+    said = "At each hospital the rule is compared only with acting on no one"
+    assert said in told(volume="20/day", capacity="17/day")
+    assert said not in told(volume="20/day", capacity="20/day")
+
+
+def test_the_selected_number_of_a_pathway_is_one_of_the_selected_step():
+    actions = {"action": ["home", "test", "treat"], "otherwise": "home"}
+    when = ["treat: amount >= 900", "test: risk >= 0.2"]
+    decision = decided(hospitals(), when=when, **actions)._decision
+    assert [selected_handle(each).value for each in decision.each_step] == [0.2, 900]

@@ -71,9 +71,7 @@ class RecordEditor(Dialog):
 
     def _button(self, text: str, command: str, role: str = "") -> QWidget:
         def act() -> None:
-            # A name or a bound that was typed but not yet added was surely meant.
-            lists = (self._signatories, self._triggers) if command in SAVING else ()
-            if all(each.add_typed() for each in lists if each.isEnabled()):
+            if command not in SAVING or self.add_typed():
                 self.commanded.emit(command)
 
         return button(text, act, role, f"record_{command}")
@@ -163,6 +161,11 @@ class RecordEditor(Dialog):
         self._outdated.setVisible(not read_only and writing.is_outdated_by(decision))
         basic.show_if_any(self._state, state)
         self._revise.setVisible(read_only)
+
+    def add_typed(self) -> bool:
+        """Adds a name or a bound that was typed and left. False if one cannot be added."""
+        lists = self._signatories, self._triggers
+        return all(each.add_typed() for each in lists if each.isEnabled())
 
     def clear_typed(self) -> None:
         """A name or a bound that was typed but not added, which saving would otherwise add."""

@@ -74,7 +74,7 @@ class RecordController(QObject):
         self._editing.show()
 
     def save_draft(self) -> None:
-        self._editing.saver.save_draft()
+        self._editing.save_draft()
 
     def open_record(self, path: Path) -> None:
         """Call `confirm_discard` first."""

@@ -40,6 +40,13 @@ class EditorController(QObject):
         self._refresh()
         self._preview()
 
+    def save_draft(self) -> None:
+        """From the menu. The editor comes up to say why, if something typed cannot be kept."""
+        if self._editor.add_typed():
+            self.saver.save_draft()
+        else:
+            self.show()
+
     @property
     def _saved(self) -> Record | None:
         """The saved record, while nothing has changed and nobody has asked to revise it."""
