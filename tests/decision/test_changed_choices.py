@@ -95,3 +95,13 @@ def test_a_logit_is_rounded_as_its_risk_is(rule, lowest_outcome):
         for data in ({}, {"score": "logit", "scale": "logit"})
     )
     assert (logit.threshold, logit.tp, logit.fp) == (risk.threshold, risk.tp, risk.fp)
+
+
+def test_of_tied_best_cutoffs_rounding_error_does_not_pick_the_range():
+    ranges = set()
+    for weight in (1, 1 + 1e-7, 1 - 1e-7, 1 + 3e-7, 1 - 3e-7):
+        # Net benefit peaks twice, at the same height, with a deep dip between.
+        outcome = np.repeat([0, 1, 0, 1], [200, 30, 30, 100])
+        study = cutline.from_arrays(outcome, np.arange(360) / 360, weight=np.full(360, weight))
+        ranges.add(tuple(study.decide(cost_ratio=1, bootstrap=0).to_dict()["equally_good"]))
+    assert len(ranges) == 1

@@ -18,6 +18,7 @@ from cutline.core.decision.comparing.alternatives import (
 )
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import FIXED, RuleChoice
+from cutline.core.decision.rules.finders import optimal
 from cutline.core.decision.rules.order_statistics import knows_outcomes
 from cutline.core.decision.rules.rounding import down_and_up
 from cutline.core.evidence.analysis import Analysis
@@ -72,7 +73,7 @@ def equally_good(decision: Decision) -> CutoffRange | None:
     if decision.choice.capacity:
         return None
     benefits = np.nan_to_num(counts.net_benefit(decision.ratio), nan=-np.inf)
-    best = int(benefits.argmax())
+    best = int(np.argmax(optimal(benefits)))
     margin = margin_of(decision.analysis)
     if benefits[best] - margin - decision.choice.step_harm <= comparison.best_default.net_benefit:
         return None
