@@ -42,6 +42,7 @@ _ABOUT_FLAGS = (
     "misreading",
     "doubtful-mark",
     "limits-in-arithmetic",
+    "at-inclusive-limit",
     "ignored-option",
     "abrupt-end",
     "first-value",

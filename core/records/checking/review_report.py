@@ -25,7 +25,7 @@ _STATES = {"met": "Holds", "not met": "Fired", "uncertain": "Uncertain"}
 
 
 def _cell(review: Review, key: str, estimate: Estimate) -> Cell:
-    if math.isnan(estimate.value) and review.sees_one_side:
+    if math.isnan(estimate.value) and (review.sees_one_side or review.is_uneven_above):
         return Cell(numbers.NOT_ESTIMABLE, colour="muted")
     bounds = tuple(x for each in review.record.triggers if each.measure == key for x in each.bounds)
     return estimate_cell(estimate, MEASURES[key].form, words_of(review.decision).base, bounds)

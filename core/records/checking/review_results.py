@@ -1,6 +1,5 @@
 """New outcomes under a recorded rule, beside the recorded ones and against its triggers."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -27,6 +26,13 @@ from cutline.core.records.checking.drift import (
     recorded,
     stored_estimate,
 )
+from cutline.core.records.checking.followed import (
+    UNEVEN,
+    Followed,
+    are_uneven,
+    standardised_risk,
+    together,
+)
 from cutline.core.records.record import Record
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
@@ -45,22 +51,7 @@ COMPARED = (
     "net_benefit",
     "net_benefit_treat_all",
 )
-UNEVEN = 0.1
-"""A gap between the shares of the flagged and of the others whose outcome is missing."""
 BY_CHANCE = 0.01
-
-
-@dataclass(frozen=True)
-class Followed:
-    """The people who get one action, or who are on one side of the first cut-off."""
-
-    known: float
-    missing: float
-
-    @property
-    def missing_share(self) -> float:
-        people = self.known + self.missing
-        return self.missing / people if people else math.nan
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +63,7 @@ class Review:
 
     @property
     def flagged(self) -> Followed:
-        above = self.followed[1:]
-        return Followed(sum(x.known for x in above), sum(x.missing for x in above))
+        return together(self.followed[1:])
 
     @property
     def not_flagged(self) -> Followed:
@@ -90,7 +80,7 @@ class Review:
     def lacks_others(self) -> bool:
         """Whether the file seems to list only the flagged, who were not nearly everyone before."""
         others, before = self.not_flagged, self.recorded("flagged").value
-        return not others.known + others.missing and before**self.flagged.known < BY_CHANCE
+        return not others.people and before**self.flagged.known < BY_CHANCE
 
     @property
     def measures(self) -> list[str]:
@@ -138,6 +128,9 @@ class Review:
             return self._share_of_everyone(self.flagged)
         if self.sees_one_side and key not in self.unbiased:
             return Estimate()
+        if key == "ppv" and self.is_uneven_above and key in self.unbiased:
+            risks = [each.risk for each in action_results(self.decision)]
+            return standardised_risk(self.followed[1:], risks[1:])
         fits = self.decision.analysis.reported.fits
         if fits and key in fits[0].measures:
             return fits[0].measures[key]
@@ -145,9 +138,9 @@ class Review:
 
     def _share_of_everyone(self, part: Followed) -> Estimate:
         """Their share of all who have an action, with or without an outcome."""
-        point, size = self.decision.point, sum(x.known + x.missing for x in self.followed)
+        point, size = self.decision.point, together(self.followed).people
         effect = point.sample.estimator.design_effect(point.policy, (1, 0, 1, 0))
-        return wilson((part.known + part.missing) / effect, size / effect, point.confidence)
+        return wilson(part.people / effect, size / effect, point.confidence)
 
     def by_action(self) -> Iterator[tuple[str, dict[str, tuple[Estimate, Estimate]]]]:
         """Each action's share and risk, as recorded and now. Nothing for one cut-off."""
@@ -155,10 +148,11 @@ class Review:
         if self.record.choice.is_one_cutoff or not policy or self.record.rejects_model:
             return
         takes_all = self._counts_everyone and not is_of_the_verified(self.record)
+        is_unseen = self.lacks_others or (self.sees_one_side and not takes_all)
         results = action_results(self.decision)
         for then, now, people in zip(policy["actions"], results, self.followed, strict=False):
             share = self._share_of_everyone(people) if takes_all else now.share
-            shown = {"share": Estimate() if self.sees_one_side else share, "risk": now.risk}
+            shown = {"share": Estimate() if is_unseen else share, "risk": now.risk}
             yield now.name, {key: (stored_estimate(then[key]), each) for key, each in shown.items()}
 
     @property
@@ -171,14 +165,22 @@ class Review:
             return Finding(trigger, status_of(trigger, estimate), estimate)
         # The groups of those without an outcome are not known.
         unseen = self.sees_one_side and trigger.measure not in {*self.unbiased} - {"flagged"}
+        unseen |= self.is_uneven_above and trigger.measure == "ppv"
         groups = () if unseen else self.decision.groups
         return judge(trigger, self.decision.point, groups)
+
+    @property
+    def is_uneven_above(self) -> bool:
+        """Whether the flagged who have an outcome fail to stand for all the flagged."""
+        is_corrected = self.decision.origin.options.correct_verification
+        return not is_corrected and are_uneven(self.followed[1:])
 
     @property
     def is_even(self) -> bool:
         """Whether those with an outcome stand for everyone."""
         gap = self.flagged.missing_share - self.not_flagged.missing_share
-        return self.decision.origin.options.correct_verification or not abs(gap) >= UNEVEN
+        is_uneven = abs(gap) >= UNEVEN or self.is_uneven_above
+        return self.decision.origin.options.correct_verification or not is_uneven
 
     @property
     def was_reweighted(self) -> bool:
@@ -187,8 +189,8 @@ class Review:
 
     @property
     def share_known(self) -> float:
-        known, missing = sum(x.known for x in self.followed), sum(x.missing for x in self.followed)
-        return known / (known + missing)
+        everyone = together(self.followed)
+        return everyone.known / everyone.people
 
     @property
     def _is_weighted(self) -> bool:

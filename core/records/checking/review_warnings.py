@@ -1,5 +1,6 @@
 """What to bear in mind when reading a review."""
 
+import math
 from collections.abc import Iterator
 
 from cutline.core.data.caveat import Caveat
@@ -20,7 +21,8 @@ from cutline.core.records.use.score_checks import assumptions
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import joined, listed
-from cutline.core.report.warnings.checks import caveats
+from cutline.core.report.warnings.checks import caveats, data_caveats
+from cutline.core.report.warnings.limits import at_inclusive_limit
 
 _NOT_ABOUT_THE_DATA = (
     "miscalibrated",
@@ -31,11 +33,11 @@ _NOT_ABOUT_THE_DATA = (
     "no-window",
 )
 _SAID_BY_THE_REVIEW = ("partial-verification", "ignored-option")
+_COUNTED_AMONG_THE_KNOWN = ("empty-action", "rare-action")
 
 
 def review_warnings(review: Review) -> list[Caveat]:
     record, decision = review.record, review.decision
-    usual = () if review.sees_one_side else caveats(decision)
     return [
         *assumptions(record, decision.analysis.cohort.scores[0]),
         *read_otherwise(record, decision.origin),
@@ -45,8 +47,20 @@ def review_warnings(review: Review) -> list[Caveat]:
         *_about_the_rows(review),
         *_missing_outcomes(review),
         *_other_conditions(review),
-        *(x for x in usual if x.code not in (*_NOT_ABOUT_THE_DATA, *_SAID_BY_THE_REVIEW)),
+        *_about_the_data(review),
     ]
+
+
+def _about_the_data(review: Review) -> list[Caveat]:
+    """Those of the usual warnings that hold here."""
+    decision, untrue = review.decision, [*_NOT_ABOUT_THE_DATA, *_SAID_BY_THE_REVIEW]
+    if not review.is_even or any(each.missing_share == 1 for each in review.followed):
+        untrue += _COUNTED_AMONG_THE_KNOWN
+    if review.sees_one_side:
+        usual = (*at_inclusive_limit(decision), *data_caveats(decision))
+    else:
+        usual = caveats(decision)
+    return [each for each in usual if each.code not in untrue]
 
 
 def _limits_of_the_record(review: Review) -> Iterator[Caveat]:
@@ -87,6 +101,8 @@ def _bias(review: Review) -> str:
         return "If outcomes are sought mainly after a flag, sensitivity looks too good."
     if not review.unbiased:
         return "That is uneven, so every measure may be biased."
+    if math.isnan(review.now("ppv").value):
+        return "That is uneven, so most measures are biased. The share flagged is not."
     return (
         "That is uneven, so most measures are biased. The share flagged is not, nor are PPV and "
         "NPV unless cases are likelier to be known than others."
@@ -110,7 +126,18 @@ def _missing_outcomes(review: Review) -> Iterator[Caveat]:
             others=numbers.percent(review.not_flagged.missing_share),
         )
         title = "Outcomes are not known for everyone"
-        yield Caveat("verification-bias", title, joined(missing, _bias(review)))
+        message = joined(missing, _by_action(review), _bias(review))
+        yield Caveat("verification-bias", title, message)
+
+
+def _by_action(review: Review) -> str:
+    if not review.is_uneven_above:
+        return ""
+    above = zip(review.decision.choice.actions[1:], review.followed[1:], strict=True)
+    shares = [f"{numbers.percent(x.missing_share)} for “{name}”" for name, x in above if x.people]
+    is_withheld = math.isnan(review.now("ppv").value)
+    ppv = ", so PPV is withheld" if is_withheld else ", and PPV is weighted to allow for it"
+    return f"By action it is {listed(shares)}{ppv * ('ppv' in review.unbiased)}."
 
 
 def _other_conditions(review: Review) -> Iterator[Caveat]:

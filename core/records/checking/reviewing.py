@@ -20,13 +20,14 @@ from cutline.core.options import DataOptions
 from cutline.core.policy.conditions import Values
 from cutline.core.policy.policy import Policy, left_out_values, values_of
 from cutline.core.progress import Progress, silent
+from cutline.core.records.checking.followed import Followed
 from cutline.core.records.checking.matching import read_as_stored, require_known_terms
 from cutline.core.records.checking.new_outcomes import (
     NewOutcomes,
     options_for,
     with_recorded_labels,
 )
-from cutline.core.records.checking.review_results import Followed, Review
+from cutline.core.records.checking.review_results import Review
 from cutline.core.records.record import Record
 from cutline.core.records.use.score_checks import refuse_second_softmax
 from cutline.core.records.use.stored_rule import covariates_of, cutoffs_on, policy_on

@@ -82,7 +82,8 @@ def dated_rows(
     notes = [*assumptions(record, score), *without_people(record, options), *everyone.origin.notes]
     notes += [each for each in everyone.covariates.notes if each not in notes]
     if lost := int(np.count_nonzero(~kept)):
-        message = f"Of {len(kept):,}, the periods leave out {lost:,} with no date or no score."
+        needed = "score" if record.choice.is_one_cutoff else "answer from the rule"
+        message = f"Of {len(kept):,}, the periods leave out {lost:,} with no date or no {needed}."
         notes.append(Caveat("missing-values", "Some are in no period", message))
     # A column of onsets that is wholly empty has not been filled in yet.
     known = rows.known & (not options.onset or bool(everyone.event.any()))

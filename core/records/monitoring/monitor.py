@@ -213,7 +213,11 @@ class _Monitor:
         self._tail = FALSE_ALARMS / (2 * max(len(self._terms), 1) * (IN_A_YEAR[every] + 1))
         self._size, self._known = self._summed(1.0), self._summed(rows.known)
         enough = ENOUGH_KNOWN * share_known(record) * self._size
-        self._is_complete = (self._known > 0) & (self._known >= enough)
+        sides = (rows.flagged, ~rows.flagged)
+        self._sees_one_side = np.any(
+            [(self._summed(x) > 0) & (self._summed(x & rows.known) == 0) for x in sides], axis=0
+        )
+        self._is_complete = (self._known > 0) & (self._known >= enough) & ~self._sees_one_side
         self._is_comparable = not checks_more_now(record, self._known.sum() / self._size.sum())
 
     def _summed(self, values: Floats | Booleans | float) -> Floats:
@@ -244,6 +248,8 @@ class _Monitor:
         """For each period, and for all that can be judged."""
         (top, bottom), (within, overall) = self._terms[key], self._effects(key)
         sums = np.array([self._summed(top), self._summed(bottom), self._summed(bottom > 0)]).T
+        if self._needs_outcomes(key):
+            sums[self._sees_one_side] = 0
         is_judged = self._is_complete | (not self._needs_outcomes(key))
         by_period = [
             self._result(key, _Sums(*each), within, is_complete=is_complete)

@@ -38,6 +38,7 @@ from cutline.core.records.use.score_checks import (
 from cutline.core.records.use.stored_rule import as_recorded, policy_on
 from cutline.core.report.text.estimation import SUMMARY_NAMES
 from cutline.core.report.text.words import joined, listed
+from cutline.core.report.warnings.limits import inclusive_limit_notes
 
 ONE_ROW_EACH, COUNTED_EARLIER = "one-row-each", "counted-earlier"
 
@@ -112,6 +113,10 @@ def _applied(
         *_unused_timing(record, new),
         *(assumptions(record, score) if score else ()),
         *covariate_assumptions(record, covariates),
+        *(
+            replace(each, advice="Get those people's exact results.")
+            for each in inclusive_limit_notes([policy], score, covariates)
+        ),
     )
     return Applied(np.where(places == UNDECIDED, np.nan, places), (*notes, *assumed), actions)
 

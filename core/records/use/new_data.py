@@ -16,7 +16,7 @@ from cutline.core.records.use.score_checks import (
 from cutline.core.records.use.stored_rule import covariates_of
 
 _OWN_COLUMNS = (
-    "A pathway names its own columns, in the units of the study's file.",
+    "This rule names its own columns, in the units of the study's file.",
     "Leave out {score} and {scale}, and rename or convert the columns if need be.",
 )
 

@@ -1,19 +1,21 @@
 """Scores that may be on the other side of a cut-off: "<5", "≥60", or a rounding error."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from cutline.core.data.caveat import Caveat
-from cutline.core.data.covariates import NumberColumn
+from cutline.core.data.cohort import Score
+from cutline.core.data.covariates import Covariates, NumberColumn
 from cutline.core.data.units import NO_ONE
 from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.pathways.checks import as_cutoff
 from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.decision.rules.limits import untried_limit
-from cutline.core.policy.conditions import Column, Comparison
+from cutline.core.policy.conditions import Column, Comparison, walk
+from cutline.core.policy.policy import Policy
 from cutline.core.report.text import numbers
 
 ROUNDING_ERROR = 1e-13
@@ -32,29 +34,41 @@ def _splits_at(comparison: Comparison, side: int) -> bool:
     return comparison.sign not in ((">=", "<") if is_greater else ("<=", ">"))
 
 
-def _plain_comparisons(decision: Decision) -> Iterator[tuple[Comparison, NumberColumn, float]]:
+def _plain_comparisons(
+    policy: Policy, covariates: Covariates
+) -> Iterator[tuple[Comparison, NumberColumn, float]]:
     """Those of a pathway that set one column against one number."""
-    for _, comparison in decision.found.pathway.comparisons() if decision.found else ():
-        if plain := as_cutoff(comparison):
-            yield comparison, decision.analysis.cohort.covariates.numbers[plain[0]], plain[1]
+    for part in (x for branch in policy.branches for x in walk(branch.when)):
+        if isinstance(part, Comparison) and (plain := as_cutoff(part)):
+            yield part, covariates.numbers[plain[0]], plain[1]
 
 
-def _open_limits(decision: Decision) -> Iterator[tuple[str, int, float]]:
-    cohort = decision.analysis.cohort
-    for comparison, column, number in _plain_comparisons(decision):
+def _open_limits(
+    policy: Policy, score: Score | None, covariates: Covariates
+) -> Iterator[tuple[str, int, float]]:
+    for comparison, column, number in _plain_comparisons(policy, covariates):
         for side, limit in column.inclusive_limits:
             if limit == number and _splits_at(comparison, side):
                 yield column.name, side, limit
-    today = current_practice(decision.at_step(0)) if decision.steps else None
-    for cutoff in (*_cutoffs(decision), *filter(None, [today.cutoff if today else None])):
-        score = cohort.scores[0]
+    if score is not None and policy.columns == (0,):
         unflagged = 1 if score.units.lower_is_positive else -1
-        if (at := (unflagged, score.units.own_of_level(cutoff.level))) in score.inclusive_limits:
-            yield score.name, *at
+        for level in policy.levels:
+            if (at := (unflagged, score.units.own_of_level(level))) in score.inclusive_limits:
+                yield score.name, *at
 
 
 def at_inclusive_limit(decision: Decision) -> Iterator[Caveat]:
-    for name, side, limit in dict.fromkeys(_open_limits(decision)):
+    if decision.steps:
+        cohort, today = decision.analysis.cohort, current_practice(decision.at_step(0))
+        policies = [decision.policy(0), *([today.point.policy] if today and today.point else [])]
+        yield from inclusive_limit_notes(policies, cohort.scores[0], cohort.covariates)
+
+
+def inclusive_limit_notes(
+    policies: Sequence[Policy], score: Score | None, covariates: Covariates
+) -> Iterator[Caveat]:
+    found = (x for policy in policies for x in _open_limits(policy, score, covariates))
+    for name, side, limit in dict.fromkeys(found):
         value = numbers.in_full(limit)
         sign, beyond = ("≥", "over") if side > 0 else ("≤", "under")
         yield Caveat(
@@ -86,7 +100,8 @@ def _misses_a_cutoff(decision: Decision) -> bool:
 
 def _misses_a_number(decision: Decision) -> bool:
     """In a pathway. Arithmetic has a tolerance of its own."""
-    for comparison, column, number in _plain_comparisons(decision):
+    covariates = decision.analysis.cohort.covariates
+    for comparison, column, number in _plain_comparisons(decision.policy(0), covariates):
         gaps = column.values - number
         sides = np.sign(gaps[(gaps != 0) & (np.abs(gaps) <= abs(number) * ROUNDING_ERROR)])
         has_limit = number in (column.below, column.above)
