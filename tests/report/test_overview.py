@@ -301,7 +301,7 @@ def test_a_calibrated_risk_is_not_told_that_luck_did_better():
     for seed in range(15):
         decision = decision_of(analysis_of(*calibrated(seed, 400)), 4)
         span = equally_good(decision)
-        assert "did better" not in trade_offs.equal_cutoffs(decision)
+        assert "do better" not in trade_offs.equal_cutoffs(decision)
         assert not (span and span.holds_chosen) or span.low <= 0.2 <= span.high
 
 

@@ -20,6 +20,7 @@ from cutline.core.evidence.measures.points_scores import is_points_score
 from cutline.core.evidence.model import Model
 from cutline.core.records.checking.differences import Difference, keyed
 from cutline.core.records.record import Record
+from cutline.core.report.text.quantities import is_fit_extreme
 from cutline.core.report.warnings.checks import caveats
 
 ENDS = ("low", "high")
@@ -145,6 +146,15 @@ def _skewed(decision: Decision) -> Iterator[str]:
 
 def _points(decision: Decision) -> Iterator[str]:
     return _observed_risks(decision, is_points_score)
+
+
+def _extreme_fits(decision: Decision) -> Iterator[str]:
+    for at, step in enumerate(decision.each_step):
+        for index in range(len(step.cutoffs)):
+            if is_fit_extreme(step, index):
+                yield from [f"models[{index}].point.observed_at_threshold.*"] * (not at)
+                own = f"policy.steps[{at}].observed_at_threshold.*", "warnings.miscalibrated"
+                yield from own * (not index)
 
 
 def _harm_today(decision: Decision) -> Iterator[str]:
@@ -306,6 +316,9 @@ CORRECTIONS = (
     ),
     Correction(9, "Numbers a day now take in the dates of rows that were left out.", _daily_load),
     Correction(9, "The risk at a value of a points score is now counted, not smoothed.", _points),
+    Correction(
+        10, "No risk is now read from a smooth curve that has run off to 0 or 1.", _extreme_fits
+    ),
 )
 
 

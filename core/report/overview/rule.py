@@ -25,10 +25,10 @@ _MISSED_IN_FUTURE = (
 _ONLY_AN_ESTIMATE = "The rule goes by a predicted risk, which is only an estimate of the true one."
 # By whether the target is for ruling out.
 _TARGET = {
-    True: "Our target is a rule that {target}. Of the cut-offs that met it in {choosing}, "
-    "we took the one with the fewest {alarms}.",
-    False: "Our target is a rule that {target}. Of the cut-offs that met it in {choosing}, we "
-    "took the one that finds the most {cases}.",
+    True: "Our target is a rule that {target}. Of the cut-offs that met it in "
+    "{choosing}{margin}, we took the one with the fewest {alarms}.",
+    False: "Our target is a rule that {target}. Of the cut-offs that met it in "
+    "{choosing}{margin}, we took the one that finds the most {cases}.",
 }
 
 
@@ -109,7 +109,9 @@ def _by_costs(decision: Decision, stated: Preference) -> str:
     if math.isinf(decision.cutoff.level) or decision.cutoff.uncapped:
         return ""
     if rule.maximises:
-        return "On that view, this cut-off did best of all those that were tried."
+        where = " in {choosing}" * decision.analysis.is_split
+        said = f"On that view, this cut-off did best of all those that were tried{where}."
+        return words_of(decision)(said)
     words, units = words_of(decision), decision.analysis.primary.units
     fitted = words(
         "We estimate that a predicted risk of {cutoff} really means {risk}, and set the cut-off "
@@ -135,9 +137,10 @@ def _not_by_costs(decision: Decision) -> str:
         bounds = (None, rule.bound) if measure == "flagged" else (rule.bound, None)
         target = bound_phrase(words, Criterion(measure, *bounds), words.base)
         sure = numbers.threshold(decision.analysis.settings.confidence, True)
+        margin = " by a safe margin" * rule.definition.is_sure
         return joined(
-            words(_TARGET[measure in RULING_OUT], target=target),
-            f"We left a margin, to be {sure} sure of the target." * rule.definition.is_sure,
+            words(_TARGET[measure in RULING_OUT], target=target, margin=margin),
+            f"That margin makes us {sure} sure of the target." * rule.definition.is_sure,
         )
     if rule.definition.is_fitted:
         return (

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from cutline.core.caching import cached
-from cutline.core.data.estimate import Estimate, z_score
+from cutline.core.data.estimate import Estimate, divide, z_score
 from cutline.core.data.units import logit
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.candidates import METRICS, Metric
@@ -19,6 +19,8 @@ SURE = 3.0
 """Standard errors. A calibrated model is this far off by chance about once in 400 samples."""
 MATERIAL = 0.22
 """A gap in log odds: the true odds are a quarter higher, or a fifth lower, than those stated."""
+FEWEST_EXPECTED = 0.001
+"""The cases, or the controls, to expect in the whole study if everyone had one risk."""
 
 Miscalibration = Literal["low at cut-off", "high at cut-off", "low", "high", "extreme", "timid"]
 
@@ -42,7 +44,23 @@ def observed_at(decision: Decision, index: int) -> Estimate:
             return counted.get(level, Estimate())
     if smooth is None or math.isnan(level) or (len(scores) <= FEW_SCORES and level not in scores):
         return Estimate()
-    return smooth.at(level)
+    return Estimate() if is_fit_extreme(decision, index) else smooth.at(level)
+
+
+def is_fit_extreme(decision: Decision, index: int) -> bool:
+    """Whether the smooth curve at the cut-off is nearer 0 or 1 than the data could show.
+
+    It runs off so when the spline separates the outcomes, and its standard error then fails too.
+    """
+    sample = decision.analysis.reported
+    if not sample.fits or (smooth := sample.fits[index].smooth) is None:
+        return False
+    risk, (cases, controls) = smooth.at(decision.cutoffs[index].level).value, sample.observed
+    expected = (
+        divide(risk * cases, sample.prevalence),
+        divide((1 - risk) * controls, 1 - sample.prevalence),
+    )
+    return bool(min(expected) < FEWEST_EXPECTED)
 
 
 def miscalibration(decision: Decision) -> Miscalibration | None:

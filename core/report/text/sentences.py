@@ -115,6 +115,8 @@ def bound_chance(decision: Decision) -> str:
     rule, words = decision.cutoff.rule, words_of(decision)
     if rule.bound is None or (key := rule.definition.measure) == "flagged":
         return ""
+    if math.isnan(decision.point.value(key)):
+        return "The target cannot be checked, as there is no estimate of it at this cut-off."
     chance = step_targets(decision)[0].chance
     return words(
         _BOUND_CHANCE[decision.analysis.is_split, not math.isnan(chance)],

@@ -97,7 +97,7 @@ def _certainty(decision: Decision) -> str:
     but = ", but goes beyond our capacity" * exceeds(decision, best.shares)
     template = f"At these costs, “{{name}}” is clearly better than this rule{but}."
     if best.kind in DEFAULT_POLICIES:
-        template = "At these costs, it is clearly best to {verb:{name}}."
+        template = "At these costs, it is clearly better to {verb:{name}} than to use this rule."
         if decision.choice.step_harm and decision.steps[1:]:
             template += " But if the model is kept for the other actions, its own harm remains."
     return words(template, name=best.name)

@@ -43,7 +43,7 @@ def optimistic(decision: Decision) -> Iterator[Caveat]:
         )
     elif decision.cutoffs and decision.is_optimistic(decision.cutoff):
         cutoff, title = decision.cutoff, "The cut-off was chosen and checked on the same {people}"
-        if not decision.choice.is_one_cutoff:
+        if not decision.choice.is_one_cutoff or math.isinf(cutoff.level):
             title = "The rule was chosen and checked on the same {people}"
         message = "It may do a little worse on others."
     else:
