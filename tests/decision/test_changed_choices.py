@@ -47,7 +47,7 @@ def test_typed_cutoffs_stay_with_their_bands():
     assert (typed(moved), cleared(before, moved)) == ([[4.5, 4.7, 4.9], []], [])
     assert typed(regrouped(before.at_step(1), before.choice.by)) == [[4.5, 4.7, 4.9], [6, 6, 6]]
     fewer = regrouped(before, Grouping("age", (60.0,)))
-    assert cleared(before, fewer) == ["a cut-off that was typed"]
+    assert cleared(before, fewer) == ["2 cut-offs that were typed"]
 
 
 @pytest.mark.slow
