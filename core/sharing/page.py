@@ -174,7 +174,8 @@ def shared_page(
     sliders = sliders_for(decision, moving, progress)
     progress("Drawing the plots", None)
     every = [stop.decision for slider in sliders for stop in slider.stops]
-    plots = [shared_plot(plot, every) for plot in PLOTS]
+    proposed = sliders[0].stops[sliders[0].start].decision
+    plots = [shared_plot(plot, every, proposed) for plot in PLOTS]
     states: Json = _states(sliders, plots, progress)
     states |= {
         "questions": question_tree(sliders[0]) if sharing.ask_first else None,

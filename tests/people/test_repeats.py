@@ -6,8 +6,9 @@ import cutline
 from cutline import CutlineError
 from cutline.core.data.estimate import wilson
 from cutline.core.data.units import expit
+from cutline.core.reading.people import repeats
 from tests.people.timelines import warnings_in
-from tests.records.making import edit
+from tests.records.making import edit, recorded
 from tests.simulation.world import World
 
 USED = {"outcome": "outcome", "score": "risk"}
@@ -256,3 +257,14 @@ def test_repeats_of_a_cross_validation_are_noticed_without_an_id():
     stacked = pd.concat(once.assign(repeat=f"Rep{each}") for each in range(3))
     assert '"repeat" has 3 values' in warnings_in(evaluated(stacked))["repeated-people"]
     assert not is_noticed(once.assign(repeat=np.arange(len(once)) < 70))
+
+
+def test_a_record_from_before_such_repeats_were_noticed_still_verifies(tmp_path, monkeypatch):
+    once = visits(200, 1).drop(columns="patient")
+    pd.concat(once.assign(rep=x) for x in range(3)).to_csv(data := tmp_path / "a.csv", index=False)
+    with monkeypatch.context() as earlier:
+        earlier.setattr(repeats, "copies_column", lambda _: None)
+        recorded(data, choice={"rule": "min-sensitivity:0.8"}).save(path := tmp_path / "r.json")
+    assert cutline.load_record(path).verify(data) != []
+    edit(path, "provenance.methods", 9, reseal=True)
+    assert cutline.load_record(path).verify(data) == []

@@ -22,6 +22,10 @@ def followed(shares, frame=ROWS, seed=0):
     return frame.assign(outcome=frame["outcome"].where(is_known))
 
 
+def dated(frame):
+    return frame.assign(seen=pd.Timestamp("2026-01-01") + pd.to_timedelta(frame.index % 364, "D"))
+
+
 def ppv(result):
     return result["measures"]["ppv"]["now"]
 
@@ -63,8 +67,7 @@ def test_the_actions_shares_and_the_data_s_warnings_need_no_outcomes_of_the_reas
 @pytest.mark.parametrize("cutoff", [0.3, 0.03])
 def test_periods_withhold_what_needs_outcomes_on_both_sides(cutoff):
     record = decided(ROWS, threshold=cutoff, bootstrap=200).record("Agreed.")
-    seen = pd.Timestamp("2026-01-01") + pd.to_timedelta(ROWS.index % 365, "D")
-    frame = ROWS.assign(seen=seen, outcome=ROWS["outcome"].where(ROWS["risk"] >= cutoff))
+    frame = dated(ROWS).assign(outcome=ROWS["outcome"].where(ROWS["risk"] >= cutoff))
     found = record.review(frame, at="seen", every="quarter").to_dict()["monitoring"]
     for period in (*found["periods"], found["all"]):
         assert period["sensitivity"]["value"] is period["prevalence"]["value"] is None
@@ -76,3 +79,27 @@ def test_apply_warns_of_results_that_may_be_exactly_at_the_cutoff():
     record = decided(ROWS, data, threshold=60).record("Agreed.")
     with pytest.warns(UserWarning, match="written ≥60 were counted as over 60"):
         record.apply(pd.DataFrame({"age": ["45", "≥60", "59"]}))
+
+
+def test_a_file_of_only_the_flagged_has_no_sensitivity_by_period():
+    record = decided(ROWS, threshold=0.3, bootstrap=200).record("Agreed.")
+    result = record.review(dated(ROWS.query("risk >= 0.3")), at="seen").to_dict()
+    assert {each["sensitivity"]["value"] for each in result["monitoring"]["periods"]} == {None}
+    assert "sensitivity" not in result["drifted"]
+
+
+def test_a_week_whose_only_flagged_person_lacks_an_outcome_is_still_judged():
+    record = decided(ROWS, threshold=0.7, bootstrap=200).record("Agreed.")
+    frame = dated(ROWS)
+    is_flagged = frame["risk"] >= 0.7
+    is_alone = is_flagged.groupby(frame["seen"].dt.to_period("W")).transform("sum") == 1
+    frame.loc[frame.index[is_flagged & is_alone][0], "outcome"] = np.nan
+    result = record.review(frame, at="seen", every="week").to_dict()
+    assert "outcomes-awaited" not in warnings_in(result)
+
+
+def test_the_flagged_alone_do_not_show_that_a_score_runs_the_wrong_way():
+    record = decided(ROWS, threshold=0.5).record("Agreed.")
+    outcome = (ROWS["risk"] < 0.6).astype(float).where(ROWS["risk"] >= 0.5)
+    result = record.review(ROWS.assign(outcome=outcome)).to_dict()
+    assert "reversed-score" not in warnings_in(result)

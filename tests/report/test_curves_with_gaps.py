@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from cutline.core.report.figures.plots import DECISION
+from cutline.core.sharing.plots import shared_plot
 from tests.sites.hospitals import decided, hospitals
 
 PATHWAY = {"action": ["home", "admit"], "otherwise": "home", "cost_ratio": 4}
@@ -57,3 +58,15 @@ def test_the_marker_of_a_pathway_far_from_the_curve_is_within_the_plot(frame, vi
     decision = decided(frame, when=[f"admit: {condition}"], **PATHWAY)._decision
     up = DECISION.figure(decision, frozenset([view])).y
     assert up.low < DECISION.marks(decision, frozenset([view])).point.y < up.high
+
+
+def test_a_shared_page_draws_the_proposal_s_people_and_marks_no_others(frame):
+    frame["amount"] = frame["amount"].where(frame["risk"] >= 0.2)
+    lower, proposed, higher = (
+        decided(frame, when=[f"home: risk < {x}", "admit: amount >= 400"], **PATHWAY)._decision
+        for x in (0, 0.2, 0.3)
+    )
+    shared = shared_plot(DECISION, [lower, proposed, higher], proposed)
+    assert shared.views == shared_plot(DECISION, [proposed, higher], proposed).views
+    assert [places[0] is None for places in shared.places] == [True, False, False]
+    assert shared.summaries[0].startswith("There is no marker")

@@ -157,6 +157,11 @@ def _extreme_fits(decision: Decision) -> Iterator[str]:
                 yield from own * (not index)
 
 
+def _noticed_repeats(decision: Decision) -> Iterator[str]:
+    if any(each.code == "repeated-people" for each in decision.origin.notes):
+        yield from ("*.chance_met", "*.sure", "warnings.repeated-people", "warnings.bound-not-sure")
+
+
 def _harm_today(decision: Decision) -> Iterator[str]:
     if decision.choice.harm:
         yield "current_practice.net_benefit"
@@ -319,6 +324,7 @@ CORRECTIONS = (
     Correction(
         10, "No risk is now read from a smooth curve that has run off to 0 or 1.", _extreme_fits
     ),
+    Correction(10, "Repeats of a cross-validation are now noticed.", _noticed_repeats),
 )
 
 

@@ -24,6 +24,7 @@ LATER_ACTIONS = "action_shares"
 """Among the measures that drifted, the shares of the actions beyond the first cut-off."""
 FALSE_ALARMS = 0.05
 """The most often that any of them is called drifted when nothing has changed."""
+BY_CHANCE = 0.01
 
 
 def stored_estimate(stored: dict[str, Any]) -> Estimate:
@@ -69,6 +70,11 @@ def at_95(record: Record, found: Estimate) -> Estimate:
 def is_of_the_verified(record: Record) -> bool:
     """Whether the record's share flagged is of people who were checked because of their score."""
     return "partial-verification" in keyed(record.evaluation.get("warnings"), "code")
+
+
+def lists_only_flagged(record: Record, flagged: float) -> bool:
+    """Whether a file with so many flagged and nobody else must have left the others out."""
+    return bool(recorded(record, "flagged").value ** flagged < BY_CHANCE)
 
 
 def has_weights(record: Record) -> bool:

@@ -22,6 +22,7 @@ from cutline.core.records.checking.drift import (
     drift_warning,
     has_weights,
     is_of_the_verified,
+    lists_only_flagged,
     measures_looked_at,
     recorded,
     stored_estimate,
@@ -51,7 +52,6 @@ COMPARED = (
     "net_benefit",
     "net_benefit_treat_all",
 )
-BY_CHANCE = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,8 +79,7 @@ class Review:
     @property
     def lacks_others(self) -> bool:
         """Whether the file seems to list only the flagged, who were not nearly everyone before."""
-        others, before = self.not_flagged, self.recorded("flagged").value
-        return not others.people and before**self.flagged.known < BY_CHANCE
+        return not self.not_flagged.people and lists_only_flagged(self.record, self.flagged.known)
 
     @property
     def measures(self) -> list[str]:

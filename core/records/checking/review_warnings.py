@@ -57,6 +57,8 @@ def _about_the_data(review: Review) -> list[Caveat]:
     if not review.is_even or any(each.missing_share == 1 for each in review.followed):
         untrue += _COUNTED_AMONG_THE_KNOWN
     if review.sees_one_side:
+        # Among those on one side of the cut-off, a good score can seem to run the wrong way.
+        untrue.append("reversed-score")
         usual = (*at_inclusive_limit(decision), *data_caveats(decision))
     else:
         usual = caveats(decision)

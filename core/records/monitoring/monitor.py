@@ -18,6 +18,7 @@ from cutline.core.records.checking.drift import (
     checks_more_now,
     has_weights,
     is_of_the_verified,
+    lists_only_flagged,
     recorded,
     share_known,
 )
@@ -26,6 +27,9 @@ from cutline.core.records.monitoring.awaited import ENOUGH_KNOWN, last_settled
 from cutline.core.records.monitoring.periods import IN_A_YEAR, Periods
 from cutline.core.records.record import Record
 from cutline.core.records.use.applying import AlertDays
+
+FEWEST_UNSEEN = 5
+"""So many people on one side of the cut-off seldom all lack an outcome by chance."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -213,16 +217,24 @@ class _Monitor:
         self._tail = FALSE_ALARMS / (2 * max(len(self._terms), 1) * (IN_A_YEAR[every] + 1))
         self._size, self._known = self._summed(1.0), self._summed(rows.known)
         enough = ENOUGH_KNOWN * share_known(record) * self._size
-        sides = (rows.flagged, ~rows.flagged)
-        self._sees_one_side = np.any(
-            [(self._summed(x) > 0) & (self._summed(x & rows.known) == 0) for x in sides], axis=0
-        )
+        self._sees_one_side = self._one_sided()
         self._is_complete = (self._known > 0) & (self._known >= enough) & ~self._sees_one_side
         self._is_comparable = not checks_more_now(record, self._known.sum() / self._size.sum())
 
     def _summed(self, values: Floats | Booleans | float) -> Floats:
         weight = np.ones(len(self._period)) if self._rows.weight is None else self._rows.weight
         return np.bincount(self._period, weight * values, len(self._calendar.starts)).astype(float)
+
+    def _one_sided(self) -> Booleans:
+        """For each period, whether one side of the cut-off has no outcomes, and not by chance."""
+        rows = self._rows
+        is_cut = rows.flagged.all() and lists_only_flagged(self._record, self._known.sum())
+        found = np.full(len(self._size), is_cut)
+        for side in (rows.flagged, ~rows.flagged):
+            people, known = self._summed(side), self._summed(side & rows.known)
+            found |= (known == 0) & (people >= FEWEST_UNSEEN)
+            found |= people.any() and not known.any()
+        return found
 
     def _effects(self, key: str) -> tuple[float, float]:
         """The design effect within a period, and in all of them together."""
