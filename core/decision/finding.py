@@ -8,7 +8,7 @@ from cutline.core.decision.pathways.checks import check_columns, check_pathway
 from cutline.core.decision.pathways.search import NumberSearch, number_search
 from cutline.core.decision.rules.catalogue import FIXED, MIN_COST, RuleChoice, default_rule
 from cutline.core.decision.rules.cutoff import Cutoff, find_cutoff
-from cutline.core.decision.rules.targets import holds
+from cutline.core.decision.rules.targets import RULING_OUT, holds
 from cutline.core.decision.step import Step
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import Analysis
@@ -173,8 +173,13 @@ def _crossing(
 
     (weakest, weaker, stronger), bases = actions, {each.definition.basis for each in pair}
     way_out = "Check the order of the cut-offs, and that of the actions."
-    if bases == {"bound"}:
+    rule_out = [{x.definition.measure in RULING_OUT for x in each.rule.targets} for each in pair]
+    if bases == {"bound"} and rule_out == [{True}, {False}]:
         way_out = f"One cut-off can then meet both sets of targets, with no need for “{weaker}”."
+        if group:
+            way_out = "In that group, one cut-off can meet both sets of targets. Tighten one."
+    elif bases == {"bound"}:
+        way_out = "Check that each target is with the right action."
     elif bases == {"preference"}:
         way_out = (
             f"Ending at “{weakest}” needs a higher cost ratio than stopping short of “{stronger}”."

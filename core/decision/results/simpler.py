@@ -24,6 +24,11 @@ class SingleTest:
     is_later: bool
     """The pathway spares some people this test."""
     point: OperatingPoint
+    luck_left: float
+    """The share of the pathway's optimism that is in its gain over this test.
+
+    A number that was found flatters this test just as much, if the test has it too.
+    """
 
 
 @cached
@@ -33,6 +38,8 @@ def single_tests(decision: Decision) -> tuple[SingleTest, ...]:
         return ()
     pathway, step = decision.found.pathway, decision.choice.selected
     needed, found = needing(decision, decision.policy(0)), {}
+    search = decision.found.searches[step]
+    searched = [each.index for each in search.places] if search else []
     for place in pathway.numbers:
         if step in pathway.steps_of(place.branch):
             own = place.comparison
@@ -41,14 +48,16 @@ def single_tests(decision: Decision) -> tuple[SingleTest, ...]:
             names = [each.name for each in walk(own) if isinstance(each, Column)]
             name = min(names, key=lambda each: float(needed[each].flagged))
             point = decision.point_of(Policy.of_steps(turned))
-            found[turned] = SingleTest(turned, name, needed[name].flagged < 1, point)
+            left = 1 - 1 / len(searched) if place.index in searched else 1.0
+            found[turned] = SingleTest(turned, name, needed[name].flagged < 1, point, left)
     is_alone = len(found) == 1 and next(iter(found.values())).point.counts == decision.point.counts
     return () if is_alone else tuple(found.values())
 
 
-def gain_over(decision: Decision, other: OperatingPoint) -> Estimate:
+def gain_over(decision: Decision, test: SingleTest) -> Estimate:
     """In net benefit at the selected step, less any optimism, with a paired interval."""
-    if math.isnan(decision.ratio) or not other.is_estimable:
+    if math.isnan(decision.ratio) or not test.point.is_estimable:
         return Estimate()
-    optimism = decision.optimism(0, decision.cutoff)
-    return corrected_gain(decision.point, other, [0.0 if math.isnan(optimism) else optimism, 0.0])
+    optimism = decision.optimism(0, decision.cutoff) * test.luck_left
+    optimisms = [0.0 if math.isnan(optimism) else optimism, 0.0]
+    return corrected_gain(decision.point, test.point, optimisms)

@@ -162,6 +162,11 @@ def _noticed_repeats(decision: Decision) -> Iterator[str]:
         yield from ("*.chance_met", "*.sure", "warnings.repeated-people", "warnings.bound-not-sure")
 
 
+def _single_tests(decision: Decision) -> Iterator[str]:
+    if decision.found and any(decision.found.searches):
+        yield from ("policy.steps*.single_tests*.gain.*", "warnings.simpler-rule")
+
+
 def _harm_today(decision: Decision) -> Iterator[str]:
     if decision.choice.harm:
         yield "current_practice.net_benefit"
@@ -325,6 +330,7 @@ CORRECTIONS = (
         10, "No risk is now read from a smooth curve that has run off to 0 or 1.", _extreme_fits
     ),
     Correction(10, "Repeats of a cross-validation are now noticed.", _noticed_repeats),
+    Correction(10, "A pathway's test now shares the optimism of its own number.", _single_tests),
 )
 
 

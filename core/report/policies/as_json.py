@@ -72,7 +72,7 @@ def _step(decision: Decision) -> Json:
     if decision.found:
         found["single_tests"] = [
             {"condition": condition_text(each.comparison), **counts_of(each.point)}
-            | {"gain": estimate(gain_over(decision, each.point))}
+            | {"gain": estimate(gain_over(decision, each))}
             for each in single_tests(decision)
         ]
     return found

@@ -226,7 +226,7 @@ def rule_in_brief(decision: Decision) -> str:
         numbers.cutoff(each.value, units) for each in handles(decision) if math.isfinite(each.value)
     ]
     if by and any(each.group for each in handles(decision)):
-        few = f" ({', '.join(values)})" if 0 < len(values) < 5 else ""
+        few = f" ({', '.join(values)})" if 0 < len(values) < 5 and not decision.steps[1:] else ""
         return f"Cut-offs by {column_name(by.column)}{few}"
     if not values:
         return "No cut-off"

@@ -142,8 +142,11 @@ def _second_test(decision: Decision) -> str:
     words, (low, high) = words_of(last), test.preferences
     harm = words("It does no harm of its own.")
     if test.harm:
-        template = "Giving it to {people} is as bad as missing one {case}."
-        harm = words(template, people=words.counted(round(1 / test.harm), "person"))
+        people, missed = round(1 / test.harm), words("one {case}")
+        if abs(people * test.harm - 1) > 0.02:
+            people, missed = 100, words.counted(100 * test.harm, "case")
+        template = "Giving it to {whom} is as bad as missing {missed}."
+        harm = words(template, whom=words.counted(people, "person"), missed=missed)
     return joined(
         costs_sentence(test.preference, words),
         second_test_accuracy(decision),

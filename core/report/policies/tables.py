@@ -149,9 +149,7 @@ def single_tests_table(decision: Decision) -> Table | None:
             rows.append(Row((name, Cell("not known", "some were never tested", "muted"))))
             continue
         gain = (
-            [estimate_cell(gain_over(decision, each.point), "per base", words.base)]
-            if is_weighed
-            else []
+            [estimate_cell(gain_over(decision, each), "per base", words.base)] if is_weighed else []
         )
         rows.append(Row((name, *count_cells(each.point.shares, words), *gain)))
     columns = (
@@ -159,7 +157,12 @@ def single_tests_table(decision: Decision) -> Table | None:
         *count_columns(words),
         *[Column("The pathway's net gain", 1.7)] * is_weighed,
     )
-    note = joined(words("Counts are {per}."), tests_needed(decision, words.base))
+    is_corrected = is_weighed and decision.is_optimistic(decision.cutoff)
+    note = joined(
+        words("Counts are {per}."),
+        tests_needed(decision, words.base),
+        "The gains allow for the luck in finding the pathway's numbers." * is_corrected,
+    )
     return Table(
         step_title(decision, "The pathway against each test alone"),
         columns,

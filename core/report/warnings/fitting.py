@@ -9,11 +9,12 @@ from cutline.core.decision.comparing.alternatives import chosen
 from cutline.core.decision.comparing.equivalent import fitted_matches
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import RuleChoice
+from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.report.tables.candidate_tables import optimism_sentence
 from cutline.core.report.text import numbers, quantities, sentences
 from cutline.core.report.text.people import Wording, words_of
 from cutline.core.report.text.targets import bound_phrase
-from cutline.core.report.text.words import joined
+from cutline.core.report.text.words import joined, listed
 
 # By whether a miss is the worse error, or None if they are equal.
 _IMPLIED = {
@@ -48,12 +49,23 @@ def optimistic(decision: Decision) -> Iterator[Caveat]:
         message = "It may do a little worse on others."
     else:
         return
-    size, optimism = "", decision.optimism(0, cutoff)
-    if not math.isnan(optimism):
-        drop = numbers.rough_amount(optimism * words.base)
-        size = words("Expect its net benefit to be {drop} {per} lower.", drop=drop)
-    advice = joined(size, "Confirm it on other data.")
+    advice = joined(_expected_drop(decision, cutoff), "Confirm it on other data.")
     yield Caveat("optimistic-choice", words(title), message, "cutoffs", advice)
+
+
+def _expected_drop(decision: Decision, cutoff: Cutoff) -> str:
+    """If every step is fitted, the warning is of the whole rule, and gives each one's figure."""
+    words, steps = words_of(decision), [] if decision.approximate else decision.each_step
+    optimisms = {"": decision.optimism(0, cutoff)}
+    if steps[1:] and all(decision.is_optimistic(each.cutoff) for each in steps):
+        named = zip(decision.choice.actions[1:], steps, strict=True)
+        optimisms = {f" for “{name}”": each.optimism(0, each.cutoff) for name, each in named}
+    drops = [
+        words("{drop} {per} lower{where}", drop=numbers.rough_amount(x * words.base), where=where)
+        for where, x in optimisms.items()
+        if not math.isnan(x)
+    ]
+    return f"Expect its net benefit to be {listed(drops)}." if drops else ""
 
 
 def optimistic_pick(decision: Decision) -> Iterator[Caveat]:

@@ -115,11 +115,11 @@ def groups_gain_nothing(decision: Decision) -> Iterator[Caveat]:
 def simpler_is_as_good(decision: Decision) -> Iterator[Caveat]:
     if decision.found is None or decision.comparison is None:
         return
-    ours = decision.comparison.policies[0].corrected
+    ours = decision.comparison.policies[0]
     alone = [
         x
         for x in single_tests(decision)
-        if x.point.value("net_benefit") >= ours - TIE
+        if x.point.value("net_benefit") >= ours.net_benefit - ours.optimism * x.luck_left - TIE
         and not x.is_later
         and not exceeds(decision, x.point.shares)
     ]
