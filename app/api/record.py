@@ -47,6 +47,7 @@ _ABOUT_FLAGS = (
     "abrupt-end",
     "first-value",
     "serial-dates",
+    "altered-ids",
     "onset-without-time",
     "score-without-time",
     applying.ONE_ROW_EACH,

@@ -26,7 +26,7 @@ from cutline.core.reading.columns.plan import plan_for_scores
 from cutline.core.reading.formats.every_row import with_every_row
 from cutline.core.reading.formats.frames import named_arrays
 from cutline.core.reading.opening import open_study, open_table, unused_sheet
-from cutline.core.reading.people.identifiers import Distinct
+from cutline.core.reading.people.identifiers import Distinct, id_notes
 from cutline.core.reading.people.long_files import of_one_model
 from cutline.core.reading.people.roles import read_people
 from cutline.core.reading.people.timing import Timing, read_timing
@@ -199,7 +199,8 @@ def _scores_of(
         return read
     people = read_people(table, columns[options.person], options)
     timing = read_timing(table, columns, options, needs_clock=True)
-    return replace(read, people=people, timing=timing, notes=(*read.notes, *timing.notes))
+    notes += [*id_notes(people, options.person), *timing.notes]
+    return replace(read, people=people, timing=timing, notes=tuple(notes))
 
 
 def _with_partners(table: SourceTable, options: DataOptions) -> DataOptions:

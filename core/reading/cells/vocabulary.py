@@ -54,6 +54,9 @@ _NEGATION = re.compile(r"(?:no|not|non|without|kein|keine|nicht|pas de|sans|sin|
 
 def answer(label: str) -> bool | None:
     """Yes or no, if the label is such a word or digit."""
+    if re.fullmatch(r"[.,]0+", label):
+        # As SPSS shows zero.
+        return False
     word = _DECORATION.sub("", fold(label))
     return True if word in YES else False if word in NO else None
 

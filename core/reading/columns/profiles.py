@@ -79,7 +79,7 @@ class Profile:
     def labels(self) -> tuple[Category, ...]:
         """Empty unless the column has few different values, none of them a fraction."""
         labels = known_labels(in_order(self._categories.values()), self._missing)
-        codes = (bare(each.code) for each in labels)
+        codes = (bare(each.code) for each in labels if vocabulary.answer(each.code) is None)
         return () if any(re.fullmatch(r"-?\d*[.,]\d+ ?%?", each) for each in codes) else labels
 
     @lazy

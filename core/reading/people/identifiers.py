@@ -1,7 +1,7 @@
 """A column of ids. Unlike labels they may number millions, and their case and zeros count."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cutline.core.arrays import Integers
+from cutline.core.data.caveat import Caveat
 from cutline.core.reading.cells.buffers import (
     as_written,
     mask_array,
@@ -21,6 +22,7 @@ from cutline.core.reading.cells.spelling import NO_VALUE, UNKNOWN, quoted
 from cutline.core.reading.cells.table import SourceColumn
 
 _SHORT_WHOLE = re.compile(r"0|[1-9]\d{0,13}|")
+_SHORTENED = r"^\d[.,]\d{1,5}E\+[1-9]\d$"
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +78,37 @@ def are_different_numbers(column: SourceColumn) -> bool:
     return not np.any(ordered[1:] == ordered[:-1])
 
 
+def _without_zeros(texts: pa.Array) -> pa.Array:
+    return pc.replace_substring_regex(texts, r"^0+(\d+)$", r"\1")
+
+
+def id_notes(ids: Distinct, column: str) -> Iterator[Caveat]:
+    """Of ids that a spreadsheet or a typist seems to have altered."""
+    texts = ids.texts
+    if (is_cut := mask_of(pc.match_substring_regex(texts, _SHORTENED))).any():
+        yield Caveat(
+            "altered-ids",
+            "Some ids have lost their last digits",
+            f"Column {quoted(column)} has ids such as {ids.shown(int(is_cut.argmax()))}, as a "
+            "spreadsheet shortens them. Different people may have been taken for one.",
+            advice="Export the file again, with the ids as text.",
+        )
+        return
+    loose = pc.utf8_lower(_without_zeros(texts))
+    if loose.equals(texts) or len((merged := loose.dictionary_encode()).dictionary) == len(ids):
+        return
+    codes = values_of(merged.indices, BLANK)
+    first, second = np.flatnonzero(codes == np.bincount(codes).argmax())[:2]
+    yield Caveat(
+        "altered-ids",
+        "Some ids differ only in case or leading zeros",
+        f"{ids.shown(first)} and {ids.shown(second)} in column {quoted(column)} were counted as "
+        f"two people. If such ids are one person's, there are {len(merged.dictionary):,} people "
+        f"and not {len(ids):,}.",
+        advice="Write each person's id in one way.",
+    )
+
+
 def matching(ours: Distinct, theirs: Distinct) -> Integers:
     """For each of our ids, its place among theirs or `BLANK`.
 
@@ -83,7 +116,7 @@ def matching(ours: Distinct, theirs: Distinct) -> Integers:
     make two ids of one file the same.
     """
     both = ours.texts, theirs.texts
-    for loosened in (lambda x: pc.replace_substring_regex(x, r"^0+(\d+)$", r"\1"), pc.utf8_lower):
+    for loosened in (_without_zeros, pc.utf8_lower):
         first, second = map(loosened, both)
         if all(len(each.unique()) == len(each) for each in (first, second)):
             both = first, second

@@ -1,6 +1,7 @@
 """A table of scores with the columns of a second file beside it, matched on an id."""
 
 import os
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
@@ -14,9 +15,16 @@ from cutline.core.progress import Progress
 from cutline.core.reading.cells.categories import BLANK
 from cutline.core.reading.cells.spelling import label_key, listed, quoted
 from cutline.core.reading.cells.table import SourceColumn, SourceTable
-from cutline.core.reading.columns.profiles import profiles_of
+from cutline.core.reading.columns.profiles import Profile, profiles_of
 from cutline.core.reading.people.derived import DerivedTable, first_cells, taken
 from cutline.core.reading.people.identifiers import Distinct, matching, read_distinct
+
+_ROW_NUMBERS = re.compile(r"(?i)x(\.?1)?|v1|\.\.\.1|unnamed: 0|index|row(.?(names?|number|no))?")
+
+
+def _numbers_rows(column: Profile) -> bool:
+    """As R and pandas do, in each file on its own."""
+    return not column.field.heading.strip() or bool(_ROW_NUMBERS.fullmatch(column.name))
 
 
 def _keys(first: SourceTable, second: SourceTable, on: str | None) -> tuple[str, str]:
@@ -26,6 +34,7 @@ def _keys(first: SourceTable, second: SourceTable, on: str | None) -> tuple[str,
         ours, theirs = (ours, theirs) if equals and not first.matches(on) else (on, on)
         return first.find(ours, "on"), second.find(theirs, "on")
     shared = [x for x in profiles_of(first, DataOptions()) if len(second.matches(x.name)) == 1]
+    shared = [each for each in shared if not _numbers_rows(each)]
     shared = shared if len(shared) == 1 else [each for each in shared if each.is_identifier]
     if len(shared) != 1:
         raise CutlineError(

@@ -14,7 +14,12 @@ from cutline.core.reading.cells.spelling import quoted
 from cutline.core.reading.cells.table import SourceColumn, SourceTable, naming
 from cutline.core.reading.columns.missing import codes_for
 from cutline.core.reading.people import repeats
-from cutline.core.reading.people.identifiers import Distinct, can_be_numbers, read_distinct
+from cutline.core.reading.people.identifiers import (
+    Distinct,
+    can_be_numbers,
+    id_notes,
+    read_distinct,
+)
 from cutline.core.reading.people.reducing import one_row_each
 from cutline.core.reading.people.times import holds_numbers
 from cutline.core.reading.people.timing import Timing
@@ -44,7 +49,9 @@ def read_people(table: SourceTable, column: SourceColumn, options: DataOptions) 
 
 def by_person(rows: Rows, ids: Distinct, timing: Timing | None) -> Rows:
     """With one row for each person, or else with whose each row is."""
-    everyone, options = rows.everyone, rows.everyone.origin.options
+    options = rows.everyone.origin.options
+    everyone = rows.everyone.noting(tuple(id_notes(ids, options.person or "")))
+    rows = replace(rows, everyone=everyone)
     if options.onset or options.per_person:
         return one_row_each(rows, ids, timing)
     if np.count_nonzero(ids.codes != BLANK) > len(ids):

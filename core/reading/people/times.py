@@ -44,6 +44,7 @@ _CLOCK_WORDS = {
     "days": {"day", "days"},
     "years": {"year", "years", "yr", "yrs"},
 }
+FEWEST_SWAPPED, MOST_YEARS = 5, 10
 BLOCK = 1 << 15
 _PLAUSIBLE_YEARS = range(1901, 2260)
 """Databases write "never" as 1900-01-01 or 9999-12-31."""
@@ -58,6 +59,8 @@ class Times:
     """For dates: each row's local day, counted from 1970."""
     has_zone: bool = False
     has_time_of_day: bool = False
+    lacks_some_times: bool = False
+    """Whether far more are at midnight than at any other time of day."""
 
     @lazy
     def known(self) -> Booleans:
@@ -121,6 +124,9 @@ def read_dates(
 
 def _day_and_month_order(dates: Sequence[str], stated: str | None) -> str | None:
     found = [each for date in dates if (each := re.fullmatch(_DAY_AND_MONTH, date))]
+    _refuse_garbled(dates, found)
+    if not stated:
+        _refuse_year_first(found)
     day_first = next((x[0] for x in found if int(x[1]) > 12), None)
     month_first = next((x[0] for x in found if int(x[3]) > 12), None)
     if day_first and month_first:
@@ -143,6 +149,35 @@ def _day_and_month_order(dates: Sequence[str], stated: str | None) -> str | None
             "Say which with {date_order}.",
         )
     return (shown or stated or "dmy") if found else None
+
+
+def _heap_at_midnight(hours: Floats) -> bool:
+    minutes = np.bincount(np.rint(hours * 60).astype(np.int64), minlength=2)
+    return bool(minutes[0] > 2 * minutes[1:].max() > 0)
+
+
+def _refuse_garbled(dates: Sequence[str], found: Sequence[re.Match[str]]) -> None:
+    """`found` are those of the dates that have a day and a month in some order."""
+    days = [int(x[1]) for date in dates if (x := re.fullmatch(r"\d{4}-\d\d-(\d\d)", date))]
+    are_unconverted = all(max(int(x[1]), int(x[3])) > 12 for x in found)
+    if found and are_unconverted and len(days) >= FEWEST_SWAPPED and max(days) <= 12:
+        raise CutlineError(
+            f"Dates such as {quoted(found[0][0])} are text, and only those whose day is 12 or less "
+            "are stored as dates. A spreadsheet does that when it swaps day and month. Export them "
+            "again, written as 2026-01-31."
+        )
+
+
+def _refuse_year_first(found: Sequence[re.Match[str]]) -> None:
+    """Written as 26-03-14, the days would be read as so many different years."""
+    firsts, lasts = {x[1] for x in found}, {re.split("[-/.]", x[0])[-1] for x in found}
+    are_days = all(len(each) == 2 and 1 <= int(each) <= 31 for each in lasts)
+    if are_days and len(lasts) > max(len(firsts), MOST_YEARS):
+        raise CutlineError(
+            f"Dates such as {quoted(found[0][0])} seem to have the year first. Write it in full, "
+            "as in 2026-01-31.",
+            "If the year is last, say whether the day or the month is first with {date_order}.",
+        )
 
 
 class _Stamps:
@@ -202,4 +237,5 @@ class _Stamps:
             np.append(days, 0).astype(np.int32)[rows],
             bool(zoned.any()),
             bool(hours.any()),
+            _heap_at_midnight(hours),
         )

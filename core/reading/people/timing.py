@@ -118,16 +118,27 @@ def _compare(at: Times, onset: Times | None = None) -> list[Caveat]:
             f"The times in column {quoted(zoned.name)} have a time zone and those in "
             f"{quoted(other.name)} do not, so they cannot be compared. Give both in the same way."
         )
-    if onset.has_time_of_day == at.has_time_of_day:
-        return []
-    if onset.has_time_of_day:
-        message = (
-            f"Column {quoted(at.name)} has no time of day, so each score was put at the midnight "
-            "before it. Some that came after the onset then seem to warn of it."
+    return list(_without_time(at, onset)) if at.has_time_of_day or onset.has_time_of_day else []
+
+
+def _without_time(at: Times, onset: Times) -> Iterator[Caveat]:
+    def lacking(column: Times, what: str) -> tuple[str, str]:
+        """The subject of the title, and the cause."""
+        name = quoted(column.name)
+        if column.has_time_of_day:
+            return f"Some {what}s", (
+                f"Some cells of column {name} seem to have no time of day, so those {what}s were "
+                "put at the midnight before."
+            )
+        return f"{what.capitalize()}s", (
+            f"Column {name} has no time of day, so each {what} was put at the midnight before it."
         )
-        return [Caveat("score-without-time", "Scores are dated only to the day", message)]
-    message = (
-        f"Column {quoted(onset.name)} has no time of day, so each onset was put at the midnight "
-        "before it. The scores of that day are left out, and warning times are too short."
-    )
-    return [Caveat("onset-without-time", "Onsets are known only to the day", message)]
+
+    if at.lacks_some_times or not at.has_time_of_day:
+        whose, cause = lacking(at, "score")
+        message = f"{cause} Some that came after the onset then seem to warn of it."
+        yield Caveat("score-without-time", f"{whose} are dated only to the day", message)
+    if onset.lacks_some_times or not onset.has_time_of_day:
+        whose, cause = lacking(onset, "onset")
+        message = f"{cause} The scores of that day are left out, and warning times are too short."
+        yield Caveat("onset-without-time", f"{whose} are known only to the day", message)

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from cutline.core.options import DataOptions
@@ -54,6 +54,28 @@ def _table_of(frame: Any, name: str) -> SourceTable:
     return table
 
 
+def _instants(seconds: Any, attributes: Mapping[str, Any]) -> Any:
+    """R's readers put times with no zone in UTC. With none named, R shows them in the machine's."""
+    import pandas as pd
+
+    zone = str(next(iter(attributes.get("tzone", ())), ""))
+    times = pd.to_datetime(seconds, unit="s", errors="coerce")
+    if zone in ("UTC", "GMT"):
+        return times.array
+    return times.tz_localize("UTC").tz_convert(zone or "UTC").array
+
+
+def _without_declared(values: Any, attributes: Mapping[str, Any]) -> Any:
+    """A column from SPSS, without the codes that it declares to mean unknown."""
+    import pandas as pd
+
+    cells = pd.Series(values)
+    is_unknown = cells.isin(attributes.get("na_values", ()))
+    if "na_range" in attributes:
+        is_unknown |= cells.between(*attributes["na_range"])
+    return cells.mask(is_unknown).array
+
+
 def r_table(stream: TextStream, options: DataOptions, progress: Progress) -> SourceTable:
     import pandas as pd
     import rdata
@@ -61,7 +83,8 @@ def r_table(stream: TextStream, options: DataOptions, progress: Progress) -> Sou
     classes = {
         **rdata.conversion.DEFAULT_CLASS_MAP,
         "Date": lambda days, _: pd.to_datetime(days, unit="D", errors="coerce").array,
-        "POSIXct": lambda seconds, _: pd.to_datetime(seconds, unit="s", errors="coerce").array,
+        "POSIXct": _instants,
+        "haven_labelled_spss": _without_declared,
     }
     with refusing_damage(stream.name, "an R data file"), warnings.catch_warnings(action="ignore"):
         data = stream.whole(progress)

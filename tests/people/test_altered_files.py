@@ -1,0 +1,108 @@
+"""Ids and times that another program has added or altered."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import rdata
+from rdata.conversion import ConverterFromPythonToR
+
+import cutline
+from cutline import CutlineError
+from tests.people.timelines import TIMED, dated, stays, warnings_in
+from tests.sites.hospitals import decided, evaluated, hospitals
+
+ROWS = hospitals(1)[["outcome", "risk"]]
+
+
+def alerts(frame, **data):
+    study = cutline.read(frame, **TIMED, **data)
+    return study.decide(threshold=0.3, bootstrap=0).to_dict()
+
+
+@pytest.mark.parametrize("heading", ["", "X", "...1", "Unnamed: 0"])
+def test_two_files_are_not_joined_on_their_row_numbers(tmp_path, heading):
+    scores, outcomes = tmp_path / "scores.csv", tmp_path / "outcomes.csv"
+    ROWS[["risk"]].assign(mrn=ROWS.index + 500).to_csv(scores, index_label=heading)
+    shuffled = ROWS[["outcome"]].assign(patient=ROWS.index + 500)[::-1].reset_index(drop=True)
+    shuffled.to_csv(outcomes, index_label=heading)
+    with pytest.raises(CutlineError, match="not clear which column matches"):
+        cutline.read(scores, join=outcomes)
+    joined = decided(scores, {"join": outcomes, "on": "mrn=patient"}, threshold=0.3)
+    assert joined.tp == decided(ROWS, threshold=0.3).tp
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "said"),
+    [
+        ("{:06}", "{}", "there are 100 people and not 200"),
+        ("P{}", "p{}", "there are 100 people and not 200"),
+        ("1.{:05}E+11", "1.{:05}E+11", "Different people may have been taken for one"),
+        ("P{}", "Q{}", None),
+    ],
+)
+def test_ids_that_seem_altered_are_warned_of(first, second, said):
+    ids = [form.format(at + 1) for form in (first, second) for at in range(100)]
+    data = {"person": "patient", "per_person": "max"}
+    found = warnings_in(evaluated(ROWS.assign(patient=ids), data, threshold=0.3))
+    assert said in found["altered-ids"] if said else "altered-ids" not in found
+
+
+def test_some_onsets_with_no_time_of_day_are_warned_of():
+    whole = dated(stays(people=150))
+    is_cut = whole["patient"].str[-1].astype(int) < 5
+    cut = whole.assign(onset_hour=whole["onset_hour"].mask(is_cut, whole["onset_hour"].str[:10]))
+    assert "Some cells of column" in warnings_in(alerts(cut))["onset-without-time"]
+    assert "onset-without-time" not in warnings_in(alerts(whole))
+
+
+@pytest.mark.parametrize(
+    ("spell", "cause"),
+    [
+        (lambda x: f"{x:%y-%m-%d %H:%M}", "seem to have the year first"),
+        (lambda x: f"{x:%Y-%d-%m %H:%M}" if x.day < 13 else f"{x:%d/%m/%Y %H:%M}", "swaps day and"),
+    ],
+)
+def test_dates_that_would_be_misread_are_refused(spell, cause):
+    with pytest.raises(CutlineError, match=cause):
+        alerts(dated(stays(), spell))
+    assert alerts(dated(stays(), lambda x: f"{x:%d-%m-%y %H:%M}"))["data"]["n"] > 0
+
+
+def test_zero_as_spss_shows_it_is_no_event(tmp_path):
+    ROWS.assign(outcome=np.where(ROWS["outcome"], "1.00", ".00")).to_csv(tmp_path / "a.csv")
+    study = cutline.read(tmp_path / "a.csv")
+    assert study.decide(threshold=0.3, bootstrap=0).tp == decided(ROWS, threshold=0.3).tp
+
+
+def saved_by_r(frame, path, **attributes):
+    """With R's attributes on some columns, by their names."""
+    content = ConverterFromPythonToR().convert_to_r_data(frame)
+    for name, own in attributes.items():
+        column = content.object.value[list(frame).index(name)]
+        arrays = {key: np.array(each) for key, each in own.items()}
+        column.attributes = ConverterFromPythonToR().convert_to_r_attributes(arrays)
+        column.info.object = column.info.attributes = True
+    rdata.unparser.unparse_file(path, content)
+    return path
+
+
+@pytest.mark.parametrize(("zone", "is_refused"), [("America/New_York", True), ("UTC", False)])
+def test_r_s_times_keep_their_zone(tmp_path, zone, is_refused):
+    frame = dated(stays())
+    seconds = (pd.to_datetime(frame["hour"]) - pd.Timestamp(0)).dt.total_seconds()
+    posix = {"class": ["POSIXct", "POSIXt"], "tzone": [zone]}
+    rows = frame.assign(hour=seconds, onset_hour=frame["onset_hour"].fillna(""))
+    rows = rows.astype(dict.fromkeys(["patient", "onset_hour", "sex", "ward"], "category"))
+    path = saved_by_r(rows, tmp_path / "a.rds", hour=posix)
+    if is_refused:
+        with pytest.raises(CutlineError, match="have a time zone"):
+            alerts(path)
+    else:
+        assert alerts(path)["alerts"] == alerts(frame)["alerts"]
+
+
+def test_codes_that_an_spss_column_declares_stay_unknown_in_r_s_file(tmp_path):
+    coded = ROWS.assign(risk=ROWS["risk"].mask(ROWS.index < 7, 77).mask(ROWS.index > 196, 98))
+    spss = {"class": ["haven_labelled_spss", "haven_labelled"], "na_values": [77.0]}
+    path = saved_by_r(coded, tmp_path / "a.rds", risk=spss | {"na_range": [97.0, 99.0]})
+    assert evaluated(path, threshold=0.3)["data"]["excluded"] == 10
