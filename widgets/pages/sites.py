@@ -43,7 +43,7 @@ class SitesPage(Page):
         decision = self.decision
         if table := sites_table(decision, in_full=self._in_full):
             expected = sentences.expectation(decision) or "This cut-off treats everyone alike."
-            useful = sentences.verdicts(decision)
+            useful = sentences.step_verdicts(decision)
             if not decision.choice.step.is_chosen:
                 useful = "No cut-off is chosen yet, so these figures are only an example."
             elif decision.comparison is None and not decision.choice.row_costs:

@@ -39,9 +39,19 @@ def spared_and_flagged(point: OperatingPoint) -> Counts:
     return _effective(point, (point.counts.tn, point.counts.fp), (math.nan, math.nan, 0, 1), 1)
 
 
+def is_overdrawn(point: OperatingPoint, outcome: int) -> bool:
+    """Whether Kaplan-Meier puts more cases (0) or controls (1) among the flagged than in all."""
+    counts = point.counts
+    return point.is_estimable and math.isnan((counts.fn, counts.tn)[outcome])
+
+
 def _effective(
     point: OperatingPoint, counts: Counts, cells: tuple[float, ...], outcome: int
 ) -> Counts:
+    if is_overdrawn(point, outcome):
+        # To leave it out would drop the very sites at which everyone was flagged.
+        total = float((point.counts.cases, point.counts.controls)[outcome])
+        counts = (0.0, total) if outcome else (total, 0.0)
     if not sum(counts) > 0:
         return NONE
     effect = design_effects(point.sample)[outcome]

@@ -13,7 +13,9 @@ from cutline.core.decision.comparing.alternatives import available, every_rule
 from cutline.core.decision.comparing.equivalent import fitted_matches
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import FIXED
+from cutline.core.decision.sites.effects import is_overdrawn
 from cutline.core.decision.sites.held_out import is_held_out
+from cutline.core.decision.sites.results import sites_of
 from cutline.core.evidence.measures.model_measures import MODEL_MEASURES
 from cutline.core.evidence.measures.point_measures import POINT_MEASURES
 from cutline.core.evidence.measures.points_scores import is_points_score
@@ -166,6 +168,12 @@ def _noticed_repeats(decision: Decision) -> Iterator[str]:
 def _single_tests(decision: Decision) -> Iterator[str]:
     if decision.found and any(decision.found.searches):
         yield from ("policy.steps*.single_tests*.gain.*", "warnings.simpler-rule")
+
+
+def _overdrawn_sites(decision: Decision) -> Iterator[str]:
+    every = (x for step in decision.each_step if (sites := sites_of(step)) for x in sites.each)
+    if any(is_overdrawn(each.point, outcome) for each in every for outcome in (0, 1)):
+        yield from ("*sites*", "warnings.sites-differ")
 
 
 def _harm_today(decision: Decision) -> Iterator[str]:
@@ -332,6 +340,7 @@ CORRECTIONS = (
     ),
     Correction(10, "Repeats of a cross-validation are now noticed.", _noticed_repeats),
     Correction(10, "A pathway's test now shares the optimism of its own number.", _single_tests),
+    Correction(10, "Under censoring, a site that missed no one is now pooled.", _overdrawn_sites),
 )
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from cutline.core.data.caveat import Caveat
+from cutline.core.decision.comparing.groups import FEW
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.planning.precision import needs, slope_as_seen
 from cutline.core.decision.planning.targets import TargetNeed, target_needs
@@ -42,7 +43,8 @@ def _people(words: Words, people: float, cases: float) -> str:
 def size_needed(decision: Decision) -> str:
     """The largest that any measure needs."""
     every = (*needs(decision), slope_as_seen(decision))
-    known = [each for each in every if each and not math.isnan(each.people)]
+    # The formulas are for large samples.
+    known = [each for each in every if each and each.cases >= FEW]
     if not known:
         return ""
     most = max(known, key=lambda each: each.people)
@@ -59,8 +61,8 @@ def size_for_targets(decision: Decision) -> str:
     if unsure:
         need = max(unsure, key=lambda each: each.fewest.people)
         return (
-            f"The rule has no margin over the target of {target_name(need)}, so no study is likely "
-            "to confirm it. For a safer cut-off, it would take at least "
+            f"This study shows too little margin over the target of {target_name(need)} to plan "
+            "one that would confirm it. Even a rule that makes no error would take "
             f"{_people(words, need.fewest.people, need.fewest.cases)}."
         )
     need = max(found, key=lambda each: each.to_confirm.people)
@@ -88,7 +90,11 @@ def worth(decision: Decision) -> str:
         amount=numbers.rough_amount(value.net_benefit * words.base),
     )
     yearly = volume and f", or {numbers.rough_amount(value.net_benefit * volume)} a year"
-    return f"{said}{yearly or ''}."
+    mix = words(
+        "That is for a study like this one, in which {share} have {condition}.",
+        share=numbers.percent(decision.sample.totals.prevalence),
+    )
+    return joined(f"{said}{yearly or ''}.", mix * bool(decision.choice.settings.prevalence))
 
 
 def _more_sites(decision: Decision) -> str:

@@ -9,6 +9,7 @@ from cutline.core.data.small_groups import POOLED
 from cutline.core.decision.comparing.groups import FEW, GroupResult
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.sites.results import FEW_SITES, sites_of
+from cutline.core.report.policies.steps import for_each_step, of_step
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.verdicts import without_rule
@@ -137,18 +138,30 @@ def _unjudged(decision: Decision) -> str:
     return f"At {_count(decision, sites.unjudged)}, follow-up is too short to judge the rule."
 
 
-def verdicts(decision: Decision, warnings: Sequence[Caveat] = ()) -> str:
-    """Whether the rule helps at each site, without what the `warnings` beside it already say."""
-    codes = {each.code for each in warnings}
-    said = joined(
-        usefulness(decision) * ("sites-differ" not in codes),
-        harms(decision, are_warned_of="site-harm" in codes),
-    )
+def step_verdicts(decision: Decision) -> str:
+    """Whether the selected step helps at each site."""
+    said = of_step(decision, joined(usefulness(decision), harms(decision)))
     return said and joined(said, against_no_one(decision))
 
 
 def at_new_site(decision: Decision, warnings: Sequence[Caveat] = ()) -> str:
-    return joined(expectation(decision), verdicts(decision, warnings), _unjudged(decision))
+    """For the whole rule, without what the `warnings` beside it already say."""
+
+    def verdicts(step: Decision) -> str:
+        own = {each.code for each in site_harm(step) if _is_among(each, warnings)}
+        return joined(
+            usefulness(step) * ("sites-differ" not in own),
+            harms(step, are_warned_of="site-harm" in own),
+        )
+
+    said = for_each_step(decision, verdicts)
+    compared = against_no_one(decision) * bool(said)
+    return joined(expectation(decision), said, compared, _unjudged(decision))
+
+
+def _is_among(caveat: Caveat, warnings: Sequence[Caveat]) -> bool:
+    """Whether or not its title has since come to name a step."""
+    return any((x.code, x.message) == (caveat.code, caveat.message) for x in warnings)
 
 
 def site_harm(decision: Decision) -> Iterator[Caveat]:

@@ -63,7 +63,8 @@ def found_cell(group: GroupResult) -> Cell:
     counts = group.point.counts
     if math.isnan(counts.tp):
         return Cell(numbers.NOT_ESTIMABLE)
-    found = f"{numbers.count(counts.tp)} of {numbers.count(counts.cases)}"
+    found = "About all" if math.isnan(counts.fn) else numbers.count(counts.tp)
+    found = f"{found} of {numbers.count(counts.cases)}"
     return Cell(found, f"{numbers.count(counts.fp)} needless")
 
 

@@ -62,7 +62,9 @@ def groups_table(decision: Decision) -> Table:
     everyone, *groups = zip(*(cells for _, cells in parts), strict=True)
     rows = Row(everyone, "chosen"), *_under_headings(decision, list(map(Row, groups)), columns)
     note = joined(
-        "Counts are those in the study.",
+        "Counts are those in the study."
+        if decision.analysis.cohort.follow_up is None
+        else "Counts are estimates for those in the study, allowing for censoring.",
         "The stated prevalence is for all the groups together." * bool(stated),
         words(
             "Sensitivity is the share of {cases} found, specificity the share of those without "
