@@ -46,6 +46,6 @@ def test_no_size_is_quoted_that_the_formulas_cannot_give():
 
 def test_the_worth_of_a_study_says_whose_mix_of_cases_it_assumes():
     frame = hospitals(1, 100)
-    decision = decided(frame, {"prevalence": 0.02}, cost_ratio=100, threshold=0.15, bootstrap=200)
+    decision = decided(frame, {"prevalence": 0.02}, cost_ratio=100, threshold=0.4, bootstrap=200)
     said = f"like this one, in which {frame['outcome'].mean():.0%} have"
     assert said in sentences.worth(decision._decision)
