@@ -4,10 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 import rdata
+import xarray
 from rdata.conversion import ConverterFromPythonToR
 
 import cutline
 from cutline import CutlineError
+from cutline.core.reading.formats.objects import r_data
 from tests.people.timelines import TIMED, dated, stays, warnings_in
 from tests.sites.hospitals import decided, evaluated, hospitals
 
@@ -106,3 +108,22 @@ def test_codes_that_an_spss_column_declares_stay_unknown_in_r_s_file(tmp_path):
     spss = {"class": ["haven_labelled_spss", "haven_labelled"], "na_values": [77.0]}
     path = saved_by_r(coded, tmp_path / "a.rds", risk=spss | {"na_range": [97.0, 99.0]})
     assert evaluated(path, threshold=0.3)["data"]["excluded"] == 10
+    with pytest.warns(UserWarning, match="codes for unknown are gone"):
+        decided(ROWS, threshold=0.3).record("Agreed.").apply(path, out=tmp_path / "out.csv")
+
+
+@pytest.mark.parametrize("code", [999, -99])
+def test_a_code_for_no_onset_is_warned_of_until_it_is_listed(code):
+    frame = stays()
+    coded = frame.fillna({"onset_hour": code}).assign(hour=frame["hour"] + 2)
+    coded.loc[coded["onset_hour"].between(-9, 2), "onset_hour"] = 3
+    coded.loc[coded["patient"] == "P001", "onset_hour"] = np.nan
+    assert f"The value {code} in column" in warnings_in(alerts(coded))["likely-code"]
+    assert "likely-code" not in warnings_in(alerts(coded, missing=f"onset_hour={code}"))
+
+
+def test_an_outcome_that_r_holds_as_labelled_codes_is_read_by_its_labels():
+    labels = xarray.DataArray([0.0, 1.0], coords={"dim_0": ["Yes", "No"]})
+    read = r_data._labelled(1.0 - ROWS["outcome"].to_numpy(), {"labels": labels})
+    assert list(read == "Yes") == list(ROWS["outcome"] == 1)
+    assert list(r_data._labelled(np.arange(3.0), {"labels": labels})) == [0, 1, 2]

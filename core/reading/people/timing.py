@@ -6,8 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cutline.core.data.caveat import Caveat
+from cutline.core.data.timelines import TICKS_AN_HOUR
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
+from cutline.core.options.durations import HOURS_IN
+from cutline.core.reading.assembly.scales import likely_code
 from cutline.core.reading.cells.buffers import cells_of
 from cutline.core.reading.cells.spelling import UNKNOWN, label_key, listed, quoted, read_number
 from cutline.core.reading.cells.table import SourceColumn, SourceTable
@@ -72,8 +75,27 @@ def read_timing(
     notes = tuple(_serial_dates(names[0], cells[0], clock, is_stated=bool(options.clock)))
     pairs = zip(timed, missing, strict=True)
     at, *onset = (times.read_elapsed(each, clock or "seconds", codes) for each, codes in pairs)
+    notes += tuple(x for each in onset for x in _coded_onsets(at, each, clock or "seconds"))
     options = replace(options, clock=clock, date_order=None)
     return Timing(at, next(iter(onset), None), options, notes)
+
+
+def _coded_onsets(at: Times, onset: Times, clock: str) -> Iterator[Caveat]:
+    """Such as 999 for "never", which would make a case of each person who has it."""
+    if not (at.known.any() and onset.known.any()):
+        return
+    scored = at.ticks.min(), at.ticks.max(where=at.known, initial=at.ticks.min())
+    ticks = np.append(onset.ticks[onset.known], scored)
+    values = np.round(ticks / (HOURS_IN[clock] * TICKS_AN_HOUR))
+    code = likely_code(values, (values.min(), values.max()))
+    if code is not None and code not in values[-2:]:
+        yield Caveat(
+            "likely-code",
+            "An onset may be a code",
+            f"The value {code:g} in column {quoted(onset.name)} was taken for a real time.",
+            "import",
+            "If it means that there was no onset, list it among the missing values.",
+        )
 
 
 def _serial_dates(

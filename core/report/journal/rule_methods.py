@@ -28,10 +28,9 @@ def _share(share: float) -> str:
 
 
 def _ratio(preference: Preference) -> str:
-    return (
-        f"the harm of a false negative was taken to be {numbers.ratio(preference.ratio)} times "
-        "that of a false positive"
-    )
+    ratio = numbers.ratio(preference.ratio)
+    times = "equal to" if ratio == "1" else f"{ratio} times"
+    return f"the harm of a false negative was taken to be {times} that of a false positive"
 
 
 def _target(decision: Decision, target: RuleChoice) -> str:

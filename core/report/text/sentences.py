@@ -60,10 +60,8 @@ def preference_frame(words: Words, *, is_true_risk: bool = False) -> tuple[str, 
 def preference_sentence(preference: Preference, words: Words) -> str:
     ratio, risk, _ = preference_readings(preference)
     miss = words.either("Missing {a_case}", "A false negative")
-    template = (
-        "{miss} is {ratio} times as bad as {a_alarm}, which means acting at a risk of {risk}."
-    )
-    return words(template, miss=miss, ratio=ratio, risk=risk)
+    template = "{miss} is {times} as bad as {a_alarm}, which means acting at a risk of {risk}."
+    return words(template, miss=miss, times="just" if ratio == "1" else f"{ratio} times", risk=risk)
 
 
 def rule_title(rule: RuleChoice) -> str:

@@ -73,7 +73,20 @@ def _without_declared(values: Any, attributes: Mapping[str, Any]) -> Any:
     is_unknown = cells.isin(attributes.get("na_values", ()))
     if "na_range" in attributes:
         is_unknown |= cells.between(*attributes["na_range"])
-    return cells.mask(is_unknown).array
+    return _labelled(cells.mask(is_unknown).array, attributes)
+
+
+def _labelled(values: Any, attributes: Mapping[str, Any]) -> Any:
+    """Two codes that both have labels, as an outcome's do, are read by those: 0 may be "Yes"."""
+    import pandas as pd
+
+    cells, labels = pd.Series(values), attributes.get("labels", ())
+    if not hasattr(labels, "to_series"):
+        return values
+    names = {code: name for name, code in labels.to_series().items()}
+    found = set(cells.dropna())
+    is_named = len(found) == 2 and found <= set(names)
+    return cells.map(names).astype("category").array if is_named else values
 
 
 def r_table(stream: TextStream, options: DataOptions, progress: Progress) -> SourceTable:
@@ -84,6 +97,7 @@ def r_table(stream: TextStream, options: DataOptions, progress: Progress) -> Sou
         **rdata.conversion.DEFAULT_CLASS_MAP,
         "Date": lambda days, _: pd.to_datetime(days, unit="D", errors="coerce").array,
         "POSIXct": _instants,
+        "haven_labelled": _labelled,
         "haven_labelled_spss": _without_declared,
     }
     with refusing_damage(stream.name, "an R data file"), warnings.catch_warnings(action="ignore"):
@@ -91,4 +105,6 @@ def r_table(stream: TextStream, options: DataOptions, progress: Progress) -> Sou
         parsed = rdata.parser.parse_data(data, altrep_constructor_dict=_sequences(stream.name))
         content = rdata.conversion.convert(parsed, classes, default_encoding="utf-8")
         tables = {title: _table_of(each, stream.name) for title, each in _frames("", content)}
-    return chosen(stream.name, tables, options)
+    table = chosen(stream.name, tables, options)
+    table.may_be_recoded = b"haven_labelled" in data
+    return table
