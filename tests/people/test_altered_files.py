@@ -21,7 +21,7 @@ def alerts(frame, **data):
     return study.decide(threshold=0.3, bootstrap=0).to_dict()
 
 
-@pytest.mark.parametrize("heading", ["", "X", "...1", "Unnamed: 0"])
+@pytest.mark.parametrize("heading", ["", "X", "...1", "Unnamed: 0.1", "Obs", "rn"])
 def test_two_files_are_not_joined_on_their_row_numbers(tmp_path, heading):
     scores, outcomes = tmp_path / "scores.csv", tmp_path / "outcomes.csv"
     ROWS[["risk"]].assign(mrn=ROWS.index + 500).to_csv(scores, index_label=heading)
@@ -88,7 +88,9 @@ def saved_by_r(frame, path, **attributes):
     return path
 
 
-@pytest.mark.parametrize(("zone", "is_refused"), [("America/New_York", True), ("UTC", False)])
+@pytest.mark.parametrize(
+    ("zone", "is_refused"), [("America/New_York", True), ("PST", True), ("", True), ("UTC", False)]
+)
 def test_r_s_times_keep_their_zone(tmp_path, zone, is_refused):
     frame = dated(stays())
     seconds = (pd.to_datetime(frame["hour"]) - pd.Timestamp(0)).dt.total_seconds()
@@ -127,3 +129,36 @@ def test_an_outcome_that_r_holds_as_labelled_codes_is_read_by_its_labels():
     read = r_data._labelled(1.0 - ROWS["outcome"].to_numpy(), {"labels": labels})
     assert list(read == "Yes") == list(ROWS["outcome"] == 1)
     assert list(r_data._labelled(np.arange(3.0), {"labels": labels})) == [0, 1, 2]
+
+
+def test_row_names_that_are_real_ids_still_join(tmp_path):
+    named = ROWS.set_axis([f"S{at}" for at in ROWS.index])
+    named[["risk"]].to_csv(scores := tmp_path / "scores.csv")
+    named[["outcome"]][::-1].to_csv(outcomes := tmp_path / "outcomes.csv")
+    assert decided(scores, {"join": outcomes}, threshold=0.3).tp == decided(ROWS, threshold=0.3).tp
+
+
+def test_r_s_times_in_two_zones_are_compared_as_instants(tmp_path):
+    frame = dated(stays()).drop(columns=["sex", "ward"]).astype({"patient": "category"})
+    seconds = {
+        name: (pd.to_datetime(frame[name]) - pd.Timestamp(0)).dt.total_seconds()
+        for name in ("hour", "onset_hour")
+    }
+    hour, onset = ({"class": ["POSIXct", "POSIXt"], "tzone": [x]} for x in ("UTC", "Asia/Tokyo"))
+    path = saved_by_r(frame.assign(**seconds), tmp_path / "a.rds", hour=hour, onset_hour=onset)
+    assert alerts(path)["alerts"] == alerts(frame)["alerts"]
+
+
+def test_a_year_that_comes_first_is_refused_whatever_order_the_record_had():
+    study = cutline.read(dated(stays(), lambda x: f"{x:%d/%m/%Y %H:%M}"), **TIMED)
+    record = study.decide(threshold=0.3, bootstrap=0).record("Agreed.")
+    with pytest.raises(CutlineError, match="year first"):
+        record.apply(dated(stays(), lambda x: f"{x:%y-%m-%d %H:%M}"))
+
+
+def test_two_digit_years_of_a_long_study_are_not_taken_for_days():
+    frame = dated(stays(), lambda x: f"{x:%m/%d/%y %H:%M}", days=60)
+    years = (10 + frame["patient"].str[1:].astype(int) % 15).astype(str)
+    for name in ("hour", "onset_hour"):
+        frame[name] = frame[name].str[:6] + years + frame[name].str[8:]
+    assert alerts(frame)["data"]["n"] > 0

@@ -86,6 +86,7 @@ def test_a_file_of_only_the_flagged_has_no_sensitivity_by_period():
     result = record.review(dated(ROWS.query("risk >= 0.3")), at="seen").to_dict()
     assert {each["sensitivity"]["value"] for each in result["monitoring"]["periods"]} == {None}
     assert "sensitivity" not in result["drifted"]
+    assert "outcomes-awaited" not in warnings_in(result)
 
 
 def test_a_week_whose_only_flagged_person_lacks_an_outcome_is_still_judged():

@@ -181,6 +181,9 @@ def test_sites_say_when_a_capacity_leaves_only_no_one_to_compare_with():
     said = "At each hospital the rule is compared only with acting on no one"
     assert said in told(volume="20/day", capacity="17/day")
     assert said not in told(volume="20/day", capacity="20/day")
+    assert "compared only" not in str(
+        decided(hospitals(), cost_ratio=4, volume="20/day", capacity=17)
+    )
 
 
 def test_the_selected_number_of_a_pathway_is_one_of_the_selected_step():

@@ -18,13 +18,25 @@ from cutline.core.reading.cells.table import SourceColumn, SourceTable
 from cutline.core.reading.columns.profiles import Profile, profiles_of
 from cutline.core.reading.people.derived import DerivedTable, first_cells, taken
 from cutline.core.reading.people.identifiers import Distinct, matching, read_distinct
+from cutline.core.reading.people.repeats import named_for_people
 
-_ROW_NUMBERS = re.compile(r"(?i)x(\.?1)?|v1|\.\.\.1|unnamed: 0|index|row(.?(names?|number|no))?")
+_ROW_NUMBERS = re.compile(
+    r"(?i)x[.\d]*|v1|\.\.\.\d|unnamed: [\d.]+|level_0|index|row(.?(names?|number|no))?"
+)
 
 
-def _numbers_rows(column: Profile) -> bool:
-    """As R and pandas do, in each file on its own."""
-    return not column.field.heading.strip() or bool(_ROW_NUMBERS.fullmatch(column.name))
+def _counts_up(column: Profile) -> bool:
+    return column.is_whole and column.numbers[0] <= 1 and bool(np.all(np.diff(column.numbers) == 1))
+
+
+def _could_match(ours: Profile, theirs: Profile) -> bool:
+    """Not row numbers, which R, pandas and SAS give each file on its own."""
+    if named_for_people([ours]) or "id" in ours.words:
+        return True
+    if not ours.field.heading.strip() or _ROW_NUMBERS.fullmatch(ours.name):
+        return not ours.is_whole
+    is_unique = len(theirs.spellings) == len(theirs.cells)
+    return (ours.is_identifier or is_unique) and not (_counts_up(ours) and _counts_up(theirs))
 
 
 def _keys(first: SourceTable, second: SourceTable, on: str | None) -> tuple[str, str]:
@@ -34,7 +46,7 @@ def _keys(first: SourceTable, second: SourceTable, on: str | None) -> tuple[str,
         ours, theirs = (ours, theirs) if equals and not first.matches(on) else (on, on)
         return first.find(ours, "on"), second.find(theirs, "on")
     shared = [x for x in profiles_of(first, DataOptions()) if len(second.matches(x.name)) == 1]
-    shared = [each for each in shared if not _numbers_rows(each)]
+    shared = [x for x in shared if _could_match(x, Profile(second, second.matches(x.name)[0], ()))]
     shared = shared if len(shared) == 1 else [each for each in shared if each.is_identifier]
     if len(shared) != 1:
         raise CutlineError(

@@ -44,7 +44,7 @@ _CLOCK_WORDS = {
     "days": {"day", "days"},
     "years": {"year", "years", "yr", "yrs"},
 }
-FEWEST_SWAPPED, MOST_YEARS = 5, 10
+FEWEST_SWAPPED, FEW_YEARS = 5, 10
 BLOCK = 1 << 15
 _PLAUSIBLE_YEARS = range(1901, 2260)
 """Databases write "never" as 1900-01-01 or 9999-12-31."""
@@ -124,9 +124,7 @@ def read_dates(
 
 def _day_and_month_order(dates: Sequence[str], stated: str | None) -> str | None:
     found = [each for date in dates if (each := re.fullmatch(_DAY_AND_MONTH, date))]
-    _refuse_garbled(dates, found)
-    if not stated:
-        _refuse_year_first(found)
+    _refuse_year_first(found)
     day_first = next((x[0] for x in found if int(x[1]) > 12), None)
     month_first = next((x[0] for x in found if int(x[3]) > 12), None)
     if day_first and month_first:
@@ -156,8 +154,8 @@ def _heap_at_midnight(hours: Floats) -> bool:
     return bool(minutes[0] > 2 * minutes[1:].max() > 0)
 
 
-def _refuse_garbled(dates: Sequence[str], found: Sequence[re.Match[str]]) -> None:
-    """`found` are those of the dates that have a day and a month in some order."""
+def _refuse_half_converted(dates: Sequence[str]) -> None:
+    found = [each for date in dates if (each := re.fullmatch(_DAY_AND_MONTH, date))]
     days = [int(x[1]) for date in dates if (x := re.fullmatch(r"\d{4}-\d\d-(\d\d)", date))]
     are_unconverted = all(max(int(x[1]), int(x[3])) > 12 for x in found)
     if found and are_unconverted and len(days) >= FEWEST_SWAPPED and max(days) <= 12:
@@ -172,11 +170,11 @@ def _refuse_year_first(found: Sequence[re.Match[str]]) -> None:
     """Written as 26-03-14, the days would be read as so many different years."""
     firsts, lasts = {x[1] for x in found}, {re.split("[-/.]", x[0])[-1] for x in found}
     are_days = all(len(each) == 2 and 1 <= int(each) <= 31 for each in lasts)
-    if are_days and len(lasts) > max(len(firsts), MOST_YEARS):
+    are_years = all(int(x[1]) > 12 >= int(x[3]) for x in found)
+    if are_days and are_years and len(firsts) <= FEW_YEARS < len(lasts):
         raise CutlineError(
             f"Dates such as {quoted(found[0][0])} seem to have the year first. Write it in full, "
-            "as in 2026-01-31.",
-            "If the year is last, say whether the day or the month is first with {date_order}.",
+            "as in 2026-01-31."
         )
 
 
@@ -190,6 +188,7 @@ class _Stamps:
         self._refuse(mask_of(self._parts.is_null()), unread)
         self._dates = self._parts.field("date").dictionary_encode()
         self.dates = cells_of(self._dates.dictionary)
+        _refuse_half_converted(self.dates)
 
     def _refuse(self, wrong: Booleans, fault: str) -> None:
         if wrong.any():

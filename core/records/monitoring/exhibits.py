@@ -114,7 +114,7 @@ def warnings(found: Monitoring) -> Iterator[Caveat]:
     yield from _about_capacity(found)
     if checks_more_now(record, found.share_known):
         yield checked_differently(record, found.share_known)
-    waiting = sum(each.size > 0 and not each.is_complete for each in found.periods)
+    waiting = sum(each.size > each.known and not each.is_complete for each in found.periods)
     if not counts_outcomes(record):
         needs = "follow-up" if record.data_options.time else "weights for who was checked"
         template = "Outcomes need {needs}, so only the share {participle} is shown by period."

@@ -155,7 +155,7 @@ def at_new_site(decision: Decision, warnings: Sequence[Caveat] = ()) -> str:
         )
 
     said = for_each_step(decision, verdicts)
-    compared = against_no_one(decision) * bool(said)
+    compared = said and against_no_one(decision)
     return joined(expectation(decision), said, compared, _unjudged(decision))
 
 

@@ -291,7 +291,7 @@ def at_every_step(decision: Decision, check: Check) -> Iterator[Caveat]:
         yield from check(decision)
         return
     by_step = [list(check(each)) for each in decision.each_step]
-    keys = [[(x.code, x.title, x.with_advice) for x in found] for found in by_step]
+    keys = [[(x.code, x.title, x.message) for x in found] for found in by_step]
     given = set()
     for action, found, own in zip(decision.choice.actions[1:], by_step, keys, strict=True):
         for caveat, key in zip(found, own, strict=True):

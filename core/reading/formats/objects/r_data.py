@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
+from zoneinfo import available_timezones
 
 from cutline.core.options import DataOptions
 from cutline.core.progress import Progress
@@ -15,6 +16,7 @@ from cutline.core.reading.formats.objects.choosing import by_length, chosen, unl
 from cutline.core.reading.formats.text.streams import TextStream
 
 START = re.compile(rb"(RDX[23]\n)?X\n\0\0\0[\2\3]")
+_UNKNOWN_ZONE = "Etc/UTC"
 
 
 def _sequences(name: str) -> dict[bytes, Callable[[Any], Any]]:
@@ -49,20 +51,27 @@ def _frames(title: str, value: Any, depth: int = 0) -> Iterator[tuple[str, Any]]
 
 def _table_of(frame: Any, name: str) -> SourceTable:
     """R counts unnamed rows from 1, and rdata those of a matrix or a vector from 0."""
-    table, names = frame_table(frame, name), list(map(str, frame.index))
+    table, names = frame_table(_without_nominal_zone(frame), name), list(map(str, frame.index))
     table.row_names = unless_counting(names, start=int(names[:1] == ["1"]))
     return table
 
 
 def _instants(seconds: Any, attributes: Mapping[str, Any]) -> Any:
-    """R's readers put times with no zone in UTC. With none named, R shows them in the machine's."""
+    """With no zone named, R shows them in the machine's, which is not known here."""
     import pandas as pd
 
     zone = str(next(iter(attributes.get("tzone", ())), ""))
-    times = pd.to_datetime(seconds, unit="s", errors="coerce")
-    if zone in ("UTC", "GMT"):
-        return times.array
-    return times.tz_localize("UTC").tz_convert(zone or "UTC").array
+    zone = "UTC" if zone == "GMT" else zone if zone in available_timezones() else _UNKNOWN_ZONE
+    return pd.to_datetime(seconds, unit="s", errors="coerce", utc=True).tz_convert(zone).array
+
+
+def _without_nominal_zone(frame: Any) -> Any:
+    """R's readers put times with no zone in UTC. Beside another zone, UTC is meant."""
+    zoned = [at for at, kind in enumerate(frame.dtypes) if getattr(kind, "tz", None)]
+    if all(str(frame.dtypes.iloc[at].tz) == "UTC" for at in zoned):
+        for at in zoned:
+            frame.isetitem(at, frame.iloc[:, at].dt.tz_localize(None))
+    return frame
 
 
 def _without_declared(values: Any, attributes: Mapping[str, Any]) -> Any:
