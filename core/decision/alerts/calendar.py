@@ -1,5 +1,6 @@
 """The days that a file covers, and the people who come in one."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -93,6 +94,14 @@ def calendar_of(analysis: Analysis) -> Calendar | None:
         sum(map(_dated, parts)),
         _busy_days(dates, rows, days),
     )
+
+
+@cached
+def reported_a_day(analysis: Analysis) -> float:
+    """The people reported on, over their own days. NaN without a split or without dates."""
+    rows = analysis.cohort
+    dates, _ = _by_day(rows.day, None)
+    return rows.size / len(days_covered(dates)) if analysis.is_split and len(dates) else math.nan
 
 
 def people_a_day(analysis: Analysis, choice: Choice) -> float | None:

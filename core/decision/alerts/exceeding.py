@@ -43,7 +43,11 @@ def level_exceeds(decision: Decision, level: float) -> bool:
         sample = analysis.reported
         lowest, _ = lowest_within(sample, Ceiling.alone(analysis, choice), None)
     rows_below = sample.models[0].rows_below
-    return level < lowest and rows_below(level) != rows_below(lowest)
+    if not level < lowest or rows_below(level) != rows_below(lowest):
+        return level < lowest
+    # It flags the same people, but may alert them more often.
+    has_repeats = choice.capacity is not None and analysis.cohort.timelines is not None
+    return has_repeats and not alerts_fit(sample, Ceiling.alone(analysis, choice), level)
 
 
 def rule_exceeds(decision: Decision) -> bool:

@@ -17,7 +17,7 @@ from cutline.core.arrays import Floats, Integers, Numbers
 from cutline.core.data.estimate import TIE
 from cutline.core.data.units import NO_ONE, Units, exact, expit, logit
 from cutline.core.decision.rules import order_statistics
-from cutline.core.decision.rules.limits import untried_limit
+from cutline.core.decision.rules.limits import out_of_reach, untried_limit
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.candidates import CandidateSet
 from cutline.core.evidence.measures.fits import Refits
@@ -224,7 +224,7 @@ class Highest(Searching):
             if level == NO_ONE:
                 template = _UNMET if order_statistics.knows_outcomes(model) else _UNMET_OR_UNKNOWN
                 said = template.format(rule=goal.name, model=model.name)
-                raise CutlineError(f"{said} {untried_limit(model)}".strip())
+                raise CutlineError(f"{said} {untried_limit(model) or out_of_reach(model)}".strip())
         else:
             level = float(self._levels(model.grid, goal))
         if self.zero_is_worthless and self.merit(model.table.at(level), goal.bound) == 0:

@@ -1,4 +1,4 @@
-"""What a search cannot try when some scores are known only by a limit, such as "<5"."""
+"""What a search cannot reach: scores known only by a limit, as "<5" is, or none in time."""
 
 import numpy as np
 
@@ -17,3 +17,10 @@ def untried_limit(model: Model) -> str:
         f"results of {'<' if model.units.lower_is_positive else '>'}{limit} was not tried. "
         "A pathway can do that."
     )
+
+
+def out_of_reach(model: Model) -> str:
+    """For alerts, the cases whom no cut-off can catch. Empty if there are none."""
+    if model.units.lowest is None or not (missed := float(model.at(model.units.lowest).fn)):
+        return ""
+    return f"Of the {model.observed[0]:,.0f} cases, {missed:,.0f} have no score in time."

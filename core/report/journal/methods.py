@@ -43,7 +43,8 @@ def _people(decision: Decision) -> Iterator[str]:
         f"were known to have {outcome}."
     )
     if origin.excluded:
-        yield f"Another {numbers.count(origin.excluded)} were excluded for missing values."
+        reasons = [f"{x.reason} (n = {numbers.count(x.people)})" for x in origin.exclusions]
+        yield f"Another {numbers.count(origin.excluded)} were excluded, for {listed(reasons)}."
     if options.weight:
         yield f"“{options.weight}” was used as a frequency weight."
     if summary := SUMMARY_NAMES.get(options.per_person or ""):

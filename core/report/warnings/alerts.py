@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cutline.core.data.caveat import Caveat
-from cutline.core.decision.alerts.calendar import calendar_of
+from cutline.core.decision.alerts.calendar import calendar_of, reported_a_day
 from cutline.core.decision.alerts.workload import workload_of
 from cutline.core.decision.decision import Decision
 from cutline.core.report.alerts import sentences
@@ -66,6 +66,17 @@ def doubtful_dates(decision: Decision) -> Iterator[Caveat]:
             f"They are averages over {len(calendar.days):,} days, but the start or the end of the "
             f"file has few scores. The middle {calendar.busy_days:,} days have "
             f"{calendar.busy_over_average:.1f} times the average.",
+            advice="State the volume, which then takes the place of the calendar.",
+        )
+    elif (busier := reported_a_day(decision.analysis) / calendar.people_a_day) >= THIN_ENDS:
+        yield Caveat(
+            "thin-dates",
+            "The numbers a day are probably too low",
+            words_of(decision)(
+                "They are averages over both parts of the split, but “{report_on}” has {times} "
+                "times as many {people} a day.",
+                times=f"{busier:.1f}",
+            ),
             advice="State the volume, which then takes the place of the calendar.",
         )
 
