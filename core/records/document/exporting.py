@@ -15,10 +15,15 @@ from cutline.core.records.document.excerpts import said
 from cutline.core.records.document.rendering import as_png, as_svg
 from cutline.core.records.record import Record
 from cutline.core.records.saving import check_targets, study_among
+from cutline.core.report.alerts.burden_plot import BURDEN
 from cutline.core.report.figures import forests
+from cutline.core.report.figures.candidate_plot import CANDIDATES
 from cutline.core.report.figures.figure import reaching
+from cutline.core.report.figures.plots import PLOTS
 from cutline.core.report.journal.format import FigureFormat
 from cutline.core.report.render.delimited import csv_bytes
+from cutline.core.report.sites.usefulness_plot import USEFULNESS
+from cutline.core.report.text.words import joined
 
 Files = Iterator[tuple[str, bytes]]
 
@@ -65,12 +70,18 @@ def export(
     return list(own)
 
 
+def _is_exhibit(path: Path) -> bool:
+    """A PDF may be a record, so it counts only under a figure's name."""
+    if path.suffix != ".pdf":
+        return path.suffix in (".svg", ".png", ".tiff", ".csv")
+    is_forest = path.stem.startswith(tuple(f"{kind}-" for kind in forests.KINDS))
+    return is_forest or path.stem in (x.key for x in (*PLOTS, BURDEN, CANDIDATES, USEFULNESS))
+
+
 def left_over(folder: Path, written: Collection[Path]) -> str:
     """A warning if the folder holds other figures or tables, which are never removed."""
     others = sorted(
-        each.name
-        for each in folder.iterdir()
-        if each.suffix in (".svg", ".png", ".tiff", ".csv") and each not in written
+        each.name for each in folder.iterdir() if _is_exhibit(each) and each not in written
     )
     return f"These files in “{folder}” are not from this record: {listed(others)}." * bool(others)
 
@@ -102,6 +113,9 @@ def _texts(record: Record) -> Files:
 
     for key, table in record.exhibits.tables.items():
         yield _name(key, "csv"), csv_bytes(table.as_text())
+    tables = record.exhibits.tables.items()
+    notes = (joined(f"{_name(key, 'csv')}: {x.title}", x.note, by="\n") for key, x in tables)
+    yield "table-notes.txt", "".join(f"{each}\n\n" for each in notes).encode()
     for key, frame in result_tables(record.evaluation).items():
         cells = frame.astype(object).where(frame.notna(), None)
         yield _name(f"tidy-{key}", "csv"), csv_bytes([list(frame), *cells.to_numpy().tolist()])

@@ -92,7 +92,11 @@ def _estimation(decision: Decision) -> Iterator[str]:
     if settings.prevalence:
         prevalence = numbers.threshold(settings.prevalence, True)
         yield f"Results were weighted to a prevalence of {prevalence}."
-    if options.lower_is_positive:
+    if options.lower_is_positive and analysis.primary.units.is_risk:
+        yield "Lower values indicated the outcome, so each risk was 100% minus the one predicted."
+        if decision.cutoffs and not decision.found:
+            yield "Cut-offs are given on that risk, and those at or above one were positive."
+    elif options.lower_is_positive:
         yield "Lower values indicated the outcome, and those at or below a cut-off were positive."
     elif decision.cutoffs and not decision.found and not analysis.primary.is_test:
         yield "Scores at or above a cut-off counted as positive."
@@ -186,6 +190,8 @@ def _optimism(decision: Decision) -> Iterator[str]:
             "Because the rule was fitted to the data on which it was assessed, its optimism was "
             "estimated by repeated split-half validation."
         )
+        if any(each.cutoff.definition.maximises for each in fitted):
+            yield "Where a cut-off maximised a measure, its intervals were shifted for that optimism."
     else:
         yield (
             "The rule was fitted to the data on which it was assessed, "
