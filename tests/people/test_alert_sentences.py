@@ -18,7 +18,7 @@ def test_the_methods_say_why_people_were_excluded():
     frame = stays()
     frame.loc[frame["patient"] == "P003", "onset_hour"] = -1
     assert (
-        "excluded, for no score before any onset (n = " in decided(frame, threshold=0.3).methods()
+        "excluded for having no score before any onset" in decided(frame, threshold=0.3).methods()
     )
 
 

@@ -4,12 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 import rdata
-import xarray
 from rdata.conversion import ConverterFromPythonToR
 
 import cutline
 from cutline import CutlineError
-from cutline.core.reading.formats.objects import r_data
 from tests.people.timelines import TIMED, dated, stays, warnings_in
 from tests.sites.hospitals import decided, evaluated, hospitals
 
@@ -79,11 +77,19 @@ def test_zero_as_spss_shows_it_is_no_event(tmp_path):
 def saved_by_r(frame, path, **attributes):
     """With R's attributes on some columns, by their names."""
     content = ConverterFromPythonToR().convert_to_r_data(frame)
+
+    def give(r_object, values):
+        listed = {x: [*y.values()] if isinstance(y, dict) else y for x, y in values.items()}
+        arrays = {key: np.array(each) for key, each in listed.items()}
+        r_object.attributes = pair = ConverterFromPythonToR().convert_to_r_attributes(arrays)
+        r_object.info.attributes, r_object.info.object = True, "class" in values
+        for each in values.values():
+            if isinstance(each, dict):
+                give(pair.value[0], {"names": list(each)})
+            pair = pair.value[1]
+
     for name, own in attributes.items():
-        column = content.object.value[list(frame).index(name)]
-        arrays = {key: np.array(each) for key, each in own.items()}
-        column.attributes = ConverterFromPythonToR().convert_to_r_attributes(arrays)
-        column.info.object = column.info.attributes = True
+        give(content.object.value[list(frame).index(name)], own)
     rdata.unparser.unparse_file(path, content)
     return path
 
@@ -124,11 +130,23 @@ def test_a_code_for_no_onset_is_warned_of_until_it_is_listed(code):
     assert "likely-code" not in warnings_in(alerts(coded, missing=f"onset_hour={code}"))
 
 
-def test_an_outcome_that_r_holds_as_labelled_codes_is_read_by_its_labels():
-    labels = xarray.DataArray([0.0, 1.0], coords={"dim_0": ["Yes", "No"]})
-    read = r_data._labelled(1.0 - ROWS["outcome"].to_numpy(), {"labels": labels})
-    assert list(read == "Yes") == list(ROWS["outcome"] == 1)
-    assert list(r_data._labelled(np.arange(3.0), {"labels": labels})) == [0, 1, 2]
+def test_r_s_labelled_columns_keep_their_codes_labels_and_gaps(tmp_path):
+    coded = ROWS.assign(outcome=(2.0 - ROWS["outcome"]).mask(ROWS.index < 5))
+    labels = {"Readmitted": 1.0, "Home": 2.0, "Refused": np.nan}
+    labelled = {"class": ["haven_labelled"], "labels": labels}
+    path = saved_by_r(coded, tmp_path / "a.rds", outcome=labelled)
+    for positive in ("Readmitted", "1"):
+        data = evaluated(path, {"positive": positive}, threshold=0.3)["data"]
+        assert (data["excluded"], data["positives"]) == (5, ROWS["outcome"][5:].sum())
+
+
+def test_a_column_that_is_no_id_does_not_become_the_key_in_place_of_row_numbers(tmp_path):
+    days = pd.date_range("2026-01-01", periods=len(ROWS))
+    ROWS[["risk"]].assign(date=days).to_csv(scores := tmp_path / "a.csv", index_label="case")
+    later = ROWS[["outcome"]].assign(date=days.shift(7))
+    later.to_csv(outcomes := tmp_path / "b.csv", index_label="case")
+    with pytest.raises(CutlineError, match="not clear which column matches"):
+        cutline.read(scores, join=outcomes)
 
 
 def test_row_names_that_are_real_ids_still_join(tmp_path):

@@ -129,8 +129,8 @@ class SourceTable(ABC):
     """The column that the file itself says to weight by."""
     row_names: Sequence[str] = ()
     """Names that the file gives its rows outside any column. Only a copy uses them."""
-    may_be_recoded = False
-    """Whether labels may stand in place of codes, and codes for unknown are gone."""
+    lacks_unknown_codes = False
+    """Whether codes that the file declares to mean unknown were emptied as it was read."""
     needs_byte_order_mark = False
     """Whether a UTF-8 copy needs a byte-order mark for Excel to show its accents."""
 

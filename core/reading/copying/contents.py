@@ -121,8 +121,8 @@ class Copy:
                 yield f"The intervals in {listed(intervals)} are copied as raw bytes."
             if zoned:
                 yield f"The times of day in {listed(zoned)} no longer say that they are in UTC."
-        if table.may_be_recoded:
-            yield "Columns of two labelled codes hold their labels, and codes for unknown are gone."
+        if table.lacks_unknown_codes:
+            yield "Value labels are not copied, and codes for unknown are gone."
         if isinstance(table, AllLines | AllSheetRows) and table.layout.has_titles:
             yield "The lines above the table are not copied."
         if isinstance(table, AllLines) and table.has_cells_beyond:

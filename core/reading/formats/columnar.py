@@ -2,7 +2,7 @@
 
 import threading
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -76,7 +76,12 @@ class MemoryTable(SourceTable):
             yield Batch([array[rows] for array in arrays], self._numbers[rows])
 
 
-def frame_table(frame: "pd.DataFrame", name: str = "DataFrame") -> SourceTable:
+def frame_table(
+    frame: "pd.DataFrame",
+    name: str = "DataFrame",
+    labels: Mapping[str, Mapping[str, str]] | None = None,
+) -> SourceTable:
+    """`labels` has the value labels of some columns, by their headings."""
     limits.enforce(frame.shape[1], limits.COLUMNS, name, "columns")
     headings: list[str] = []
     columns: list[Any] = []
@@ -88,7 +93,8 @@ def frame_table(frame: "pd.DataFrame", name: str = "DataFrame") -> SourceTable:
         parts = heading if isinstance(heading, tuple) else (heading,)
         headings.append(" ".join(map(spell, parts)))
         columns.append(series.to_numpy() if isinstance(series.dtype, np.dtype) else series.array)
-    return MemoryTable(name, list(map(Field, headings)), columns)
+    fields = [Field(x, value_labels=(labels or {}).get(x, {})) for x in headings]
+    return MemoryTable(name, fields, columns)
 
 
 class ArrowFileTable(SourceTable):

@@ -46,8 +46,8 @@ def _keys(first: SourceTable, second: SourceTable, on: str | None) -> tuple[str,
         ours, theirs = (ours, theirs) if equals and not first.matches(on) else (on, on)
         return first.find(ours, "on"), second.find(theirs, "on")
     shared = [x for x in profiles_of(first, DataOptions()) if len(second.matches(x.name)) == 1]
-    shared = [x for x in shared if _could_match(x, Profile(second, second.matches(x.name)[0], ()))]
     shared = shared if len(shared) == 1 else [each for each in shared if each.is_identifier]
+    shared = [x for x in shared if _could_match(x, Profile(second, second.matches(x.name)[0], ()))]
     if len(shared) != 1:
         raise CutlineError(
             f"It is not clear which column matches the rows of {first.name} to those of "

@@ -43,8 +43,12 @@ def _people(decision: Decision) -> Iterator[str]:
         f"were known to have {outcome}."
     )
     if origin.excluded:
-        reasons = [f"{x.reason} (n = {numbers.count(x.people)})" for x in origin.exclusions]
-        yield f"Another {numbers.count(origin.excluded)} were excluded, for {listed(reasons)}."
+        reasons = [
+            x.reason + f" (n = {numbers.count(x.people)})" * bool(origin.exclusions[1:])
+            for x in origin.exclusions
+        ]
+        why = listed(reasons, "or")
+        yield f"Another {numbers.count(origin.excluded)} were excluded for having {why}."
     if options.weight:
         yield f"“{options.weight}” was used as a frequency weight."
     if summary := SUMMARY_NAMES.get(options.per_person or ""):
@@ -191,7 +195,7 @@ def _optimism(decision: Decision) -> Iterator[str]:
             "estimated by repeated split-half validation."
         )
         if any(each.cutoff.definition.maximises for each in fitted):
-            yield "Where a cut-off maximised a measure, its intervals were shifted for that optimism."
+            yield "At a cut-off that maximised a measure, intervals were shifted to allow for it."
     else:
         yield (
             "The rule was fitted to the data on which it was assessed, "

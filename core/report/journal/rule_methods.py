@@ -72,9 +72,10 @@ def _step(decision: Decision) -> Iterator[str]:
     stated, by_costs = choice.step.stated, cutoff.definition.basis == "preference"
     if stated and cutoff.definition.trusts_risks and cutoff.is_one_number and not cutoff.uncapped:
         # Either the risk or the ratio may have been the one that was given.
+        times = "just" if stated.ratio == 1 else f"{numbers.ratio(stated.ratio)} times"
         yield capital(
             f"{lead}the cut-off was a risk of {_value(decision)}, which weighs a false negative "
-            f"{numbers.ratio(stated.ratio)} times as heavily as a false positive."
+            f"{times} as heavily as a false positive."
         )
         return
     if stated and (by_costs or not choice.second_test):

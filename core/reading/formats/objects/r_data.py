@@ -2,9 +2,8 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import Any
-from zoneinfo import available_timezones
 
 from cutline.core.options import DataOptions
 from cutline.core.progress import Progress
@@ -13,10 +12,10 @@ from cutline.core.reading.cells.table import SourceTable
 from cutline.core.reading.formats.columnar import frame_table
 from cutline.core.reading.formats.damage import refusing_damage
 from cutline.core.reading.formats.objects.choosing import by_length, chosen, unless_counting
+from cutline.core.reading.formats.objects.r_classes import CLASSES, LABELS, without_nominal_zone
 from cutline.core.reading.formats.text.streams import TextStream
 
 START = re.compile(rb"(RDX[23]\n)?X\n\0\0\0[\2\3]")
-_UNKNOWN_ZONE = "Etc/UTC"
 
 
 def _sequences(name: str) -> dict[bytes, Callable[[Any], Any]]:
@@ -49,71 +48,23 @@ def _frames(title: str, value: Any, depth: int = 0) -> Iterator[tuple[str, Any]]
             yield from _frames(f"{title}${key}".strip("$"), each, depth + 1)
 
 
-def _table_of(frame: Any, name: str) -> SourceTable:
+def _table_of(frame: Any, name: str, options: DataOptions) -> SourceTable:
     """R counts unnamed rows from 1, and rdata those of a matrix or a vector from 0."""
-    table, names = frame_table(_without_nominal_zone(frame), name), list(map(str, frame.index))
+    table = frame_table(without_nominal_zone(frame, options), name, frame.attrs.get(LABELS))
+    names = list(map(str, frame.index))
     table.row_names = unless_counting(names, start=int(names[:1] == ["1"]))
     return table
 
 
-def _instants(seconds: Any, attributes: Mapping[str, Any]) -> Any:
-    """With no zone named, R shows them in the machine's, which is not known here."""
-    import pandas as pd
-
-    zone = str(next(iter(attributes.get("tzone", ())), ""))
-    zone = "UTC" if zone == "GMT" else zone if zone in available_timezones() else _UNKNOWN_ZONE
-    return pd.to_datetime(seconds, unit="s", errors="coerce", utc=True).tz_convert(zone).array
-
-
-def _without_nominal_zone(frame: Any) -> Any:
-    """R's readers put times with no zone in UTC. Beside another zone, UTC is meant."""
-    zoned = [at for at, kind in enumerate(frame.dtypes) if getattr(kind, "tz", None)]
-    if all(str(frame.dtypes.iloc[at].tz) == "UTC" for at in zoned):
-        for at in zoned:
-            frame.isetitem(at, frame.iloc[:, at].dt.tz_localize(None))
-    return frame
-
-
-def _without_declared(values: Any, attributes: Mapping[str, Any]) -> Any:
-    """A column from SPSS, without the codes that it declares to mean unknown."""
-    import pandas as pd
-
-    cells = pd.Series(values)
-    is_unknown = cells.isin(attributes.get("na_values", ()))
-    if "na_range" in attributes:
-        is_unknown |= cells.between(*attributes["na_range"])
-    return _labelled(cells.mask(is_unknown).array, attributes)
-
-
-def _labelled(values: Any, attributes: Mapping[str, Any]) -> Any:
-    """Two codes that both have labels, as an outcome's do, are read by those: 0 may be "Yes"."""
-    import pandas as pd
-
-    cells, labels = pd.Series(values), attributes.get("labels", ())
-    if not hasattr(labels, "to_series"):
-        return values
-    names = {code: name for name, code in labels.to_series().items()}
-    found = set(cells.dropna())
-    is_named = len(found) == 2 and found <= set(names)
-    return cells.map(names).astype("category").array if is_named else values
-
-
 def r_table(stream: TextStream, options: DataOptions, progress: Progress) -> SourceTable:
-    import pandas as pd
     import rdata
 
-    classes = {
-        **rdata.conversion.DEFAULT_CLASS_MAP,
-        "Date": lambda days, _: pd.to_datetime(days, unit="D", errors="coerce").array,
-        "POSIXct": _instants,
-        "haven_labelled": _labelled,
-        "haven_labelled_spss": _without_declared,
-    }
+    classes: dict[Any, Any] = {**rdata.conversion.DEFAULT_CLASS_MAP, **CLASSES}
     with refusing_damage(stream.name, "an R data file"), warnings.catch_warnings(action="ignore"):
         data = stream.whole(progress)
         parsed = rdata.parser.parse_data(data, altrep_constructor_dict=_sequences(stream.name))
         content = rdata.conversion.convert(parsed, classes, default_encoding="utf-8")
-        tables = {title: _table_of(each, stream.name) for title, each in _frames("", content)}
+        tables = {x: _table_of(each, stream.name, options) for x, each in _frames("", content)}
     table = chosen(stream.name, tables, options)
-    table.may_be_recoded = b"haven_labelled" in data
+    table.lacks_unknown_codes = b"haven_labelled_spss" in data
     return table

@@ -1,0 +1,71 @@
+"""R's dates, times and labelled columns, which rdata would give as bare numbers."""
+
+from collections.abc import Mapping
+from typing import Any
+from zoneinfo import available_timezones
+
+from cutline.core.options import DataOptions
+from cutline.core.reading.cells.spelling import label_key, spell
+
+LABELS = "value_labels"
+"""In the `attrs` of a column, the label of each code. In those of a frame, each column's."""
+_UNKNOWN_ZONE = "Etc/UTC"
+
+Attributes = Mapping[str, Any]
+
+
+def _dates(days: Any, attributes: Attributes) -> Any:
+    import pandas as pd
+
+    return pd.to_datetime(days, unit="D", errors="coerce").array
+
+
+def _instants(seconds: Any, attributes: Attributes) -> Any:
+    """With no zone named, R shows them in the machine's, which is not known here."""
+    import pandas as pd
+
+    zone = str(next(iter(attributes.get("tzone", ())), ""))
+    zone = "UTC" if zone == "GMT" else zone if zone in available_timezones() else _UNKNOWN_ZONE
+    return pd.to_datetime(seconds, unit="s", errors="coerce", utc=True).tz_convert(zone).array
+
+
+def without_nominal_zone(frame: Any, options: DataOptions) -> Any:
+    """R's readers put times with no zone in UTC. Beside a time in another zone, UTC is meant."""
+    zones = {at: str(x.tz) for at, x in enumerate(frame.dtypes) if getattr(x, "tz", None)}
+    used = {label_key(name) for name in (options.at, options.onset) if name}
+    if all(x == "UTC" for at, x in zones.items() if label_key(str(frame.columns[at])) in used):
+        for at in (at for at, zone in zones.items() if zone == "UTC"):
+            frame.isetitem(at, frame.iloc[:, at].dt.tz_localize(None))
+    return frame
+
+
+def _labelled(values: Any, attributes: Attributes) -> Any:
+    """A column from haven, without the codes that SPSS declares to mean unknown."""
+    import pandas as pd
+
+    cells, labels = pd.Series(values), attributes.get("labels", ())
+    is_unknown = cells.isin(attributes.get("na_values", ()))
+    if "na_range" in attributes:
+        is_unknown |= cells.between(*attributes["na_range"])
+    cells = cells.mask(is_unknown)
+    if hasattr(labels, "to_series"):
+        # Stata's kinds of missing value have labels too, and their codes are all NaN here.
+        named = labels.to_series().dropna().items()
+        cells.attrs[LABELS] = {label_key(spell(code)): spell(label) for label, code in named}
+    return cells
+
+
+def _frame(columns: Any, attributes: Attributes) -> Any:
+    import pandas as pd
+    from rdata.conversion import dataframe_constructor
+
+    if not isinstance(columns, Mapping):
+        return dataframe_constructor(columns, attributes)
+    labelled = {name: each for name, each in columns.items() if isinstance(each, pd.Series)}
+    bare = {name: each.array for name, each in labelled.items()}
+    frame = dataframe_constructor({**columns, **bare}, attributes)
+    frame.attrs[LABELS] = {name: each.attrs.get(LABELS, {}) for name, each in labelled.items()}
+    return frame
+
+
+CLASSES = {"Date": _dates, "POSIXct": _instants, "haven_labelled": _labelled, "data.frame": _frame}
