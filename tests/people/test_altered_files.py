@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
 import rdata
 from rdata.conversion import ConverterFromPythonToR
@@ -130,10 +131,12 @@ def test_a_code_for_no_onset_is_warned_of_until_it_is_listed(code):
     assert "likely-code" not in warnings_in(alerts(coded, missing=f"onset_hour={code}"))
 
 
-def test_r_s_labelled_columns_keep_their_codes_labels_and_gaps(tmp_path):
+@pytest.mark.parametrize("is_list", [False, True])
+def test_r_s_labelled_columns_keep_their_codes_labels_and_gaps(tmp_path, is_list):
     coded = ROWS.assign(outcome=(2.0 - ROWS["outcome"]).mask(ROWS.index < 5))
     labels = {"Readmitted": 1.0, "Home": 2.0, "Refused": np.nan}
     labelled = {"class": ["haven_labelled"], "labels": labels}
+    coded = {name: each.to_numpy() for name, each in coded.items()} if is_list else coded
     path = saved_by_r(coded, tmp_path / "a.rds", outcome=labelled)
     for positive in ("Readmitted", "1"):
         data = evaluated(path, {"positive": positive}, threshold=0.3)["data"]
@@ -180,3 +183,22 @@ def test_two_digit_years_of_a_long_study_are_not_taken_for_days():
     for name in ("hour", "onset_hour"):
         frame[name] = frame[name].str[:6] + years + frame[name].str[8:]
     assert alerts(frame)["data"]["n"] > 0
+
+
+def test_a_group_goes_by_its_label_when_another_file_numbers_it_otherwise(tmp_path):
+    frame = hospitals(1)
+
+    def saved(name, labels):
+        codes = frame["sex"].map(dict(zip("MF", labels, strict=True))).astype(float)
+        rows = frame[["outcome", "risk"]].assign(sex=codes)
+        pyreadstat.write_sav(rows, tmp_path / name, variable_value_labels={"sex": labels})
+        return tmp_path / name
+
+    study = saved("a.sav", {1: "Male", 2: "Female"})
+    record = decided(study, by="sex", cut="Male=0.2,Female=0.6").record("Agreed.")
+    expected = list(frame["risk"] >= np.where(frame["sex"] == "M", 0.2, 0.6))
+    unlabelled = frame.assign(sex=np.where(frame["sex"] == "M", 1, 2))
+    for new in (saved("b.sav", {2: "Male", 1: "Female"}), unlabelled):
+        assert [each == "flagged" for each in record.apply(new)] == expected
+    with pytest.raises(CutlineError, match="has no cut-off for"):
+        record.apply(saved("c.sav", {2: "M", 1: "F"}))

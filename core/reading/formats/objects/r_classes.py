@@ -55,16 +55,19 @@ def _labelled(values: Any, attributes: Attributes) -> Any:
     return cells
 
 
+def labels_of(columns: Mapping[str, Any]) -> dict[str, Mapping[str, str]]:
+    return {name: getattr(each, "attrs", {}).get(LABELS, {}) for name, each in columns.items()}
+
+
 def _frame(columns: Any, attributes: Attributes) -> Any:
     import pandas as pd
     from rdata.conversion import dataframe_constructor
 
     if not isinstance(columns, Mapping):
         return dataframe_constructor(columns, attributes)
-    labelled = {name: each for name, each in columns.items() if isinstance(each, pd.Series)}
-    bare = {name: each.array for name, each in labelled.items()}
+    bare = {name: each.array for name, each in columns.items() if isinstance(each, pd.Series)}
     frame = dataframe_constructor({**columns, **bare}, attributes)
-    frame.attrs[LABELS] = {name: each.attrs.get(LABELS, {}) for name, each in labelled.items()}
+    frame.attrs[LABELS] = labels_of(columns)
     return frame
 
 

@@ -12,7 +12,12 @@ from cutline.core.reading.cells.table import SourceTable
 from cutline.core.reading.formats.columnar import frame_table
 from cutline.core.reading.formats.damage import refusing_damage
 from cutline.core.reading.formats.objects.choosing import by_length, chosen, unless_counting
-from cutline.core.reading.formats.objects.r_classes import CLASSES, LABELS, without_nominal_zone
+from cutline.core.reading.formats.objects.r_classes import (
+    CLASSES,
+    LABELS,
+    labels_of,
+    without_nominal_zone,
+)
 from cutline.core.reading.formats.text.streams import TextStream
 
 START = re.compile(rb"(RDX[23]\n)?X\n\0\0\0[\2\3]")
@@ -43,7 +48,9 @@ def _frames(title: str, value: Any, depth: int = 0) -> Iterator[tuple[str, Any]]
     elif isinstance(value, dict) and depth < 3:
         vectors = {str(x): y for x, y in value.items() if getattr(y, "ndim", 0) == 1}
         for first, each in by_length(vectors).items():
-            yield f"{title}${first}".strip("$"), pd.DataFrame(each)
+            frame = pd.DataFrame(each)
+            frame.attrs[LABELS] = labels_of(each)
+            yield f"{title}${first}".strip("$"), frame
         for key, each in value.items():
             yield from _frames(f"{title}${key}".strip("$"), each, depth + 1)
 
