@@ -73,7 +73,7 @@ class Decision:
 
     @property
     def among_counted(self) -> Analysis:
-        """The analysis of those people, in which net benefits are drawn beside the rule's own."""
+        """The analysis with only the people in `sample`. The decision curve is drawn from it."""
         return self.analysis.reporting_on(self.sample)
 
     @property

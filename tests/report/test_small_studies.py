@@ -43,7 +43,7 @@ def test_the_best_cutoff_lies_in_the_range_that_is_said_to_hold_it():
     frame = hospitals()
     decision = decided(frame, cost_ratio=4, threshold=0.6)
     low, high = decision.to_dict()["equally_good"]
-    assert f"The best lies between {low:.0%} and {high:.0%}" in told(decision)
+    assert f"In this study, the best was between {low:.0%} and {high:.0%}" in told(decision)
     worth = np.where(frame["outcome"], 4, -1)
     best = max(frame["risk"].unique(), key=lambda x: worth[frame["risk"] >= x].sum())
     assert low <= best <= high

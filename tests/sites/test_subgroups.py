@@ -154,7 +154,7 @@ def test_a_rule_that_is_counted_on_other_people_than_the_curves_says_so():
     pathway["when"] = ["home: risk < 0.1", "admit: amount >= 400"]
     lacking = frame.assign(amount=frame["amount"].mask((frame["risk"] > 0.3) & (frame["age"] > 50)))
     said = warnings_in(evaluated(lacking, **pathway))["curves-of-others"]
-    assert f"the 1,200 who have a score, of whom {frame['outcome'].mean():.0%} have" in said
+    assert f"the 1,200 who have a score ({frame['outcome'].mean():.0%})" in said
     assert f"the {lacking['amount'].count():,} for whom the rule has an answer" in said
     assert "curves-of-others" not in warnings_in(evaluated(frame, **pathway))
 

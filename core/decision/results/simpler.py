@@ -24,10 +24,10 @@ class SingleTest:
     is_later: bool
     """The pathway spares some people this test."""
     point: OperatingPoint
-    luck_left: float
+    optimism_share: float
     """The share of the pathway's optimism that is in its gain over this test.
 
-    A number that was found flatters this test just as much, if the test has it too.
+    The optimism of a fitted number that both use cancels in the paired difference.
     """
 
 
@@ -48,8 +48,8 @@ def single_tests(decision: Decision) -> tuple[SingleTest, ...]:
             names = [each.name for each in walk(own) if isinstance(each, Column)]
             name = min(names, key=lambda each: float(needed[each].flagged))
             point = decision.point_of(Policy.of_steps(turned))
-            left = 1 - 1 / len(searched) if place.index in searched else 1.0
-            found[turned] = SingleTest(turned, name, needed[name].flagged < 1, point, left)
+            share = 1 - 1 / len(searched) if place.index in searched else 1.0
+            found[turned] = SingleTest(turned, name, needed[name].flagged < 1, point, share)
     is_alone = len(found) == 1 and next(iter(found.values())).point.counts == decision.point.counts
     return () if is_alone else tuple(found.values())
 
@@ -58,6 +58,6 @@ def gain_over(decision: Decision, test: SingleTest) -> Estimate:
     """In net benefit at the selected step, less any optimism, with a paired interval."""
     if math.isnan(decision.ratio) or not test.point.is_estimable:
         return Estimate()
-    optimism = decision.optimism(0, decision.cutoff) * test.luck_left
+    optimism = decision.optimism(0, decision.cutoff) * test.optimism_share
     optimisms = [0.0 if math.isnan(optimism) else optimism, 0.0]
     return corrected_gain(decision.point, test.point, optimisms)

@@ -246,14 +246,14 @@ def figure(decision: Decision, options: frozenset[str]) -> Figure:
         return drawn
     height = float(_height(decision, spec, decision.point.shares, decision.ratio))
     if height > drawn.y.high:
-        return _up_or_down_to(drawn, numbers.round_up(1.1 * height))
+        return _extended_to(drawn, numbers.round_up(1.1 * height))
     if height < drawn.y.low and not decision.cutoff.is_one_number:
-        return _up_or_down_to(drawn, -numbers.round_up(-1.1 * height))
+        return _extended_to(drawn, -numbers.round_up(-1.1 * height))
     return drawn
 
 
 @cached
-def _up_or_down_to(drawn: Figure, end: float) -> Figure:
+def _extended_to(drawn: Figure, end: float) -> Figure:
     low, high = min(drawn.y.low, end), max(drawn.y.high, end)
     return replace(drawn, y=replace(drawn.y, low=min(low, -0.1 * high), high=high))
 

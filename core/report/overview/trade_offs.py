@@ -227,4 +227,4 @@ def equal_cutoffs(decision: Decision, *, in_brief: bool = False) -> str:
     if decision.cutoff.definition.trusts_risks and not miscalibration(decision):
         # With true risks, another cut-off can do better only by luck.
         return ""
-    return f"On balance, other cut-offs do better here. The best lies between {low} and {high}."
+    return f"Other cut-offs do better. In this study, the best was between {low} and {high}."

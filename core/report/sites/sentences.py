@@ -86,7 +86,11 @@ def usefulness(decision: Decision) -> str:
     chance = numbers.chance(sites.chance_useful)
     about = "about " * chance[0].isdigit()
     where = at_stated_prevalence(decision)
-    where = f"at one{where}" if where else "there"
+    if decision.steps[1:]:
+        # After the name of a cut-off, "there" would seem to mean that cut-off.
+        where = f"at a new {site_noun(decision)}{where}"
+    else:
+        where = f"at one{where}" if where else "there"
     return f"The chance that it is worth using {where} is {about}{chance}."
 
 

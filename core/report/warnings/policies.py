@@ -119,7 +119,7 @@ def simpler_is_as_good(decision: Decision) -> Iterator[Caveat]:
     alone = [
         x
         for x in single_tests(decision)
-        if x.point.value("net_benefit") >= ours.net_benefit - ours.optimism * x.luck_left - TIE
+        if x.point.value("net_benefit") >= ours.net_benefit - ours.optimism * x.optimism_share - TIE
         and not x.is_later
         and not exceeds(decision, x.point.shares)
     ]
@@ -235,17 +235,16 @@ def _other_people(decision: Decision) -> Iterator[Caveat]:
         "curves-of-fewer" if is_alike else "curves-of-others",
         words("Some curves are not of the same {people} as the counts"),
         words(
-            "The AUROC, calibration, and the ROC and precision curves describe the {drawn} who "
-            "have {scores}, of whom {then} have {condition}. The counts and the decision curve "
-            "describe the {counted} for whom the rule has an answer, among whom that share is "
-            "{now}.",
+            "The counts and the decision curve are of the {counted} for whom the rule has an "
+            "answer ({now} with {condition}). The other plots and AUROC are of the {drawn} who "
+            "have {scores} ({then}).",
             scores="every score" if drawn.models[1:] else "a score",
             drawn=numbers.count(drawn.size),
             counted=numbers.count(counted.size),
             then=numbers.percent(drawn.prevalence),
             now=numbers.percent(counted.prevalence),
         ),
-        advice="Compare it with its alternatives in the tables or on the decision curve.",
+        advice="Judge the rule by the tables or the decision curve.",
     )
 
 
