@@ -1,5 +1,8 @@
 """Ids and times that another program has added or altered."""
 
+import sqlite3
+from contextlib import closing
+
 import numpy as np
 import pandas as pd
 import pyreadstat
@@ -202,3 +205,62 @@ def test_a_group_goes_by_its_label_when_another_file_numbers_it_otherwise(tmp_pa
         assert [each == "flagged" for each in record.apply(new)] == expected
     with pytest.raises(CutlineError, match="has no cut-off for"):
         record.apply(saved("c.sav", {2: "M", 1: "F"}))
+
+
+def test_r_s_lengths_of_time_must_share_a_unit(tmp_path):
+    frame = stays()[[*TIMED.values()]].astype({"hour": float})
+    frame["patient"] = frame["patient"].str[1:].astype(float)
+    onset = TIMED["onset"]
+
+    def saved(unit):
+        own = {"hour": "hours", onset: unit}
+        units = {name: {"class": ["difftime"], "units": [x]} for name, x in own.items()}
+        return saved_by_r(frame, tmp_path / f"{unit}.rds", **units)
+
+    same, plain = (cutline.read(x, **TIMED).decide(threshold=0.5) for x in (saved("hours"), frame))
+    assert same.to_dict()["alerts"] == plain.to_dict()["alerts"]
+    with pytest.raises(cutline.CutlineError, match="different units, hours and days"):
+        cutline.read(saved("days"), **TIMED)
+
+
+def test_a_matrix_in_one_of_r_s_frames_gives_columns(tmp_path):
+    """As `d$z <- scale(d$x)` makes."""
+    risk = np.linspace(0.05, 0.95, 20)
+    frame = pd.DataFrame({"y": np.arange(20.0) % 2, "z": risk, "m": risk})
+    content = ConverterFromPythonToR().convert_to_r_data(frame)
+    for place, values in ((1, risk[:, None]), (2, np.column_stack([risk / 2, risk]))):
+        content.object.value[place] = ConverterFromPythonToR().convert_to_r_object(values)
+    rdata.unparser.unparse_file(path := tmp_path / "scaled.rds", content)
+    for score, flagged in (("z", 13), ("m.1", 5), ("m.2", 13)):
+        found = cutline.read(path, outcome="y", score=score).decide(threshold=0.36, bootstrap=0)
+        assert found.to_dict()["data"]["by_action"] == [20 - flagged, flagged]
+
+
+def test_labels_that_are_other_groups_codes_are_read_one_way(tmp_path):
+    grade = np.arange(len(ROWS)) % 3
+    coded = ROWS[["outcome", "risk"]].assign(grade=grade + 1)
+    path = tmp_path / "a.dta"
+    pyreadstat.write_dta(coded, path, variable_value_labels={"grade": {1: "0", 2: "1", 3: "2"}})
+    record = decided(path, by="grade", cut="0=0.6,1=0.4,2=0.1").record("Agreed.")
+    expected = list(coded["risk"] >= np.array([0.6, 0.4, 0.1])[grade])
+    for new in (path, coded, coded.assign(grade=grade)):
+        assert [each == "flagged" for each in record.apply(new)] == expected
+    with pytest.raises(CutlineError, match="labels or its codes, which were 1 for “0”"):
+        record.apply(coded[grade < 2])
+    with closing(sqlite3.connect(":memory:")) as database:
+        coded.to_sql("people", database)
+        actions = database.execute(f"SELECT {record.to_sql('sqlite')} FROM people").fetchall()
+    assert [each == ("flagged",) for each in actions] == expected
+
+
+def test_a_pathway_that_names_a_code_keeps_the_study_s_meaning_of_it(tmp_path):
+    is_male, rows = ROWS.index % 2 == 0, ROWS[["outcome", "risk"]]
+    study, other = tmp_path / "a.sav", tmp_path / "b.sav"
+    for path, (male, female) in ((study, (1, 2)), (other, (2, 1))):
+        coded = rows.assign(sex=np.where(is_male, male, female))
+        labels = {"sex": {male: "Male", female: "Female"}}
+        pyreadstat.write_sav(coded, path, variable_value_labels=labels)
+    rule = {"action": ["no", "yes"], "when": "yes: sex = '1' AND risk >= 0.2", "otherwise": "no"}
+    record, expected = decided(study, **rule).record("Agreed."), is_male & (rows["risk"] >= 0.2)
+    for new in (other, rows.assign(sex=np.where(is_male, "Male", "Female"))):
+        assert [each == "yes" for each in record.apply(new)] == list(expected)

@@ -15,7 +15,8 @@ from cutline.core.records.format.fingerprint import column_fingerprints
 from cutline.core.records.record import Record
 from cutline.core.records.use.applying import counted_earlier
 from cutline.core.records.use.new_data import NewData
-from cutline.core.records.use.stored_rule import as_recorded, covariates_of
+from cutline.core.records.use.recorded_labels import as_recorded
+from cutline.core.records.use.stored_rule import covariates_of
 
 
 @dataclass(frozen=True)

@@ -30,12 +30,13 @@ from cutline.core.records.use.alerting import (
     first_values,
 )
 from cutline.core.records.use.new_data import NewData, needs_of
+from cutline.core.records.use.recorded_labels import as_recorded
 from cutline.core.records.use.score_checks import (
     assumptions,
     covariate_assumptions,
     refuse_second_softmax,
 )
-from cutline.core.records.use.stored_rule import as_recorded, policy_on
+from cutline.core.records.use.stored_rule import policy_on
 from cutline.core.report.text.estimation import SUMMARY_NAMES
 from cutline.core.report.text.words import joined, listed
 from cutline.core.report.warnings.limits import inclusive_limit_notes

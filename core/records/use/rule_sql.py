@@ -28,6 +28,7 @@ from cutline.core.records.format import v2
 from cutline.core.records.record import Record
 from cutline.core.records.use.dialects import STANDARD, SqlDialect
 from cutline.core.records.use.levels import bound_of, codes_for_unknown, sign_of, single_bound
+from cutline.core.records.use.recorded_labels import has_crossed_labels
 
 _AS_STORED = {
     "true": ("1",),
@@ -136,12 +137,13 @@ class _Sql(Printer):
         return f"{left} {operator} {right}"
 
     def label(self, has: HasLabel, sign: Sign) -> str:
-        """NULL for a label that the study did not have."""
+        """NULL for a label that the study did not have. Of crossed ones, only codes count."""
         stored, wanted = self._stored(has.column), " ".join(has.label.split()).casefold()
         own = next(x for place in (0, 1) for x in stored.labels if x[place].casefold() == wanted)
-        others = tuple(each for pair in stored.labels if pair != own for each in pair)
+        taken = slice(int(has_crossed_labels(stored)), None)
+        others = tuple(each for pair in stored.labels if pair != own for each in pair[taken])
         fails = f" WHEN {self._is_one_of(stored, others)} THEN 0" if others else ""
-        return f"CASE WHEN {self._is_one_of(stored, own)} THEN 1{fails} END {sign} 1"
+        return f"CASE WHEN {self._is_one_of(stored, own[taken])} THEN 1{fails} END {sign} 1"
 
     def _in_either_precision(self, node: Comparison) -> Comparison:
         """A float32 0.7 may be stored as 0.7 or as 0.699999988, and both count as on a cut-off."""

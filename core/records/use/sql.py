@@ -17,6 +17,7 @@ from cutline.core.records.use.applying import (
 from cutline.core.records.use.dialects import STANDARD, SqlDialect, dialect_named
 from cutline.core.records.use.levels import bound_of, codes_for_unknown
 from cutline.core.records.use.new_data import is_softmax, uses_score
+from cutline.core.records.use.recorded_labels import coding_of, has_crossed_labels
 from cutline.core.records.use.rule_sql import case_expression
 from cutline.core.report.text.estimation import SUMMARY_NAMES
 from cutline.core.report.text.words import joined, listed
@@ -203,6 +204,8 @@ def _cautions(record: Record, dialect: str | None) -> Iterator[str]:
             + ", or on a label that the study did not have" * any(x.labels for x in record.columns)
             + "."
         )
+    for each in filter(has_crossed_labels, record.columns):
+        yield f"“{each.column}” must hold the study's codes, not its labels: {coding_of(each)}."
     if (column := record.data_options.model_column) and record.pathway:
         yield f"The study had a row for each model in “{column}”. Give each its own column first."
     elif column:

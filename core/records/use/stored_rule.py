@@ -1,10 +1,7 @@
 """A record's rule as a policy on new people."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-
 from cutline.core.data.cohort import Score
-from cutline.core.data.covariates import ColumnNames, Covariates, LabelColumn
+from cutline.core.data.covariates import ColumnNames, Covariates
 from cutline.core.decision.choice import WholeRule
 from cutline.core.decision.finding import policy_of
 from cutline.core.decision.pathways.checks import check_columns
@@ -22,7 +19,6 @@ from cutline.core.records.use.score_checks import (
     refuse_other_scale,
     refuse_other_writing,
 )
-from cutline.core.report.text.words import listed
 
 
 def covariates_of(record: Record) -> ColumnNames:
@@ -44,48 +40,6 @@ def cutoffs_on(record: Record, score: Score, *, scale_is_stated: bool) -> list[C
         return Cutoff(FIXED, level, score.units.threshold_of_level(level))
 
     return [on_score(each) for each in record.cutoffs]
-
-
-def _recorded_names(pairs: Sequence[tuple[str, str]], column: LabelColumn) -> dict[int, str]:
-    """For the column's codes. Labels come first, as two files may number the same ones otherwise.
-
-    The study's own numbers count only for values that have no label here.
-    """
-    names = {code: label for label, _ in pairs if (code := column.code_of(label)) is not None}
-    for label, stored in pairs:
-        code = column.code_of(stored)
-        if code is not None and column.labels[code] == column.stored[code]:
-            names.setdefault(code, label)
-    return names
-
-
-def refuse_new_labels(record: Record, covariates: Covariates) -> None:
-    """A label that the study did not have, such as F for Female, would fall through in silence."""
-    for recorded in record.columns:
-        if (column := covariates.labels.get(recorded.name)) is None:
-            continue
-        known = _recorded_names(recorded.labels, column)
-        if new := [f"“{x}”" for code, x in enumerate(column.labels) if code not in known]:
-            theirs = listed([f"“{label}”" for label, _ in recorded.labels])
-            lacks = "has no cut-off for" if record.pathway is None else "says nothing of"
-            raise CutlineError(
-                f"The rule {lacks} {listed(new[:5], 'or')} in column “{column.name}”. It was made "
-                f"for {theirs}. Spell the labels the same way, or empty those cells."
-            )
-
-
-def as_recorded(record: Record, covariates: Covariates) -> Covariates:
-    """With numbers at the study's precision, and each label under the study's name for it."""
-    refuse_new_labels(record, covariates)
-    labels = dict(covariates.labels)
-    for recorded in (each for each in record.columns if each.name in labels):
-        column = labels[recorded.name]
-        names = _recorded_names(recorded.labels, column)
-        own = [names[code] for code in range(len(column.labels))]
-        absent = [label for label, _ in recorded.labels if label not in own]
-        stored = (*column.stored, *absent)
-        labels[recorded.name] = replace(column, labels=(*own, *absent), stored=stored)
-    return replace(covariates, labels=labels).in_single_precision(record.single_columns)
 
 
 def policy_on(

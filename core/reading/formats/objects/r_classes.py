@@ -1,14 +1,17 @@
-"""R's dates, times and labelled columns, which rdata would give as bare numbers."""
+"""R's dates, times, labelled columns and matrices in a frame, for which rdata has no place."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 from zoneinfo import available_timezones
 
+from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
-from cutline.core.reading.cells.spelling import label_key, spell
+from cutline.core.reading.cells.spelling import label_key, listed, spell
 
 LABELS = "value_labels"
 """In the `attrs` of a column, the label of each code. In those of a frame, each column's."""
+_UNITS = "time_units"
+"""Likewise, the unit of a difftime."""
 _UNKNOWN_ZONE = "Etc/UTC"
 
 Attributes = Mapping[str, Any]
@@ -39,6 +42,25 @@ def without_nominal_zone(frame: Any, options: DataOptions) -> Any:
     return frame
 
 
+def _lengths_of_time(values: Any, attributes: Attributes) -> Any:
+    """The numbers that R shows, in the unit that it picked for this column."""
+    import pandas as pd
+
+    cells = pd.Series(values)
+    cells.attrs[_UNITS] = str(next(iter(attributes.get("units", ())), ""))
+    return cells
+
+
+def require_one_clock(frame: Any, options: DataOptions) -> None:
+    used = {label_key(name) for name in (options.at, options.onset) if name}
+    units = {x: unit for x, unit in frame.attrs.get(_UNITS, {}).items() if label_key(x) in used}
+    if len(set(units.values())) > 1:
+        raise CutlineError(
+            f"The columns {listed(list(units))} are in different units, "
+            f"{' and '.join(units.values())}. In R, give both the same one with units()."
+        )
+
+
 def _labelled(values: Any, attributes: Attributes) -> Any:
     """A column from haven, without the codes that SPSS declares to mean unknown."""
     import pandas as pd
@@ -59,16 +81,40 @@ def labels_of(columns: Mapping[str, Any]) -> dict[str, Mapping[str, str]]:
     return {name: getattr(each, "attrs", {}).get(LABELS, {}) for name, each in columns.items()}
 
 
+def _single_columns(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    """A matrix or a frame within a frame gives several, named as write.csv names them."""
+    import pandas as pd
+
+    if getattr(value, "ndim", 1) != 2:
+        yield name, value
+        return
+    inner = value.to_pandas() if hasattr(value, "to_pandas") else pd.DataFrame(value)
+    for place, (heading, cells) in enumerate(inner.items(), start=1):
+        own = f"{name}.{heading if isinstance(heading, str) else place}"
+        yield own if inner.shape[1] > 1 else name, cells
+
+
 def _frame(columns: Any, attributes: Attributes) -> Any:
     import pandas as pd
     from rdata.conversion import dataframe_constructor
 
     if not isinstance(columns, Mapping):
         return dataframe_constructor(columns, attributes)
+    single = [each for name, value in columns.items() for each in _single_columns(name, value)]
+    # A column of that very name is not displaced.
+    columns = dict(single) | {x: y for x, y in columns.items() if getattr(y, "ndim", 1) != 2}
     bare = {name: each.array for name, each in columns.items() if isinstance(each, pd.Series)}
     frame = dataframe_constructor({**columns, **bare}, attributes)
     frame.attrs[LABELS] = labels_of(columns)
+    timed = (x for x, each in columns.items() if _UNITS in getattr(each, "attrs", {}))
+    frame.attrs[_UNITS] = {name: columns[name].attrs[_UNITS] for name in timed}
     return frame
 
 
-CLASSES = {"Date": _dates, "POSIXct": _instants, "haven_labelled": _labelled, "data.frame": _frame}
+CLASSES = {
+    "difftime": _lengths_of_time,
+    "Date": _dates,
+    "POSIXct": _instants,
+    "haven_labelled": _labelled,
+    "data.frame": _frame,
+}

@@ -16,6 +16,7 @@ from cutline.core.reading.formats.objects.r_classes import (
     CLASSES,
     LABELS,
     labels_of,
+    require_one_clock,
     without_nominal_zone,
 )
 from cutline.core.reading.formats.text.streams import TextStream
@@ -57,8 +58,10 @@ def _frames(title: str, value: Any, depth: int = 0) -> Iterator[tuple[str, Any]]
 
 def _table_of(frame: Any, name: str, options: DataOptions) -> SourceTable:
     """R counts unnamed rows from 1, and rdata those of a matrix or a vector from 0."""
+    require_one_clock(frame, options)
     table = frame_table(without_nominal_zone(frame, options), name, frame.attrs.get(LABELS))
     names = list(map(str, frame.index))
+    table.has_own_labels = any(frame.attrs.get(LABELS, {}).values())
     table.row_names = unless_counting(names, start=int(names[:1] == ["1"]))
     return table
 
