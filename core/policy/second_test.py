@@ -73,9 +73,14 @@ class SecondTest:
             raise CutlineError("No cost ratio puts the cut-off there.")
         return Preference.near_ratio(top / bottom)
 
+    @property
+    def first_share(self) -> float:
+        """The weight of the first step's net benefit in the whole. The second step has the rest."""
+        return self.sensitivity - self.harm
+
     def net_benefit(self, counts: ActionCounts) -> Numbers:
         """Of the whole policy: the cases treated, less the others treated and the test's harm."""
-        (low, high), share = self.preferences, self.sensitivity - self.harm
+        (low, high), share = self.preferences, self.first_share
         tested, treated = counts.steps
         return share * tested.net_benefit(float(low.ratio)) + (1 - share) * treated.net_benefit(
             float(high.ratio)

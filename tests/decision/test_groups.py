@@ -5,8 +5,10 @@ import pytest
 from scipy import stats
 
 import cutline
+from cutline.core.data.estimate import Estimate
 from cutline.core.decision.comparing.groups import sensitivity_gaps
 from cutline.core.evidence.measures.count_inference import fisher_p
+from cutline.core.report.tables.forest import span
 from cutline.core.report.tables.group_table import groups_table
 from tests.evidence.samples import analysis_of, censored, decision_of
 
@@ -155,3 +157,16 @@ def test_harm_in_two_groups_is_four_tests_since_either_simple_policy_can_show_it
     west = (5000 - more_alarms // 2, 1000, 5000 + more_alarms // 2, 20_000)
     found = warnings_of(decided(table(east=(48, 2, 20, 180), west=west)))
     assert ("group-harm" in found) == is_harmed
+
+
+def test_a_large_group_with_no_cases_is_not_called_small():
+    found = decided(table(east=(480, 20, 20, 180), west=(0, 0, 300, 300)))._decision
+    (west,) = (row.cells for row in groups_table(found).rows if row.cells[0].text == "west")
+    assert (west[-1].text, west[-1].note) == ("Cannot be judged", "no cases")
+
+
+def test_a_forest_of_like_estimates_shows_their_intervals_but_not_the_widest():
+    alike = [Estimate(1 + gap, 0.8 + gap, 1.2 + gap) for gap in (0, 0.001, 0.002)]
+    low, high = span([*alike, Estimate(1, 0.7, 50)], 1)
+    assert low == 0.7
+    assert 1.202 <= high < 2

@@ -6,6 +6,7 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from sklearn import metrics
 
 import cutline
@@ -184,3 +185,17 @@ def test_one_far_outlier_does_not_stop_the_fits():
     marker = np.append(50 * BIOPSY.fuller_model[:-1], 1e12)
     table = cutline.from_arrays(BIOPSY.case, marker).decide(cost_ratio=4, bootstrap=0).table()
     assert table.set_index("measure").value["auroc"] > 0.9
+
+
+def test_among_several_cutoffs_tables_and_forests_name_the_one_that_they_are_about():
+    study, asked = study_of("sites"), {"bootstrap": 0}
+    zones = study.decide(action=["wait", "scan", "admit"], cut=["ratio:3", "ratio:1"], **asked)
+    one = study.decide(cost_ratio=3, **asked)
+    for name in ("measures", "groups", "sites", "comparisons", "policies", "rules"):
+        assert set(zones.table(name)["action"]) == {"scan"}
+        assert "action" not in one.table(name)
+    for view, label in (
+        ("sensitivity", "Sensitivity, at the cut-off for “scan”"),
+        ("auroc", "AUROC"),
+    ):
+        assert zones.plot("groups", view=view, ax=Figure().add_subplot()).get_xlabel() == label

@@ -162,6 +162,12 @@ def test_the_test_s_harm_is_borne_once():
     assert sweep_of(harmful.at_step(1)) == sweep_of(free.at_step(1))
 
 
+def test_before_a_second_test_the_steps_still_add_up_to_the_whole_rule():
+    found = RISKS.decide(**SECOND_TEST, cost_ratio=9, harm=0.05, bootstrap=0).to_dict()["policy"]
+    first, second = (each["net_benefit"]["value"] for each in found["steps"])
+    assert 0.69 * first + 0.31 * second == pytest.approx(found["net_benefit"]["value"])
+
+
 LIMITED = {"cost_ratio": 19, "volume": "100/day", "capacity": "20/day", "bootstrap": 50}
 
 

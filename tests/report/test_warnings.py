@@ -6,8 +6,12 @@ import pytest
 from scipy.special import expit, logit
 
 import cutline
+from cutline.core.decision.results.targets import step_targets
+from cutline.core.evidence.estimators.uneven_censoring import uneven_censoring
+from cutline.core.evidence.measures.points_scores import shares_by_level
 from cutline.core.report.warnings.checks import caveats
 from tests.evidence.samples import analysis_of, calibrated, censored, decision_of
+from tests.simulation.censoring import followed
 
 Y, P = calibrated(0, 3000)
 EAST = np.arange(3000) < 600
@@ -142,3 +146,42 @@ def test_a_third_code_under_follow_up_is_said_to_be_censored():
     found = cutline.read(pd.DataFrame(frame), **asked).decide(cost_ratio=4, bootstrap=0).to_dict()
     (message,) = (x["message"] for x in found["warnings"] if x["code"] == "other-labels")
     assert '"2" counted as censored' in message
+
+
+@pytest.mark.parametrize(("hazard_ratio", "when"), [(1, None), (4, "sooner")])
+def test_censoring_that_depends_on_the_score_is_a_warning(hazard_ratio, when):
+    event, risk, time = followed(np.random.default_rng(0), 4000, hazard_ratio)
+    found = caveats(decision_of(analysis_of(event, risk, time=time, horizon=1), 3))
+    said = [each.message for each in found if each.code == "uneven-follow-up"]
+    assert [f"where it ends {when}" in each for each in said] == [True] * bool(when)
+
+
+def test_that_warning_sets_the_weighted_risk_beside_kaplan_meier_s():
+    event, risk, time = followed(np.random.default_rng(0), 4000, 4)
+    high = risk > np.median(risk)
+    analysis = analysis_of(event, np.where(high, 0.4, 0.1), time=time, horizon=1)
+    band = uneven_censoring(analysis.primary.flagged_risk)
+    free = np.prod([1 - 1 / np.sum(time[high] >= x) for x in time[high & event & (time <= 1)]])
+    assert band.own == pytest.approx(1 - free)
+    assert band.weighted == pytest.approx(shares_by_level(analysis.primary, 0.95)[0.4].value)
+    assert abs(band.own - risk[high].mean()) < 0.03 < band.weighted - risk[high].mean()
+
+
+@pytest.mark.slow
+def test_a_group_s_target_that_its_misses_contradict_is_said_not_to_be_met():
+    told = set()
+    for seed in range(6):
+        event, risk, time = followed(np.random.default_rng(seed), 800, 1)
+        frame = pd.DataFrame({"y": event, "p": risk, "t": time, "side": np.tile(["a", "b"], 400)})
+        study = cutline.read(frame, outcome="y", score="p", time="t", horizon=1)
+        found = study.decide(rule="min-sensitivity:0.97", by="side", bootstrap=0)
+        short = []
+        for result in step_targets(found._decision):
+            cutoff = dict(found._decision.cutoff.groups)[result.group].level
+            seen = np.sum(event & (time <= 1) & (frame.side == result.group) & (risk < cutoff))
+            if 1 - seen / result.point.counts.cases < 0.97 - 1e-9:
+                short.append(f"In the group “{result.group}”, {seen} cases occurred")
+        said = [x["message"] for x in found.to_dict()["warnings"] if "not meet its" in x["message"]]
+        assert [short[0] in each for each in said] == [True] * bool(short)
+        told.add(bool(short))
+    assert True in told

@@ -6,7 +6,7 @@ from importlib import import_module
 
 PARTS = (
     *("coverage", "rules", "policies", "verdicts", "verification", "repeats", "monitoring"),
-    *("sites", "groups", "planning"),
+    *("sites", "groups", "planning", "censoring"),
 )
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -8,6 +8,7 @@ import pytest
 
 import cutline
 from cutline.core.errors import CutlineError
+from cutline.core.report.costing.sentences import against_one_cutoff
 from tests.records.making import pages_of, recorded
 from tests.sites.hospitals import cells, cells_in, decided, evaluated, hospitals, warnings_in
 
@@ -196,3 +197,9 @@ def test_a_saving_s_interval_takes_a_stated_prevalence_as_known():
     saving = alternative(found, "no one")["saving"]
     width = 2 * 1.96 * len(FRAME) * sum(variances) ** 0.5
     assert saving["high"] - saving["low"] == pytest.approx(width, rel=0.02)
+
+
+def test_reweighted_totals_are_not_said_to_be_those_of_the_study():
+    for read, is_of_study in (({}, True), ({"prevalence": 0.05}, False)):
+        said = against_one_cutoff(decided(FRAME, read, costs=LOANS)._decision, None)
+        assert ("studied" in said, "stated prevalence" in said) == (is_of_study, not is_of_study)

@@ -43,7 +43,7 @@ def testing_strategies(decision: Decision) -> tuple[TestingStrategy, ...]:
     }
     policies: dict[Strategy, Policy] = {"middle zone": decision.policy(0)}
     policies |= {kind: Policy.of_cutoffs(0, *x, actions=actions) for kind, x in levels.items()}
-    share, ratio = test.sensitivity - test.harm, float(test.preference.ratio)
+    share, ratio = test.first_share, float(test.preference.ratio)
     low, high = (x.optimism(0, x.cutoff) for x in decision.each_step)
     excess = decision.excess(0, single)
     optimisms = {

@@ -111,10 +111,14 @@ def _lagged_product(factors: Floats) -> Floats:
     return result
 
 
+def exposed_to_censoring(table: Floats) -> Floats:
+    """In each slot. At a tied time, events precede censoring."""
+    return np.asarray(_at_risk(table) - table[CASE] - table[COMPETING])
+
+
 def still_uncensored(table: Floats) -> Floats:
-    """Reverse Kaplan-Meier just before each slot. At a tied time, events precede censoring."""
-    exposed = _at_risk(table) - table[CASE] - table[COMPETING]
-    return _lagged_product(1 - table[CENSORED] / np.maximum(exposed, 1e-30))
+    """Reverse Kaplan-Meier just before each slot."""
+    return _lagged_product(1 - table[CENSORED] / np.maximum(exposed_to_censoring(table), 1e-30))
 
 
 def incidence(table: Floats) -> Numbers:

@@ -12,6 +12,7 @@ from cutline.core.decision.alerts.capacity import can_act_on_all
 from cutline.core.decision.comparing.alternatives import available, every_rule
 from cutline.core.decision.comparing.equivalent import fitted_matches
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.results.targets import every_target
 from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.decision.sites.effects import is_overdrawn
 from cutline.core.decision.sites.held_out import is_held_out
@@ -39,7 +40,7 @@ WARNINGS_SINCE = (
         ("bound-not-sure", "fills-capacity", "partial-verification", "censored-at-horizon"), 2
     )
     | {"repeated-people": 3, "too-few-missed": 6, "serial-dates": 8, "at-inclusive-limit": 9}
-    | {"altered-ids": 10}
+    | {"altered-ids": 10, "uneven-follow-up": 11}
     | dict.fromkeys(
         ("misreading", "limits-left-out", "never-under-half", "hidden-rows", "other-labels"), 4
     )
@@ -242,6 +243,18 @@ def _other_actions(decision: Decision) -> Iterator[str]:
         yield "*current_practice*"
 
 
+def _harm_before_second_test(decision: Decision) -> Iterator[str]:
+    if decision.choice.harm and decision.choice.second_test:
+        yield from ("models*", "policy.steps[0].*", "policies*", "cutoffs*", "best_*", "evpi")
+        yield from ("subgroups*", "sites*", "current_practice.*", "criteria*", "equally_good*")
+        yield from ("candidates*", "warnings.*-harm", "warnings.sites-differ")
+
+
+def _misses_by_group(decision: Decision) -> Iterator[str]:
+    if any(each.group and each.is_contradicted for each in every_target(decision)):
+        yield "warnings.too-few-missed"
+
+
 def _has_censored_bound(decision: Decision) -> bool:
     is_bounded = any(each.rule.bound is not None for step in decision.steps for each in step)
     return is_bounded and decision.analysis.cohort.follow_up is not None
@@ -341,6 +354,12 @@ CORRECTIONS = (
     Correction(10, "Repeats of a cross-validation are now noticed.", _noticed_repeats),
     Correction(10, "A pathway's test now shares the optimism of its own number.", _single_tests),
     Correction(10, "Under censoring, a site that missed no one is now pooled.", _overdrawn_sites),
+    Correction(
+        11,
+        "Before a second test, the first one's harm is now on the cut-off's own scale.",
+        _harm_before_second_test,
+    ),
+    Correction(11, "A group's target is now checked against the misses seen.", _misses_by_group),
 )
 
 

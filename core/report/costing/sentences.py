@@ -73,6 +73,19 @@ def one_cutoff_name(decision: Decision, single: Costed) -> str:
     return numbers.cutoff(single.threshold, decision.analysis.primary.units)
 
 
+def _is_reweighted(decision: Decision) -> bool:
+    return decision.analysis.settings.prevalence is not None
+
+
+def _where(decision: Decision) -> str:
+    """Whose totals they are."""
+    if not _is_reweighted(decision):
+        return "In the study"
+    return (
+        f"For {words_of(decision).counted(decision.sample.size, 'person')} at the stated prevalence"
+    )
+
+
 def _share(decision: Decision, base: int | None) -> float:
     return 1 if base is None else base / decision.sample.size
 
@@ -113,7 +126,11 @@ def against_one_cutoff(decision: Decision, base: int | None, *, in_brief: bool =
     said = f"That is {change} with the best single cut-off, {one_cutoff_name(decision, single)}."
     if in_brief:
         return said
-    whom = "the {size} studied" if base is None else "every {size}"
+    whom = "every {size}"
+    if base is None:
+        whom = (
+            "{size} at the stated prevalence" if _is_reweighted(decision) else "the {size} studied"
+        )
     volume = decision.choice.volume
     yearly = volume and money(abs(saving.value) / decision.sample.size * volume, costs)
     return joined(
@@ -147,7 +164,7 @@ def no_cheaper(decision: Decision) -> Iterator[Caveat]:
     elif cheaper := _cheaper_choices(decision, totals):
         best = min(cheaper, key=lambda each: each.total)
         name = "today's rule" if best.kind == "today" else f"going by “{best.name}”"
-        said = f"In the study, {name} cost {money(-best.saving.value, totals.costs)} less."
+        said = f"{_where(decision)}, {name} cost {money(-best.saving.value, totals.costs)} less."
         luck = "It may be down to chance." * (best.saving.high > 0)
         yield Caveat("cheaper-choice", "Another choice costs less", joined(said, luck), "cutoffs")
     elif (single := totals.one_cutoff).saving.value <= 0:
@@ -160,7 +177,7 @@ def no_cheaper(decision: Decision) -> Iterator[Caveat]:
         yield Caveat(
             "simpler-rule",
             f"One cut-off for all does {'better' if single.saving.value else 'as well'}",
-            f"In the study, a cut-off of {one_cutoff_name(decision, single)} cost {less}."
+            f"{_where(decision)}, a cut-off of {one_cutoff_name(decision, single)} cost {less}."
             + luck * (not decision.analysis.is_split),
             "cutoffs",
             "Consider that simpler rule.",

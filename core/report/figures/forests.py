@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from cutline.core.data.estimate import Estimate
-from cutline.core.evidence.measures.point_measures import MEASURES
+from cutline.core.evidence.measures.point_measures import MEASURES, POINT_MEASURES
 from cutline.core.report.json_values import Json
 from cutline.core.report.tidy import results
 
@@ -28,10 +28,13 @@ class Forest:
     entries: tuple[Entry, ...]
     reference: float
     """Where the upright line stands."""
+    action: str = ""
+    """For a measure at one of several cut-offs, the action that it leads to."""
 
     @property
     def label(self) -> str:
-        return MEASURES[self.measure].name
+        name = MEASURES[self.measure].name
+        return f"{name}, at the cut-off for “{self.action}”" if self.action else name
 
     @property
     def is_share(self) -> bool:
@@ -74,5 +77,6 @@ def forests(evaluation: Json, kind: str) -> dict[str, Forest]:
         else:
             entries = [x for x in map(_site, own) if x.kind == "one" or x.estimate.has_interval]
         middle = next((x.estimate.value for x in entries if x.kind == "average"), math.nan)
-        found[key] = Forest(key, tuple(entries), IDEAL.get(key, middle))
+        action = results.first_action(evaluation) * any(key == x.key for x in POINT_MEASURES)
+        found[key] = Forest(key, tuple(entries), IDEAL.get(key, middle), action)
     return found

@@ -144,7 +144,7 @@ def plot_file(key: str, figure: Figure, marks: Marks, form: FigureFormat) -> byt
 
 
 def forest_file(forest: Forest, form: FigureFormat) -> bytes:
-    _require_letters([each.name for each in forest.entries], form)
+    _require_letters([forest.label, *(each.name for each in forest.entries)], form)
 
     def draw(ax: Axes) -> None:
         room = 0.45 * form.inches * 72 / form.font_size
@@ -153,6 +153,7 @@ def forest_file(forest: Forest, form: FigureFormat) -> bytes:
         display.draw_forest(ax, replace(forest, entries=tuple(entries)))
         ax.spines["left"].set_visible(False)
         ax.locator_params(axis="x", nbins=5)
+        _wrap(ax.xaxis.label, room)
 
     return _file(draw, (1.6 * len(forest.entries) + 4.5) * form.font_size / 72, form)
 

@@ -11,7 +11,7 @@ from cutline.core.decision.sites.effects import POOLED_MEASURES
 from cutline.core.decision.sites.results import Method, Sites, sites_of
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.report.figures.forests import IDEAL
-from cutline.core.report.sites.sentences import site_noun
+from cutline.core.report.sites.sentences import against_no_one, site_noun
 from cutline.core.report.tables import forest
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers
@@ -72,6 +72,7 @@ def _note(decision: Decision, sites: Sites, keys: list[str]) -> str:
         f"widened for {by('truncated')}." * bool(by("truncated")),
         f"Each {site} is judged at the prevalence that it had, and a new one at the stated one."
         * bool(sites.prevalence and decision.comparison),
+        against_no_one(decision),
         f"Those whose {site} is not recorded are left out of the first two rows."
         * any(each.name == NOT_RECORDED for each in sites.shown),
         f"The rule was fitted to these data. So the chance that it helps is worked out with each "

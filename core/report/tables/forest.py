@@ -1,6 +1,7 @@
 """A column of estimates as a forest plot, and the other cells of a row for a group or a site."""
 
 import math
+import statistics
 from collections.abc import Sequence
 
 from cutline.core.data.estimate import Estimate
@@ -18,7 +19,8 @@ from cutline.core.report.text.words import Words
 _TITLES = {"ppv": "PPV", "oe_ratio": "Observed ÷ expected"}
 _WIDTHS = {"share": 1.15, "number": 1.35, "per base": 1.3}
 REACH = 2
-"""Whiskers are cut off at this many times the estimates' range, or one would set the scale."""
+"""Whiskers are cut off at this many times the estimates' range, or the median interval's length
+if that is more. Otherwise one wide interval would set the scale."""
 
 
 def forest_column(key: str, reference: float | None = None) -> Column:
@@ -29,7 +31,8 @@ def span(estimates: Sequence[Estimate], reference: float) -> tuple[float, float]
     values = [x for x in (reference, *(each.value for each in estimates)) if math.isfinite(x)]
     ends = [x for each in estimates for x in (each.low, each.high) if math.isfinite(x)]
     low, high = min(values, default=0), max(values, default=0)
-    room = REACH * (high - low) or math.inf
+    lengths = [x for each in estimates if math.isfinite(x := each.high - each.low)]
+    room = REACH * max(high - low, statistics.median_low(lengths or [0])) or math.inf
     return max(min([low, *ends]), low - room), min(max([high, *ends]), high + room)
 
 
@@ -71,6 +74,9 @@ def found_cell(group: GroupResult) -> Cell:
 def verdict_cell(group: GroupResult, words: Words) -> Cell:
     if math.isnan(group.point.counts.cases):
         return Cell("Follow-up too short", colour="caution")
+    if not min(observed := group.point.sample.observed):
+        lacking = "only {cases}" if observed[0] else "no {cases}"
+        return Cell("Cannot be judged", words(lacking), "caution")
     without = words.policy(group.without_model.name, group.without_model.kind)
     return {
         "helped": Cell("The model helps", colour="good"),

@@ -4,6 +4,7 @@ They need no data, so a record gives them too. One of the first release lacks so
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import wraps
 from typing import Any
 
 from cutline.core.report.json_values import Json
@@ -36,15 +37,32 @@ def _evidence(found: Json, **names: Any) -> Rows:
         yield from _estimates(found["point"], **names)
 
 
+def first_action(evaluation: Json) -> str:
+    """Among several cut-offs, the action of the first, which most results are about. Else empty."""
+    actions = (evaluation.get("policy") or {}).get("actions", ())
+    return str(actions[1]["name"]) if len(actions) > 2 else ""
+
+
+def _naming_first_step(rows: Callable[[Json], Rows]) -> Callable[[Json], Rows]:
+    @wraps(rows)
+    def named(evaluation: Json) -> Rows:
+        action = first_action(evaluation)
+        return (({"action": action} if action else {}) | row for row in rows(evaluation))
+
+    return named
+
+
 def _primary(evaluation: Json) -> str:
     return str(evaluation["models"][0]["name"])
 
 
+@_naming_first_step
 def measures(evaluation: Json) -> Rows:
     for model in evaluation["models"]:
         yield from _evidence(model, model=model["name"])
 
 
+@_naming_first_step
 def groups(evaluation: Json) -> Rows:
     """The JSON has every column's groups for the primary model, and the last one's for all.
 
@@ -62,6 +80,7 @@ def groups(evaluation: Json) -> Rows:
                 yield from _evidence(each, model=model["name"], **names)
 
 
+@_naming_first_step
 def sites(evaluation: Json) -> Rows:
     """The rows of the kinds "average" and "new site" name no site, and are the adjusted ones."""
     if not (found := evaluation.get("sites")):
@@ -92,22 +111,26 @@ def steps(evaluation: Json) -> Rows:
             yield from _estimates(each, **names, group=each["group"])
 
 
+@_naming_first_step
 def comparisons(evaluation: Json) -> Rows:
     for each in evaluation["comparisons"]:
         found = each | {"auroc_difference_p": each["auroc_difference"]["p"]}
         yield from _estimates(found, model=each["model"], other=each["other"])
 
 
+@_naming_first_step
 def policies(evaluation: Json) -> Rows:
     for each in evaluation["policies"]:
         yield from _estimates(each, policy=each["name"], kind=each["kind"])
 
 
+@_naming_first_step
 def rules(evaluation: Json) -> Rows:
     for each in evaluation["cutoffs"]:
         yield from _estimates(each, model=_primary(evaluation), rule=each["rule"])
 
 
+@_naming_first_step
 def candidates(evaluation: Json) -> Rows:
     for each in evaluation.get("candidates", {}).get("models", ()):
         for part in ("chosen_on", "reported_on"):

@@ -9,7 +9,6 @@ from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import TIE, Estimate
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.results.targets import step_targets
-from cutline.core.evidence.analysis import Analysis
 from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.report.costing.sentences import missing_costs, no_cheaper, nothing_at_stake
 from cutline.core.report.sites.sentences import few_sites, site_harm
@@ -17,7 +16,15 @@ from cutline.core.report.text import numbers, quantities
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.verbs import is_mild
 from cutline.core.report.text.words import capital, listed
-from cutline.core.report.warnings import alerts, bounds, calibration, fitting, groups, policies
+from cutline.core.report.warnings import (
+    alerts,
+    bounds,
+    calibration,
+    fitting,
+    follow_up,
+    groups,
+    policies,
+)
 from cutline.core.report.warnings.bins import binned_scores
 from cutline.core.report.warnings.limits import at_inclusive_limit, just_short, stricter_than_tried
 from cutline.core.report.warnings.verification import partial_verification
@@ -26,9 +33,6 @@ Check = Callable[[Decision], Iterator[Caveat]]
 
 ENOUGH_EVENTS = 100
 """The usual minimum for validating a model (Collins, Ogundimu and Altman, Stat Med 2016)."""
-MANY_ON_HORIZON = 0.05
-"""As a share of those who were followed to it."""
-HALF_A_PERSON, CLEARLY_FEWER = 0.5, 0.95
 SMALL_WEIGHT = 0.9
 """The mean weight below which intervals are noticeably wider."""
 _REVERSED = {
@@ -63,37 +67,6 @@ def _reversed(decision: Decision) -> Iterator[Caveat]:
                 "import",
                 advice,
             )
-
-
-def _not_estimable(decision: Decision) -> Iterator[Caveat]:
-    if decision.cutoffs and math.isnan(decision.point.counts.fn + decision.point.counts.tn):
-        cause = "Too few people on one side of it were followed to the horizon."
-        if decision.point.is_estimable:
-            cause = "Among those whom it leaves out, an estimated count would be negative."
-        title = "Some counts cannot be estimated at this cut-off"
-        advice = "Choose a less extreme cut-off, or an earlier horizon."
-        yield Caveat("not-estimable", title, cause, advice=advice)
-
-
-def _too_few_missed(decision: Decision) -> Iterator[Caveat]:
-    if decision.analysis.cohort.follow_up is None or not decision.cutoffs:
-        return
-    seen, estimated = float(decision.point.with_seen_misses.fn), decision.point.counts.fn
-    falls_short = any(each.is_contradicted and not each.group for each in step_targets(decision))
-    if falls_short or estimated < min(seen - HALF_A_PERSON, CLEARLY_FEWER * seen):
-        words = words_of(decision)
-        message = words(
-            "In the study, {seen} occurred among those {other_participle}, but the estimate is "
-            "only {estimated}.",
-            seen=words.counted(seen, "case"),
-            estimated=numbers.beside(numbers.count(estimated), estimated, (seen,)),
-        )
-        verdict = "So the rule is less safe than it looks here."
-        if falls_short:
-            verdict = "Counting those seen, the rule does not meet its target."
-        title = words("It misses more {cases} than these figures say")
-        advice = "Leave a margin on any target."
-        yield Caveat("too-few-missed", title, f"{message} {verdict}", advice=advice)
 
 
 def no_benefit(decision: Decision) -> Iterator[Caveat]:
@@ -150,35 +123,6 @@ def _few_events(decision: Decision) -> Iterator[Caveat]:
         )
 
 
-@cached
-def _censored_on_horizon(analysis: Analysis) -> tuple[float, float]:
-    """The people last seen event-free exactly at the horizon, and all who were followed to it."""
-    rows = analysis.cohort
-    if (follow_up := rows.follow_up) is None:
-        return 0.0, 0.0
-    on = (follow_up.time == follow_up.horizon) & ~rows.event & ~follow_up.competing
-    people = rows.row_weights
-    return float(people[on].sum()), float(people[on | (follow_up.time > follow_up.horizon)].sum())
-
-
-def _on_horizon(decision: Decision) -> Iterator[Caveat]:
-    on, followed = _censored_on_horizon(decision.analysis)
-    if on > 1 and on >= MANY_ON_HORIZON * followed:
-        words = words_of(decision)
-        yield Caveat(
-            "censored-at-horizon",
-            f"{words.counted(on, 'person')} were last seen exactly at the horizon",
-            words(
-                "They count as not having {condition}, and are {share} of those followed that "
-                "long. That is right if they were followed to the very end. Other software may "
-                "count them as censored.",
-                share=numbers.percent(on / followed),
-            ),
-            "import",
-            "If the times were rounded, use exact ones or an earlier horizon.",
-        )
-
-
 def _small_weights(decision: Decision) -> Iterator[Caveat]:
     people, rows = decision.analysis.reported.size, len(decision.analysis.cohort.event)
     if people < SMALL_WEIGHT * rows and not decision.origin.is_published:
@@ -224,8 +168,9 @@ CHECKS: tuple[Check, ...] = (
     _reversed,
     _reversed_actions,
     partial_verification,
-    _not_estimable,
-    _too_few_missed,
+    follow_up.not_estimable,
+    follow_up.too_few_missed,
+    follow_up.uneven_follow_up,
     alerts.doubtful_dates,
     alerts.beyond_capacity,
     alerts.no_window,
@@ -262,7 +207,7 @@ CHECKS: tuple[Check, ...] = (
     _small_weights,
     binned_scores,
     _notes,
-    _on_horizon,
+    follow_up.on_horizon,
     fitting.optimistic,
     fitting.optimistic_pick,
     _few_events,

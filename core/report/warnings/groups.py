@@ -61,4 +61,7 @@ def groups_finding(decision: Decision) -> str:
     if not (decision.groups and decision.choice.step.is_chosen):
         return ""
     found = (each.message for check in (group_harm, group_gap) for each in check(decision))
-    return " ".join(found) or "No group is clearly served worse, though a small one could be."
+    unjudged = "a small one"
+    if any(not min(each.point.sample.observed) for each in decision.groups):
+        unjudged = "one that is small, or where all had the same outcome,"
+    return " ".join(found) or f"No group is clearly served worse, though {unjudged} could be."
