@@ -27,7 +27,7 @@ class Handle:
     place: Place | None = None
 
 
-def _printed(decision: Decision, cutoff: Cutoff, group: str = "") -> float:
+def printed_threshold(decision: Decision, cutoff: Cutoff, group: str = "") -> float:
     """Short, yet flagging the same people among those that it is for."""
     sample, by = decision.analysis.reported, decision.choice.by
     if group and by:
@@ -46,7 +46,7 @@ def handles(decision: Decision) -> tuple[Handle, ...]:
             for x in pathway.numbers
         )
     return tuple(
-        Handle(step, index, _printed(decision, cutoff, group), group, cutoff)
+        Handle(step, index, printed_threshold(decision, cutoff, group), group, cutoff)
         for step, (whole, *_) in enumerate(decision.steps)
         for index, (group, cutoff) in enumerate(whole.groups or [("", whole)])
     )

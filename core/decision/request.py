@@ -65,6 +65,8 @@ def requested_choice(options: ChoiceOptions, cohort: Cohort) -> Choice:
     choice = choice.with_row_costs(row_costs) if row_costs else choice
     if options.second_test:
         choice = _with_second_test(choice, options)
+    if options.is_stated_first and cohort.comparators:
+        choice = choice.with_current(choice.comparators[0].name)
     return choice if options.current is None else with_current(choice, options.current, cohort)
 
 

@@ -271,7 +271,7 @@ class Gestures:
     def hover_marks(self, decision: Decision, marks: Marks) -> Marks:
         if marks.point is None or not self.hides_cutoff or decision.found:
             return marks
-        cutoff = cutoff_text(decision.analysis.primary.units, decision.cutoff)
+        cutoff = cutoff_text(decision, decision.cutoff)
         return replace(marks, point=replace(marks.point, label=f"at {cutoff}: {marks.point.label}"))
 
 

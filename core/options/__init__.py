@@ -46,6 +46,7 @@ def grouped(given: Mapping[str, Any]) -> tuple[DataOptions, ChoiceOptions]:
     choice = ChoiceOptions(
         **of(ChoiceOptions),
         stated_tests=stated,
+        is_stated_first=bool(stated) and data.comparator[0] == stated[0],
         assumptions=Assumptions(**of(Assumptions)),
         settings=Settings(**of(Settings)),
     )

@@ -248,5 +248,7 @@ class ChoiceOptions:
     )
     stated_tests: tuple[str, ...] = ()
     """Comparators written NAME=SENS,SPEC."""
+    is_stated_first: bool = False
+    """Whether one of those was given before any comparator that is a column."""
     assumptions: Assumptions = field(default_factory=Assumptions)
     settings: Settings = field(default_factory=Settings)

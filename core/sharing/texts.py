@@ -80,9 +80,7 @@ def sentence_at(slider: Slider, stop: Stop) -> Sentence:
         return _of_costs(decision, value)
     if slider.movable.kind == "cutoff":
         before, after = setting.cutoff_frame(decision, in_pathway="The rule goes by whether")
-        typed = setting.typed_cutoff(decision) or sentences.cutoff_text(
-            decision.analysis.primary.units, decision.cutoff
-        )
+        typed = setting.typed_cutoff(decision) or sentences.cutoff_text(decision, decision.cutoff)
         if after.startswith("%"):
             typed, after = f"{typed}%", after[1:].strip()
         return Sentence(before, typed, after, "", typed)

@@ -139,7 +139,7 @@ def test_a_sure_cut_off_is_never_rounded_past_anyone_who_made_it_sure(rule, sign
         choosing = cohort_of(event, sign * risks, units=units)
         analysis = analysis_of(later, sign * theirs, units=units, choosing=choosing)
         decision = decision_of(analysis, 4, rule)
-        shown = float(sentences.cutoff_text(units, decision.cutoff).replace("−", "-"))
+        shown = float(sentences.cutoff_text(decision, decision.cutoff).replace("−", "-"))
         for threshold in (decision.printed.own, shown):
             assert np.array_equal(risks >= sign * threshold, risks >= decision.cutoff.level)
 

@@ -15,7 +15,7 @@ from cutline.core.report.overview.cautions import cautions
 from cutline.core.report.policies.tables import actions_table
 from cutline.core.report.tables.agreement_tables import stakeholders_table
 from cutline.core.report.text.agreement import differing_views
-from cutline.core.report.text.sentences import cutoff_text
+from cutline.core.report.text.sentences import near_cutoff
 from cutline.core.report.text.setting import target_chance
 from tests.decision.clinic import THREE, decided, simulated_clinic
 
@@ -105,4 +105,4 @@ def test_an_objection_to_the_rule_is_told_apart_from_another_cutoff(ratios, said
 @pytest.mark.parametrize(("ratio", "shown"), [(15, "6.25%"), (6, "14%")])
 def test_a_risk_of_few_digits_is_not_rounded_further(ratio, shown):
     decision = decided(CLINIC, cost_ratio=ratio)
-    assert cutoff_text(decision.analysis.primary.units, decision.cutoff) == shown
+    assert near_cutoff(decision, decision.cutoff) == shown

@@ -71,7 +71,7 @@ def test_typing_the_cut_off_shown_beside_a_bound_flags_the_same_people(rule, sig
     for seed in range(5):
         event, risks = calibrated(seed, 3000)
         decision = decision_of(analysis_of(event, sign * risks, units=units), 4, rule)
-        shown = float(sentences.cutoff_text(units, decision.cutoff).replace("−", "-"))
+        shown = float(sentences.cutoff_text(decision, decision.cutoff).replace("−", "-"))
         assert np.array_equal(risks >= sign * shown, risks >= decision.cutoff.level)
 
 

@@ -29,6 +29,8 @@ MARGIN = 0.01
 """A loss of net benefit that does not matter, as a share of the cases."""
 LUCK = 0.5
 """With m cases, the margin is at least this times ∛m cases: half the best cut-off's optimism."""
+DEEP_DIP = 3
+"""In margins. A range is not extended across such a dip to take in a cut-off."""
 MANY_SCORES = 100
 """With fewer distinct scores, a cut-off matches some bound by chance, so only typed ones count."""
 USUAL_TARGETS = (
@@ -64,7 +66,8 @@ def equally_good(decision: Decision) -> CutoffRange | None:
     """From the lowest to the highest cut-off that is within a margin of the best net benefit.
 
     Net benefit is jagged, so between them it may dip by twice that. None without a cost ratio, with
-    a capacity, if the model does no clear good, or if the range is a single score.
+    a capacity, if the model does no clear good, if the range is a single score, or if the chosen
+    cut-off is as good but lies beyond a deep dip.
     """
     model, comparison = decision.analysis.primary, decision.comparison
     levels, counts = _every_cutoff(model)
@@ -89,14 +92,25 @@ def equally_good(decision: Decision) -> CutoffRange | None:
         benefit = model.table.in_population(counts).net_benefit(decision.ratio)
         return bool(benefit >= benefits[best] - margin)
 
+    def is_beside(threshold: float) -> bool:
+        level = model.units.level_of_threshold(exact(threshold))
+        first, last = sorted((best, int(levels.searchsorted(level))))
+        return bool(benefits[first:last].min(initial=np.inf) >= benefits[best] - DEEP_DIP * margin)
+
     ends = sorted(model.units.threshold_of_level(levels[each]) for each in good[[0, -1]])
     ends_within = max((ends[1] - ends[0]) / 5, abs(ends[1]) / 50)
     low, high = (_rounded(end, ends_within, is_good, ends) for end in ends)
     chosen = decision.printed.threshold
     holds_chosen = math.isfinite(chosen) and (ends[0] <= chosen <= ends[1] or is_good(chosen))
     if holds_chosen:
+        if not (ends[0] <= chosen <= ends[1] or is_beside(chosen)):
+            return None
         low, high = min(low, chosen), max(high, chosen)
-    if (today := decision.choice.current_cutoff) is not None and is_good(today):
+    if (
+        (today := decision.choice.current_cutoff) is not None
+        and is_good(today)
+        and is_beside(today)
+    ):
         low, high = min(low, today), max(high, today)
     return CutoffRange(low, high, holds_chosen) if low < high else None
 

@@ -63,6 +63,16 @@ class RatioSweep:
     acceptable: tuple[tuple[float, float], ...]
     """The ranges of cost ratios in which every criterion is met."""
 
+    def acceptable_with(self, ratio: float) -> tuple[tuple[float, float], ...]:
+        """With one more such ratio, which extends a range that ends at the grid point beside it."""
+        step, spans = 10 ** (1 / PER_DECADE), list[tuple[float, float]]()
+        for low, high in sorted([*self.acceptable, (ratio, ratio)]):
+            if spans and low < spans[-1][1] * step:
+                spans[-1] = spans[-1][0], max(high, spans[-1][1])
+            else:
+                spans.append((low, high))
+        return tuple(spans)
+
     def within(self, low: float, high: float) -> tuple[RatioRange, ...]:
         """Neighbours are joined where it is in doubt whether any model beats the same policies."""
         shown: list[RatioRange] = []

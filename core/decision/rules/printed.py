@@ -50,17 +50,6 @@ def printed_cutoff(model: Model, cutoff: Cutoff) -> Printed:
     return Printed(threshold, own)
 
 
-@cached
-def bounded_threshold(units: Units, cutoff: Cutoff) -> float:
-    """The shortest that still meets the rule's bound, in the rows that the rule saw."""
-
-    def is_safe(value: float) -> bool:
-        level = units.level_of_threshold(exact(value))
-        return cutoff.keeps_bound(level) and _decides(units, level)
-
-    return shortest(cutoff.threshold, _ALL if cutoff.round_to else FEWEST_DIGITS, is_safe)
-
-
 def _decides(units: Units, level: float) -> bool:
     return (not units.has_limits or bool(units.decides(level))) and not units.splits_bin(level)
 

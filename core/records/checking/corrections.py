@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from cutline.core.decision.alerts.calendar import calendar_of
 from cutline.core.decision.alerts.capacity import can_act_on_all
 from cutline.core.decision.comparing.alternatives import available, every_rule
-from cutline.core.decision.comparing.equivalent import fitted_matches
+from cutline.core.decision.comparing.equivalent import equally_good, fitted_matches
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.results.targets import every_target
 from cutline.core.decision.rules.catalogue import FIXED
@@ -255,6 +255,13 @@ def _misses_by_group(decision: Decision) -> Iterator[str]:
         yield "warnings.too-few-missed"
 
 
+def _stretched_range(decision: Decision) -> Iterator[str]:
+    if decision.choice.current_cutoff is not None or not (
+        decision.cutoffs and equally_good(decision)
+    ):
+        yield "equally_good*"
+
+
 def _has_censored_bound(decision: Decision) -> bool:
     is_bounded = any(each.rule.bound is not None for step in decision.steps for each in step)
     return is_bounded and decision.analysis.cohort.follow_up is not None
@@ -359,6 +366,7 @@ CORRECTIONS = (
         "Before a second test, the first one's harm is now on the cut-off's own scale.",
         _harm_before_second_test,
     ),
+    Correction(11, "A range of equally good cut-offs now has no deep dip.", _stretched_range),
     Correction(11, "A group's target is now checked against the misses seen.", _misses_by_group),
 )
 

@@ -140,10 +140,10 @@ class _Sql(Printer):
         """NULL for a label that the study did not have. Of crossed ones, only codes count."""
         stored, wanted = self._stored(has.column), " ".join(has.label.split()).casefold()
         own = next(x for place in (0, 1) for x in stored.labels if x[place].casefold() == wanted)
-        taken = slice(int(has_crossed_labels(stored)), None)
-        others = tuple(each for pair in stored.labels if pair != own for each in pair[taken])
+        first = int(has_crossed_labels(stored))
+        others = tuple(each for pair in stored.labels if pair != own for each in pair[first:])
         fails = f" WHEN {self._is_one_of(stored, others)} THEN 0" if others else ""
-        return f"CASE WHEN {self._is_one_of(stored, own[taken])} THEN 1{fails} END {sign} 1"
+        return f"CASE WHEN {self._is_one_of(stored, own[first:])} THEN 1{fails} END {sign} 1"
 
     def _in_either_precision(self, node: Comparison) -> Comparison:
         """A float32 0.7 may be stored as 0.7 or as 0.699999988, and both count as on a cut-off."""

@@ -198,7 +198,7 @@ def capacity_reason(decision: Decision) -> str:
         workload = workload_of(decision)
         is_beyond = workload is None or workload.is_beyond_capacity
         return f"{most}." if is_beyond else f"{most}, and on average this rule keeps within that."
-    called_for = f"a cut-off of {cutoff_text(decision.analysis.primary.units, uncapped)}"
+    called_for = f"a cut-off of {cutoff_text(decision, uncapped)}"
     if math.isinf(uncapped.level):
         called_for = "acting on everyone"
     kept = "the best cut-off" if uncapped.definition.maximises else "the nearest cut-off"

@@ -288,7 +288,7 @@ def marks(decision: Decision, options: frozenset[str]) -> Marks:
         risks = np.linspace(0, min(spec.reach, 0.99), 41)[1:]
         heights = height(decision.point.shares, 1 / risks - 1)
         guide = tuple(zip(risks.tolist(), heights.tolist(), strict=True))
-        label = f"cut-off {sentences.cutoff_text(analysis.primary.units, decision.cutoff)}"
+        label = f"cut-off {sentences.cutoff_text(decision, decision.cutoff)}"
     if not decision.cutoff.is_one_number:
         label = "by group" if decision.cutoff.groups else "the pathway"
     summary = spec.words(

@@ -126,7 +126,7 @@ def figure(decision: Decision, options: frozenset[str]) -> Figure:
 
 def marks(decision: Decision, options: frozenset[str]) -> Marks:
     """The chosen cut-off, among those of the other rules. A drag does not wait to find those."""
-    units, chosen = decision.analysis.primary.units, decision.cutoff
+    chosen = decision.cutoff
     if not decision.choice.is_one_cutoff:
         return along_score(decision, lambda _: ABOVE_BARS)
     others = tuple(
@@ -136,5 +136,5 @@ def marks(decision: Decision, options: frozenset[str]) -> Marks:
     )
     if math.isinf(chosen.threshold):
         return Marks(others=others, summary=sentences.headline(decision))
-    x, label = chosen.threshold, f"your cut-off, {sentences.cutoff_text(units, chosen)}"
+    x, label = chosen.threshold, f"your cut-off, {sentences.cutoff_text(decision, chosen)}"
     return Marks(Spot(x, ABOVE_BARS, label=label), x, others=others, summary=label)

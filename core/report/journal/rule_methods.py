@@ -1,10 +1,8 @@
 """The sentences of a methods paragraph on how the rule was set."""
 
-import math
 from collections.abc import Iterator
 
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.handles import handles
 from cutline.core.decision.rules.catalogue import FIXED, RULES, RuleChoice
 from cutline.core.policy.preference import Preference
 from cutline.core.report.alerts.sentences import capacity_a_day
@@ -57,13 +55,7 @@ def _value(decision: Decision) -> str:
     """With the digits that it takes to flag the same people."""
     if not decision.cutoff.groups:
         return exact_cutoff(decision, 0)
-    units, texts = decision.analysis.primary.units, []
-    for each in handles(decision):
-        if each.cutoff and each.step == decision.choice.selected:
-            in_words = sentences.cutoff_text(units, each.cutoff)
-            text = numbers.cutoff(each.value, units) if math.isfinite(each.value) else in_words
-            texts.append(f"{text} ({each.group})")
-    return listed(texts)
+    return sentences.cutoff_text(decision, decision.cutoff)
 
 
 def _step(decision: Decision) -> Iterator[str]:

@@ -163,7 +163,7 @@ def _options(decision: Decision) -> Iterator[_Option]:
             yield _Option(label, point.shares)
     rule = None if breach_in(decision.analysis) else decision.cutoff.rule.sure
     for sure in available([by_rule(decision, rule)] if rule else []):
-        label = _from(decision, sentences.cutoff_text(units, sure.cutoff))
+        label = _from(decision, sentences.cutoff_text(decision, sure.cutoff))
         label += _if_beyond(decision, sure.cutoff)
         # The warning about a lone target says why this row is here.
         yield _Option(

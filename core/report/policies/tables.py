@@ -74,7 +74,7 @@ def gain_sentence(decision: Decision, gain: GroupGain, *, in_brief: bool = False
     said = words(
         "Against one cut-off for all ({cutoff}, {way}), cut-offs by group give {change} "
         "{per}{luck}.",
-        cutoff=sentences.cutoff_text(decision.analysis.primary.units, shared),
+        cutoff=sentences.cutoff_text(decision, shared),
         way=words(_SHARED_BY[way]),
         change=difference_in_people(gain.own_expected, gain.shared_expected, words),
         luck=", after allowing for luck in the fitting" * is_corrected,
@@ -88,13 +88,13 @@ def gain_sentence(decision: Decision, gain: GroupGain, *, in_brief: bool = False
 def group_gain_table(decision: Decision) -> Table | None:
     if (gain := group_gain(decision)) is None:
         return None
-    words, units = words_of(decision), decision.analysis.primary.units
+    words = words_of(decision)
     groups = [] if decision.hides_groups else [(x.handle, x.own, x.shared) for x in gain.groups]
     rows = []
     for handle, own, shared in [(None, gain.own_point, gain.shared_point), *groups]:
-        cutoff = sentences.cutoff_text(units, handle.cutoff) if handle and handle.cutoff else ""
-        if handle and math.isfinite(handle.value):
-            cutoff = numbers.cutoff(handle.value, units)
+        cutoff = ""
+        if handle and handle.cutoff:
+            cutoff = sentences.cutoff_text(decision, handle.cutoff, handle.group)
         rates = (
             Cell(
                 numbers.percent(own.value(key)),
@@ -177,7 +177,7 @@ def second_test_table(decision: Decision) -> Table | None:
         return None
     words, actions, rows = words_of(decision), decision.choice.actions, []
     for each in strategies:
-        cutoff = each.cutoff and sentences.cutoff_text(decision.analysis.primary.units, each.cutoff)
+        cutoff = each.cutoff and sentences.cutoff_text(decision, each.cutoff)
         name = {
             "middle zone": "The second test in the middle zone",
             "test everyone": "The second test for everyone",

@@ -157,7 +157,7 @@ def way_to_be_sure(decision: Decision) -> str:
         template + " That gives {change} {per}.",
         confidence=numbers.threshold(decision.analysis.settings.confidence, True),
         measures=listed(list(dict.fromkeys(names))),
-        cutoff=sentences.cutoff_text(decision.analysis.primary.units, sure.cutoff),
+        cutoff=sentences.cutoff_text(decision, sure.cutoff),
         change=difference_in_people(sure.point.shares, decision.point.shares, words),
     )
 

@@ -88,7 +88,7 @@ def _view_in_brief(decision: Decision, view: Stakeholder) -> str:
         if step.cutoff.definition.basis == "preference":
             return f"{numbers.ratio(step.ratio)}×"
         if step.cutoff.rule == FIXED:
-            return sentences.cutoff_text(other.analysis.primary.units, step.cutoff)
+            return sentences.cutoff_text(step, step.cutoff)
         return sentences.rule_title(step.cutoff.rule)
 
     return " and ".join(

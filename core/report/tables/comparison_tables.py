@@ -51,7 +51,7 @@ def exact_cutoff(decision: Decision, index: int) -> str:
     if decision.choice.row_costs and not index:
         return "each row's own"
     if not math.isfinite(cutoff.level):
-        return sentences.cutoff_text(model.units, cutoff)
+        return sentences.cutoff_text(decision, cutoff)
     return numbers.cutoff(printed_cutoff(model, cutoff).threshold, model.units)
 
 
@@ -61,7 +61,7 @@ def _cutoff_note(decision: Decision, index: int) -> str:
     if not cutoff.is_one_number:
         return "cut-offs by group" if cutoff.groups else cutoff.problem
     if len(decision.cutoffs) == 1:
-        return f"cut-off {sentences.cutoff_text(decision.analysis.primary.units, cutoff)}"
+        return f"cut-off {sentences.cutoff_text(decision, cutoff)}"
     return f"cut-off {exact_cutoff(decision, index)} · {sentences.rule_title(cutoff.rule)}"
 
 
@@ -136,7 +136,7 @@ def _current_row(decision: Decision, comparison: Comparison, practice: Practice)
     pair = Comparison([decision.point, practice.point], [comparison.policies[0].optimism, 0.0])
     ours, today = pair.policies[:2]
     counts, cutoff = cell_texts(today.shares, words.base), practice.cutoff
-    note = f"{model.name} at {sentences.cutoff_text(model.units, cutoff)}" if cutoff else ""
+    note = f"{model.name} at {sentences.cutoff_text(decision, cutoff)}" if cutoff else ""
     cells = (
         Cell("Current practice", note),
         Cell(counts["tp"]),

@@ -110,6 +110,17 @@ def _awaited(decision: Decision, criterion: Criterion) -> str:
     return "No cut-off to judge yet" if is_waiting else ""
 
 
+def _where_all_hold(decision: Decision, sweep: RatioSweep) -> str:
+    """The sweep's grid need not have the stated ratio, so that is added."""
+    ratio, is_met = decision.ratio, overall(decision.findings) == "met"
+    spans = sweep.acceptable_with(ratio) if is_met and math.isfinite(ratio) else sweep.acceptable
+    if not spans:
+        return "At none of the cost ratios tried do all hold."
+    ranges = (" to ".join(dict.fromkeys(map(numbers.rough_ratio, each))) for each in spans)
+    but = ", though not at ours" * (not is_met and any(a <= ratio <= b for a, b in spans))
+    return f"All hold at cost ratios of about {listed(list(dict.fromkeys(ranges)))}{but}."
+
+
 def criteria_table(decision: Decision, sweep: RatioSweep | None) -> Table:
     """A row's key is the criterion's index."""
     sweep, decision = None if decision.choice.selected else sweep, decision.at_step(0)
@@ -127,9 +138,7 @@ def criteria_table(decision: Decision, sweep: RatioSweep | None) -> Table:
         shown = replace(finding, status="uncertain") if _is_doubtful(decision, finding) else finding
         rows.append(Row(finding_cells(shown, base, value, status, chance), key=str(index)))
     if rows and sweep is not None and _depend_on_costs(decision):
-        note = "At no cost ratio do all hold."
-        if ranges := [numbers.ratio_range(*each) for each in sweep.acceptable]:
-            note = f"All hold at cost ratios of about {listed(ranges)}."
+        note = _where_all_hold(decision, sweep)
     columns = (Column("Criterion", 4.2), Column("Result", 2.2), Column("Status", 3.6))
     whom = whom_criteria_count(decision.choice) * bool(rows)
     note = joined(whom, fitted_criteria(decision), note)

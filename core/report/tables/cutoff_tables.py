@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from cutline.core.decision.comparing import alternatives
 from cutline.core.decision.comparing.alternatives import Alternative, Unavailable
 from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.handles import printed_threshold
 from cutline.core.decision.rules.catalogue import MIN_COST, RECALIBRATED, RISK, RULES, RuleChoice
 from cutline.core.report.render.palette import BASIS_COLOURS
 from cutline.core.report.tables.cells import change_cell
@@ -60,12 +60,10 @@ def _is_weighed(decision: Decision) -> bool:
 def cutoff_cell(decision: Decision, alternative: Alternative) -> Cell:
     """With its bootstrap interval, if it was fitted."""
     cutoff, units = alternative.cutoff, decision.analysis.primary.units
-    text = sentences.cutoff_text(units, cutoff)
+    text = sentences.cutoff_text(decision, cutoff)
     if cutoff.groups:
-        return Cell(
-            " / ".join(sentences.cutoff_text(replace(units, unit=""), x) for _, x in cutoff.groups),
-            "by group",
-        )
+        each = (sentences.cutoff_text(decision, x, name) for name, x in cutoff.groups)
+        return Cell(" / ".join(x.removesuffix(units.unit).rstrip() for x in each), "by group")
 
     def shown(end: float) -> str:
         if math.isinf(end):
@@ -73,8 +71,11 @@ def cutoff_cell(decision: Decision, alternative: Alternative) -> Cell:
         if end == cutoff.threshold:
             return text
         # Rounded, an end that is near the cut-off could stand on its wrong side.
-        rough, own = (numbers.cutoff(x, units, roughly=True) for x in (end, cutoff.threshold))
-        return numbers.cutoff(float(f"{end:.4g}"), units) if rough == own != text else rough
+        own, fewest = printed_threshold(decision, cutoff), 2 if units.is_risk and end < 0.99 else 3
+        rounded = (float(f"{end:.{digits}g}") for digits in range(fewest, 8))
+        side = end - cutoff.threshold
+        apart = next((x for x in rounded if (x - own) * side > 0), None)
+        return text if apart is None else numbers.cutoff(apart, units)
 
     return Cell(text, " to ".join(map(shown, decision.stability(0, cutoff) or ())))
 
@@ -211,9 +212,9 @@ def gap_explanation(decision: Decision) -> str:
         return ""
     if any(each.cutoff.uncapped for each in found.values()):
         return "The rules that follow your costs go no further than the capacity allows."
-    units = decision.analysis.primary.units
-    texts = {rule: sentences.cutoff_text(units, each.cutoff) for rule, each in found.items()}
-    lowest = f"The lowest cost in this sample is at {texts[MIN_COST]}, partly by luck."
+    texts = {rule: sentences.near_cutoff(decision, each.cutoff) for rule, each in found.items()}
+    cheapest = sentences.cutoff_text(decision, found[MIN_COST].cutoff)
+    lowest = f"The lowest cost in this sample is at {cheapest}, partly by luck."
     if RECALIBRATED not in found:
         return lowest
     if RISK not in found:

@@ -33,10 +33,7 @@ def policy_counts_table(decision: Decision) -> Table:
         name = Cell(model.name, note, colours[index])
         rows.append(Row((name, *cells), "plain" if index else "chosen", model.name))
     if today is not None and today.point is not None:
-        at = (
-            today.cutoff
-            and f"{today.name} at {cutoff_text(decision.analysis.primary.units, today.cutoff)}"
-        )
+        at = today.cutoff and f"{today.name} at {cutoff_text(decision, today.cutoff)}"
         rows.append(Row((Cell("Current practice", at or ""), *count_cells(today.shares, words))))
     for each in without_model(decision):
         name = Cell(words.policy_title(each.name, each.kind), "current practice" * (each is today))

@@ -2,15 +2,17 @@
 
 import math
 
+import numpy as np
+
 from cutline.core.caching import cached
-from cutline.core.data.units import Units
+from cutline.core.data.units import Units, exact
 from cutline.core.decision.alerts.exceeding import fills_capacity
 from cutline.core.decision.comparing.alternatives import chosen
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.handles import printed_threshold
 from cutline.core.decision.results.targets import step_targets
 from cutline.core.decision.rules.catalogue import FIXED, RuleChoice
 from cutline.core.decision.rules.cutoff import Cutoff
-from cutline.core.decision.rules.printed import bounded_threshold
 from cutline.core.evidence.model import Model
 from cutline.core.policy.preference import Preference
 from cutline.core.reading.shapes.catalogue import derived
@@ -20,6 +22,8 @@ from cutline.core.report.text.quantities import observed_at
 from cutline.core.report.text.targets import doing, in_100
 from cutline.core.report.text.words import Words, joined, listed
 
+HARDLY_ANYONE = 0.02
+"""As a share of everyone."""
 SIGNS = {">=": "≥", "<=": "≤"}
 _RAW_SCORE = "Calibration and overall measures need risks, and this is a raw score."
 _YES_NO = "Calibration and overall measures need risks, and this is a yes/no test."
@@ -124,20 +128,29 @@ def bound_chance(decision: Decision) -> str:
     )
 
 
-def cutoff_text(units: Units, cutoff: Cutoff) -> str:
-    """Rounded for display; for a rule with a bound, only as far as the bound still holds."""
+def cutoff_text(decision: Decision, cutoff: Cutoff, group: str = "") -> str:
+    """One of the primary model's, with the digits that it takes to flag the people counted."""
     if cutoff.groups:
-        return listed([f"{cutoff_text(units, each)} ({group})" for group, each in cutoff.groups])
+        return listed([f"{cutoff_text(decision, x, name)} ({name})" for name, x in cutoff.groups])
     if not cutoff.is_one_number:
         return "none" if cutoff.problem else "a pathway"
     if math.isinf(cutoff.level):
         return "no one" if cutoff.level > 0 else "everyone"
-    if cutoff.rule.bound is not None or cutoff.round_to:
-        return numbers.cutoff(bounded_threshold(units, cutoff), units)
-    is_short = not cutoff.definition.is_fitted and cutoff.threshold == float(
-        f"{cutoff.threshold:.3g}"
-    )
-    return numbers.cutoff(cutoff.threshold, units, roughly=not is_short)
+    units = decision.analysis.primary.units
+    return numbers.cutoff(printed_threshold(decision, cutoff, group), units)
+
+
+def near_cutoff(decision: Decision, cutoff: Cutoff) -> str:
+    """For the scores about it, and not to be applied. Rounded if that passes hardly anyone."""
+    model, value = decision.analysis.primary, cutoff.threshold
+    is_short = not cutoff.definition.is_fitted and value == float(f"{value:.3g}")
+    if cutoff.is_one_number and math.isfinite(cutoff.level) and not (is_short or cutoff.round_to):
+        rough = exact(float(f"{value:.{2 if model.units.is_risk and value < 0.99 else 3}g}"))
+        levels = np.array([cutoff.level, model.units.level_of_threshold(rough)])
+        flagged = model.table.at(levels).flagged
+        if abs(flagged[0] - flagged[1]) <= HARDLY_ANYONE:
+            return numbers.cutoff(value, model.units, roughly=True)
+    return cutoff_text(decision, cutoff)
 
 
 def _risk_differs_from_score(units: Units) -> bool:
@@ -148,7 +161,7 @@ def scored(decision: Decision) -> str:
     """Describes the people at the cut-off, as in "scored 10%"."""
     units = decision.analysis.primary.units
     template = "given a risk of {}" if _risk_differs_from_score(units) else "scored {}"
-    return template.format(cutoff_text(units, decision.cutoff))
+    return template.format(near_cutoff(decision, decision.cutoff))
 
 
 def usual_question(words: Words) -> str:
@@ -195,7 +208,7 @@ def observed_caption(decision: Decision) -> str:
     if math.isnan(observed.value):
         return ""
     words, units = words_of(decision), decision.analysis.primary.units
-    cutoff = cutoff_text(units, decision.cutoff)
+    cutoff = near_cutoff(decision, decision.cutoff)
     return words(
         "Of {people} {scored}, about {share} have {condition}",
         scored=scored(decision) if units.is_risk else words("whose {model} is {x}", x=cutoff),

@@ -71,7 +71,7 @@ def _way_to_be_sure(decision: Decision) -> tuple[str, str]:
         return "", "Leave a margin, and confirm it on other data."
     if sure.point.value("flagged") > 1 - TIE:
         return "", words("The only way to be sure is to {verb:everyone}.")
-    cutoff = sentences.cutoff_text(decision.analysis.primary.units, sure.cutoff)
+    cutoff = sentences.cutoff_text(decision, sure.cutoff)
     level = decision.analysis.settings.confidence
     gain = f"we could be {numbers.threshold(level, True)} sure"
     if decision.analysis.is_split and sure.chance_met < level - TIE:
@@ -115,7 +115,7 @@ def filled_capacity(decision: Decision) -> Iterator[Caveat]:
             _FILLS_CAPACITY[math.isinf(other.cutoff.level)],
             ours=numbers.percent(more, bounds=(fewer,)),
             theirs=numbers.percent(fewer, bounds=(more,)),
-            cutoff=sentences.cutoff_text(units, other.cutoff),
+            cutoff=sentences.cutoff_text(decision, other.cutoff),
         )
         change = difference_in_people(other.point.shares, ours.shares, words)
         advice = words("That gives {change} {per}.", change=change)

@@ -52,7 +52,7 @@ def miscalibrated(decision: Decision) -> Iterator[Caveat]:
     message = words(_NOT_AS_RISKS)
     if fault in _SO:
         percent = numbers.short(100 * quantities.observed_at(decision, 0).value, 2)
-        cutoff = sentences.cutoff_text(decision.analysis.primary.units, decision.cutoff)
+        cutoff = sentences.near_cutoff(decision, decision.cutoff)
         stated = decision.choice.settings.prevalence
         observed = words(
             _OBSERVED, cutoff=cutoff, percent=percent, had="would have" if stated else "had"
@@ -79,7 +79,7 @@ def _recalibrating(decision: Decision) -> tuple[str, str]:
     other = by_rule(decision, RECALIBRATED)
     if not isinstance(other, Alternative) or not math.isfinite(other.cutoff.level):
         return "cutoffs", "Compare it with the other cut-offs."
-    cutoff = sentences.cutoff_text(decision.analysis.primary.units, other.cutoff)
-    if cutoff == sentences.cutoff_text(decision.analysis.primary.units, decision.cutoff):
+    cutoff = sentences.cutoff_text(decision, other.cutoff)
+    if len({sentences.near_cutoff(decision, x) for x in (other.cutoff, decision.cutoff)}) == 1:
         return "cutoffs", "A simple recalibration hardly moves it. Compare it with other cut-offs."
     return "recalibrate", f"Recalibrating the risks gives a cut-off of {cutoff}."

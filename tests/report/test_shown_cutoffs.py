@@ -1,0 +1,83 @@
+"""What is said of a cut-off, or of a range of cut-offs or cost ratios, holds when it is tried."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import cutline
+from cutline.core.decision.choice import Criterion
+from cutline.core.decision.comparing.alternatives import available, every_rule
+from cutline.core.decision.comparing.ratio_sweep import sweep_of
+from cutline.core.decision.decision import decide
+from cutline.core.report.tables.criteria_table import criteria_table
+from cutline.core.report.tables.cutoff_tables import cutoff_cell
+from cutline.core.report.text.sentences import observed_caption
+from tests.evidence.samples import analysis_of, calibrated, decision_of
+
+
+def laboratory(centre, spread, decimals):
+    rng = np.random.default_rng(0)
+    event = rng.random(900) < 0.3
+    value = (centre + spread * (rng.normal(size=900) + event)).round(decimals)
+    return pd.DataFrame({"y": event, "value": value, "part": np.tile(["a", "b"], 450)})
+
+
+@pytest.mark.parametrize("split", [{}, {"split": "part", "choose_on": "a", "report_on": "b"}])
+@pytest.mark.parametrize("marker", [(7.38, 0.05, 3), (138, 3, 1), (1.018, 0.006, 3), (50, 9, 6)])
+def test_every_rule_s_cutoff_as_shown_flags_the_people_in_its_row(marker, split):
+    frame = laboratory(*marker)
+    study = cutline.read(frame, outcome="y", score="value", **split)
+    decision = study.decide(cost_ratio=3, bootstrap=50)._decision
+    values = frame["value"][frame["part"] == "b"] if split else frame["value"]
+    fitted = [x for x in available(every_rule(decision)) if math.isfinite(x.cutoff.level)]
+    assert len(fitted) > 8
+    for each in fitted:
+        cell, counts = cutoff_cell(decision, each), each.point.counts
+        assert (values >= float(cell.text)).sum() == counts.tp + counts.fp
+        ends = decision.stability(0, each.cutoff)
+        if ends and np.isfinite(ends).all() and ends[0] < each.cutoff.threshold < ends[1]:
+            low, high = map(float, cell.note.split(" to "))
+            assert low <= float(cell.text) <= high
+            assert low < high
+
+
+def test_the_risk_at_a_cutoff_is_not_put_at_a_rounder_score_that_others_have():
+    study = cutline.read(laboratory(1.018, 0.006, 3), outcome="y", score="value")
+    decision = study.decide(threshold=1.022, bootstrap=0)._decision
+    assert "whose value is 1.022," in observed_caption(decision)
+
+
+@pytest.mark.parametrize("ratio", [4, 9])
+def test_criteria_that_hold_at_the_stated_ratio_are_said_to(ratio):
+    analysis = analysis_of(*calibrated(0, 20_000))
+    plain = decision_of(analysis, ratio)
+    keys = ("sensitivity", "specificity")
+    criteria = tuple(Criterion(x, at_least=plain.point.value(x) - 1e-6) for x in keys)
+    decision = decide(analysis, replace(plain.choice, criteria=criteria))
+    assert not sweep_of(decision).acceptable
+    note = criteria_table(decision, sweep_of(decision)).note
+    assert note == f"All hold at cost ratios of about {ratio}."
+
+
+@pytest.mark.parametrize("today", ["nurse", "doctor"])
+def test_the_first_comparator_is_current_practice_however_it_is_given(today):
+    frame = laboratory(50, 9, 0).assign(doctor=lambda x: x["value"] > 55)
+    both = ["nurse=0.8,0.7", "doctor"][:: 1 if today == "nurse" else -1]
+    study = cutline.read(frame, outcome="y", score="value", comparator=both)
+    assert study.decide(cost_ratio=3, bootstrap=0).to_dict()["current_practice"]["name"] == today
+
+
+def test_a_range_of_equally_good_cutoffs_is_not_stretched_across_a_dip():
+    """At a cost ratio of 1, net benefit peaks at 6 and 7, and again at 3."""
+    cases, controls = [0, 0, 200, 0, 0, 2, 300], [900, 300, 0, 100, 101, 0, 0]
+    score = np.tile(np.arange(1, 8), 2).repeat([*cases, *controls])
+    study = cutline.from_arrays(np.arange(len(score)) < sum(cases), score)
+
+    def span(**more):
+        return study.decide(cost_ratio=1, bootstrap=0, **more).to_dict()["equally_good"]
+
+    assert span() == span(current=3) == [6, 7]
+    assert span(threshold=3) is None
