@@ -25,24 +25,33 @@ from cutline.core.records.red_flags import OUTDATED_WORDING
 from cutline.core.report.json_values import number
 from cutline.core.report.overview.rule import exact_rule
 
+_THEN = "\nconcluding "
+
 
 def basis_of(decision: Decision) -> str:
-    """The rule, preference, outcome and targets. If it changes, written reasons may be outdated."""
-    return (
-        _rule_basis(decision)
-        + _outcome_basis(decision.origin.options)
-        + _target_basis(decision.choice)
-    )
+    """The rule, how it was set, and the outcome. If it changes, written reasons may be outdated."""
+    options = decision.origin.options
+    return _rule_basis(decision) + _outcome_basis(options) + _setting_basis(decision.choice)
 
 
 def _earlier_bases(decision: Decision) -> tuple[str, ...]:
-    """As earlier autosaves have it: without the targets, and once without the outcome too."""
+    """As earlier autosaves have it: with only the targets, with none, or without the outcome."""
     rule, options = _rule_basis(decision), decision.origin.options
-    return () if options.per_person else (rule, rule + _outcome_basis(options))
+    targets = "".join(f" {x.rule}" for x in decision.choice.steps if x.rule and x.rule.targets)
+    whole = rule + _outcome_basis(options)
+    return whole + targets, *(() if options.per_person else (rule, whole))
 
 
-def _target_basis(choice: Choice) -> str:
-    return "".join(f" {step.rule}" for step in choice.steps if step.rule and step.rule.targets)
+def _setting_basis(choice: Choice) -> str:
+    """What the reasons may cite, and can change while the cut-off stays."""
+    settings, test = choice.settings, choice.second_test
+    assumed = (
+        *(choice.harm, choice.capacity, choice.silence, choice.round_to),
+        *(settings.prevalence, settings.window, settings.lead),
+        *((test.sensitivity, test.specificity, test.harm) if test else ()),
+    )
+    rules = " ".join(str(step.rule) for step in choice.steps)
+    return f" set by {rules} with {[x if x is None else float(x) for x in assumed]}"
 
 
 def _outcome_basis(options: DataOptions) -> str:
@@ -66,7 +75,10 @@ class Writing(BaseModel, frozen=True):
     """Its justification is None until the author changes the drafted one."""
     drafted: dict[str, str] = Field(default_factory=dict)
     written_for: str = ""
-    """The `basis_of` the decision that stood when the author last gave their reasons."""
+    """The `basis_of` the decision that stood when the author last gave their reasons.
+
+    A second line has the conclusion, which only their own justification depends on.
+    """
 
     @classmethod
     def continuing(cls, record: Record) -> Self:
@@ -75,12 +87,12 @@ class Writing(BaseModel, frozen=True):
         basis = _basis(cutoff.column, cutoff.threshold, record.choice)
         if not record.choice.is_one_cutoff:
             basis = _basis(exhibits.sentences.get("exact_rule", ""), None, record.choice)
-        basis += _outcome_basis(record.data_options) + _target_basis(record.choice)
+        basis += _outcome_basis(record.data_options) + _setting_basis(record.choice)
         is_outdated = any(each.code == OUTDATED_WORDING.code for each in exhibits.red_flags)
         writing = cls(
             details=record.written(),
             drafted=exhibits.drafted,
-            written_for=basis * (not is_outdated),
+            written_for=f"{basis}{_THEN}{record.conclusion}" * (not is_outdated),
         ).edited(justification=record.justification)
         if record.status != "signed":
             return writing
@@ -102,12 +114,16 @@ class Writing(BaseModel, frozen=True):
         return self.model_copy(update={"details": self.details.model_copy(update=changes)})
 
     def confirmed_for(self, decision: Decision) -> Self:
-        return self.model_copy(update={"written_for": basis_of(decision)})
+        basis = f"{basis_of(decision)}{_THEN}{self.details.conclusion}"
+        return self.model_copy(update={"written_for": basis})
 
     def is_outdated_by(self, decision: Decision) -> bool:
         has_reasons = bool(self.details.rationale.strip()) or self.justification.is_own
         bases = basis_of(decision), *_earlier_bases(decision)
-        return has_reasons and self.written_for not in bases
+        basis, _, conclusion = self.written_for.partition(_THEN)
+        if self.justification.is_own and conclusion not in ("", self.details.conclusion):
+            return True
+        return has_reasons and basis not in bases
 
     def reworded(self, field: str, text: str | None, decision: Decision) -> Self:
         """With new reasons in one field. They do not vouch for the author's words in the other."""

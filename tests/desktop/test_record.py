@@ -563,3 +563,64 @@ def test_reasons_are_questioned_when_the_outcome_changes(editing):
     editing.settle()
     editing.wait(lambda: editing.shows("record_outdated"))
     assert editing.decision.cutoff.threshold == 0.2
+
+
+BY_COSTS = {"cost_ratio": 4, "volume": "100/day"}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (BY_COSTS | {"capacity": "70/day"}, BY_COSTS | {"capacity": "90/day"}),
+        (BY_COSTS, BY_COSTS | {"threshold": 0.2}),
+        (BY_COSTS, BY_COSTS | {"harm": 0.01}),
+    ],
+)
+def test_so_does_another_way_to_the_same_cut_off(ward, before, after):
+    study = cutline.read(ward[0], outcome="outcome", score="risk")
+    first, second = (study.decide(**each, bootstrap=0) for each in (before, after))
+    assert first.threshold == second.threshold
+    writing = Writing.continuing(first.record("Agreed.")._record)
+    assert not writing.is_outdated_by(first._decision)
+    assert writing.is_outdated_by(second._decision)
+
+
+@pytest.mark.parametrize("field", ["rationale", "justification"])
+def test_another_conclusion_questions_the_author_s_own_justification(ward, field):
+    decision = cutline.read(ward[0], outcome="outcome", score="risk").decide(cost_ratio=4)._decision
+    writing = Writing().reworded(field, "We shall flag from 20%.", decision)
+    assert not writing.is_outdated_by(decision)
+    rejected = writing.edited(conclusion="act-on-no-one")
+    assert rejected.is_outdated_by(decision) == (field == "justification")
+
+
+@pytest.mark.slow
+def test_the_author_s_justification_outlasts_a_stray_click_and_an_undone_step(editing, person):
+    previewed(editing)
+    editing.click("record_part_the")
+    box = editing.find("record_justification")
+    box.insertPlainText("We met twice. ")
+    written = box.toPlainText()
+    editing.type("cost_ratio", "")
+    previewed(editing)
+    editing.command("undo")
+    previewed(editing)
+    person.answers = ["Cancel", "Draft it afresh"]
+    editing.click("record_redraft")
+    assert box.toPlainText() == written
+    editing.click("record_redraft")
+    assert box.toPlainText() == written.removeprefix("We met twice. ")
+
+
+@pytest.mark.slow
+def test_a_draft_saved_on_closing_keeps_a_typed_name_and_saved_is_not_left_standing(
+    editing, person, tmp_path
+):
+    editing.click("record_part_sign-off")
+    editing.type("record_signatory_name", "Dr Left", enter=False)
+    person.answers, person.files = ["Save draft…"], [draft := tmp_path / "draft.json"]
+    assert editing.controller.recording.confirm_discard()
+    assert "Dr Left" in draft.read_text("utf-8")
+    assert "Saved" in editing.text("record_status")
+    editing.type("cost_ratio", "9")
+    assert editing.text("record_status") == ""

@@ -104,7 +104,7 @@ class RecordEditor(Dialog):
 
         self._redraft = button(
             "Draft it afresh",
-            partial(self.edited.emit, "justification", None),
+            partial(self.commanded.emit, "redraft"),
             "link",
             "record_redraft",
         )

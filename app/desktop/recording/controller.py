@@ -89,7 +89,9 @@ class RecordController(QObject):
         if session.is_worth_asking:
             question = "Save this decision as a draft? Otherwise your changes will be lost."
             saves = ask(session.shell, question, {"Save draft…": True, "Discard": False})
-            if saves is None or (saves and not self._editing.saver.save_draft_now()):
+            if saves is None:
+                return False
+            if saves and not (self._editing.add_typed() and self._editing.saver.save_draft_now()):
                 return False
         session.may_discard = True
         return True

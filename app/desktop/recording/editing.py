@@ -11,6 +11,7 @@ from cutline.core.records.document.rendering import as_pages
 from cutline.core.records.record import SHORT_DIGEST, Record
 from cutline.desktop.recording.saving import RecordSaver
 from cutline.desktop.recording.session import RecordSession
+from cutline.widgets.controls.messages import ask
 from cutline.widgets.record.editor import RecordEditor
 
 PREVIEW_MS = 350
@@ -30,6 +31,7 @@ class EditorController(QObject):
         editor.commanded.connect(self._command)
         session.changed.connect(self._refresh)
         session.workspace.changed.connect(self._on_decision_changed)
+        session.workspace.committed.connect(self._on_committed)
         session.workspace.opened.connect(self._on_opened)
 
     def show(self) -> None:
@@ -41,11 +43,16 @@ class EditorController(QObject):
         self._preview()
 
     def save_draft(self) -> None:
-        """From the menu. The editor comes up to say why, if something typed cannot be kept."""
-        if self._editor.add_typed():
+        """From the menu."""
+        if self.add_typed():
             self.saver.save_draft()
-        else:
+
+    def add_typed(self) -> bool:
+        """False if something typed cannot be kept. The editor then comes up to say why."""
+        is_added = self._editor.add_typed()
+        if not is_added:
             self.show()
+        return is_added
 
     @property
     def _saved(self) -> Record | None:
@@ -75,7 +82,12 @@ class EditorController(QObject):
 
     def _command(self, name: str) -> None:
         session = self._session
-        if name == "confirm":
+        if name == "redraft":
+            question = "Draft the justification afresh? Your own words in it will be lost."
+            is_own = session.writing_or_blank.justification.is_own
+            if not is_own or ask(self._editor, question, {"Draft it afresh": True}):
+                self._edit("justification", None)
+        elif name == "confirm":
             session.write(session.writing_or_blank.confirmed_for(session.workspace.shown))
         elif name == "revise":
             self._revising = session.record
@@ -96,6 +108,11 @@ class EditorController(QObject):
         self._editor.show_red_flags(())
         if self._session.writing is None:
             self._editor.clear_typed()
+
+    def _on_committed(self) -> None:
+        """That the record was saved no longer holds."""
+        if not self._session.is_as_saved:
+            self._editor.say("")
 
     def _on_decision_changed(self) -> None:
         """Called in every frame of a drag, so it only marks the pages as out of date."""
@@ -141,7 +158,9 @@ class EditorController(QObject):
             editor.pages.show_pages(pages, spoken_summary(record))
             editor.show_red_flags(record.exhibits.red_flags)
             # Not `write`: redrafting is no change by the user, and needs no new pages.
-            session.writing = session.writing_or_blank.following(record.exhibits.drafted)
+            # With no cut-off, the drafted sentences would lose their places in the author's text.
+            if decision.choice.step.is_chosen or not session.writing_or_blank.justification.is_own:
+                session.writing = session.writing_or_blank.following(record.exhibits.drafted)
             self._show_writing()
 
         session.jobs.start("preview", render, show, editor.refuse, quiet=True)
