@@ -276,12 +276,13 @@ class Choice(Assumptions):
 
     @property
     def step_harm(self) -> float:
-        """The test's harm at the selected step: all of it at the first, and none at the others.
+        """The test's harm at the selected step: all of it at the first, and none at the others."""
+        return 0.0 if self.selected else self.first_harm
 
-        Before a second test, that step's net benefit counts for only a share of the whole rule's.
-        """
-        share = self.second_test.first_share if self.second_test else 1
-        return 0.0 if self.selected else self.harm / share
+    @property
+    def first_harm(self) -> float:
+        """On the first step's scale, which before a second test is a share of the whole rule's."""
+        return self.harm / (self.second_test.first_share if self.second_test else 1)
 
     @property
     def takes_range(self) -> bool:

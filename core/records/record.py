@@ -93,6 +93,11 @@ class Record(Details):
         return self.from_stored(stored | {"digest": digest_of(stored)})
 
     @property
+    def harm_taken_off(self) -> float:
+        """From the first step's recorded net benefit. Earlier methods did not rescale it."""
+        return self.choice.first_harm if self.provenance.methods >= 11 else self.choice.harm
+
+    @property
     def single_columns(self) -> set[str]:
         """Those of the rule's columns that the study held as float32."""
         return {each.name for each in self.columns if each.single_precision}

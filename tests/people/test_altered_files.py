@@ -264,3 +264,12 @@ def test_a_pathway_that_names_a_code_keeps_the_study_s_meaning_of_it(tmp_path):
     record, expected = decided(study, **rule).record("Agreed."), is_male & (rows["risk"] >= 0.2)
     for new in (other, rows.assign(sex=np.where(is_male, "Male", "Female"))):
         assert [each == "yes" for each in record.apply(new)] == list(expected)
+
+
+@pytest.mark.parametrize("names", [("Male", "Female"), ("0", "1")])
+def test_a_study_of_bare_codes_takes_a_file_that_has_labels_for_them(tmp_path, names):
+    coded = ROWS[["outcome", "risk"]].assign(sex=1 + ROWS.index % 2)
+    labels = {"sex": dict(enumerate(names, start=1))}
+    pyreadstat.write_dta(coded, path := tmp_path / "a.dta", variable_value_labels=labels)
+    record = decided(coded, by="sex", cut="1=0.2,2=0.6").record("Agreed.")
+    assert list(record.apply(path)) == list(record.apply(coded))

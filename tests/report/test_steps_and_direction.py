@@ -1,17 +1,23 @@
 """A sentence about one cut-off of several says which, and none takes higher scores to be worse."""
 
 import re
+from dataclasses import replace
 from importlib.resources import files
 
 import pandas as pd
 import pytest
 
 import cutline
+from cutline.core.decision.choice import Criterion
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
+from cutline.core.decision.decision import decide
 from cutline.core.interaction.slider import slider_scale
 from cutline.core.nouns import Nouns
+from cutline.core.records.checking.new_outcomes import NewOutcomes
+from cutline.core.records.checking.reviewing import review
 from cutline.core.report.overview.cautions import cautions
 from cutline.core.report.policies.alternatives import today_option
+from cutline.core.report.tables.criteria_table import criteria_table
 from cutline.core.report.text.words import words_for
 from tests.decision.test_larger_rules import ROWS, THREE, decided
 from tests.desktop.ward import simulated_ward
@@ -166,6 +172,22 @@ def test_before_a_second_test_the_steps_still_add_up_to_the_whole_rule():
     found = RISKS.decide(**SECOND_TEST, cost_ratio=9, harm=0.05, bootstrap=0).to_dict()["policy"]
     first, second = (each["net_benefit"]["value"] for each in found["steps"])
     assert 0.69 * first + 0.31 * second == pytest.approx(found["net_benefit"]["value"])
+
+
+def test_a_review_of_the_same_rows_finds_the_recorded_net_benefit_around_a_second_test():
+    decision = RISKS.decide(**SECOND_TEST, cost_ratio=9, harm=0.05, bootstrap=0)
+    record = decision.record("Agreed.")
+    now = review(record._record, simulated_ward(), NewOutcomes()).decision.point.value(
+        "net_benefit"
+    )
+    assert now == pytest.approx(decision._decision.point.value("net_benefit"))
+
+
+def test_around_a_second_test_criteria_are_not_set_against_a_step_s_own_cost_ratios():
+    decision = RISKS.decide(**SECOND_TEST, cost_ratio=2, bootstrap=0)._decision
+    choice = replace(decision.choice, criteria=(Criterion("flagged", at_most=0.3),))
+    judged = decide(decision.analysis, choice)
+    assert "cost ratio" not in criteria_table(judged, sweep_of(judged)).note
 
 
 LIMITED = {"cost_ratio": 19, "volume": "100/day", "capacity": "20/day", "bootstrap": 50}

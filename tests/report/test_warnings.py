@@ -185,3 +185,11 @@ def test_a_group_s_target_that_its_misses_contradict_is_said_not_to_be_met():
         assert [short[0] in each for each in said] == [True] * bool(short)
         told.add(bool(short))
     assert True in told
+
+
+def test_a_quarter_that_nobody_followed_to_the_horizon_is_that_warning_too():
+    event, risk, time = followed(np.random.default_rng(0), 2000, 1)
+    is_cut = (risk > np.quantile(risk, 0.7)) & (time > 0.2)
+    analysis = analysis_of(event & ~is_cut, risk, time=np.where(is_cut, 0.2, time), horizon=1)
+    (said,) = (x.message for x in caveats(decision_of(analysis, 9)) if x.code == "uneven-follow-up")
+    assert "nobody is followed to the horizon" in said

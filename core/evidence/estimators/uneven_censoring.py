@@ -1,5 +1,6 @@
 """A check of the assumption that censoring does not depend on the score."""
 
+import math
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -23,6 +24,8 @@ CLEAR = 3.5
 MATERIAL = 0.1
 """As a share of the band's own risk."""
 FEWEST_CASES = 10
+SMALLEST_BAND = 0.05
+"""As a share of everyone. Those on a quartile form a band of their own, which may be one person."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class UnevenCensoring:
     weighted: float
     """By the censoring weights of everyone together."""
     own: float
-    """By Aalen-Johansen, within the band."""
+    """By Aalen-Johansen, within the band. NaN if nobody in it is followed to the horizon."""
 
 
 def _tables(risk: FlaggedRisk) -> list[Floats]:
@@ -60,14 +63,18 @@ def uneven_censoring(risk: FlaggedRisk) -> UnevenCensoring | None:
     weight = max(whole.sum() / len(risk.bins), 1) if (risk.status.people % 1).any() else 1
     found = []
     for table in tables:
-        if table[CASE].sum() < FEWEST_CASES or not table[FOLLOWED].any():
+        if table.sum() < SMALLEST_BAND * whole.sum():
             continue
         share = exposed_to_censoring(table) / np.maximum(exposed, 1e-30)
         excess = table[CENSORED].sum() - whole[CENSORED] @ share
         variance = weight * whole[CENSORED] @ (share * (1 - share))
+        if not excess**2 > CLEAR**2 * variance > 0:
+            continue
+        if table[CENSORED].any() and not table[FOLLOWED].any():
+            return UnevenCensoring(is_sooner=True, weighted=math.nan, own=math.nan)
         weights = np.divide(table, uncensored, out=np.zeros_like(table), where=uncensored > 0)
         weights[CENSORED] = 0
         weighted, own = float(weights[CASE].sum() / weights.sum()), float(incidence(table))
-        if excess**2 > CLEAR**2 * variance > 0 and abs(weighted - own) >= MATERIAL * own:
+        if table[CASE].sum() >= FEWEST_CASES and abs(weighted - own) >= MATERIAL * own:
             found.append(UnevenCensoring(bool(excess > 0), weighted, own))
     return max(found, key=lambda each: abs(each.weighted - each.own), default=None)

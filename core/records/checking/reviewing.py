@@ -80,7 +80,7 @@ def review(
     )
     choice = Choice(
         tuple(Step(each.stated) for each in chosen.steps),
-        harm=0 if record.rejects_model else chosen.harm,
+        harm=0 if record.rejects_model else record.harm_taken_off,
         silence=chosen.silence,
         settings=replace(chosen.settings, prevalence=new.prevalence),
         actions=chosen.actions,

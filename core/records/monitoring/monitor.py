@@ -158,7 +158,7 @@ def _terms(record: Record, rows: DatedRows) -> dict[str, tuple[Floats, Floats]]:
         terms["oe_ratio"] = case * ~np.isnan(rows.risk), known * np.nan_to_num(rows.risk)
     if stated := record.choice.steps[0].stated:
         worth = rows.flagged * np.where(rows.event, 1, -1 / float(stated.ratio))
-        terms["net_benefit"] = known * (worth - record.choice.harm), known
+        terms["net_benefit"] = known * (worth - record.harm_taken_off), known
     keys = [x for x in WATCHED if x in terms and not math.isnan(recorded(record, x).value)]
     return {key: terms[key] for key in keys if key == "flagged" or counts_outcomes(record)}
 

@@ -137,7 +137,8 @@ def criteria_table(decision: Decision, sweep: RatioSweep | None) -> Table:
         value = estimate_cell(finding.estimate, form, base, criterion.bounds)
         shown = replace(finding, status="uncertain") if _is_doubtful(decision, finding) else finding
         rows.append(Row(finding_cells(shown, base, value, status, chance), key=str(index)))
-    if rows and sweep is not None and _depend_on_costs(decision):
+    # Around a second test, the sweep's ratios are a step's own, and not the one that was stated.
+    if rows and sweep and _depend_on_costs(decision) and not decision.choice.second_test:
         note = _where_all_hold(decision, sweep)
     columns = (Column("Criterion", 4.2), Column("Result", 2.2), Column("Status", 3.6))
     whom = whom_criteria_count(decision.choice) * bool(rows)

@@ -77,7 +77,8 @@ def cutoff_cell(decision: Decision, alternative: Alternative) -> Cell:
         apart = next((x for x in rounded if (x - own) * side > 0), None)
         return text if apart is None else numbers.cutoff(apart, units)
 
-    return Cell(text, " to ".join(map(shown, decision.stability(0, cutoff) or ())))
+    ends = map(shown, decision.stability(0, cutoff) or ())
+    return Cell(text, " to ".join(each.removesuffix(f" {units.unit}") for each in ends))
 
 
 def _row(

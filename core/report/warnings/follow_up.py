@@ -56,22 +56,24 @@ def too_few_missed(decision: Decision) -> Iterator[Caveat]:
 
 
 def uneven_follow_up(decision: Decision) -> Iterator[Caveat]:
-    model = decision.analysis.primary
-    if isinstance(model, CensoredModel) and (band := uneven_censoring(model.flagged_risk)):
-        yield Caveat(
-            "uneven-follow-up",
-            "The length of follow-up depends on the score",
-            words_of(decision)(
-                "The estimates assume that it does not. In a range of scores where it ends {when}, "
-                "they put the risk at {weighted}, but that range alone gives {own}. "
-                "So the curves, the calibration and the {cases} missed may all be off.",
-                when="sooner" if band.is_sooner else "later",
-                weighted=numbers.percent(band.weighted),
-                own=numbers.percent(band.own),
-            ),
-            "import",
-            "Try an earlier horizon, by which fewer are censored.",
+    model, words = decision.analysis.primary, words_of(decision)
+    if not (isinstance(model, CensoredModel) and (band := uneven_censoring(model.flagged_risk))):
+        return
+    where = "Over one range of the scores, nobody is followed to the horizon."
+    if not math.isnan(band.own):
+        where = (
+            f"In a range of scores where it ends {'sooner' if band.is_sooner else 'later'}, they "
+            f"put the risk at {numbers.percent(band.weighted, bounds=(band.own,))}, but that range "
+            f"alone gives {numbers.percent(band.own, bounds=(band.weighted,))}."
         )
+    so = words("So the curves, the calibration and the {cases} missed may all be off.")
+    yield Caveat(
+        "uneven-follow-up",
+        "The length of follow-up depends on the score",
+        f"The estimates assume that it does not. {where} {so}",
+        "import",
+        "Try an earlier horizon, by which fewer are censored.",
+    )
 
 
 @cached

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 from zoneinfo import available_timezones
 
+import numpy as np
+
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.reading.cells.spelling import label_key, listed, spell
@@ -81,16 +83,20 @@ def labels_of(columns: Mapping[str, Any]) -> dict[str, Mapping[str, str]]:
     return {name: getattr(each, "attrs", {}).get(LABELS, {}) for name, each in columns.items()}
 
 
-def _single_columns(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+def _single_columns(name: str, value: Any, rows: int) -> Iterator[tuple[str, Any]]:
     """A matrix or a frame within a frame gives several, named as write.csv names them."""
     import pandas as pd
 
-    if getattr(value, "ndim", 1) != 2:
+    dimensions = getattr(value, "ndim", 0)
+    # rdata gives a matrix of text as one long vector.
+    if dimensions > 2 or (dimensions == 1 and len(value) > rows > 0):
+        value = np.asarray(value).reshape(rows, -1, order="F")
+    elif dimensions != 2:
         yield name, value
         return
     inner = value.to_pandas() if hasattr(value, "to_pandas") else pd.DataFrame(value)
     for place, (heading, cells) in enumerate(inner.items(), start=1):
-        own = f"{name}.{heading if isinstance(heading, str) else place}"
+        own = f"{name}.{heading if heading and isinstance(heading, str) else place}"
         yield own if inner.shape[1] > 1 else name, cells
 
 
@@ -100,9 +106,13 @@ def _frame(columns: Any, attributes: Attributes) -> Any:
 
     if not isinstance(columns, Mapping):
         return dataframe_constructor(columns, attributes)
-    single = [each for name, value in columns.items() for each in _single_columns(name, value)]
-    # A column of that very name is not displaced.
-    columns = dict(single) | {x: y for x, y in columns.items() if getattr(y, "ndim", 1) != 2}
+    rows = min((len(each) for each in columns.values() if hasattr(each, "ndim")), default=0)
+    single: dict[str, Any] = {}
+    for name, value in columns.items():
+        for own, cells in _single_columns(name, value, rows):
+            is_taken = own in single or (own != name and own in columns)
+            single[f"{own}.{len(single) + 1}" if is_taken else own] = cells
+    columns = single
     bare = {name: each.array for name, each in columns.items() if isinstance(each, pd.Series)}
     frame = dataframe_constructor({**columns, **bare}, attributes)
     frame.attrs[LABELS] = labels_of(columns)
