@@ -1,5 +1,6 @@
 """Ids and times that another program has added or altered."""
 
+import gzip
 import sqlite3
 from contextlib import closing
 
@@ -266,10 +267,26 @@ def test_a_pathway_that_names_a_code_keeps_the_study_s_meaning_of_it(tmp_path):
         assert [each == "yes" for each in record.apply(new)] == list(expected)
 
 
-@pytest.mark.parametrize("names", [("Male", "Female"), ("0", "1")])
-def test_a_study_of_bare_codes_takes_a_file_that_has_labels_for_them(tmp_path, names):
-    coded = ROWS[["outcome", "risk"]].assign(sex=1 + ROWS.index % 2)
-    labels = {"sex": dict(enumerate(names, start=1))}
-    pyreadstat.write_dta(coded, path := tmp_path / "a.dta", variable_value_labels=labels)
-    record = decided(coded, by="sex", cut="1=0.2,2=0.6").record("Agreed.")
-    assert list(record.apply(path)) == list(record.apply(coded))
+def test_a_study_of_bare_codes_takes_labels_that_cannot_be_mistaken_for_them(tmp_path):
+    coded = ROWS[["outcome", "risk"]].assign(ward=1 + ROWS.index % 2)
+    record = decided(coded, by="ward", cut="1=0.2,2=0.6").record("Agreed.")
+
+    def applied(*names):
+        labels = {"ward": dict(enumerate(names, start=1))}
+        pyreadstat.write_dta(coded, path := tmp_path / "a.dta", variable_value_labels=labels)
+        return list(record.apply(path))
+
+    assert applied("East", "West") == list(record.apply(coded))
+    assert applied("2", "1") == list(record.apply(coded.assign(ward=3 - coded["ward"])))
+    for names in (("2", "3"), ("3", "4"), ("1", "Unknown")):
+        with pytest.raises(CutlineError, match="has no cut-off for"):
+            applied(*names)
+
+
+def test_of_two_columns_of_one_name_in_r_the_first_has_it(tmp_path):
+    frame = ROWS[["outcome", "risk"]].astype(float).assign(other=1 - ROWS["risk"])
+    path = saved_by_r(frame.rename(columns={"other": "RISK"}), tmp_path / "bound.rds")
+    path.write_bytes(gzip.decompress(path.read_bytes()).replace(b"RISK", b"risk"))
+    for name, column in (("risk", "risk"), ("risk.1", "other")):
+        found = cutline.read(path, outcome="outcome", score=name).decide(threshold=0.3, bootstrap=0)
+        assert found.to_dict()["data"]["by_action"][1] == (frame[column] >= 0.3).sum()

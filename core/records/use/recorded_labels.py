@@ -6,6 +6,7 @@ import numpy as np
 
 from cutline.core.data.covariates import UNKNOWN, Covariates, LabelColumn
 from cutline.core.errors import CutlineError
+from cutline.core.reading.cells.spelling import read_number
 from cutline.core.records.format import v2
 from cutline.core.records.record import Record
 from cutline.core.report.text.words import listed
@@ -27,7 +28,8 @@ def coding_of(recorded: v2.RuleColumn) -> str:
 def _places(recorded: v2.RuleColumn, column: LabelColumn) -> Places:
     """Labels come first, as two files may number the same ones otherwise.
 
-    Codes are matched only where one of the two files has no label for them.
+    Codes are matched for values that have no label here, or if the study had only codes and these
+    labels cannot be mistaken for them.
     """
     labels, codes = (
         {pair[side].casefold(): place for place, pair in enumerate(recorded.labels)}
@@ -35,23 +37,16 @@ def _places(recorded: v2.RuleColumn, column: LabelColumn) -> Places:
     )
     values = list(zip(column.labels, column.stored, strict=True))
     by_label = [labels.get(label.casefold()) for label, _ in values]
-    bare = {code.casefold() for label, code in recorded.labels if label == code}
-    by_code = [
-        codes.get(code.casefold()) if label == code or code.casefold() in bare else None
-        for label, code in values
-    ]
-    do_agree = all(x == y or None in (x, y) for x, y in zip(by_label, by_code, strict=True))
-    if do_agree and not has_crossed_labels(recorded):
+    by_code = [codes.get(code.casefold()) if label == code else None for label, code in values]
+    is_bare = all(label == code for label, code in recorded.labels)
+    if is_bare and not any(x.casefold() in labels or read_number(x) for x in column.labels):
+        return [codes.get(code.casefold()) for code in column.stored]
+    if not has_crossed_labels(recorded):
         return [y if x is None else x for x, y in zip(by_label, by_code, strict=True)]
     if None in by_code or by_code == by_label:
         return by_label
     if None in by_label:
         return by_code
-    if not has_crossed_labels(recorded):
-        raise CutlineError(
-            f"Column “{column.name}” has value labels that are also its codes, in another order, "
-            "and the study's had none. Give a file with only the values that the study had."
-        )
     raise CutlineError(
         f"Column “{column.name}” could hold the study's labels or its codes, which were "
         f"{coding_of(recorded)}. Give a file that has the value labels, as the study's did."

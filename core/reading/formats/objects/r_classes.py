@@ -90,7 +90,7 @@ def _single_columns(name: str, value: Any, rows: int) -> Iterator[tuple[str, Any
     dimensions = getattr(value, "ndim", 0)
     # rdata gives a matrix of text as one long vector.
     if dimensions > 2 or (dimensions == 1 and len(value) > rows > 0):
-        value = np.asarray(value).reshape(rows, -1, order="F")
+        value = np.asanyarray(value).reshape(rows, -1, order="F")
     elif dimensions != 2:
         yield name, value
         return

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -36,6 +37,26 @@ def _sequences(name: str) -> dict[bytes, Callable[[Any], Any]]:
         return checked
 
     return {x: limited(y) if b"compact" in x else y for x, y in DEFAULT_ALTREP_MAP.items()}
+
+
+def _make_names_unique(node: Any) -> None:
+    """As R's make.unique does, in every list. Of two with one name, rdata would keep the last."""
+    while node.info.type.name == "LIST":
+        _make_names_unique(node.value[0])
+        node = node.value[1]
+    if node.info.type.name != "VEC":
+        return
+    for each in node.value:
+        _make_names_unique(each)
+    pair = node.attributes
+    while pair is not None and pair.info.type.name == "LIST":
+        names, tag = pair.value[0], pair.tag.referenced_object or pair.tag
+        if tag.value.value == b"names" and names.info.type.name == "STR":
+            seen: Counter[bytes] = Counter()
+            for each in (x for x in names.value if x.value):
+                seen[name := each.value] += 1
+                each.value += b".%d" % (seen[name] - 1) if seen[name] > 1 else b""
+        pair = pair.value[1]
 
 
 def _frames(title: str, value: Any, depth: int = 0) -> Iterator[tuple[str, Any]]:
@@ -73,6 +94,7 @@ def r_table(stream: TextStream, options: DataOptions, progress: Progress) -> Sou
     with refusing_damage(stream.name, "an R data file"), warnings.catch_warnings(action="ignore"):
         data = stream.whole(progress)
         parsed = rdata.parser.parse_data(data, altrep_constructor_dict=_sequences(stream.name))
+        _make_names_unique(parsed.object)
         content = rdata.conversion.convert(parsed, classes, default_encoding="utf-8")
         tables = {x: _table_of(each, stream.name, options) for x, each in _frames("", content)}
     table = chosen(stream.name, tables, options)
