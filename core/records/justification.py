@@ -32,6 +32,8 @@ class Justification:
         for key, old in self.drafted.items():
             new = drafted.get(key, "")
             text = text.replace(old if new or f" {old}" not in text else f" {old}", new)
-        if any(sentence in text for sentence in drafted.values()):
-            text = " ".join([text, *(drafted[key] for key in drafted if key not in self.drafted)])
+        if not self.drafted or any(each in self.text for each in self.drafted.values()):
+            added = (drafted[key] for key in drafted if key not in self.drafted)
+            if new := " ".join(each for each in added if each not in text):
+                text = f"{text.rstrip(' ')} {new}".lstrip(" ")
         return replace(self, text=text, drafted=drafted)

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication
 
 import cutline
 from cutline.core.examples import EXAMPLES
+from cutline.core.records.justification import Justification
 from cutline.core.records.writing import Writing
 from cutline.desktop.recording import drafts
 from cutline.desktop.recording.drafts import abandoned_drafts
@@ -624,3 +625,10 @@ def test_a_draft_saved_on_closing_keeps_a_typed_name_and_saved_is_not_left_stand
     assert "Saved" in editing.text("record_status")
     editing.type("cost_ratio", "9")
     assert editing.text("record_status") == ""
+
+
+@pytest.mark.parametrize("between", [{}, {"doubt": "It is close."}])
+def test_drafted_sentences_come_back_beside_the_author_s_own(between):
+    drafted = {"costs": "We count four.", "rule": "So we flag at 20%."}
+    written = Justification("We met twice. We count four. So we flag at 20%.", drafted)
+    assert written.following(between).following(drafted) == written

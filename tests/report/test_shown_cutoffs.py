@@ -6,16 +6,21 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import cutline
 from cutline.core.decision.choice import Criterion
 from cutline.core.decision.comparing.alternatives import available, every_rule
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import decide
+from cutline.core.report.overview.cautions import cautions
+from cutline.core.report.planning.tables import sizes_table
+from cutline.core.report.policies.conditions import rule_lines
 from cutline.core.report.tables.criteria_table import criteria_table
 from cutline.core.report.tables.cutoff_tables import cutoff_cell
 from cutline.core.report.text.sentences import observed_caption
 from tests.evidence.samples import analysis_of, calibrated, decision_of
+from tests.records.making import pages_of
 
 
 def laboratory(centre, spread, decimals):
@@ -81,3 +86,41 @@ def test_a_range_of_equally_good_cutoffs_is_not_stretched_across_a_dip():
 
     assert span() == span(current=3) == [6, 7]
     assert span(threshold=3) is None
+
+
+@pytest.mark.parametrize("has_gaps", [False, True])
+def test_cutoffs_by_group_say_what_becomes_of_someone_with_no_group(has_gaps, tmp_path):
+    frame = laboratory(50, 9, 0)
+    frame.loc[: 99 if has_gaps else -1, "part"] = None
+    decision = cutline.read(frame, outcome="y", score="value").decide(by="part", cut="a=50,b=60")
+    said = "is not known, the rule still applies, except between"
+    assert (said in " ".join(rule_lines(decision._decision))) == has_gaps
+    record = decision.record("Agreed.")
+    record.save(tmp_path / "r.pdf")
+    assert " ".join(pages_of(tmp_path / "r.pdf")).count(said) == 1 + has_gaps
+    unknown = pd.DataFrame({"value": [49, 55, 60, 55], "part": [None, None, None, "a"]})
+    assert [x if isinstance(x, str) else None for x in record.apply(unknown)] == [
+        "not flagged",
+        None,
+        "flagged",
+        "flagged",
+    ]
+
+
+def test_a_study_s_size_is_that_for_the_rate_printed_beside_it():
+    study = cutline.from_arrays(np.arange(400) < 60, np.where(np.arange(400) % 340 < 56, 0.9, 0.1))
+    decision = study.decide(rule="min-sensitivity:0.9", bootstrap=0)._decision
+    (row,) = (x for x in sizes_table(decision).rows if "truly" in x.cells[0].note)
+    assert row.cells[0].note == "if it is truly 92.6%; 93.3% was seen here"
+    cases = int(row.cells[2].text)
+    allowed = stats.binom.ppf(0.05, cases, 0.1) - 1
+    assert stats.binom.cdf(allowed, cases, 1 - 0.926) == pytest.approx(0.8, abs=0.01)
+
+
+@pytest.mark.parametrize(("threshold", "title"), [(75, "worse than"), (54, "no better than")])
+def test_a_rule_that_is_clearly_worse_than_today_is_said_to_be(threshold, title):
+    study = cutline.read(laboratory(50, 9, 0), outcome="y", score="value")
+    best = study.decide(cost_ratio=3, rule="min-cost", bootstrap=0).threshold
+    assert best != threshold
+    decision = study.decide(cost_ratio=3, threshold=threshold, current=best, bootstrap=200)
+    assert f"Overall, it is {title} today" in [x.title for x in cautions(decision._decision)]

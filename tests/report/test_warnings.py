@@ -193,3 +193,11 @@ def test_a_quarter_that_nobody_followed_to_the_horizon_is_that_warning_too():
     analysis = analysis_of(event & ~is_cut, risk, time=np.where(is_cut, 0.2, time), horizon=1)
     (said,) = (x.message for x in caveats(decision_of(analysis, 9)) if x.code == "uneven-follow-up")
     assert "nobody is followed to the horizon" in said
+
+
+def test_so_is_a_small_band_that_holds_many_of_the_cases():
+    rng, risk = np.random.default_rng(0), np.repeat([0.01, 0.03, 0.5], [6000, 3600, 400])
+    onset = rng.exponential(-1 / np.log1p(-risk))
+    leaving = np.where(risk > 0.4, 9, rng.exponential(1, len(risk)))
+    analysis = analysis_of(onset <= leaving, risk, time=np.minimum(onset, leaving), horizon=1)
+    assert "uneven-follow-up" in codes(decision_of(analysis, 4))

@@ -88,6 +88,7 @@ class EditorController(QObject):
             if not is_own or ask(self._editor, question, {"Draft it afresh": True}):
                 self._edit("justification", None)
         elif name == "confirm":
+            self._editor.say("")
             session.write(session.writing_or_blank.confirmed_for(session.workspace.shown))
         elif name == "revise":
             self._revising = session.record
@@ -158,9 +159,7 @@ class EditorController(QObject):
             editor.pages.show_pages(pages, spoken_summary(record))
             editor.show_red_flags(record.exhibits.red_flags)
             # Not `write`: redrafting is no change by the user, and needs no new pages.
-            # With no cut-off, the drafted sentences would lose their places in the author's text.
-            if decision.choice.step.is_chosen or not session.writing_or_blank.justification.is_own:
-                session.writing = session.writing_or_blank.following(record.exhibits.drafted)
+            session.writing = session.writing_or_blank.following(record.exhibits.drafted)
             self._show_writing()
 
         session.jobs.start("preview", render, show, editor.refuse, quiet=True)

@@ -183,5 +183,5 @@ class RecordSaver:
             session.writing = (
                 session.writing.edited(replaces=record.digest) if typed_since else revision
             )
-            snapshot = replace(snapshot, details=revision.details)
+            snapshot = replace(snapshot, details=revision.details, written_for=revision.written_for)
         session.note_saved(snapshot, record, path)

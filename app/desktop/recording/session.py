@@ -34,6 +34,7 @@ class Snapshot:
     choice: Choice
     details: "Details | None"
     """None while nothing has been written."""
+    written_for: str = ""
 
 
 class RecordSession(QObject):
@@ -89,7 +90,11 @@ class RecordSession(QObject):
             return None
         origin = decision.analysis.cohort.origin
         details = self.writing.details if self.writing and self.is_written else None
-        return Snapshot(origin.digests, origin.options, decision.choice.unselected(), details)
+        choice, basis = (
+            decision.choice.unselected(),
+            self.writing.written_for if self.writing and details else "",
+        )
+        return Snapshot(origin.digests, origin.options, choice, details, basis)
 
     @property
     def is_as_saved(self) -> bool:
@@ -178,4 +183,4 @@ def _typed_part(snapshot: Snapshot) -> Snapshot:
     """Without what the slider, the markers and the switches change."""
     steps = tuple(Step(elicitation=each.elicitation) for each in snapshot.choice.steps)
     choice = replace(snapshot.choice, steps=steps, analyst=False)
-    return Snapshot((None, None), DataOptions(), choice, snapshot.details)
+    return Snapshot((None, None), DataOptions(), choice, snapshot.details, snapshot.written_for)

@@ -30,10 +30,12 @@ class TargetNeed:
     measure: str
     bound: float
     seen: float
+    assumed: float
+    """The true rate that `to_confirm` rests on, which is a little less."""
     fewest: Size
     """With which the target is shown if the rule makes no error at all."""
     to_confirm: Size
-    """With which an exact one-sided test has `POWER` at the rate seen. NaN if that is too near."""
+    """With which an exact one-sided test has `POWER`. NaN if the rate is too near the bound."""
     in_every_group: bool = False
     """The rate seen is then the weakest group's."""
 
@@ -68,7 +70,7 @@ def _need(point: OperatingPoint, step: int, key: str, bound: float) -> TargetNee
     assert measure.trials is not None
     seen, trials = point.value(key), float(measure.trials(point.counts))
     # With half an error more, since none seen does not mean that none will be.
-    rate = (point.value(key, corrected=True) * trials + 0.5) / (trials + 1)
+    rate = min((point.value(key, corrected=True) * trials + 0.5) / (trials + 1), seen)
 
     def size(count: float) -> Size:
         assert measure.trials is not None
@@ -80,8 +82,8 @@ def _need(point: OperatingPoint, step: int, key: str, bound: float) -> TargetNee
         return Size(people, cases)
 
     fewest = size(people_needed(bound, point.confidence)) if 0 < bound < 1 else Size()
-    confirming = size(trials_to_confirm(min(rate, seen), bound, point.confidence))
-    return TargetNeed(step, key, bound, seen, fewest, confirming)
+    confirming = size(trials_to_confirm(rate, bound, point.confidence))
+    return TargetNeed(step, key, bound, seen, rate, fewest, confirming)
 
 
 def _in_every(whole: TargetNeed, decision: Decision, parts: Sequence[OperatingPoint]) -> TargetNeed:
@@ -99,6 +101,7 @@ def _in_every(whole: TargetNeed, decision: Decision, parts: Sequence[OperatingPo
     return replace(
         whole,
         seen=min(each.seen for each, _ in needs),
+        assumed=min(each.assumed for each, _ in needs),
         fewest=largest([(each.fewest, n) for each, n in needs]),
         to_confirm=largest([(each.to_confirm, n) for each, n in needs]),
         in_every_group=True,

@@ -25,7 +25,7 @@ MATERIAL = 0.1
 """As a share of the band's own risk."""
 FEWEST_CASES = 10
 SMALLEST_BAND = 0.05
-"""As a share of everyone. Those on a quartile form a band of their own, which may be one person."""
+"""The share of everyone in a band of fewer cases. One on a quartile may be a single person."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,8 @@ def uneven_censoring(risk: FlaggedRisk) -> UnevenCensoring | None:
     weight = max(whole.sum() / len(risk.bins), 1) if (risk.status.people % 1).any() else 1
     found = []
     for table in tables:
-        if table.sum() < SMALLEST_BAND * whole.sum():
+        has_cases = table[CASE].sum() >= FEWEST_CASES
+        if not has_cases and table.sum() < SMALLEST_BAND * whole.sum():
             continue
         share = exposed_to_censoring(table) / np.maximum(exposed, 1e-30)
         excess = table[CENSORED].sum() - whole[CENSORED] @ share
@@ -75,6 +76,6 @@ def uneven_censoring(risk: FlaggedRisk) -> UnevenCensoring | None:
         weights = np.divide(table, uncensored, out=np.zeros_like(table), where=uncensored > 0)
         weights[CENSORED] = 0
         weighted, own = float(weights[CASE].sum() / weights.sum()), float(incidence(table))
-        if table[CASE].sum() >= FEWEST_CASES and abs(weighted - own) >= MATERIAL * own:
+        if has_cases and abs(weighted - own) >= MATERIAL * own:
             found.append(UnevenCensoring(bool(excess > 0), weighted, own))
     return max(found, key=lambda each: abs(each.weighted - each.own), default=None)

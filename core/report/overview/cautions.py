@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import TIE, Estimate
 from cutline.core.decision.alerts.exceeding import exceeds, rival_exceeds, today_exceeds
+from cutline.core.decision.comparing.comparison import Comparison
 from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.criteria import Finding
 from cutline.core.decision.decision import Decision
@@ -25,6 +26,7 @@ COMMON = 0.25
 _NO_BETTER = (
     "Weighing missed {cases} against {alarms} as we do, today's {what} does as well or better."
 )
+_WORSE = "Weighing missed {cases} against {alarms} as we do, today's {what} does clearly better."
 _AHEAD_BY_LUCK = (
     "Its small lead over today's {what} is no more than luck would give a rule that was chosen "
     "from these figures."
@@ -116,7 +118,11 @@ def _no_better_than_today(decision: Decision) -> Iterator[Caveat]:
             template = _AHEAD_BY_LUCK
         is_alone = len(decision.steps) == 1
         what = "rule" if is_alone and not today.cutoff else "cut-off"
-        title = f"{'Overall, it' if is_alone else 'It'} is no better than today"
+        subject = "Overall, it" if is_alone else "It"
+        title = f"{subject} is no better than today"
+        pair = Comparison([decision.point, today.point], [ours.optimism, 0.0])
+        if not decision.approximate and pair.difference(*pair.policies[:2]).high < 0:
+            title, template = f"{subject} is worse than today", _WORSE
         but = "But it goes beyond our capacity." * today_exceeds(decision)
         yield Caveat("close-call", title, joined(words_of(decision)(template, what=what), but))
 

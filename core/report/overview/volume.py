@@ -144,7 +144,7 @@ def _coming(volume: float, periods: tuple[str, ...], words: Words) -> str:
     typed = _typed_period(volume)
     said = f"{words.counted(round(volume / IN_A_YEAR[typed]), 'person')} a {typed}"
     for other in set(periods) - {typed}:
-        roughly = float(f"{volume / IN_A_YEAR[other]:.3g}")
+        roughly = float(f"{round(volume / IN_A_YEAR[other]):.3g}")
         said += f", or about {roughly:,.0f} a {other}"
     return _COMING.format(volume=said)
 

@@ -47,8 +47,10 @@ def _targets(decision: Decision) -> Iterator[Row]:
         action = f" for “{decision.choice.actions[need.step + 1]}”" * (len(decision.steps) > 1)
         aim = f"Confirm {target_name(need)}{action}"
         where = "in the weakest" if need.in_every_group else "here"
-        seen = numbers.percent(need.seen, bounds=(need.bound,))
-        yield _row(Cell(aim, f"at the {seen} seen {where}"), need.to_confirm, "too little margin")
+        seen = numbers.percent(need.seen, 1, bounds=(need.bound,))
+        assumed = numbers.percent(need.assumed, 1, bounds=(need.bound,))
+        supposing = f"if it is truly {assumed}; {seen} was seen {where}"
+        yield _row(Cell(aim, supposing), need.to_confirm, "too little margin")
         yield _row(Cell(aim, "if the rule makes no error"), need.fewest, "not possible")
 
 
@@ -61,7 +63,8 @@ def sizes_table(decision: Decision) -> Table:
             share=numbers.percent(decision.sample.prevalence),
         ),
         f"A study of the size given has a chance of about {POWER:.0%} of confirming a target, by "
-        "an exact one-sided test." * bool(targets),
+        "an exact one-sided test. To be cautious, it supposes a rate a little under that seen."
+        * bool(targets),
         words("Each {individual} is taken to give one row.") * analysis.cohort.has_repeats,
         "Everyone is taken to be followed to the horizon, so add those who will be lost."
         * (analysis.cohort.follow_up is not None),

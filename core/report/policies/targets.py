@@ -154,7 +154,7 @@ def way_to_be_sure(decision: Decision) -> str:
                 f"chance of holding as low as {numbers.chance(min(lower), level)}."
             )
     return words(
-        template + " That gives {change} {per}.",
+        template + " That gives {change} {per}." * sure.point.is_estimable,
         confidence=numbers.threshold(decision.analysis.settings.confidence, True),
         measures=listed(list(dict.fromkeys(names))),
         cutoff=sentences.cutoff_text(decision, sure.cutoff),

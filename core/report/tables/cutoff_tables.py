@@ -204,7 +204,7 @@ def _curve_disagrees(decision: Decision, recalibrated: Alternative) -> str:
 def gap_explanation(decision: Decision) -> str:
     """Why the rules that follow the same costs give different cut-offs."""
     every, words = alternatives.every_rule(decision), words_of(decision)
-    if decision.found or decision.choice.by:
+    if decision.found or decision.choice.by or decision.analysis.primary.is_yes_no:
         return ""
     if not every:
         return "The other rules are being worked out…"
