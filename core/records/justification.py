@@ -11,10 +11,11 @@ class Justification:
 
     text: str = ""
     drafted: Mapping[str, str] = field(default_factory=dict)
+    """An empty sentence is one that the author kept, and that does not apply for now."""
 
     @classmethod
     def of(cls, drafted: Mapping[str, str]) -> Self:
-        return cls(" ".join(drafted.values()), drafted)
+        return cls(" ".join(filter(None, drafted.values())), drafted)
 
     @property
     def is_own(self) -> bool:
@@ -29,11 +30,13 @@ class Justification:
         if self.text == self.of(self.drafted).text:
             return self.of(drafted)
         text = self.text
-        for key, old in self.drafted.items():
+        intact = {key: old for key, old in self.drafted.items() if old in self.text}
+        for key, old in ((key, old) for key, old in intact.items() if old):
             new = drafted.get(key, "")
             text = text.replace(old if new or f" {old}" not in text else f" {old}", new)
-        if not self.drafted or any(each in self.text for each in self.drafted.values()):
-            added = (drafted[key] for key in drafted if key not in self.drafted)
-            if new := " ".join(each for each in added if each not in text):
+        takes_new = any(intact.values())
+        for key, new in drafted.items():
+            is_due = self.drafted[key] == "" if key in self.drafted else takes_new
+            if is_due and new not in text:
                 text = f"{text.rstrip(' ')} {new}".lstrip(" ")
-        return replace(self, text=text, drafted=drafted)
+        return replace(self, text=text, drafted=dict.fromkeys(intact, "") | dict(drafted))

@@ -136,8 +136,9 @@ class Writing(BaseModel, frozen=True):
         return edited.confirmed_for(decision)
 
     def following(self, drafted: Mapping[str, str]) -> Self:
-        text = self.justification.following(drafted).text
-        return self.model_copy(update={"drafted": dict(drafted)}).edited(justification=text)
+        followed = self.justification.following(drafted)
+        redrafted = self.model_copy(update={"drafted": dict(followed.drafted)})
+        return redrafted.edited(justification=followed.text)
 
     def signed_on(self, day: datetime.date) -> Self:
         """By those listed, or failing that by whoever decided."""

@@ -631,4 +631,6 @@ def test_a_draft_saved_on_closing_keeps_a_typed_name_and_saved_is_not_left_stand
 def test_drafted_sentences_come_back_beside_the_author_s_own(between):
     drafted = {"costs": "We count four.", "rule": "So we flag at 20%."}
     written = Justification("We met twice. We count four. So we flag at 20%.", drafted)
-    assert written.following(between).following(drafted) == written
+    assert written.following(between).following(drafted).text == written.text
+    replaced = Justification("Only our words.", drafted)
+    assert replaced.following(between).following(drafted).text == replaced.text

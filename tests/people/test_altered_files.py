@@ -267,7 +267,7 @@ def test_a_pathway_that_names_a_code_keeps_the_study_s_meaning_of_it(tmp_path):
         assert [each == "yes" for each in record.apply(new)] == list(expected)
 
 
-def test_a_study_of_bare_codes_takes_labels_that_cannot_be_mistaken_for_them(tmp_path):
+def test_a_study_of_bare_codes_does_not_guess_what_another_file_s_labels_mean(tmp_path):
     coded = ROWS[["outcome", "risk"]].assign(ward=1 + ROWS.index % 2)
     record = decided(coded, by="ward", cut="1=0.2,2=0.6").record("Agreed.")
 
@@ -276,17 +276,17 @@ def test_a_study_of_bare_codes_takes_labels_that_cannot_be_mistaken_for_them(tmp
         pyreadstat.write_dta(coded, path := tmp_path / "a.dta", variable_value_labels=labels)
         return list(record.apply(path))
 
-    assert applied("East", "West") == list(record.apply(coded))
     assert applied("2", "1") == list(record.apply(coded.assign(ward=3 - coded["ward"])))
-    for names in (("2", "3"), ("3", "4"), ("1", "Unknown")):
-        with pytest.raises(CutlineError, match="has no cut-off for"):
+    for names in (("Ward 2", "Ward 3"), ("2", "3"), ("3", "4"), ("1", "Unknown")):
+        with pytest.raises(CutlineError, match=r"has no cut-off for.*remove its value labels"):
             applied(*names)
 
 
 def test_of_two_columns_of_one_name_in_r_the_first_has_it(tmp_path):
     frame = ROWS[["outcome", "risk"]].astype(float).assign(other=1 - ROWS["risk"])
+    frame["risk.1"] = frame["risk"] / 2
     path = saved_by_r(frame.rename(columns={"other": "RISK"}), tmp_path / "bound.rds")
     path.write_bytes(gzip.decompress(path.read_bytes()).replace(b"RISK", b"risk"))
-    for name, column in (("risk", "risk"), ("risk.1", "other")):
+    for name, column in (("risk", "risk"), ("risk.1", "risk.1"), ("risk.2", "other")):
         found = cutline.read(path, outcome="outcome", score=name).decide(threshold=0.3, bootstrap=0)
         assert found.to_dict()["data"]["by_action"][1] == (frame[column] >= 0.3).sum()

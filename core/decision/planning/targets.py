@@ -31,7 +31,7 @@ class TargetNeed:
     bound: float
     seen: float
     assumed: float
-    """The true rate that `to_confirm` rests on, which is a little less."""
+    """The true rate that `to_confirm` rests on, which is no higher."""
     fewest: Size
     """With which the target is shown if the rule makes no error at all."""
     to_confirm: Size

@@ -6,7 +6,6 @@ import numpy as np
 
 from cutline.core.data.covariates import UNKNOWN, Covariates, LabelColumn
 from cutline.core.errors import CutlineError
-from cutline.core.reading.cells.spelling import read_number
 from cutline.core.records.format import v2
 from cutline.core.records.record import Record
 from cutline.core.report.text.words import listed
@@ -28,8 +27,7 @@ def coding_of(recorded: v2.RuleColumn) -> str:
 def _places(recorded: v2.RuleColumn, column: LabelColumn) -> Places:
     """Labels come first, as two files may number the same ones otherwise.
 
-    Codes are matched for values that have no label here, or if the study had only codes and these
-    labels cannot be mistaken for them.
+    The study's own codes count only for values that have no label here.
     """
     labels, codes = (
         {pair[side].casefold(): place for place, pair in enumerate(recorded.labels)}
@@ -38,9 +36,6 @@ def _places(recorded: v2.RuleColumn, column: LabelColumn) -> Places:
     values = list(zip(column.labels, column.stored, strict=True))
     by_label = [labels.get(label.casefold()) for label, _ in values]
     by_code = [codes.get(code.casefold()) if label == code else None for label, code in values]
-    is_bare = all(label == code for label, code in recorded.labels)
-    if is_bare and not any(x.casefold() in labels or read_number(x) for x in column.labels):
-        return [codes.get(code.casefold()) for code in column.stored]
     if not has_crossed_labels(recorded):
         return [y if x is None else x for x, y in zip(by_label, by_code, strict=True)]
     if None in by_code or by_code == by_label:
@@ -59,10 +54,12 @@ def _relabelled(record: Record, recorded: v2.RuleColumn, column: LabelColumn) ->
     labels, stored = zip(*recorded.labels, strict=True) if recorded.labels else ((), ())
     if new := [f"“{x}”" for x, place in zip(column.labels, places, strict=True) if place is None]:
         lacks = "has no cut-off for" if record.pathway is None else "says nothing of"
+        advice = "Spell the labels the same way, or empty those cells."
+        if labels == stored and column.labels != column.stored:
+            advice = "If this file's codes mean what the study's did, remove its value labels."
         raise CutlineError(
             f"The rule {lacks} {listed(new[:5], 'or')} in column “{column.name}”. It was made for "
-            f"{listed([f'“{x}”' for x in labels])}. Spell the labels the same way, or empty those "
-            "cells."
+            f"{listed([f'“{x}”' for x in labels])}. {advice}"
         )
     codes = np.array([*places, UNKNOWN], np.int32)[column.codes]
     return replace(column, labels=labels, stored=stored, codes=codes)

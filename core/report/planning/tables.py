@@ -48,7 +48,9 @@ def _targets(decision: Decision) -> Iterator[Row]:
         aim = f"Confirm {target_name(need)}{action}"
         where = "in the weakest" if need.in_every_group else "here"
         seen = numbers.percent(need.seen, 1, bounds=(need.bound,))
-        assumed = numbers.percent(need.assumed, 1, bounds=(need.bound,))
+        # The size goes by the margin over the bound, so that needs two digits.
+        decimals = 1 + (need.assumed - need.bound < 0.01)
+        assumed = numbers.percent(need.assumed, decimals, bounds=(need.bound,))
         supposing = f"if it is truly {assumed}; {seen} was seen {where}"
         yield _row(Cell(aim, supposing), need.to_confirm, "too little margin")
         yield _row(Cell(aim, "if the rule makes no error"), need.fewest, "not possible")
@@ -63,7 +65,7 @@ def sizes_table(decision: Decision) -> Table:
             share=numbers.percent(decision.sample.prevalence),
         ),
         f"A study of the size given has a chance of about {POWER:.0%} of confirming a target, by "
-        "an exact one-sided test. To be cautious, it supposes a rate a little under that seen."
+        "an exact one-sided test. The true rate that it supposes is a cautious one."
         * bool(targets),
         words("Each {individual} is taken to give one row.") * analysis.cohort.has_repeats,
         "Everyone is taken to be followed to the horizon, so add those who will be lost."

@@ -2,8 +2,8 @@
 
 import re
 import warnings
-from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import count
 from typing import Any
 
 from cutline.core.options import DataOptions
@@ -39,8 +39,21 @@ def _sequences(name: str) -> dict[bytes, Callable[[Any], Any]]:
     return {x: limited(y) if b"compact" in x else y for x, y in DEFAULT_ALTREP_MAP.items()}
 
 
+def _unique(names: list[bytes]) -> Iterator[bytes]:
+    """As R's make.unique gives them."""
+    taken, suffixes = set(names), dict[bytes, Iterator[int]]()
+    for name in names:
+        if name not in suffixes:
+            suffixes[name] = count(1)
+            yield name
+            continue
+        free = next(x for at in suffixes[name] if (x := b"%b.%d" % (name, at)) not in taken)
+        taken.add(free)
+        yield free
+
+
 def _make_names_unique(node: Any) -> None:
-    """As R's make.unique does, in every list. Of two with one name, rdata would keep the last."""
+    """In every list. Of two with one name, rdata would keep the last."""
     while node.info.type.name == "LIST":
         _make_names_unique(node.value[0])
         node = node.value[1]
@@ -52,10 +65,9 @@ def _make_names_unique(node: Any) -> None:
     while pair is not None and pair.info.type.name == "LIST":
         names, tag = pair.value[0], pair.tag.referenced_object or pair.tag
         if tag.value.value == b"names" and names.info.type.name == "STR":
-            seen: Counter[bytes] = Counter()
-            for each in (x for x in names.value if x.value):
-                seen[name := each.value] += 1
-                each.value += b".%d" % (seen[name] - 1) if seen[name] > 1 else b""
+            unique = _unique([b"NA" if x.value is None else x.value for x in names.value])
+            for each, name in zip(names.value, unique, strict=True):
+                each.value = name
         pair = pair.value[1]
 
 
