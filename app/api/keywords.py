@@ -90,7 +90,21 @@ def names_comparators(value: Any, y_score: Any) -> bool:
     )
 
 
+def _by_label(option: Option, value: Any) -> Any:
+    """Where the order matters, a Series with labels is a mapping. Its order may be another."""
+    is_ordered = (
+        option.with_commas or isinstance(option.metavar, tuple) or option.name == "threshold"
+    )
+    if not (is_ordered and hasattr(value, "iloc") and value.ndim == 1):
+        return value
+    has_labels = value.index.name is not None or any(isinstance(x, str) for x in value.index)
+    return value.to_dict() if has_labels else value
+
+
 def _value(option: Option, value: Any) -> Any:
+    value = _by_label(option, value)
+    if option.name == "threshold" and isinstance(value, Mapping):
+        raise CutlineError("threshold takes a number, or a list in the order of the scores.")
     if isinstance(value, np.ndarray) and not value.ndim:
         value = value[()]
     if option.is_switch:
@@ -118,6 +132,7 @@ def _value(option: Option, value: Any) -> Any:
 
 
 def _one(option: Option, value: Any) -> Any:
+    value = _by_label(option, value)
     if option.with_commas and isinstance(value, Mapping):
         value = ",".join(f"{label}={each}" for label, each in value.items())
     elif option.with_commas and isinstance(value, Iterable) and not isinstance(value, str):

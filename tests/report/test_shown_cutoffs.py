@@ -124,3 +124,44 @@ def test_a_rule_that_is_clearly_worse_than_today_is_said_to_be(threshold, title)
     assert best != threshold
     decision = study.decide(cost_ratio=3, threshold=threshold, current=best, bootstrap=200)
     assert f"Overall, it is {title} today" in [x.title for x in cautions(decision._decision)]
+
+
+@pytest.mark.parametrize(
+    ("scores", "threshold", "why"),
+    [
+        (["value", "scan"], 55, "That is to flag no one."),
+        (["risk", "value"], 0.5, "That is to flag everyone."),
+        (["risk", "centred"], 0.5, "But only one of the two is a risk."),
+        (["value", "scan"], [55, "auto"], None),
+        (["value", "again"], 55, None),
+    ],
+)
+def test_one_cutoff_for_scores_of_different_kinds_is_a_warning(scores, threshold, why):
+    frame = laboratory(50, 9, 0)
+    value = frame["value"]
+    frame = frame.assign(scan=value > 52, risk=value / 100, centred=value - 50, again=value + 1)
+    study = cutline.read(frame, outcome="y", score=scores)
+    found = cautions(study.decide(cost_ratio=3, threshold=threshold, bootstrap=0)._decision)
+    said = [each.message for each in found if each.code == "unfair-rival"]
+    assert said == [f"It was given the same cut-off as “{scores[0]}”. {why}"] * bool(why)
+
+
+def test_a_copy_of_the_score_is_not_said_to_do_better():
+    frame = laboratory(50, 9, 0).assign(again=lambda x: x["value"])
+    study = cutline.read(frame, outcome="y", score=["value", "again"])
+    found = cautions(study.decide(cost_ratio=3, threshold=54, bootstrap=0)._decision)
+    (said,) = (each.message for each in found if each.code == "close-call")
+    assert said == "In this study, “again” does just as well."
+
+
+def test_a_series_with_labels_is_read_by_them():
+    frame = laboratory(50, 9, 0).assign(risk=lambda x: x["value"] / 100)
+    study, own = cutline.read(frame, outcome="y", score="risk"), {"b": 0.6, "a": 0.5}
+    flagged = (frame["risk"] >= frame["part"].map(own)).sum()
+    for cut in (pd.Series(own), [pd.Series(own)]):
+        found = study.decide(by="part", cut=cut, bootstrap=0)
+        assert found.to_dict()["data"]["by_action"][1] == flagged
+    assert study.decide(costs=pd.Series({"tp": 0, "fn": 9, "fp": 1, "tn": 0})).threshold == 0.1
+    assert study.decide(costs=pd.Series([0, 1, 9, 0])).threshold == 0.1
+    with pytest.raises(cutline.CutlineError, match="in the order of the scores"):
+        study.decide(threshold=pd.Series({"risk": 0.5}))

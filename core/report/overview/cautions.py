@@ -150,6 +150,9 @@ def _close_call(decision: Decision) -> Iterator[Caveat]:
             title = "Another choice may be better"
             message = f"On balance, {names(others[:1])} is ahead, though not clearly."
         yield Caveat("close-call", title, message, "plan", what_to_do(decision))
+    elif others and comparison.best.corrected <= ours.corrected + TIE:
+        message = f"In this study, {names(others[:1])} does just as well."
+        yield Caveat("close-call", "Another choice may be as good", message)
     elif others:
         better = next(x for x in comparison.contenders or [comparison.best] if x is not ours)
         is_over = exceeds(decision, better.shares) or (

@@ -27,6 +27,7 @@ from cutline.core.report.warnings import (
 )
 from cutline.core.report.warnings.bins import binned_scores
 from cutline.core.report.warnings.limits import at_inclusive_limit, just_short, stricter_than_tried
+from cutline.core.report.warnings.rivals import unfair_rival
 from cutline.core.report.warnings.verification import partial_verification
 
 Check = Callable[[Decision], Iterator[Caveat]]
@@ -130,7 +131,9 @@ def _small_weights(decision: Decision) -> Iterator[Caveat]:
             "small-weights",
             "The weights add up to less than the number of rows",
             f"The {rows:,} rows weigh {numbers.short(people)} in all, and are taken as that many "
-            "people, so intervals are wide or missing, and faults may go unnoticed.",
+            "people, so intervals are wide or missing, and faults may go unnoticed."
+            + " The averages across sites are distorted too."
+            * decision.analysis.cohort.has_sites,
             "import",
             "If each row is a person, scale the weights to average 1.",
         )
@@ -184,6 +187,7 @@ CHECKS: tuple[Check, ...] = (
     policies.rare_ruling_out,
     no_benefit,
     no_cheaper,
+    unfair_rival,
     policies.curves_of_others,
     policies.second_test_adds_nothing,
     policies.simpler_is_as_good,
