@@ -90,15 +90,23 @@ def names_comparators(value: Any, y_score: Any) -> bool:
     )
 
 
-def _by_label(option: Option, value: Any) -> Any:
-    """Where the order matters, a Series with labels is a mapping. Its order may be another."""
-    is_ordered = (
-        option.with_commas or isinstance(option.metavar, tuple) or option.name == "threshold"
+def _by_label(option: Option, value: Any, *, is_within_list: bool = False) -> Any:
+    """Where the order matters, a Series with labels is a mapping, since its order may be another.
+
+    One cut-off's Series has a value for each group, so there even numbers are labels.
+    """
+    is_ordered = option.name in ("cut", "threshold", "second_test") or isinstance(
+        option.metavar, tuple
     )
     if not (is_ordered and hasattr(value, "iloc") and value.ndim == 1):
         return value
-    has_labels = value.index.name is not None or any(isinstance(x, str) for x in value.index)
-    return value.to_dict() if has_labels else value
+    labels = value.index.tolist()
+    are_groups = is_within_list and list(map(str, labels)) != list(map(str, range(len(labels))))
+    if not (are_groups or value.index.name is not None or any(isinstance(x, str) for x in labels)):
+        return value
+    if len(set(labels)) < len(labels):
+        raise CutlineError(f"{option.name} has two values under one label.")
+    return dict(zip(labels, value.to_numpy(), strict=True))
 
 
 def _value(option: Option, value: Any) -> Any:
@@ -132,9 +140,9 @@ def _value(option: Option, value: Any) -> Any:
 
 
 def _one(option: Option, value: Any) -> Any:
-    value = _by_label(option, value)
+    value = _by_label(option, value, is_within_list=option.name == "cut")
     if option.with_commas and isinstance(value, Mapping):
-        value = ",".join(f"{label}={each}" for label, each in value.items())
+        value = ",".join(f"{label}={each!s}" for label, each in value.items())
     elif option.with_commas and isinstance(value, Iterable) and not isinstance(value, str):
         value = ",".join(map(str, value))
     if isinstance(value, timedelta | np.timedelta64):

@@ -369,3 +369,24 @@ def test_a_month_with_no_outcomes_leaves_the_later_ones_in_the_overall_figures(r
     frame["outcome"] = frame["outcome"].mask(frame["seen"].dt.month == 4)
     result, _ = periods(record, frame)
     assert "came in early" not in json.dumps(result)
+
+
+def test_onsets_that_stop_before_the_scores_do_are_a_warning():
+    frame = dated(stays(people=240), days=120)
+    record = cutline.read(frame, **TIMED).decide(threshold=0.3, bootstrap=50).record("Agreed.")
+    is_late = frame["patient"].str[1:].astype(int) % 120 >= 80
+    lagging = frame.assign(onset_hour=frame["onset_hour"].mask(is_late))
+    for more in ({}, {"at": "hour"}):
+        assert "onsets-stop" not in warnings_in(record.review(frame, **more).to_dict())
+        assert "onsets-stop" in warnings_in(record.review(lagging, **more).to_dict())
+    assert "onsets-stop" in warnings_in(
+        cutline.read(lagging, **TIMED).decide(threshold=0.3).to_dict()
+    )
+
+
+def test_no_alternative_cutoff_is_where_cases_with_no_score_in_time_stand():
+    frame = stays(people=240).assign(risk=lambda x: (x["risk"] * 10).astype(int))
+    study = cutline.read(frame, **TIMED)
+    record = study.decide(threshold=1, window="12h", lead="8h", bootstrap=0).record("Agreed.")
+    rows = record.to_dict()["exhibits"]["tables"]["consequences"]["rows"]
+    assert "Flag at 0 or more" in [each["cells"][0]["text"] for each in rows]

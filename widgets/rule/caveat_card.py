@@ -8,6 +8,7 @@ from cutline.widgets.requests import Requests
 LINKS = {
     "cutoffs": "Compare cut-offs…",
     "recalibrate": "Use that cut-off",
+    "models": "Compare the models…",
     "groups": "See the groups…",
     "sites": "See the sites…",
     "plan": "Plan the next study…",

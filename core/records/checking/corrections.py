@@ -40,7 +40,10 @@ WARNINGS_SINCE = (
         ("bound-not-sure", "fills-capacity", "partial-verification", "censored-at-horizon"), 2
     )
     | {"repeated-people": 3, "too-few-missed": 6, "serial-dates": 8, "at-inclusive-limit": 9}
-    | {"altered-ids": 10, "uneven-follow-up": 11, "unfair-rival": 11}
+    | {
+        "altered-ids": 10,
+    }
+    | dict.fromkeys(("uneven-follow-up", "unfair-rival", "onsets-stop"), 11)
     | dict.fromkeys(
         ("misreading", "limits-left-out", "never-under-half", "hidden-rows", "other-labels"), 4
     )

@@ -99,7 +99,9 @@ class ReviewReport:
         said_by_period = FOREMOST if counts_outcomes(self.record) else ("over-capacity",)
         rest = [each for each in overall if each.code not in said_by_period]
         actions = self.overall.action_drift if self.overall else []
-        every = (*actions, *exhibits.warnings(self.over_time), *rest, *self.over_time.notes)
+        # It may explain the drift, so it is read first.
+        first = [each for each in rest if each.code == "onsets-stop"]
+        every = (*first, *actions, *exhibits.warnings(self.over_time), *rest, *self.over_time.notes)
         return list({(each.code, each.title, each.message): each for each in every}.values())
 
     @property
@@ -129,7 +131,7 @@ class ReviewReport:
 
     def document(self) -> blocks.Document:
         record, charts = self.record, tuple(map(blocks.Chart, self.figures))
-        drift = tuple(each for each in self.warnings if each.code in FOREMOST)
+        drift = tuple(each for each in self.warnings if each.code in (*FOREMOST, "onsets-stop"))
         lines = [*filter(None, self.verdicts), ""]
         first: list[blocks.Block] = [blocks.Verdict(*lines[:2]), blocks.Notices(drift)]
         plots = (blocks.Paragraph(exhibits.READING, "muted"), blocks.Plots(charts))

@@ -136,7 +136,9 @@ def _raw_neighbours(decision: Decision) -> list[float]:
     higher = max(int(below.searchsorted(min(max(2 * missed, 0.05), (1 + missed) / 2))), place + 1)
     chosen, thresholds = decision.cutoff.threshold, []
     for index in (each for each in (lower, higher) if 0 <= each < len(levels)):
-        value = model.units.threshold_of_level(levels[index])
+        value = model.units.threshold_of_level(model.units.real(levels[index]))
+        if value == chosen:
+            continue
         rounded = (float(f"{value:.{digits}g}") for digits in range(2, 17))
         thresholds += [x for x in rounded if abs(x - value) <= abs(value - chosen) / 3][:1]
     return thresholds

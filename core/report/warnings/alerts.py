@@ -2,14 +2,19 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
+from cutline.core.caching import cached
 from cutline.core.data.caveat import Caveat
 from cutline.core.decision.alerts.calendar import calendar_of, reported_a_day
 from cutline.core.decision.alerts.workload import workload_of
 from cutline.core.decision.decision import Decision
+from cutline.core.evidence.analysis import Analysis
 from cutline.core.report.alerts import sentences
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.sentences import is_test_result
 
+BEYOND_CHANCE = 1e-4
 MANY_SILENCED = 0.2
 """As a share of the cases caught."""
 LONGEST_CALENDAR = 20
@@ -100,7 +105,33 @@ def unscored_cases(decision: Decision) -> Iterator[Caveat]:
             "no-score-in-time",
             f"{words.counted(count, 'case')} had no score in time",
             f"They had none {sentences.in_time(decision.analysis.settings)}, so they count as "
-            "missed at every cut-off.",
+            "missed at every cut-off. Only acting on everyone from the start, with no alert, "
+            "would reach them.",
+        )
+
+
+@cached
+def _after_last_case(analysis: Analysis) -> int:
+    """The people who began after the last case did, if they are too many for chance."""
+    rows = analysis.cohort
+    if not rows.origin.options.onset or rows.day is None or not rows.event.any():
+        return 0
+    later = int(np.count_nonzero(rows.day > np.fmax.reduce(rows.day[rows.event])))
+    return later if (1 - rows.event.mean()) ** later < BEYOND_CHANCE else 0
+
+
+def onsets_stop(decision: Decision) -> Iterator[Caveat]:
+    if later := _after_last_case(decision.analysis):
+        words = words_of(decision)
+        yield Caveat(
+            "onsets-stop",
+            "The latest onsets may not have been entered yet",
+            words(
+                "None of the last {later} has one, which chance would not explain. They count as "
+                "not having {condition}, so the rule may look worse than it is.",
+                later=words.counted(later, "individual"),
+            ),
+            advice="Leave those people out until their outcomes are in.",
         )
 
 

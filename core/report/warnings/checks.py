@@ -171,6 +171,7 @@ CHECKS: tuple[Check, ...] = (
     _reversed,
     _reversed_actions,
     partial_verification,
+    alerts.onsets_stop,
     follow_up.not_estimable,
     follow_up.too_few_missed,
     follow_up.uneven_follow_up,
