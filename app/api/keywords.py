@@ -101,12 +101,14 @@ def _by_label(option: Option, value: Any, *, is_within_list: bool = False) -> An
     if not (is_ordered and hasattr(value, "iloc") and value.ndim == 1):
         return value
     labels = value.index.tolist()
-    are_groups = is_within_list and list(map(str, labels)) != list(map(str, range(len(labels))))
-    if not (are_groups or value.index.name is not None or any(isinstance(x, str) for x in labels)):
+    if not (
+        is_within_list or value.index.name is not None or any(isinstance(x, str) for x in labels)
+    ):
         return value
     if len(set(labels)) < len(labels):
         raise CutlineError(f"{option.name} has two values under one label.")
-    return dict(zip(labels, value.to_numpy(), strict=True))
+    names = (int(x) if isinstance(x, float) and x.is_integer() else x for x in labels)
+    return dict(zip(names, value.to_numpy(), strict=True))
 
 
 def _value(option: Option, value: Any) -> Any:

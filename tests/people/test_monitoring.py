@@ -390,3 +390,17 @@ def test_no_alternative_cutoff_is_where_cases_with_no_score_in_time_stand():
     record = study.decide(threshold=1, window="12h", lead="8h", bootstrap=0).record("Agreed.")
     rows = record.to_dict()["exhibits"]["tables"]["consequences"]["rows"]
     assert "Flag at 0 or more" in [each["cells"][0]["text"] for each in rows]
+
+
+@pytest.mark.parametrize(
+    ("parts", "whom"), [("ab", "82 people has"), ("a", "41 people in “a” has")]
+)
+def test_that_warning_covers_both_parts_of_a_split(parts, whom):
+    frame = dated(stays(people=240), days=120)
+    number = frame["patient"].str[1:].astype(int)
+    frame["part"] = np.where(number < 120, "a", "b")
+    frame["onset_hour"] = frame["onset_hour"].mask(
+        (number % 120 >= 80) & frame["part"].isin([*parts])
+    )
+    study = cutline.read(frame, **TIMED, split="part", choose_on="a", report_on="b")
+    assert whom in warnings_in(study.decide(threshold=0.3, bootstrap=0).to_dict())["onsets-stop"]

@@ -164,6 +164,10 @@ def test_a_series_with_labels_is_read_by_them():
     coded = cutline.read(frame.assign(part=1 + (frame["part"] == "b")), outcome="y", score="risk")
     found = coded.decide(by="part", cut=[pd.Series({2: 0.6, 1: 0.5}, dtype="float32")], bootstrap=0)
     assert found.to_dict()["data"]["by_action"][1] == flagged
+    declared = frame.assign(part=pd.Categorical(1 * (frame["part"] == "b"), [1, 0], ordered=True))
+    coded = cutline.read(declared, outcome="y", score="risk")
+    found = coded.decide(by="part", cut=[pd.Series({0: 0.5, 1: 0.6})], bootstrap=0)
+    assert found.to_dict()["data"]["by_action"][1] == flagged
     assert study.decide(costs=pd.Series({"tp": 0, "fn": 9, "fp": 1, "tn": 0})).threshold == 0.1
     assert study.decide(costs=pd.Series([0, 1, 9, 0])).threshold == 0.1
     with pytest.raises(cutline.CutlineError, match="in the order of the scores"):

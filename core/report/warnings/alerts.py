@@ -1,11 +1,12 @@
 """What the counts of alerts can hide, and a capacity that is not kept."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from cutline.core.caching import cached
 from cutline.core.data.caveat import Caveat
+from cutline.core.data.cohort import Cohort
 from cutline.core.decision.alerts.calendar import calendar_of, reported_a_day
 from cutline.core.decision.alerts.workload import workload_of
 from cutline.core.decision.decision import Decision
@@ -110,26 +111,37 @@ def unscored_cases(decision: Decision) -> Iterator[Caveat]:
         )
 
 
-@cached
-def _after_last_case(analysis: Analysis) -> int:
+def _after_last_case(parts: Sequence[Cohort]) -> int:
     """The people who began after the last case did, if they are too many for chance."""
-    rows = analysis.cohort
-    if not rows.origin.options.onset or rows.day is None or not rows.event.any():
-        return 0
-    later = int(np.count_nonzero(rows.day > np.fmax.reduce(rows.day[rows.event])))
-    return later if (1 - rows.event.mean()) ** later < BEYOND_CHANCE else 0
+    days = np.concatenate([each.day for each in parts if each.day is not None])
+    event = np.concatenate([each.event for each in parts])
+    later = int(np.count_nonzero(days > np.fmax.reduce(days[event], initial=-np.inf)))
+    return later if (1 - event.mean()) ** later < BEYOND_CHANCE else 0
+
+
+@cached
+def _without_onsets(analysis: Analysis) -> tuple[int, str]:
+    """Those people in the whole file or, failing that, in the named part of a split."""
+    rows, options = analysis.cohort, analysis.cohort.origin.options
+    if not options.onset or rows.day is None:
+        return 0, ""
+    tried = [("", [rows])]
+    if rows.choosing:
+        own = (options.report_on or "", [rows]), (options.choose_on or "", [rows.choosing])
+        tried = [("", [rows, rows.choosing]), *own]
+    return next(((later, name) for name, x in tried if (later := _after_last_case(x))), (0, ""))
 
 
 def onsets_stop(decision: Decision) -> Iterator[Caveat]:
-    if later := _after_last_case(decision.analysis):
-        words = words_of(decision)
+    (later, part), words = _without_onsets(decision.analysis), words_of(decision)
+    if later:
         yield Caveat(
             "onsets-stop",
             "The latest onsets may not have been entered yet",
             words(
                 "None of the last {later} has one, which chance would not explain. They count as "
                 "not having {condition}, so the rule may look worse than it is.",
-                later=words.counted(later, "individual"),
+                later=words.counted(later, "individual") + f" in “{part}”" * bool(part),
             ),
             advice="Leave those people out until their outcomes are in.",
         )
