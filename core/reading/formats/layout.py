@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice, zip_longest
+from itertools import islice, pairwise, zip_longest
 from typing import NamedTuple, Self
 
 from cutline.core.caching import lazy
@@ -150,6 +150,7 @@ class Layout:
         units: list[str] = described
         if header is not None and len(below) > 1 and self._is_units(below[0]):
             units = below.pop(0).cells
+        self.has_row_names = False
         headings = [] if header is None else self._headings(rows[header], below, ragged)
 
         self.heading_row = None if header is None or options.first_readings else rows[header]
@@ -163,6 +164,7 @@ class Layout:
         width = max(named, min(used_width, len(headings)) if ragged and headings else used_width)
         pairs = zip_longest(range(width), headings[:width], units[:width], fillvalue="")
         self.fields = [Field(heading, unit) for _, heading, unit in pairs]
+        self.notes += _shared_headings(self.fields)
         lengths = sorted(row.used_width for row in data)
         self.least_cells = min(width, lengths[len(lengths) // 2]) if lengths else width
         """The fewest cells that a complete row has. Some programs omit empty cells at the end."""
@@ -231,6 +233,7 @@ class Layout:
         distinct = len({cells[0] for cells in data}) == len(data)
         if longer and distinct and any(cells[-1].strip() for cells in data):  # R's row names
             headings.insert(0, "")
+            self.has_row_names = True
         return headings
 
     @lazy
@@ -335,6 +338,20 @@ def _without_orange_rows(rows: list[SourceRow]) -> tuple[list[SourceRow], list[s
         return rows, []
     roles = ["outcome" * (x.strip() in ("class", "c")) for x in rows[2].cells] * has_roles
     return [rows[0], *rows[2 + has_roles :]], roles
+
+
+def _shared_headings(fields: Sequence[Field]) -> Iterator[Caveat]:
+    """A heading merged across columns names only the first. The row below tells them apart."""
+    for place, (first, second) in enumerate(pairwise(fields), start=2):
+        is_shared = first.heading.strip() and not second.heading.strip()
+        if is_shared and first.description.strip() and second.description.strip():
+            yield Caveat(
+                "shared-heading",
+                f"The heading {quoted(first.heading)} stands over several columns",
+                f"Here it means only the one with {quoted(first.description)} under it. The one "
+                f"with {quoted(second.description)} is called “column {place}”.",
+                advice="Give each column a name of its own, in one row.",
+            )
 
 
 def _named(row: SourceRow) -> str:

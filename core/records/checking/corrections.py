@@ -43,6 +43,7 @@ WARNINGS_SINCE = (
     | {
         "altered-ids": 10,
     }
+    | dict.fromkeys(("row-names", "shared-heading"), 11)
     | dict.fromkeys(("uneven-follow-up", "unfair-rival", "onsets-stop"), 11)
     | dict.fromkeys(
         ("misreading", "limits-left-out", "never-under-half", "hidden-rows", "other-labels"), 4

@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -35,6 +35,13 @@ _TAIL_BYTES = 1 << 14
 _SMALL_CODES = frozenset({"", "NA", "-1", "0", "1", "2"})
 """A column of only these, as most outcomes are, is parsed fastest as int8."""
 _WORKERS = min(4, os.cpu_count() or 1)
+_ROW_NAMES = Caveat(
+    "row-names",
+    "The columns may be under the wrong names",
+    "Every row has one cell more than the header, so the first was taken for a row's name, as R "
+    "writes it. If a comma is a decimal mark instead, the values are wrong.",
+    advice="In that case, save the file with semicolons or with decimal points.",
+)
 _Parsed = tuple[list[pa.Array], Booleans]
 """A block's columns, and whether each of its lines is blank."""
 
@@ -86,6 +93,8 @@ class DelimitedTable(SourceTable):
         sample = [cells_at(rows, position) for position in range(len(fields))]
         super().__init__(name, fields, sample, ended)
         self.notes += self._layout.notes
+        if self._layout.has_row_names and self.separator == "," and _may_be_decimals(sample[1:]):
+            self.notes.append(_ROW_NAMES)
         self.needs_byte_order_mark = not stream.is_plain_utf8
         lengths = sorted(len(row.cells) for row in rows) or [0]
         self._cells = max(len(fields), lengths[len(lengths) // 2])
@@ -239,6 +248,7 @@ class DelimitedTable(SourceTable):
         for row in rows:
             if row.is_blank or self._layout.is_header(row):
                 continue
+            self._dialect.refuse_swallowed_rows(self.name, row)
             cells = row.cells
             if len(cells) < self._layout.least_cells or "".join(cells[width:]).strip():
                 if cells[0].startswith("# "):
@@ -281,6 +291,14 @@ class DelimitedTable(SourceTable):
             advice = "Check that the file is complete."
             return [Caveat("abrupt-end", "The file may be cut off", message, advice=advice)]
         return []
+
+
+def _may_be_decimals(columns: Sequence[Sequence[str]]) -> bool:
+    """Whether two columns side by side could be a number's whole part and its decimals."""
+    return any(
+        all(x.lstrip("-").isdigit() for x in whole) and all(map(str.isdigit, part))
+        for whole, part in pairwise(columns)
+    )
 
 
 def _is_empty(array: pa.Array) -> Booleans:
