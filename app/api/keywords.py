@@ -98,8 +98,10 @@ def _by_label(option: Option, value: Any, *, is_within_list: bool = False) -> An
     is_ordered = option.name in ("cut", "threshold", "second_test") or isinstance(
         option.metavar, tuple
     )
-    if not (is_ordered and hasattr(value, "iloc") and value.ndim == 1):
+    if not (is_ordered and hasattr(value, "iloc")):
         return value
+    if value.ndim > 1:
+        raise CutlineError(f"{option.name} takes a list, a dict or a Series, not a DataFrame.")
     labels = value.index.tolist()
     if not (
         is_within_list or value.index.name is not None or any(isinstance(x, str) for x in labels)

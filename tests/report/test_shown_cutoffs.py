@@ -170,5 +170,7 @@ def test_a_series_with_labels_is_read_by_them():
     assert found.to_dict()["data"]["by_action"][1] == flagged
     assert study.decide(costs=pd.Series({"tp": 0, "fn": 9, "fp": 1, "tn": 0})).threshold == 0.1
     assert study.decide(costs=pd.Series([0, 1, 9, 0])).threshold == 0.1
+    with pytest.raises(cutline.CutlineError, match="not a DataFrame"):
+        study.decide(by="part", cut=pd.DataFrame({0: [0.5, 0.6]}))
     with pytest.raises(cutline.CutlineError, match="in the order of the scores"):
         study.decide(threshold=pd.Series({"risk": 0.5}))

@@ -113,15 +113,17 @@ def unscored_cases(decision: Decision) -> Iterator[Caveat]:
 
 def _after_last_case(parts: Sequence[Cohort]) -> int:
     """The people who began after the last case did, if they are too many for chance."""
-    days = np.concatenate([each.day for each in parts if each.day is not None])
-    event = np.concatenate([each.event for each in parts])
-    later = int(np.count_nonzero(days > np.fmax.reduce(days[event], initial=-np.inf)))
-    return later if (1 - event.mean()) ** later < BEYOND_CHANCE else 0
+    dated = [(each.day, each.event) for each in parts if each.day is not None]
+    last = max(np.fmax.reduce(day[event], initial=-np.inf) for day, event in dated)
+    later = [(int(np.count_nonzero(day > last)), event.mean()) for day, event in dated]
+    # Each at its own prevalence, since one may have been enriched with cases.
+    chance = np.prod([(1 - prevalence) ** people for people, prevalence in later])
+    return sum(people for people, _ in later) if chance < BEYOND_CHANCE else 0
 
 
 @cached
 def _without_onsets(analysis: Analysis) -> tuple[int, str]:
-    """Those people in the whole file or, failing that, in the named part of a split."""
+    """Those people in the whole file or, if it has more, in the named part of a split."""
     rows, options = analysis.cohort, analysis.cohort.origin.options
     if not options.onset or rows.day is None:
         return 0, ""
@@ -129,7 +131,7 @@ def _without_onsets(analysis: Analysis) -> tuple[int, str]:
     if rows.choosing:
         own = (options.report_on or "", [rows]), (options.choose_on or "", [rows.choosing])
         tried = [("", [rows, rows.choosing]), *own]
-    return next(((later, name) for name, x in tried if (later := _after_last_case(x))), (0, ""))
+    return max(((_after_last_case(x), name) for name, x in tried), key=lambda each: each[0])
 
 
 def onsets_stop(decision: Decision) -> Iterator[Caveat]:
