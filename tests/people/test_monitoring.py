@@ -413,3 +413,12 @@ def test_a_later_part_with_few_cases_is_no_sign_that_onsets_stop():
     frame["onset_hour"] = frame["onset_hour"].mask((number >= 200) & ~number.isin([210, 240]))
     study = cutline.read(frame, **TIMED, split="part", choose_on="a", report_on="b")
     assert "onsets-stop" not in warnings_in(study.decide(threshold=0.3, bootstrap=0).to_dict())
+
+
+def test_onsets_that_stop_early_in_a_later_part_are_a_warning():
+    frame = dated(stays(people=300), days=300)
+    number = frame["patient"].str[1:].astype(int)
+    frame["part"] = np.where(number < 200, "a", "b")
+    frame["onset_hour"] = frame["onset_hour"].mask(number >= 225)
+    study = cutline.read(frame, **TIMED, split="part", choose_on="a", report_on="b")
+    assert "onsets-stop" in warnings_in(study.decide(threshold=0.3, bootstrap=0).to_dict())

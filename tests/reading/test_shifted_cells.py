@@ -14,17 +14,17 @@ def warnings_of(path, **options):
     return {each["code"]: each["message"] for each in found["warnings"]}
 
 
-def with_notes(path, separator, notes):
+def with_notes(path, separator, notes, end="\n"):
     rows = [(*each, notes.get(at, "none")) for at, each in enumerate(PEOPLE)]
     lines = (separator.join(map(str, x)) for x in [("id", "outcome", "risk", "note"), *rows])
-    path.write_text("\n".join(lines) + "\n", "utf-8")
+    path.write_text(end.join(lines) + end, "utf-8", newline="")
     return path
 
 
 @pytest.mark.parametrize("separator", [",", ";", "\t"])
-@pytest.mark.parametrize("last", [4, 20])
-def test_two_stray_quotes_do_not_swallow_the_rows_between(tmp_path, separator, last):
-    path = with_notes(tmp_path / "a.csv", separator, {3: '"dizzy', last: 'cut 5"'})
+@pytest.mark.parametrize(("last", "end"), [(4, "\n"), (20, "\r\n"), (20, "\r")])
+def test_two_stray_quotes_do_not_swallow_the_rows_between(tmp_path, separator, last, end):
+    path = with_notes(tmp_path / "a.csv", separator, {3: '"dizzy', last: 'cut 5"'}, end)
     record = cutline.read(with_notes(tmp_path / "b.csv", ",", {})).decide(threshold=0.3).record("x")
     for use in (cutline.read, record.apply):
         with pytest.raises(CutlineError, match=f"on lines 5 and {last + 2} of"):
@@ -32,7 +32,10 @@ def test_two_stray_quotes_do_not_swallow_the_rows_between(tmp_path, separator, l
 
 
 def test_a_note_of_several_lines_is_one_cell(tmp_path):
-    notes = {3: '"dizzy, pale\nseen 3 times, well"', 9: '"fell\nat 4, 5 and 6"'}
+    notes = {
+        3: '"dizzy, pale\nseen 3 times, well"',
+        9: '"Rose Cottage\n12, High Street, Leeds, LS6"',
+    }
     study = cutline.read(with_notes(tmp_path / "a.csv", ",", notes))
     assert study.decide(bootstrap=0).to_dict()["data"]["n"] == len(PEOPLE)
 

@@ -186,6 +186,11 @@ class Layout:
         fitting = len(filled) - len(misfits)
         return (fitting > 1 or (self._one_column and fitting == 1)) and (numbers or not misfits)
 
+    def are_people(self, lines: Sequence[list[str]]) -> bool:
+        """Whether each has numbers where the table has them, and is like its rows otherwise."""
+        rows = (SourceRow(0, cells) for cells in lines)
+        return all(row.has_number and self._is_data(row) for row in rows)
+
     def _header(self, rows: Sequence[SourceRow], first_data: int) -> int | None:
         def header_rank(at: int) -> tuple[int, bool, int, int]:
             names = {cell for _, cell in self._misfits(rows[at])}

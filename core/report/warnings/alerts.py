@@ -115,10 +115,10 @@ def _after_last_case(parts: Sequence[Cohort]) -> int:
     """The people who began after the last case did, if they are too many for chance."""
     dated = [(each.day, each.event) for each in parts if each.day is not None]
     last = max(np.fmax.reduce(day[event], initial=-np.inf) for day, event in dated)
-    later = [(int(np.count_nonzero(day > last)), event.mean()) for day, event in dated]
-    # Each at its own prevalence, since one may have been enriched with cases.
-    chance = np.prod([(1 - prevalence) ** people for people, prevalence in later])
-    return sum(people for people, _ in later) if chance < BEYOND_CHANCE else 0
+    # That every case falls before them. Part by part, since one may have been enriched with cases.
+    chance = np.prod([(1 - np.mean(day > last)) ** event.sum() for day, event in dated])
+    later = sum(int(np.count_nonzero(day > last)) for day, _ in dated)
+    return later if chance < BEYOND_CHANCE else 0
 
 
 @cached

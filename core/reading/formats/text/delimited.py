@@ -248,7 +248,7 @@ class DelimitedTable(SourceTable):
         for row in rows:
             if row.is_blank or self._layout.is_header(row):
                 continue
-            self._dialect.refuse_swallowed_rows(self.name, row)
+            self._refuse_swallowed_rows(row)
             cells = row.cells
             if len(cells) < self._layout.least_cells or "".join(cells[width:]).strip():
                 if cells[0].startswith("# "):
@@ -263,6 +263,20 @@ class DelimitedTable(SourceTable):
                 )
             kept.append(row)
         return kept
+
+    def _refuse_swallowed_rows(self, row: SourceRow) -> None:
+        """Two stray quotes, such as ditto marks, make one cell of all the rows between them."""
+        separator = self._dialect.separator
+        whole = separator.join(row.cells)
+        if separator == " " or not ("\n" in whole or "\r" in whole):
+            return
+        lines = [each.split(separator) for each in re.split(r"\r\n|\r|\n", whole)]
+        ends = [lines[0], lines[-1]]
+        if all(len(each) == len(row.cells) for each in ends) and self._layout.are_people(ends):
+            raise CutlineError(
+                f"Quotation marks on lines {row.number} and {row.number + len(lines) - 1} of "
+                f"{self.name} make one cell of the rows between them. Remove the marks."
+            )
 
     def _last_rows(self, text: str, line: int, positions: Sequence[int]) -> list[SourceRow]:
         rows = list(self._dialect.rows(self.name, text, line))
@@ -295,7 +309,8 @@ class DelimitedTable(SourceTable):
 
 def _may_be_decimals(columns: Sequence[Sequence[str]]) -> bool:
     """Whether two columns side by side could be a number's whole part and its decimals."""
-    return any(
+    has_points = any(re.fullmatch(r"-?\d*\.\d+", cell) for each in columns for cell in each)
+    return not has_points and any(
         all(x.lstrip("-").isdigit() for x in whole) and all(map(str.isdigit, part))
         for whole, part in pairwise(columns)
     )

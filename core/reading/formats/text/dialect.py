@@ -73,18 +73,6 @@ class Dialect:
                 "cut off; if not, remove the mark."
             ) from None
 
-    def refuse_swallowed_rows(self, name: str, row: SourceRow) -> None:
-        """Two stray quotes, such as ditto marks, make one cell of all the rows between them."""
-        if "\n" not in (whole := self.separator.join(row.cells)) or self.separator == " ":
-            return
-        lines = [each.split(self.separator) for each in whole.split("\n")]
-        are_rows = all(len(each) == len(row.cells) for each in (lines[0], lines[1], lines[-1]))
-        if are_rows and len(lines) + len(row.cells) > 4 and any(map(read_number, lines[1])):
-            raise CutlineError(
-                f"Quotation marks on lines {row.number} and {row.number + len(lines) - 1} of "
-                f"{name} make one cell of the rows between them. Remove the marks."
-            )
-
     def last_row_end(self, data: bytes | bytearray, before: int) -> int:
         """The position after the last line end that is outside quotes, or 0."""
         end = _after_line_end(data, before)
