@@ -91,9 +91,9 @@ def names_comparators(value: Any, y_score: Any) -> bool:
 
 
 def _by_label(option: Option, value: Any, *, is_within_list: bool = False) -> Any:
-    """Where the order matters, a Series with labels is a mapping, since its order may be another.
+    """A labelled Series as a dict, for the options whose values would otherwise go by position.
 
-    One cut-off's Series has a value for each group, so there even numbers are labels.
+    Within a list of cut-offs its index always names groups, even if it holds numbers.
     """
     is_ordered = option.name in ("cut", "threshold", "second_test") or isinstance(
         option.metavar, tuple

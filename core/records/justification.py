@@ -11,7 +11,7 @@ class Justification:
 
     text: str = ""
     drafted: Mapping[str, str] = field(default_factory=dict)
-    """An empty sentence is one that the author kept, and that does not apply for now."""
+    """By key. "" marks a sentence that no longer applies, and is to return when it does again."""
 
     @classmethod
     def of(cls, drafted: Mapping[str, str]) -> Self:

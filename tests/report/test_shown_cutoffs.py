@@ -14,8 +14,8 @@ from cutline.core.decision.comparing.alternatives import available, every_rule
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import decide
 from cutline.core.report.overview.cautions import cautions
+from cutline.core.report.overview.rule import rule_lines
 from cutline.core.report.planning.tables import sizes_table
-from cutline.core.report.policies.conditions import rule_lines
 from cutline.core.report.tables.criteria_table import criteria_table
 from cutline.core.report.tables.cutoff_tables import cutoff_cell
 from cutline.core.report.text.sentences import observed_caption
@@ -129,8 +129,8 @@ def test_a_rule_that_is_clearly_worse_than_today_is_said_to_be(threshold, title)
 @pytest.mark.parametrize(
     ("scores", "threshold", "why"),
     [
-        (["value", "scan"], 55, "That is to flag no one."),
-        (["risk", "value"], 0.5, "That is to flag everyone."),
+        (["value", "scan"], 55, "There it would flag no one."),
+        (["risk", "value"], 0.5, "There it would flag everyone."),
         (["risk", "centred"], 0.5, "But only one of the two is a risk."),
         (["value", "scan"], [55, "auto"], None),
         (["value", "again"], 55, None),

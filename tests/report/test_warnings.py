@@ -148,12 +148,12 @@ def test_a_third_code_under_follow_up_is_said_to_be_censored():
     assert '"2" counted as censored' in message
 
 
-@pytest.mark.parametrize(("hazard_ratio", "when"), [(1, None), (4, "sooner")])
-def test_censoring_that_depends_on_the_score_is_a_warning(hazard_ratio, when):
+@pytest.mark.parametrize(("hazard_ratio", "warnings"), [(1, 0), (4, 1)])
+def test_censoring_that_depends_on_the_score_is_a_warning(hazard_ratio, warnings):
     event, risk, time = followed(np.random.default_rng(0), 4000, hazard_ratio)
     found = caveats(decision_of(analysis_of(event, risk, time=time, horizon=1), 3))
     said = [each.message for each in found if each.code == "uneven-follow-up"]
-    assert [f"where it ends {when}" in each for each in said] == [True] * bool(when)
+    assert ["the follow-up of just those people" in each for each in said] == [True] * warnings
 
 
 def test_that_warning_sets_the_weighted_risk_beside_kaplan_meier_s():
@@ -192,7 +192,7 @@ def test_a_quarter_that_nobody_followed_to_the_horizon_is_that_warning_too():
     is_cut = (risk > np.quantile(risk, 0.7)) & (time > 0.2)
     analysis = analysis_of(event & ~is_cut, risk, time=np.where(is_cut, 0.2, time), horizon=1)
     (said,) = (x.message for x in caveats(decision_of(analysis, 9)) if x.code == "uneven-follow-up")
-    assert "nobody is followed to the horizon" in said
+    assert "nobody was followed to the end" in said
 
 
 def test_so_is_a_small_band_that_holds_many_of_the_cases():

@@ -111,7 +111,7 @@ class EditorController(QObject):
             self._editor.clear_typed()
 
     def _on_committed(self) -> None:
-        """That the record was saved no longer holds."""
+        """Clears a line such as "Saved…" once the choice differs from the saved one."""
         if not self._session.is_as_saved:
             self._editor.say("")
 

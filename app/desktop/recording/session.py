@@ -90,10 +90,8 @@ class RecordSession(QObject):
             return None
         origin = decision.analysis.cohort.origin
         details = self.writing.details if self.writing and self.is_written else None
-        choice, basis = (
-            decision.choice.unselected(),
-            self.writing.written_for if self.writing and details else "",
-        )
+        basis = self.writing.written_for if self.writing and details else ""
+        choice = decision.choice.unselected()
         return Snapshot(origin.digests, origin.options, choice, details, basis)
 
     @property

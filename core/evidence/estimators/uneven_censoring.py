@@ -25,15 +25,13 @@ MATERIAL = 0.1
 """As a share of the band's own risk."""
 FEWEST_CASES = 10
 SMALLEST_BAND = 0.05
-"""The share of everyone in a band of fewer cases. One on a quartile may be a single person."""
+"""A band with too few cases is checked only if it holds this share of everyone."""
 
 
 @dataclass(frozen=True)
 class UnevenCensoring:
     """In a band of the scores, two estimates of the risk at the horizon."""
 
-    is_sooner: bool
-    """Whether follow-up ends sooner there than elsewhere."""
     weighted: float
     """By the censoring weights of everyone together."""
     own: float
@@ -72,10 +70,10 @@ def uneven_censoring(risk: FlaggedRisk) -> UnevenCensoring | None:
         if not excess**2 > CLEAR**2 * variance > 0:
             continue
         if table[CENSORED].any() and not table[FOLLOWED].any():
-            return UnevenCensoring(is_sooner=True, weighted=math.nan, own=math.nan)
+            return UnevenCensoring(weighted=math.nan, own=math.nan)
         weights = np.divide(table, uncensored, out=np.zeros_like(table), where=uncensored > 0)
         weights[CENSORED] = 0
         weighted, own = float(weights[CASE].sum() / weights.sum()), float(incidence(table))
         if has_cases and abs(weighted - own) >= MATERIAL * own:
-            found.append(UnevenCensoring(bool(excess > 0), weighted, own))
+            found.append(UnevenCensoring(weighted, own))
     return max(found, key=lambda each: abs(each.weighted - each.own), default=None)

@@ -129,7 +129,7 @@ class SourceTable(ABC):
     """The column that the file itself says to weight by."""
     row_names: Sequence[str] = ()
     """Names that the file gives its rows outside any column. Only a copy uses them."""
-    has_own_labels = False
+    has_r_labels = False
     """Whether it has value labels of R's, which no copy keeps."""
     lacks_unknown_codes = False
     """Whether codes that the file declares to mean unknown were emptied as it was read."""

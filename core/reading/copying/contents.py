@@ -123,7 +123,7 @@ class Copy:
                 yield f"The times of day in {listed(zoned)} no longer say that they are in UTC."
         if table.lacks_unknown_codes:
             yield "Value labels are not copied, and codes for unknown are gone."
-        elif table.has_own_labels:
+        elif table.has_r_labels:
             yield "Value labels are not copied."
         if isinstance(table, AllLines | AllSheetRows) and table.layout.has_titles:
             yield "The lines above the table are not copied."

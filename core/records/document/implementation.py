@@ -12,7 +12,7 @@ from cutline.core.records.record import Record
 from cutline.core.records.use import applying, sql
 from cutline.core.records.use.new_data import NewData, is_softmax
 from cutline.core.report.alerts.sentences import silenced
-from cutline.core.report.policies.conditions import without_group
+from cutline.core.report.policies.conditions import if_group_unknown
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers
 from cutline.core.report.text.estimation import SUMMARY_NAMES
@@ -81,7 +81,7 @@ def _any_rule(record: Record) -> Iterator[Block]:
             .replace("; otherwise: ", "\notherwise: "),
         ),
         ("Order", "The first line that holds decides. Do not round any value first."),
-        ("No group", without_group(record.by) if record.by and not record.pathway else ""),
+        ("No group", if_group_unknown(record.by) if record.by and not record.pathway else ""),
         ("Costs", "A cost below 0 gives no answer." * bool(record.choice.row_costs)),
         ("Columns", listed([f"“{each}”" for each in dict.fromkeys(names)])),
         ("Which value", sql.which_value(record)),

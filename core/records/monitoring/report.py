@@ -35,6 +35,8 @@ from cutline.core.report.text.words import joined
 SUFFIXES = (".pdf", ".html")
 FOREMOST = ("drift", "over-capacity")
 """The warnings that go above the plots."""
+MAY_EXPLAIN_DRIFT = ("onsets-stop",)
+"""Those that go before them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,8 +101,7 @@ class ReviewReport:
         said_by_period = FOREMOST if counts_outcomes(self.record) else ("over-capacity",)
         rest = [each for each in overall if each.code not in said_by_period]
         actions = self.overall.action_drift if self.overall else []
-        # It may explain the drift, so it is read first.
-        first = [each for each in rest if each.code == "onsets-stop"]
+        first = [each for each in rest if each.code in MAY_EXPLAIN_DRIFT]
         every = (*first, *actions, *exhibits.warnings(self.over_time), *rest, *self.over_time.notes)
         return list({(each.code, each.title, each.message): each for each in every}.values())
 
@@ -131,7 +132,7 @@ class ReviewReport:
 
     def document(self) -> blocks.Document:
         record, charts = self.record, tuple(map(blocks.Chart, self.figures))
-        drift = tuple(each for each in self.warnings if each.code in (*FOREMOST, "onsets-stop"))
+        drift = tuple(each for each in self.warnings if each.code in FOREMOST + MAY_EXPLAIN_DRIFT)
         lines = [*filter(None, self.verdicts), ""]
         first: list[blocks.Block] = [blocks.Verdict(*lines[:2]), blocks.Notices(drift)]
         plots = (blocks.Paragraph(exhibits.READING, "muted"), blocks.Plots(charts))

@@ -137,7 +137,7 @@ class _Sql(Printer):
         return f"{left} {operator} {right}"
 
     def label(self, has: HasLabel, sign: Sign) -> str:
-        """NULL for a label that the study did not have. Of crossed ones, only codes count."""
+        """NULL for a label that the study did not have. With `has_crossed_labels`, codes alone."""
         stored, wanted = self._stored(has.column), " ".join(has.label.split()).casefold()
         own = next(x for place in (0, 1) for x in stored.labels if x[place].casefold() == wanted)
         first = int(has_crossed_labels(stored))

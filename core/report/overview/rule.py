@@ -36,7 +36,8 @@ def rule_lines(decision: Decision, model_name: str = "") -> tuple[str, str]:
     """A sentence for each side of the cut-off. The second is empty if all are treated alike."""
     words = words_of(decision)
     if not decision.choice.is_one_cutoff:
-        return "\n".join(conditions.rule_lines(decision, model_name)), ""
+        lines = conditions.rule_lines(decision, model_name)
+        return "\n".join(lines), conditions.about_unknown_groups(decision)
     if math.isinf(decision.cutoff.level):
         return f"{for_all(words, 'no one' if decision.cutoff.level > 0 else 'everyone')}.", ""
     others = "{Other_verb:everyone else}."

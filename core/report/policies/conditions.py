@@ -195,24 +195,23 @@ def rule_lines(decision: Decision, model_name: str = "") -> list[str]:
         f"{'Otherwise, if' if at else 'If'} {holds}: {action}."
         for at, (holds, action) in enumerate(branches)
     ]
-    last = f"{'Everyone else' if lines else 'Everyone'}: {otherwise}."
-    return [*lines, joined(last, _without_group(decision))]
+    return [*lines, f"{'Everyone else' if lines else 'Everyone'}: {otherwise}."]
 
 
-def without_group(by: Grouping) -> str:
+def if_group_unknown(by: Grouping) -> str:
     return (
         f"If {column_name(by.column)} is not known, the rule still applies, except between the "
         "groups' cut-offs, where it gives no answer."
     )
 
 
-def _without_group(decision: Decision) -> str:
-    """Only if the study had such people."""
+def about_unknown_groups(decision: Decision) -> str:
+    """Empty unless the cut-offs differ by group, and some people's group is not known."""
     by, covariates = decision.choice.by, decision.analysis.cohort.covariates
     if by is None or not any(each.group for each in handles(decision)):
         return ""
     column = (covariates.numbers if by.edges else covariates.labels)[by.column]
-    return without_group(by) * column.has_gaps
+    return if_group_unknown(by) * column.has_gaps
 
 
 def action_names(decision: Decision) -> tuple[str, ...]:

@@ -141,7 +141,7 @@ def cutoff_text(decision: Decision, cutoff: Cutoff, group: str = "") -> str:
 
 
 def near_cutoff(decision: Decision, cutoff: Cutoff) -> str:
-    """For the scores about it, and not to be applied. Rounded if that passes hardly anyone."""
+    """For prose such as "scored near 33%". It is rounded only if that moves few people across."""
     model, value = decision.analysis.primary, cutoff.threshold
     is_short = not cutoff.definition.is_fitted and value == float(f"{value:.3g}")
     if cutoff.is_one_number and math.isfinite(cutoff.level) and not (is_short or cutoff.round_to):

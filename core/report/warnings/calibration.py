@@ -79,7 +79,7 @@ def _recalibrating(decision: Decision) -> tuple[str, str]:
     other = by_rule(decision, RECALIBRATED)
     if not isinstance(other, Alternative) or not math.isfinite(other.cutoff.level):
         return "cutoffs", "Compare it with the other cut-offs."
-    cutoff = sentences.cutoff_text(decision, other.cutoff)
-    if len({sentences.near_cutoff(decision, x) for x in (other.cutoff, decision.cutoff)}) == 1:
+    cutoff = sentences.near_cutoff(decision, other.cutoff)
+    if cutoff == sentences.near_cutoff(decision, decision.cutoff):
         return "cutoffs", "A simple recalibration hardly moves it. Compare it with other cut-offs."
-    return "recalibrate", f"Recalibrating the risks gives a cut-off of {cutoff}."
+    return "recalibrate", f"Recalibrating the risks gives a cut-off near {cutoff}."

@@ -59,18 +59,19 @@ def uneven_follow_up(decision: Decision) -> Iterator[Caveat]:
     model, words = decision.analysis.primary, words_of(decision)
     if not (isinstance(model, CensoredModel) and (band := uneven_censoring(model.flagged_risk))):
         return
-    where = "Over one range of the scores, nobody is followed to the horizon."
+    where = "At some scores, nobody was followed to the end."
     if not math.isnan(band.own):
-        where = (
-            f"In a range of scores where it ends {'sooner' if band.is_sooner else 'later'}, they "
-            f"put the risk at {numbers.percent(band.weighted, bounds=(band.own,))}, but that range "
-            f"alone gives {numbers.percent(band.own, bounds=(band.weighted,))}."
+        where = words(
+            "At some scores they put the risk at {weighted}, but the follow-up of just those "
+            "{people} gives {own}.",
+            weighted=numbers.percent(band.weighted, bounds=(band.own,)),
+            own=numbers.percent(band.own, bounds=(band.weighted,)),
         )
-    so = words("So the curves, the calibration and the {cases} missed may all be off.")
+    so = words("So the risks and the {cases} missed may be wrong.")
     yield Caveat(
         "uneven-follow-up",
         "The length of follow-up depends on the score",
-        f"The estimates assume that it does not. {where} {so}",
+        f"These figures assume that it does not. {where} {so}",
         "import",
         "Try an earlier horizon, by which fewer are censored.",
     )

@@ -61,7 +61,10 @@ def groups_finding(decision: Decision) -> str:
     if not (decision.groups and decision.choice.step.is_chosen):
         return ""
     found = (each.message for check in (group_harm, group_gap) for each in check(decision))
-    unjudged = "a small one"
-    if any(not min(each.point.sample.observed) for each in decision.groups):
-        unjudged = "one that is small, or where all had the same outcome,"
-    return " ".join(found) or f"No group is clearly served worse, though {unjudged} could be."
+    unjudged = [each.label for each in decision.groups if not min(each.point.sample.observed)]
+    if not unjudged:
+        return " ".join(found) or "No group is clearly served worse, though a small one could be."
+    return " ".join(found) or (
+        f"{_named(unjudged)} cannot be judged, since everyone there had the same outcome. No other "
+        "group is clearly served worse, though a small one could be."
+    )

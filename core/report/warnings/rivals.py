@@ -19,7 +19,9 @@ def unfair_rival(decision: Decision) -> Iterator[Caveat]:
             continue
         model, share = models[index], decision.points[index].value("flagged")
         if min(share, 1 - share) <= TIE < abs(share - decision.point.value("flagged")):
-            why = words("That is to {verb:{whom}}.", whom="everyone" if share > TIE else "no one")
+            why = words(
+                "There it would {verb:{whom}}.", whom="everyone" if share > TIE else "no one"
+            )
         elif model.units.is_risk != models[0].units.is_risk and not (
             model.is_yes_no or models[0].is_yes_no
         ):

@@ -1,4 +1,4 @@
-"""R's dates, times, labelled columns and matrices in a frame, for which rdata has no place."""
+"""Converts what rdata does not: R's dates, times, labelled columns and matrices in a frame."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -34,10 +34,14 @@ def _instants(seconds: Any, attributes: Attributes) -> Any:
     return pd.to_datetime(seconds, unit="s", errors="coerce", utc=True).tz_convert(zone).array
 
 
+def _time_columns(options: DataOptions) -> set[str]:
+    return {label_key(name) for name in (options.at, options.onset) if name}
+
+
 def without_nominal_zone(frame: Any, options: DataOptions) -> Any:
     """R's readers put times with no zone in UTC. Beside a time in another zone, UTC is meant."""
     zones = {at: str(x.tz) for at, x in enumerate(frame.dtypes) if getattr(x, "tz", None)}
-    used = {label_key(name) for name in (options.at, options.onset) if name}
+    used = _time_columns(options)
     if all(x == "UTC" for at, x in zones.items() if label_key(str(frame.columns[at])) in used):
         for at in (at for at, zone in zones.items() if zone == "UTC"):
             frame.isetitem(at, frame.iloc[:, at].dt.tz_localize(None))
@@ -54,7 +58,7 @@ def _lengths_of_time(values: Any, attributes: Attributes) -> Any:
 
 
 def require_one_clock(frame: Any, options: DataOptions) -> None:
-    used = {label_key(name) for name in (options.at, options.onset) if name}
+    used = _time_columns(options)
     units = {x: unit for x, unit in frame.attrs.get(_UNITS, {}).items() if label_key(x) in used}
     if len(set(units.values())) > 1:
         raise CutlineError(

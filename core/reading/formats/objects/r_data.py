@@ -94,7 +94,7 @@ def _table_of(frame: Any, name: str, options: DataOptions) -> SourceTable:
     require_one_clock(frame, options)
     table = frame_table(without_nominal_zone(frame, options), name, frame.attrs.get(LABELS))
     names = list(map(str, frame.index))
-    table.has_own_labels = any(frame.attrs.get(LABELS, {}).values())
+    table.has_r_labels = any(frame.attrs.get(LABELS, {}).values())
     table.row_names = unless_counting(names, start=int(names[:1] == ["1"]))
     return table
 
