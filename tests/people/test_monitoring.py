@@ -422,3 +422,32 @@ def test_onsets_that_stop_early_in_a_later_part_are_a_warning():
     frame["onset_hour"] = frame["onset_hour"].mask(number >= 225)
     study = cutline.read(frame, **TIMED, split="part", choose_on="a", report_on="b")
     assert "onsets-stop" in warnings_in(study.decide(threshold=0.3, bootstrap=0).to_dict())
+
+
+def test_a_review_that_is_not_by_period_checks_the_capacity_too():
+    frame = dated(stays(people=300), lambda x: x, days=30)
+    asked = {"threshold": 0.4, "window": "3h", "silence": "4h", "capacity": 20, "bootstrap": 0}
+    record = cutline.read(frame, **TIMED).decide(**asked).record("Agreed.")
+    assert "over-capacity" not in warnings_in(record.review(frame).to_dict())
+    higher = record.review(frame.assign(risk=(frame["risk"] * 3).clip(0, 1))).to_dict()
+    assert higher["alerts"]["per_day"] > 20
+    assert "That is 20 a day. On average there were" in warnings_in(higher)["over-capacity"]
+
+
+def test_a_review_says_if_it_cannot_check_the_capacity():
+    study = cutline.read(year(0, 600), at="seen")
+    record = study.decide(cost_ratio=9, capacity=1, bootstrap=0).record("Agreed.")
+    undated = record.review(year(1, 600).drop(columns="seen")).to_dict()
+    assert "The record allows 1 a day" in warnings_in(undated)["capacity-not-checked"]
+    assert "capacity-not-checked" not in warnings_in(periods(record, year(1, 600))[0])
+
+
+def test_a_trigger_that_fires_before_any_outcome_is_named():
+    triggers = [{"measure": "flagged", "at_most": 0.01}, {"measure": "ppv", "at_least": 0.1}]
+    decision = cutline.read(year(0, 600)).decide(cost_ratio=9, bootstrap=0)
+    new = year(1, 600).drop(columns="outcome")
+    text = str(decision.record("Agreed.", triggers=triggers).review(new, at="seen"))
+    fired, awaited = (next(x for x in text.splitlines() if y in x) for y in ("Fired", "Uncertain"))
+    assert "at most 1%" in fired
+    assert f"{(new['risk'] >= 0.1).mean():.0%}" in fired
+    assert "not known yet" in awaited

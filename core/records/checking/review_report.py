@@ -1,7 +1,7 @@
 """A review as tables, plain text and JSON."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
 from cutline.core.data.estimate import Estimate
@@ -10,6 +10,7 @@ from cutline.core.decision.criteria import Finding
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.records.checking.review_results import Review
 from cutline.core.records.format.versions import Json
+from cutline.core.records.record import Record
 from cutline.core.report import json_report
 from cutline.core.report.alerts.as_json import workload
 from cutline.core.report.alerts.sentences import rate
@@ -27,8 +28,26 @@ _STATES = {"met": "Holds", "not met": "Fired", "uncertain": "Uncertain"}
 def _cell(review: Review, key: str, estimate: Estimate) -> Cell:
     if math.isnan(estimate.value) and (review.sees_one_side or review.is_uneven_above):
         return Cell(numbers.NOT_ESTIMABLE, colour="muted")
-    bounds = tuple(x for each in review.record.triggers if each.measure == key for x in each.bounds)
-    return estimate_cell(estimate, MEASURES[key].form, words_of(review.decision).base, bounds)
+    return beside_triggers(review.record, key, estimate, words_of(review.decision).base)
+
+
+def beside_triggers(record: Record, key: str, estimate: Estimate, base: int) -> Cell:
+    """With enough digits to show which side of each trigger's bound it is on."""
+    bounds = tuple(x for each in record.triggers if each.measure == key for x in each.bounds)
+    return estimate_cell(estimate, MEASURES[key].form, base, bounds)
+
+
+def _table(title: str, titles: tuple[str, str, str], rows: Iterable[Row], note: str = "") -> Table:
+    return Table(title, (Column(titles[0], 1.7), *map(Column, titles[1:])), tuple(rows), note)
+
+
+def triggers_tables(
+    record: Record, values: Sequence[tuple[Finding, Cell]], base: int
+) -> list[Table]:
+    """None if the record has no triggers."""
+    rows = (Row(finding_cells(x, base, value, _STATES[x.status])) for x, value in values)
+    note = whom_criteria_count(record.choice)
+    return [_table("Triggers", ("Must hold", "Now", "Status"), rows, note)] * bool(values)
 
 
 def triggers_summary(findings: Sequence[Finding]) -> str:
@@ -53,7 +72,7 @@ def alert_rates(review: Review) -> tuple[float, float] | None:
 
 
 def tables(review: Review) -> list[Table]:
-    words, measures, triggers = words_of(review.decision), [], []
+    words, measures = words_of(review.decision), []
     for key in review.measures:
         cells = (_cell(review, key, each) for each in (review.recorded(key), review.now(key)))
         measures.append(Row((Cell(measure_title(MEASURES[key], words)), *cells)))
@@ -70,14 +89,7 @@ def tables(review: Review) -> list[Table]:
         Row((Cell(words(name)), Cell(numbers.count(side.known)), Cell(numbers.count(side.missing))))
         for name, side in sides.items()
     ]
-    for finding in review.findings:
-        value = _cell(review, finding.criterion.measure, finding.estimate)
-        triggers.append(Row(finding_cells(finding, words.base, value, _STATES[finding.status])))
-
-    def table(title: str, titles: tuple[str, str, str], rows: list[Row], note: str = "") -> Table:
-        columns = (Column(titles[0], 1.7), *map(Column, titles[1:]))
-        return Table(title, columns, tuple(rows), note)
-
+    triggers = [(x, _cell(review, x.criterion.measure, x.estimate)) for x in review.findings]
     actions = [
         Row((Cell(f"“{name}”: {key}"), *(estimate_cell(each, "share") for each in pair)))
         for name, results in review.by_action()
@@ -91,10 +103,10 @@ def tables(review: Review) -> list[Table]:
     whom = whom_criteria_count(review.decision.choice)
     known = "Outcome known" if review.decision.analysis.cohort.follow_up is None else "Followed up"
     return [
-        *[table("Triggers", ("Must hold", "Now", "Status"), triggers, whom)] * bool(triggers),
-        table("Then and now", ("Measure", "Recorded", "Now"), measures, joined(note, whom)),
-        *[table("Each action", ("Action", "Recorded", "Now"), actions)] * bool(actions),
-        table("Outcomes by flag", (words("{People}"), known, "Outcome missing"), followed),
+        *triggers_tables(review.record, triggers, words.base),
+        _table("Then and now", ("Measure", "Recorded", "Now"), measures, joined(note, whom)),
+        *[_table("Each action", ("Action", "Recorded", "Now"), actions)] * bool(actions),
+        _table("Outcomes by flag", (words("{People}"), known, "Outcome missing"), followed),
     ]
 
 

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from cutline.core.data.caveat import Caveat
+from cutline.core.decision.alerts.workload import workload_of
 from cutline.core.records.checking.drift import (
     WATCHED,
     checked_differently,
@@ -18,6 +20,7 @@ from cutline.core.records.checking.new_outcomes import (
 )
 from cutline.core.records.checking.review_results import Review
 from cutline.core.records.use.score_checks import assumptions
+from cutline.core.report.alerts.sentences import rate
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import joined, listed
@@ -49,6 +52,24 @@ def review_warnings(review: Review) -> list[Caveat]:
         *_other_conditions(review),
         *_about_the_data(review),
     ]
+
+
+def about_capacity(review: Review) -> Iterator[Caveat]:
+    """For a review that is not by period."""
+    if not (capacity := review.record.choice.capacity):
+        return
+    load, limit = workload_of(review.decision), f"{numbers.short(capacity)} a day"
+    if load is None or load.per_day is None:
+        message = f"The record allows {limit}, and no dates were read to count the load by."
+        advice = "Say which column gives each row's date."
+        yield Caveat("capacity-not-checked", "The capacity was not checked", message, "", advice)
+    elif replace(load, capacity=capacity).is_beyond_capacity:
+        what = "alerts" if load.alerts else words_of(review.decision)("{actions}")
+        yield Caveat(
+            "over-capacity",
+            "The rule goes beyond the recorded capacity",
+            f"That is {limit}. On average there were {rate(load.per_day, capacity)} {what} a day.",
+        )
 
 
 def _about_the_data(review: Review) -> list[Caveat]:

@@ -1,5 +1,6 @@
 """All that `review` gives: the new outcomes as a whole and, with dates, period by period."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,7 +18,7 @@ from cutline.core.records.checking.drift import LATER_ACTIONS
 from cutline.core.records.checking.matching import require_known_terms
 from cutline.core.records.checking.new_outcomes import NewOutcomes
 from cutline.core.records.checking.review_results import Review
-from cutline.core.records.checking.review_warnings import review_warnings
+from cutline.core.records.checking.review_warnings import about_capacity, review_warnings
 from cutline.core.records.document import blocks, rendering
 from cutline.core.records.document.first_page import CHANGED, rule_in_words
 from cutline.core.records.monitoring import exhibits
@@ -28,7 +29,7 @@ from cutline.core.records.record import Record
 from cutline.core.report import json_report
 from cutline.core.report.figures.figure import Figure
 from cutline.core.report.json_values import Json
-from cutline.core.report.tables.table import Table
+from cutline.core.report.tables.table import Cell, Table
 from cutline.core.report.terminal import paragraph, plain_table, plain_warning
 from cutline.core.report.text.words import joined
 
@@ -37,6 +38,7 @@ FOREMOST = ("drift", "over-capacity")
 """The warnings that go above the plots."""
 MAY_EXPLAIN_DRIFT = ("onsets-stop",)
 """Those that go before them."""
+_AWAITED = Cell("not known yet", colour="muted")
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +99,7 @@ class ReviewReport:
         changed = [CHANGED] * (not self.record.is_intact)
         overall = review_warnings(self.overall) if self.overall else changed
         if self.over_time is None:
-            return overall
+            return [*(about_capacity(self.overall) if self.overall else ()), *overall]
         said_by_period = FOREMOST if counts_outcomes(self.record) else ("over-capacity",)
         rest = [each for each in overall if each.code not in said_by_period]
         actions = self.overall.action_drift if self.overall else []
@@ -108,7 +110,15 @@ class ReviewReport:
     @property
     def tables(self) -> list[Table]:
         by_period = [exhibits.table(self.over_time)] if self.over_time else []
-        return [*by_period, *(review_report.tables(self.overall) if self.overall else ())]
+        if self.overall:
+            return [*by_period, *review_report.tables(self.overall)]
+        record, base, values = self.record, exhibits.BASE, []
+        for each in self.findings:
+            cell = review_report.beside_triggers(
+                record, each.criterion.measure, each.estimate, base
+            )
+            values.append((each, _AWAITED if math.isnan(each.estimate.value) else cell))
+        return [*by_period, *review_report.triggers_tables(record, values, base)]
 
     @lazy
     def figures(self) -> list[Figure]:
