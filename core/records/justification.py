@@ -11,7 +11,10 @@ class Justification:
 
     text: str = ""
     drafted: Mapping[str, str] = field(default_factory=dict)
-    """By key. "" marks a sentence that no longer applies, and is to return when it does again."""
+    """By key. "" marks a sentence that no longer applies, and is to return when it does again.
+
+    One that the author changed stays listed, so that it is not drafted a second time.
+    """
 
     @classmethod
     def of(cls, drafted: Mapping[str, str]) -> Self:
@@ -39,4 +42,5 @@ class Justification:
             is_due = self.drafted[key] == "" if key in self.drafted else takes_new
             if is_due and new not in text:
                 text = f"{text.rstrip(' ')} {new}".lstrip(" ")
-        return replace(self, text=text, drafted=dict.fromkeys(intact, "") | dict(drafted))
+        known = {**self.drafted, **dict.fromkeys(intact, ""), **drafted}
+        return replace(self, text=text, drafted=known)

@@ -206,6 +206,12 @@ def test_drafted_sentences_follow_the_choice_around_the_authors_words():
     assert not Justification("Finds 400.", old).is_own
 
 
+def test_a_reworded_sentence_is_not_drafted_again_after_a_change_of_conclusion():
+    drafted = {"costs": "We count four.", "rule": "So we flag at 20%."}
+    written = Justification("We count four. So the ward flags at 20%.", drafted)
+    assert written.following({"costs": "We count four."}).following(drafted).text == written.text
+
+
 def test_page_one_says_that_censored_counts_are_estimates(tmp_path):
     example = next(each for each in EXAMPLES if each.options.time)
     options = {key: value for key, value in vars(example.options).items() if value}
