@@ -19,7 +19,7 @@ from cutline.core.report.figures.plots import PLOTS
 from cutline.core.report.json_values import Json
 from cutline.core.report.overview import effects
 from cutline.core.report.overview.alternatives import today_in_words
-from cutline.core.report.policies.conditions import action_name
+from cutline.core.report.policies.conditions import about_unknown_groups, action_name
 from cutline.core.report.render.characters import printable
 from cutline.core.report.render.palette import LIGHT
 from cutline.core.report.text.elicitation import REPLIES
@@ -207,7 +207,7 @@ def shared_page(
         "source": joined(effects.source(decision), source and f"Source: {source}"),
         "replies": REPLIES,
         "most_questions": most_questions(states["questions"] or {}),
-        "definitions": definitions(decision),
+        "definitions": joined(definitions(decision), about_unknown_groups(decision)),
         "longest": {
             "name": answer_format.LONGEST_NAME,
             "comment": answer_format.LONGEST_COMMENT,

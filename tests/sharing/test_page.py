@@ -138,6 +138,13 @@ def test_cut_offs_found_within_a_small_group_are_not_shared(tmp_path):
         share(tmp_path, study_of(frame=frame), {"by": "sex", "rule": "min-sensitivity:0.9"})
 
 
+def test_it_says_what_happens_to_someone_in_no_group(tmp_path):
+    choice = {"by": "sex", "rule": "min-sensitivity:0.9"}
+    assert "is not known" not in share(tmp_path, choice=choice).read_text("utf-8")
+    study = study_of(frame=FRAME.assign(sex=FRAME["sex"].where(FRAME.index % 10 > 0)))
+    assert "If sex is not known" in share(tmp_path, study, choice).read_text("utf-8")
+
+
 def test_a_round_stop_is_not_accused_of_having_been_fitted(tmp_path):
     frame = FRAME.assign(points=(FRAME["risk"] * 8).round())
     path = share(tmp_path, study_of({"score": "points"}, frame), {"threshold": 6})
