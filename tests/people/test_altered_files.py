@@ -290,3 +290,11 @@ def test_of_two_columns_of_one_name_in_r_the_first_has_it(tmp_path):
     for name, column in (("risk", "risk"), ("risk.1", "risk.1"), ("risk.2", "other")):
         found = cutline.read(path, outcome="outcome", score=name).decide(threshold=0.3, bootstrap=0)
         assert found.to_dict()["data"]["by_action"][1] == (frame[column] >= 0.3).sum()
+
+
+def test_an_r_file_that_cannot_be_read_is_not_only_called_damaged(tmp_path):
+    """A fitted model holds kinds of object, such as 252 here, that rdata does not know."""
+    header = b"X\n" + np.array([2, 0x40400, 0x20300, 252], ">i4").tobytes()
+    (path := tmp_path / "fit.rds").write_bytes(header)
+    with pytest.raises(CutlineError, match="such as a fitted model"):
+        cutline.read(path)

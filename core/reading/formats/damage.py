@@ -7,9 +7,11 @@ from cutline.core.errors import CutlineError
 from cutline.core.progress import Cancelled
 from cutline.core.reading.cells.spelling import tidy
 
+DAMAGED = "It may be damaged, incomplete or protected by a password. Save or copy it again."
+
 
 @contextmanager
-def refusing_damage(name: str, kind: str) -> Iterator[None]:
+def refusing_damage(name: str, kind: str, likely: str = DAMAGED) -> Iterator[None]:
     """Catches `BaseException`, because that is what a panic in calamine's Rust code raises."""
     try:
         yield
@@ -17,7 +19,4 @@ def refusing_damage(name: str, kind: str) -> Iterator[None]:
         raise
     except BaseException as error:
         detail = tidy(str(error))[:160].rstrip(".") or type(error).__name__
-        raise CutlineError(
-            f"{name} could not be read as {kind} ({detail}). It may be damaged, incomplete or "
-            "protected by a password. Save or copy it again."
-        ) from error
+        raise CutlineError(f"{name} could not be read as {kind} ({detail}). {likely}") from error

@@ -23,6 +23,10 @@ from cutline.core.reading.formats.objects.r_classes import (
 from cutline.core.reading.formats.text.streams import TextStream
 
 START = re.compile(rb"(RDX[23]\n)?X\n\0\0\0[\2\3]")
+_LIKELY_CAUSE = (
+    "It may hold something that only R can read, such as a fitted model or a function, or it may "
+    "be damaged. Save the data frame by itself, with saveRDS."
+)
 
 
 def _sequences(name: str) -> dict[bytes, Callable[[Any], Any]]:
@@ -103,7 +107,8 @@ def r_table(stream: TextStream, options: DataOptions, progress: Progress) -> Sou
     import rdata
 
     classes: dict[Any, Any] = {**rdata.conversion.DEFAULT_CLASS_MAP, **CLASSES}
-    with refusing_damage(stream.name, "an R data file"), warnings.catch_warnings(action="ignore"):
+    refusing = refusing_damage(stream.name, "an R data file", _LIKELY_CAUSE)
+    with refusing, warnings.catch_warnings(action="ignore"):
         data = stream.whole(progress)
         parsed = rdata.parser.parse_data(data, altrep_constructor_dict=_sequences(stream.name))
         _make_names_unique(parsed.object)
