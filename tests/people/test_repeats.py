@@ -268,3 +268,14 @@ def test_a_record_from_before_such_repeats_were_noticed_still_verifies(tmp_path,
     assert cutline.load_record(path).verify(data) != []
     edit(path, "provenance.methods", 9, reseal=True)
     assert cutline.load_record(path).verify(data) == []
+
+
+def test_rows_with_only_an_id_are_not_taken_for_people_counted_twice(tmp_path):
+    people = visits(200).drop_duplicates("patient")[["patient", "outcome", "risk"]]
+    frame = pd.concat([people, people[["patient"]].assign(medication="aspirin")])
+    frame.to_csv(data := tmp_path / "redcap.csv", index=False)
+    result = evaluated(data)
+    assert result["data"]["n"] == len(people)
+    assert "repeated-people" not in warnings_in(result)
+    assert "the number excluded is too high" in warnings_in(result)["extra-rows"]
+    assert is_noticed(frame.fillna({"risk": 0.1}))

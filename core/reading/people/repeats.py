@@ -181,6 +181,22 @@ def repeated_column(
     return None
 
 
+def are_repeated(column: SourceColumn, among: Booleans) -> bool:
+    return bool(len(_pairs(read_distinct(column).codes[among])[0]))
+
+
+def extra_rows_note(column: str, people: int, rows: int) -> Caveat:
+    """As REDCap writes for a repeating instrument."""
+    return Caveat(
+        "extra-rows",
+        "Some of the excluded rows are not further people",
+        f"The {rows:,} rows have only {people:,} different values of {quoted(column)}. The extra "
+        "rows have neither a score nor an outcome, so nobody was counted twice, but the number "
+        "excluded is too high.",
+        advice="Remove those rows to have it right.",
+    )
+
+
 def repeat_note(column: str, people: int, rows: int) -> Caveat:
     return Caveat(
         CODE,

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from cutline.core.arrays import Booleans
 from cutline.core.data.caveat import Caveat
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
@@ -81,6 +82,11 @@ def _on_both_sides(rows: Rows, ids: Distinct) -> Iterator[Caveat]:
         )
 
 
+def _with_a_value(rows: Rows) -> Booleans:
+    """The rows that have an outcome or a score."""
+    return np.asarray(rows.known | ~np.all([np.isnan(x.values) for x in rows.everyone.scores], 0))
+
+
 def noticed(
     rows: Rows,
     suspects: Sequence[repeats.Suspect],
@@ -93,8 +99,11 @@ def noticed(
     if copies and copies.are_imputed and options.per_person is None:
         notes += repeats.imputation_notes(columns[copies.name], knows_people=bool(options.person))
     if found := repeats.repeated_column(suspects, columns, everyone.event):
-        notes = notes or [repeats.repeat_note(*found, len(everyone.event))]
-        everyone = replace(everyone, origin=replace(everyone.origin, repeats_in=found[0]))
+        if repeats.are_repeated(columns[found[0]], _with_a_value(rows)):
+            notes = notes or [repeats.repeat_note(*found, len(everyone.event))]
+            everyone = replace(everyone, origin=replace(everyone.origin, repeats_in=found[0]))
+        else:
+            notes.append(repeats.extra_rows_note(*found, len(everyone.event)))
     if copies and options.person is None and not notes:
         notes += repeats.repetition_notes(columns[copies.name], everyone.event)
     return replace(rows, everyone=everyone.noting(tuple(notes)))

@@ -28,6 +28,7 @@ from cutline.core.report.warnings.checks import caveats
 
 ENDS = ("low", "high")
 DISTANCES = ("ici", "e50", "e90", "emax", "eci", "ece")
+_OF_REPEATS = ("*.chance_met", "*.sure", "warnings.repeated-people", "warnings.bound-not-sure")
 CORRECTED = "Some methods have been corrected since it was made, which is no fault in the record:"
 ON_SCREEN = (
     "Some methods have been corrected since it was made, so a few intervals and warnings on screen "
@@ -42,6 +43,7 @@ WARNINGS_SINCE = (
     | {"repeated-people": 3, "too-few-missed": 6, "serial-dates": 8, "at-inclusive-limit": 9}
     | {
         "altered-ids": 10,
+        "extra-rows": 12,
     }
     | dict.fromkeys(("row-names", "shared-heading"), 11)
     | dict.fromkeys(("uneven-follow-up", "unfair-rival", "onsets-stop"), 11)
@@ -167,7 +169,12 @@ def _extreme_fits(decision: Decision) -> Iterator[str]:
 
 def _noticed_repeats(decision: Decision) -> Iterator[str]:
     if any(each.code == "repeated-people" for each in decision.origin.notes):
-        yield from ("*.chance_met", "*.sure", "warnings.repeated-people", "warnings.bound-not-sure")
+        yield from _OF_REPEATS
+
+
+def _extra_rows(decision: Decision) -> Iterator[str]:
+    if any(each.code == "extra-rows" for each in decision.origin.notes):
+        yield from _OF_REPEATS
 
 
 def _single_tests(decision: Decision) -> Iterator[str]:
@@ -372,6 +379,7 @@ CORRECTIONS = (
     ),
     Correction(11, "A range of equally good cut-offs now has no deep dip.", _stretched_range),
     Correction(11, "A group's target is now checked against the misses seen.", _misses_by_group),
+    Correction(12, "A row with no score and no outcome is no longer a repeat.", _extra_rows),
 )
 
 
