@@ -28,7 +28,7 @@ from cutline.core.report.text.elicitation import expected_cost_sentence
 from cutline.core.report.text.estimation import about_rows, data_summary, description_of
 from cutline.core.report.text.people import matrix, words_of
 from cutline.core.report.text.words import joined
-from cutline.core.report.warnings.checks import caveats, data_caveats, repeated_people
+from cutline.core.report.warnings.checks import caveats, planning_caveats, repeated_people
 
 WIDTH = 100
 _COMPARISONS = (
@@ -145,7 +145,7 @@ def what_was_read(decision: Decision) -> str:
 def plain_plan(decision: Decision) -> str:
     decision = decision.at_step(0)
     parts = [
-        *map(plain_warning, data_caveats(decision)),
+        *map(plain_warning, planning_caveats(decision)),
         paragraph(what_was_read(decision)),
         paragraph(verdicts.certainty(decision), next_study(decision)),
         *map(plain_table, planning_tables(decision).values()),

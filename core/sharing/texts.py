@@ -94,6 +94,14 @@ def sentence_at(slider: Slider, stop: Stop) -> Sentence:
     return Sentence(before, bound[:-1], after, sure, bound)
 
 
+def _limited_below(decision: Decision) -> str:
+    """For a slider that is not of the first step, whose own sentence would say so."""
+    first = decision.at_step(0)
+    action = first.choice.action
+    said = f"The capacity makes the cut-off for “{action}” stricter than the costs would."
+    return said * bool(first.cutoff.uncapped and not decision.cutoff.uncapped)
+
+
 def _results(decision: Decision) -> dict[str, str]:
     first, base = decision.at_step(0), words_of(decision).base
     against = trade_offs.against_others(first, base, in_brief=True)
@@ -103,6 +111,7 @@ def _results(decision: Decision) -> dict[str, str]:
         "found": joined(effects.found(first), _ppv_sentence(first) * (len(decision.steps) == 1)),
         "against": against,
         "in_use": joined(
+            _limited_below(decision),
             second_test_accuracy(first),
             tests_needed(first, base),
             at_volume(first, first.point.shares),

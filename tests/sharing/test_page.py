@@ -145,6 +145,13 @@ def test_it_says_what_happens_to_someone_in_no_group(tmp_path):
     assert "If sex is not known" in share(tmp_path, study, choice).read_text("utf-8")
 
 
+def test_it_says_when_the_capacity_holds_a_cutoff_that_the_slider_is_not_of(tmp_path):
+    limits = {"volume": "100/day", "capacity": "30/day", "cost_ratio": 9}
+    path = share(tmp_path, choice={"action": THREE, "second_test": "0.9,0.9,0.02"} | limits)
+    (slider,) = states_of(path)["sliders"]
+    assert "The capacity makes the cut-off" in str(slider["stops"][slider["start"]]["texts"])
+
+
 def test_a_round_stop_is_not_accused_of_having_been_fitted(tmp_path):
     frame = FRAME.assign(points=(FRAME["risk"] * 8).round())
     path = share(tmp_path, study_of({"score": "points"}, frame), {"threshold": 6})

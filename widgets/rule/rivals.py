@@ -10,7 +10,7 @@ from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.interaction.gestures import fixed_at
 from cutline.core.report.tables.comparison_tables import exact_cutoff
 from cutline.core.report.tables.policy_counts import has_cutoff
-from cutline.core.report.text.sentences import rule_title
+from cutline.core.report.text.sentences import how_set
 from cutline.widgets.controls.basic import button, column, named, row
 from cutline.widgets.controls.number_field import NumberField
 from cutline.widgets.controls.painted import OneLine
@@ -47,9 +47,7 @@ class _Rival(QWidget):
         self._field.percent = model.units.is_risk
         is_known = has_cutoff(decision, self._index)
         self._field.show_value(exact_cutoff(decision, self._index) if is_known else "")
-        self._rule.set_text(
-            rule_title(cutoff.rule) if is_known else "Type one, or state your costs"
-        )
+        self._rule.set_text(how_set(cutoff) if is_known else "Type one, or state your costs")
         self._release.setVisible(cutoff.rule == FIXED)
 
     def _fix(self, value: Fraction | None) -> None:

@@ -33,6 +33,10 @@ class Competitor:
         return self.net_benefit - self.optimism
 
     @property
+    def is_estimable(self) -> bool:
+        return not math.isnan(self.net_benefit)
+
+    @property
     def is_redundant(self) -> bool:
         """A score that flags everyone, or no one, is that policy by another name."""
         if self.kind in ("everyone", "no one"):
@@ -118,7 +122,7 @@ class Comparison:
         return [
             index
             for index, policy in enumerate(self.policies)
-            if not math.isnan(policy.net_benefit)
+            if policy.is_estimable
             and not policy.is_redundant
             and (self.can_act_on_all or policy is not self.everyone)
         ]
@@ -142,7 +146,7 @@ class Comparison:
         wins = self._corrected >= self._corrected.max(axis=0) - TIE
         chances = np.zeros(len(self.policies))
         chances[self._eligible] = (wins / wins.sum(axis=0)).mean(axis=1)
-        chances[[math.isnan(policy.net_benefit) for policy in self.policies]] = np.nan
+        chances[[not policy.is_estimable for policy in self.policies]] = np.nan
         return tuple(chances.tolist())
 
     def chance(self, policy: Competitor) -> float:
@@ -236,7 +240,7 @@ class Comparison:
     @lazy
     def best_model(self) -> Competitor | None:
         """The model with the best net benefit. Its optimism includes that of having picked it."""
-        models = [p for p in self.policies if p.kind == "model" and not math.isnan(p.net_benefit)]
+        models = [p for p in self.policies if p.kind == "model" and p.is_estimable]
         if len(models) < 2:
             return None
         best = max(models, key=lambda policy: policy.corrected)

@@ -24,7 +24,8 @@ class Need:
 
 
 def _oe_ratio(decision: Decision, error: float) -> float:
-    share, z = decision.sample.prevalence, z_score(decision.analysis.settings.confidence)
+    share = decision.analysis.reported.prevalence
+    z = z_score(decision.analysis.settings.confidence)
     # The interval is symmetric on the log scale, around 1.
     return (1 - share) / (share * (math.asinh(error * z) / z) ** 2)
 
@@ -40,7 +41,7 @@ def _slope(decision: Decision, error: float, line: tuple[float, float] = (0, 1))
 
 def _auroc(decision: Decision, error: float) -> float:
     """Newcombe's variance, solved for n."""
-    share = decision.sample.prevalence
+    share = decision.analysis.reported.prevalence
     area = decision.analysis.primary.auroc(decision.analysis.settings.confidence).value
     scale = area * (1 - area) / (share * (1 - share) * error**2)
     spread = (1 - area) / (2 - area) + area / (1 + area)
@@ -75,7 +76,8 @@ def _need(decision: Decision, measure: str, formula: Callable[[Decision, float],
     if decision.analysis.primary.units.is_risk or measure not in NEED_RISKS:
         people = formula(decision, width / 2 / z_score(decision.analysis.settings.confidence))
     people = float(math.ceil(people)) if 1e-9 < people < math.inf else math.nan
-    return Need(measure, width, people, -(-people * decision.sample.prevalence // 1))
+    sample = decision.sample if formula is _net_benefit else decision.analysis.reported
+    return Need(measure, width, people, -(-people * sample.prevalence // 1))
 
 
 def needs(decision: Decision) -> list[Need]:

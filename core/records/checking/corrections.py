@@ -44,6 +44,7 @@ WARNINGS_SINCE = (
     | {
         "altered-ids": 10,
         "extra-rows": 12,
+        "rival-not-compared": 12,
     }
     | dict.fromkeys(("row-names", "shared-heading"), 11)
     | dict.fromkeys(("uneven-follow-up", "unfair-rival", "onsets-stop"), 11)

@@ -11,6 +11,9 @@ from cutline.core.report.policies.conditions import action_name
 from cutline.core.report.render.palette import OTHER_STEP
 from cutline.core.report.text import numbers
 
+MOST_NAMED = 3
+"""Of more groups' markers, only the selected one has its name."""
+
 
 def with_other_steps(
     marks: Marks, decision: Decision, place: Callable[[Decision], tuple[float, float]]
@@ -43,7 +46,8 @@ def along_score(decision: Decision, height: Callable[[float], float]) -> Marks:
             if handle == chosen:
                 point = Spot(x, height(x), label=label)
             else:
-                spots.append(Spot(x, height(x), OTHER_STEP, "" if handle.group else label))
+                is_crowded = handle.group and len(handles(decision)) > MOST_NAMED
+                spots.append(Spot(x, height(x), OTHER_STEP, "" if is_crowded else label))
     cutoffs = ", ".join(numbers.cutoff(each.x, units) for each in (point, *spots) if each)
     return Marks(
         point,

@@ -48,16 +48,21 @@ def _people(decision: Decision) -> Iterator[str]:
             for x in origin.exclusions
         ]
         why = listed(reasons, "or")
-        yield f"Another {numbers.count(origin.excluded)} were excluded for having {why}."
+        part = f" from the “{options.report_on}” set" * analysis.is_split
+        yield f"Another {numbers.count(origin.excluded)} were excluded{part} for having {why}."
+    if options.at_limit:
+        yield "Any result given only by a limit was taken to lie just beyond it."
     if options.weight:
         yield f"“{options.weight}” was used as a frequency weight."
     if summary := SUMMARY_NAMES.get(options.per_person or ""):
         yield f"Each person counted once, by their {summary} score."
     if analysis.is_split:
+        lost = cohort.choosing.origin.excluded if cohort.choosing else 0
+        after = f", after {numbers.count(lost)} were excluded" * bool(lost)
         yield (
             f"Results are reported for the “{options.report_on}” set. Any data-driven choice of "
             f"a model or a cut-off used only the “{options.choose_on}” set "
-            f"(n = {numbers.count(analysis.choosing.size)})."
+            f"(n = {numbers.count(analysis.choosing.size)}{after})."
         )
     if analysis.candidates and (metric := selection_metric(decision)):
         yield (

@@ -105,6 +105,11 @@ def _other_scores(decision: Decision) -> Iterator[str]:
             continue
         if cutoff.rule == FIXED:
             yield f"The cut-off of “{model.name}” was fixed at {exact_cutoff(decision, index)}."
+        elif cutoff.uncapped:
+            yield (
+                f"The cut-off of “{model.name}” was moved to {exact_cutoff(decision, index)}, to "
+                f"keep within a capacity of {capacity_a_day(decision)}."
+            )
         elif cutoff.definition.is_fitted or cutoff.rule != decision.cutoff.rule:
             yield (
                 f"The cut-off of “{model.name}” ({exact_cutoff(decision, index)}) was "

@@ -7,7 +7,7 @@ from cutline.core.decision.planning.value import value_of
 from cutline.core.report.json_report import warning
 from cutline.core.report.json_values import Json, number
 from cutline.core.report.text.numbers import json_count
-from cutline.core.report.warnings.checks import data_caveats
+from cutline.core.report.warnings.checks import planning_caveats
 
 
 def _size(size: Size) -> Json:
@@ -45,5 +45,5 @@ def plan(decision: Decision) -> Json:
             for each in target_needs(decision)
         ],
         "more": _value(decision),
-        "warnings": [warning(each) for each in data_caveats(decision)],
+        "warnings": [warning(each) for each in planning_caveats(decision)],
     }

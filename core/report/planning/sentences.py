@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from cutline.core.data.caveat import Caveat
+from cutline.core.data.estimate import TIE
 from cutline.core.decision.comparing.groups import FEW
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.planning.precision import needs, slope_as_seen
@@ -60,11 +61,14 @@ def size_for_targets(decision: Decision) -> str:
     words, unsure = words_of(decision), [x for x in found if math.isnan(x.to_confirm.people)]
     if unsure:
         need = max(unsure, key=lambda each: each.fewest.people)
-        return (
-            f"This study shows too little margin over the target of {target_name(need)} to plan "
-            "one that would confirm it. Even a rule that makes no error would take "
-            f"{_people(words, need.fewest.people, need.fewest.cases)}."
+        target = f"the target of {target_name(need)}"
+        said = (
+            f"This study shows too little margin over {target} to plan one that would confirm it."
         )
+        if need.seen < need.bound - TIE:
+            said = f"This study missed {target}, so we cannot plan one that would confirm it."
+        fewest = _people(words, need.fewest.people, need.fewest.cases)
+        return f"{said} Even a rule that makes no error would take {fewest}."
     need = max(found, key=lambda each: each.to_confirm.people)
     size = _people(words, need.to_confirm.people, need.to_confirm.cases)
     return f"To be sure of {target_name(need)} takes {size}."

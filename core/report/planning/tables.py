@@ -62,8 +62,14 @@ def sizes_table(decision: Decision) -> Table:
         words(
             "Each width is that of the {interval}. The sizes assume {individuals} like these, of "
             "whom {share} have {condition}.",
-            share=numbers.percent(decision.sample.prevalence),
+            share=numbers.percent(analysis.reported.prevalence),
         ),
+        words(
+            "Those for net benefit and targets count only {individuals} for whom the rule has an "
+            "answer, of whom {share} have it.",
+            share=numbers.percent(decision.sample.prevalence),
+        )
+        * (decision.sample is not analysis.reported),
         f"A study of the size given has a chance of about {POWER:.0%} of confirming a target, by "
         "an exact one-sided test. The true rate that it supposes is a cautious one."
         * bool(targets),

@@ -62,13 +62,13 @@ def _cutoff_note(decision: Decision, index: int) -> str:
         return "cut-offs by group" if cutoff.groups else cutoff.problem
     if len(decision.cutoffs) == 1:
         return f"cut-off {sentences.cutoff_text(decision, cutoff)}"
-    return f"cut-off {exact_cutoff(decision, index)} · {sentences.rule_title(cutoff.rule)}"
+    return f"cut-off {exact_cutoff(decision, index)} · {sentences.how_set(cutoff)}"
 
 
 def rivals_line(decision: Decision) -> tuple[str, ...]:
     """The other models at their cut-offs, in ever shorter forms. Empty if there are none."""
     rivals = list(enumerate(decision.analysis.reported.models))[1:]
-    rivals = [each for each in rivals if not decision.cutoffs[each[0]].problem]
+    rivals = [each for each in rivals if decision.points[each[0]].is_estimable]
     if not rivals:
         return ("",)
     full = (f"{model.name}: {_cutoff_note(decision, index)}" for index, model in rivals)
@@ -82,10 +82,12 @@ def rivals_sentences(decision: Decision) -> str:
     said = (
         "No cut-off could be found for {name}, so it is not compared."
         if cutoff.problem
+        else "{name} cannot be counted on the same people, so it is not compared."
+        if not point.is_estimable
         else "{name} is compared at a cut-off that flags {cutoff}."
         if math.isinf(cutoff.level)
         else "{name} is compared at a cut-off of {cutoff}."
-        for cutoff in decision.cutoffs[1:]
+        for cutoff, point in zip(decision.cutoffs[1:], decision.points[1:], strict=True)
     )
     models = decision.analysis.reported.models
     return " ".join(
@@ -111,6 +113,11 @@ def _policy_row(
     barred = redundant * policy.is_redundant
     if policy is comparison.everyone and not comparison.can_act_on_all:
         barred = "over capacity"
+    best_at = PENDING if sweep is None else _best_at(policy, sweep)
+    if not policy.is_estimable:
+        barred = "not ranked"
+        if index in decision.sample.incomplete:
+            best_at = Cell()
     cells = (
         Cell(
             "The pathway"
@@ -124,7 +131,7 @@ def _policy_row(
         estimate_cell(comparison.net_benefit(policy), "per base", words.base),
         estimate_cell(difference, "per base", words.base) if index else Cell(),
         Cell(note=barred) if barred else Cell(numbers.chance(chance)),
-        PENDING if sweep is None else _best_at(policy, sweep),
+        best_at,
     )
     return Row(cells, "plain" if index else "chosen", policy.name if policy.kind == "model" else "")
 

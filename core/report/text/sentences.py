@@ -76,6 +76,10 @@ def rule_title(rule: RuleChoice) -> str:
     return "; ".join(map(bounded, rule.targets)) or rule.definition.title
 
 
+def how_set(cutoff: Cutoff) -> str:
+    return "Your costs, limited by the capacity" if cutoff.uncapped else rule_title(cutoff.rule)
+
+
 def likely_to_hold(decision: Decision, chance: float) -> str:
     """As in "44% likely to hold". Empty if the chance is not known."""
     if math.isnan(chance):
@@ -106,7 +110,7 @@ def rule_in_use(decision: Decision) -> str:
         "" if decision.cutoff.rule.also else likely_to_hold(decision, chosen(decision).chance_met)
     )
     if decision.cutoff.uncapped:
-        return "Your costs, limited by the capacity"
+        return how_set(decision.cutoff)
     if fills_capacity(decision):
         return "Uses the whole capacity"
     return joined(rule_title(decision.cutoff.rule), chance, by=", ")

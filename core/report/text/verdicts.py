@@ -85,14 +85,17 @@ def _certainty(decision: Decision) -> str:
         return close_call(decision)
     ours, best, words = comparison.policies[0], comparison.best, words_of(decision)
     if best is ours:
-        rivals = [f"“{x.name}”" for x in comparison.policies[1:] if x.kind not in DEFAULT_POLICIES]
+        others = [x for x in comparison.policies[1:] if x.kind not in DEFAULT_POLICIES]
+        rivals = [f"“{x.name}”" for x in others if x.is_estimable]
         simple = (
             "acting on everyone or on no one" if comparison.can_act_on_all else "acting on no one"
         )
         if not rivals:
             what = "The pathway" if decision.found else "Using the model"
             return f"{what} is clearly better than {simple}."
-        named = rivals[0] if len(rivals) == 1 else f"the {len(rivals)} other models or tests"
+        named = f"the {len(rivals)} other models or tests"
+        if len(rivals) == 1 or len(rivals) < len(others):
+            named = listed(rivals)
         return f"This rule clearly beats {named}, and {simple}."
     but = ", but goes beyond our capacity" * exceeds(decision, best.shares)
     template = f"At these costs, “{{name}}” is clearly better than this rule{but}."

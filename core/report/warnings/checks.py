@@ -27,7 +27,7 @@ from cutline.core.report.warnings import (
 )
 from cutline.core.report.warnings.bins import binned_scores
 from cutline.core.report.warnings.limits import at_inclusive_limit, just_short, stricter_than_tried
-from cutline.core.report.warnings.rivals import unfair_rival
+from cutline.core.report.warnings.rivals import rival_not_compared, unfair_rival
 from cutline.core.report.warnings.verification import partial_verification
 
 Check = Callable[[Decision], Iterator[Caveat]]
@@ -188,6 +188,7 @@ CHECKS: tuple[Check, ...] = (
     policies.rare_ruling_out,
     no_benefit,
     no_cheaper,
+    rival_not_compared,
     unfair_rival,
     policies.curves_of_others,
     policies.second_test_adds_nothing,
@@ -230,6 +231,12 @@ def data_caveats(decision: Decision) -> list[Caveat]:
     """Those about the data and how they were read, which hold whatever the rule."""
     checks = repeated_people, _reversed, partial_verification, _missing, _small_weights, _notes
     return [caveat for check in checks for caveat in check(decision)]
+
+
+def planning_caveats(decision: Decision) -> list[Caveat]:
+    """Those of the data, and of the comparison that the value of a study rests on."""
+    of_rivals = (x for y in (rival_not_compared, unfair_rival) for x in at_every_step(decision, y))
+    return [*data_caveats(decision), *of_rivals]
 
 
 def at_every_step(decision: Decision, check: Check) -> Iterator[Caveat]:

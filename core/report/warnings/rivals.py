@@ -1,4 +1,4 @@
-"""The warning that another score is compared at a cut-off which was not meant for it."""
+"""Warnings that another score is not compared, or at a cut-off which was not meant for it."""
 
 import math
 from collections.abc import Iterator
@@ -7,7 +7,37 @@ from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import TIE
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import FIXED
+from cutline.core.report.text.estimation import why_not_estimable
 from cutline.core.report.text.people import words_of
+from cutline.core.report.text.words import capital
+
+
+def _why_not_compared(decision: Decision, column: int) -> tuple[str, str]:
+    """The cause and the advice. Both are empty if it is compared, or has no cut-off yet."""
+    sample, words = decision.sample, words_of(decision)
+    if column in sample.incomplete:
+        return (
+            words("Some of the {people} for whom the rule has an answer lack that score."),
+            "To compare the two, remove the rows that lack it.",
+        )
+    is_score = column < len(decision.cutoffs)
+    if decision.choice.row_costs and is_score and not sample.tests[column].units.is_risk:
+        cause = "Each person's own costs are weighed by their risk, and that score is not one."
+        return cause, "Turn it into a probability first."
+    if decision.comparison is None or (point := decision.comparison.points[column]).is_estimable:
+        return "", ""
+    problem = decision.cutoffs[column].problem if is_score else ""
+    return problem or f"{capital(why_not_estimable(point))}.", ""
+
+
+def rival_not_compared(decision: Decision) -> Iterator[Caveat]:
+    if not (decision.cutoffs and decision.point.is_estimable):
+        return
+    for column, test in list(enumerate(decision.sample.tests))[1:]:
+        cause, advice = _why_not_compared(decision, column)
+        if cause:
+            title = f"The rule could not be compared with “{test.name}”"
+            yield Caveat("rival-not-compared", title, cause, "models", advice)
 
 
 def unfair_rival(decision: Decision) -> Iterator[Caveat]:

@@ -1,0 +1,82 @@
+"""A rule is said to beat only what it was compared with, and a rival's cut-off is explained."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import cutline
+from cutline.core.decision.planning.precision import needs
+from cutline.core.report.journal.methods import methods_paragraph
+from cutline.core.report.planning.sentences import size_for_targets
+from cutline.core.report.tables.comparison_tables import policies_table, rivals_sentences
+from cutline.core.report.terminal import plain_plan
+from cutline.core.report.text.verdicts import certainty
+from tests.people.timelines import warnings_in
+
+PATHWAY = {"action": ["wait", "test"], "otherwise": "wait", "cost_ratio": 4, "bootstrap": 200}
+
+
+def people(size=1500):
+    rng = np.random.default_rng(0)
+    risk = rng.beta(1, 3, size).round(3)
+    event = rng.random(size) < risk
+    return pd.DataFrame({"y": event * 1, "risk": risk}).assign(
+        better=(0.4 * event + 0.6 * risk).round(3),
+        raw=(100 * risk + 200).round(),
+        age=rng.integers(20, 90, size),
+        amount=rng.integers(1000, 5000, size),
+        part=np.tile(["train", "test"], size // 2),
+    )
+
+
+def with_a_blank(frame):
+    return frame.assign(better=frame["better"].where(frame.index > 0))
+
+
+def decided(frame, score=("risk", "better"), data=None, **choice):
+    return cutline.read(frame, outcome="y", score=list(score), **(data or {})).decide(**choice)
+
+
+def test_a_pathway_is_not_said_to_beat_a_score_that_someone_lacks():
+    asked = PATHWAY | {"when": ["test: risk >= 0.2 OR age > 87"]}
+    whole = decided(people(), **asked)
+    assert "“better” is clearly better" in certainty(whole._decision)
+    assert "rival-not-compared" not in warnings_in(whole.to_dict())
+    blank = decided(with_a_blank(people()), **asked)
+    assert "“better”" not in certainty(blank._decision)
+    assert "lack that score" in warnings_in(blank.to_dict())["rival-not-compared"]
+    assert "it is not compared" in rivals_sentences(blank._decision)
+    assert "could not be compared with “better”" in plain_plan(blank._decision)
+    assert "same as" not in str(policies_table(blank._decision, None))
+
+
+@pytest.mark.parametrize(("rival", "why"), [("better", "lack that score"), ("raw", "is not one")])
+def test_costs_by_row_name_a_score_that_they_could_not_cost(rival, why):
+    decision = decided(with_a_blank(people()), ("risk", rival), costs=[0, 700, "amount", 0])
+    assert why in warnings_in(decision.to_dict())["rival-not-compared"]
+
+
+@pytest.mark.parametrize("rule", [None, "min-cost"])
+def test_a_rival_s_cutoff_that_the_capacity_moved_is_not_put_down_to_the_costs(rule):
+    limits = {"volume": "100/day", "capacity": "15/day", "bootstrap": 0}
+    decision = decided(people(), cost_ratio=4, rule=rule, **limits)._decision
+    assert "The cut-off of “better” was moved to" in methods_paragraph(decision)
+    assert "limited by the capacity" in policies_table(decision, None).rows[1].cells[0].note
+
+
+def test_the_size_for_auroc_does_not_depend_on_whom_a_pathway_leaves_out():
+    frame = people().assign(age=lambda x: x["age"].where(x.index % 2 > 0))
+    pathway = decided(frame, ["risk"], **PATHWAY, when=["test: risk >= 0.3 OR age > 87"])
+    plain = decided(frame, ["risk"], cost_ratio=4, bootstrap=0)
+    assert pathway._decision.sample.prevalence > plain._decision.sample.prevalence + 0.03
+    assert needs(pathway._decision)[:3] == needs(plain._decision)[:3]
+
+
+def test_a_missed_target_is_not_said_to_have_a_margin():
+    frame = people()
+    frame.loc[frame["part"] == "test", "risk"] /= 2
+    frame.loc[[0, 1, 2], "y"] = None
+    split = {"split": "part", "choose_on": "train", "report_on": "test"}
+    decision = decided(frame, ["risk"], split, rule="min-sensitivity:0.8", bootstrap=0)._decision
+    assert size_for_targets(decision).startswith("This study missed the target")
+    assert "(n = 748, after 2 were excluded)" in methods_paragraph(decision)
