@@ -13,6 +13,7 @@ from cutline.core.decision.choice import Criterion
 from cutline.core.decision.comparing.alternatives import available, every_rule
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import decide
+from cutline.core.report.figures.steps import along_score
 from cutline.core.report.overview.cautions import cautions
 from cutline.core.report.overview.rule import rule_lines
 from cutline.core.report.planning.tables import sizes_table
@@ -174,3 +175,10 @@ def test_a_series_with_labels_is_read_by_them():
         study.decide(by="part", cut=pd.DataFrame({0: [0.5, 0.6]}))
     with pytest.raises(cutline.CutlineError, match="in the order of the scores"):
         study.decide(threshold=pd.Series({"risk": 0.5}))
+
+
+def test_the_selected_group_s_marker_has_its_name_and_its_cutoff():
+    study = cutline.read(laboratory(50, 9, 0), outcome="y", score="value")
+    decision = study.decide(by="part", cut=["a=50,b=55"], bootstrap=0)._decision
+    marks = along_score(decision, lambda _: 0.0)
+    assert [each.label for each in (marks.point, *marks.others)] == ["a: 50", ""]

@@ -11,9 +11,6 @@ from cutline.core.report.policies.conditions import action_name
 from cutline.core.report.render.palette import OTHER_STEP
 from cutline.core.report.text import numbers
 
-MOST_NAMED = 3
-"""Of more groups' markers, only the selected one has its name."""
-
 
 def with_other_steps(
     marks: Marks, decision: Decision, place: Callable[[Decision], tuple[float, float]]
@@ -40,14 +37,13 @@ def along_score(decision: Decision, height: Callable[[float], float]) -> Marks:
     units, is_named = decision.analysis.primary.units, len(decision.steps) > 1
     for handle in handles(decision):
         if math.isfinite(x := on_score(decision, handle)):
-            label = handle.group or (
-                action_name(decision, handle.step + 1) if is_named else numbers.cutoff(x, units)
-            )
+            label = action_name(decision, handle.step + 1) if is_named else numbers.cutoff(x, units)
+            if handle.group:
+                label = f"{handle.group}: {numbers.cutoff(x, units)}"
             if handle == chosen:
                 point = Spot(x, height(x), label=label)
             else:
-                is_crowded = handle.group and len(handles(decision)) > MOST_NAMED
-                spots.append(Spot(x, height(x), OTHER_STEP, "" if is_crowded else label))
+                spots.append(Spot(x, height(x), OTHER_STEP, "" if handle.group else label))
     cutoffs = ", ".join(numbers.cutoff(each.x, units) for each in (point, *spots) if each)
     return Marks(
         point,
