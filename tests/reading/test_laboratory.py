@@ -158,6 +158,9 @@ def test_without_sizes_there_are_no_intervals_and_it_says_so(study, tmp_path):
         ("cutoff,sensitivity,specificity\n>5,0.8,0.7\n", "leaves out the value"),
         ("Sensitivity,TPR,Specificity\n0.9,0.7,0.8\n", "could each hold the sensitivity"),
         ("Marker,cutoff,sens,spec\nPCT,1,0.9,0.7\nCRP,50,0.8,0.8\n", "different tests"),
+        ("Index test,cutoff,sens,spec\nPCT,1,0.9,0.7\nCRP,50,0.8,0.8\n", "different tests"),
+        ("cutoff,sens,spec\n≥7,0.5,0.92\n≤3,0.98,0.35\n", "opposite directions"),
+        ("Cut-off (greater than),sens,spec\n3,0.9,0.6\n", ">3. leaves out"),
         ("sensitivity,specificity\n120,80\n", "between 0 and 100"),
     ],
 )
@@ -230,3 +233,47 @@ def test_a_table_whose_test_was_guessed_says_how_it_was_read(study):
 def test_a_sign_in_the_heading_of_the_cutoffs_gives_their_direction(study):
     paper = study("Cut-off (≤),Sensitivity,Specificity\n24,85,80\n", prevalence=0.2)
     assert "is 24 or less" in str(paper.decide(threshold=24))
+
+
+@pytest.mark.parametrize(
+    ("column", "first", "second", "is_warned"),
+    [
+        ("Score", "qSOFA", "NEWS", True),
+        ("Sex", "Women", "Men", True),
+        ("Purpose", "Rule out", "Rule in", False),
+        ("PPV", "0.2 (0.1 to 0.3)", "NA", False),
+        ("Score", "NEWS ≥2", "NEWS ≥5", False),
+    ],
+)
+def test_rows_that_another_column_tells_apart_are_a_warning(
+    study, column, first, second, is_warned
+):
+    table = f"{column},cutoff,sens,spec\n{first},2,0.95,0.6\n{second},5,0.85,0.9\n"
+    assert (
+        "rows-differ" in codes_in(study(table, prevalence=0.1).decide(cost_ratio=9))
+    ) == is_warned
+
+
+@pytest.mark.parametrize("heading", ["Cut-off (or less)", "Cut-off (less than or equal to)"])
+def test_a_direction_in_the_words_of_a_heading_is_kept(study, heading):
+    assert "result is 24 or less" in str(
+        study(f"{heading},sens,spec\n24,0.9,0.6\n", prevalence=0.1).decide(cost_ratio=9)
+    )
+
+
+@pytest.mark.parametrize(
+    ("table", "people"),
+    [
+        (";Disease;No disease\nTest positive;90;1.160\nTest negative;10;2.000\n", 3260),
+        (";Disease;No disease\nTest positive;90;160\nTest negative;10;2.000\n", 2260),
+        (",Disease,No disease\nTest positive,9.000,16.000\nTest negative,1.000,20.000\n", 46),
+        ("sens;spec;cases;controls\n90;80;100;2.000\n", 2100),
+    ],
+)
+def test_a_paper_s_counts_may_have_thousands_separators(study, table, people):
+    assert study(table).decide(cost_ratio=9, bootstrap=0).to_dict()["data"]["n"] == people
+
+
+def test_a_negated_result_is_not_taken_for_a_negative_one_in_silence(study):
+    table = ",Disease,No disease\nTest non-reassuring,90,180\nTest reassuring,10,720\n"
+    assert "two-by-two" in codes_in(study(table).decide(cost_ratio=9, bootstrap=0))

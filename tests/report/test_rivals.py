@@ -80,3 +80,34 @@ def test_a_missed_target_is_not_said_to_have_a_margin():
     decision = decided(frame, ["risk"], split, rule="min-sensitivity:0.8", bootstrap=0)._decision
     assert size_for_targets(decision).startswith("This study missed the target")
     assert "(n = 748, after 2 were excluded)" in methods_paragraph(decision)
+
+
+@pytest.mark.parametrize("labels", [("no", "yes"), (0, 1)])
+def test_a_comparator_coded_as_an_outcome_whose_event_is_no_is_a_warning(labels):
+    frame, (no, yes) = people(), labels
+    frame = frame.assign(
+        y=np.where(frame["y"], no, yes), doctor=np.where(frame["risk"] > 0.3, no, yes)
+    )
+    frame = frame.assign(referred=np.where(frame["risk"] > 0.3, yes, no))
+
+    def said(column):
+        data = {"positive": no, "comparator": column}
+        return warnings_in(decided(frame, ["risk"], data, cost_ratio=4, bootstrap=0).to_dict())
+
+    assert f'"{yes}" was taken to predict the event' in said("doctor")["comparator-coding"]
+    assert "reversed-comparator" in said("doctor")
+    assert "reversed-comparator" not in said("referred")
+
+
+def test_a_plain_comparator_needs_no_word_on_its_coding():
+    frame = people().assign(doctor=lambda x: x["risk"] > 0.3)
+    decision = decided(frame, ["risk"], {"comparator": "doctor"}, cost_ratio=4, bootstrap=0)
+    assert not {"comparator-coding", "reversed-comparator"} & set(warnings_in(decision.to_dict()))
+
+
+@pytest.mark.parametrize("more", [{}, {"in_every": "part"}, {"by": "part"}, {"round_to": 0.1}])
+def test_a_pick_by_net_benefit_says_what_it_took_no_account_of(more):
+    frame = people().rename(columns={"risk": "m_a", "better": "m_b"})
+    study = cutline.read(frame, outcome="y", candidates="m_*", select_by="net_benefit")
+    decision = study.decide(rule="min-sensitivity:0.9", cost_ratio=4, bootstrap=0, **more)
+    assert ("picked-by-simpler-rule" in warnings_in(decision.to_dict())) == bool(more)

@@ -351,6 +351,7 @@ class _Assembly:
     def _comparator(self, name: str, coding: outcomes.Coding) -> Score:
         labels, known = self._labels(name)
         flagged = outcomes.flagged_labels(name, known, coding) if known else ()
+        self._notes += outcomes.comparator_notes(name, flagged, coding)
         self._leave_out(f"no value for {name}", ~labels.rows_of(known))
         return Score(name, labels.rows_of(flagged).astype(np.float64), Units("raw"))
 

@@ -43,7 +43,7 @@ def published_options(table: PublishedTable, options: DataOptions) -> DataOption
 def refuse_other_roles(table: PublishedTable, options: DataOptions) -> None:
     if options.lower_is_positive and not table.lower_is_positive:
         raise CutlineError(
-            f"By the figures in {table.name}, it is the higher results that are positive.",
+            f"As {table.name} is written, it is the higher results that are positive.",
             "Do without {lower_is_positive}, or write ≤ before each cut-off.",
         )
     if options.group or options.site or options.split or options.time or options.comparator:

@@ -207,6 +207,21 @@ def check_blocks(labels: Categories, column: str, options: DataOptions) -> list[
     raise CutlineError(f"{cause} Fill in the outcome on every row.")
 
 
+def comparator_notes(column: str, flagged: Sequence[Category], outcome: Coding) -> list[Caveat]:
+    """If the event is a no, as in "survived", a yes may mean "flagged" or "will survive"."""
+    usual = events_among(outcome.events + outcome.others) if _all_answers(outcome.known) else None
+    if not (flagged and usual == outcome.others and _all_answers(flagged)):
+        return []
+    if all(each.is_one_of(names_of(outcome.events)) for each in flagged):
+        return []
+    message = (
+        f"In column {quoted(column)}, {quoted(names_of(flagged)[0])} was taken to predict the "
+        f"event, although in the outcome the event is {quoted(outcome.event_label)}."
+    )
+    advice = "If that column is coded as the outcome is, swap its two values."
+    return [Caveat("comparator-coding", "Check how the comparator was read", message, "", advice)]
+
+
 def flagged_labels(column: str, known: Sequence[Category], outcome: Coding) -> tuple[Category, ...]:
     """The labels of a comparator that mean "flagged": yes, or the outcome's own word for it."""
     outcomes = {item.key for item in outcome.known}

@@ -15,7 +15,7 @@ from cutline.core.report.text import numbers, sentences
 from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.quantities import selection_metric
-from cutline.core.report.text.words import capital, joined
+from cutline.core.report.text.words import capital, joined, listed
 
 _NONE = Cell(numbers.UNDEFINED, colour="muted")
 _BOTH_PICK = "At these costs, net benefit and {proxy} both pick {best}."
@@ -46,7 +46,30 @@ def candidate_summary(decision: Decision) -> str:
     primary = _primary_sentence(decision)
     if standings is None:
         return joined(primary, "The ranking is being worked out.")
-    return joined(primary, _gap_sentences(decision, standings), optimism_sentence(decision))
+    simpler = simpler_rule_sentence(decision)
+    return joined(
+        primary, _gap_sentences(decision, standings), simpler, optimism_sentence(decision)
+    )
+
+
+def simpler_rule_sentence(decision: Decision) -> str:
+    """Empty unless the candidates' net benefits are under a simpler rule than the decision's."""
+    standings, choice = standings_of(decision), decision.choice
+    if standings is None or standings.levels is None:
+        return ""
+    rule = choice.step.rule
+    passed_over = {
+        "the pathway": choice.pathway,
+        "the groups": choice.by or (rule and rule.grouping),
+        "the rounding": choice.round_to,
+        "the capacity": choice.capacity is not None,
+    }
+    if not (names := [name for name, applies in passed_over.items() if applies]):
+        return ""
+    return (
+        f"The candidates' net benefits take no account of {listed(names, 'or')}, so under the "
+        "whole rule their figures can differ, and so can their order."
+    )
 
 
 def _chosen_on(decision: Decision, noun: str) -> str:
@@ -198,11 +221,7 @@ def _ranking_notes(decision: Decision, standings: Standings) -> str:
         rule = sentences.rule_title(rule_for(candidate_set, decision.choice))
         template = "Net benefit is {per}, each at its own cut-off by the rule “{rule}”."
         notes.append(words(template, rule=rule))
-        if decision.choice.round_to or decision.choice.capacity is not None:
-            notes.append(
-                "Those cut-offs are neither rounded nor held to a capacity, so the chosen model's "
-                "own figure can differ, and so can the order."
-            )
+        notes.append(simpler_rule_sentence(decision))
         if lacking := int(np.isnan(standings.levels).sum()):
             notes.append(f"That rule finds no cut-off for {lacking} of them.")
     return joined(*notes, description_of(decision.analysis).candidates_note)

@@ -27,7 +27,11 @@ from cutline.core.report.warnings import (
 )
 from cutline.core.report.warnings.bins import binned_scores
 from cutline.core.report.warnings.limits import at_inclusive_limit, just_short, stricter_than_tried
-from cutline.core.report.warnings.rivals import rival_not_compared, unfair_rival
+from cutline.core.report.warnings.rivals import (
+    reversed_comparator,
+    rival_not_compared,
+    unfair_rival,
+)
 from cutline.core.report.warnings.verification import partial_verification
 
 Check = Callable[[Decision], Iterator[Caveat]]
@@ -170,6 +174,7 @@ CHECKS: tuple[Check, ...] = (
     repeated_people,
     _reversed,
     _reversed_actions,
+    reversed_comparator,
     partial_verification,
     alerts.onsets_stop,
     follow_up.not_estimable,
@@ -198,6 +203,7 @@ CHECKS: tuple[Check, ...] = (
     site_harm,
     calibration.miscalibrated,
     fitting.cost_blind,
+    fitting.picked_by_simpler_rule,
     bounds.unsure_bound,
     policies.unsure_targets,
     policies.people_in_no_group,
@@ -235,7 +241,8 @@ def data_caveats(decision: Decision) -> list[Caveat]:
 
 def planning_caveats(decision: Decision) -> list[Caveat]:
     """Those of the data, and of the comparison that the value of a study rests on."""
-    of_rivals = (x for y in (rival_not_compared, unfair_rival) for x in at_every_step(decision, y))
+    checks = reversed_comparator, rival_not_compared, unfair_rival
+    of_rivals = (x for check in checks for x in at_every_step(decision, check))
     return [*data_caveats(decision), *of_rivals]
 
 

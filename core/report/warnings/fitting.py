@@ -10,7 +10,8 @@ from cutline.core.decision.comparing.equivalent import fitted_matches
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.catalogue import RuleChoice
 from cutline.core.decision.rules.cutoff import Cutoff
-from cutline.core.report.tables.candidate_tables import optimism_sentence
+from cutline.core.evidence.candidates import NET_BENEFIT
+from cutline.core.report.tables.candidate_tables import optimism_sentence, simpler_rule_sentence
 from cutline.core.report.text import numbers, quantities, sentences
 from cutline.core.report.text.people import Wording, words_of
 from cutline.core.report.text.targets import bound_phrase
@@ -79,6 +80,15 @@ def optimistic_pick(decision: Decision) -> Iterator[Caveat]:
         advice = "Pick on one part of the data and report on another."
         advice = joined(optimism_sentence(decision), advice)
         yield Caveat("optimistic-choice", words_of(decision)(title), message, "import", advice)
+
+
+def picked_by_simpler_rule(decision: Decision) -> Iterator[Caveat]:
+    if quantities.selection_metric(decision) is NET_BENEFIT and (
+        message := simpler_rule_sentence(decision)
+    ):
+        title = "Another candidate may do better under this rule"
+        advice = "Name the best few as scores, to compare them under the whole rule."
+        yield Caveat("picked-by-simpler-rule", title, message, "models", advice)
 
 
 def cost_blind(decision: Decision) -> Iterator[Caveat]:

@@ -1,12 +1,13 @@
-"""Warnings that another score is not compared, or at a cut-off which was not meant for it."""
+"""Warnings that another score or test is not compared with the rule, or not fairly."""
 
 import math
 from collections.abc import Iterator
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import TIE
-from cutline.core.decision.decision import Decision
+from cutline.core.decision.decision import YES, Decision
 from cutline.core.decision.rules.catalogue import FIXED
+from cutline.core.report.text import numbers
 from cutline.core.report.text.estimation import why_not_estimable
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import capital
@@ -38,6 +39,22 @@ def rival_not_compared(decision: Decision) -> Iterator[Caveat]:
         if cause:
             title = f"The rule could not be compared with “{test.name}”"
             yield Caveat("rival-not-compared", title, cause, "models", advice)
+
+
+def reversed_comparator(decision: Decision) -> Iterator[Caveat]:
+    analysis = decision.analysis
+    for test in analysis.reported.comparators:
+        if test.auroc(analysis.settings.confidence).high < 0.5:
+            counts = test.at(YES)
+            message = words_of(decision)(
+                "It is positive for {cases_share} of those with {condition}, and for "
+                "{others_share} of those without.",
+                cases_share=numbers.percent(float(counts.sensitivity)),
+                others_share=numbers.percent(1 - float(counts.specificity)),
+            )
+            title = f"“{test.name}” seems to run the wrong way"
+            advice = "If a yes in it means no event, swap its two values."
+            yield Caveat("reversed-comparator", title, message, "import", advice)
 
 
 def unfair_rival(decision: Decision) -> Iterator[Caveat]:

@@ -7,12 +7,20 @@ from itertools import pairwise
 
 import numpy as np
 
+from cutline.core.data.caveat import Caveat
 from cutline.core.data.measurement_units import split_unit
 from cutline.core.errors import CutlineError
-from cutline.core.reading.cells.spelling import listed, quoted, read_number
+from cutline.core.reading.cells.spelling import lacks_number, listed, quoted, read_number
 from cutline.core.reading.cells.table import Field, SourceTable
 from cutline.core.reading.cells.vocabulary import words_in
 from cutline.core.reading.formats.columnar import MemoryTable
+from cutline.core.reading.formats.papers.cells import (
+    counts_in,
+    numbers_in,
+    rates_in,
+    sign_of_cutoffs,
+    whole_numbers,
+)
 from cutline.core.reading.formats.papers.two_by_two import layout_of
 
 OUTCOME, COUNT = "outcome", "count"
@@ -30,7 +38,10 @@ _HEADINGS = {
     "fn": r"fn|false negatives?",
     "tn": r"tn|true negatives?",
 }
-_TEST = re.compile(r"((bio)?marker|test|model|assay|variable|parameter|predictor)s?( name)?")
+_TEST = re.compile(
+    r"((index|diagnostic|screening) )?((bio)?marker|test|model|assay|variable|parameter|predictor)"
+    r"s?( name)?"
+)
 _RATES = ("sensitivity", "specificity")
 _NOT_ITS_NAME = re.compile(r"(?i)[<>≥≤=].*|rule[- ]?(in|out)")
 
@@ -75,7 +86,10 @@ def as_published(table: SourceTable) -> SourceTable:
     }
     if found.keys() >= {"sensitivity", "specificity"} or found.keys() >= {"tp", "fp", "fn", "tn"}:
         _refuse_several_tests(table, [x for x in headings if _TEST.fullmatch(headings[x])])
-        return _of_cutoffs(table, {x: _the_one(table, x, names) for x, names in found.items()})
+        paper = _of_cutoffs(table, {x: _the_one(table, x, names) for x, names in found.items()})
+        used = {name for names in found.values() for name in names}
+        paper.notes += _rows_differ(table, [x for x in headings if x not in used])
+        return paper
     return _two_by_two(table) or table
 
 
@@ -85,41 +99,44 @@ def _the_one(table: SourceTable, role: str, names: Sequence[str]) -> str:
     names = [each for each in names if [*words_in(each)] != ["se"]] or names
     if role not in _RATES:
         return ([each for each in names if "%" not in each] or names)[0]
-    if names[1:] and len({tuple(_numbers(table, each, is_rate=True)) for each in names}) > 1:
+    if names[1:] and len({tuple(rates_in(table, each)) for each in names}) > 1:
         raise CutlineError(
             f"The columns {listed(names)} of {table.name} could each hold the {role}. Keep one."
         )
     return names[0]
 
 
+def _names_in(table: SourceTable, column: str) -> list[str]:
+    """A cell may add its cut-off to a test's name, as in "CRP ≥ 5", or only say its purpose."""
+    cells = (_NOT_ITS_NAME.sub("", cell).strip() for cell in table.sample[column])
+    named = (
+        x for x in cells if re.search(r"[^\W\d]", x.replace(" to ", "")) and not lacks_number(x)
+    )
+    return list({x.casefold(): x for x in named if not read_number(x)}.values())
+
+
+def _rows_differ(table: SourceTable, columns: Sequence[str]) -> list[Caveat]:
+    """A column such as "Score", "Sex" or "Study" may show that the rows do not belong together."""
+    return [
+        Caveat(
+            "rows-differ",
+            "The paper's rows may not belong together",
+            f"Column {quoted(column)} has {listed(names[:3])}, yet the rows were taken as "
+            "cut-offs of one test in the same people.",
+            advice="If they are of different tests, groups or studies, keep the rows of one.",
+        )
+        for column in columns
+        if len(names := _names_in(table, column)) > 1
+    ][:1]
+
+
 def _refuse_several_tests(table: SourceTable, columns: Sequence[str]) -> None:
     for name in columns:
-        # A cell may add its cut-off to the test's name, as in "CRP ≥ 5", or only say its purpose.
-        cells = (_NOT_ITS_NAME.sub("", cell).strip() for cell in table.sample[name])
-        tests = {cell.casefold(): cell for cell in cells if cell and not read_number(cell)}.values()
-        if len(tests) > 1:
+        if len(tests := _names_in(table, name)) > 1:
             raise CutlineError(
-                f"The rows of {table.name} are of different tests: {listed([*tests][:3])} in "
+                f"The rows of {table.name} are of different tests: {listed(tests[:3])} in "
                 f"column {quoted(name)}. Keep the rows of one."
             )
-
-
-def _numbers(table: SourceTable, name: str, *, is_rate: bool = False) -> list[Fraction]:
-    """A rate may be a fraction or a percentage, and may be followed by its interval in brackets."""
-    cells = [re.sub(r"\s*[(\[].*", "", cell) for cell in table.sample[name]]
-    numbers = [read_number(cell, table.mark(name)) for cell in cells]
-    values = []
-    for cell, number in zip(table.sample[name], numbers, strict=True):
-        if number is None or number.doubtful or not np.isfinite(number.value):
-            raise CutlineError(f"{quoted(cell)} in column {quoted(name)} is not a number.")
-        values.append(Fraction(number.digits))
-    if not is_rate:
-        return values
-    is_percent = max(values) > 1 or any(each and each.percent for each in numbers)
-    rates = [each / 100 for each in values] if is_percent else values
-    if not 0 <= min(rates) <= max(rates) <= 1:
-        raise CutlineError(f"The rates in column {quoted(name)} must lie between 0 and 100%.")
-    return rates
 
 
 def _size(counts: Sequence[Fraction], what: str) -> Fraction:
@@ -133,19 +150,21 @@ def _size(counts: Sequence[Fraction], what: str) -> Fraction:
 def _of_cutoffs(table: SourceTable, found: dict[str, str]) -> PublishedTable:
     sizes = None
     if found.keys() >= {"tp", "fp", "fn", "tn"}:
-        tp, fp, fn, tn = (np.array(_numbers(table, found[x])) for x in ("tp", "fp", "fn", "tn"))
+        tp, fp, fn, tn = map(
+            np.array, counts_in(table, [found[x] for x in ("tp", "fp", "fn", "tn")])
+        )
         if min(*tp, *fp, *fn, *tn) < 0:
             raise CutlineError(f"A count in {table.name} is negative.")
         sizes = _size(tp + fn, "cases"), _size(fp + tn, "controls")
         flagged = list(zip(tp / sizes[0], fp / sizes[1], strict=True))
     else:
-        rates = (_numbers(table, found[x], is_rate=True) for x in ("sensitivity", "specificity"))
+        rates = (rates_in(table, found[x]) for x in _RATES)
         flagged = [(found_, 1 - spared) for found_, spared in zip(*rates, strict=True)]
         if len(given := found.keys() & {"cases", "controls"}) == 1:
             raise CutlineError("Give the numbers of both cases and controls, or of neither.")
         if given:
-            cases, controls = (_size(_numbers(table, found[x]), x) for x in ("cases", "controls"))
-            sizes = cases, controls
+            cases, controls = counts_in(table, [found["cases"], found["controls"]])
+            sizes = _size(cases, "cases"), _size(controls, "controls")
     if "cutoff" not in found:
         if len(flagged) > 1:
             raise CutlineError(
@@ -163,18 +182,11 @@ def _in_order(
     sizes: tuple[Fraction, Fraction] | None,
 ) -> PublishedTable:
     """Which side of a cut-off is positive shows in how the rates change, or in a sign such as ≤."""
-    sign = "".join(re.findall("[<>]=?|[≤≥]", column)[:1])
-    cells = [re.sub(r"^(?![<>≤≥])", sign, cell.strip()) for cell in table.sample[column]]
-    if strict := [cell for cell in cells if re.match("[<>](?!=)", cell)]:
-        raise CutlineError(
-            f"The cut-off {quoted(strict[0])} leaves out the value itself, and Cutline's cut-offs "
-            "include it. Give the first value that counts as positive."
-        )
-    rows = sorted(zip(map(float, _numbers(table, column)), flagged, strict=True))
+    sign = sign_of_cutoffs(table, column)
+    rows = sorted(zip(map(float, numbers_in(table, column)), flagged, strict=True))
     if len({cutoff for cutoff, _ in rows}) < len(rows):
         raise CutlineError(f"{table.name} has two rows for the same cut-off.")
-    is_falling = sum(rows[0][1]) < sum(rows[-1][1]) and not cells[0].startswith(("≥", ">="))
-    is_falling = is_falling or cells[0].startswith(("≤", "<="))
+    is_falling = sign == "≤" if sign else sum(rows[0][1]) < sum(rows[-1][1])
     rows = rows[::-1] if is_falling else rows
     for (wider, before), (narrower, after) in pairwise(rows):
         if after[0] > before[0] or after[1] > before[1]:
@@ -182,7 +194,7 @@ def _in_order(
                 f"From the cut-off {wider:g} to {narrower:g}, sensitivity must not rise and "
                 "specificity must not fall, if both are from one test on the same people."
             )
-    unit = split_unit(column)[1] or "%" * cells[0].endswith("%")
+    unit = split_unit(column)[1] or "%" * table.sample[column][0].strip().endswith("%")
     score = f"result ({unit})" if unit else "result"
     cutoffs, shares = zip(*rows, strict=True)
     return PublishedTable(table.name, score, cutoffs, shares, sizes, lower_is_positive=is_falling)
@@ -193,10 +205,9 @@ def _two_by_two(table: SourceTable) -> PublishedTable | None:
     labels = table.sample[first]
     if len(headings) not in (2, 3) or len(labels) not in (2, 3) or any(map(read_number, labels)):
         return None
-    cells = [read_number(cell, ".") for name in headings for cell in table.sample[name]]
-    if not all(x and x.value >= 0 and x.value.is_integer() and not x.percent for x in cells):
+    if not (cells := whole_numbers([cell for name in headings for cell in table.sample[name]])):
         return None
-    counts = np.array([Fraction(x.digits) for x in cells if x]).reshape(len(headings), -1).T
+    counts = np.array(cells).reshape(len(headings), -1).T
     if counts.max() <= 1:
         return None
     if (layout := layout_of(first, labels, headings)) is None:

@@ -22,6 +22,7 @@ _LIKE_A_RESULT = re.compile(
     r"\b(pos(itive)?|neg(ative)?|abnormal|detected|reactive|results?)\b|[+-](ve)?\W*$"
 )
 _PLAIN_RESULT = re.compile(r"pos(itive)?|neg(ative)?|[+-](ve)?|\w+ results?|.*\btest\b.*")
+_NEGATED = re.compile(r"\b(non|not\b)(?![- ]?(reactive|detected))")
 _YES_OR_NO = re.compile(r"yes|no|true|false")
 _SURVIVORS = re.compile(r"(non[- ]?|not )?(surviv(ors?|ed)|alive|\w+[- ]free)")
 
@@ -52,7 +53,9 @@ def layout_of(corner: str, labels: Sequence[str], headings: Sequence[str]) -> La
     is_death = not all(any("surviv" in x or "alive" in x for x in side) for side in (rows, columns))
     down, across = (_positive_first(side, is_death) for side in (rows, columns))
     lean = _says_test(rows) - _says_test(columns) or _guess(label_key(corner), rows, columns)
-    is_stated = _says_test(rows) * _says_test(columns) < 0
+    # A "non-reassuring" trace is a positive test.
+    is_doubtful = any(_NEGATED.search(x) for x in (rows if lean > 0 else columns))
+    is_stated = _says_test(rows) * _says_test(columns) < 0 and not is_doubtful
     return Layout(down, across, lean > 0, is_stated) if down and across and lean else None
 
 
