@@ -23,6 +23,7 @@ from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.evidence.analysis import Stage
 from cutline.core.evidence.candidates import METRICS, CandidateSet, Ranking
 from cutline.core.evidence.classes import ClassOverview, OneClass
+from cutline.core.evidence.measures.binning_error import auroc_error, has_coarse_bins
 from cutline.core.evidence.measures.model_measures import MODEL_MEASURES
 from cutline.core.evidence.measures.point_measures import POINT_MEASURES
 from cutline.core.evidence.sample import Sample
@@ -37,7 +38,6 @@ from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.numbers import json_count
 from cutline.core.report.text.people import OUTCOMES
 from cutline.core.report.text.quantities import observed_at
-from cutline.core.report.warnings.bins import auroc_error
 from cutline.core.report.warnings.checks import caveats
 
 
@@ -229,7 +229,10 @@ def _model(decision: Decision, index: int) -> Json:
     }
     if bins := model.units.bins:
         size = {"width": float(bins.width), "n": len(bins.numbers)}
-        result["bins"] = size | {"auroc_error": auroc_error(model)}
+        result["bins"] = size | {
+            "auroc_error": auroc_error(model),
+            "coarse": has_coarse_bins(model),
+        }
     if decision.cutoffs:
         result["point"] = _whole_point(decision, index)
     return result

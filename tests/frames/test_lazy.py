@@ -5,6 +5,7 @@ import shutil
 
 import duckdb
 import numpy as np
+import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
@@ -13,6 +14,7 @@ from sklearn.metrics import roc_auc_score
 import cutline
 from cutline import CutlineError
 from cutline.cli import main
+from cutline.core.data.units import expit
 from cutline.core.reading import limits
 from cutline.core.reading.formats.frames import LazyTable
 from tests.frames.engines import (
@@ -336,3 +338,37 @@ def test_a_folder_whose_parts_are_in_doubt_is_refused(inner, cause, tmp_path):
         people(200).to_parquet(folder / "a.parquet")
     with pytest.raises(CutlineError, match=cause):
         cutline.read(tmp_path, score="risk")
+
+
+def three_scores_of_a_rare_outcome(size=60_000):
+    rng = np.random.default_rng(0)
+    logits = rng.normal(-6, 1.5, size)
+    risks = {x: expit(logits + rng.normal(0, y, size)) for x, y in {"a": 0, "b": 1, "c": 1}.items()}
+    return pd.DataFrame({"outcome": (rng.random(size) < risks["a"]) * 1} | risks)
+
+
+def test_several_scores_take_turns_to_have_their_bins_narrowed(monkeypatch):
+    monkeypatch.setattr(limits, "COUNTS", 50_000)
+    frame = three_scores_of_a_rare_outcome()
+    result = cutline.read(in_duckdb(frame), score=[*"abc"]).decide(**QUICK).to_dict()
+    first = result["models"][0]
+    assert not first["bins"]["coarse"]
+    exact = frame["outcome"].sum() / frame["a"].sum()
+    assert first["measures"]["oe_ratio"]["value"] == pytest.approx(exact, rel=0.01)
+
+
+def test_wide_bins_are_a_warning_and_not_miscalibration_or_drift(monkeypatch):
+    monkeypatch.setattr(limits, "COUNTS", 3500)
+    frame = three_scores_of_a_rare_outcome()
+    study = cutline.read(in_duckdb(frame), score=[*"abc"])
+    decision = study.decide(cost_ratio=99, bootstrap=100)
+    codes = [each["code"] for each in decision.to_dict()["warnings"]]
+    assert (codes[0], "miscalibrated" in codes) == ("coarse-bins", False)
+    assert decision.record("Agreed.").review(frame).to_dict()["drifted"] == []
+
+
+def test_small_weights_are_set_against_the_rows_and_not_their_combinations():
+    frame = people()[["outcome", "risk"]].dropna().round(2).assign(w=0.25)
+    found = cutline.read(in_duckdb(frame), weight="w").decide(**QUICK).to_dict()["warnings"]
+    (said,) = (each["message"] for each in found if each["code"] == "small-weights")
+    assert f"The {len(frame):,} rows weigh" in said

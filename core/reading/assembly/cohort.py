@@ -27,7 +27,7 @@ from cutline.core.reading.assembly.loading import load_columns
 from cutline.core.reading.assembly.models import CHECKING, Models, read_models
 from cutline.core.reading.assembly.selection import NO_OUTCOME, NOT_EVERY_CANDIDATE, Rows
 from cutline.core.reading.assembly.split import find_parts, outside_notes
-from cutline.core.reading.assembly.weights import fractional_notes, read_weights
+from cutline.core.reading.assembly.weights import fractional_notes, read_weights, small_weight_notes
 from cutline.core.reading.cells.categories import (
     BLANK,
     Categories,
@@ -361,6 +361,9 @@ class _Assembly:
         codes = self._codes(name, only=True)
         weight = read_weights(self._columns[name], codes)
         self._notes += fractional_notes(name, weight)
+        if self._counts:
+            rows, has_sites = int(self._counts.rows.sum()), bool(self._options.site)
+            self._notes += small_weight_notes(float(weight.sum()), rows, has_sites=has_sites)
         return weight
 
     def _factors(self) -> tuple[Labels, ...]:

@@ -13,6 +13,9 @@ from cutline.core.reading.cells.spelling import (
 )
 from cutline.core.reading.cells.table import SourceColumn
 
+SMALL_WEIGHT = 0.9
+"""The mean weight below which intervals are noticeably wider."""
+
 
 def read_weights(column: SourceColumn, missing_codes: Sequence[str] = ()) -> Floats:
     measured = read_numbers(column, missing_codes)
@@ -34,3 +37,18 @@ def fractional_notes(name: str, weight: Floats) -> Iterator[Caveat]:
             "people. If they are sampling weights, the intervals do not allow for that."
         )
         yield Caveat("fractional-weights", "Weights are not counts", message)
+
+
+def small_weight_notes(people: float, rows: int, *, has_sites: bool) -> Iterator[Caveat]:
+    if people < SMALL_WEIGHT * rows:
+        total = f"{people:,.0f}" if people >= 100 else f"{people:.3g}"
+        yield Caveat(
+            "small-weights",
+            "The weights add up to less than the number of rows",
+            f"The {rows:,} rows weigh {total} in all, and are taken as that many people, so "
+            "intervals are wide or missing, and faults may go unnoticed."
+            + " The averages across sites are distorted too."
+            * has_sites,
+            "import",
+            "If each row is a person, scale the weights to average 1.",
+        )

@@ -159,9 +159,15 @@ class _Counter:
         )
 
     def _refined(self, binned: dict[str, Binned], found: Counts) -> Counts:
+        narrowed = Counter[str]()
         while crowded := [x for x in found.bins if self._is_crowded(found, x, binned[x])]:
-            if len(found.rows) * 10 ** len(crowded) > 3 * limits.COUNTS:
+            room = 3 * limits.COUNTS / len(found.rows)
+            if room < 10:
                 break
+            if room < 10 ** len(crowded):
+                # They take turns, from the first.
+                crowded = [min(crowded, key=narrowed.__getitem__)]
+            narrowed.update(crowded)
             binned |= {x: replace(binned[x], decimals=binned[x].decimals + 1) for x in crowded}
             if (finer := self._run(binned)) is None:
                 break

@@ -42,7 +42,7 @@ WARNINGS_SINCE = (
     )
     | {"repeated-people": 3, "too-few-missed": 6, "serial-dates": 8, "at-inclusive-limit": 9}
     | {"altered-ids": 10}
-    | dict.fromkeys(("extra-rows", "rows-differ", "comparator-coding"), 12)
+    | dict.fromkeys(("extra-rows", "rows-differ", "comparator-coding", "coarse-bins"), 12)
     | dict.fromkeys(("rival-not-compared", "reversed-comparator", "picked-by-simpler-rule"), 12)
     | dict.fromkeys(("row-names", "shared-heading"), 11)
     | dict.fromkeys(("uneven-follow-up", "unfair-rival", "onsets-stop"), 11)

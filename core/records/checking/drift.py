@@ -32,8 +32,17 @@ def stored_estimate(stored: dict[str, Any]) -> Estimate:
     return Estimate(*(math.nan if each is None else float(each) for each in ends))
 
 
+def had_coarse_bins(record: Record) -> bool:
+    primary: dict[str, Any] = next(
+        iter(keyed(record.evaluation.get("models"), "name").values()), {}
+    )
+    return bool((primary.get("bins") or {}).get("coarse"))
+
+
 def recorded(record: Record, key: str, *, corrected: bool = False) -> Estimate:
     """Those at the cut-off are undefined if the model was not adopted."""
+    if key == "oe_ratio" and had_coarse_bins(record):
+        return Estimate()
     try:
         model = record.evaluation["models"][0]
         point = {} if record.rejects_model else model["point"]

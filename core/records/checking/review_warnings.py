@@ -10,6 +10,7 @@ from cutline.core.records.checking.drift import (
     WATCHED,
     checked_differently,
     checks_more_now,
+    had_coarse_bins,
     is_of_the_verified,
     without_intervals,
 )
@@ -92,6 +93,9 @@ def _limits_of_the_record(review: Review) -> Iterator[Caveat]:
         message = f"The record has no interval for {listed(lacking, 'or')}."
         advice = "Judge by the figures."
         yield Caveat("not-judged", "Not everything was checked for drift", message, "", advice)
+    if had_coarse_bins(record):
+        message = "The record's scores were counted in bins too wide to measure it."
+        yield Caveat("not-judged", "Calibration was not checked for drift", message)
     if checks_more_now(record, review.share_known):
         yield checked_differently(record, review.share_known)
     elif is_of_the_verified(record):

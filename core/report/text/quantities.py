@@ -10,6 +10,7 @@ from cutline.core.data.estimate import Estimate, divide, z_score
 from cutline.core.data.units import logit
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.candidates import METRICS, Metric
+from cutline.core.evidence.measures.binning_error import has_coarse_bins
 from cutline.core.evidence.measures.points_scores import shares_by_level
 from cutline.core.evidence.sample import Sample
 
@@ -66,7 +67,7 @@ def is_fit_extreme(decision: Decision, index: int) -> bool:
 def miscalibration(decision: Decision) -> Miscalibration | None:
     """How the primary model's risks are clearly wrong: at the cut-off, on average or in slope."""
     model, fits = decision.analysis.primary, decision.analysis.reported.fits
-    if fits is None or not model.units.is_risk or model.is_yes_no:
+    if fits is None or not model.units.is_risk or model.is_yes_no or has_coarse_bins(model):
         return None
     smooth, measures = fits[0].smooth, fits[0].measures
     if decision.cutoffs and smooth is not None and 0 < decision.cutoff.threshold < 1:

@@ -51,5 +51,9 @@ def tidy_table(decision: Decision, name: str) -> pd.DataFrame:
         evaluation = evaluation | {"models": every}
     if not len(frame := _frame(RESULTS[name](evaluation))):
         cause, advice = _NEEDS.get(name, _NO_CUTOFF)
+        if name == "policies" and decision.choice.row_costs:
+            cause, advice = "costs by row have no net benefit", "Their totals are in to_dict()."
+        elif name not in _NEEDS and decision.cutoffs:
+            cause, advice = "it does not apply to a rule of this kind", ""
         raise CutlineError(f"There is no table of {name}, because {cause}.", advice)
     return frame

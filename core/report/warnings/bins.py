@@ -2,26 +2,13 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
-from cutline.core.caching import cached
 from cutline.core.data.caveat import Caveat
 from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import Decision
+from cutline.core.evidence.measures.binning_error import auroc_error, has_coarse_bins
 from cutline.core.evidence.model import Model
 from cutline.core.report.text import numbers
 from cutline.core.report.text.words import joined, listed
-
-
-@cached
-def auroc_error(model: Model) -> float:
-    """The most by which binning can have moved AUROC: half the share of pairs that share a bin."""
-    bins = model.units.bins
-    assert bins is not None
-    middles, table = bins.middles[bins.lows < bins.highs], model.table
-    within, above = table.at(middles), table.at(np.nextafter(middles, np.inf))
-    cases, controls = within.tp - above.tp, within.fp - above.fp
-    return float(np.sum(cases / within.cases * controls / within.controls) / 2)
 
 
 def bin_width(model: Model) -> str:
@@ -29,6 +16,17 @@ def bin_width(model: Model) -> str:
     assert units.bins is not None
     width = units.bins.width / (100 if units.scale == "percent" else 1)
     return numbers.threshold(float(width), True) if units.is_risk else units.spelled(float(width))
+
+
+def coarse_bins(decision: Decision) -> Iterator[Caveat]:
+    if coarse := [f"“{x.name}”" for x in decision.analysis.reported.models if has_coarse_bins(x)]:
+        yield Caveat(
+            "coarse-bins",
+            f"The bins are too wide to judge {listed(coarse)}",
+            "Too many people share a bin, so a cut-off may be far from where it was asked for, and "
+            "AUROC, calibration and the curves may be far off.",
+            advice="Read fewer scores or groups at a time, or collect the rows.",
+        )
 
 
 def binned_scores(decision: Decision) -> Iterator[Caveat]:
@@ -41,7 +39,7 @@ def binned_scores(decision: Decision) -> Iterator[Caveat]:
         "The scores were counted in bins",
         joined(
             f"There were too many to count one by one, so they are in steps of {widths}.",
-            "Every cut-off lies between two bins, and its counts are exact.",
+            "The cut-offs that Cutline gives lie between two bins, and their counts are exact.",
             *dict.fromkeys(_moved(decision)),
             f"AUROC is off by at most {error}.",
             "The other measures of a model use the middle of each bin.",

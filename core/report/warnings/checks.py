@@ -10,6 +10,7 @@ from cutline.core.data.estimate import TIE, Estimate
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.results.targets import step_targets
 from cutline.core.policy.policy import YES_OR_NO
+from cutline.core.reading.assembly.weights import small_weight_notes
 from cutline.core.report.costing.sentences import missing_costs, no_cheaper, nothing_at_stake
 from cutline.core.report.sites.sentences import few_sites, site_harm
 from cutline.core.report.text import numbers, quantities
@@ -25,7 +26,7 @@ from cutline.core.report.warnings import (
     groups,
     policies,
 )
-from cutline.core.report.warnings.bins import binned_scores
+from cutline.core.report.warnings.bins import binned_scores, coarse_bins
 from cutline.core.report.warnings.limits import at_inclusive_limit, just_short, stricter_than_tried
 from cutline.core.report.warnings.rivals import (
     reversed_comparator,
@@ -38,8 +39,6 @@ Check = Callable[[Decision], Iterator[Caveat]]
 
 ENOUGH_EVENTS = 100
 """The usual minimum for validating a model (Collins, Ogundimu and Altman, Stat Med 2016)."""
-SMALL_WEIGHT = 0.9
-"""The mean weight below which intervals are noticeably wider."""
 _REVERSED = {
     False: (
         "It ranks those with the outcome below the others (AUROC {shown}).",
@@ -129,18 +128,11 @@ def _few_events(decision: Decision) -> Iterator[Caveat]:
 
 
 def _small_weights(decision: Decision) -> Iterator[Caveat]:
-    people, rows = decision.analysis.reported.size, len(decision.analysis.cohort.event)
-    if people < SMALL_WEIGHT * rows and not decision.origin.is_published:
-        yield Caveat(
-            "small-weights",
-            "The weights add up to less than the number of rows",
-            f"The {rows:,} rows weigh {numbers.short(people)} in all, and are taken as that many "
-            "people, so intervals are wide or missing, and faults may go unnoticed."
-            + " The averages across sites are distorted too."
-            * decision.analysis.cohort.has_sites,
-            "import",
-            "If each row is a person, scale the weights to average 1.",
-        )
+    """A table of counts has fewer rows than it stands for, so reading gives its warning."""
+    cohort = decision.analysis.cohort
+    if not (cohort.origin.is_published or cohort.origin.options.counted):
+        people = decision.analysis.reported.size
+        yield from small_weight_notes(people, len(cohort.event), has_sites=cohort.has_sites)
 
 
 def _reversed_actions(decision: Decision) -> Iterator[Caveat]:
@@ -172,6 +164,7 @@ def _every_note(decision: Decision) -> Iterator[Caveat]:
 
 CHECKS: tuple[Check, ...] = (
     repeated_people,
+    coarse_bins,
     _reversed,
     _reversed_actions,
     reversed_comparator,
