@@ -451,3 +451,29 @@ def test_a_trigger_that_fires_before_any_outcome_is_named():
     assert "at most 1%" in fired
     assert f"{(new['risk'] >= 0.1).mean():.0%}" in fired
     assert "not known yet" in awaited
+
+
+def test_a_trigger_on_ppv_fires_when_nobody_turns_out_to_be_a_case():
+    triggers = [{"measure": "ppv", "at_least": 0.04}, {"measure": "sensitivity", "at_least": 0.5}]
+    decision = cutline.read(year(0, 600)).decide(cost_ratio=9, bootstrap=0)
+    new = year(1, 600).assign(outcome=0)
+    review = decision.record("Agreed.", triggers=triggers).review(new, at="seen")
+    assert [each["fired"] for each in review.to_dict()["triggers"]] == [True, False]
+    assert "not known yet" not in str(review)
+
+
+@pytest.mark.parametrize("is_corrected", [False, True])
+@pytest.mark.parametrize("shares_known", [(1, 0), (1, 0.25), (0.5, 1)])
+def test_the_load_in_a_review_counts_those_without_an_outcome(shares_known, is_corrected):
+    def checked(seed, shares):
+        frame = year(seed)
+        is_known = np.random.default_rng(0).random(len(frame)) < np.where(
+            frame["risk"] >= 0.1, *shares
+        )
+        return frame.assign(outcome=frame["outcome"].where(is_known))
+
+    study = cutline.read(checked(0, (0.9, 0.5)), at="seen", correct_verification=is_corrected)
+    record = study.decide(threshold=0.1, capacity=1, bootstrap=0).record("Agreed.")
+    new = checked(1, shares_known)
+    said = warnings_in(record.review(new).to_dict())["over-capacity"]
+    assert f"there were {(new['risk'] >= 0.1).sum() / 365:.1f} flags a day" in said

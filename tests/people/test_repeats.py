@@ -279,3 +279,11 @@ def test_rows_with_only_an_id_are_not_taken_for_people_counted_twice(tmp_path):
     assert "repeated-people" not in warnings_in(result)
     assert "the number excluded is too high" in warnings_in(result)["extra-rows"]
     assert is_noticed(frame.fillna({"risk": 0.1}))
+
+
+def test_rows_with_only_an_id_do_not_hide_repeats_in_another_column():
+    rows = visits()[["patient", "outcome", "risk"]]
+    rows.insert(0, "record_id", range(len(rows)))
+    said = warnings_in(evaluated(pd.concat([rows, rows[["record_id"]]])))
+    assert '"patient"' in said["repeated-people"]
+    assert "extra-rows" not in said

@@ -168,21 +168,22 @@ def copies_column(unused: Sequence[Profile]) -> Copies | None:
 
 
 def repeated_column(
-    found: Sequence[Suspect], columns: Mapping[str, SourceColumn], event: Booleans
+    found: Sequence[Suspect],
+    columns: Mapping[str, SourceColumn],
+    event: Booleans,
+    among: Booleans | None = None,
 ) -> tuple[str, int] | None:
-    """The first that holds repeated ids, and how many people they are."""
+    """The first whose ids repeat, within the rows `among` if given, and how many people it has."""
     for each in found:
         if are_different_numbers(columns[each.name]):
             continue
         ids = read_distinct(columns[each.name])
-        repeats = np.count_nonzero(ids.codes != BLANK) > len(ids)
+        repeats = int(np.count_nonzero(ids.codes != BLANK)) > len(ids)
+        if repeats and among is not None:
+            repeats = len(_pairs(ids.codes[among])[0]) > 0
         if repeats and (each.is_named or each.is_shown or _stays_the_same(ids.codes, event * 1)):
             return each.name, len(ids)
     return None
-
-
-def are_repeated(column: SourceColumn, among: Booleans) -> bool:
-    return bool(len(_pairs(read_distinct(column).codes[among])[0]))
 
 
 def extra_rows_note(column: str, people: int, rows: int) -> Caveat:

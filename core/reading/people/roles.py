@@ -99,9 +99,13 @@ def noticed(
     if copies and copies.are_imputed and options.per_person is None:
         notes += repeats.imputation_notes(columns[copies.name], knows_people=bool(options.person))
     if found := repeats.repeated_column(suspects, columns, everyone.event):
-        if repeats.are_repeated(columns[found[0]], _with_a_value(rows)):
-            notes = notes or [repeats.repeat_note(*found, len(everyone.event))]
-            everyone = replace(everyone, origin=replace(everyone.origin, repeats_in=found[0]))
+        among = _with_a_value(rows)
+        twice: tuple[str, int] | None = found
+        if not among.all():
+            twice = repeats.repeated_column(suspects, columns, everyone.event, among)
+        if twice:
+            notes = notes or [repeats.repeat_note(*twice, len(everyone.event))]
+            everyone = replace(everyone, origin=replace(everyone.origin, repeats_in=twice[0]))
         else:
             notes.append(repeats.extra_rows_note(*found, len(everyone.event)))
     if copies and options.person is None and not notes:

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cutline.core.data.caveat import Caveat
+from cutline.core.data.estimate import TIE
+from cutline.core.decision.alerts.calendar import calendar_of
 from cutline.core.decision.alerts.workload import workload_of
 from cutline.core.records.checking.drift import (
     WATCHED,
@@ -55,21 +56,32 @@ def review_warnings(review: Review) -> list[Caveat]:
     ]
 
 
+def _load_a_day(review: Review) -> float | None:
+    """As counted, whether or not the outcomes are known. None without dates."""
+    if (calendar := calendar_of(review.decision.analysis)) is None:
+        return None
+    if (workload := workload_of(review.decision)) and workload.alerts:
+        return len(workload.alerts.rows) / len(calendar.days)
+    flagged, others = review.flagged.people, review.not_flagged.people
+    return calendar.people_a_day * flagged / (flagged + others)
+
+
 def about_capacity(review: Review) -> Iterator[Caveat]:
     """For a review that is not by period."""
     if not (capacity := review.record.choice.capacity):
         return
-    load, limit = workload_of(review.decision), f"{numbers.short(capacity)} a day"
-    if load is None or load.per_day is None:
+    load, limit = _load_a_day(review), f"{numbers.short(capacity)} a day"
+    if load is None:
         message = f"The record allows {limit}, and no dates were read to count the load by."
         advice = "Say which column gives each row's date."
         yield Caveat("capacity-not-checked", "The capacity was not checked", message, "", advice)
-    elif replace(load, capacity=capacity).is_beyond_capacity:
-        what = "alerts" if load.alerts else words_of(review.decision)("{actions}")
+    elif load > capacity * (1 + TIE):
+        is_alerts = review.record.data_options.onset
+        what = "alerts" if is_alerts else words_of(review.decision)("{actions}")
         yield Caveat(
             "over-capacity",
             "The rule goes beyond the recorded capacity",
-            f"That is {limit}. On average there were {rate(load.per_day, capacity)} {what} a day.",
+            f"That is {limit}. On average there were {rate(load, capacity)} {what} a day.",
         )
 
 

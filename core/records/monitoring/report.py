@@ -1,11 +1,12 @@
 """All that `review` gives: the new outcomes as a whole and, with dates, period by period."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cutline.core import reading
+from cutline.core.arrays import Booleans
 from cutline.core.caching import lazy
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import Estimate, wilson
@@ -23,7 +24,7 @@ from cutline.core.records.document import blocks, rendering
 from cutline.core.records.document.first_page import CHANGED, rule_in_words
 from cutline.core.records.monitoring import exhibits
 from cutline.core.records.monitoring.dated_rows import dated_rows
-from cutline.core.records.monitoring.monitor import Monitoring, counts_outcomes, monitor
+from cutline.core.records.monitoring.monitor import DatedRows, Monitoring, counts_outcomes, monitor
 from cutline.core.records.monitoring.periods import IN_A_YEAR
 from cutline.core.records.record import Record
 from cutline.core.report import json_report
@@ -31,6 +32,7 @@ from cutline.core.report.figures.figure import Figure
 from cutline.core.report.json_values import Json
 from cutline.core.report.tables.table import Cell, Table
 from cutline.core.report.terminal import paragraph, plain_table, plain_warning
+from cutline.core.report.text import numbers
 from cutline.core.report.text.words import joined
 
 SUFFIXES = (".pdf", ".html")
@@ -38,7 +40,6 @@ FOREMOST = ("drift", "over-capacity")
 """The warnings that go above the plots."""
 MAY_EXPLAIN_DRIFT = ("onsets-stop",)
 """Those that go before them."""
-_AWAITED = Cell("not known yet", colour="muted")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,10 +50,12 @@ class ReviewReport:
     overall: Review | None
     """None until both outcomes have been seen."""
     over_time: Monitoring | None = None
+    shares: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    """While all the known outcomes are alike: the successes and trials of what they can show."""
 
     @lazy
     def findings(self) -> list[Finding]:
-        """Until both outcomes are seen, only the share flagged and the prevalence are judged."""
+        """Until both outcomes are seen, only shares that need just one are judged."""
         if self.overall is not None or self.over_time is None:
             return self.overall.findings if self.overall else []
         whole, found = self.over_time.whole, []
@@ -61,9 +64,11 @@ class ReviewReport:
         if "flagged" in whole.results:
             size = whole.size / self.over_time.design_effect
             counts["flagged"] = whole.results["flagged"].value * size, size
+        counts = {key: each for key, each in counts.items() if key in whole.results}
+        counts |= self.shares
         for trigger in self.record.triggers:
             estimate = Estimate()
-            if trigger.measure in counts.keys() & whole.results and not trigger.every_group:
+            if trigger.measure in counts and not trigger.every_group:
                 estimate = wilson(*counts[trigger.measure], self.record.choice.settings.confidence)
             found.append(Finding(trigger, status_of(trigger, estimate), estimate))
         return found
@@ -113,11 +118,12 @@ class ReviewReport:
         if self.overall:
             return [*by_period, *review_report.tables(self.overall)]
         record, base, values = self.record, exhibits.BASE, []
+        lacking = Cell(numbers.NOT_ESTIMABLE if self.shares else "not known yet", colour="muted")
         for each in self.findings:
             cell = review_report.beside_triggers(
                 record, each.criterion.measure, each.estimate, base
             )
-            values.append((each, _AWAITED if math.isnan(each.estimate.value) else cell))
+            values.append((each, lacking if math.isnan(each.estimate.value) else cell))
         return [*by_period, *review_report.triggers_tables(record, values, base)]
 
     @lazy
@@ -180,11 +186,23 @@ def review(
     over_time = monitor(record, rows, new.every or "month")
     if (awaited := over_time.first_awaited_day) is None and not record.data_options.at:
         new = replace(new, date_order=None)
-    outcomes = rows.event[rows.known if awaited is None else rows.known & (rows.day < awaited)]
+    settled = rows.known if awaited is None else rows.known & (rows.day < awaited)
+    outcomes = rows.event[settled]
     if (outcomes.any() and not outcomes.all()) or rows.has_follow_up:
         overall = reviewing.review(record, source, new, progress, awaited)
         return ReviewReport(record, rows.name, overall, over_time)
-    return ReviewReport(record, rows.name, None, over_time)
+    shares = _shares(rows, settled) if counts_outcomes(record) else {}
+    return ReviewReport(record, rows.name, None, over_time, shares)
+
+
+def _shares(rows: DatedRows, settled: Booleans) -> dict[str, tuple[float, float]]:
+    """Sensitivity and specificity need every outcome, as the flagged may be checked more often."""
+    weight = settled * (1.0 if rows.weight is None else rows.weight)
+    is_right, trials = rows.flagged == rows.event, {"ppv": rows.flagged, "npv": ~rows.flagged}
+    if rows.known.all():
+        trials |= {"sensitivity": rows.event, "specificity": ~rows.event}
+    counts = {x: (float(weight @ (y & is_right)), float(weight @ y)) for x, y in trials.items()}
+    return {key: each for key, each in counts.items() if each[1]}
 
 
 def _check(record: Record, new: NewOutcomes) -> None:

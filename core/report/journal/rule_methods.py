@@ -1,5 +1,6 @@
 """The sentences of a methods paragraph on how the rule was set."""
 
+import math
 from collections.abc import Iterator
 
 from cutline.core.decision.decision import Decision
@@ -106,9 +107,10 @@ def _other_scores(decision: Decision) -> Iterator[str]:
         if cutoff.rule == FIXED:
             yield f"The cut-off of “{model.name}” was fixed at {exact_cutoff(decision, index)}."
         elif cutoff.uncapped:
+            to = "flag " * math.isinf(cutoff.level) + exact_cutoff(decision, index)
             yield (
-                f"The cut-off of “{model.name}” was moved to {exact_cutoff(decision, index)}, to "
-                f"keep within a capacity of {capacity_a_day(decision)}."
+                f"The cut-off of “{model.name}” was moved to {to}, to keep within a capacity of "
+                f"{capacity_a_day(decision)}."
             )
         elif cutoff.definition.is_fitted or cutoff.rule != decision.cutoff.rule:
             yield (

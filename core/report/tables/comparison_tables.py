@@ -10,6 +10,7 @@ from cutline.core.decision.comparing.practice import Practice, current_competito
 from cutline.core.decision.comparing.ratio_sweep import Leader, RatioRange, RatioSweep
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.rules.printed import printed_cutoff
+from cutline.core.evidence.measures.binning_error import has_coarse_bins
 from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.report.policies.steps import step_title
 from cutline.core.report.render.palette import model_colour
@@ -214,7 +215,7 @@ def _calibration_note(decision: Decision) -> str:
     for model, fits, cutoff in zip(
         sample.models, sample.fits or (), decision.cutoffs, strict=False
     ):
-        if cutoff.definition.trusts_risks:
+        if cutoff.definition.trusts_risks and not has_coarse_bins(model):
             ratio = fits.measures["oe_ratio"]
             if ratio.high < FAR_OFF or ratio.low > 1 / FAR_OFF:
                 names.append(model.name)

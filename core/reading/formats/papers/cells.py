@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from cutline.core.data.notation import Mark
 from cutline.core.errors import CutlineError
 from cutline.core.reading.cells.spelling import quoted, read_number
 from cutline.core.reading.cells.table import SourceTable
@@ -45,25 +46,28 @@ def rates_in(table: SourceTable, name: str) -> list[Fraction]:
     return rates
 
 
-def whole_numbers(cells: Sequence[str]) -> list[Fraction] | None:
-    """None unless all are. 2.000 is two thousand, unless every cell has those three decimals."""
-    pick = min if all(re.search(r"[.,]000$", cell.strip()) for cell in cells) else max
-    found = []
-    for cell in cells:
-        readings = (read_number(cell, "."), read_number(cell, ","))
-        whole = [x for x in readings if x and x.value >= 0 and x.value.is_integer()]
-        if not whole or whole[0].percent:
-            return None
-        found.append(pick(Fraction(each.digits) for each in whole))
-    return found
+def whole_numbers(table: SourceTable, names: Sequence[str]) -> list[list[Fraction]] | None:
+    """A list for each column, or None unless all are whole.
+
+    2.000 is two thousand, unless every cell ends that way. The file's decimal mark then decides.
+    """
+    columns = [_without_intervals(table.sample[name]) for name in names]
+    marks: tuple[Mark, ...] = (".", ",")
+    if all(re.search(r"[.,]000$", cell.strip()) for cells in columns for cell in cells):
+        marks = (table.mark(names[0]) or ("," if table.separator == ";" else "."),)
+
+    def whole(cell: str) -> Fraction | None:
+        readings = (x for mark in marks if (x := read_number(cell, mark)) and not x.percent)
+        counts = (Fraction(x.digits) for x in readings if x.value >= 0 and x.value.is_integer())
+        return max(counts, default=None)
+
+    found = [[x for x in map(whole, cells) if x is not None] for cells in columns]
+    return found if all(len(each) == len(columns[0]) for each in found) else None
 
 
 def counts_in(table: SourceTable, names: Sequence[str]) -> list[list[Fraction]]:
     """A list for each column."""
-    cells = [cell for name in names for cell in _without_intervals(table.sample[name])]
-    if (whole := whole_numbers(cells)) is None:
-        return [numbers_in(table, name) for name in names]
-    return [list(column) for column in np.array(whole).reshape(len(names), -1)]
+    return whole_numbers(table, names) or [numbers_in(table, name) for name in names]
 
 
 def _sign_in(text: str) -> str:

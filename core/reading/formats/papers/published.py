@@ -205,9 +205,9 @@ def _two_by_two(table: SourceTable) -> PublishedTable | None:
     labels = table.sample[first]
     if len(headings) not in (2, 3) or len(labels) not in (2, 3) or any(map(read_number, labels)):
         return None
-    if not (cells := whole_numbers([cell for name in headings for cell in table.sample[name]])):
+    if (columns := whole_numbers(table, headings)) is None:
         return None
-    counts = np.array(cells).reshape(len(headings), -1).T
+    counts = np.array(columns).T
     if counts.max() <= 1:
         return None
     if (layout := layout_of(first, labels, headings)) is None:
