@@ -6,7 +6,9 @@ import pytest
 
 import cutline
 from cutline.core.decision.planning.precision import needs
+from cutline.core.decision.results import second_test
 from cutline.core.report.journal.methods import methods_paragraph
+from cutline.core.report.overview.alternatives import today_in_words
 from cutline.core.report.planning.sentences import size_for_targets
 from cutline.core.report.tables.comparison_tables import policies_table, rivals_sentences
 from cutline.core.report.terminal import plain_plan
@@ -111,3 +113,24 @@ def test_a_pick_by_net_benefit_says_what_it_took_no_account_of(more):
     study = cutline.read(frame, outcome="y", candidates="m_*", select_by="net_benefit")
     decision = study.decide(rule="min-sensitivity:0.9", cost_ratio=4, bootstrap=0, **more)
     assert ("picked-by-simpler-rule" in warnings_in(decision.to_dict())) == bool(more)
+
+
+def test_today_s_action_keeps_its_own_name(tmp_path):
+    earlier = decided(people(), ["risk"], action=["home", "admit"], threshold=0.3, bootstrap=0)
+    earlier.record("Agreed.").save(path := tmp_path / "earlier.json")
+    actions = {"action": ["home", "observe", "operate"], "cut": [0.1, 0.6], "bootstrap": 0}
+    decision = decided(people(), ["risk"], **actions, current=str(path))
+    assert today_in_words(decision._decision, "").endswith("30% or more: admit.")
+    assert "(counting “admit” as “observe”)" in " ".join(str(decision).split())
+
+
+def test_strategies_that_a_stated_prevalence_fixes_have_no_spread():
+    asked = {"action": ["home", "test", "treat"], "second_test": "0.9,0.85,0.01", "cost_ratio": 9}
+    decision = decided(people(120), ["risk"], {"prevalence": 0.1}, **asked)._decision
+    ours, *others = second_test.testing_strategies(decision)
+    for each in (x for x in others if x.kind in ("test everyone", "treat everyone")):
+        assert not each.net_benefit.high - each.net_benefit.low > 1e-9
+    against = others[-1].against_ours
+    assert (against.low, against.high) == pytest.approx(
+        (-ours.net_benefit.high, -ours.net_benefit.low)
+    )

@@ -182,3 +182,13 @@ def test_the_selected_group_s_marker_has_its_name_and_its_cutoff():
     decision = study.decide(by="part", cut=["a=50,b=55"], bootstrap=0)._decision
     marks = along_score(decision, lambda _: 0.0)
     assert [each.label for each in (marks.point, *marks.others)] == ["a: 50", ""]
+
+
+def test_rounding_is_named_if_it_is_what_stands_in_the_way_of_the_targets():
+    study = cutline.read(laboratory(50, 9, 0), outcome="y", score="value")
+    rule = "min-sensitivity:0.6+min-specificity:0.6"
+    assert 50 < study.decide(rule=rule, bootstrap=0).threshold < 60
+    with pytest.raises(cutline.CutlineError, match="but one in between does"):
+        study.decide(rule=rule, round_to=10, bootstrap=0)
+    with pytest.raises(cutline.CutlineError, match="Relax one of them"):
+        study.decide(rule=rule.replace("0.6", "0.9"), round_to=10, bootstrap=0)

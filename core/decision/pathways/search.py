@@ -163,7 +163,10 @@ class NumberSearch:
             if not (boxes := boxes + _still_open(tried, is_open)):
                 break
         if not best[2]:
-            raise CutlineError(f"No numbers for the pathway's “?” meet the targets ({goal.name}).")
+            numbers = "round numbers" if self.round_to else "numbers"
+            raise CutlineError(
+                f"No {numbers} for the pathway's “?” meet the targets ({goal.name})."
+            )
         found = zip(self.places, self.critical, self.cutoffs, best[2], strict=False)
         return {
             x.index: of.number_at(float(cutoffs[at]), self.round_to) for x, of, cutoffs, at in found

@@ -1,5 +1,6 @@
 """The simpler strategies that a second test in the middle zone has to beat."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,6 +11,7 @@ from cutline.core.decision.decision import Decision
 from cutline.core.decision.results.actions import shares_under
 from cutline.core.decision.rules.catalogue import default_rule
 from cutline.core.decision.rules.cutoff import Cutoff, find_cutoff
+from cutline.core.policy.counts import ActionCounts
 from cutline.core.policy.policy import Policy
 
 Strategy = Literal["middle zone", "test everyone", "one cut-off", "treat everyone", "no one"]
@@ -24,6 +26,25 @@ class TestingStrategy:
     against_ours: Estimate | None = None
     """Its net benefit less that of the middle zone, with a paired interval."""
     cutoff: Cutoff | None = None
+
+    @property
+    def corrected(self) -> float:
+        """Its net benefit, less any optimism that could be measured."""
+        return self.net_benefit.value - (0.0 if math.isnan(self.optimism) else self.optimism)
+
+
+def _paired(decision: Decision, other: Policy | None) -> list[ActionCounts]:
+    """The replicates of the rule, and of another policy. Empty without the bootstrap."""
+    cutoffs = (other.cutoffs if other else None) or ()
+    is_constant = all(math.isinf(each.level) for each in cutoffs)
+    policies = [decision.policy(0)] if other is None or is_constant else [decision.policy(0), other]
+    drawn = decision.sample.resample(policies, decision.approximate) or []
+    if drawn and other and is_constant:
+        # Drawn like the rule, its prior would put people under actions that nobody can get.
+        totals = drawn[0].steps[0]
+        steps = (totals.everyone() if x.level < 0 else totals.with_rates(0, 1) for x in cutoffs)
+        drawn.append(ActionCounts(tuple(steps)))
+    return drawn
 
 
 @cached
@@ -54,8 +75,7 @@ def testing_strategies(decision: Decision) -> tuple[TestingStrategy, ...]:
     for kind, policy in policies.items():
         harm = decision.choice.harm * (kind in optimisms)
         value = float(test.net_benefit(shares_under(decision, policy))) - harm
-        pair = [decision.policy(0), policy][: 2 if found else 1]
-        drawn = [test.net_benefit(x) for x in sample.resample(pair, decision.approximate) or ()]
+        drawn = [test.net_benefit(x) for x in _paired(decision, policy if found else None)]
         own = resampled(value, drawn[-1] - harm if drawn and kind != "no one" else None, confidence)
         against = None
         if found:

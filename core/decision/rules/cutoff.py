@@ -18,6 +18,7 @@ from cutline.core.decision.rules.finders import (
     at_threshold,
 )
 from cutline.core.decision.rules.rounding import nearest_multiple, rounded_down
+from cutline.core.errors import CutlineError
 from cutline.core.evidence.model import Model
 from cutline.core.options import Settings
 from cutline.core.policy.preference import Preference
@@ -88,7 +89,18 @@ def _found(
 ) -> Cutoff:
     searched = Cutoff(rule, round_to=round_to).searched(model) if round_to else model
     goal = finder.goal_on(searched, goal)
-    level, threshold = finder.cutoff(searched, goal)
+    try:
+        level, threshold = finder.cutoff(searched, goal)
+    except CutlineError as error:
+        if searched is model:
+            raise
+        # If no cut-off at all will do, this gives the reason.
+        finder.cutoff(model, goal)
+        meets, does = ("is sure to meet", "is") if rule.is_sure else ("meets", "does")
+        raise CutlineError(
+            f"No round cut-off on “{model.name}” {meets} the targets, but one in between {does}.",
+            "Take a smaller step for {round_to}, or do without it.",
+        ) from error
     if round_to:
         level, threshold = at_threshold(model, nearest_multiple(threshold, round_to))
     is_moved = isinstance(finder, AtThreshold) and model.units.splits_bin(level)

@@ -13,7 +13,9 @@ from cutline.core.decision.specs import covariates_asked
 from cutline.core.errors import CutlineError
 from cutline.core.options import ChoiceOptions, DataOptions
 from cutline.core.policy.matching import places_among
+from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.records.format.sniff import is_record
+from cutline.core.report.policies.conditions import counted_as
 from cutline.core.report.text.estimation import SUMMARY_NAMES
 
 if TYPE_CHECKING:
@@ -67,7 +69,10 @@ def with_record_as_current(choice: Choice, record: "Record", name: str, cohort: 
     if places != sorted(places):
         raise CutlineError(f"The rule in “{name}” has these actions in another order.")
     is_first_step = places_among(choice.actions, record.choice.actions) == [0, 1]
-    if record.choice.is_one_cutoff and is_first_step:
+    # A bare cut-off would take the name of our action.
+    is_renamed = bool(counted_as(choice.actions, record.choice.actions))
+    is_renamed &= YES_OR_NO not in (choice.actions, record.choice.actions)
+    if record.choice.is_one_cutoff and is_first_step and not is_renamed:
         return choice.with_current(cutoff=cutoff.threshold)
     return choice.with_current(rule=whole_rule_of(record))
 

@@ -2,8 +2,9 @@
 
 import math
 
+from cutline.core.decision.alerts.exceeding import exceeds
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.results.actions import action_results, needing
+from cutline.core.decision.results.actions import action_results, needing, shares_under
 from cutline.core.decision.results.by_group import GroupGain, group_gain
 from cutline.core.decision.results.second_test import testing_strategies
 from cutline.core.decision.results.simpler import gain_over, single_tests
@@ -193,8 +194,9 @@ def second_test_table(decision: Decision) -> Table | None:
             if each.against_ours
             else Cell()
         )
+        is_over = exceeds(decision, shares_under(decision, each.policy).steps[0])
         cells = (
-            Cell(name),
+            Cell(name, "over capacity" * is_over),
             estimate_cell(each.net_benefit, "per base", words.base),
             against,
             corrected,

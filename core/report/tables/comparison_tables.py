@@ -139,12 +139,12 @@ def _policy_row(
 
 def _current_row(decision: Decision, comparison: Comparison, practice: Practice) -> Row:
     """It is set against the first row alone: it does not compete to be the best."""
-    model, words = decision.analysis.primary, words_of(decision)
+    words = words_of(decision)
     assert practice.point is not None
     pair = Comparison([decision.point, practice.point], [comparison.policies[0].optimism, 0.0])
     ours, today = pair.policies[:2]
     counts, cutoff = cell_texts(today.shares, words.base), practice.cutoff
-    note = f"{model.name} at {sentences.cutoff_text(decision, cutoff)}" if cutoff else ""
+    note = sentences.score_at(decision, cutoff) if cutoff else ""
     cells = (
         Cell("Current practice", note),
         Cell(counts["tp"]),

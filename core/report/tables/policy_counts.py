@@ -7,7 +7,7 @@ from cutline.core.report.tables.cells import COUNTED, count_cells, count_columns
 from cutline.core.report.tables.comparison_tables import exact_cutoff
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text.people import words_of
-from cutline.core.report.text.sentences import cutoff_text
+from cutline.core.report.text.sentences import score_at
 
 
 def has_cutoff(decision: Decision, index: int) -> bool:
@@ -33,7 +33,7 @@ def policy_counts_table(decision: Decision) -> Table:
         name = Cell(model.name, note, colours[index])
         rows.append(Row((name, *cells), "plain" if index else "chosen", model.name))
     if today is not None and today.point is not None:
-        at = today.cutoff and f"{today.name} at {cutoff_text(decision, today.cutoff)}"
+        at = today.cutoff and score_at(decision, today.cutoff)
         rows.append(Row((Cell("Current practice", at or ""), *count_cells(today.shares, words))))
     for each in without_model(decision):
         name = Cell(words.policy_title(each.name, each.kind), "current practice" * (each is today))

@@ -144,6 +144,13 @@ def cutoff_text(decision: Decision, cutoff: Cutoff, group: str = "") -> str:
     return numbers.cutoff(printed_threshold(decision, cutoff, group), units)
 
 
+def score_at(decision: Decision, cutoff: Cutoff) -> str:
+    """As in "troponin at 14". If lower is positive, a risk is not the column's own value."""
+    model = decision.analysis.primary
+    risk = "a risk of " * (model.units.is_risk and model.units.lower_is_positive)
+    return f"{model.name} at {risk}{cutoff_text(decision, cutoff)}"
+
+
 def near_cutoff(decision: Decision, cutoff: Cutoff) -> str:
     """For prose such as "scored near 33%". It is rounded only if that moves few people across."""
     model, value = decision.analysis.primary, cutoff.threshold

@@ -30,7 +30,7 @@ def beyond_capacity(decision: Decision) -> Iterator[Caveat]:
         return
     first = decision.at_step(0)
     advice = "Make the cut-off stricter, or set it by your costs, which the capacity then limits."
-    if first.cutoff.definition.basis == "preference":
+    if first.cutoff.definition.basis == "preference" or not first.cutoff.is_one_number:
         advice = "Make the cut-offs stricter until it fits, with a margin."
     if is_test_result(first):
         advice = "The test has no stricter cut-off, so test fewer people or raise the capacity."

@@ -144,8 +144,8 @@ def second_test_adds_nothing(decision: Decision) -> Iterator[Caveat]:
         for each in others
         if not exceeds(decision, shares_under(decision, each.policy).steps[0])
     )
-    best = max(within, key=lambda each: each.net_benefit.value - each.optimism)
-    if best.net_benefit.value - best.optimism >= ours.net_benefit.value - ours.optimism - TIE:
+    best = max(within, key=lambda each: each.corrected)
+    if best.corrected >= ours.corrected - TIE:
         title = "A simpler choice does as well at these costs"
         yield Caveat("no-benefit", title, _BETTER_STRATEGY[best.kind], "cutoffs")
 
