@@ -450,7 +450,7 @@ def test_a_trigger_that_fires_before_any_outcome_is_named():
     fired, awaited = (next(x for x in text.splitlines() if y in x) for y in ("Fired", "Uncertain"))
     assert "at most 1%" in fired
     assert f"{(new['risk'] >= 0.1).mean():.0%}" in fired
-    assert "not known yet" in awaited
+    assert "not judged" in awaited
 
 
 def test_a_trigger_on_ppv_fires_when_nobody_turns_out_to_be_a_case():
@@ -459,7 +459,27 @@ def test_a_trigger_on_ppv_fires_when_nobody_turns_out_to_be_a_case():
     new = year(1, 600).assign(outcome=0)
     review = decision.record("Agreed.", triggers=triggers).review(new, at="seen")
     assert [each["fired"] for each in review.to_dict()["triggers"]] == [True, False]
-    assert "not known yet" not in str(review)
+
+
+def test_with_one_outcome_a_trigger_goes_only_by_what_the_rows_can_show():
+    def doubled(frame):
+        return pd.concat([frame.assign(patient=range(len(frame)))] * 2)
+
+    triggers = [{"measure": x, "at_least": 0.99} for x in ("ppv", "npv", "specificity")]
+    study = cutline.read(doubled(year(0, 600)), person="patient")
+    record = study.decide(cost_ratio=9, bootstrap=0).record("Agreed.", triggers=triggers)
+
+    def judged(frame):
+        return record.review(doubled(frame), at="seen").to_dict()["triggers"]
+
+    new = year(1, 600)
+    flagged = new[new["risk"] >= 0.1].assign(outcome=0)
+    assert [each["fired"] for each in judged(flagged)] == [True, False, False]
+    assert judged(flagged)[0]["estimate"]["high"] == pytest.approx(
+        wilson(0, len(flagged), 0.95).high
+    )
+    only_cases = new.assign(outcome=new["outcome"].where(new["outcome"] == 1))
+    assert not any(each["fired"] for each in judged(only_cases))
 
 
 @pytest.mark.parametrize("is_corrected", [False, True])

@@ -268,6 +268,8 @@ def test_a_direction_in_the_words_of_a_heading_is_kept(study, heading):
         (";Disease;No disease\nTest positive;90;160\nTest negative;10;2.000\n", 2260),
         (",Disease,No disease\nTest positive,9.000,16.000\nTest negative,1.000,20.000\n", 46),
         ("sens;spec;cases;controls\n90;80;100;2.000\n", 2100),
+        ("sens;spec;cases;controls\n0.900;0.800;100.000;900.000\n", 1000),
+        ("sens\tspec\tcases\tcontrols\n0,9\t0,8\t1.000\t9.000\n", 10_000),
         ("sens;spec;cases;controls\n0,9;0,8;1.000;9.000\n", 10_000),
         ('sens,spec,cases,controls\n90,80,"1,000","9,000"\n', 10_000),
         (',Disease,No disease\nTest +,"8,000","9,000"\nTest -,"2,000","81,000"\n', 100_000),

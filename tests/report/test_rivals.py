@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import cutline
+from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.planning.precision import needs
 from cutline.core.decision.results import second_test
 from cutline.core.report.journal.methods import methods_paragraph
@@ -134,3 +135,22 @@ def test_strategies_that_a_stated_prevalence_fixes_have_no_spread():
     assert (against.low, against.high) == pytest.approx(
         (-ours.net_benefit.high, -ours.net_benefit.low)
     )
+
+
+@pytest.mark.parametrize(
+    ("actions", "conclusion", "action"),
+    [
+        (["home", "admit"], "act-on-everyone", "admit"),
+        (["observe", "admit"], "act-on-no-one", "observe"),
+    ],
+)
+def test_a_record_that_rejects_the_model_is_matched_by_name_too(
+    tmp_path, actions, conclusion, action
+):
+    earlier = decided(people(), ["risk"], action=actions, threshold=0.3, bootstrap=0)
+    earlier.record("Agreed.", conclusion=conclusion).save(path := tmp_path / "earlier.json")
+    asked = {"action": ["home", "observe", "admit"], "cut": [0.1, 0.6], "bootstrap": 0}
+    ours, named = (decided(people(), ["risk"], **asked, current=x) for x in (str(path), action))
+    for step in range(2):
+        one, other = (current_practice(x._decision.at_step(step)) for x in (ours, named))
+        assert one.shares == other.shares

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cutline.core import reading
-from cutline.core.arrays import Booleans
 from cutline.core.caching import lazy
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import Estimate, wilson
@@ -24,7 +23,8 @@ from cutline.core.records.document import blocks, rendering
 from cutline.core.records.document.first_page import CHANGED, rule_in_words
 from cutline.core.records.monitoring import exhibits
 from cutline.core.records.monitoring.dated_rows import dated_rows
-from cutline.core.records.monitoring.monitor import DatedRows, Monitoring, counts_outcomes, monitor
+from cutline.core.records.monitoring.monitor import Monitoring, counts_outcomes, monitor
+from cutline.core.records.monitoring.one_outcome import shares_shown
 from cutline.core.records.monitoring.periods import IN_A_YEAR
 from cutline.core.records.record import Record
 from cutline.core.report import json_report
@@ -32,7 +32,6 @@ from cutline.core.report.figures.figure import Figure
 from cutline.core.report.json_values import Json
 from cutline.core.report.tables.table import Cell, Table
 from cutline.core.report.terminal import paragraph, plain_table, plain_warning
-from cutline.core.report.text import numbers
 from cutline.core.report.text.words import joined
 
 SUFFIXES = (".pdf", ".html")
@@ -118,7 +117,7 @@ class ReviewReport:
         if self.overall:
             return [*by_period, *review_report.tables(self.overall)]
         record, base, values = self.record, exhibits.BASE, []
-        lacking = Cell(numbers.NOT_ESTIMABLE if self.shares else "not known yet", colour="muted")
+        lacking = Cell("not judged", colour="muted")
         for each in self.findings:
             cell = review_report.beside_triggers(
                 record, each.criterion.measure, each.estimate, base
@@ -186,23 +185,12 @@ def review(
     over_time = monitor(record, rows, new.every or "month")
     if (awaited := over_time.first_awaited_day) is None and not record.data_options.at:
         new = replace(new, date_order=None)
-    settled = rows.known if awaited is None else rows.known & (rows.day < awaited)
-    outcomes = rows.event[settled]
+    due = rows.day < (math.inf if awaited is None else awaited)
+    outcomes = rows.event[rows.known & due]
     if (outcomes.any() and not outcomes.all()) or rows.has_follow_up:
         overall = reviewing.review(record, source, new, progress, awaited)
         return ReviewReport(record, rows.name, overall, over_time)
-    shares = _shares(rows, settled) if counts_outcomes(record) else {}
-    return ReviewReport(record, rows.name, None, over_time, shares)
-
-
-def _shares(rows: DatedRows, settled: Booleans) -> dict[str, tuple[float, float]]:
-    """Sensitivity and specificity need every outcome, as the flagged may be checked more often."""
-    weight = settled * (1.0 if rows.weight is None else rows.weight)
-    is_right, trials = rows.flagged == rows.event, {"ppv": rows.flagged, "npv": ~rows.flagged}
-    if rows.known.all():
-        trials |= {"sensitivity": rows.event, "specificity": ~rows.event}
-    counts = {x: (float(weight @ (y & is_right)), float(weight @ y)) for x, y in trials.items()}
-    return {key: each for key, each in counts.items() if each[1]}
+    return ReviewReport(record, rows.name, None, over_time, shares_shown(record, rows, due))
 
 
 def _check(record: Record, new: NewOutcomes) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from cutline.core.data.cohort import Cohort
 from cutline.core.data.covariates import ColumnNames
 from cutline.core.decision.choice import Choice
-from cutline.core.decision.request import requested_choice, with_current
+from cutline.core.decision.request import for_everyone, requested_choice, with_current
 from cutline.core.decision.specs import covariates_asked
 from cutline.core.errors import CutlineError
 from cutline.core.options import ChoiceOptions, DataOptions
@@ -58,16 +58,18 @@ def with_record_as_current(choice: Choice, record: "Record", name: str, cohort: 
     if record.conclusion != "use-model" or (
         record.choice.is_one_cutoff and cutoff.acts_on != "score"
     ):
-        return with_current(choice, cutoff.acts_on, cohort)
+        theirs, action = record.choice.actions, int(cutoff.acts_on == "everyone")
+        if theirs[action] == choice.actions[action] or YES_OR_NO in (choice.actions, theirs):
+            return with_current(choice, cutoff.acts_on, cohort)
+        _require_same_order(record, name, choice)
+        return choice.with_current(rule=for_everyone(theirs, action))
     _require_same_counting(record, name, choice, cohort)
     if record.pathway is None:
         _require_same_score(record, name, cohort)
     elif cause := columns_in_other_units(record, cohort.covariates):
         raise CutlineError(f"The rule in “{name}” cannot be used here. {cause}")
     refuse_other_writing(record, cohort.covariates)
-    places = [choice.actions.index(x) for x in record.choice.actions if x in choice.actions]
-    if places != sorted(places):
-        raise CutlineError(f"The rule in “{name}” has these actions in another order.")
+    _require_same_order(record, name, choice)
     is_first_step = places_among(choice.actions, record.choice.actions) == [0, 1]
     # A bare cut-off would take the name of our action.
     is_renamed = bool(counted_as(choice.actions, record.choice.actions))
@@ -75,6 +77,12 @@ def with_record_as_current(choice: Choice, record: "Record", name: str, cohort: 
     if record.choice.is_one_cutoff and is_first_step and not is_renamed:
         return choice.with_current(cutoff=cutoff.threshold)
     return choice.with_current(rule=whole_rule_of(record))
+
+
+def _require_same_order(record: "Record", name: str, choice: Choice) -> None:
+    places = [choice.actions.index(x) for x in record.choice.actions if x in choice.actions]
+    if places != sorted(places):
+        raise CutlineError(f"The rule in “{name}” has these actions in another order.")
 
 
 def _judged_by(options: DataOptions) -> str:

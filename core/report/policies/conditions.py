@@ -255,6 +255,10 @@ def beside(decision: Decision, other: Decision) -> str:
     if ours == theirs or YES_OR_NO in (ours, theirs):
         return rule_in_brief(other)
     brief, units, own = rule_in_brief(other), decision.analysis.primary.units, handles(other)
+    if other.found and not other.found.pathway.branches:
+        place = other.found.pathway.otherwise
+        given, taken = theirs[place], ours[places_among(ours, theirs)[place]]
+        return joined(brief, f"(counting “{given}” as “{taken}”)" * (given != taken))
     if not (other.found or other.choice.by) and all(math.isfinite(each.value) for each in own):
         cutoffs = [f"{theirs[x.step + 1]} at {numbers.cutoff(x.value, units)}" for x in own]
         brief = capital(listed(cutoffs))

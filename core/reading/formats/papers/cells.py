@@ -8,7 +8,7 @@ import numpy as np
 
 from cutline.core.data.notation import Mark
 from cutline.core.errors import CutlineError
-from cutline.core.reading.cells.spelling import quoted, read_number
+from cutline.core.reading.cells.spelling import proven_marks, quoted, read_number
 from cutline.core.reading.cells.table import SourceTable
 
 _SIGNS = {
@@ -54,7 +54,8 @@ def whole_numbers(table: SourceTable, names: Sequence[str]) -> list[list[Fractio
     columns = [_without_intervals(table.sample[name]) for name in names]
     marks: tuple[Mark, ...] = (".", ",")
     if all(re.search(r"[.,]000$", cell.strip()) for cells in columns for cell in cells):
-        marks = (table.mark(names[0]) or ("," if table.separator == ";" else "."),)
+        proven = proven_marks(cell for cells in table.sample.values() for cell in cells)
+        marks = (proven.pop() if len(proven) == 1 else "," if table.separator == ";" else ".",)
 
     def whole(cell: str) -> Fraction | None:
         readings = (x for mark in marks if (x := read_number(cell, mark)) and not x.percent)
