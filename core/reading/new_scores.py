@@ -22,6 +22,7 @@ from cutline.core.reading.cells import vocabulary
 from cutline.core.reading.cells.spelling import label_key, listed, quoted, spell
 from cutline.core.reading.cells.table import SourceTable
 from cutline.core.reading.cohorts import adds_up, array_table, vector
+from cutline.core.reading.columns.missing import renamed_codes
 from cutline.core.reading.columns.plan import plan_for_scores
 from cutline.core.reading.formats.every_row import with_every_row
 from cutline.core.reading.formats.frames import named_arrays
@@ -154,7 +155,7 @@ def _columns(options: DataOptions) -> list[str]:
 def _scores_of(
     table: SourceTable, options: DataOptions, needs: Needs, progress: Progress
 ) -> NewScores:
-    options = _as_laid_out(table, options)
+    study_values, options = options.model_values or "", _as_laid_out(table, options)
     if needs.is_pathway and needs.score and options.classes:
         options = replace(options, score=(needs.model,), classes=())
     used = (*options.score * needs.score, *needs.covariates.every)
@@ -187,8 +188,11 @@ def _scores_of(
     if needs.score:
         if options.model_column:
             columns[scored[0]] = of_one_model(
-                columns[scored[0]], columns[options.model_column], needs.model
+                columns[scored[0]], columns[options.model_column], needs.model, study_values
             )
+            wide = array_table({needs.model: np.zeros(1)})
+            codes = renamed_codes(options.missing, wide, {needs.model: scored[:1]})
+            options = replace(options, missing=codes)
         models = read_models(table, columns, options, (), progress)
         score = models.classes.scores[_event_class(options)] if models.classes else models.scores[0]
         notes += models.notes

@@ -109,3 +109,41 @@ def test_a_long_file_gives_the_same_as_a_wide_one_with_models_in_order_of_appear
 def test_a_long_file_that_contradicts_itself_is_refused(frame, cause):
     with pytest.raises(CutlineError, match=cause):
         decided(frame, **BY_MODEL)
+
+
+def flags_in(record, frame, tmp_path, **options):
+    frame.to_csv(path := tmp_path / "new.csv", index=False)
+    record.apply(path, out=tmp_path / "out.csv", force=True, **options)
+    return pd.read_csv(tmp_path / "out.csv").iloc[:, -1].eq("flagged").sum()
+
+
+@pytest.mark.parametrize("name", ["Stacked (old)", "id"])
+def test_a_long_file_is_flagged_by_the_recorded_model_alone(tmp_path, name):
+    frame = LONG.replace({"model": {"new": name}})
+    decision = decided(frame, **BY_MODEL | {"score": "risk (id)" if name == "id" else name})
+    assert flags_in(decision.record("Agreed."), frame, tmp_path) == (WARD["risk"] >= 0.2).sum()
+
+
+@pytest.mark.parametrize("code", ["new=0.999", "risk=0.999"])
+def test_a_long_file_s_code_for_unknown_reaches_the_study_and_new_rows(tmp_path, code):
+    frame = LONG.assign(risk=LONG["risk"].where(LONG["id"] % 10 > 0, 0.999))
+    decision = decided(frame, **BY_MODEL | {"score": ["risk", "new"]}, missing=[code])
+    expected = ((WARD["risk"] >= 0.2) & (WARD["id"] % 10 > 0)).sum()
+    assert decision.tp + decision.fp == expected
+    assert flags_in(decision.record("Agreed."), frame, tmp_path) == expected
+
+
+def test_a_long_file_s_lone_logit_is_not_taken_for_the_risk():
+    logits = np.log(LONG["risk"] / (1 - LONG["risk"]))
+    frame = LONG.drop(columns="risk").assign(logit_0=-logits / 2, logit_1=logits / 2)
+    with pytest.raises(CutlineError, match='"logit_1" and "logit_0" together'):
+        decided(frame, **BY_MODEL | {"score": "logit_1"})
+
+
+def test_a_long_file_keeps_the_unit_in_its_heading(tmp_path):
+    frame = LONG.assign(risk=LONG["risk"] * 10).rename(columns={"risk": "lactate (mmol/L)"})
+    record = decided(frame, **BY_MODEL | {"score": "lactate (mmol/L)"}).record("Agreed.")
+    assert flags_in(record, frame, tmp_path) == (WARD["risk"] ** 2 >= 0.02).sum()
+    other = frame.rename(columns={"lactate (mmol/L)": "lactate (mg/dL)"})
+    with pytest.raises(CutlineError, match="mg/dL"):
+        flags_in(record, other, tmp_path, score="lactate (mg/dL)")

@@ -192,3 +192,20 @@ def test_rounding_is_named_if_it_is_what_stands_in_the_way_of_the_targets():
         study.decide(rule=rule, round_to=10, bootstrap=0)
     with pytest.raises(cutline.CutlineError, match="Relax one of them"):
         study.decide(rule=rule.replace("0.6", "0.9"), round_to=10, bootstrap=0)
+
+
+@pytest.mark.parametrize("levels", ["2,3,4a,4b,5", "0,1,2,3,4"])
+def test_a_level_that_is_a_number_is_not_taken_for_a_place(levels):
+    order = levels.split(",")
+    places = (frame := laboratory(2, 1, 0))["value"].clip(0, 4).astype(int)
+    study = cutline.read(
+        frame.assign(value=np.take(order, places)), outcome="y", score="value", levels=levels
+    )
+    for asked in ({"threshold": 3}, {"cut": ["3"]}):
+        decision = study.decide(**asked, bootstrap=0)
+        assert decision.tp + decision.fp == (places >= order.index("3")).sum()
+    with pytest.raises(cutline.CutlineError, match="one of its words"):
+        study.decide(threshold=1.5, bootstrap=0)
+    rule = {"action": ["home", "admit"], "otherwise": "home", "when": ["admit: value >= 3"]}
+    said = study.decide(**rule, bootstrap=0).to_dict()["warnings"]
+    assert "levels-by-place" in [each["code"] for each in said]

@@ -1,6 +1,7 @@
 """A file with one row for each person and model, seen as one with a column for each model."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -13,10 +14,12 @@ from cutline.core.reading import limits
 from cutline.core.reading.cells.categories import BLANK, read_categories
 from cutline.core.reading.cells.spelling import label_key, listed, quoted
 from cutline.core.reading.cells.table import SourceColumn, SourceTable
-from cutline.core.reading.columns.plan import plan_for_scores
+from cutline.core.reading.columns.missing import renamed_codes
+from cutline.core.reading.columns.plan import make_plan, plan_for_scores
 from cutline.core.reading.people.derived import DerivedTable, first_cells, taken
 from cutline.core.reading.people.identifiers import read_distinct
 from cutline.core.reading.people.person_rows import PersonRows
+from cutline.core.reading.shapes.catalogue import partners
 
 
 def rows_by_model(column: SourceColumn) -> dict[str, Integers]:
@@ -29,10 +32,10 @@ def rows_by_model(column: SourceColumn) -> dict[str, Integers]:
     return dict(sorted(rows.items(), key=lambda each: each[1][0]))
 
 
-def of_one_model(values: SourceColumn, models: SourceColumn, name: str) -> SourceColumn:
-    """With the cells of all the other models' rows empty."""
+def of_one_model(values: SourceColumn, models: SourceColumn, name: str, study: str) -> SourceColumn:
+    """With the cells of all the other models' rows empty. `study` is its column of scores."""
     for model, rows in rows_by_model(models).items():
-        if label_key(name) == label_key(model) or name.endswith(f" ({model})"):
+        if label_key(name) in map(label_key, (model, f"{study} ({model})")):
             places = np.full(len(values), BLANK)
             places[rows] = rows
             return taken(values, places)
@@ -65,12 +68,16 @@ class WideTable(DerivedTable):
         sample = [[long.sample[x.name][row] for row in self._firsts[seen]] for x in kept]
         sample += [first_cells(self._values, rows[seen]) for rows in self._models.values()]
         # A model's column keeps what the heading of the values says, such as "%".
-        about = f"{self._values.field.heading} {self._values.field.description}"
-        fields = [replace(self._values.field, heading=x, description=about) for x in self._models]
+        field = self._values.field
+        about = f"{field.heading} {field.description}" if field.unit in ("", "%") else field.unit
+        fields = [replace(field, heading=x, description=about) for x in self._models]
         super().__init__(long, [*kept, *fields], sample)
         self._models = dict(zip(self.names[len(kept) :], self._models.values(), strict=True))
         scores = wanted or (() if options.candidates else tuple(self._models))
-        self.options = replace(options, model_column=model, model_values=values, score=scores)
+        missing = renamed_codes(options.missing, long, {values: list(self._models)})
+        self.options = replace(
+            options, model_column=model, model_values=values, score=scores, missing=missing
+        )
 
     def _places(self, model: str, rows: Integers) -> Integers:
         """For each of this table's rows, the long table's row for one model."""
@@ -124,7 +131,21 @@ def _values_column(long: SourceTable, options: DataOptions) -> tuple[str, tuple[
         )
     alone = replace(options, score=columns, candidates=None, comparator=(), classes=())
     models = tuple(name for name in options.score if name not in columns)
-    return plan_for_scores(long, alone).options.score[0], models
+    values = plan_for_scores(long, alone).options.score[0]
+    if other := _partner_of(long, replace(alone, score=(values,), scale=alone.scale[:1])):
+        raise CutlineError(
+            f"The risk has to be worked out from {listed([values, other])} together, and with a "
+            "column of models there is only one column of scores. Put the event's probability in "
+            "a column of its own."
+        )
+    return values, models
+
+
+def _partner_of(long: SourceTable, options: DataOptions) -> str | None:
+    """A second column that the score would be worked out with. Any fault is reported later."""
+    with suppress(CutlineError):
+        return next(partners(make_plan(long, options).options), None)
+    return None
 
 
 def _key_of(columns: Sequence[SourceColumn]) -> Integers:

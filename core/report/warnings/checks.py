@@ -179,6 +179,7 @@ CHECKS: tuple[Check, ...] = (
     alerts.silenced_catches,
     alerts.unscored_cases,
     policies.codes_taken_for_values,
+    policies.levels_by_place,
     at_inclusive_limit,
     stricter_than_tried,
     just_short,

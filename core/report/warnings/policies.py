@@ -21,6 +21,7 @@ from cutline.core.decision.results.simpler import single_tests
 from cutline.core.decision.results.targets import TargetResult, every_target
 from cutline.core.decision.rules.order_statistics import breach_in
 from cutline.core.decision.rules.rounding import nearest_multiple
+from cutline.core.decision.specs import numbers_among
 from cutline.core.evidence.subsets import groups_of
 from cutline.core.policy.pathway import Pathway
 from cutline.core.report.policies import targets
@@ -185,6 +186,21 @@ def codes_taken_for_values(decision: Decision) -> Iterator[Caveat]:
             f"The value {numbers.in_full(code)} of “{name}” was taken for a real one.",
             "import",
             "If it means unknown, list it among the missing values.",
+        )
+
+
+def levels_by_place(decision: Decision) -> Iterator[Caveat]:
+    model, pathway = decision.analysis.primary, decision.found and decision.found.pathway
+    if not pathway or all(x == at for x, at in numbers_among(model.units.words).items()):
+        return
+    columns = decision.analysis.cohort.covariates.only(pathway.covariates).numbers
+    if any(each.name == model.name for each in columns.values()):
+        places = [f"{at} for “{x}”" for at, x in enumerate(model.units.words, start=1)]
+        yield Caveat(
+            "levels-by-place",
+            f"In the pathway, a number for “{model.name}” is a place in its order",
+            f"That is {listed(places)}.",
+            advice="Check that the rule in words is the one that you meant.",
         )
 
 
