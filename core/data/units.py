@@ -9,6 +9,7 @@ Scores are never converted for a comparison. The cut-off moves to their units in
 """
 
 import math
+import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -18,6 +19,7 @@ import numpy as np
 
 from cutline.core.arrays import Floats, Numbers
 from cutline.core.data.bins import Bins
+from cutline.core.errors import CutlineError
 from cutline.core.options.parsing import Scale
 
 NO_ONE = math.inf
@@ -171,6 +173,27 @@ class Units:
             return threshold
         edge = round(threshold / self.bins.width) * self.bins.width
         return float(edge) if self.level_of_threshold(edge) == moved else threshold
+
+    @property
+    def numbered_words(self) -> dict[float, int]:
+        """The words that are plain numbers, as in 2, 3, 4a, each with its place from 1."""
+        places = enumerate(self.words, start=1)
+        return {float(x): at for at, x in places if re.fullmatch(r"[+-]?\d+(\.\d+)?", x)}
+
+    def place_of(self, typed: float) -> float:
+        """The threshold that a typed number means. If some words are numbers, it is one of them."""
+        if not (places := self.numbered_words):
+            return typed
+        if typed not in places:
+            raise CutlineError(
+                f"A cut-off on this score is one of its words: {', '.join(self.words)}."
+            )
+        return places[typed]
+
+    def numbered_word(self, threshold: float) -> str:
+        """The inverse of `place_of`. Empty unless some words are numbers."""
+        is_word = self.numbered_words and threshold in range(1, len(self.words) + 1)
+        return self.words[int(threshold) - 1] if is_word else ""
 
     def spelled(self, threshold: float) -> str:
         """For a refusal, with its unit or as its word."""

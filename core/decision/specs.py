@@ -19,12 +19,6 @@ from cutline.core.policy.pathway import Pathway, When
 from cutline.core.typed_numbers import parse_float, parse_number
 
 
-def numbers_among(words: Sequence[str]) -> dict[float, int]:
-    """The levels that are plain numbers, as in 2, 3, 4a, each with its place from 1."""
-    numbered = enumerate(words, start=1)
-    return {float(x): at for at, x in numbered if re.fullmatch(r"[+-]?\d+(\.\d+)?", x)}
-
-
 def threshold_of(
     typed: str | float | Fraction, score: Score, option: str = "threshold"
 ) -> float | Fraction:
@@ -38,8 +32,8 @@ def threshold_of(
         if text.casefold() in words:
             return words.index(text.casefold()) + 1
         typed = typed if units.words else parse_number(text.removesuffix(units.unit))
-    if named := numbers_among(units.words):
-        typed = typed if isinstance(typed, str) else named.get(float(typed), "")
+    elif units.numbered_words:
+        return units.place_of(float(typed))
     if isinstance(typed, str) or (units.words and typed not in range(1, len(units.words) + 1)):
         raise CutlineError(
             f"A cut-off on “{score.name}” is one of its words: {', '.join(units.words)}."

@@ -120,7 +120,13 @@ def at_threshold(decision: Decision, threshold: float) -> Choice:
 
 def typed_into(decision: Decision, handle: Handle, value: float) -> Choice:
     """With a number that was typed into its box on a card."""
-    return fixed_at(replace(decision, choice=select_handle(decision.choice, handle)), value)
+    return as_typed(replace(decision, choice=select_handle(decision.choice, handle)), value)
+
+
+def as_typed(decision: Decision, value: float) -> Choice:
+    """For the selected number. Outside a pathway, it may name one of the score's words."""
+    units = decision.analysis.primary.units
+    return fixed_at(decision, value if decision.found else units.place_of(value))
 
 
 def check_threshold(model: Model, threshold: float) -> None:

@@ -155,6 +155,8 @@ def _columns(options: DataOptions) -> list[str]:
 def _scores_of(
     table: SourceTable, options: DataOptions, needs: Needs, progress: Progress
 ) -> NewScores:
+    # In a long file, a score that is no column is a model.
+    model = next((x for x in options.score[:1] if not table.matches(x)), needs.model)
     study_values, options = options.model_values or "", _as_laid_out(table, options)
     if needs.is_pathway and needs.score and options.classes:
         options = replace(options, score=(needs.model,), classes=())
@@ -188,10 +190,10 @@ def _scores_of(
     if needs.score:
         if options.model_column:
             columns[scored[0]] = of_one_model(
-                columns[scored[0]], columns[options.model_column], needs.model, study_values
+                columns[scored[0]], columns[options.model_column], model, study_values
             )
-            wide = array_table({needs.model: np.zeros(1)})
-            codes = renamed_codes(options.missing, wide, {needs.model: scored[:1]})
+            wide = array_table({model: np.zeros(1)})
+            codes = renamed_codes(options.missing, wide, {model: scored[:1]})
             options = replace(options, missing=codes)
         models = read_models(table, columns, options, (), progress)
         score = models.classes.scores[_event_class(options)] if models.classes else models.scores[0]

@@ -308,3 +308,17 @@ def test_a_tab_that_new_data_bring_is_drawn(window):
         window.controller.opener.open_example(example, asked(bootstrap=0))
         window.settle()
     assert window.find("views").tabRect(list(TABS).index("alerts")).width() > 0
+
+
+@pytest.mark.parametrize("levels", [("6", "7", "8", "9"), ("2", "4a", "7", "9")])
+def test_a_typed_level_that_is_a_number_is_that_level(window, ward, tmp_path, levels):
+    places = (ward[1]["risk"].rank(pct=True) * 3.99).astype(int)
+    grades = ward[1][["outcome"]].assign(grade=places.map(dict(enumerate(levels))))
+    grades.to_csv(path := tmp_path / "grades.csv", index=False)
+    window.open(path, DataOptions(outcome="outcome", score=("grade",), levels=levels), **QUICK)
+    window.type_cutoff("7")
+    assert window.text("typed_cutoff") == "7"
+    flagged = (places >= levels.index("7")).sum()
+    assert (counts := window.decision.point.counts).tp + counts.fp == flagged
+    window.type_cutoff("3")
+    assert window.decision.point.counts == counts

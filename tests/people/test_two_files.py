@@ -121,7 +121,9 @@ def flags_in(record, frame, tmp_path, **options):
 def test_a_long_file_is_flagged_by_the_recorded_model_alone(tmp_path, name):
     frame = LONG.replace({"model": {"new": name}})
     decision = decided(frame, **BY_MODEL | {"score": "risk (id)" if name == "id" else name})
-    assert flags_in(decision.record("Agreed."), frame, tmp_path) == (WARD["risk"] >= 0.2).sum()
+    record = decision.record("Agreed.")
+    assert flags_in(record, frame, tmp_path) == (WARD["risk"] >= 0.2).sum()
+    assert f"“model” is “{name}”" in str(record.sql_notes())
 
 
 @pytest.mark.parametrize("code", ["new=0.999", "risk=0.999"])
@@ -147,3 +149,10 @@ def test_a_long_file_keeps_the_unit_in_its_heading(tmp_path):
     other = frame.rename(columns={"lactate (mmol/L)": "lactate (mg/dL)"})
     with pytest.raises(CutlineError, match="mg/dL"):
         flags_in(record, other, tmp_path, score="lactate (mg/dL)")
+
+
+def test_another_model_of_a_long_file_can_be_named_for_new_rows(tmp_path):
+    record = decided(LONG, **BY_MODEL).record("Agreed.")
+    assert flags_in(record, LONG, tmp_path, score="new") == (WARD["risk"] >= 0.2).sum()
+    with pytest.raises(CutlineError, match="no row for the model"):
+        flags_in(record, LONG, tmp_path, score="other")

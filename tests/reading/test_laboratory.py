@@ -161,6 +161,7 @@ def test_without_sizes_there_are_no_intervals_and_it_says_so(study, tmp_path):
         ("Index test,cutoff,sens,spec\nPCT,1,0.9,0.7\nCRP,50,0.8,0.8\n", "different tests"),
         ("cutoff,sens,spec\n≥7,0.5,0.92\n≤3,0.98,0.35\n", "opposite directions"),
         ("Cut-off (greater than),sens,spec\n3,0.9,0.6\n", ">3. leaves out"),
+        ("sens;spec;cases;controls\n0.9;0.8;1.000;9.000\n", "decimals or thousands"),
         ("sensitivity,specificity\n120,80\n", "between 0 and 100"),
     ],
 )
@@ -268,7 +269,6 @@ def test_a_direction_in_the_words_of_a_heading_is_kept(study, heading):
         (";Disease;No disease\nTest positive;90;160\nTest negative;10;2.000\n", 2260),
         (",Disease,No disease\nTest positive,9.000,16.000\nTest negative,1.000,20.000\n", 46),
         ("sens;spec;cases;controls\n90;80;100;2.000\n", 2100),
-        ("sens;spec;cases;controls\n0.900;0.800;100.000;900.000\n", 1000),
         ("sens\tspec\tcases\tcontrols\n0,9\t0,8\t1.000\t9.000\n", 10_000),
         ("sens;spec;cases;controls\n0,9;0,8;1.000;9.000\n", 10_000),
         ('sens,spec,cases,controls\n90,80,"1,000","9,000"\n', 10_000),

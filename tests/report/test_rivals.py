@@ -6,11 +6,15 @@ import pytest
 
 import cutline
 from cutline.core.decision.comparing.practice import current_practice
+from cutline.core.decision.decision import decide
 from cutline.core.decision.planning.precision import needs
 from cutline.core.decision.results import second_test
+from cutline.core.interaction.ways import with_starting_values
+from cutline.core.report.figures.plots import PLOTS
 from cutline.core.report.journal.methods import methods_paragraph
 from cutline.core.report.overview.alternatives import today_in_words
 from cutline.core.report.planning.sentences import size_for_targets
+from cutline.core.report.policies.reshaping import side_effects
 from cutline.core.report.tables.comparison_tables import policies_table, rivals_sentences
 from cutline.core.report.terminal import plain_plan
 from cutline.core.report.text.verdicts import certainty
@@ -154,3 +158,27 @@ def test_a_record_that_rejects_the_model_is_matched_by_name_too(
     for step in range(2):
         one, other = (current_practice(x._decision.at_step(step)) for x in (ours, named))
         assert one.shares == other.shares
+
+
+def test_another_kind_of_rule_says_what_it_cleared_and_nothing_else():
+    def said(before, after):
+        old, new = (
+            decided(people(), ["risk"], **x, bootstrap=0)._decision for x in (before, after)
+        )
+        return side_effects(old.choice, new)
+
+    actions = {"action": ["wait", "test"]}
+    pathway = actions | {"otherwise": "wait", "when": ["test: risk >= 0.2 AND age > 30"]}
+    by_row = {"costs": [0, 700, "amount", 0]}
+    assert "a safety target" in said(actions | {"rule": "min-sensitivity:0.95"}, pathway)
+    assert said(actions | {"by": "age:50", "cut": ["0.2,0.3"]}, pathway) == ""
+    assert "the cost ratio" in said({"cost_ratio": 4}, by_row)
+    assert "a cut-off that was typed" in said({"threshold": 0.2, "cost_ratio": 9}, by_row)
+
+
+def test_a_rival_has_no_marker_at_the_window_s_example():
+    asked = PATHWAY | {"when": ["test: risk >= 0.2 AND age > 30"], "cost_ratio": None}
+    decision = decided(people(), **asked)._decision
+    choice = with_starting_values(decision.choice, decision.analysis)
+    (roc,) = (each for each in PLOTS if each.key == "roc")
+    assert not roc.marks(decide(decision.analysis, choice), frozenset()).others

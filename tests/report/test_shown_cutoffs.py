@@ -15,7 +15,7 @@ from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import decide
 from cutline.core.report.figures.steps import along_score
 from cutline.core.report.overview.cautions import cautions
-from cutline.core.report.overview.rule import rule_lines
+from cutline.core.report.overview.rule import exact_rule, rule_lines
 from cutline.core.report.planning.tables import sizes_table
 from cutline.core.report.tables.criteria_table import criteria_table
 from cutline.core.report.tables.cutoff_tables import cutoff_cell
@@ -209,3 +209,6 @@ def test_a_level_that_is_a_number_is_not_taken_for_a_place(levels):
     rule = {"action": ["home", "admit"], "otherwise": "home", "when": ["admit: value >= 3"]}
     said = study.decide(**rule, bootstrap=0).to_dict()["warnings"]
     assert "levels-by-place" in [each["code"] for each in said]
+    zones = study.decide(action=["home", "test", "admit"], cut=["3", order[-1]], bootstrap=0)
+    assert "when value >= “3”: test" in exact_rule(zones._decision)
+    assert list(zones.threshold_table()["value >="]) == order[::-1]

@@ -46,7 +46,9 @@ class PracticeFields(QWidget):
             )
         if choice.current_cutoff is not None:
             self._list.setCurrentIndex(CUTOFF)
-            self._cutoff.setText(in_locale(numbers.threshold(choice.current_cutoff, self._is_risk)))
+            word = decision.analysis.primary.units.numbered_word(choice.current_cutoff)
+            number = numbers.threshold(choice.current_cutoff, self._is_risk)
+            self._cutoff.setText(word or in_locale(number))
         self._cutoff.textEdited.connect(self._follow_cutoff)
         self._list.activated.connect(self._follow_list)
         self.setLayout(row((self._list, 1), label("today's cut-off", "muted"), self._cutoff))
@@ -64,7 +66,11 @@ class PracticeFields(QWidget):
         if place == CUTOFF:
             if not (text := self._cutoff.text().strip()):
                 raise CutlineError("Type the cut-off that is used today.")
-            threshold = float(typed_number(text, percent=self._is_risk))
+            units = self._decision.analysis.primary.units
+            if text in units.words:
+                threshold = float(units.words.index(text) + 1)
+            else:
+                threshold = units.place_of(float(typed_number(text, percent=self._is_risk)))
             check_threshold(self._decision.analysis.primary, threshold)
             at_threshold(self._decision, threshold)
         name = [*self._names, *[None] * len(self._rules)][place]

@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer
 
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.handles import selected_handle
-from cutline.core.interaction.gestures import fixed_at
+from cutline.core.interaction.gestures import as_typed
 from cutline.core.interaction.ways import without_costs
 from cutline.core.policy.preference import Preference
 from cutline.core.report.costing.sentences import scale_frame
@@ -161,4 +161,4 @@ class CutoffSentence(Sentence):
         self.field.show_value(setting.typed_cutoff(decision))
 
     def _type(self, threshold: Fraction) -> None:
-        self._requests.chosen.emit(fixed_at(self._decision, float(threshold)))
+        self._requests.chosen.emit(as_typed(self._decision, float(threshold)))

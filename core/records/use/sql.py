@@ -209,9 +209,12 @@ def _cautions(record: Record, dialect: str | None) -> Iterator[str]:
     if (column := record.data_options.model_column) and record.pathway:
         yield f"The study had a row for each model in “{column}”. Give each its own column first."
     elif column:
+        values, model = record.data_options.model_values, cutoff.column
+        if model.startswith(f"{values} ("):
+            model = model.removeprefix(f"{values} (").removesuffix(")")
         yield (
             f"The study had a row for each model. In such a table, take the rows where “{column}” "
-            f"is “{cutoff.column}”, and put “{record.data_options.model_values}” in the condition."
+            f"is “{model}”, and put “{values}” in the condition."
         )
     for name in dict.fromkeys(x[0] for x in record.data_options.read_as if x[1] in SHAPES):
         yield f"In the study, “{name}” held more than plain numbers. It must hold only those here."

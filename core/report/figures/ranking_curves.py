@@ -19,6 +19,7 @@ from cutline.core.report.figures.figure import Axis, Band, Dots, Figure, Line, M
 from cutline.core.report.figures.legend import legend
 from cutline.core.report.figures.steps import with_other_steps
 from cutline.core.report.render.palette import model_colour
+from cutline.core.report.tables.policy_counts import has_cutoff
 from cutline.core.report.text import numbers
 from cutline.core.report.text.estimation import description_of
 from cutline.core.report.text.people import words_of
@@ -121,6 +122,8 @@ def precision_figure(decision: Decision, options: frozenset[str]) -> Figure:
 
 def _others(decision: Decision, place: Place) -> tuple[Spot, ...]:
     points = list(enumerate(decision.points))[1:]
+    if decision.is_chosen:
+        points = [each for each in points if has_cutoff(decision, each[0])]
     places = [(index, *map(float, place(point.on_curve))) for index, point in points]
     return tuple(
         Spot(x, y, model_colour(decision.analysis, int(i)))

@@ -293,6 +293,8 @@ def exact_rule(decision: Decision) -> str:
             parts += [Comparison(score, units.comparison, Number(own))] * math.isfinite(own)
             if math.isfinite(own) or _flags_all(handle):
                 text = condition_text(all_of(*parts)) if parts else "there is a score"
+                if word := units.numbered_word(own):
+                    text = f"{text.rpartition(' ')[0]} “{word}”"
                 branches.append((text, actions[handle.step + 1]))
     return "; ".join(
         [*(f"when {holds}: {action}" for holds, action in branches), f"otherwise: {otherwise}"]

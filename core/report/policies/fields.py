@@ -79,7 +79,7 @@ def card_lines(decision: Decision, action: int) -> list[Line]:
     def line(handle: Handle) -> Line:
         before = f"{by} {handle.group}: {side}" if handle.group else f"{subject} {side}"
         box = Box(handle.step, handle.index, f"Cut-off for {name} {handle.group}".strip())
-        is_word = units.words and math.isfinite(handle.value)
+        is_word = units.words and not units.numbered_words and math.isfinite(handle.value)
         after = numbers.cutoff(handle.value, units) if is_word else units.unit
         return (before, box, after) if after else (before, box)
 
@@ -96,9 +96,10 @@ def box_text(decision: Decision, handle: Handle) -> str:
     is_typed = pathway is not None and pathway.numbers[handle.index].value is not None
     if not (is_typed or decision.choice.steps[handle.step].is_chosen) or math.isinf(handle.value):
         return ""
-    return numbers.threshold(
-        handle.value, not handle.place and decision.analysis.primary.units.is_risk
-    )
+    if handle.place:
+        return numbers.threshold(handle.value, False)
+    units = decision.analysis.primary.units
+    return units.numbered_word(handle.value) or numbers.threshold(handle.value, units.is_risk)
 
 
 def around_number(decision: Decision, place: Place) -> tuple[str, str]:

@@ -3,12 +3,17 @@
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.keep_choice import cleared, typed_cutoffs
+from cutline.core.decision.rules.catalogue import RuleChoice
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import joined, listed
 
 
 def _has_cleared(lost: list[str]) -> str:
     return f"That change has cleared {listed(lost)}." * bool(lost)
+
+
+def _targets(choice: Choice) -> set[RuleChoice]:
+    return {x.overall for step in choice.steps if step.rule for x in step.rule.targets}
 
 
 def what_was_cleared(before: Decision, now: Decision) -> str:
@@ -32,7 +37,14 @@ def side_effects(old: Choice, now: Decision) -> str:
         for field, name in parts.items()
         if {getattr(x, field) for x in old.steps} - {None, *(getattr(x, field) for x in new.steps)}
     ]
-    lost += ["a cut-off that was typed"] * bool(old.by and typed_cutoffs(old) - typed_cutoffs(new))
+    lost += ["a safety target"] * bool(_targets(old) - _targets(new))
+    # A pathway that was made from cut-offs has them among its numbers.
+    may_lose_typed = new.row_costs or (old.by and not new.pathway)
+    lost += ["a cut-off that was typed"] * bool(
+        may_lose_typed and typed_cutoffs(old) - typed_cutoffs(new)
+    )
+    is_weighed = any(each.stated for each in old.steps) and not old.second_test
+    lost += ["the cost ratio"] * bool(new.row_costs and not old.row_costs and is_weighed)
     if old.second_test and not new.second_test:
         is_kept = old.second_test.preference in [each.stated for each in new.steps]
         lost.append("the second test" + " with its cost ratio" * (not is_kept))

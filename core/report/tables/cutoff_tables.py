@@ -256,4 +256,4 @@ def all_thresholds(decision: Decision) -> Iterator[Sequence[object]]:
     ):
         cells = [None if math.isnan(x) else int(x) if x.is_integer() else x for x in values]
         own = units.own_of_level(units.between_bins(level))
-        yield [units.threshold_between_bins(level), own, *cells]
+        yield [units.threshold_between_bins(level), units.numbered_word(own) or own, *cells]

@@ -67,9 +67,8 @@ def cutoff_frame(decision: Decision, in_pathway: str = "In the pathway: ") -> tu
     start = "{Verb} when" if not handle.group else "For “{group}”, {verb} when"
     before = words(start + (" the risk is" if units.is_risk else " {model} is"), group=handle.group)
     side = "or less" if units.lower_is_positive and not units.is_risk else "or more"
-    word = (
-        f"({numbers.cutoff(handle.value, units)})" if units.words and typed_cutoff(decision) else ""
-    )
+    is_place = units.words and not units.numbered_words and typed_cutoff(decision)
+    word = f"({numbers.cutoff(handle.value, units)})" if is_place else ""
     return before, joined(word, units.unit, side)
 
 

@@ -21,7 +21,6 @@ from cutline.core.decision.results.simpler import single_tests
 from cutline.core.decision.results.targets import TargetResult, every_target
 from cutline.core.decision.rules.order_statistics import breach_in
 from cutline.core.decision.rules.rounding import nearest_multiple
-from cutline.core.decision.specs import numbers_among
 from cutline.core.evidence.subsets import groups_of
 from cutline.core.policy.pathway import Pathway
 from cutline.core.report.policies import targets
@@ -191,7 +190,7 @@ def codes_taken_for_values(decision: Decision) -> Iterator[Caveat]:
 
 def levels_by_place(decision: Decision) -> Iterator[Caveat]:
     model, pathway = decision.analysis.primary, decision.found and decision.found.pathway
-    if not pathway or all(x == at for x, at in numbers_among(model.units.words).items()):
+    if not pathway or all(x == at for x, at in model.units.numbered_words.items()):
         return
     columns = decision.analysis.cohort.covariates.only(pathway.covariates).numbers
     if any(each.name == model.name for each in columns.values()):

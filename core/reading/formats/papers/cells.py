@@ -55,6 +55,11 @@ def whole_numbers(table: SourceTable, names: Sequence[str]) -> list[list[Fractio
     marks: tuple[Mark, ...] = (".", ",")
     if all(re.search(r"[.,]000$", cell.strip()) for cells in columns for cell in cells):
         proven = proven_marks(cell for cells in table.sample.values() for cell in cells)
+        if proven == {"."} and table.separator == ";":
+            raise CutlineError(
+                f"In {table.name}, the point in {quoted(columns[0][0])} could mark decimals or "
+                "thousands. Write the counts without it."
+            )
         marks = (proven.pop() if len(proven) == 1 else "," if table.separator == ";" else ".",)
 
     def whole(cell: str) -> Fraction | None:
