@@ -71,7 +71,11 @@ def score_axis(model: Model, low: float, high: float, words: Words) -> Axis:
     if units.unit and not split_unit(name)[1]:
         name = f"{name}, {units.unit}"
     if units.words:
-        name = f"{name}, from 1 = {units.words[0]} to {len(units.words)} = {units.words[-1]}"
+        first, last = units.words[0], units.words[-1]
+        if units.numbered_words:
+            name = f"{name}'s rank, from “{first}” to “{last}”"
+        else:
+            name = f"{name}, from 1 = {first} to {len(units.words)} = {last}"
     label = words("{name} ({cases} above, others below)", name=name)
     return Axis(label, low, high, percent=units.is_risk, log=is_skewed(model))
 
