@@ -317,6 +317,12 @@ def _check(analysis: Analysis, choice: Choice) -> None:
             f"score, and “{analysis.primary.name}” was counted in bins. Round it first, or collect "
             "the rows."
         )
+    rounds_score = choice.round_to not in (None, 1) and not choice.pathway
+    if rounds_score and analysis.primary.units.numbered_words:
+        raise CutlineError(
+            f"“{analysis.primary.name}” is read as words in an order, which cannot be rounded.",
+            "Do without {round_to}, or without {levels} if they are all numbers.",
+        )
     if choice.row_costs:
         check_costs(analysis.cohort, replace(choice.row_costs, miss_scale=1.0))
         if choice.harm:

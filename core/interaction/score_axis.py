@@ -71,6 +71,12 @@ class ScoreScale:
             return float(self.low * (self.high / self.low) ** share)
         return self.low + (share * share if self.is_risk else share) * (self.high - self.low)
 
+    def word_at(self, threshold: float) -> str:
+        """The first of its words to reach this cut-off. Empty for a score in numbers."""
+        return (
+            self.words[math.ceil(min(max(threshold, 1), len(self.words))) - 1] if self.words else ""
+        )
+
     def ticks(self, most: int) -> list[tuple[float, str]]:
         if self.words:
             return list(enumerate(self.words, start=1))
@@ -214,7 +220,7 @@ def spoken_value(shown: list[Knob], scale: ScoreScale) -> str:
     knob = next((each for each in shown if each.is_selected), None)
     if knob is None or not math.isfinite(knob.handle.value):
         return "no cut-off"
-    value = numbers.threshold(knob.handle.value, scale.is_risk)
+    value = scale.word_at(knob.handle.value) or numbers.threshold(knob.handle.value, scale.is_risk)
     return joined(value, knob.caption, "not chosen yet" * (not knob.is_set), by=", ")
 
 
@@ -222,7 +228,8 @@ def described(stretches: tuple[Stretch, ...], scale: ScoreScale) -> str:
     """For screen readers."""
 
     def end(threshold: float) -> str:
-        return numbers.rough_threshold(min(max(threshold, scale.low), scale.high), scale.is_risk)
+        within = min(max(threshold, scale.low), scale.high)
+        return scale.word_at(within) or numbers.rough_threshold(within, scale.is_risk)
 
     parts = (x for x in stretches if math.isfinite(x.low) or math.isfinite(x.high))
     return "; ".join(f"{end(x.low)} to {end(x.high)}: {x.captions[0]}" for x in parts)

@@ -65,6 +65,13 @@ class Request:
                     f"In the details, the view of “{view.name}” is about “{view.action}”, and the "
                     "rule has no cost ratio for an action of that name."
                 )
+        for option in self.chosen.pinned or ():
+            for score, cutoff in zip(cohort.scores, option.thresholds, strict=False):
+                if score.units.is_risk and not 0 <= cutoff <= 1:
+                    raise CutlineError(
+                        f"In the details, the cut-off of “{option.name}” is a risk from 0 to 1, "
+                        f"not {cutoff:.15g}. For 10%, give 0.1."
+                    )
         if elicitation is not None and step.stated is None:
             choice = choice.preferring(elicitation.preference)
         if (choice.current_practice, choice.current_cutoff, choice.current_rule) != (None,) * 3:
@@ -91,13 +98,17 @@ def _agreed(given: Costs | None, in_details: Costs | None) -> Costs | None:
 
 def read_details(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(path.read_bytes().decode("utf-8-sig"))
+        text = path.read_bytes().decode("utf-8-sig")
+        given, as_typed = tomllib.loads(text), tomllib.loads(text, parse_float=str)
     except OSError as error:
         raise CutlineError(f"“{path}” could not be read: {why_unreadable(path, error)}.") from None
     except UnicodeDecodeError:
         raise CutlineError(f"“{path}” is not UTF-8 text. Save it as UTF-8.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise CutlineError(f"“{path}” is not valid TOML: {error}.") from None
+    # Version 1.10 is not version 1.1.
+    texts = (x for x in Details.model_fields if isinstance(given.get(x), float))
+    return given | {key: as_typed[key] for key in texts}
 
 
 def request_of(given: Mapping[str, Any]) -> Request:

@@ -11,6 +11,7 @@ from cutline.core.data.covariates import UNKNOWN
 from cutline.core.data.small_groups import SMALLEST
 from cutline.core.decision.comparing.groups import sensitivity_gaps
 from cutline.core.decision.decision import Decision
+from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.records.cutoffs import stored_columns
 from cutline.core.records.details import Details
 from cutline.core.report.text import numbers, sentences
@@ -24,6 +25,10 @@ OUTDATED_WORDING = Caveat(
     "The choice has moved since the reasons were written",
     "The drafted sentences follow it, but the author's own words may describe an earlier choice.",
 )
+_CAN_EXCEED_ONE = {
+    *("oe_ratio", "calibration_slope", "calibration_intercept", "eci", "log_loss"),
+    *("lr_positive", "lr_negative", "diagnostic_odds_ratio", "expected_cost"),
+}
 _SAME_METRIC = {
     "auroc": ("auc", "rocauc", "aucroc", "cstatistic", "areaundertheroccurve"),
     "logloss": ("crossentropy", "binarycrossentropy", "negativeloglikelihood"),
@@ -132,7 +137,20 @@ def _rare_labels(decision: Decision, details: Details) -> Iterator[Caveat]:
             )
 
 
+def _impossible_bounds(decision: Decision, details: Details) -> Iterator[Caveat]:
+    """Not refused, since the first release recorded such bounds."""
+    for each in (*decision.choice.criteria, *details.triggers):
+        if each.measure not in _CAN_EXCEED_ONE and (bound := max(each.bounds)) > 1:
+            yield Caveat(
+                "impossible-bound",
+                "A criterion or trigger has a bound that cannot be reached",
+                f"“{MEASURES[each.measure].name}” is never above 1, and its bound is "
+                f"{numbers.in_full(bound)}. Bounds are fractions, so 5% is 0.05.",
+            )
+
+
 CHECKS: tuple[Callable[..., Iterator[Caveat]], ...] = (
+    _impossible_bounds,
     _other_metric,
     _same_rows,
     _poor_calibration,

@@ -318,6 +318,7 @@ def test_a_typed_level_that_is_a_number_is_that_level(window, ward, tmp_path, le
     window.open(path, DataOptions(outcome="outcome", score=("grade",), levels=levels), **QUICK)
     window.type_cutoff("7")
     assert window.text("typed_cutoff") == "7"
+    assert "7 to 9: " in window.find("score_slider").accessibleDescription()
     flagged = (places >= levels.index("7")).sum()
     assert (counts := window.decision.point.counts).tp + counts.fp == flagged
     window.type_cutoff("3")

@@ -212,3 +212,12 @@ def test_a_level_that_is_a_number_is_not_taken_for_a_place(levels):
     zones = study.decide(action=["home", "test", "admit"], cut=["3", order[-1]], bootstrap=0)
     assert "when value >= “3”: test" in exact_rule(zones._decision)
     assert list(zones.threshold_table()["value >="]) == order[::-1]
+    with pytest.raises(cutline.CutlineError, match="cannot be rounded"):
+        study.decide(rule="min-cost", cost_ratio=4, round_to=2, bootstrap=0)
+
+
+@pytest.mark.parametrize(("levels", "is_warned"), [("4,3,2,1,0", True), ("0,1,2,3,4", False)])
+def test_numbered_levels_that_fall_are_a_warning(levels, is_warned):
+    frame = laboratory(2, 1, 0).assign(value=lambda x: x["value"].clip(0, 4).astype(int))
+    decision = cutline.read(frame, outcome="y", score="value", levels=levels).decide(threshold=2)
+    assert ("falling-levels" in [x.code for x in cautions(decision._decision)]) == is_warned

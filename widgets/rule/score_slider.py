@@ -165,7 +165,8 @@ class ScoreSlider(Slider):
             return QRectF(left, at.y() + 0.8 * line, width, line)
 
         if (today := self._decision.choice.current_cutoff) is not None and not self._decision.found:
-            text = f"today, {numbers.threshold(today, self.scale.is_risk)}"
+            value = self.scale.word_at(today) or numbers.threshold(today, self.scale.is_risk)
+            text = f"today, {value}"
             mark = self._between(today, today)
             taken.append(under(today, text))
             painter.fillRect(mark.adjusted(-1, -2, 1, 3), colour("ink"))

@@ -44,7 +44,7 @@ WARNINGS_SINCE = (
     | {"altered-ids": 10}
     | dict.fromkeys(("extra-rows", "rows-differ", "comparator-coding", "coarse-bins"), 12)
     | dict.fromkeys(("rival-not-compared", "reversed-comparator", "picked-by-simpler-rule"), 12)
-    | {"levels-by-place": 12}
+    | dict.fromkeys(("levels-by-place", "falling-levels"), 12)
     | dict.fromkeys(("row-names", "shared-heading"), 11)
     | dict.fromkeys(("uneven-follow-up", "unfair-rival", "onsets-stop"), 11)
     | dict.fromkeys(

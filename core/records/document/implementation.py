@@ -88,7 +88,8 @@ def _any_rule(record: Record) -> Iterator[Block]:
         ("Model", joined(record.model_name, record.model_version)),
         (
             "Units",
-            f"Its words stand for 1, 2, 3…: {', '.join(options.levels)}."
+            f"Its words, in order, are {', '.join(options.levels)}. A cut-off without quotation "
+            "marks is a place in that order, from 1."
             if options.levels
             else units,
         ),

@@ -73,6 +73,19 @@ def _reversed(decision: Decision) -> Iterator[Caveat]:
             )
 
 
+def _falling_levels(decision: Decision) -> Iterator[Caveat]:
+    model = decision.analysis.primary
+    if (numbered := list(model.units.numbered_words)) != sorted(numbered):
+        yield Caveat(
+            "falling-levels",
+            f"For “{model.name}”, “higher” does not mean a larger number",
+            f"It means later in the order {', '.join(model.units.words)}. The same goes for "
+            "“more” and ≥.",
+            "import",
+            "Give the levels from the smallest number, and say if lower ones are positive.",
+        )
+
+
 def no_benefit(decision: Decision) -> Iterator[Caveat]:
     if decision.comparison is None or decision.choice.second_test:
         return
@@ -167,6 +180,7 @@ CHECKS: tuple[Check, ...] = (
     coarse_bins,
     _reversed,
     _reversed_actions,
+    _falling_levels,
     reversed_comparator,
     partial_verification,
     alerts.onsets_stop,
