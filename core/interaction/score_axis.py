@@ -57,6 +57,7 @@ class ScoreScale:
     is_risk: bool
     log: bool = False
     words: tuple[str, ...] = ()
+    lower_is_positive: bool = False
 
     def share(self, threshold: float) -> float:
         threshold = min(max(threshold, self.low), self.high)
@@ -73,9 +74,8 @@ class ScoreScale:
 
     def word_at(self, threshold: float) -> str:
         """The first of its words to reach this cut-off. Empty for a score in numbers."""
-        return (
-            self.words[math.ceil(min(max(threshold, 1), len(self.words))) - 1] if self.words else ""
-        )
+        whole = math.floor if self.lower_is_positive else math.ceil
+        return self.words[whole(min(max(threshold, 1), len(self.words))) - 1] if self.words else ""
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
         if self.words:
@@ -160,6 +160,7 @@ def scale_of(decision: Decision) -> ScoreScale:
         model.units.is_risk,
         is_skewed(model) and min(known) > 0,
         model.units.words,
+        model.units.lower_is_positive,
     )
 
 

@@ -48,10 +48,27 @@ CHOSEN_KEYS = [field.alias or name for name, field in _Chosen.model_fields.items
 class Request:
     details: Details
     chosen: _Chosen
+    typed: frozenset[str] = frozenset()
+    """The names of the options that were typed, and not copied from a record."""
+
+    def _on_scores(self, option: PinnedChoice, cohort: Cohort) -> PinnedChoice:
+        """With its cut-offs checked, and any typed level turned into its place."""
+        cutoffs = list(option.thresholds)
+        for at, (score, cutoff) in enumerate(zip(cohort.scores, option.thresholds, strict=False)):
+            if score.units.is_risk and not 0 <= cutoff <= 1:
+                raise CutlineError(
+                    f"In the details, the cut-off of “{option.name}” is a risk from 0 to 1, not "
+                    f"{cutoff:.15g}. For 10%, give 0.1."
+                )
+            if option.name in self.typed:
+                cutoffs[at] = float(score.units.place_of(cutoff))
+        return replace(option, thresholds=tuple(cutoffs))
 
     def applied_to(self, choice: Choice, cohort: Cohort) -> Choice:
         """The choice with these additions. Current practice is set if its text names a policy."""
         changes = {key: value for key, value in self.chosen if value is not None}
+        if pinned := self.chosen.pinned:
+            changes["pinned"] = tuple(self._on_scores(each, cohort) for each in pinned)
         elicitation = changes.pop("elicitation", None)
         given = choice.step.elicitation.costs if choice.step.elicitation else None
         if costs := _agreed(given, changes.pop("costs", elicitation and elicitation.costs)):
@@ -65,13 +82,6 @@ class Request:
                     f"In the details, the view of “{view.name}” is about “{view.action}”, and the "
                     "rule has no cost ratio for an action of that name."
                 )
-        for option in self.chosen.pinned or ():
-            for score, cutoff in zip(cohort.scores, option.thresholds, strict=False):
-                if score.units.is_risk and not 0 <= cutoff <= 1:
-                    raise CutlineError(
-                        f"In the details, the cut-off of “{option.name}” is a risk from 0 to 1, "
-                        f"not {cutoff:.15g}. For 10%, give 0.1."
-                    )
         if elicitation is not None and step.stated is None:
             choice = choice.preferring(elicitation.preference)
         if (choice.current_practice, choice.current_cutoff, choice.current_rule) != (None,) * 3:
@@ -135,7 +145,11 @@ def request_of(given: Mapping[str, Any]) -> Request:
     except ValidationError as error:
         raise CutlineError(f"The details cannot be used. {faults_of(error)}.") from None
     _require_both_forms(chosen.get("nouns"))
-    return request
+    options = zip(request.chosen.pinned or (), given.get("options") or (), strict=False)
+    typed = (
+        x.name for x, entry in options if isinstance(entry, Mapping) and "preference" not in entry
+    )
+    return replace(request, typed=frozenset(typed))
 
 
 def _spelled_out(entry: Any) -> Any:

@@ -35,3 +35,12 @@ def test_an_option_s_cutoff_on_a_risk_is_a_fraction(decision):
 def test_a_version_without_quotes_keeps_its_last_zero(tmp_path):
     (path := tmp_path / "details.toml").write_text("model_version = 1.10\n")
     assert read_details(path) == {"model_version": "1.10"}
+
+
+def test_an_option_s_cutoff_is_a_level_and_survives_being_copied_from_a_record():
+    frame = people().assign(grade=lambda x: (x["risk"] * 4).round().astype(int))
+    decision = decided(frame, ["grade"], {"levels": "0,1,2,3,4"}, threshold=2, bootstrap=0)
+    typed = [{"name": "Same", "cost_ratio": 3, "thresholds": [2]}]
+    stored = decision.record("Agreed.", options=typed).to_dict()["choice"]["pinned"]
+    assert stored[0]["thresholds"] == [decision.threshold]
+    assert decision.record("Agreed.", options=stored).to_dict()["choice"]["pinned"] == stored

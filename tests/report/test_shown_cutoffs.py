@@ -13,6 +13,7 @@ from cutline.core.decision.choice import Criterion
 from cutline.core.decision.comparing.alternatives import available, every_rule
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import decide
+from cutline.core.interaction.score_axis import ScoreScale
 from cutline.core.report.figures.steps import along_score
 from cutline.core.report.overview.cautions import cautions
 from cutline.core.report.overview.rule import exact_rule, rule_lines
@@ -221,3 +222,9 @@ def test_numbered_levels_that_fall_are_a_warning(levels, is_warned):
     frame = laboratory(2, 1, 0).assign(value=lambda x: x["value"].clip(0, 4).astype(int))
     decision = cutline.read(frame, outcome="y", score="value", levels=levels).decide(threshold=2)
     assert ("falling-levels" in [x.code for x in cautions(decision._decision)]) == is_warned
+
+
+@pytest.mark.parametrize(("lower_is_positive", "word"), [(False, "c"), (True, "b")])
+def test_a_cutoff_between_two_words_is_named_by_the_one_that_it_flags(lower_is_positive, word):
+    scale = ScoreScale(1, 4, False, words=tuple("abcd"), lower_is_positive=lower_is_positive)
+    assert scale.word_at(2.5) == word

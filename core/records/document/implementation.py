@@ -88,8 +88,8 @@ def _any_rule(record: Record) -> Iterator[Block]:
         ("Model", joined(record.model_name, record.model_version)),
         (
             "Units",
-            f"Its words, in order, are {', '.join(options.levels)}. A cut-off without quotation "
-            "marks is a place in that order, from 1."
+            f"The words of “{record.decision.column}”, in order, are {', '.join(options.levels)}. "
+            "A cut-off on it without quotation marks is a place in that order, from 1."
             if options.levels
             else units,
         ),
