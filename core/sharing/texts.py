@@ -95,7 +95,7 @@ def sentence_at(slider: Slider, stop: Stop) -> Sentence:
 
 
 def _limited_below(decision: Decision) -> str:
-    """For a slider that is not of the first step, whose own sentence would say so."""
+    """That the capacity sets the first cut-off. Empty if the slider's own sentence says so."""
     first = decision.at_step(0)
     action = first.choice.action
     said = f"The capacity makes the cut-off for “{action}” stricter than the costs would."

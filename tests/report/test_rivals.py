@@ -54,7 +54,8 @@ def test_a_pathway_is_not_said_to_beat_a_score_that_someone_lacks():
     assert "lack that score" in warnings_in(blank.to_dict())["rival-not-compared"]
     assert "it is not compared" in rivals_sentences(blank._decision)
     assert "could not be compared with “better”" in plain_plan(blank._decision)
-    assert "same as" not in str(policies_table(blank._decision, None))
+    assert "same as" not in str(table := policies_table(blank._decision, None))
+    assert [each.text for each in table.rows[1].cells[1:5]] == ["–"] * 4
 
 
 @pytest.mark.parametrize(("rival", "why"), [("better", "lack that score"), ("raw", "is not one")])

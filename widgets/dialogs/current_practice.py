@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from cutline.core.decision.comparing.practice import at_threshold
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.request import for_everyone
+from cutline.core.decision.specs import threshold_of
 from cutline.core.errors import CutlineError
 from cutline.core.interaction.gestures import check_threshold
 from cutline.core.report.overview.rule import for_all
@@ -66,11 +67,11 @@ class PracticeFields(QWidget):
         if place == CUTOFF:
             if not (text := self._cutoff.text().strip()):
                 raise CutlineError("Type the cut-off that is used today.")
-            units = self._decision.analysis.primary.units
-            if text in units.words:
-                threshold = float(units.words.index(text) + 1)
+            score = self._decision.analysis.cohort.scores[0]
+            if text in score.units.words:
+                threshold = float(threshold_of(text, score))
             else:
-                threshold = units.place_of(float(typed_number(text, percent=self._is_risk)))
+                threshold = score.units.place_of(float(typed_number(text, percent=self._is_risk)))
             check_threshold(self._decision.analysis.primary, threshold)
             at_threshold(self._decision, threshold)
         name = [*self._names, *[None] * len(self._rules)][place]

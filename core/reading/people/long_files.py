@@ -32,10 +32,15 @@ def rows_by_model(column: SourceColumn) -> dict[str, Integers]:
     return dict(sorted(rows.items(), key=lambda each: each[1][0]))
 
 
-def of_one_model(values: SourceColumn, models: SourceColumn, name: str, study: str) -> SourceColumn:
-    """With the cells of all the other models' rows empty. `study` is its column of scores."""
+def of_one_model(
+    values: SourceColumn, models: SourceColumn, name: str, recorded_column: str
+) -> SourceColumn:
+    """With the cells of all the other models' rows empty.
+
+    A model that shared its name with a column was recorded as "`recorded_column` (model)".
+    """
     for model, rows in rows_by_model(models).items():
-        if label_key(name) in map(label_key, (model, f"{study} ({model})")):
+        if label_key(name) in map(label_key, (model, f"{recorded_column} ({model})")):
             places = np.full(len(values), BLANK)
             places[rows] = rows
             return taken(values, places)

@@ -187,7 +187,7 @@ def repeated_column(
 
 
 def extra_rows_note(column: str, people: int, rows: int) -> Caveat:
-    """As REDCap writes for a repeating instrument."""
+    """For rows with only an id, such as those of a repeating instrument in REDCap."""
     return Caveat(
         "extra-rows",
         "Some of the excluded rows are not further people",

@@ -44,7 +44,7 @@ def _table(title: str, titles: tuple[str, str, str], rows: Iterable[Row], note: 
 def triggers_tables(
     record: Record, values: Sequence[tuple[Finding, Cell]], base: int
 ) -> list[Table]:
-    """None if the record has no triggers."""
+    """One table, or none if the record has no triggers."""
     rows = (Row(finding_cells(x, base, value, _STATES[x.status])) for x, value in values)
     note = whom_criteria_count(record.choice)
     return [_table("Triggers", ("Must hold", "Now", "Status"), rows, note)] * bool(values)

@@ -50,7 +50,7 @@ class ReviewReport:
     """None until both outcomes have been seen."""
     over_time: Monitoring | None = None
     shares: Mapping[str, tuple[float, float]] = field(default_factory=dict)
-    """While all the known outcomes are alike: the successes and trials of what they can show."""
+    """With only one outcome seen: the numerator and denominator of PPV and the like."""
 
     @lazy
     def findings(self) -> list[Finding]:

@@ -114,11 +114,18 @@ def _policy_row(
     barred = redundant * policy.is_redundant
     if policy is comparison.everyone and not comparison.can_act_on_all:
         barred = "over capacity"
+    figures = (
+        Cell(counts["tp"]),
+        Cell(counts["fp"]),
+        estimate_cell(comparison.net_benefit(policy), "per base", words.base),
+        estimate_cell(difference, "per base", words.base) if index else Cell(),
+    )
     best_at = PENDING if sweep is None else _best_at(policy, sweep)
     if not policy.is_estimable:
         barred = "not ranked"
-        if index in decision.sample.incomplete:
-            best_at = Cell()
+    if index and index in decision.sample.incomplete:
+        dash = Cell("–", colour="muted")
+        figures, best_at = (dash, dash, dash, dash), dash
     cells = (
         Cell(
             "The pathway"
@@ -127,10 +134,7 @@ def _policy_row(
             note,
             colour,
         ),
-        Cell(counts["tp"]),
-        Cell(counts["fp"]),
-        estimate_cell(comparison.net_benefit(policy), "per base", words.base),
-        estimate_cell(difference, "per base", words.base) if index else Cell(),
+        *figures,
         Cell(note=barred) if barred else Cell(numbers.chance(chance)),
         best_at,
     )

@@ -18,8 +18,8 @@ def _why_not_compared(decision: Decision, column: int) -> tuple[str, str]:
     sample, words = decision.sample, words_of(decision)
     if column in sample.incomplete:
         return (
-            words("Some of the {people} for whom the rule has an answer lack that score."),
-            "To compare the two, remove the rows that lack it.",
+            words("Some {people} lack that score, so the two cannot be counted on the same ones."),
+            "To compare them, remove the rows that lack it.",
         )
     is_score = column < len(decision.cutoffs)
     if decision.choice.row_costs and is_score and not sample.tests[column].units.is_risk:
