@@ -103,3 +103,9 @@ def test_a_rival_s_repeated_alerts_count_against_the_capacity():
 def test_a_capacity_is_never_shown_as_more_than_it_is(capacity, shown):
     decision = decided(CLINIC, threshold=0.5, volume="100/day", capacity=capacity)
     assert capacity_a_day(decision) == shown
+
+
+def test_a_close_rival_is_said_to_be_beyond_the_capacity():
+    rival = decided(CLINIC, ["risk", "marker"], cost_ratio=9, threshold=[0.2, 4.5], **LIMITED)
+    (message,) = (x.message for x in cautions(rival) if x.code == "close-call")
+    assert message.endswith("beats “marker”. But “marker” goes beyond our capacity.")

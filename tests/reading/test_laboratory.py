@@ -241,6 +241,10 @@ def test_a_sign_in_the_heading_of_the_cutoffs_gives_their_direction(study):
     [
         ("Score", "qSOFA", "NEWS", True),
         ("Sex", "Women", "Men", True),
+        ("Age (years)", "<50", "≥50", True),
+        ("Model", "1", "2", True),
+        ("Model", "1", "1", False),
+        ("Criterion", "≥2", "≥5", False),
         ("Purpose", "Rule out", "Rule in", False),
         ("PPV", "0.2 (0.1 to 0.3)", "NA", False),
         ("Score", "NEWS ≥2", "NEWS ≥5", False),
@@ -282,3 +286,31 @@ def test_a_paper_s_counts_may_have_thousands_separators(study, table, people):
 def test_a_negated_result_is_not_taken_for_a_negative_one_in_silence(study):
     table = ",Disease,No disease\nTest non-reassuring,90,180\nTest reassuring,10,720\n"
     assert "two-by-two" in codes_in(study(table).decide(cost_ratio=9, bootstrap=0))
+
+
+@pytest.mark.parametrize(
+    ("table", "said"),
+    [
+        (
+            ",Disease,No disease,Total\nTest +,90,180,270\nTest -,10,720,730\nTotal,100,900,1000\n",
+            "",
+        ),
+        (
+            ",Disease,No disease,Total\nTest +,90,18,270\nTest -,10,720,730\n",
+            'The row "Test +" adds up to 108, but its total is 270.',
+        ),
+        (
+            ",No disease,Disease\nTotal,900,120\nTest +,180,90\nTest -,720,10\n",
+            'The column "Disease" adds up to 100, but its total is 120.',
+        ),
+    ],
+)
+def test_a_table_that_does_not_add_up_to_its_totals_is_a_warning(study, table, said):
+    warnings = study(table).decide(cost_ratio=9, bootstrap=0).to_dict()["warnings"]
+    found = [each["message"] for each in warnings if each["code"] == "totals-differ"]
+    assert [said in each for each in found] == [True] * bool(said)
+
+
+def test_an_event_label_is_not_ignored_for_a_paper_s_table(study):
+    with pytest.raises(CutlineError, match="own labels say who has the outcome"):
+        study(",Disease,No disease\nTest +,90,180\nTest -,10,720\n", positive="No disease")

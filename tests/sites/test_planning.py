@@ -137,3 +137,17 @@ def test_risks_that_are_too_high_take_more_people_to_pin_their_slope_down():
     plan = decision.plan()
     assert plan["slope_as_seen"]["people"] == pytest.approx(by_interval, rel=0.2)
     assert plan["sample_size"]["calibration_slope"] < 0.7 * by_interval
+
+
+@pytest.mark.parametrize(
+    ("choice", "why"),
+    [
+        ({"rule": "min-sensitivity:0.8"}, "that takes one cost ratio"),
+        ({"cost_ratio": 4, "bootstrap": 0}, "that takes the bootstrap, which was not run"),
+        ({"costs": (0, 1, "miss", 0)}, "that is not worked out for costs by row"),
+    ],
+)
+def test_a_size_that_was_asked_about_gets_an_answer_or_the_reason_for_none(choice, why):
+    frame = FRAME.assign(miss=4 + np.arange(len(FRAME)) % 5)
+    text = " ".join(str(decided(frame, more=500, **choice)).split())
+    assert f"We cannot say what a study of 500 more people is worth, since {why}." in text

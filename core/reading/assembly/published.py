@@ -46,6 +46,11 @@ def refuse_other_roles(table: PublishedTable, options: DataOptions) -> None:
             f"As {table.name} is written, it is the higher results that are positive.",
             "Do without {lower_is_positive}, or write ≤ before each cut-off.",
         )
+    if options.positive not in (None, "1"):
+        raise CutlineError(
+            f"{table.name} holds a paper's figures, whose own labels say who has the outcome.",
+            "Do without {positive}. If the table is read the wrong way round, change its labels.",
+        )
     if options.group or options.site or options.split or options.time or options.comparator:
         raise CutlineError(
             f"{table.name} holds a paper's figures and no people, so there are no groups, parts, "

@@ -138,26 +138,25 @@ def _close_call(decision: Decision) -> Iterator[Caveat]:
     def names(policies: list[str]) -> str:
         return listed([f"“{each}”" for each in policies[:3]], "or")
 
-    others = [
-        for_all(words, each.name) if each.kind in DEFAULT_POLICIES else each.name
-        for each in (comparison.contenders or [comparison.best])
-        if each is not ours
-    ]
-    if others and ours in comparison.contenders:
+    rivals = [each for each in (comparison.contenders or [comparison.best]) if each is not ours]
+    others = [for_all(words, x.name) if x.kind in DEFAULT_POLICIES else x.name for x in rivals]
+    if not rivals:
+        return
+    is_over = exceeds(decision, rivals[0].shares) or (
+        rivals[0].kind == "model" and rival_exceeds(decision, comparison.place(rivals[0]))
+    )
+    beyond = f"But {names(others[:1])} goes beyond our capacity." * is_over
+    if ours in comparison.contenders:
         message = f"It is not certain that this rule beats {names(others)}."
         title = "Another choice may be as good"
         if (comparison.best.corrected - ours.corrected) * words.base >= SMALL_LEAD:
             title = "Another choice may be better"
             message = f"On balance, {names(others[:1])} is ahead, though not clearly."
-        yield Caveat("close-call", title, message, "plan", what_to_do(decision))
-    elif others and comparison.best.corrected <= ours.corrected + TIE:
+        yield Caveat("close-call", title, joined(message, beyond), "plan", what_to_do(decision))
+    elif comparison.best.corrected <= ours.corrected + TIE:
         message = f"In this study, {names(others[:1])} does just as well."
-        yield Caveat("close-call", "Another choice may be as good", message)
-    elif others:
-        better = next(x for x in comparison.contenders or [comparison.best] if x is not ours)
-        is_over = exceeds(decision, better.shares) or (
-            better.kind == "model" and rival_exceeds(decision, comparison.policies.index(better))
-        )
+        yield Caveat("close-call", "Another choice may be as good", joined(message, beyond))
+    else:
         but = ", but goes beyond our capacity" * is_over
         message = f"On balance, {names(others[:1])} does better than this rule{but}."
         yield Caveat("close-call", "Another choice does better", message)

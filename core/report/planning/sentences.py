@@ -130,6 +130,21 @@ def close_call_advice(decision: Decision) -> Iterator[Caveat]:
         yield Caveat("close-call", "It is too close to call", advice, "" if is_slight else "plan")
 
 
+def _why_no_worth(decision: Decision) -> str:
+    """If a size was asked about, and no cut-off has an answer."""
+    if not decision.choice.more or any(map(value_of, decision.each_step)):
+        return ""
+    if decision.choice.row_costs:
+        why = "that is not worked out for costs by row"
+    elif all(each.comparison is None for each in decision.each_step):
+        why = "that takes one cost ratio"
+    else:
+        why = "that takes the bootstrap, which was not run"
+    more = words_of(decision).counted(decision.choice.more, "individual", "more")
+    return f"We cannot say what a study of {more} is worth, since {why}."
+
+
 def next_study(decision: Decision) -> str:
     sizes = size_needed(decision := decision.at_step(0)), size_for_targets(decision)
-    return joined(*sizes, for_each_step(decision, worth), _more_sites(decision))
+    worths = for_each_step(decision, worth), _why_no_worth(decision)
+    return joined(*sizes, *worths, _more_sites(decision))

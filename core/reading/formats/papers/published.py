@@ -42,6 +42,7 @@ _TEST = re.compile(
     r"((index|diagnostic|screening) )?((bio)?marker|test|model|assay|variable|parameter|predictor)"
     r"s?( name)?"
 )
+_GROUPING = re.compile(r"age|sex|(\w+ )?(sub ?)?group|stratum|study|cohort|site|year|model")
 _RATES = ("sensitivity", "specificity")
 _NOT_ITS_NAME = re.compile(r"(?i)[<>≥≤=].*|rule[- ]?(in|out)")
 
@@ -115,6 +116,13 @@ def _names_in(table: SourceTable, column: str) -> list[str]:
     return list({x.casefold(): x for x in named if not read_number(x)}.values())
 
 
+def _parts_in(table: SourceTable, column: str) -> list[str]:
+    """Under a heading such as "Age" or "Model", "<50" and "2" are names too."""
+    is_grouping = _GROUPING.fullmatch(" ".join(words_in(split_unit(column)[0])))
+    cells = (cell.strip() for cell in table.sample[column] if is_grouping)
+    return _names_in(table, column) or list(dict.fromkeys(filter(None, cells)))
+
+
 def _rows_differ(table: SourceTable, columns: Sequence[str]) -> list[Caveat]:
     """A column such as "Score", "Sex" or "Study" may show that the rows do not belong together."""
     return [
@@ -126,7 +134,7 @@ def _rows_differ(table: SourceTable, columns: Sequence[str]) -> list[Caveat]:
             advice="If they are of different tests, groups or studies, keep the rows of one.",
         )
         for column in columns
-        if len(names := _names_in(table, column)) > 1
+        if len(names := _parts_in(table, column)) > 1
     ][:1]
 
 
@@ -216,9 +224,9 @@ def _two_by_two(table: SourceTable) -> PublishedTable | None:
             'its rows "Test positive" and "Test negative", and its columns "Disease" and '
             '"No disease".'
         )
-    counts = counts[np.ix_(layout.rows, layout.columns)]
-    (tp, fp), (fn, tn) = counts if layout.rows_are_results else counts.T
+    cells = counts[np.ix_(layout.rows, layout.columns)]
+    (tp, fp), (fn, tn) = cells if layout.rows_are_results else cells.T
     sizes = _size([tp + fn], "cases"), _size([fp + tn], "controls")
     found = PublishedTable(table.name, "test", [1.0], [(tp / sizes[0], fp / sizes[1])], sizes)
-    found.notes += layout.notes(labels, headings)
+    found.notes += layout.notes(labels, headings) + layout.wrong_totals(counts, labels, headings)
     return found

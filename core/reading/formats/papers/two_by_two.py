@@ -3,6 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.reading.cells.spelling import label_key, quoted
@@ -44,6 +47,28 @@ class Layout:
         advice = 'If that is wrong, name them "Test positive" and "Disease".'
         note = Caveat("two-by-two", "Check how the table was read", said, advice=advice)
         return [] if self.is_stated else [note]
+
+    def wrong_totals(
+        self, counts: NDArray[Any], labels: Sequence[str], headings: Sequence[str]
+    ) -> list[Caveat]:
+        """For the first row or column whose two counts do not add up to the total beside them."""
+        sides = (
+            ("row", labels, counts, self.rows, self.columns),
+            ("column", headings, counts.T, self.columns, self.rows),
+        )
+        return [
+            Caveat(
+                "totals-differ",
+                "The table's counts do not add up to its totals",
+                f"The {side} {quoted(names[at])} adds up to {int(added):,}, but its total is "
+                f"{int(total):,}. We used the four counts, and not the totals.",
+                advice="Check for a typing error, or for people with an unclear result.",
+            )
+            for side, names, lines, own, across in sides
+            for at in own
+            for place, total in enumerate(lines[at])
+            if place not in across and (added := lines[at][across].sum()) != total
+        ][:1]
 
 
 def layout_of(corner: str, labels: Sequence[str], headings: Sequence[str]) -> Layout | None:
