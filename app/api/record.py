@@ -41,6 +41,8 @@ _ABOUT_FLAGS = (
     "uncalculated",
     "misreading",
     "doubtful-mark",
+    "held-fractions",
+    "second-column",
     "limits-in-arithmetic",
     "at-inclusive-limit",
     "ignored-option",

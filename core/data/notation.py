@@ -21,3 +21,5 @@ class Notation:
     """That of the heading, or of the row of units under it, whatever the user said it is."""
     scale: Literal["percent", "logit"] | None = None
     """What a score's heading or units say that it is, unless percent signs have settled that."""
+    shows_percent: bool = False
+    """Whether a score's cells have percent signs, or are formatted with them."""

@@ -36,6 +36,13 @@ from cutline.core.reading.shapes.readers import AS_RECORDED
 from cutline.core.reading.shapes.units import with_units
 from cutline.core.reading.source import Source
 
+SECOND_COLUMN = Caveat(
+    "second-column",
+    "The second column was taken for the score",
+    "This rule flags low scores, so it flags those whose second probability is low.",
+    advice="If the recorded score was the first column, pass that one alone.",
+)
+
 
 @dataclass(frozen=True, eq=False)
 class NewScores:
@@ -82,7 +89,7 @@ def read_scores(
 def scores_from_array(values: Any, options: DataOptions, needs: Needs | None = None) -> NewScores:
     """One score for each person, a `predict_proba` matrix, or named columns such as a DataFrame."""
     options, needs = _primary_only(options), needs or Needs()
-    names = [column for _, column in options.classes]
+    names, notes = [column for _, column in options.classes], list[Caveat]()
     if (named := named_arrays(values)) is not None:
         arrays = {spell(name): vector(spell(name), each) for name, each in named.items()}
         if len({len(each) for each in arrays.values()}) > 1:
@@ -97,6 +104,7 @@ def scores_from_array(values: Any, options: DataOptions, needs: Needs | None = N
     else:
         if len(shape) == 2 and shape[1] > 1:
             values = _second_column(np.asarray(values), options)
+            notes += [SECOND_COLUMN] * options.lower_is_positive
         name = options.score[0] if options.score else "score"
         # A class's logit means nothing without the others, so a lone column is a probability.
         scale = ("probability",) if names and options.scale == ("logit",) else options.scale
@@ -104,7 +112,8 @@ def scores_from_array(values: Any, options: DataOptions, needs: Needs | None = N
         read_as = tuple(x for x in options.read_as if x[0] == name and x != derived(options, name))
         options = replace(options, score=(name,), classes=(), scale=scale, read_as=read_as)
         arrays = {name: vector(name, values if shape else [values])}
-    return _scores_of(array_table(arrays), options, needs, silent)
+    read = _scores_of(array_table(arrays), options, needs, silent)
+    return replace(read, notes=(*notes, *read.notes))
 
 
 def _shape(values: Any) -> tuple[int, ...]:

@@ -3,6 +3,9 @@
 import math
 from typing import Any
 
+import numpy as np
+
+from cutline.core.arrays import Floats
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.handles import handles
 from cutline.core.decision.rules.cutoff import Cutoff
@@ -37,6 +40,14 @@ def stored_cutoffs(decision: Decision, conclusion: Conclusion) -> tuple[v2.Cutof
     return tuple(stored)
 
 
+def _magnitudes(values: Floats) -> tuple[float, float] | None:
+    """To one digit, so that neither is anyone's own value."""
+    if not len(sizes := np.abs(values[np.isfinite(values) & (values != 0)])):
+        return None
+    low, high = (min(float(f"{float(str(x)):.1g}"), 1e308) for x in (sizes.min(), sizes.max()))
+    return low, high
+
+
 def _stored(decision: Decision, model: Model, cutoff: Cutoff) -> v2.Cutoff:
     primary, cohort = decision.analysis.primary, decision.analysis.cohort
     printed = printed_cutoff(model, cutoff)
@@ -58,6 +69,7 @@ def _stored(decision: Decision, model: Model, cutoff: Cutoff) -> v2.Cutoff:
             "rule": str(cutoff.rule),
             "single_precision": units.float32,
             "within_0_and_1": bool(low >= 0 and high <= 1),
+            "magnitudes": None if units.is_risk else _magnitudes(cohort.scores[0].values),
             "yes_no": primary.is_yes_no,
             "decimal_mark": cohort.scores[0].notation.mark,
             "heading_unit": cohort.scores[0].notation.unit,
@@ -81,6 +93,7 @@ def stored_columns(decision: Decision) -> tuple[v2.RuleColumn, ...]:
             own, is_outside = column.name, ((column.values < 0) | (column.values > 1)).any()
             more = {
                 "within_0_and_1": not is_outside,
+                "magnitudes": _magnitudes(column.values),
                 "single_precision": column.was_single,
                 "decimal_mark": column.notation.mark,
                 "unit": column.unit,

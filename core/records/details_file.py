@@ -15,6 +15,7 @@ from cutline.core.decision.choice import Choice, Criterion, PinnedChoice, Stakeh
 from cutline.core.decision.decision import Decision, decide
 from cutline.core.decision.elicitation import preference_of_costs
 from cutline.core.decision.rules.catalogue import FIXED, parse_rule
+from cutline.core.decision.specs import threshold_of
 from cutline.core.decision.step import Costs, Elicitation
 from cutline.core.errors import CutlineError
 from cutline.core.nouns import Nouns
@@ -60,8 +61,8 @@ class Request:
                     f"In the details, the cut-off of “{option.name}” is a risk from 0 to 1, not "
                     f"{cutoff:.15g}. For 10%, give 0.1."
                 )
-            if option.name in self.typed:
-                cutoffs[at] = float(score.units.place_of(cutoff))
+            if option.name in self.typed and score.units.words:
+                cutoffs[at] = float(threshold_of(cutoff, score))
         return replace(option, thresholds=tuple(cutoffs))
 
     def applied_to(self, choice: Choice, cohort: Cohort) -> Choice:

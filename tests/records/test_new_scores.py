@@ -116,6 +116,15 @@ def test_sql_says_that_a_sheet_stored_its_percentages_as_fractions(tmp_path):
     record = at(0.125, tmp_path / "study.xlsx", scale="percent")
     assert record.to_sql() == '"risk" >= 12.5'
     assert any("compare with 0.125 instead" in note for note in record.sql_notes())
+    survival = at(0.875, tmp_path / "study.xlsx", scale="percent", lower_is_positive=True)
+    assert survival.to_sql() == '"risk" <= 12.5'
+    assert any("compare with 0.125 instead" in note for note in survival.sql_notes())
+
+
+def test_a_rule_for_low_scores_says_which_of_two_probabilities_it_took(rows):
+    record = at(0.25, rows.assign(risk=1 - rows["risk"]), lower_is_positive=True)
+    with pytest.warns(UserWarning, match="second column was taken"):
+        assert list(record.apply([[0.9, 0.1], [0.1, 0.9]])) == [1, 0]
 
 
 @pytest.mark.slow

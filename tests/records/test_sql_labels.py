@@ -92,3 +92,19 @@ def test_codes_with_leading_zeros_are_known_once_stored_as_numbers(rows):
     frame = rows.assign(site=np.resize(["01", "02"], len(rows)))
     record = recorded(frame, choice={"by": "site", "cut": [[0.1, 0.5]]})
     assert selected(record, frame.astype({"site": int}), "sqlite") == list(record.apply(frame))
+
+
+@pytest.mark.parametrize(
+    ("levels", "stored"),
+    [("-1,0,+1", [-1, 0, 1]), ("1.0,2.0,3.0", [1, 2, 3]), ("0.0,0.5,1.0", [0, 0.5, 1])],
+)
+def test_numbered_levels_are_known_however_a_database_prints_them(rows, levels, stored):
+    frame = rows.assign(risk=np.resize(stored, len(rows)))
+    record = recorded(frame, {"levels": levels}, {"threshold": levels.split(",")[-1]})
+    expected = ["flagged" if each else "not flagged" for each in frame["risk"] == stored[-1]]
+    for dialect in ("sqlite", "duckdb"):
+        assert selected(record, frame, dialect) == expected
+    with pytest.importorskip("duckdb").connect() as database:
+        decimals = "(SELECT CAST(risk AS DECIMAL(4, 2)) AS risk FROM frame)"
+        found = database.execute(f"SELECT {record.to_sql('duckdb')} FROM {decimals}").fetchall()
+    assert [each for (each,) in found] == expected

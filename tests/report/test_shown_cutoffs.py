@@ -228,3 +228,16 @@ def test_numbered_levels_that_fall_are_a_warning(levels, is_warned):
 def test_a_cutoff_between_two_words_is_named_by_the_one_that_it_flags(lower_is_positive, word):
     scale = ScoreScale(1, 4, False, words=tuple("abcd"), lower_is_positive=lower_is_positive)
     assert scale.word_at(2.5) == word
+
+
+def test_bands_of_numbered_levels_and_an_option_s_cutoff_are_not_misread_in_silence():
+    frame = laboratory(2, 1, 0).assign(value=lambda x: x["value"].clip(0, 4).astype(int))
+    study = cutline.read(frame, outcome="y", score="value", levels="0,1,2,3,4")
+    banded = study.decide(by="value:2", cut=["1,4"], bootstrap=0)
+    assert "levels-by-place" in [each["code"] for each in banded.to_dict()["warnings"]]
+    worded = frame.assign(value=np.take(list("abcde"), frame["value"]))
+    study = cutline.read(worded, outcome="y", score="value", levels="a,b,c,d,e")
+    with pytest.raises(cutline.CutlineError, match="one of its words"):
+        study.decide(threshold="c", bootstrap=0).record(
+            "Agreed.", options=[{"name": "Ninth", "cost_ratio": 3, "thresholds": [9]}]
+        )

@@ -93,6 +93,7 @@ def read_models(
         notes.extend(scales.mark_notes(name, notation := table.notation(name)))
         if not (source.shows_percentages or any("%" in cell for cell in table.sample[name])):
             notation = replace(notation, scale=named_scale(columns[name].field))
+        notation = replace(notation, shows_percent=measured.percent_signs or cells.holds_fractions)
         has_own_unit = settled == "raw" and not (words or cells.holds_fractions)
         unit = unit_of(columns[name], options) * has_own_unit
         return replace(read, notation=notation, units=replace(read.units, unit=unit, words=words))

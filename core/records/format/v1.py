@@ -253,6 +253,8 @@ class Cutoff(Stored):
     """The one that the column was read with, which helps to notice 1.590 read the other way."""
     heading_unit: str | None = None
     """That of the column's heading or row of units, even if overridden. Empty if it had none."""
+    magnitudes: tuple[FiniteFloat, FiniteFloat] | None = None
+    """A raw score's least and greatest absolute values, other than 0, to one significant digit."""
 
     @model_validator(mode="after")
     def _can_be_applied(self) -> Self:

@@ -145,7 +145,8 @@ class RuleColumn(Stored):
     labels: tuple[tuple[str, str], ...] = ()
     """Each label, with what the cells held for it."""
     within_0_and_1: bool | None = None
-    """For a column of numbers. It tells when new ones are in other units."""
+    magnitudes: tuple[float, float] | None = None
+    """Both are for a column of numbers, and tell when new ones are in other units."""
     single_precision: bool = False
     decimal_mark: Literal[".", ","] | None = None
     unit: str = ""

@@ -34,6 +34,7 @@ from cutline.core.records.use.recorded_labels import as_recorded
 from cutline.core.records.use.score_checks import (
     assumptions,
     covariate_assumptions,
+    is_as_studied,
     refuse_second_softmax,
 )
 from cutline.core.records.use.stored_rule import policy_on
@@ -97,7 +98,7 @@ def _applied(
     record: Record, read: "reading.NewScores", new: NewData, notes: Sequence[Caveat] = ()
 ) -> Applied:
     """No action where it depends on a missing value, unless the conclusion needs none."""
-    notes = [*notes, *changes_of_group(read)]
+    notes = [*(x for x in notes if not is_as_studied(record, x)), *changes_of_group(read)]
     cutoff, score = usable_cutoff(record), read.score
     size, actions = sum(map(len, read.row_numbers)), record.choice.actions * record.names_actions
     if record.conclusion != "use-model":

@@ -121,6 +121,7 @@ def _require_same_counting(record: "Record", name: str, choice: Choice, cohort: 
 
 def _require_same_score(record: "Record", name: str, cohort: Cohort) -> None:
     from cutline.core.reading.shapes.units import require_one_unit
+    from cutline.core.records.use.score_checks import score_in_other_units
 
     if not cohort.scores:
         raise CutlineError(
@@ -137,6 +138,11 @@ def _require_same_score(record: "Record", name: str, cohort: Cohort) -> None:
         raise CutlineError(
             f"The rule in “{name}” is not a cut-off on “{score.name}” as it is read here.",
             "Apply that record to the file, and give its flags as {comparator}.",
+        )
+    if cutoff.scale == "raw" and (cause := score_in_other_units(cutoff, score)):
+        raise CutlineError(
+            f"The rule in “{name}” cannot be used here. {cause}",
+            "Give today's cut-off as {current}, in the units of this file.",
         )
     stated = filter(None, [score.units.unit])
     require_one_unit(stated, record.score_unit or "", f"column “{score.name}”")

@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 
 import numpy as np
 
@@ -41,8 +42,9 @@ _AS_STORED = {
 
 def _as_stored(label: str) -> tuple[str, ...]:
     """The other texts that a database may give for it."""
-    if re.fullmatch(r"-?\d+", label):
-        return f"{label}.0", str(int(label)), f"{int(label)}.0"
+    if re.fullmatch(r"[+-]?\d+(\.\d+)?", label):
+        number, needed = Decimal(label), len(label.partition(".")[2].rstrip("0"))
+        return tuple(f"{number:.{places}f}" for places in range(needed, max(needed, 2) + 1))
     if re.fullmatch(r"\d{4}-\d\d-\d\d", label):
         return (f"{label} 00:00:00",)
     return _AS_STORED.get(label.lower(), ())

@@ -19,6 +19,8 @@ from cutline.core.report.warnings.policies import by_limits, likely_codes
 
 ENOUGH_TO_TELL = 10
 """So many logits or raw scores would not all fall between 0 and 1 by chance."""
+MOST, FAR = 0.8, 2
+"""Values are in other units if this share of them is this many times beyond all the recorded."""
 LIKELY_CODE = "likely-code"
 SCALE_NOUNS = {"probability": "probabilities", "percent": "percentages", "logit": "logits"}
 YES_ABOVE_HALF = Caveat(
@@ -83,11 +85,36 @@ def _other_units(name: str, values: Floats, scale: str, *, were_within: bool) ->
     return cause * differs
 
 
-def refuse_other_units(cutoff: v1.Cutoff, score: Score) -> None:
+def _other_magnitude(
+    name: str, values: Floats, recorded: tuple[float, float] | None, *, shows_percent: bool
+) -> str:
+    """The same, by their size. A few will do for percentages, which are 82 or 0.82 by the file."""
+    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
+    if recorded is None or len(sizes) < (1 if shows_percent else ENOUGH_TO_TELL):
+        return ""
+    if np.mean(sizes / FAR > recorded[1]) >= MOST:
+        how = f"larger than the recorded ones, which went up to about {recorded[1]:g}"
+    elif np.mean(sizes < recorded[0] / FAR) >= MOST:
+        how = f"smaller than the recorded ones, which started from about {recorded[0]:g}"
+    else:
+        return ""
+    why = " A spreadsheet holds 82% as 0.82, and in a text file it is read as 82." * shows_percent
+    return f"The values of “{name}” are far {how}. They may be in other units.{why}"
+
+
+def score_in_other_units(cutoff: v1.Cutoff, score: Score) -> str:
+    """Why it may be in other units than the recorded one. Empty if nothing says so."""
     if cutoff.scale == "probability" or score.units.words:
-        return
-    within = bool(cutoff.within_0_and_1)
-    if cause := _other_units(score.name, score.values, cutoff.scale, were_within=within):
+        return ""
+    name, values, within = score.name, score.values, bool(cutoff.within_0_and_1)
+    sizes = None if cutoff.yes_no else cutoff.magnitudes
+    return _other_units(name, values, cutoff.scale, were_within=within) or _other_magnitude(
+        name, values, sizes, shows_percent=score.notation.shows_percent
+    )
+
+
+def refuse_other_units(cutoff: v1.Cutoff, score: Score) -> None:
+    if cause := score_in_other_units(cutoff, score):
         raise OtherUnits(cause, cutoff.scale, None if cutoff.scale == "raw" else "probability")
 
 
@@ -165,6 +192,17 @@ def _doubts_about_units(record: Record, covariates: Covariates) -> Iterator[str]
             yield f"Only some {values} have percent signs, so the others may be fractions."
         elif recorded.within_0_and_1 is not None and not column.percent_signs:
             yield _other_units(column.name, column.values, scale, were_within=within)
+        if recorded.column != cutoff.column or cutoff.scale == "raw":
+            shows = column.percent_signs or any(x.code == "held-fractions" for x in column.notes)
+            yield _other_magnitude(
+                column.name, column.values, recorded.magnitudes, shows_percent=shows
+            )
+
+
+def is_as_studied(record: Record, note: Caveat) -> bool:
+    """Whether it says that a column holds fractions, as the record said of the study's."""
+    said = (each["message"] for each in record.evaluation["warnings"])
+    return note.code == "held-fractions" and any(note.message in each for each in said)
 
 
 def assumptions(record: Record, score: Score) -> tuple[Caveat, ...]:

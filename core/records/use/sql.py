@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from cutline.core.data.units import exact
 from cutline.core.errors import CutlineError
 from cutline.core.options.durations import duration_text
 from cutline.core.reading.shapes.catalogue import SHAPES
@@ -249,9 +250,15 @@ def _cautions(record: Record, dialect: str | None) -> Iterator[str]:
         )
     else:
         yield "Text that is not a plain number, such as 12%, 0,5 or yes, counts as no score."
-    is_as_shown = any(each["code"] == "shown-percentages" for each in record.evaluation["warnings"])
-    if is_as_shown and cutoff.acts_on != "everyone" and uses_score(record):
-        remedy = f"compare with {cutoff.threshold!r} instead"
+    warnings = {each["code"] for each in record.evaluation["warnings"]}
+    if "held-fractions" in warnings:
+        yield (
+            "The study's spreadsheet shows 82% and stores 0.82, and this condition is for 0.82. "
+            "Your table must hold it in the same way."
+        )
+    if "shown-percentages" in warnings and cutoff.acts_on != "everyone" and uses_score(record):
+        stored = float(exact(cutoff.own_threshold or 0) / 100)
+        remedy = f"compare with {stored!r} instead"
         yield (
             "The study's spreadsheet shows 12.5% and stores 0.125. This condition is for 12.5. If "
             "your table holds the stored fractions, "

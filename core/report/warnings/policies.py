@@ -189,15 +189,17 @@ def codes_taken_for_values(decision: Decision) -> Iterator[Caveat]:
 
 
 def levels_by_place(decision: Decision) -> Iterator[Caveat]:
-    model, pathway = decision.analysis.primary, decision.found and decision.found.pathway
-    if not pathway or all(x == at for x, at in model.units.numbered_words.items()):
+    model = decision.analysis.primary
+    named = decision.found.pathway if decision.found else decision.choice.by
+    if not named or all(x == at for x, at in model.units.numbered_words.items()):
         return
-    columns = decision.analysis.cohort.covariates.only(pathway.covariates).numbers
+    columns = decision.analysis.cohort.covariates.only(named.covariates).numbers
+    where = "pathway" if decision.found else "bands"
     if any(each.name == model.name for each in columns.values()):
         places = [f"{at} for “{x}”" for at, x in enumerate(model.units.words, start=1)]
         yield Caveat(
             "levels-by-place",
-            f"In the pathway, a number for “{model.name}” is a place in its order",
+            f"In the {where}, a number for “{model.name}” is a place in its order",
             f"That is {listed(places)}.",
             advice="Check that the rule in words is the one that you meant.",
         )
