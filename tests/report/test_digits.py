@@ -1,21 +1,27 @@
 """A figure that stands beside a bound is never rounded onto it, or past it."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import cutline
 from cutline.core.decision.choice import Criterion
+from cutline.core.decision.sites.results import sites_of
 from cutline.core.errors import CutlineError
 from cutline.core.records.checking import review_report
 from cutline.core.records.checking.new_outcomes import NewOutcomes
 from cutline.core.records.checking.reviewing import review
 from cutline.core.report.figures.ranking_curves import precision_marks, roc_marks
 from cutline.core.report.overview.consequences import consequences
+from cutline.core.report.policies.tables import group_gain_table
+from cutline.core.report.sites.sentences import expectation
+from cutline.core.report.sites.table import sites_table
 from cutline.core.report.tables.criteria_table import criteria_table
 from cutline.core.report.tables.group_table import groups_table
 from cutline.core.report.tables.measure_tables import measures_table
 from cutline.core.report.text import numbers
 from tests.evidence.samples import analysis_of, decision_of
+from tests.sites.hospitals import decided, hospitals
 
 EVENT = np.arange(300) < 149
 RISKS = np.where(np.arange(300) < 147, 0.8, 0.1)
@@ -74,3 +80,24 @@ def test_nor_in_the_table_of_groups_or_on_a_plot():
     assert [row.cells[2].text for row in groups_table(decision).rows] == ["98.7%", "98.7%", "98.6%"]
     assert roc_marks(decision, frozenset()).point.label.startswith("finds 98.7%")
     assert precision_marks(decision, frozenset()).summary.endswith("sensitivity of 98.7%")
+
+
+def test_the_range_at_a_new_site_does_not_round_onto_the_target():
+    decision = decided(
+        hospitals(8, 2500, seed=1), {"site": "hospital"}, rule="min-sensitivity:0.99"
+    )
+    low = sites_of(decision._decision).summary("sensitivity").at_new_site.low
+    assert 0.985 < low < 0.99
+    assert f"find {100 * low:.1f}% to" in expectation(decision._decision)
+    texts = [cell.text for cell in sites_table(decision._decision).rows[0].cells]
+    assert any(each.startswith(f"{100 * low:.1f}–") for each in texts)
+
+
+def test_a_group_s_rate_under_one_cutoff_for_all_does_not_round_onto_the_target():
+    women = np.append([1.5, 2.5], 50 + np.arange(147))
+    scores = np.concatenate([women, 50 + np.arange(200), np.arange(200) / 4])
+    sex = np.repeat(["F", "M", "F", "M"], [149, 200, 100, 100])
+    frame = pd.DataFrame({"outcome": np.arange(549) < 349, "risk": scores, "sex": sex})
+    decision = decided(frame, by="sex", rule="min-sensitivity:0.99")._decision
+    notes = [cell.note for row in group_gain_table(decision).rows for cell in row.cells]
+    assert "98.7% with one for all" in notes

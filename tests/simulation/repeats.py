@@ -8,6 +8,7 @@ from cutline.core.data.cohort import Cohort, Labels, Score
 from cutline.core.data.units import Units, expit
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import decide
+from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.evidence.analysis import analyse
 from cutline.core.options import Settings
 from cutline.core.policy.preference import Preference
@@ -17,6 +18,8 @@ from tests.simulation.world import CUTOFF, RATIO, REQUIRED, WORLD, decided_witho
 
 PEOPLE = 1000
 ROWS = (2, 5, 20)
+FEW_PEOPLE, HIGH_RATIO, LOW = 200, 75, 0.025
+"""Below that cut-off the mean risk is 1.44%, just above the 1 in 76 that is worth acting on."""
 NAIVE = "AUROC, as if independent"
 
 
@@ -66,6 +69,23 @@ def false_warnings(rng, rows, seed):
     return {code: code in codes for code in ("miscalibrated", "group-gap", "group-harm")}
 
 
+def false_verdict(rng, rows, seed):
+    """Whether a cut-off that misses few is called clearly better than everyone, which it is not.
+
+    Each person has one outcome, and scores that vary a little.
+    """
+    logits, event = WORLD.sample(rng, FEW_PEOPLE)
+    person = np.repeat(np.arange(FEW_PEOPLE), rows)
+    risks = expit(logits[person] + rng.normal(0, 0.2, len(person)))
+    cohort = Cohort(event[person], (Score("risk", risks, Units()),), person=person)
+    decision = decided_without_fits(cohort, Settings(bootstrap=1000, seed=seed))
+    choice = decision.choice.preferring(Preference.of_ratio(HIGH_RATIO))
+    comparison = decide(
+        decision.analysis, choice.with_step(rule=FIXED, thresholds=(LOW,))
+    ).comparison
+    return comparison.chance(comparison.policies[0]) >= 0.95
+
+
 def report(runs):
     """Passes if every coverage is as required, and every false warning is rare."""
     true, shares, fewer = truths(), defaultdict(list), max(runs // 4, 1)
@@ -80,6 +100,8 @@ def report(runs):
                 np.random.default_rng([8, rows, run]), rows, run
             ).items():
                 warnings[code].append(was)
+            is_false = false_verdict(np.random.default_rng([9, rows, run]), rows, run)
+            warnings["falsely better than everyone"].append(is_false)
         for results, gathered in ((hits, shares), (warnings, warned)):
             for name, each in results.items():
                 gathered[name].append(float(np.mean(each)))

@@ -11,7 +11,7 @@ from cutline.core.caching import cached, lazy
 from cutline.core.data.cohort import Cohort
 from cutline.core.data.estimate import Estimate, normal, wilson
 from cutline.core.evidence.estimators.binary import Binary
-from cutline.core.evidence.estimators.dirichlet import PRIOR, Gammas
+from cutline.core.evidence.estimators.dirichlet import Gammas, prior_people
 from cutline.core.evidence.estimators.estimator import (
     AurocDifference,
     Estimator,
@@ -194,7 +194,7 @@ def redrawn(
 
 @dataclass(frozen=True, eq=False)
 class ClusterResampler:
-    """The cluster bootstrap, with half a row on each side so that no empty cell is certain."""
+    """The cluster bootstrap, with half a person in each cell so that no empty one is certain."""
 
     estimator: Clustered
     settings: Settings
@@ -208,10 +208,12 @@ class ClusterResampler:
             replicate[:] = np.bincount(rng.integers(size, size=size), minlength=size)
         return drawn
 
-    @lazy
-    def _prior(self) -> Floats:
-        gammas = Gammas(self.settings.bootstrap, self.settings.seed)
-        return np.array([gammas.of(cell, PRIOR) for cell in range(4)])
+    def _prior(self, policies: Sequence[Policy], outcome: int) -> tuple[Floats, Floats]:
+        """In rows: each of its people has as many of that outcome as the study's do on average."""
+        gammas = Gammas.shared(self.settings.bootstrap, self.settings.seed)
+        above, everyone = prior_people(gammas, policies, outcome)
+        rows = self.estimator.clusters.rows_a_person[outcome]
+        return above * rows, everyone * rows
 
     def _sums(self, by_cluster: Floats) -> Floats:
         """They are exact, so BLAS gives the same on any machine."""
@@ -225,13 +227,14 @@ class ClusterResampler:
     def draw(self, policies: Sequence[Policy], counts: Sequence[Confusion]) -> Confusion:
         clusters = self.estimator.clusters.knowing(covariates_of(policies))
         steps = [step for policy in policies for step in clusters.count(policy)]
-        (cases, controls), (tp, fp, fn, tn) = self._totals(clusters), self._prior
+        cases, controls = self._totals(clusters)
+        (tp, more_cases), (fp, more_controls) = (self._prior(policies, x) for x in (0, 1))
         sums = self._sums(np.array([*(x.tp for x in steps), *(x.fp for x in steps)]))
         drawn = Confusion(
             np.minimum(sums[: len(steps)], cases) + tp,
             np.minimum(sums[len(steps) :], controls) + fp,
-            cases + tp + fn,
-            controls + fp + tn,
+            cases + more_cases,
+            controls + more_controls,
         )
         case, control = self.estimator.weights
         if self.estimator.fixed_totals:

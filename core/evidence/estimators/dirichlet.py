@@ -154,6 +154,17 @@ class DirichletResampler:
         return members @ drawn + errors[:, None] + noise, drawn.sum(axis=0)
 
 
+def prior_people(gammas: Gammas, policies: Sequence[Policy], outcome: int) -> tuple[Floats, Floats]:
+    """Draws of the prior alone, for another bootstrap: those above each policy's steps, and all.
+
+    Some lie where the policies disagree, so that having seen no one there is not certainty.
+    """
+    joint = _JointCells.of(tuple(len(policy.actions) for policy in policies))
+    cells = np.flatnonzero(joint.prior)
+    drawn = np.array([gammas.of(2 * c + outcome, joint.prior.item(c)) for c in cells.tolist()])
+    return joint.above(cells) @ drawn, drawn.sum(axis=0)
+
+
 @dataclass(frozen=True, eq=False)
 class _JointCells:
     """The combinations of several policies' actions. Each policy is a digit of a cell's number."""

@@ -26,8 +26,8 @@ SUBSAMPLE_PER_OUTCOME = 1500
 SLOTS = 24
 CUTOFFS = 96
 """Times and cut-offs are coarsened. Only the replicates' spread is used, never their centre."""
-STREAMS_PER_STEP = 1000
-"""Keeps the random numbers of one step's prior apart from those of the next."""
+STREAMS_PER_STEP, STREAMS_PER_POLICY = 1000, 1_000_000
+"""Keep the random numbers of one step's prior, or one policy's, apart from those of the next."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,20 +187,23 @@ class FollowUpResampler:
         noise = self.gammas.subsampling_noise(outcome, np.nan_to_num(exact - deviations[:, 0]))
         drawn = exact[:, None] + deviations[:, 1:] + noise
         everyone = drawn[-1].clip(0)
-        above, below = np.array(
-            [x for each in policies for x in self._priors(outcome, each)]
-        ).swapaxes(0, 1)
+        above, below = np.array(list(self._priors(outcome, policies))).swapaxes(0, 1)
         shares = (drawn[:-1].clip(0, everyone) + above) / (everyone + above + below)
         return shares * (everyone + 2 * PRIOR), everyone + 2 * PRIOR
 
-    def _priors(self, outcome: int, policy: Policy) -> list[tuple[Floats, Floats]]:
-        """The prior's people above and below each step: half a person an action, on average."""
-        first = 4 * min(policy.columns, default=0) + 2 * outcome
-        streams = [first + 1, *(first + STREAMS_PER_STEP * step for step in policy.steps)]
-        people = [self.gammas.of(stream, PRIOR) for stream in streams]
-        return [
-            (np.sum(people[x + 1 :], axis=0), np.sum(people[: x + 1], axis=0)) for x in policy.steps
-        ]
+    def _priors(self, outcome: int, policies: Sequence[Policy]) -> Iterator[tuple[Floats, Floats]]:
+        """The prior's people above and below each step: half a person an action, on average.
+
+        Each policy has its own. Shared ones would cancel in a difference, and two cut-offs with no
+        case seen between them would differ by none for certain.
+        """
+        columns = [min(each.columns, default=0) for each in policies]
+        for at, (policy, column) in enumerate(zip(policies, columns, strict=True)):
+            first = 4 * column + 2 * outcome + STREAMS_PER_POLICY * columns[:at].count(column)
+            streams = [first + 1, *(first + STREAMS_PER_STEP * step for step in policy.steps)]
+            people = [self.gammas.of(stream, PRIOR) for stream in streams]
+            for step in policy.steps:
+                yield np.sum(people[step + 1 :], axis=0), np.sum(people[: step + 1], axis=0)
 
 
 def _sum_by(bins: Integers, rows: Floats, size: int) -> Floats:

@@ -63,6 +63,14 @@ class Clusters:
         return float(count_different(person[event])), float(count_different(person[~event]))
 
     @lazy
+    def rows_a_person(self) -> tuple[float, float]:
+        """The mean number of cases among the people who have any, and the same of controls."""
+        cases = int(np.count_nonzero(self.rows.event))
+        rows = cases, len(self.rows.event) - cases
+        case, control = (x / y if y else 1.0 for x, y in zip(rows, self.people, strict=True))
+        return case, control
+
+    @lazy
     def _starts(self) -> Integers:
         # In blocks, since `bincount` first copies all of its input to a wider type.
         blocks = np.array_split(self.places, len(self.places) // BLOCK + 1)

@@ -285,6 +285,21 @@ def _repeats_a_code(decision: Decision) -> bool:
     return any("=" in each and each.rpartition("=")[2] in codes for each in codes)
 
 
+def _paired_draws(decision: Decision) -> Iterator[str]:
+    cohort = decision.analysis.cohort
+    if not (decision.analysis.settings.bootstrap and decision.steps):
+        return
+    is_censored, places = cohort.follow_up is not None, []
+    if cohort.has_repeats or (is_censored and not decision.choice.is_one_cutoff):
+        yield from ("evpi", "*chance_best")
+        places += ["policies*", "*net_benefit_difference", "policy.*"]
+    if cohort.has_repeats:
+        yield from _criteria(decision, [each.key for each in POINT_MEASURES], ENDS)
+        places += ["*.point.*", "cutoffs*"]
+    places += ["current_practice.*"] * (cohort.has_repeats or is_censored)
+    yield from (f"{place}.{end}" for place in places for end in ENDS)
+
+
 CORRECTIONS = (
     Correction(
         2,
@@ -381,6 +396,11 @@ CORRECTIONS = (
     Correction(11, "A range of equally good cut-offs now has no deep dip.", _stretched_range),
     Correction(11, "A group's target is now checked against the misses seen.", _misses_by_group),
     Correction(12, "A row with no score and no outcome is no longer a repeat.", _extra_rows),
+    Correction(
+        13,
+        "With repeated people or censoring, intervals now allow for cases that were not seen.",
+        _paired_draws,
+    ),
 )
 
 

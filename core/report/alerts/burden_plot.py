@@ -20,6 +20,7 @@ from cutline.core.report.figures.plots import Plot, PlotOptions
 from cutline.core.report.render.palette import model_colour
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import Wording, words_of
+from cutline.core.report.text.quantities import bounds_on
 from cutline.core.report.text.words import joined
 
 POINTS = 60
@@ -105,7 +106,8 @@ def marks(decision: Decision, options: PlotOptions) -> Marks:
     caught = first.point.value("sensitivity")
     if workload is None:
         return Marks(Spot(_along_curve(decision), caught), summary="The alerts are being counted")
-    x, share = workload.per_person * scale(decision), numbers.percent(caught)
+    x = workload.per_person * scale(decision)
+    share = numbers.percent(caught, bounds=bounds_on(first, "sensitivity"))
     alerts = sentences.rate(x, workload.capacity)
     unit = "a day" if workload.people_a_day else words_of(first)("per 100 {people}")
     summary = f"{share} caught in time, for {alerts} alerts {unit}"

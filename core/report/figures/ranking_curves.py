@@ -145,7 +145,8 @@ def roc_marks(decision: Decision, options: frozenset[str]) -> Marks:
     found, cleared = _rate(decision, "sensitivity", y), _rate(decision, "specificity", 1 - x)
     label = f"finds {found}, clears {cleared}"
     if words.analyst:
-        label = f"TPR {found}, FPR {numbers.percent(x)}"
+        bounds = tuple(1 - each for each in bounds_on(decision, "specificity"))
+        label = f"TPR {found}, FPR {numbers.percent(x, bounds=bounds)}"
     slope = counts.controls / counts.cases / decision.ratio
     guide = []
     if not math.isnan(slope):

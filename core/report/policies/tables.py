@@ -20,6 +20,7 @@ from cutline.core.report.text.people import (
     difference_in_people,
     words_of,
 )
+from cutline.core.report.text.quantities import bounds_on
 from cutline.core.report.text.words import joined
 
 _SHARED_BY = {
@@ -98,10 +99,11 @@ def group_gain_table(decision: Decision) -> Table | None:
             cutoff = sentences.cutoff_text(decision, handle.cutoff, handle.group)
         rates = (
             Cell(
-                numbers.percent(own.value(key)),
-                f"{numbers.percent(shared.value(key))} with one for all",
+                numbers.percent(own.value(key), bounds=bounds),
+                f"{numbers.percent(shared.value(key), bounds=bounds)} with one for all",
             )
             for key in ("sensitivity", "specificity")
+            for bounds in [bounds_on(decision, key)]
         )
         name = Cell(handle.group if handle else "All", words.counted(own.sample.size, "person"))
         cells = name, Cell(cutoff), *rates, change_cell(own.shares, shared.shares, words)

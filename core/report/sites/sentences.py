@@ -12,6 +12,7 @@ from cutline.core.decision.sites.results import FEW_SITES, sites_of
 from cutline.core.report.policies.steps import for_each_step, of_step
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
+from cutline.core.report.text.quantities import bounds_on
 from cutline.core.report.text.verdicts import without_rule
 from cutline.core.report.text.words import joined, listed
 
@@ -31,8 +32,14 @@ def _count(decision: Decision, sites: int) -> str:
     return f"{sites:,} {site_noun(decision)}{'s' * (sites != 1)}"
 
 
-def _between(share: Estimate) -> str:
-    low, high = map(numbers.chance, (share.low, share.high))
+def _between(share: Estimate, bounds: numbers.Bounds) -> str:
+    """An end keeps its place on either side of a target."""
+
+    def shown(end: float) -> str:
+        is_near = any(round(end, 2) == round(each, 2) or min(end, each) >= 0.995 for each in bounds)
+        return numbers.percent(end, bounds=bounds) if is_near else numbers.chance(end)
+
+    low, high = map(shown, (share.low, share.high))
     return f"{low} to {high}" if low != high else f"about {low}" if low[0].isdigit() else low
 
 
@@ -60,8 +67,8 @@ def expectation(decision: Decision) -> str:
         template,
         site=site,
         count=len(decision.analysis.sites),
-        found=_between(found),
-        spared=_between(spared),
+        found=_between(found, bounds_on(decision, "sensitivity")),
+        spared=_between(spared, bounds_on(decision, "specificity")),
         be_spared=words("be {other_participle}" if is_named else "not be {participle}"),
     )
 

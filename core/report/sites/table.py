@@ -16,6 +16,7 @@ from cutline.core.report.tables import forest
 from cutline.core.report.tables.table import Cell, Column, Row, Table
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
+from cutline.core.report.text.quantities import bounds_on
 from cutline.core.report.text.words import capital, joined, listed
 
 
@@ -26,9 +27,11 @@ def _measure(decision: Decision, sites: Sites, key: str) -> tuple[Column, list[C
     column, cells = forest.forest(decision, key, estimates, IDEAL.get(key, summary.mean.value))
     if new.has_interval:
         # The range is the answer here, and its middle is in the next row.
-        form = MEASURES[key].form
+        form, bounds = MEASURES[key].form, bounds_on(decision, key)
         low, high = (
-            numbers.percent(x) if form == "share" else numbers.fixed(x, 2 if abs(x) < 10 else 0)
+            numbers.percent(x, bounds=bounds)
+            if form == "share"
+            else numbers.beside(numbers.fixed(x, 2 if abs(x) < 10 else 0), x, bounds)
             for x in (new.low, new.high)
         )
         text = f"{low.removesuffix('%')}–{high}" if new.low >= 0 else f"{low} to {high}"
