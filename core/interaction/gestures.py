@@ -129,6 +129,15 @@ def as_typed(decision: Decision, value: float) -> Choice:
     return fixed_at(decision, value if decision.found else units.place_of(value))
 
 
+def at_word(decision: Decision, text: str, handle: Handle | None = None) -> Choice | None:
+    """With a typed word of the score as the cut-off, by default the selected one. None if not."""
+    words = [each.casefold() for each in decision.analysis.primary.units.words]
+    if decision.found or (word := " ".join(text.split()).casefold()) not in words:
+        return None
+    choice = select_handle(decision.choice, handle) if handle else decision.choice
+    return fixed_at(replace(decision, choice=choice), float(words.index(word) + 1))
+
+
 def check_threshold(model: Model, threshold: float) -> None:
     if model.units.is_risk and not 0 <= threshold <= 1:
         raise CutlineError(

@@ -232,8 +232,18 @@ def described(stretches: tuple[Stretch, ...], scale: ScoreScale) -> str:
         within = min(max(threshold, scale.low), scale.high)
         return scale.word_at(within) or numbers.rough_threshold(within, scale.is_risk)
 
-    parts = (x for x in stretches if math.isfinite(x.low) or math.isfinite(x.high))
-    return "; ".join(f"{end(x.low)} to {end(x.high)}: {x.captions[0]}" for x in parts)
+    def span(part: Stretch, after: Stretch | None) -> str:
+        """The word at a cut-off belongs to the stronger action, which comes `after`."""
+        low, high = part.low, part.high
+        if scale.words and after and not scale.lower_is_positive and high == after.low:
+            return f"below {end(high)}" if math.isinf(low) else f"{end(low)} to below {end(high)}"
+        if scale.words and after and scale.lower_is_positive and low == after.high:
+            return f"above {end(low)}" if math.isinf(high) else f"above {end(low)} to {end(high)}"
+        return f"{end(low)} to {end(high)}"
+
+    parts = [x for x in stretches if math.isfinite(x.low) or math.isfinite(x.high)]
+    pairs = pairwise([*parts, None])
+    return "; ".join(f"{span(x, after)}: {x.captions[0]}" for x, after in pairs if x)
 
 
 @cached

@@ -318,8 +318,23 @@ def test_a_typed_level_that_is_a_number_is_that_level(window, ward, tmp_path, le
     window.open(path, DataOptions(outcome="outcome", score=("grade",), levels=levels), **QUICK)
     window.type_cutoff("7")
     assert window.text("typed_cutoff") == "7"
-    assert "7 to 9: " in window.find("score_slider").accessibleDescription()
+    spoken = window.find("score_slider").accessibleDescription()
+    assert spoken == "below 7: Not flagged; 7 to 9: Flagged"
     flagged = (places >= levels.index("7")).sum()
     assert (counts := window.decision.point.counts).tp + counts.fp == flagged
     window.type_cutoff("3")
     assert window.decision.point.counts == counts
+
+
+def test_a_level_is_typed_as_its_word_in_the_sentence_or_on_a_card(window, ward, tmp_path):
+    levels, places = ("2", "4a", "4b", "high"), (ward[1]["risk"].rank(pct=True) * 3.99).astype(int)
+    grades = ward[1][["outcome"]].assign(grade=places.map(dict(enumerate(levels))))
+    grades.to_csv(path := tmp_path / "grades.csv", index=False)
+    options = DataOptions(outcome="outcome", score=("grade",), levels=levels)
+    window.open(path, options, **QUICK)
+    window.type_cutoff("4B")
+    assert window.text("typed_cutoff") == "4b"
+    assert window.decision.point.counts.flagged == (places >= 2).mean()
+    window.open(path, options, action=("wait", "test", "treat"), cut=("4a", "4b"), **QUICK)
+    window.type("cutoff_1_0", "high")
+    assert [step[0].threshold for step in window.decision.steps] == [2, 4]

@@ -42,6 +42,8 @@ class NumberField(QLineEdit):
         super().__init__()
         self._commit, self._clear, self.percent, self._widest = commit, clear, percent, width
         self._refuse, self._shown = refuse, ""
+        self.commit_word: Callable[[str], bool] = lambda _: False
+        """Is offered the text first, and says whether it was a word that it has acted on."""
         named(self, name, spoken)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -91,9 +93,9 @@ class NumberField(QLineEdit):
         if text == self._shown and not always:
             return
         try:
-            if text:
+            if text and not self.commit_word(text):
                 self._commit(self._read(text))
-            elif self._clear is not None:
+            elif not text and self._clear is not None:
                 self._clear()
         except CutlineError as error:
             self._refuse(error)

@@ -98,6 +98,7 @@ class _Action(Card):
             self._requests.refused.emit,
             width="00.00%",
         )
+        field.commit_word = partial(self._type_word, part)
         set_role(field, "reading")
         field.setPlaceholderText("?")
         field.setFont(font(1.0, bold=True))
@@ -126,6 +127,11 @@ class _Action(Card):
         self._requests.chosen.emit(
             gestures.typed_into(self._decision, handle_in(self._decision, box), float(value))
         )
+
+    def _type_word(self, box: Box, text: str) -> bool:
+        if choice := gestures.at_word(self._decision, text, handle_in(self._decision, box)):
+            self._requests.chosen.emit(choice)
+        return choice is not None
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         is_entered = (

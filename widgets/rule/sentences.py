@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer
 
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.handles import selected_handle
-from cutline.core.interaction.gestures import as_typed
+from cutline.core.interaction.gestures import as_typed, at_word
 from cutline.core.interaction.ways import without_costs
 from cutline.core.policy.preference import Preference
 from cutline.core.report.costing.sentences import scale_frame
@@ -149,6 +149,7 @@ class CutoffSentence(Sentence):
         self._before = named(OneLine(scale=LARGE), "cutoff_before")
         self._after = named(OneLine(scale=LARGE), "cutoff_after")
         self.field = self._box("typed_cutoff", "Cut-off", self._type, "00.0000%")
+        self.field.commit_word = self._type_word
         self.setLayout(row(self._before, self.field, self._after, None, gap=6))
 
     def show_decision(self, decision: Decision) -> None:
@@ -162,3 +163,8 @@ class CutoffSentence(Sentence):
 
     def _type(self, threshold: Fraction) -> None:
         self._requests.chosen.emit(as_typed(self._decision, float(threshold)))
+
+    def _type_word(self, text: str) -> bool:
+        if choice := at_word(self._decision, text):
+            self._requests.chosen.emit(choice)
+        return choice is not None
