@@ -7,6 +7,8 @@ InclusiveLimits = tuple[tuple[int, float], ...]
 """The values that are written like "≤5" or "≥60": each one's side, as -1 or 1, and its limit."""
 Mark = Literal[".", ","]
 """A decimal mark."""
+Percentages = Literal["as shown", "as fractions"]
+"""How 82% was read: as 82 or, from a spreadsheet's formatted cell, as 0.82."""
 
 
 @dataclass(frozen=True)
@@ -21,5 +23,5 @@ class Notation:
     """That of the heading, or of the row of units under it, whatever the user said it is."""
     scale: Literal["percent", "logit"] | None = None
     """What a score's heading or units say that it is, unless percent signs have settled that."""
-    shows_percent: bool = False
-    """Whether a score's cells have percent signs, or are formatted with them."""
+    percentages: Percentages | None = None
+    """None unless the cells show percent signs."""

@@ -1,15 +1,18 @@
 """A decision's exact rule, as a record stores it."""
 
 import math
+import sys
 from typing import Any
 
 import numpy as np
 
 from cutline.core.arrays import Floats
+from cutline.core.data.cohort import Cohort
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.handles import handles
 from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.decision.rules.printed import printed_cutoff
+from cutline.core.decision.rules.rounding import down_and_up
 from cutline.core.evidence.model import Model
 from cutline.core.evidence.subsets import groups_of
 from cutline.core.records.details import ACTS_ON, Conclusion
@@ -41,11 +44,20 @@ def stored_cutoffs(decision: Decision, conclusion: Conclusion) -> tuple[v2.Cutof
 
 
 def _magnitudes(values: Floats) -> tuple[float, float] | None:
-    """To one digit, so that neither is anyone's own value."""
+    """Rounded outwards to one digit, so that neither gives away anyone's value."""
     if not len(sizes := np.abs(values[np.isfinite(values) & (values != 0)])):
         return None
-    low, high = (min(float(f"{float(str(x)):.1g}"), 1e308) for x in (sizes.min(), sizes.max()))
-    return low, high
+    # By way of text, so that a float32 0.7 is not below 0.7.
+    low, high = (down_and_up(float(str(each)), 1) for each in (sizes.min(), sizes.max()))
+    return float(low[0]), min(float(high[1]), sys.float_info.max)
+
+
+def _score_magnitudes(cohort: Cohort) -> tuple[float, float] | None:
+    """Of single rows, as the rule will meet them. A paper, or one summary a person, has none."""
+    origin, score = cohort.origin, cohort.scores[0]
+    if score.units.is_risk or origin.is_published or origin.options.per_person:
+        return None
+    return _magnitudes(cohort.timelines.levels[0] if cohort.timelines else score.values)
 
 
 def _stored(decision: Decision, model: Model, cutoff: Cutoff) -> v2.Cutoff:
@@ -69,7 +81,8 @@ def _stored(decision: Decision, model: Model, cutoff: Cutoff) -> v2.Cutoff:
             "rule": str(cutoff.rule),
             "single_precision": units.float32,
             "within_0_and_1": bool(low >= 0 and high <= 1),
-            "magnitudes": None if units.is_risk else _magnitudes(cohort.scores[0].values),
+            "magnitudes": _score_magnitudes(cohort),
+            "percentages": None if units.is_risk else cohort.scores[0].notation.percentages,
             "yes_no": primary.is_yes_no,
             "decimal_mark": cohort.scores[0].notation.mark,
             "heading_unit": cohort.scores[0].notation.unit,
@@ -93,7 +106,8 @@ def stored_columns(decision: Decision) -> tuple[v2.RuleColumn, ...]:
             own, is_outside = column.name, ((column.values < 0) | (column.values > 1)).any()
             more = {
                 "within_0_and_1": not is_outside,
-                "magnitudes": _magnitudes(column.values),
+                "magnitudes": None if column.is_summary else _magnitudes(column.values),
+                "percentages": column.notation.percentages,
                 "single_precision": column.was_single,
                 "decimal_mark": column.notation.mark,
                 "unit": column.unit,

@@ -1,5 +1,7 @@
 """New values that state no unit, and are far larger or smaller than any in the study."""
 
+import warnings
+
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -40,7 +42,7 @@ def test_percentages_over_100_do_not_pass_between_a_sheet_and_a_text_file(tmp_pa
     assert list(of_text.apply(new_text)) == list(FEV1[:rows] >= 80)
     assert list(of_book.apply(new_book)) == list(FEV1[:rows] >= 80)
     for record, new in ((of_text, new_book), (of_book, new_text)):
-        with pytest.raises(CutlineError, match="A spreadsheet holds 82% as"):
+        with pytest.raises(CutlineError, match="holds a percentage as a fraction"):
             record.apply(new)
     with pytest.warns(UserWarning, match="read as fractions"):
         of_text.apply(new_book, scale="raw")
@@ -79,3 +81,40 @@ def test_sicker_people_zeros_and_a_few_extreme_values_are_not_other_units():
 def test_the_range_is_stored_to_one_digit():
     stored = recorded(frame(np.append(FEV1[3:], [0, -12.3, 2712])), None, {"threshold": 80})
     assert stored.to_dict()["decision"]["magnitudes"] == [10, 3000]
+
+
+def test_small_percentages_are_told_apart_by_how_they_are_stored(tmp_path):
+    rise = np.append(RNG.integers(-5, 9, 197), [40, 150, 280])
+    book, signed = sheet(tmp_path / "a.xlsx", rise), frame([f"{each}%" for each in rise])
+    rule = {"action": ["wait", "refer"], "otherwise": "wait", "when": "refer: risk >= 0.25"}
+    for choice in ({"threshold": 0.25}, rule):
+        with pytest.raises(CutlineError, match="82% is read as 82, and in the study"):
+            recorded(book, None, choice).apply(signed)
+    assert list(recorded(signed, None, {"threshold": 25}).apply({"risk": ["900%"]})) == [1]
+
+
+def test_today_s_bands_are_not_counted_in_other_units(tmp_path):
+    study = frame(FEV1).assign(kidney=CREATININE)
+    recorded(study, None, {"by": "kidney:1.3", "cut": ["60,90"]}).save(path := tmp_path / "r.json")
+    new = cutline.read(study.assign(kidney=CREATININE * 88.4), outcome="outcome", score="risk")
+    with pytest.raises(CutlineError, match=f"“kidney” {FAR}"):
+        new.decide(cost_ratio=4, current=path, bootstrap=0)
+
+
+def test_a_paper_s_cutoffs_are_not_taken_for_the_range_of_its_test(tmp_path):
+    (paper := tmp_path / "paper.csv").write_text("cutoff,sens,spec\n500,0.95,0.5\n1000,0.8,0.8\n")
+    decision = cutline.read(paper, prevalence=0.1).decide(threshold=500)
+    assert list(decision.record("Agreed.").apply([90] * 19 + [700])) == [0] * 19 + [1]
+
+
+@pytest.mark.parametrize(
+    "counting", [{"onset": "onset", "clock": "hours"}, {"outcome": "outcome", "per_person": "max"}]
+)
+def test_rows_far_below_everyone_s_peak_are_the_study_s_own(counting):
+    person, hour = np.divmod(np.arange(30 * 40), 40)
+    rows = pd.DataFrame({"id": person, "hour": hour, "marker": np.where(hour == 9, 90 + person, 2)})
+    rows = rows.assign(onset=np.where(person % 3, np.nan, 45), outcome=person % 3 == 0)
+    study = cutline.read(rows, score="marker", person="id", at="hour", **counting)
+    record = study.decide(threshold=100, bootstrap=0).record("Agreed.")
+    with warnings.catch_warnings(action="ignore"):
+        assert np.isin(record.apply(rows).astype(str), ["alert", "flagged", "1.0"]).sum() == 20

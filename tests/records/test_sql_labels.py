@@ -7,6 +7,7 @@ import numpy as np
 import pyreadstat
 import pytest
 
+import cutline
 from cutline import CutlineError
 from tests.records.making import recorded
 
@@ -108,3 +109,34 @@ def test_numbered_levels_are_known_however_a_database_prints_them(rows, levels, 
         decimals = "(SELECT CAST(risk AS DECIMAL(4, 2)) AS risk FROM frame)"
         found = database.execute(f"SELECT {record.to_sql('duckdb')} FROM {decimals}").fetchall()
     assert [each for (each,) in found] == expected
+
+
+def test_levels_that_differ_by_a_last_zero_stay_apart(rows):
+    frame = rows.assign(risk=np.resize(["1.1", "1.2", "1.10"], len(rows)))
+    record = recorded(frame, {"levels": "1.1,1.2,1.10"}, {"threshold": "1.10"})
+    assert selected(record, frame, "sqlite").count("flagged") == (frame["risk"] == "1.10").sum()
+
+
+@pytest.mark.parametrize(
+    ("levels", "highest", "side"), [("0,1,2", 2, "labels"), ("1,2,3", 3, "codes")]
+)
+def test_encoded_levels_are_all_labels_or_all_codes(rows, tmp_path, levels, highest, side):
+    frame = rows[["outcome"]].assign(risk=np.resize([1.0, 2.0, 3.0], len(rows)))
+    labels = {"risk": {1: "0", 2: "1", 3: "2"}}
+    pyreadstat.write_sav(frame, path := tmp_path / "study.sav", variable_value_labels=labels)
+    decision = cutline.read(path, outcome="outcome", score="risk", levels=levels).decide(
+        threshold=highest, bootstrap=0
+    )
+    assert decision.tp + decision.fp == (frame["risk"] == 3).sum()
+    assert any(f"taken as its {side}" in x["message"] for x in decision.to_dict()["warnings"])
+
+
+@pytest.mark.parametrize("names", [("0.0", "1.0", "2.0"), ("0.5", "1.0", "1.5"), ("0", "+1", "+2")])
+def test_crossed_labels_are_noticed_however_their_numbers_are_written(rows, tmp_path, names):
+    frame = rows[["outcome", "risk"]].assign(site=np.resize([1.0, 2.0, 3.0], len(rows)))
+    labels = {"site": dict(enumerate(names, start=1))}
+    pyreadstat.write_sav(frame, path := tmp_path / "study.sav", variable_value_labels=labels)
+    record = recorded(path, choice={"by": "site", "cut": [[0.1, 0.3, 0.6]]})
+    assert selected(record, frame, "sqlite") == list(record.apply(path))
+    as_labels = frame.assign(site=frame["site"].map(labels["site"]).astype(float))
+    assert list(record.apply(as_labels)) == list(record.apply(path))

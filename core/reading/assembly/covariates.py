@@ -1,6 +1,7 @@
 """Reading the further columns that a rule goes by."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -96,16 +97,18 @@ def _numbers(
             above=score.units.above,
             inclusive_limits=score.inclusive_limits,
         )
+        percentages = score.notation.percentages
     else:
         measured = read_measurements(table, column, options)
-        notes += as_formatted(table, measured, "raw", options).notes
+        cells = as_formatted(table, measured, "raw", options)
+        notes, percentages = notes + cells.notes, cells.percentages
     return NumberColumn(
         column.name,
         as_decimals(measured.values),
         measured.below,
         measured.above,
         measured.values.dtype == np.float32,
-        table.notation(column.name),
+        replace(table.notation(column.name), percentages=percentages),
         unit_of(column, options),
         measured.percent_signs,
         measured.bare_row is not None,

@@ -14,7 +14,7 @@ from cutline.core.options.parsing import Scale
 from cutline.core.progress import Progress
 from cutline.core.reading.assembly import scales
 from cutline.core.reading.assembly.percent_cells import as_formatted
-from cutline.core.reading.assembly.words import read_measurements
+from cutline.core.reading.assembly.words import crossed_level_notes, read_measurements
 from cutline.core.reading.cells.numbers import NumericColumn
 from cutline.core.reading.cells.spelling import (
     listed,
@@ -75,6 +75,7 @@ def read_models(
                     "Do without {score_unit} and {levels}, or use {scale:raw}.",
                 )
             scale = "raw"
+        notes.extend(crossed_level_notes(columns[name].field, words))
         cells = as_formatted(table, measure(name, scale), scale, options)
         notes.extend(cells.notes)
         scale = "raw" if cells.holds_fractions else scale
@@ -93,7 +94,7 @@ def read_models(
         notes.extend(scales.mark_notes(name, notation := table.notation(name)))
         if not (source.shows_percentages or any("%" in cell for cell in table.sample[name])):
             notation = replace(notation, scale=named_scale(columns[name].field))
-        notation = replace(notation, shows_percent=measured.percent_signs or cells.holds_fractions)
+        notation = replace(notation, percentages=cells.percentages)
         has_own_unit = settled == "raw" and not (words or cells.holds_fractions)
         unit = unit_of(columns[name], options) * has_own_unit
         return replace(read, notation=notation, units=replace(read.units, unit=unit, words=words))

@@ -7,6 +7,7 @@ import numpy as np
 
 from cutline.core.arrays import Booleans
 from cutline.core.data.caveat import Caveat
+from cutline.core.data.notation import Percentages
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.options.parsing import Scale
@@ -24,6 +25,12 @@ class Formatted:
     notes: tuple[Caveat, ...] = ()
     holds_fractions: bool = False
     """Whether it is a raw score that shows as percentages, and is read as the fractions."""
+
+    @property
+    def percentages(self) -> Percentages | None:
+        if self.holds_fractions:
+            return "as fractions"
+        return "as shown" if self.measured.percent_signs else None
 
 
 def as_formatted(

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
+from cutline.core.data.caveat import Caveat
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
-from cutline.core.reading.cells.categories import names_of, read_categories
+from cutline.core.reading.cells.categories import Category, names_of, read_categories
 from cutline.core.reading.cells.decorated import MANY
 from cutline.core.reading.cells.numbers import NumericColumn, read_numbers
 from cutline.core.reading.cells.spelling import (
@@ -18,7 +20,7 @@ from cutline.core.reading.cells.spelling import (
     read_number,
     tidy,
 )
-from cutline.core.reading.cells.table import SourceColumn, SourceTable
+from cutline.core.reading.cells.table import Field, SourceColumn, SourceTable
 from cutline.core.reading.cells.vocabulary import sides
 from cutline.core.reading.columns.missing import codes_for
 from cutline.core.reading.columns.outcomes import known_labels
@@ -84,15 +86,40 @@ def with_level_aliases(table: SourceTable, options: DataOptions) -> DataOptions:
     return replace(options, level_aliases=() if is_ambiguous else aliases)
 
 
+def _side_of_levels(field: Field, levels: Sequence[str]) -> Literal["labels", "codes"] | None:
+    """Which they name, if one value's code is another's label, as when Stata encodes 0, 1, 2."""
+    labels = {code: label_key(label) for code, label in field.value_labels.items()}
+    keys = set(map(label_key, levels))
+    if not any(
+        code in keys and code != own and code in labels.values() for code, own in labels.items()
+    ):
+        return None
+    return "codes" if len(keys & set(labels)) > len(keys & set(labels.values())) else "labels"
+
+
+def crossed_level_notes(field: Field, levels: Sequence[str]) -> list[Caveat]:
+    if (side := _side_of_levels(field, levels)) is None:
+        return []
+    pairs = [f"{code} for {quoted(label)}" for code, label in field.value_labels.items()]
+    message = (
+        f"Column {quoted(field.name)} stores {', '.join(pairs[:5])}. The levels were taken as its "
+        f"{side}, so a copy without value labels must hold the {side} too."
+    )
+    return [Caveat("crossed-levels", "The score's codes and labels are other numbers", message)]
+
+
 def _ranks(column: SourceColumn, options: DataOptions, missing: Sequence[str]) -> NumericColumn:
     labels, levels = read_categories(column), options.levels or ()
-    # An alias is matched by name alone: this file may give the study's code another label.
-    ranks = {
-        item: rank
-        for rank, level in enumerate(levels, start=1)
-        for item in labels.items
-        if item.is_one_of([level]) or item.key in map(label_key, options.spellings_of(level))
-    }
+    side = _side_of_levels(column.field, levels)
+
+    def is_level(item: Category, level: str) -> bool:
+        if side:
+            return label_key(level) == (item.code if side == "codes" else item.key)
+        # An alias is matched by name alone: this file may give the study's code another label.
+        return item.is_one_of([level]) or item.key in map(label_key, options.spellings_of(level))
+
+    ranked = enumerate(levels, start=1)
+    ranks = {x: rank for rank, level in ranked for x in labels.items if is_level(x, level)}
     if others := [x for x in known_labels(labels.items, missing, levels) if x not in ranks]:
         raise CutlineError(
             f"Column {quoted(column.name)} also holds {listed(names_of(others))}, and the order "

@@ -254,7 +254,9 @@ class Cutoff(Stored):
     heading_unit: str | None = None
     """That of the column's heading or row of units, even if overridden. Empty if it had none."""
     magnitudes: tuple[FiniteFloat, FiniteFloat] | None = None
-    """A raw score's least and greatest absolute values, other than 0, to one significant digit."""
+    """A raw score's least and greatest absolute values, other than 0, rounded out to one digit."""
+    percentages: Literal["as shown", "as fractions"] | None = None
+    """Whether a raw score's 82% was read as 82 or as 0.82. null if it showed no percent signs."""
 
     @model_validator(mode="after")
     def _can_be_applied(self) -> Self:

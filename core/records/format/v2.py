@@ -151,6 +151,7 @@ class RuleColumn(Stored):
     decimal_mark: Literal[".", ","] | None = None
     unit: str = ""
     percent_signs: bool = False
+    percentages: Literal["as shown", "as fractions"] | None = None
     is_summary: bool = False
     """Whether it is a score, and the rule goes by each person's highest, say, not their first."""
 

@@ -66,7 +66,7 @@ def with_record_as_current(choice: Choice, record: "Record", name: str, cohort: 
     _require_same_counting(record, name, choice, cohort)
     if record.pathway is None:
         _require_same_score(record, name, cohort)
-    elif cause := columns_in_other_units(record, cohort.covariates):
+    if cause := columns_in_other_units(record, cohort.covariates):
         raise CutlineError(f"The rule in “{name}” cannot be used here. {cause}")
     refuse_other_writing(record, cohort.covariates)
     _require_same_order(record, name, choice)

@@ -6,6 +6,7 @@ import numpy as np
 
 from cutline.core.data.covariates import UNKNOWN, Covariates, LabelColumn
 from cutline.core.errors import CutlineError
+from cutline.core.reading.cells.spelling import label_key
 from cutline.core.records.format import v2
 from cutline.core.records.record import Record
 from cutline.core.report.text.words import listed
@@ -16,8 +17,8 @@ Places = list[int | None]
 
 def has_crossed_labels(recorded: v2.RuleColumn) -> bool:
     """Whether one group's code is another's label, as when Stata encodes 0, 1, 2 as 1, 2, 3."""
-    labels = {label.casefold() for label, _ in recorded.labels}
-    return any(code.casefold() in labels - {label.casefold()} for label, code in recorded.labels)
+    labels = {label_key(label) for label, _ in recorded.labels}
+    return any(label_key(code) in labels - {label_key(label)} for label, code in recorded.labels)
 
 
 def coding_of(recorded: v2.RuleColumn) -> str:
@@ -30,12 +31,12 @@ def _places(recorded: v2.RuleColumn, column: LabelColumn) -> Places:
     The study's own codes count only for values that have no label here.
     """
     labels, codes = (
-        {pair[side].casefold(): place for place, pair in enumerate(recorded.labels)}
+        {label_key(pair[side]): place for place, pair in enumerate(recorded.labels)}
         for side in (0, 1)
     )
     values = list(zip(column.labels, column.stored, strict=True))
-    by_label = [labels.get(label.casefold()) for label, _ in values]
-    by_code = [codes.get(code.casefold()) if label == code else None for label, code in values]
+    by_label = [labels.get(label_key(label)) for label, _ in values]
+    by_code = [codes.get(label_key(code)) if label == code else None for label, code in values]
     if not has_crossed_labels(recorded):
         return [y if x is None else x for x, y in zip(by_label, by_code, strict=True)]
     if None in by_code or by_code == by_label:

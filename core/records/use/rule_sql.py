@@ -90,7 +90,9 @@ class _Sql(Printer):
         for the database to fold, as it folds the column.
         """
         ascii_lower = (re.sub("[A-Z]", lambda found: found[0].lower(), x) for x in spellings)
-        taken = {each.lower() for pair in stored.labels for each in pair}
+        first = int(has_crossed_labels(stored))
+        known = [pair[first:] for pair in stored.labels] or [self.record.data_options.levels or ()]
+        taken = {each.lower() for names in known for each in names}
         retyped = (x for each in spellings for x in _as_stored(each) if x not in taken)
         plain = [*map(str.lower, spellings), *ascii_lower, *retyped]
         keys, studied = set(map(label_key, spellings)), self.record.spellings.get(stored.column, ())

@@ -85,31 +85,43 @@ def _other_units(name: str, values: Floats, scale: str, *, were_within: bool) ->
     return cause * differs
 
 
-def _other_magnitude(
-    name: str, values: Floats, recorded: tuple[float, float] | None, *, shows_percent: bool
-) -> str:
-    """The same, by their size. A few will do for percentages, which are 82 or 0.82 by the file."""
-    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
-    if recorded is None or len(sizes) < (1 if shows_percent else ENOUGH_TO_TELL):
+def _other_percentages(recorded: v1.Cutoff | v2.RuleColumn, column: Score | NumberColumn) -> str:
+    """The same, where both show percentages."""
+    read = {"as shown": "82", "as fractions": "0.82"}
+    then, now = recorded.percentages, column.notation.percentages
+    if then is None or now is None or then == now:
         return ""
-    if np.mean(sizes / FAR > recorded[1]) >= MOST:
-        how = f"larger than the recorded ones, which went up to about {recorded[1]:g}"
-    elif np.mean(sizes < recorded[0] / FAR) >= MOST:
-        how = f"smaller than the recorded ones, which started from about {recorded[0]:g}"
+    return (
+        f"In “{column.name}”, 82% is read as {read[now]}, and in the study it was read as "
+        f"{read[then]}. A spreadsheet holds a percentage as a fraction, and a text file does not."
+    )
+
+
+def _other_magnitude(recorded: v1.Cutoff | v2.RuleColumn, column: Score | NumberColumn) -> str:
+    """The same, by their size. A few will do if only the new ones show percentages."""
+    sizes = np.abs(column.values[np.isfinite(column.values) & (column.values != 0)])
+    few_will_do = column.notation.percentages and not recorded.percentages
+    if recorded.magnitudes is None or len(sizes) < (1 if few_will_do else ENOUGH_TO_TELL):
+        return ""
+    least, greatest = recorded.magnitudes
+    if np.mean(sizes / FAR > greatest) >= MOST:
+        how = f"larger than the recorded ones, which were no more than {greatest:g}"
+    elif np.mean(sizes < least / FAR) >= MOST:
+        how = f"smaller than the recorded ones, which were {least:g} or more"
     else:
         return ""
-    why = " A spreadsheet holds 82% as 0.82, and in a text file it is read as 82." * shows_percent
-    return f"The values of “{name}” are far {how}. They may be in other units.{why}"
+    return f"The values of “{column.name}” are far {how}. They may be in other units."
 
 
 def score_in_other_units(cutoff: v1.Cutoff, score: Score) -> str:
     """Why it may be in other units than the recorded one. Empty if nothing says so."""
     if cutoff.scale == "probability" or score.units.words:
         return ""
-    name, values, within = score.name, score.values, bool(cutoff.within_0_and_1)
-    sizes = None if cutoff.yes_no else cutoff.magnitudes
-    return _other_units(name, values, cutoff.scale, were_within=within) or _other_magnitude(
-        name, values, sizes, shows_percent=score.notation.shows_percent
+    within = bool(cutoff.within_0_and_1)
+    return (
+        _other_percentages(cutoff, score)
+        or _other_units(score.name, score.values, cutoff.scale, were_within=within)
+        or ("" if cutoff.yes_no else _other_magnitude(cutoff, score))
     )
 
 
@@ -193,10 +205,7 @@ def _doubts_about_units(record: Record, covariates: Covariates) -> Iterator[str]
         elif recorded.within_0_and_1 is not None and not column.percent_signs:
             yield _other_units(column.name, column.values, scale, were_within=within)
         if recorded.column != cutoff.column or cutoff.scale == "raw":
-            shows = column.percent_signs or any(x.code == "held-fractions" for x in column.notes)
-            yield _other_magnitude(
-                column.name, column.values, recorded.magnitudes, shows_percent=shows
-            )
+            yield _other_percentages(recorded, column) or _other_magnitude(recorded, column)
 
 
 def is_as_studied(record: Record, note: Caveat) -> bool:

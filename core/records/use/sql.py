@@ -8,7 +8,7 @@ from cutline.core.data.units import exact
 from cutline.core.errors import CutlineError
 from cutline.core.options.durations import duration_text
 from cutline.core.reading.shapes.catalogue import SHAPES
-from cutline.core.records.format import v1
+from cutline.core.records.format import v1, v2
 from cutline.core.records.record import Record
 from cutline.core.records.use.applying import (
     counted_earlier,
@@ -250,13 +250,14 @@ def _cautions(record: Record, dialect: str | None) -> Iterator[str]:
         )
     else:
         yield "Text that is not a plain number, such as 12%, 0,5 or yes, counts as no score."
-    warnings = {each["code"] for each in record.evaluation["warnings"]}
-    if "held-fractions" in warnings:
+    used: list[v1.Cutoff | v2.RuleColumn] = [*[cutoff] * uses_score(record), *record.columns]
+    for name in dict.fromkeys(x.column for x in used if x.percentages == "as fractions"):
         yield (
-            "The study's spreadsheet shows 82% and stores 0.82, and this condition is for 0.82. "
-            "Your table must hold it in the same way."
+            f"For “{name}”, the study's spreadsheet shows 82% and stores 0.82. This condition is "
+            "for 0.82, so your table must hold it in the same way."
         )
-    if "shown-percentages" in warnings and cutoff.acts_on != "everyone" and uses_score(record):
+    is_as_shown = any(each["code"] == "shown-percentages" for each in record.evaluation["warnings"])
+    if is_as_shown and cutoff.acts_on != "everyone" and uses_score(record):
         stored = float(exact(cutoff.own_threshold or 0) / 100)
         remedy = f"compare with {stored!r} instead"
         yield (
