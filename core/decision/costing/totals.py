@@ -7,15 +7,16 @@ from typing import Literal
 
 import numpy as np
 
-from cutline.core.arrays import Floats, Numbers
+from cutline.core.arrays import Floats, Numbers, count_different
 from cutline.core.caching import cached, lazy
-from cutline.core.data.estimate import Estimate, skewed, weighted_quantile
+from cutline.core.data.estimate import Estimate, skewed, weighted_quantile, z_score
 from cutline.core.data.units import EVERYONE, NO_ONE
 from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import YES, Decision
 from cutline.core.decision.rules.catalogue import MIN_COST
 from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.decision.rules.printed import printed_cutoff
+from cutline.core.evidence.measures.count_inference import SMALL_COUNT, poisson_limits
 from cutline.core.evidence.sample import Sample
 from cutline.core.evidence.subsets import decided_by
 from cutline.core.policy.conditions import TOLERANCE
@@ -116,12 +117,45 @@ class Totals:
         second, third = (float(np.sum(people * (gaps / people) ** power)) for power in (2, 3))
         return skewed(total, second, third, self.decision.sample.settings.confidence).unless_flat()
 
+    def _unseen(self, changes: Floats) -> Iterator[tuple[float, float]]:
+        """For each outcome and direction of `changes` in the flags, if few such people were seen:
+        their number, and what one more would add to the total.
+        """
+        sample = self.decision.sample
+        rows, values = sample.kept_rows
+        people = np.ones(len(changes)) if rows.weight is None else rows.weight
+        sides = (rows.event, -1, self.costs.miss), (~rows.event, 1, self.costs.alarm)
+        for (has_outcome, sign, cost), weight in zip(sides, sample.estimator.weights, strict=True):
+            for differs in (changes > 0, changes < 0):
+                seen = float(people[differs & has_outcome].sum())
+                if rows.person is not None and rows.has_repeats:
+                    seen = count_different(rows.person[differs & has_outcome])
+                if seen < SMALL_COUNT and differs.any():
+                    gaps = (sign * weight * changes * cost.of(values))[differs]
+                    each = float(np.average(gaps, weights=people[differs]))
+                    if rows.person is not None and rows.has_repeats:
+                        each *= len(gaps) / count_different(rows.person[differs])
+                    yield seen, each
+
+    def _saving(self, flags: Numbers) -> Estimate:
+        """Widened to each small count's Poisson limit, as no case seen is no proof of none."""
+        saving = self._sum(self._by_row(flags) - self._own)
+        if self.decision.approximate:
+            return saving
+        low, high = (saving.low, saving.high) if saving.has_interval else (saving.value,) * 2
+        z = z_score(self.decision.sample.settings.confidence)
+        ours = self._flags(self.decision.policy(0))
+        for seen, each in self._unseen(np.subtract(flags, ours, dtype=float)):
+            end = saving.value + each * (poisson_limits(seen, z)[1] - seen)
+            low, high = min(low, end), max(high, end)
+        return Estimate(saving.value, low, high).unless_flat()
+
     def _costed(self, kind: Kind, name: str, flags: Numbers) -> Costed:
         by_row, rows = self._by_row(flags), self.decision.sample.kept_rows[0]
         totals, flagged = self.decision.point.shares, flags * self._rows.weight
         tp, fp = float(flagged[rows.event].sum()), float(flagged[~rows.event].sum())
         shares = Confusion(tp, fp, totals.cases, totals.controls)
-        return Costed(kind, name, float(by_row.sum()), shares, self._sum(by_row - self._own))
+        return Costed(kind, name, float(by_row.sum()), shares, self._saving(flags))
 
     @lazy
     def ours(self) -> Costed:

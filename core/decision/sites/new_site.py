@@ -90,6 +90,8 @@ def draws(counts: Floats, stated: float | None = None) -> Confusion | None:
     effects, fits = zip(*map(_fit, counts), strict=True)
     if min(each.studies for each in fits) < 3:
         return None
+    # Sites that all missed no one agree exactly, which says little of the true rate.
+    fits = tuple(each.truncated() for each in fits)
     # Correlations that were estimated pair by pair need not be those of any distribution.
     values, vectors = np.linalg.eigh(_correlations(effects, fits))
     root = (vectors * np.sqrt(values.clip(0))) @ vectors.T

@@ -21,6 +21,7 @@ from cutline.core.evidence.estimators.estimator import (
 )
 from cutline.core.evidence.measures import cluster_variance, discrimination
 from cutline.core.evidence.measures.bootstrap import BATCH, CELLS
+from cutline.core.evidence.measures.count_inference import SMALL_COUNT
 from cutline.core.evidence.measures.fits import Fits
 from cutline.core.evidence.measures.matmul import dot, times
 from cutline.core.evidence.measures.point_measures import PointMeasure, Stakes
@@ -131,6 +132,7 @@ class Clustered(Binary):
         """For the mean of a value that the four cells have: `tp`, `fn`, `fp` and `tn`.
 
         A cell whose value is NaN is left out. With no variance to go by, it is the rows a person.
+        It moves towards that as a cell's people become few, since those few may have had one row.
         """
         counts = self._by_cluster(policy)
         cells = counts.tp, counts.cases - counts.tp, counts.fp, counts.controls - counts.fp
@@ -139,12 +141,15 @@ class Clustered(Binary):
         weights, worth = np.repeat(self.weights, 2)[used], np.take(values, used)
         people, sizes = times(weights, rows), rows.sum(axis=1)
         variance = cluster_variance.of_ratio(times(weights * worth, rows), people)
+        in_clusters = np.count_nonzero(people) * self.clusters.rows.people / self.clusters.size
+        most = max(self.clusters.people[cell // 2] for cell in used)
+        rows_a_person = float(sizes.sum()) / max(min(in_clusters, most, sizes.sum()), 1) or 1.0
         if not variance > discrimination.NO_VARIANCE:
-            in_clusters = np.count_nonzero(people) * self.clusters.rows.people / self.clusters.size
-            most = max(self.clusters.people[cell // 2] for cell in used)
-            return float(sizes.sum()) / max(min(in_clusters, most, sizes.sum()), 1) or 1.0
+            return rows_a_person
         gaps = weights * (worth - np.average(worth, weights=weights * sizes))
-        return max(variance * float(people.sum() ** 2 / (sizes * gaps**2).sum()), 1.0)
+        seen = max(variance * float(people.sum() ** 2 / (sizes * gaps**2).sum()), 1.0)
+        doubt = max(1 - int(np.count_nonzero(rows, axis=1).min()) / SMALL_COUNT, 0)
+        return seen + doubt * max(rows_a_person - seen, 0)
 
     def interval(
         self,

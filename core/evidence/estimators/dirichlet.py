@@ -137,7 +137,7 @@ class DirichletResampler:
     ) -> tuple[Floats, Floats]:
         """The same, from a cell for each combination of the policies' actions."""
         values, people = self._subsample(covariates_of(policies))[outcome]
-        joint = _JointCells.of(tuple(len(policy.actions) for policy in policies))
+        joint = _JointCells.under(policies)
         codes = np.zeros(len(people), dtype=np.min_scalar_type(len(joint.prior)))
         for policy in reversed(policies):
             codes *= len(policy.actions)
@@ -159,7 +159,7 @@ def prior_people(gammas: Gammas, policies: Sequence[Policy], outcome: int) -> tu
 
     Some lie where the policies disagree, so that having seen no one there is not certainty.
     """
-    joint = _JointCells.of(tuple(len(policy.actions) for policy in policies))
+    joint = _JointCells.under(policies)
     cells = np.flatnonzero(joint.prior)
     drawn = np.array([gammas.of(2 * c + outcome, joint.prior.item(c)) for c in cells.tolist()])
     return joint.above(cells) @ drawn, drawn.sum(axis=0)
@@ -189,6 +189,23 @@ class _JointCells:
             (p, b, step) for p, b in zip(places, actions, strict=True) for step in range(b - 1)
         ]
         return _JointCells(prior, np.array(digits).T[:, :, None])
+
+    @staticmethod
+    def under(policies: Sequence[Policy]) -> "_JointCells":
+        """Cut-offs on one score divide it into zones, and each of those has the whole PRIOR.
+
+        Prior in a cell that nobody can be in would cancel that of the zone between two cut-offs.
+        """
+        joint = _JointCells.of(tuple(len(policy.actions) for policy in policies))
+        steps = [step for policy in policies for step in policy.cutoffs or (None,)]
+        cutoffs = [each for each in steps if each is not None]
+        if len(policies) == 1 or None in steps or len({x.column for x in cutoffs}) > 1:
+            return joint
+        levels = np.array([each.level for each in cutoffs])
+        zones = np.append(np.finfo(float).min, levels[np.isfinite(levels)])
+        prior = np.zeros(len(joint.prior))
+        prior[joint.digits[0, :, 0] @ (zones >= levels[:, None])] = PRIOR
+        return replace(joint, prior=prior)
 
     def above(self, cells: Integers) -> Floats:
         """1 where a cell's people are above a step: a row for each step, a column for each cell."""

@@ -7,6 +7,8 @@ import numpy as np
 
 from cutline.core.data.estimate import Estimate, z_score
 
+SMALL_COUNT = 10
+
 
 def fisher_p(found: int, missed: int, others_found: int, others_missed: int) -> float:
     """The one-sided p of Fisher's exact test that the first share found is the lower.
@@ -31,6 +33,18 @@ def fisher_p(found: int, missed: int, others_found: int, others_missed: int) -> 
     return min(float(tail), 1.0)
 
 
+def poisson_limits(count: float, z: float) -> tuple[float, float]:
+    """The score interval for the mean behind a count.
+
+    Its lower limit is too high for a small count, so Jeffreys' stands in, by Wilson and Hilferty's
+    approximation.
+    """
+    centre, half = count + z * z / 2, z * math.sqrt(count + z * z / 4)
+    shape = count + 0.5
+    jeffreys = shape * max(1 - 1 / (9 * shape) - z / (3 * math.sqrt(shape)), 0) ** 3
+    return min(centre - half, jeffreys) if count < SMALL_COUNT else centre - half, centre + half
+
+
 def mean_of_cells(
     values: Sequence[float], counts: Sequence[float], weights: Sequence[float], confidence: float
 ) -> Estimate:
@@ -46,6 +60,6 @@ def mean_of_cells(
     down = up = 0.0
     for value, count, weight in cells:
         influence = (value - mean) * weight / total
-        centre, half = influence * z * z / 2, abs(influence) * z * math.sqrt(count + z * z / 4)
-        down, up = math.hypot(down, half - centre), math.hypot(up, half + centre)
+        low, high = sorted(influence * (each - count) for each in poisson_limits(count, z))
+        down, up = math.hypot(down, low), math.hypot(up, high)
     return Estimate(mean, max(mean - down, min(values)), min(mean + up, max(values)))

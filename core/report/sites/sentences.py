@@ -197,7 +197,7 @@ def site_harm(decision: Decision) -> Iterator[Caveat]:
         yield Caveat(
             "sites-differ",
             f"It {verdict} help at a new {site}",
-            f"Over all the {site}s together, it is better to use the rule than not. But {site}s "
+            f"Over all the {site}s together, the rule comes out ahead. But {site}s "
             f"can differ{fitted}, so the chance that it is better at a new {site}"
             f"{at_stated_prevalence(decision)} is only "
             f"{numbers.chance(sites.chance_useful, LIKELY)}.",
