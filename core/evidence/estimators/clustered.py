@@ -132,7 +132,7 @@ class Clustered(Binary):
         """For the mean of a value that the four cells have: `tp`, `fn`, `fp` and `tn`.
 
         A cell whose value is NaN is left out. With no variance to go by, it is the rows a person.
-        It moves towards that as a cell's people become few, since those few may have had one row.
+        It moves towards that if few people have one of the values: they may have had one row each.
         """
         counts = self._by_cluster(policy)
         cells = counts.tp, counts.cases - counts.tp, counts.fp, counts.controls - counts.fp
@@ -142,13 +142,14 @@ class Clustered(Binary):
         people, sizes = times(weights, rows), rows.sum(axis=1)
         variance = cluster_variance.of_ratio(times(weights * worth, rows), people)
         in_clusters = np.count_nonzero(people) * self.clusters.rows.people / self.clusters.size
-        most = max(self.clusters.people[cell // 2] for cell in used)
+        most = sum(self.clusters.people[outcome] for outcome in set(used // 2))
         rows_a_person = float(sizes.sum()) / max(min(in_clusters, most, sizes.sum()), 1) or 1.0
         if not variance > discrimination.NO_VARIANCE:
             return rows_a_person
         gaps = weights * (worth - np.average(worth, weights=weights * sizes))
         seen = max(variance * float(people.sum() ** 2 / (sizes * gaps**2).sum()), 1.0)
-        doubt = max(1 - int(np.count_nonzero(rows, axis=1).min()) / SMALL_COUNT, 0)
+        fewest = min(np.count_nonzero(rows[worth == each].sum(axis=0)) for each in set(worth))
+        doubt = max(1 - int(fewest) / SMALL_COUNT, 0)
         return seen + doubt * max(rows_a_person - seen, 0)
 
     def interval(
