@@ -95,3 +95,29 @@ def test_one_person_missed_does_not_make_sensitivity_surer_than_none():
 def test_a_small_count_at_its_lower_limit_is_about_as_rare_as_stated(count, level):
     low, _ = poisson_limits(count, stats.norm.isf(level))
     assert stats.poisson.sf(count, low) + stats.poisson.pmf(count, low) / 2 <= 2 * level
+
+
+@pytest.mark.parametrize("data", [{}, {"person": "id"}])
+@pytest.mark.parametrize(
+    "rule",
+    [
+        {"by": "sex", "cut": ["0.03,0.0301"]},
+        {"action": ["wait", "treat"], "otherwise": "wait", "when": "treat: risk >= 0.03"},
+    ],
+)
+def test_a_larger_rule_that_flags_the_same_people_differs_as_much_from_today(rule, data):
+    frame = pd.concat([PEOPLE] * (1 + bool(data))).assign(sex=lambda x: x["id"] % 2)
+    study = cutline.read(frame, outcome="outcome", score="risk", **data)
+    decision = study.decide(cost_ratio=35, current="0.05", **rule)._decision
+    pair = Comparison([decision.point, current_practice(decision).point], [0, 0])
+    gap, plain = pair.difference(*pair.policies[:2]), against_today(PEOPLE)
+    assert (gap.low, gap.high) == pytest.approx((plain.low, plain.high), rel=0.15)
+
+
+def test_an_unseen_case_would_be_found_by_a_stated_test_at_its_sensitivity():
+    study = cutline.read(
+        PEOPLE.assign(loss=4900), outcome="outcome", score="risk", comparator="T=0.92,0.9"
+    )
+    decision = study.decide(costs=(0, 100, "loss", 0), bootstrap=0)._decision
+    (test,) = (each.saving for each in totals_of(decision).every if each.kind == "comparator")
+    assert test.low == pytest.approx(test.value - 1.96**2 * 4900 * 0.92, rel=0.001)

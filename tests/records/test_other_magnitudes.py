@@ -43,9 +43,9 @@ def test_percentages_over_100_do_not_pass_between_a_sheet_and_a_text_file(tmp_pa
     assert list(of_book.apply(new_book)) == list(FEV1[:rows] >= 80)
     for record, new in ((of_text, new_book), (of_book, new_text)):
         with pytest.raises(CutlineError, match="holds a percentage as a fraction"):
-            record.apply(new)
+            record.apply(new, scale="raw")
     with pytest.warns(UserWarning, match="read as fractions"):
-        of_text.apply(new_book, scale="raw")
+        recorded(frame(FEV1 / 100), None, {"threshold": 0.8}).apply(new_book)
     assert any("must hold it in the same way" in each for each in of_book.sql_notes())
 
 

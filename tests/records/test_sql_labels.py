@@ -4,10 +4,10 @@ import sqlite3
 from contextlib import closing
 
 import numpy as np
+import pandas as pd
 import pyreadstat
 import pytest
 
-import cutline
 from cutline import CutlineError
 from tests.records.making import recorded
 
@@ -117,18 +117,32 @@ def test_levels_that_differ_by_a_last_zero_stay_apart(rows):
     assert selected(record, frame, "sqlite").count("flagged") == (frame["risk"] == "1.10").sum()
 
 
-@pytest.mark.parametrize(
-    ("levels", "highest", "side"), [("0,1,2", 2, "labels"), ("1,2,3", 3, "codes")]
-)
-def test_encoded_levels_are_all_labels_or_all_codes(rows, tmp_path, levels, highest, side):
-    frame = rows[["outcome"]].assign(risk=np.resize([1.0, 2.0, 3.0], len(rows)))
-    labels = {"risk": {1: "0", 2: "1", 3: "2"}}
-    pyreadstat.write_sav(frame, path := tmp_path / "study.sav", variable_value_labels=labels)
-    decision = cutline.read(path, outcome="outcome", score="risk", levels=levels).decide(
-        threshold=highest, bootstrap=0
-    )
-    assert decision.tp + decision.fp == (frame["risk"] == 3).sum()
-    assert any(f"taken as its {side}" in x["message"] for x in decision.to_dict()["warnings"])
+def encoded(path, outcome, grades):
+    """As by Stata's encode, which numbers from 1 the labels that the file has."""
+    names, codes = np.unique(grades, return_inverse=True)
+    labels = {"risk": {code: str(name) for code, name in enumerate(names, start=1)}}
+    frame = pd.DataFrame({"outcome": np.resize(outcome, len(codes)), "risk": codes + 1.0})
+    pyreadstat.write_sav(frame, path, variable_value_labels=labels)
+    return path
+
+
+@pytest.mark.parametrize("present", [[0, 1, 2, 3], [0, 2, 3]])
+def test_encoded_levels_are_read_by_their_labels(rows, tmp_path, present):
+    grades = np.resize(present, len(rows))
+    study = encoded(tmp_path / "study.sav", rows["outcome"], grades)
+    record = recorded(study, {"levels": "0,1,2,3"}, {"threshold": 1})
+    evaluation = record.to_dict()["evaluation"]
+    assert evaluation["data"]["by_action"][1] == (grades >= 1).sum()
+    assert "crossed-levels" in [each["code"] for each in evaluation["warnings"]]
+    for new in ([0, 0], [0, 2, 3], [1, 3], [3]):
+        actions = record.apply(encoded(tmp_path / "new.sav", [0, 1], new))
+        assert [each == "flagged" for each in actions] == [each >= 1 for each in new]
+
+
+def test_encoded_levels_cannot_be_given_as_their_codes(rows, tmp_path):
+    study = encoded(tmp_path / "study.sav", rows["outcome"], np.resize([0, 1, 2, 3], len(rows)))
+    with pytest.raises(CutlineError, match='also holds "0"'):
+        recorded(study, {"levels": "1,2,3,4"}, {"threshold": 2})
 
 
 @pytest.mark.parametrize("names", [("0.0", "1.0", "2.0"), ("0.5", "1.0", "1.5"), ("0", "+1", "+2")])

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from cutline.core.arrays import Floats, Numbers, count_different
+from cutline.core.arrays import Booleans, Floats, Numbers, count_different
 from cutline.core.caching import cached, lazy
 from cutline.core.data.estimate import Estimate, skewed, weighted_quantile, z_score
 from cutline.core.data.units import EVERYONE, NO_ONE
@@ -117,45 +117,53 @@ class Totals:
         second, third = (float(np.sum(people * (gaps / people) ** power)) for power in (2, 3))
         return skewed(total, second, third, self.decision.sample.settings.confidence).unless_flat()
 
-    def _unseen(self, changes: Floats) -> Iterator[tuple[float, float]]:
-        """For each outcome and direction of `changes` in the flags, if few such people were seen:
-        their number, and what one more would add to the total.
-        """
-        sample = self.decision.sample
-        rows, values = sample.kept_rows
-        people = np.ones(len(changes)) if rows.weight is None else rows.weight
-        sides = (rows.event, -1, self.costs.miss), (~rows.event, 1, self.costs.alarm)
-        for (has_outcome, sign, cost), weight in zip(sides, sample.estimator.weights, strict=True):
-            for differs in (changes > 0, changes < 0):
-                seen = float(people[differs & has_outcome].sum())
-                if rows.person is not None and rows.has_repeats:
-                    seen = count_different(rows.person[differs & has_outcome])
-                if seen < SMALL_COUNT and differs.any():
-                    gaps = (sign * weight * changes * cost.of(values))[differs]
-                    each = float(np.average(gaps, weights=people[differs]))
-                    if rows.person is not None and rows.has_repeats:
-                        each *= len(gaps) / count_different(rows.person[differs])
-                    yield seen, each
+    def _unseen(self, by_outcome: tuple[Numbers, Numbers]) -> Iterator[tuple[float, float]]:
+        """The small counts where other flags differ from ours, each with what one more would add.
 
-    def _saving(self, flags: Numbers) -> Estimate:
+        There is a count for each outcome, in each direction.
+        """
+        sample, ours = self.decision.sample, self._flags(self.decision.policy(0))
+        rows, values = sample.kept_rows
+        people = np.ones(values.size) if rows.weight is None else rows.weight
+        person = rows.person if rows.has_repeats else None
+
+        def size(some: Booleans) -> float:
+            return float(people[some].sum() if person is None else count_different(person[some]))
+
+        case, control = sample.estimator.weights
+        costs = -case * self.costs.miss.of(values), control * self.costs.alarm.of(values)
+        for has_outcome, cost, flags in zip(
+            (rows.event, ~rows.event), costs, by_outcome, strict=True
+        ):
+            changes = np.subtract(flags, ours, dtype=float)
+            for differs in (changes > 0, changes < 0):
+                if differs.any() and (seen := size(differs & has_outcome)) < SMALL_COUNT:
+                    yield seen, float((people * changes * cost)[differs].sum()) / size(differs)
+
+    def _saving(self, by_row: Floats, by_outcome: tuple[Numbers, Numbers]) -> Estimate:
         """Widened to each small count's Poisson limit, as no case seen is no proof of none."""
-        saving = self._sum(self._by_row(flags) - self._own)
+        saving = self._sum(by_row - self._own)
         if self.decision.approximate:
             return saving
         low, high = (saving.low, saving.high) if saving.has_interval else (saving.value,) * 2
         z = z_score(self.decision.sample.settings.confidence)
-        ours = self._flags(self.decision.policy(0))
-        for seen, each in self._unseen(np.subtract(flags, ours, dtype=float)):
+        for seen, each in self._unseen(by_outcome):
             end = saving.value + each * (poisson_limits(seen, z)[1] - seen)
             low, high = min(low, end), max(high, end)
         return Estimate(saving.value, low, high).unless_flat()
 
-    def _costed(self, kind: Kind, name: str, flags: Numbers) -> Costed:
-        by_row, rows = self._by_row(flags), self.decision.sample.kept_rows[0]
+    def _costed(
+        self, kind: Kind, name: str, flags: Numbers, if_control: float | None = None
+    ) -> Costed:
+        """A stated test flags a case with one chance, and a control with another."""
+        rows = self.decision.sample.kept_rows[0]
+        by_outcome = flags, flags if if_control is None else if_control
+        flags = flags if if_control is None else np.where(rows.event, *by_outcome)
+        by_row = self._by_row(flags)
         totals, flagged = self.decision.point.shares, flags * self._rows.weight
         tp, fp = float(flagged[rows.event].sum()), float(flagged[~rows.event].sum())
         shares = Confusion(tp, fp, totals.cases, totals.controls)
-        return Costed(kind, name, float(by_row.sum()), shares, self._saving(flags))
+        return Costed(kind, name, float(by_row.sum()), shares, self._saving(by_row, by_outcome))
 
     @lazy
     def ours(self) -> Costed:
@@ -184,8 +192,7 @@ class Totals:
         for column, each in enumerate(rows.comparators, start=len(rows.scores)):
             yield self._costed("comparator", each.name, self._flags(Policy.of_cutoffs(column, YES)))
         for test in decision.choice.comparators:
-            chances = np.where(rows.event, test.sensitivity, 1 - test.specificity)
-            yield self._costed("comparator", test.name, chances)
+            yield self._costed("comparator", test.name, test.sensitivity, 1 - test.specificity)
         for column, each in enumerate(rows.scores[1:], start=1):
             if each.units.is_risk and column not in decision.sample.incomplete:
                 risks = each.units.risks(each.levels)

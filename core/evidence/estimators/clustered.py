@@ -214,12 +214,13 @@ class ClusterResampler:
             replicate[:] = np.bincount(rng.integers(size, size=size), minlength=size)
         return drawn
 
-    def _prior(self, policies: Sequence[Policy], outcome: int) -> tuple[Floats, Floats]:
+    def _prior(self, policies: Sequence[Policy]) -> Iterator[tuple[Floats, Floats]]:
         """In rows: each of its people has as many of that outcome as the study's do on average."""
         gammas = Gammas.shared(self.settings.bootstrap, self.settings.seed)
-        above, everyone = prior_people(gammas, policies, outcome)
-        rows = self.estimator.clusters.rows_a_person[outcome]
-        return above * rows, everyone * rows
+        clusters = self.estimator.clusters
+        people = prior_people(gammas, policies, clusters.rows)
+        for (above, everyone), rows in zip(people, clusters.rows_a_person, strict=True):
+            yield above * rows, everyone * rows
 
     def _sums(self, by_cluster: Floats) -> Floats:
         """They are exact, so BLAS gives the same on any machine."""
@@ -234,7 +235,7 @@ class ClusterResampler:
         clusters = self.estimator.clusters.knowing(covariates_of(policies))
         steps = [step for policy in policies for step in clusters.count(policy)]
         cases, controls = self._totals(clusters)
-        (tp, more_cases), (fp, more_controls) = (self._prior(policies, x) for x in (0, 1))
+        (tp, more_cases), (fp, more_controls) = self._prior(policies)
         sums = self._sums(np.array([*(x.tp for x in steps), *(x.fp for x in steps)]))
         drawn = Confusion(
             np.minimum(sums[: len(steps)], cases) + tp,

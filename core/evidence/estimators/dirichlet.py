@@ -6,7 +6,7 @@ numbers from one call to the next, so results move smoothly and never flicker.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import accumulate, pairwise
@@ -15,6 +15,7 @@ import numpy as np
 
 from cutline.core.arrays import Floats, Integers, Numbers
 from cutline.core.caching import cached, lazy
+from cutline.core.data.cohort import Cohort
 from cutline.core.data.covariates import ColumnNames
 from cutline.core.evidence.estimators.estimator import Rows
 from cutline.core.evidence.subsample import draw_subsample
@@ -112,7 +113,10 @@ class DirichletResampler:
 
     def draw(self, policies: Sequence[Policy], counts: Sequence[Confusion]) -> Confusion:
         real = counts[0]
-        draw = self._alone if len(policies) == 1 else partial(self._together, policies)
+        draw = self._alone
+        if len(policies) > 1:
+            by_outcome = [values for values, _ in self._subsample(covariates_of(policies))]
+            draw = partial(self._together, policies, _JointCells.under(policies, by_outcome))
         tp, cases = draw(0, [each.tp for each in counts], real.cases)
         fp, controls = draw(1, [each.fp for each in counts], real.controls)
         drawn = Confusion(tp, fp, cases, controls)
@@ -133,17 +137,16 @@ class DirichletResampler:
         return np.array(above[::-1]), everyone
 
     def _together(
-        self, policies: Sequence[Policy], outcome: int, flagged: list[float], total: float
+        self,
+        policies: Sequence[Policy],
+        joint: "_JointCells",
+        outcome: int,
+        flagged: list[float],
+        total: float,
     ) -> tuple[Floats, Floats]:
         """The same, from a cell for each combination of the policies' actions."""
         values, people = self._subsample(covariates_of(policies))[outcome]
-        joint = _JointCells.under(policies)
-        codes = np.zeros(len(people), dtype=np.min_scalar_type(len(joint.prior)))
-        for policy in reversed(policies):
-            codes *= len(policy.actions)
-            for above in policy.flagged(values):
-                codes += above
-        seen = np.bincount(codes, people, minlength=len(joint.prior))
+        seen = np.bincount(_cells_of(policies, values), people, minlength=len(joint.prior))
         shapes = seen + joint.prior
         cells = np.flatnonzero(shapes)
         members = joint.above(cells)
@@ -154,15 +157,29 @@ class DirichletResampler:
         return members @ drawn + errors[:, None] + noise, drawn.sum(axis=0)
 
 
-def prior_people(gammas: Gammas, policies: Sequence[Policy], outcome: int) -> tuple[Floats, Floats]:
-    """Draws of the prior alone, for another bootstrap: those above each policy's steps, and all.
+def prior_people(
+    gammas: Gammas, policies: Sequence[Policy], rows: Cohort
+) -> Iterator[tuple[Floats, Floats]]:
+    """Draws of the prior alone, for the cases and then the controls: above each step, and in all.
 
     Some lie where the policies disagree, so that having seen no one there is not certainty.
     """
-    joint = _JointCells.under(policies)
+    joint = _JointCells.under(policies, map(values_of, [rows]))
     cells = np.flatnonzero(joint.prior)
-    drawn = np.array([gammas.of(2 * c + outcome, joint.prior.item(c)) for c in cells.tolist()])
-    return joint.above(cells) @ drawn, drawn.sum(axis=0)
+    for outcome in (0, 1):
+        drawn = np.array([gammas.of(2 * c + outcome, joint.prior.item(c)) for c in cells.tolist()])
+        yield joint.above(cells) @ drawn, drawn.sum(axis=0)
+
+
+def _cells_of(policies: Sequence[Policy], values: Values) -> Integers:
+    """Each row's number among the `_JointCells`."""
+    cells = math.prod(len(policy.actions) for policy in policies)
+    codes = np.zeros(values.size, dtype=np.min_scalar_type(cells))
+    for policy in reversed(policies):
+        codes *= len(policy.actions)
+        for above in policy.flagged(values):
+            codes += above
+    return codes
 
 
 @dataclass(frozen=True, eq=False)
@@ -191,20 +208,26 @@ class _JointCells:
         return _JointCells(prior, np.array(digits).T[:, :, None])
 
     @staticmethod
-    def under(policies: Sequence[Policy]) -> "_JointCells":
-        """Cut-offs on one score divide it into zones, and each of those has the whole PRIOR.
+    def under(policies: Sequence[Policy], rows: Iterable[Values]) -> "_JointCells":
+        """Prior in a cell that nobody can be in would cancel that of the opposite one.
 
-        Prior in a cell that nobody can be in would cancel that of the zone between two cut-offs.
+        So for cut-offs on one score it lies in their zones, and for a larger rule against one other
+        in the cells that hold any of the `rows`. Each of those has the whole PRIOR.
         """
         joint = _JointCells.of(tuple(len(policy.actions) for policy in policies))
         steps = [step for policy in policies for step in policy.cutoffs or (None,)]
         cutoffs = [each for each in steps if each is not None]
-        if len(policies) == 1 or None in steps or len({x.column for x in cutoffs}) > 1:
-            return joint
-        levels = np.array([each.level for each in cutoffs])
-        zones = np.append(np.finfo(float).min, levels[np.isfinite(levels)])
         prior = np.zeros(len(joint.prior))
-        prior[joint.digits[0, :, 0] @ (zones >= levels[:, None])] = PRIOR
+        if len(policies) > 1 and None not in steps and len({x.column for x in cutoffs}) == 1:
+            levels = np.array([each.level for each in cutoffs])
+            zones = np.append(np.finfo(float).min, levels[np.isfinite(levels)])
+            prior[joint.digits[0, :, 0] @ (zones >= levels[:, None])] = PRIOR
+        elif len(policies) == 2 and None in steps:
+            prior[[0, -1]] = PRIOR
+            for each in rows:
+                prior[_cells_of(policies, each)] = PRIOR
+        else:
+            return joint
         return replace(joint, prior=prior)
 
     def above(self, cells: Integers) -> Floats:

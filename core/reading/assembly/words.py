@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 
@@ -86,35 +85,35 @@ def with_level_aliases(table: SourceTable, options: DataOptions) -> DataOptions:
     return replace(options, level_aliases=() if is_ambiguous else aliases)
 
 
-def _side_of_levels(field: Field, levels: Sequence[str]) -> Literal["labels", "codes"] | None:
-    """Which they name, if one value's code is another's label, as when Stata encodes 0, 1, 2."""
-    labels = {code: label_key(label) for code, label in field.value_labels.items()}
+def _are_crossed(field: Field, levels: Sequence[str]) -> bool:
+    """Whether a level is the code of a value that has another level as its label.
+
+    Stata encodes 0, 1, 2 as 1, 2, 3, and numbers afresh the labels that each file has.
+    """
     keys = set(map(label_key, levels))
-    if not any(
-        code in keys and code != own and code in labels.values() for code, own in labels.items()
-    ):
-        return None
-    return "codes" if len(keys & set(labels)) > len(keys & set(labels.values())) else "labels"
+    labels = {code: label_key(label) for code, label in field.value_labels.items()}
+    pairs = ((code, own) for code, own in labels.items() if code in keys and code != own)
+    return any(own in keys or code in labels.values() for code, own in pairs)
 
 
 def crossed_level_notes(field: Field, levels: Sequence[str]) -> list[Caveat]:
-    if (side := _side_of_levels(field, levels)) is None:
+    if not _are_crossed(field, levels):
         return []
     pairs = [f"{code} for {quoted(label)}" for code, label in field.value_labels.items()]
     message = (
         f"Column {quoted(field.name)} stores {', '.join(pairs[:5])}. The levels were taken as its "
-        f"{side}, so a copy without value labels must hold the {side} too."
+        "labels, so a copy without value labels must hold the labels too."
     )
     return [Caveat("crossed-levels", "The score's codes and labels are other numbers", message)]
 
 
 def _ranks(column: SourceColumn, options: DataOptions, missing: Sequence[str]) -> NumericColumn:
     labels, levels = read_categories(column), options.levels or ()
-    side = _side_of_levels(column.field, levels)
+    are_crossed = _are_crossed(column.field, levels)
 
     def is_level(item: Category, level: str) -> bool:
-        if side:
-            return label_key(level) == (item.code if side == "codes" else item.key)
+        if are_crossed:
+            return label_key(level) == item.key
         # An alias is matched by name alone: this file may give the study's code another label.
         return item.is_one_of([level]) or item.key in map(label_key, options.spellings_of(level))
 

@@ -121,7 +121,7 @@ def _require_same_counting(record: "Record", name: str, choice: Choice, cohort: 
 
 def _require_same_score(record: "Record", name: str, cohort: Cohort) -> None:
     from cutline.core.reading.shapes.units import require_one_unit
-    from cutline.core.records.use.score_checks import score_in_other_units
+    from cutline.core.records.use.score_checks import refuse_other_percentages, score_in_other_units
 
     if not cohort.scores:
         raise CutlineError(
@@ -139,6 +139,7 @@ def _require_same_score(record: "Record", name: str, cohort: Cohort) -> None:
             f"The rule in “{name}” is not a cut-off on “{score.name}” as it is read here.",
             "Apply that record to the file, and give its flags as {comparator}.",
         )
+    refuse_other_percentages(cutoff, score)
     if cutoff.scale == "raw" and (cause := score_in_other_units(cutoff, score)):
         raise CutlineError(
             f"The rule in “{name}” cannot be used here. {cause}",

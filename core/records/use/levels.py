@@ -14,6 +14,7 @@ from cutline.core.records.use.score_checks import (
     are_risks_for_answers,
     is_yes_no_test,
     refuse_other_mark,
+    refuse_other_percentages,
     refuse_other_units,
 )
 from cutline.core.report.text import numbers
@@ -54,6 +55,7 @@ def level_for(cutoff: v1.Cutoff, score: Score, *, scale_is_stated: bool) -> floa
     if cutoff.threshold is None or cutoff.own_threshold is None:
         raise CutlineError("This record has no cut-off on the score.")
     refuse_other_mark(cutoff.decimal_mark, score)
+    refuse_other_percentages(cutoff, score)
     if not scale_is_stated:
         refuse_other_units(cutoff, score)
     if are_risks_for_answers(cutoff, score):

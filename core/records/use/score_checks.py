@@ -85,20 +85,21 @@ def _other_units(name: str, values: Floats, scale: str, *, were_within: bool) ->
     return cause * differs
 
 
-def _other_percentages(recorded: v1.Cutoff | v2.RuleColumn, column: Score | NumberColumn) -> str:
-    """The same, where both show percentages."""
+def refuse_other_percentages(
+    recorded: v1.Cutoff | v2.RuleColumn, column: Score | NumberColumn
+) -> None:
     read = {"as shown": "82", "as fractions": "0.82"}
     then, now = recorded.percentages, column.notation.percentages
-    if then is None or now is None or then == now:
-        return ""
-    return (
-        f"In “{column.name}”, 82% is read as {read[now]}, and in the study it was read as "
-        f"{read[then]}. A spreadsheet holds a percentage as a fraction, and a text file does not."
-    )
+    if then and now and then != now:
+        raise CutlineError(
+            f"In “{column.name}”, 82% is read as {read[now]}, and in the study it was read as "
+            f"{read[then]}. A spreadsheet holds a percentage as a fraction, and a text file does "
+            f"not. Save the column as plain numbers, with {read[then]} for 82%."
+        )
 
 
 def _other_magnitude(recorded: v1.Cutoff | v2.RuleColumn, column: Score | NumberColumn) -> str:
-    """The same, by their size. A few will do if only the new ones show percentages."""
+    """Why their size suggests other units. A few will do if only the new ones show percentages."""
     sizes = np.abs(column.values[np.isfinite(column.values) & (column.values != 0)])
     few_will_do = column.notation.percentages and not recorded.percentages
     if recorded.magnitudes is None or len(sizes) < (1 if few_will_do else ENOUGH_TO_TELL):
@@ -118,10 +119,8 @@ def score_in_other_units(cutoff: v1.Cutoff, score: Score) -> str:
     if cutoff.scale == "probability" or score.units.words:
         return ""
     within = bool(cutoff.within_0_and_1)
-    return (
-        _other_percentages(cutoff, score)
-        or _other_units(score.name, score.values, cutoff.scale, were_within=within)
-        or ("" if cutoff.yes_no else _other_magnitude(cutoff, score))
+    return _other_units(score.name, score.values, cutoff.scale, were_within=within) or (
+        "" if cutoff.yes_no else _other_magnitude(cutoff, score)
     )
 
 
@@ -182,6 +181,8 @@ def refuse_other_writing(record: Record, covariates: Covariates) -> None:
 
     for recorded, column in _columns_of_numbers(record, covariates):
         refuse_other_mark(recorded.decimal_mark or record.decision.decimal_mark, column)
+        if recorded.column != record.decision.column or record.decision.scale == "raw":
+            refuse_other_percentages(recorded, column)
         require_one_unit(filter(None, [column.unit]), recorded.unit, f"column “{column.name}”")
 
 
@@ -205,7 +206,7 @@ def _doubts_about_units(record: Record, covariates: Covariates) -> Iterator[str]
         elif recorded.within_0_and_1 is not None and not column.percent_signs:
             yield _other_units(column.name, column.values, scale, were_within=within)
         if recorded.column != cutoff.column or cutoff.scale == "raw":
-            yield _other_percentages(recorded, column) or _other_magnitude(recorded, column)
+            yield _other_magnitude(recorded, column)
 
 
 def is_as_studied(record: Record, note: Caveat) -> bool:
