@@ -150,8 +150,11 @@ class Decision:
         if column >= len(self.cutoffs):
             return OperatingPoint(sample, self.policy(column), Stakes(self.ratio), self.approximate)
         point = self.point_of(self.policy(column).step(self.choice.selected), sample)
-        if sample is self.sample and self.cutoffs[column].definition.maximises:
-            return replace(point, excess=self.excess(column, self.cutoffs[column]))
+        cutoff = self.cutoffs[column]
+        # One bound flatters a rule by about one person, which its interval allows for. Those of
+        # several groups add up.
+        if sample is self.sample and (cutoff.definition.maximises or cutoff.groups):
+            return replace(point, excess=self.excess(column, cutoff))
         return point
 
     def point_of(self, policy: Policy, sample: Sample | None = None) -> OperatingPoint:

@@ -12,9 +12,12 @@ from cutline.core.caching import lazy
 from cutline.core.data.estimate import TIE, Estimate, resampled
 from cutline.core.decision.choice import StatedTest
 from cutline.core.decision.operating_point import OperatingPoint
+from cutline.core.evidence.estimators.dirichlet import Gammas
 from cutline.core.policy.counts import Confusion
 
 PATHWAY = "the pathway"
+OPTIMISM_STREAM = 1 << 40
+"""Of random numbers, apart from those of every cell."""
 Kind = Literal["model", "comparator", "everyone", "no one"]
 
 
@@ -133,10 +136,18 @@ class Comparison:
 
     @lazy
     def _corrected(self) -> Floats | None:
+        """The replicates less the optimism, which is itself drawn from an exponential.
+
+        That is its distribution for a cut-off at the lowest case, whose replicates hardly vary.
+        """
         if self.replicates is None:
             return None
-        optimisms = np.array([each.optimism for each in self._running])
-        return np.asarray(self.replicates[self._eligible] - optimisms[:, None])
+        rows = self.replicates[self._eligible]
+        if not (optimisms := np.array([each.optimism for each in self._running])).any():
+            return rows
+        settings = self.points[0].sample.settings
+        factors = Gammas.shared(settings.bootstrap, settings.seed).of(OPTIMISM_STREAM, 1)
+        return np.asarray(rows - np.outer(optimisms, factors[: rows.shape[1]]))
 
     @lazy
     def chances(self) -> tuple[float, ...] | None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from cutline.core.arrays import Floats
 from cutline.core.caching import cached
+from cutline.core.data.estimate import z_score
 from cutline.core.data.units import exact
 from cutline.core.decision.comparing.alternatives import (
     Alternative,
@@ -53,6 +54,8 @@ class CutoffRange:
     low: float
     high: float
     holds_chosen: bool
+    is_clearly_better: bool = False
+    """Than the chosen cut-off, allowing for chance and for the optimism of the best."""
 
 
 def margin_of(analysis: Analysis) -> float:
@@ -112,7 +115,18 @@ def equally_good(decision: Decision) -> CutoffRange | None:
         and is_beside(today)
     ):
         low, high = min(low, today), max(high, today)
-    return CutoffRange(low, high, holds_chosen) if low < high else None
+    is_clear = not holds_chosen and _is_clear_lead(decision, float(levels[best]))
+    return CutoffRange(low, high, holds_chosen, is_clear) if low < high else None
+
+
+def _is_clear_lead(decision: Decision, level: float) -> bool:
+    """By the Poisson variance of the people between that level and the chosen one."""
+    model, ratio = decision.analysis.primary, decision.ratio
+    best, ours = (model.table.in_population(model.at(x)) for x in (level, decision.cutoff.level))
+    case, control = model.stand_for
+    variance = case * abs(best.tp - ours.tp) + control * abs(best.fp - ours.fp) / ratio**2
+    lead = best.net_benefit(ratio) - ours.net_benefit(ratio) - margin_of(decision.analysis) / LUCK
+    return bool(lead > z_score(decision.point.confidence) * math.sqrt(variance) / best.n)
 
 
 def _rounded(

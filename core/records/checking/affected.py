@@ -258,3 +258,14 @@ def small_counts(decision: Decision) -> Iterator[str]:
     if decision.steps and (decision.groups or decision.analysis.sites):
         yield from (f"*{x}*.{key}" for x in ("groups", "sites") for key in _OF_VERDICTS)
         yield from ("*sites*chance*", "warnings.*-harm", "warnings.sites-differ")
+
+
+def uncertain_optimism(decision: Decision) -> Iterator[str]:
+    if any(decision.is_optimistic(each) for step in decision.steps for each in step):
+        yield from ("evpi", "*chance_best", "*.evpi")
+
+
+def bounds_by_group(decision: Decision) -> Iterator[str]:
+    if any(step[0].groups and decision.is_optimistic(step[0]) for step in decision.steps):
+        yield from ("*.corrected", "*.corrected.*", "*.chance_met", "warnings.bound-not-sure")
+        yield from _criteria(decision, [each.key for each in POINT_MEASURES], ENDS)

@@ -202,6 +202,14 @@ CORRECTIONS = (
     Correction(
         13, "A group or site with few errors is now judged more cautiously.", affected.small_counts
     ),
+    Correction(
+        13, "The chance of being best now takes optimism as uncertain.", affected.uncertain_optimism
+    ),
+    Correction(
+        13,
+        "Intervals now allow for the optimism of targets met by group.",
+        affected.bounds_by_group,
+    ),
 )
 
 

@@ -227,4 +227,6 @@ def equal_cutoffs(decision: Decision, *, in_brief: bool = False) -> str:
     if decision.cutoff.definition.trusts_risks and not miscalibration(decision):
         # With true risks, another cut-off can do better only by luck.
         return ""
-    return f"Other cut-offs do better. In this study, the best was between {low} and {high}."
+    if span.is_clearly_better:
+        return f"Other cut-offs do better. In this study, the best was between {low} and {high}."
+    return f"In this study the best cut-off was between {low} and {high}, but that may be luck."
