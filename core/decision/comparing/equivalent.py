@@ -123,7 +123,8 @@ def _is_clear_lead(decision: Decision, level: float) -> bool:
     """By the Poisson variance of the people between that level and the chosen one."""
     model, ratio = decision.analysis.primary, decision.ratio
     best, ours = (model.table.in_population(model.at(x)) for x in (level, decision.cutoff.level))
-    case, control = model.stand_for
+    # Under partial verification these vary with the score, and the largest is the cautious one.
+    case, control = (float(np.max(each)) for each in model.stand_for)
     variance = case * abs(best.tp - ours.tp) + control * abs(best.fp - ours.fp) / ratio**2
     lead = best.net_benefit(ratio) - ours.net_benefit(ratio) - margin_of(decision.analysis) / LUCK
     return bool(lead > z_score(decision.point.confidence) * math.sqrt(variance) / best.n)
