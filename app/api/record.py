@@ -43,6 +43,7 @@ _ABOUT_FLAGS = (
     "doubtful-mark",
     "held-fractions",
     "second-column",
+    "numbered-labels",
     "limits-in-arithmetic",
     "at-inclusive-limit",
     "ignored-option",

@@ -52,3 +52,21 @@ def test_other_cutoffs_are_said_to_do_better_only_beyond_luck():
     assert any(each.endswith("but that may be luck.") for each in best)
     assert sum(each.startswith("Other cut-offs do better") for each in best) <= 2
     assert sum(each.startswith("Other cut-offs do better") for each in poor) >= 38
+
+
+@pytest.mark.slow
+def test_cutoffs_by_group_that_plainly_help_are_still_clearly_better():
+    asked = {"cost_ratio": 20, "by": "ward", "bootstrap": 200}
+    decisions = (study(seed, 600, 0.1, 2.2).decide(**asked)._decision for seed in range(15))
+    assert sum("model is clearly better" in certainty(each) for each in decisions) >= 14
+
+
+def test_a_lead_among_the_verified_is_not_doubted_for_the_unverified_below_them():
+    rng = np.random.default_rng(0)
+    event = rng.random(3000) < 0.1
+    marker = rng.normal(1.5 * event)
+    is_verified = rng.random(3000) < np.where(marker > 0.3, 0.95, 0.1)
+    frame = pd.DataFrame({"outcome": np.where(is_verified, event, np.nan), "marker": marker})
+    read = cutline.read(frame, outcome="outcome", score="marker", correct_verification=True)
+    decision = read.decide(cost_ratio=9, threshold=1.9, bootstrap=0)._decision
+    assert equal_cutoffs(decision).startswith("Other cut-offs do better")

@@ -154,3 +154,21 @@ def test_crossed_labels_are_noticed_however_their_numbers_are_written(rows, tmp_
     assert selected(record, frame, "sqlite") == list(record.apply(path))
     as_labels = frame.assign(site=frame["site"].map(labels["site"]).astype(float))
     assert list(record.apply(as_labels)) == list(record.apply(path))
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        {"threshold": 2},
+        {"action": ["wait", "treat"], "otherwise": "wait", "when": "treat: risk >= 2"},
+    ],
+)
+def test_numbers_that_were_encoded_are_not_read_by_their_codes_in_silence(rows, tmp_path, choice):
+    grades = np.resize([0, 1, 2, 3], len(rows))
+    path = encoded(tmp_path / "encoded.sav", rows["outcome"], grades)
+    with pytest.warns(UserWarning, match='stores 1 for "0", 2 for "1"'):
+        recorded(rows.assign(risk=grades), None, choice).apply(path)
+    for values, is_warned in ((grades, True), (grades + 1, False)):
+        study = encoded(tmp_path / "study.sav", rows["outcome"], values)
+        said = recorded(study, None, choice).to_dict()["evaluation"]["warnings"]
+        assert ("numbered-labels" in [each["code"] for each in said]) == is_warned

@@ -136,17 +136,21 @@ class Comparison:
 
     @lazy
     def _corrected(self) -> Floats | None:
-        """The replicates less the optimism, which is itself drawn from an exponential.
+        """The replicates less the optimism, which is itself drawn from a gamma distribution.
 
-        That is its distribution for a cut-off at the lowest case, whose replicates hardly vary.
+        Its shape is the optimism in cases. That is exact for cut-offs that each lie at a group's
+        lowest case, and whose replicates hardly vary.
         """
         if self.replicates is None:
             return None
         rows = self.replicates[self._eligible]
         if not (optimisms := np.array([each.optimism for each in self._running])).any():
             return rows
-        settings = self.points[0].sample.settings
-        factors = Gammas.shared(settings.bootstrap, settings.seed).of(OPTIMISM_STREAM, 1)
+        sample = self.points[0].sample
+        cases = optimisms.max() / max(sample.prevalence, TIE) * sample.people[0]
+        shape = round(cases) if cases > 1 else 1
+        gammas = Gammas.shared(sample.settings.bootstrap, sample.settings.seed)
+        factors = gammas.of(OPTIMISM_STREAM, shape) / shape
         return np.asarray(rows - np.outer(optimisms, factors[: rows.shape[1]]))
 
     @lazy

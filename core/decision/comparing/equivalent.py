@@ -123,8 +123,10 @@ def _is_clear_lead(decision: Decision, level: float) -> bool:
     """By the Poisson variance of the people between that level and the chosen one."""
     model, ratio = decision.analysis.primary, decision.ratio
     best, ours = (model.table.in_population(model.at(x)) for x in (level, decision.cutoff.level))
-    # Under partial verification these vary with the score, and the largest is the cautious one.
-    case, control = (float(np.max(each)) for each in model.stand_for)
+    low, high = sorted((level, decision.cutoff.level))
+    between = (model.cells.levels >= low) & (model.cells.levels <= high)
+    # Under partial verification, what a person stands for varies with the score.
+    case, control = (np.broadcast_to(x, len(between))[between].mean() for x in model.stand_for)
     variance = case * abs(best.tp - ours.tp) + control * abs(best.fp - ours.fp) / ratio**2
     lead = best.net_benefit(ratio) - ours.net_benefit(ratio) - margin_of(decision.analysis) / LUCK
     return bool(lead > z_score(decision.point.confidence) * math.sqrt(variance) / best.n)

@@ -13,7 +13,7 @@ from cutline.core.options import DataOptions
 from cutline.core.reading.assembly.models import unit_of
 from cutline.core.reading.assembly.percent_cells import as_formatted
 from cutline.core.reading.assembly.scales import mark_notes
-from cutline.core.reading.assembly.words import read_measurements
+from cutline.core.reading.assembly.words import numbered_label_notes, read_measurements
 from cutline.core.reading.cells.categories import in_declared_order, read_categories
 from cutline.core.reading.cells.numbers import NumericColumn
 from cutline.core.reading.cells.spelling import quoted
@@ -101,7 +101,8 @@ def _numbers(
     else:
         measured = read_measurements(table, column, options)
         cells = as_formatted(table, measured, "raw", options)
-        notes, percentages = notes + cells.notes, cells.percentages
+        notes += (*cells.notes, *numbered_label_notes(column.field))
+        percentages = cells.percentages
     return NumberColumn(
         column.name,
         as_decimals(measured.values),

@@ -14,7 +14,11 @@ from cutline.core.options.parsing import Scale
 from cutline.core.progress import Progress
 from cutline.core.reading.assembly import scales
 from cutline.core.reading.assembly.percent_cells import as_formatted
-from cutline.core.reading.assembly.words import crossed_level_notes, read_measurements
+from cutline.core.reading.assembly.words import (
+    crossed_level_notes,
+    numbered_label_notes,
+    read_measurements,
+)
 from cutline.core.reading.cells.numbers import NumericColumn
 from cutline.core.reading.cells.spelling import (
     listed,
@@ -75,7 +79,8 @@ def read_models(
                     "Do without {score_unit} and {levels}, or use {scale:raw}.",
                 )
             scale = "raw"
-        notes.extend(crossed_level_notes(columns[name].field, words))
+        field = columns[name].field
+        notes.extend(crossed_level_notes(field, words) if words else numbered_label_notes(field))
         cells = as_formatted(table, measure(name, scale), scale, options)
         notes.extend(cells.notes)
         scale = "raw" if cells.holds_fractions else scale

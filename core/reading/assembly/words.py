@@ -1,5 +1,6 @@
 """Columns of numbers written as words: yes and no, or ordered words such as low and high."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -105,6 +106,22 @@ def crossed_level_notes(field: Field, levels: Sequence[str]) -> list[Caveat]:
         "labels, so a copy without value labels must hold the labels too."
     )
     return [Caveat("crossed-levels", "The score's codes and labels are other numbers", message)]
+
+
+def numbered_label_notes(field: Field) -> list[Caveat]:
+    """For a column that is read as numbers, and so by its codes."""
+    pairs = [
+        f"{code} for {quoted(label)}"
+        for code, label in field.value_labels.items()
+        if re.fullmatch(r"[+-]?\d+([.,]\d+)?", label.strip()) and label_key(label) != code
+    ]
+    message = (
+        f"Column {quoted(field.name)} stores {', '.join(pairs[:5])}. The stored numbers were "
+        "used, and not their labels."
+    )
+    advice = "If the labels are the real values, save those in the column in place of the codes."
+    title = "A column's labels are other numbers than it stores"
+    return [Caveat("numbered-labels", title, message, advice=advice)] if pairs else []
 
 
 def _ranks(column: SourceColumn, options: DataOptions, missing: Sequence[str]) -> NumericColumn:

@@ -229,4 +229,7 @@ def equal_cutoffs(decision: Decision, *, in_brief: bool = False) -> str:
         return ""
     if span.is_clearly_better:
         return f"Other cut-offs do better. In this study, the best was between {low} and {high}."
-    return f"In this study the best cut-off was between {low} and {high}, but that may be luck."
+    # Today's was fixed in advance, and has a sharper test of its own.
+    today = decision.choice.current_cutoff
+    luck = ", but that may be luck" * (today is None or not span.low <= today <= span.high)
+    return f"In this study the best cut-off was between {low} and {high}{luck}."
