@@ -59,6 +59,9 @@ def refuse_unwritable(path: Path) -> None:
     fault = fault_in_name(path)
     if not fault and ON_WINDOWS and os.path.isfile(path) and not path.stat().st_mode & stat.S_IWUSR:
         fault = "it is read-only. Use a new name"
+    if re.fullmatch(r"/dev/(stdout|stderr|fd/\d+)", path.as_posix()):
+        # Whatever file the stream goes to, such as a log, would be replaced.
+        fault = "it is a stream, and Cutline saves whole files"
     if fault:
         raise CutlineError(f"“{path}” cannot be written: {fault}.")
 

@@ -9,6 +9,7 @@ import sys
 import threading
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
@@ -16,7 +17,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import cutline
+from cutline.core.errors import CutlineError
 from cutline.core.examples import EXAMPLES
+from cutline.core.options import DataOptions
+from cutline.core.policy.grouping import Grouping
+from cutline.core.progress import silent
 from cutline.core.records.justification import Justification
 from cutline.core.records.writing import Writing
 from cutline.desktop.recording import drafts
@@ -634,3 +639,19 @@ def test_drafted_sentences_come_back_beside_the_author_s_own(between):
     assert written.following(between).following(drafted).text == written.text
     replaced = Justification("Only our words.", drafted)
     assert replaced.following(between).following(drafted).text == replaced.text
+
+
+@pytest.mark.slow
+def test_a_folder_of_parts_is_found_again_and_is_not_swapped_when_it_changes(
+    person, window, second, ward, tmp_path
+):
+    (folder := tmp_path / "scored").mkdir()
+    frame = ward[1][["outcome", "risk"]].assign(sex=np.resize(["F", "M"], len(ward[1])))
+    frame.to_parquet(folder / "part-0.parquet")
+    window.open(folder, DataOptions(outcome="outcome", score=("risk",)), cost_ratio=4, bootstrap=20)
+    person.files = [draft := tmp_path / "draft.json"]
+    window.command("draft")
+    assert second().open(draft).counts() == window.counts()
+    frame.to_parquet(folder / "part-1.parquet")
+    with pytest.raises(CutlineError, match="has changed since it was opened"):
+        window.controller.workspace.dataset.holding(Grouping("sex").covariates, silent)

@@ -18,6 +18,7 @@ from cutline.core.records.format.sniff import NOT_THE_RECORD
 from cutline.core.report.journal import figures
 from tests.publishing.decisions import KINDS, decision_of, study_of
 from tests.publishing.test_tables import BIOPSY, MODELS
+from tests.records.making import recorded
 from tests.sites.hospitals import decided, hospitals
 
 FIRST_RELEASE = Path(__file__).parents[1] / "fixtures" / "record-v1.json"
@@ -238,3 +239,10 @@ def test_the_methods_say_that_a_rival_s_cutoff_was_fitted():
     data = {"score": ["risk", "amount"], "scale": ["probability", "raw"]}
     said = decided(hospitals(), data, cost_ratio=2).methods()
     assert ") was chosen to maximise net benefit" in said.partition("cut-off of “amount” (")[2]
+
+
+@pytest.mark.slow
+def test_a_typed_cutoff_has_its_own_line_on_the_decision_curve(tmp_path):
+    record = recorded(hospitals(2), None, {"cost_ratio": 4, "threshold": 0.4})
+    record.export(tmp_path, format="svg")
+    assert "cut-off 40%" in (tmp_path / "decision.svg").read_text("utf-8")

@@ -22,6 +22,8 @@ from cutline.core.decision.choice import PinnedChoice
 from cutline.core.decision.decision import decide
 from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.examples import EXAMPLES
+from cutline.core.paths import refuse_unwritable
+from cutline.core.reading.hashing import hashing
 from cutline.core.records.building import build_record
 from cutline.core.records.details import Details
 from cutline.core.records.format.schema import schema
@@ -304,3 +306,16 @@ def test_details_may_add_to_the_costs_that_were_given(rows, given, details):
     record = recorded(rows, choice={"costs": [*COSTS.values()], **given}, **details)
     kept = record._record.choice.step.elicitation.costs
     assert (kept.fn, kept.unit) == (400, "euros")
+
+
+def test_a_file_that_changes_while_it_is_read_gets_no_hash(tmp_path):
+    (path := tmp_path / "scores.csv").write_text("outcome,risk\n1,0.5\n")
+    with hashing(path) as digest:
+        path.write_text("outcome,risk\n1,0.5\n0,0.1\n")
+        with pytest.raises(CutlineError, match="changed while it was being read"):
+            digest()
+
+
+def test_a_standard_stream_is_not_replaced_as_a_file():
+    with pytest.raises(CutlineError, match="it is a stream"):
+        refuse_unwritable(Path("/dev/stdout"))

@@ -93,7 +93,7 @@ class RecordOpener:
             name = Path(record.provenance.file).name
             places = [path.parent / name, session.remembered_data(record)]
             places += [each.path for each in EXAMPLES if each.path.name == name]
-            files = [each for each in dict.fromkeys(places) if each and os.path.isfile(each)]
+            files = [each for each in dict.fromkeys(places) if each and os.path.exists(each)]
             dataset, reason = _find_data(record, files, session.remembered_second(record), progress)
             is_open = current is not None and current.cohort.origin.options == record.data_options
             if reason and current and is_open and is_same_data(record, current.cohort):
@@ -191,11 +191,12 @@ class RecordOpener:
             title = f"Locate {record.provenance.file}"
             chosen, _ = QFileDialog.getOpenFileName(self._viewer, title, str(path.parent))
             if chosen:
+                # The dialog cannot choose a folder of parts, so any part stands for it.
+                folders = (x for x in Path(chosen).parents if x.name == record.provenance.file)
+                place = next(folders, Path(chosen))
                 self._session.jobs.start(
                     "load",
-                    partial(
-                        _find_data, record, [Path(chosen)], self._session.remembered_second(record)
-                    ),
+                    partial(_find_data, record, [place], self._session.remembered_second(record)),
                     lambda result: self._resume_or_view(record, path, *result),
                 )
         elif name == "adopt" and self._other is not None:

@@ -1,7 +1,6 @@
 """Saving the open decision: as a draft, or as a record in all three formats."""
 
 import datetime
-import hashlib
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -54,12 +53,11 @@ def record_maker(session: RecordSession, writing: Writing, *, draft: bool) -> Ma
 
 
 def _has_changed(path: Path, sha256: str | None) -> bool:
-    if sha256 is None:
-        return False
+    from cutline.core.reading.hashing import sha256_of
+
     try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest() != sha256
-    except OSError:
+        return sha256 is not None and sha256_of(path) != sha256
+    except CutlineError:
         return True
 
 

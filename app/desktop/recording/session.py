@@ -157,7 +157,7 @@ class RecordSession(QObject):
     def remembered_second(self, record: "Record") -> Path | None:
         """The record's second file, if it is still where it was."""
         path = self._remembered(f"{record.provenance.fingerprint} second")
-        return path if path and record.data_options.join and os.path.isfile(path) else None
+        return path if path and record.data_options.join and os.path.exists(path) else None
 
     def _remembered(self, name: str) -> Path | None:
         known: dict[str, object] = self.shell.settings.get("data_paths", {})

@@ -30,7 +30,7 @@ def _parts_in(folder: Path, left_out: list[Path]) -> Iterator[Path]:
                     yield each
 
 
-def _parts_of(folder: Path) -> list[Path]:
+def parts_of(folder: Path) -> list[Path]:
     left_out: list[Path] = []
     parts = list(_parts_in(folder, left_out))
     for log, kind in _LOGS.items():
@@ -75,7 +75,7 @@ class ParquetFolder(ArrowFileTable):
 
         folder = path.resolve()
         with refusing_damage(folder.name, self.kind):
-            schema = _schema_of(parts := _parts_of(folder), folder)
+            schema = _schema_of(parts := parts_of(folder), folder)
             levels = (x for part in parts for x in part.relative_to(folder).parts[:-1])
             keys = dict.fromkeys(each.partition("=")[0] for each in levels)
             # As text, or "01" and "1" would be one group. Polars also stores them in the files.

@@ -62,7 +62,7 @@ def second_file(record: Record, source: reading.Source) -> str | None:
     if not (name := record.data_options.join) or not isinstance(source, str | PathLike):
         return None
     beside = Path(source).parent / PurePath(name).name
-    return str(beside) if beside.is_file() else None
+    return str(beside) if beside.exists() else None
 
 
 def read_again(

@@ -112,9 +112,11 @@ def _without_captions(key: str, figure: Figure, marks: Marks) -> tuple[Figure, M
     names = {each.colour: each.label for each in figure.legend}
     keys = dict(zip(curves_of(figure, figure.legend), figure.legend, strict=True))
     lines = [replace(x, label=keys[x].label) if x in keys else x for x in figure.lines]
-    if "accent" in names and marks.guide:
+    # On the decision curve, a rule that is off the model's own curve has a line of its own.
+    own = marks.point.label if key == "decision" and marks.point else ""
+    if marks.guide and (name := names.get("accent", own)):
         x, y = np.transpose(marks.guide)
-        lines.append(Line(x, y, "ink", names["accent"], dashed=True))
+        lines.append(Line(x, y, "ink", name, dashed=True))
     steps = [each for each in marks.others if each.colour == OTHER_STEP]
     keeps_name = "accent" in names or bool(steps)
     point = marks.point and replace(marks.point, label=marks.point.label * keeps_name)

@@ -15,6 +15,8 @@ _CONTROLS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _HAS_RTL = re.compile(_RTL)
 _STARTS_RTL = re.compile(rf"[\W\d_]*{_RTL}")
 _RULE_OR_ROW = re.compile(f"(?:[≥≤]| [<>=≠])[^{_BLOCKS}]*$|^  ")
+_LABELLED = re.compile(rf"(?P<label>(?:Dissent|For whom): )(?P<text>{_RTL}.*)")
+"""An author's own words, after their label on page one."""
 _NAME = rf"{_RTL}(?:(?:[\d_/.'\"\u200c\u200d-]| (?! ))*{_RTL})*(?:[_-]?\d+(?![.,%]?\d|%))?"
 """Right-to-left words and any numbers within them, up to the next punctuation or column."""
 _NAMES = re.compile(rf"(?P<name>{_NAME})(?P<before_words>(?=[\W_]*{_LTR}))?")
@@ -34,6 +36,8 @@ def _line(line: str) -> str:
     starts_rtl = _STARTS_RTL.match(line) is not None
     if starts_rtl and _is_prose(line):
         return f"{_ISOLATE}{line}{_END}"
+    if (parts := _LABELLED.fullmatch(line)) and _is_prose(parts["text"]):
+        return f"{parts['label']}{_ISOLATE}{parts['text']}{_END}"
 
     def isolated(found: re.Match[str]) -> str:
         """A name between words is safe as it is, and stays fit to be copied into a command."""
@@ -46,4 +50,6 @@ def _line(line: str) -> str:
 def _is_prose(line: str) -> bool:
     """Whether it is someone's own right-to-left sentence, and not a rule or a row of a table."""
     words = [bool(_HAS_RTL.search(word)) for word in line.split() if any(map(str.isalnum, word))]
-    return sum(words) > 2 * len(words) / 3 and not _RULE_OR_ROW.search(line)
+    has_only_numbers_besides = sum(words) > 2 and not re.search(_LTR, line)
+    is_mostly_rtl = has_only_numbers_besides or sum(words) > 2 * len(words) / 3
+    return is_mostly_rtl and not _RULE_OR_ROW.search(line)
