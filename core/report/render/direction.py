@@ -36,7 +36,7 @@ def _line(line: str) -> str:
     starts_rtl = _STARTS_RTL.match(line) is not None
     if starts_rtl and _is_prose(line):
         return f"{_ISOLATE}{line}{_END}"
-    if (parts := _LABELLED.fullmatch(line)) and _is_prose(parts["text"]):
+    if parts := _LABELLED.fullmatch(line):
         return f"{parts['label']}{_ISOLATE}{parts['text']}{_END}"
 
     def isolated(found: re.Match[str]) -> str:
