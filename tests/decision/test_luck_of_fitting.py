@@ -6,6 +6,7 @@ import pytest
 from scipy import stats
 
 import cutline
+from cutline.core.report.overview.cautions import cautions
 from cutline.core.report.overview.trade_offs import equal_cutoffs
 from cutline.core.report.text.verdicts import certainty
 
@@ -70,3 +71,15 @@ def test_a_lead_among_the_verified_is_not_doubted_for_the_unverified_below_them(
     read = cutline.read(frame, outcome="outcome", score="marker", correct_verification=True)
     decision = read.decide(cost_ratio=9, threshold=1.9, bootstrap=0)._decision
     assert equal_cutoffs(decision).startswith("Other cut-offs do better")
+
+
+@pytest.mark.slow
+def test_luck_is_mentioned_unless_today_s_cutoff_is_clearly_better():
+    seen = set()
+    for seed in range(30):
+        asked = {"cost_ratio": 9, "threshold": 1.5, "current": 0.6, "bootstrap": 200}
+        decision = study(seed, 1000, 0.1, 1.2).decide(**asked)._decision
+        if (said := equal_cutoffs(decision)).startswith("In this study"):
+            is_worse = any("worse than today" in each.title for each in cautions(decision))
+            seen.add((is_worse, "luck" in said))
+    assert seen == {(True, False), (False, True)}

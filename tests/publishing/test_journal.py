@@ -242,7 +242,11 @@ def test_the_methods_say_that_a_rival_s_cutoff_was_fitted():
 
 
 @pytest.mark.slow
-def test_a_typed_cutoff_has_its_own_line_on_the_decision_curve(tmp_path):
-    record = recorded(hospitals(2), None, {"cost_ratio": 4, "threshold": 0.4})
+@pytest.mark.parametrize(
+    ("rule", "name"),
+    [({"threshold": 0.4}, "cut-off 40%"), ({"by": "sex", "rule": "min-cost"}, "by group")],
+)
+def test_a_rule_that_is_off_the_decision_curve_is_named(tmp_path, rule, name):
+    record = recorded(hospitals(2), None, {"cost_ratio": 4} | rule)
     record.export(tmp_path, format="svg")
-    assert "cut-off 40%" in (tmp_path / "decision.svg").read_text("utf-8")
+    assert name in (tmp_path / "decision.svg").read_text("utf-8")

@@ -9,6 +9,8 @@ import pyreadstat
 import pytest
 
 from cutline import CutlineError
+from cutline.core.reading.assembly.words import numbered_label_notes
+from cutline.core.reading.cells.table import Field
 from tests.records.making import recorded
 
 SPELLINGS = [
@@ -172,3 +174,11 @@ def test_numbers_that_were_encoded_are_not_read_by_their_codes_in_silence(rows, 
         study = encoded(tmp_path / "study.sav", rows["outcome"], values)
         said = recorded(study, None, choice).to_dict()["evaluation"]["warnings"]
         assert ("numbered-labels" in [each["code"] for each in said]) == is_warned
+
+
+@pytest.mark.parametrize(
+    ("labels", "is_warned"),
+    [({"0.5": "0.50", "1.5": "1,5"}, False), ({"1": ".25"}, True), ({"1": "5%"}, True)],
+)
+def test_a_label_and_its_code_are_compared_as_numbers(labels, is_warned):
+    assert bool(numbered_label_notes(Field("score", value_labels=labels))) == is_warned

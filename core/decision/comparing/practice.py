@@ -6,7 +6,7 @@ from typing import Literal
 from cutline.core.caching import cached
 from cutline.core.data.units import EVERYONE, NO_ONE
 from cutline.core.decision.comparing.alternatives import of_another
-from cutline.core.decision.comparing.comparison import Competitor, Kind, by_rates
+from cutline.core.decision.comparing.comparison import Comparison, Competitor, Kind, by_rates
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.decision.rules.catalogue import FIXED
@@ -82,3 +82,12 @@ def current_competitor(decision: Decision) -> Competitor | None:
         return None
     same = (x for x in decision.comparison.policies if (x.name, x.kind) == (today.name, today.kind))
     return next(same, None)
+
+
+def is_worse_than_today(decision: Decision) -> bool:
+    """Clearly, by the paired interval of the difference in net benefit. Never during a drag."""
+    today = current_practice(decision)
+    if decision.comparison is None or decision.approximate or not (today and today.point):
+        return False
+    pair = Comparison([decision.point, today.point], [decision.comparison.policies[0].optimism, 0])
+    return pair.difference(*pair.policies[:2]).high < 0

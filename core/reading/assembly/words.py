@@ -110,10 +110,15 @@ def crossed_level_notes(field: Field, levels: Sequence[str]) -> list[Caveat]:
 
 def numbered_label_notes(field: Field) -> list[Caveat]:
     """For a column that is read as numbers, and so by its codes."""
+
+    def value(text: str) -> float | None:
+        found = re.fullmatch(r"([+-]?\d*[.,]?\d+) ?%?", text.strip())
+        return float(found[1].replace(",", ".")) if found else None
+
     pairs = [
         f"{code} for {quoted(label)}"
         for code, label in field.value_labels.items()
-        if re.fullmatch(r"[+-]?\d+([.,]\d+)?", label.strip()) and label_key(label) != code
+        if value(label) not in (None, value(code))
     ]
     message = (
         f"Column {quoted(field.name)} stores {', '.join(pairs[:5])}. The stored numbers were "

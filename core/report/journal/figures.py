@@ -118,7 +118,7 @@ def _without_captions(key: str, figure: Figure, marks: Marks) -> tuple[Figure, M
         x, y = np.transpose(marks.guide)
         lines.append(Line(x, y, "ink", name, dashed=True))
     steps = [each for each in marks.others if each.colour == OTHER_STEP]
-    keeps_name = "accent" in names or bool(steps)
+    keeps_name = "accent" in names or bool(steps) or bool(own and not marks.guide)
     point = marks.point and replace(marks.point, label=marks.point.label * keeps_name)
     across = replace(figure.x, label=THRESHOLD) if key == "decision" else figure.x
     plain = replace(figure, x=across, lines=tuple(lines), legend=())

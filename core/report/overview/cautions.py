@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import TIE, Estimate
 from cutline.core.decision.alerts.exceeding import exceeds, rival_exceeds, today_exceeds
-from cutline.core.decision.comparing.comparison import Comparison
-from cutline.core.decision.comparing.practice import current_practice
+from cutline.core.decision.comparing.practice import current_practice, is_worse_than_today
 from cutline.core.decision.criteria import Finding
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.measures.point_measures import MEASURES
@@ -120,8 +119,7 @@ def _no_better_than_today(decision: Decision) -> Iterator[Caveat]:
         what = "rule" if is_alone and not today.cutoff else "cut-off"
         subject = "Overall, it" if is_alone else "It"
         title = f"{subject} is no better than today"
-        pair = Comparison([decision.point, today.point], [ours.optimism, 0.0])
-        if not decision.approximate and pair.difference(*pair.policies[:2]).high < 0:
+        if is_worse_than_today(decision):
             title, template = f"{subject} is worse than today", _WORSE
         but = "But it goes beyond our capacity." * today_exceeds(decision)
         yield Caveat("close-call", title, joined(words_of(decision)(template, what=what), but))

@@ -4,7 +4,12 @@ import math
 
 from cutline.core.data.units import logit
 from cutline.core.decision.comparing.equivalent import CutoffRange, equally_good
-from cutline.core.decision.comparing.practice import Practice, current_practice, without_model
+from cutline.core.decision.comparing.practice import (
+    Practice,
+    current_practice,
+    is_worse_than_today,
+    without_model,
+)
 from cutline.core.decision.decision import Decision
 from cutline.core.policy.counts import Confusion
 from cutline.core.report.costing.sentences import against_one_cutoff
@@ -230,6 +235,5 @@ def equal_cutoffs(decision: Decision, *, in_brief: bool = False) -> str:
     if span.is_clearly_better:
         return f"Other cut-offs do better. In this study, the best was between {low} and {high}."
     # Today's was fixed in advance, and has a sharper test of its own.
-    today = decision.choice.current_cutoff
-    luck = ", but that may be luck" * (today is None or not span.low <= today <= span.high)
+    luck = ", but that may be luck" * (not is_worse_than_today(decision))
     return f"In this study the best cut-off was between {low} and {high}{luck}."
