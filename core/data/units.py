@@ -190,6 +190,11 @@ class Units:
             )
         return places[typed]
 
+    def place_of_word(self, text: str) -> int | None:
+        """From 1, whatever its case and spacing. None if the text is not one of the words."""
+        words, word = [each.casefold() for each in self.words], " ".join(text.split()).casefold()
+        return words.index(word) + 1 if word in words else None
+
     def numbered_word(self, threshold: float) -> str:
         """The inverse of `place_of`. Empty unless some words are numbers."""
         is_word = self.numbered_words and threshold in range(1, len(self.words) + 1)

@@ -28,9 +28,8 @@ def threshold_of(
     """
     units = score.units
     if isinstance(typed, str):
-        words, text = [each.casefold() for each in units.words], " ".join(typed.split())
-        if text.casefold() in words:
-            return words.index(text.casefold()) + 1
+        if place := units.place_of_word(text := " ".join(typed.split())):
+            return place
         typed = typed if units.words else parse_number(text.removesuffix(units.unit))
     elif units.numbered_words:
         return units.place_of(float(typed))

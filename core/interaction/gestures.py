@@ -130,12 +130,11 @@ def as_typed(decision: Decision, value: float) -> Choice:
 
 
 def at_word(decision: Decision, text: str, handle: Handle | None = None) -> Choice | None:
-    """With a typed word of the score as the cut-off, by default the selected one. None if not."""
-    words = [each.casefold() for each in decision.analysis.primary.units.words]
-    if decision.found or (word := " ".join(text.split()).casefold()) not in words:
+    """With a cut-off, by default the selected one, at a word of the score. None for other text."""
+    if decision.found or not (place := decision.analysis.primary.units.place_of_word(text)):
         return None
     choice = select_handle(decision.choice, handle) if handle else decision.choice
-    return fixed_at(replace(decision, choice=choice), float(words.index(word) + 1))
+    return fixed_at(replace(decision, choice=choice), float(place))
 
 
 def check_threshold(model: Model, threshold: float) -> None:

@@ -142,8 +142,8 @@ def test_risks_that_are_too_high_take_more_people_to_pin_their_slope_down():
 @pytest.mark.parametrize(
     ("choice", "why"),
     [
-        ({"rule": "min-sensitivity:0.8"}, "that takes one cost ratio"),
-        ({"cost_ratio": 4, "bootstrap": 0}, "that takes the bootstrap, which was not run"),
+        ({"rule": "min-sensitivity:0.8"}, "that needs a single cost ratio"),
+        ({"cost_ratio": 4, "bootstrap": 0}, "that needs the bootstrap, which was not run"),
         ({"costs": (0, 1, "miss", 0)}, "that is not worked out for costs by row"),
     ],
 )

@@ -17,7 +17,7 @@ from cutline.core.policy.counts import Confusion
 
 PATHWAY = "the pathway"
 OPTIMISM_STREAM = 1 << 40
-"""Of random numbers, apart from those of every cell."""
+"""Seeds the draws of optimism. It is above every cell's number, so that they are independent."""
 Kind = Literal["model", "comparator", "everyone", "no one"]
 
 

@@ -55,7 +55,7 @@ class CutoffRange:
     high: float
     holds_chosen: bool
     is_clearly_better: bool = False
-    """Than the chosen cut-off, allowing for chance and for the optimism of the best."""
+    """Whether the best one beats the chosen one by more than chance and its own optimism."""
 
 
 def margin_of(analysis: Analysis) -> float:
@@ -120,7 +120,7 @@ def equally_good(decision: Decision) -> CutoffRange | None:
 
 
 def _is_clear_lead(decision: Decision, level: float) -> bool:
-    """By the Poisson variance of the people between that level and the chosen one."""
+    """A z test of its lead over the chosen level, with Poisson counts of the people between."""
     model, ratio = decision.analysis.primary, decision.ratio
     best, ours = (model.table.in_population(model.at(x)) for x in (level, decision.cutoff.level))
     low, high = sorted((level, decision.cutoff.level))

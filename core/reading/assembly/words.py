@@ -1,6 +1,5 @@
 """Columns of numbers written as words: yes and no, or ordered words such as low and high."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -105,15 +104,15 @@ def crossed_level_notes(field: Field, levels: Sequence[str]) -> list[Caveat]:
         f"Column {quoted(field.name)} stores {', '.join(pairs[:5])}. The levels were taken as its "
         "labels, so a copy without value labels must hold the labels too."
     )
-    return [Caveat("crossed-levels", "The score's codes and labels are other numbers", message)]
+    return [Caveat("crossed-levels", "The score's codes differ from its labels", message)]
 
 
 def numbered_label_notes(field: Field) -> list[Caveat]:
     """For a column that is read as numbers, and so by its codes."""
 
     def value(text: str) -> float | None:
-        found = re.fullmatch(r"([+-]?\d*[.,]?\d+) ?%?", text.strip())
-        return float(found[1].replace(",", ".")) if found else None
+        """A label such as "<5" names a band."""
+        return number.value if (number := read_number(text)) and not number.bound else None
 
     pairs = [
         f"{code} for {quoted(label)}"
@@ -125,7 +124,7 @@ def numbered_label_notes(field: Field) -> list[Caveat]:
         "used, and not their labels."
     )
     advice = "If the labels are the real values, save those in the column in place of the codes."
-    title = "A column's labels are other numbers than it stores"
+    title = "The stored numbers differ from their labels"
     return [Caveat("numbered-labels", title, message, advice=advice)] if pairs else []
 
 

@@ -19,7 +19,7 @@ from cutline.core.report.warnings.policies import by_limits, likely_codes
 
 ENOUGH_TO_TELL = 10
 """So many logits or raw scores would not all fall between 0 and 1 by chance."""
-MOST, FAR = 0.8, 2
+SHARE_BEYOND, TIMES_BEYOND = 0.8, 2
 """Values are in other units if this share of them is this many times beyond all the recorded."""
 LIKELY_CODE = "likely-code"
 SCALE_NOUNS = {"probability": "probabilities", "percent": "percentages", "logit": "logits"}
@@ -105,9 +105,9 @@ def _other_magnitude(recorded: v1.Cutoff | v2.RuleColumn, column: Score | Number
     if recorded.magnitudes is None or len(sizes) < (1 if few_will_do else ENOUGH_TO_TELL):
         return ""
     least, greatest = recorded.magnitudes
-    if np.mean(sizes / FAR > greatest) >= MOST:
+    if np.mean(sizes / TIMES_BEYOND > greatest) >= SHARE_BEYOND:
         how = f"larger than the recorded ones, which were no more than {greatest:g}"
-    elif np.mean(sizes < least / FAR) >= MOST:
+    elif np.mean(sizes < least / TIMES_BEYOND) >= SHARE_BEYOND:
         how = f"smaller than the recorded ones, which were {least:g} or more"
     else:
         return ""
@@ -210,9 +210,9 @@ def _doubts_about_units(record: Record, covariates: Covariates) -> Iterator[str]
 
 
 def is_as_studied(record: Record, note: Caveat) -> bool:
-    """Whether it says that a column holds fractions, as the record said of the study's."""
-    said = (each["message"] for each in record.evaluation["warnings"])
-    return note.code == "held-fractions" and any(note.message in each for each in said)
+    """Whether it says that a column holds fractions, as one of the study's did."""
+    held = [record.decision.percentages, *(each.percentages for each in record.columns)]
+    return note.code == "held-fractions" and "as fractions" in held
 
 
 def assumptions(record: Record, score: Score) -> tuple[Caveat, ...]:

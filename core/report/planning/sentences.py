@@ -137,9 +137,9 @@ def _why_no_worth(decision: Decision) -> str:
     if decision.choice.row_costs:
         why = "that is not worked out for costs by row"
     elif all(each.comparison is None for each in decision.each_step):
-        why = "that takes one cost ratio"
+        why = "that needs a single cost ratio"
     else:
-        why = "that takes the bootstrap, which was not run"
+        why = "that needs the bootstrap, which was not run"
     more = words_of(decision).counted(decision.choice.more, "individual", "more")
     return f"We cannot say what a study of {more} is worth, since {why}."
 

@@ -92,7 +92,7 @@ def group_gain_table(decision: Decision) -> Table | None:
         return None
     words = words_of(decision)
     groups = [] if decision.hides_groups else [(x.handle, x.own, x.shared) for x in gain.groups]
-    rows = []
+    rows, asked = [], {key: bounds_on(decision, key) for key in ("sensitivity", "specificity")}
     for handle, own, shared in [(None, gain.own_point, gain.shared_point), *groups]:
         cutoff = ""
         if handle and handle.cutoff:
@@ -102,8 +102,7 @@ def group_gain_table(decision: Decision) -> Table | None:
                 numbers.percent(own.value(key), bounds=bounds),
                 f"{numbers.percent(shared.value(key), bounds=bounds)} with one for all",
             )
-            for key in ("sensitivity", "specificity")
-            for bounds in [bounds_on(decision, key)]
+            for key, bounds in asked.items()
         )
         name = Cell(handle.group if handle else "All", words.counted(own.sample.size, "person"))
         cells = name, Cell(cutoff), *rates, change_cell(own.shares, shared.shares, words)

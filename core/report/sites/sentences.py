@@ -33,7 +33,7 @@ def _count(decision: Decision, sites: int) -> str:
 
 
 def _between(share: Estimate, bounds: numbers.Bounds) -> str:
-    """An end keeps its place on either side of a target."""
+    """As a range, with enough digits that neither end is rounded onto a target."""
 
     def shown(end: float) -> str:
         is_near = any(round(end, 2) == round(each, 2) or min(end, each) >= 0.995 for each in bounds)
