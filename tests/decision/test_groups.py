@@ -71,6 +71,27 @@ def test_whole_weights_count_as_people_and_other_weights_do_not():
     assert "group-gap" not in warnings_of(decided(rows, weight=np.full(60, 100.5)))
 
 
+def undersampled(**groups):
+    """Each row that is not flagged stands for 9.5 people."""
+    rows = table(**groups)
+    return decided(rows, weight=np.where(rows["y_score"] > 0.5, 1, 9.5))
+
+
+def test_three_rows_with_large_weights_make_no_gap():
+    assert "group-gap" not in warnings_of(undersampled(east=(60, 0, 9, 30), west=(60, 3, 9, 30)))
+    assert "group-gap" in warnings_of(undersampled(east=(60, 0, 9, 30), west=(60, 20, 9, 30)))
+
+
+def test_no_miss_among_few_rows_with_large_weights_does_not_show_that_a_group_is_helped():
+    # Two rows are spared. Had one been a case, the rule would be no better than flagging all.
+    east, west = (
+        undersampled(east=(60, 0, 20, 2), west=(60, 0, 20, 30))
+        .to_dict()["models"][0]["groups"]
+        .values()
+    )
+    assert (east["verdict"], west["verdict"]) == ("unclear", "helped")
+
+
 def test_a_gap_must_be_clearer_the_more_groups_are_looked_at():
     usual, low = (45, 5, 5, 45), (37, 13, 5, 45)
     pair = table(rest=np.multiply(usual, 3), low=low)

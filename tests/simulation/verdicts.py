@@ -38,6 +38,9 @@ def calibration_coverage(intercept, slope, runs, size=1000):
     return {key: np.mean(each) for key, each in hits.items()}
 
 
+KINDS = ("Counts", "Stated prevalence", "Sampling weights", "Low scores undersampled", "Censored")
+
+
 def _groups(rng, kind, event, flagged, group):
     """The groups' results under a yes/no test, for one kind of data."""
     more, size = {}, len(event)
@@ -45,6 +48,10 @@ def _groups(rng, kind, event, flagged, group):
         more["prevalence"] = 0.5 * event.mean()
     elif kind == "Sampling weights":
         more["weight"] = rng.lognormal(5, 0.5, size)
+    elif kind == "Low scores undersampled":
+        kept = flagged | (rng.random(size) < 1 / 3.5)
+        event, flagged, group = event[kept], flagged[kept], group[kept]
+        more["weight"] = np.where(flagged, 1, 3.5)
     elif kind == "Censored":
         # By turns, a group loses 18% or 55% before the horizon. Missed cases come later.
         onset = np.where(event, rng.random(size) ** np.where(flagged, 2, 1), 2)
@@ -111,7 +118,7 @@ def report(runs):
     covered = {name: calibration_coverage(*line, few) for name, line in MISCALIBRATIONS.items()}
     _print(f"Coverage, {few} runs", covered)
     warned, false_alarms = {}, []
-    for kind in ("Counts", "Stated prevalence", "Sampling weights", "Censored"):
+    for kind in KINDS:
         needless = {
             "group-gap: 2 equal groups": gap_rate(kind, [0.8] * 2, some),
             "group-gap: 10 equal groups": gap_rate(kind, [0.8] * 10, some),

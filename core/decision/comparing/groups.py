@@ -8,12 +8,12 @@ from typing import Literal
 import numpy as np
 
 from cutline.core.arrays import Floats
-from cutline.core.caching import cached, lazy
+from cutline.core.caching import lazy
 from cutline.core.data.estimate import TIE, Estimate, divide
 from cutline.core.decision.comparing.comparison import Comparison, Competitor
+from cutline.core.decision.comparing.design_effects import cell_effects, share_effect
 from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.evidence.measures.count_inference import fisher_p, mean_of_cells
-from cutline.core.evidence.sample import Sample
 
 FEW = 10
 """With fewer people than this of either outcome, a group's results say little."""
@@ -21,27 +21,6 @@ MATERIAL_GAP = 0.1
 """In sensitivity."""
 
 Verdict = Literal["helped", "harmed", "no difference", "unclear", "too small"]
-
-
-@cached
-def design_effects(sample: Sample) -> tuple[float, float]:
-    """Kish's design effect of unequal weights, for the cases and for the controls.
-
-    Whole weights count people. Under any others, a row is taken as one person at most.
-    """
-    if sample.models[0].table.cases.weights is None:
-        return 1.0, 1.0
-    rows = sample.rows()
-    event, weight = sample.estimator.outcomes(rows)
-    assert weight is not None
-    people = rows.row_weights
-    if np.any(people != people.round()):
-        people = people.clip(max=1)
-    case, control = (
-        float(np.average((weight / people)[x], weights=weight[x])) if weight[x].any() else 1.0
-        for x in (event, ~event)
-    )
-    return case, control
 
 
 def _bonferroni(confidence: float, groups: int) -> float:
@@ -93,8 +72,7 @@ class GroupResult:
         cells = real.tp, real.cases - real.tp, real.fp, real.controls - real.fp
 
         def mean(values: Sequence[float]) -> Estimate:
-            effects = np.repeat(design_effects(sample), 2)
-            effects *= sample.estimator.design_effect(point.policy, values)
+            effects = cell_effects(point) * sample.estimator.design_effect(point.policy, values)
             counts = (np.maximum(cells, 0) / effects).tolist()
             weights = (np.repeat(sample.estimator.weights, 2) * effects).tolist()
             return mean_of_cells(values, counts, weights, confidence)
@@ -164,8 +142,9 @@ def _gaps(groups: Sequence[GroupResult], among: int) -> Iterator[SensitivityGap]
         own = group.point.counts
         gap = SensitivityGap(group, own.tp / own.cases, divide(found - own.tp, cases - own.cases))
         if gap.elsewhere - gap.there >= MATERIAL_GAP - TIE:
-            everyone = sum(map(_weighted_cases, groups)) if everyone is None else everyone
-            here = _weighted_cases(group)
+            if everyone is None:
+                everyone = sum(_weighted_cases(each, found / cases) for each in groups)
+            here = _weighted_cases(group, found / cases)
             p = fisher_p(*_found_and_missed(here), *_found_and_missed(everyone - here))
             if p < _bonferroni(group.point.confidence, among):
                 yield gap
@@ -177,10 +156,9 @@ def _found_and_missed(sums: Floats) -> tuple[int, int]:
     return round(found * cases / squares), round((cases - found) * cases / squares)
 
 
-@cached
-def _weighted_cases(group: GroupResult) -> Floats:
-    """The weighted cases found, all the weighted cases, and the sum of their squared weights."""
+def _weighted_cases(group: GroupResult, sensitivity: float) -> Floats:
+    """The weighted cases found, all of them, and those times the design effect under the null."""
     counts, sample = group.point.on_curve, group.point.sample
     found, cases = (float(x) / sample.estimator.weights[0] for x in (counts.tp, counts.cases))
     repeats = sample.estimator.design_effect(group.point.policy, (1, 0, math.nan, math.nan))
-    return np.array([found, cases, cases * design_effects(sample)[0] * repeats])
+    return np.array([found, cases, cases * share_effect(group.point, 0, sensitivity) * repeats])

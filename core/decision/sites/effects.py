@@ -9,7 +9,7 @@ import numpy as np
 from cutline.core.caching import cached
 from cutline.core.data.estimate import z_score
 from cutline.core.data.units import EVERYONE, expit, logit
-from cutline.core.decision.comparing.groups import design_effects
+from cutline.core.decision.comparing.design_effects import outcome_effects, share_effect
 from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.evidence.measures.closed_forms import slope_variance
 from cutline.core.evidence.measures.discrimination import NO_VARIANCE
@@ -54,7 +54,7 @@ def _effective(
         counts = (0.0, total) if outcome else (total, 0.0)
     if not sum(counts) > 0:
         return NONE
-    effect = design_effects(point.sample)[outcome]
+    effect = share_effect(point, outcome, counts[outcome] / sum(counts))
     effect *= point.sample.estimator.design_effect(point.policy, cells)
     return counts[0] / effect, counts[1] / effect
 
@@ -63,7 +63,7 @@ def _effective(
 def cases_and_controls(site: Sample) -> Counts:
     if math.isnan((totals := site.totals).cases):
         return NONE
-    effect = design_effects(site)[0]
+    effect = outcome_effects(site)[0]
     effect *= site.estimator.design_effect(Policy.of_cutoffs(0, EVERYONE), (1, 1, 0, 0))
     return totals.cases / effect, totals.controls / effect
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from cutline.core.decision.alerts.calendar import calendar_of
 from cutline.core.decision.alerts.capacity import can_act_on_all
 from cutline.core.decision.comparing.alternatives import available, every_rule
+from cutline.core.decision.comparing.design_effects import outcome_effects
 from cutline.core.decision.comparing.equivalent import equally_good, fitted_matches
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.results.targets import every_target
@@ -269,3 +270,9 @@ def bounds_by_group(decision: Decision) -> Iterator[str]:
     if any(step[0].groups and decision.is_optimistic(step[0]) for step in decision.steps):
         yield from ("*.corrected", "*.corrected.*", "*.chance_met", "warnings.bound-not-sure")
         yield from _criteria(decision, [each.key for each in POINT_MEASURES], ENDS)
+
+
+def uneven_weights(decision: Decision) -> Iterator[str]:
+    if decision.steps and outcome_effects(decision.analysis.reported) != (1, 1):
+        yield from (*small_counts(decision), *group_gaps(decision))
+        yield from (f"*sites*.{key}*" for key in ("sensitivity", "specificity"))

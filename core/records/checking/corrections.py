@@ -210,6 +210,11 @@ CORRECTIONS = (
         "Intervals now allow for the optimism of targets met by group.",
         affected.bounds_by_group,
     ),
+    Correction(
+        14,
+        "Groups and sites now allow for missed cases that carry larger weights than those found.",
+        affected.uneven_weights,
+    ),
 )
 
 
