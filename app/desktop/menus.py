@@ -13,7 +13,7 @@ from cutline.core.interaction.gestures import by_rule
 from cutline.core.records.use.dialects import DIALECTS
 from cutline.desktop import about
 from cutline.desktop.settings.appearance import TEXT_SIZES, THEMES, Appearance
-from cutline.widgets.controls.basic import add_choice, refilled
+from cutline.widgets.controls.basic import add_choice, finish_typing, refilled
 from cutline.widgets.main_view import TABS
 from cutline.widgets.painting import plain_caption
 from cutline.widgets.rule.rule_menu import fill_rule_menu
@@ -38,6 +38,7 @@ def build_menus(controller: "Controller") -> dict[str, QAction]:
             action.setShortcuts(keys)
         else:
             action.setShortcuts(QKeySequence.listFromString(keys))
+        action.triggered.connect(finish_typing)
         action.triggered.connect(lambda: run())
         return action
 

@@ -10,7 +10,7 @@ from cutline.core.data.units import Units
 from cutline.core.decision.choice import Choice, PinnedChoice, WholeRule, fixed_cutoffs
 from cutline.core.decision.costing.fitting import on_primary
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.rules.catalogue import FIXED, default_rule
+from cutline.core.decision.rules.catalogue import FIXED, RuleChoice, default_rule
 from cutline.core.decision.step import Step, cutoff_fields
 from cutline.core.errors import CutlineError
 from cutline.core.policy.policy import YES_OR_NO
@@ -21,6 +21,7 @@ _ALWAYS_GIVEN = ("first-value", "unusable-rows")
 """Warnings that every reading works out afresh, so an earlier reading's are dropped."""
 _PLURALS = {
     "a cut-off that was typed": "cut-offs that were typed",
+    "a safety target": "safety targets",
     "an option that was set aside": "options that were set aside",
     "an answer to a shared page": "answers to a shared page",
     "a comparator that was typed": "comparators that were typed",
@@ -160,6 +161,10 @@ def typed_cutoffs(choice: Choice) -> set[float]:
     return {each for step in given for each in step if each is not None}
 
 
+def safety_targets(choice: Choice) -> set[RuleChoice]:
+    return {x.overall for step in choice.steps if step.rule for x in step.rule.targets}
+
+
 def _practice(decision: Decision) -> list[str]:
     """Its name, if it has one. Unless something else is stated, it is the first comparator."""
     choice, comparators = decision.choice, decision.analysis.cohort.comparators
@@ -185,6 +190,7 @@ def _parts(decision: Decision) -> dict[str, set[object]]:
     }
     return {
         "a cut-off that was typed": {*typed_cutoffs(choice)},
+        "a safety target": {*safety_targets(choice)},
         "an option that was set aside": set(range(len(choice.pinned))),
         "an answer to a shared page": set(range(len(choice.stakeholders))),
         "a comparator that was typed": {*choice.comparators},
@@ -196,7 +202,8 @@ def _parts(decision: Decision) -> dict[str, set[object]]:
             f"the rule that was adopted for “{model.name}”": {
                 at
                 for at, step in enumerate(steps)
-                if step.rule_by_costs not in (None, default_rule(model.units))
+                if step.rule not in (None, FIXED, default_rule(model.units))
+                and not (step.rule and step.rule.targets)
             }
             for model in decision.analysis.reported.models
         },

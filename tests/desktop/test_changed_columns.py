@@ -7,6 +7,7 @@ import pytest
 from cutline.core.decision.choice import StatedTest
 from cutline.core.decision.decision import decide
 from cutline.core.decision.keep_choice import cleared, keep_choice
+from cutline.core.examples import EXAMPLES
 from cutline.core.options import DataOptions
 from tests.sites.hospitals import decided, hospitals
 
@@ -62,3 +63,17 @@ def test_nor_does_it_carry_over_to_another_horizon():
     assert keep_choice(before, before.analysis.cohort).comparators == typed
     now = decide(after.analysis, keep_choice(before, after.analysis.cohort))
     assert cleared(before, now)[0] == "2 comparators that were typed"
+
+
+@pytest.mark.parametrize(
+    ("rule", "lost"), [("min-sensitivity:0.99", "a safety target"), ("youden", "the rule that was")]
+)
+def test_a_rule_that_gives_way_to_the_new_score_s_typed_cut_off_is_named(window, rule, lost):
+    window.open(EXAMPLES[0].path, EXAMPLES[0].options, cost_ratio=9, rule=rule, bootstrap=20)
+    window.command("models")
+    window.click_row("policies_table", "small_model")
+    assert not window.shows("notice")
+    window.type("rival_cutoff_1", "20")
+    window.click_row("policies_table", "fuller_model")
+    assert window.decision.cutoff.threshold == 0.2
+    assert f"has cleared {lost}" in window.text("notice")

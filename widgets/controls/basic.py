@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QComboBox,
     QGridLayout,
@@ -61,6 +62,14 @@ def label(text: str, role: str = "", *, wrap: bool = False) -> QLabel:
     return made
 
 
+def finish_typing() -> None:
+    """Commit a number that was typed but not entered, before a command that takes no focus."""
+    box = QApplication.focusWidget()
+    line = box.lineEdit() if isinstance(box, QComboBox) else box
+    if isinstance(line, QLineEdit) and line.isModified():
+        line.editingFinished.emit()
+
+
 def button(
     text: str, act: Callable[[], object] | None, role: str = "", name: str = "", spoken: str = ""
 ) -> QPushButton:
@@ -70,6 +79,7 @@ def button(
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if role == "link":
         made.setCursor(Qt.CursorShape.PointingHandCursor)
+    made.clicked.connect(finish_typing)
     if act is not None:
         made.clicked.connect(lambda: act())
     return made
@@ -79,6 +89,7 @@ def refilled(menu: QMenu, fill: Callable[[QMenu], None]) -> QMenu:
     """Have a menu filled afresh each time it opens."""
 
     def refill() -> None:
+        finish_typing()
         menu.clear()
         fill(menu)
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu, QScrollArea, QSizePolicy, QToolTip
 from cutline.core.report.render.delimited import delimited
 from cutline.core.report.tables.table import Cell, Row, Table
 from cutline.widgets import painting
+from cutline.widgets.controls.basic import finish_typing
 from cutline.widgets.controls.painted import Painted
 from cutline.widgets.painting import BOTTOM_LEFT, TextStyle, smooth_painter
 from cutline.widgets.requests import Requests
@@ -201,6 +202,7 @@ class TableView(Painted):
         key = self._key_of(self._row_at(event.position().y()))
         if key and event.button() == Qt.MouseButton.LeftButton:
             on_cross = self._removable and event.position().x() > self._lefts[-1]
+            finish_typing()
             (self.removed if on_cross else self.activated).emit(key)
 
     def focusInEvent(self, event: QtGui.QFocusEvent) -> None:

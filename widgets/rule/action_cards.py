@@ -13,7 +13,7 @@ from cutline.core.interaction import gestures, shapes
 from cutline.core.report.policies.cards import ActionCard, action_cards
 from cutline.core.report.policies.fields import Box, Line, box_text, card_lines, handle_in
 from cutline.core.report.text.people import words_of
-from cutline.widgets.controls.basic import Item, column, named, row
+from cutline.widgets.controls.basic import Item, column, finish_typing, named, row
 from cutline.widgets.controls.number_field import NumberField
 from cutline.widgets.controls.painted import Card, OneLine, Painted
 from cutline.widgets.painting import CENTRE, SMALL, TextStyle, smooth_painter
@@ -143,6 +143,7 @@ class _Action(Card):
         return False
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        finish_typing()
         self._requests.chosen.emit(shapes.select_action(self._decision, self._action))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

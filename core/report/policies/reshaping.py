@@ -2,18 +2,13 @@
 
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import Decision
-from cutline.core.decision.keep_choice import cleared, typed_cutoffs
-from cutline.core.decision.rules.catalogue import RuleChoice
+from cutline.core.decision.keep_choice import cleared, safety_targets, typed_cutoffs
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import joined, listed
 
 
 def _has_cleared(lost: list[str]) -> str:
     return f"That change has cleared {listed(lost)}." * bool(lost)
-
-
-def _targets(choice: Choice) -> set[RuleChoice]:
-    return {x.overall for step in choice.steps if step.rule for x in step.rule.targets}
 
 
 def what_was_cleared(before: Decision, now: Decision) -> str:
@@ -37,7 +32,7 @@ def side_effects(old: Choice, now: Decision) -> str:
         for field, name in parts.items()
         if {getattr(x, field) for x in old.steps} - {None, *(getattr(x, field) for x in new.steps)}
     ]
-    lost += ["a safety target"] * bool(_targets(old) - _targets(new))
+    lost += ["a safety target"] * bool(safety_targets(old) - safety_targets(new))
     # A pathway that was made from cut-offs has them among its numbers.
     may_lose_typed = new.row_costs or (old.by and not new.pathway)
     lost += ["a cut-off that was typed"] * bool(
