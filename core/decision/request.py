@@ -124,6 +124,13 @@ def _actions(options: ChoiceOptions) -> tuple[str, ...]:
 
 def _check_steps(options: ChoiceOptions, actions: tuple[str, ...]) -> None:
     needed, given = len(actions) - 1, len(options.cut)
+    have_ratios = given and all(x.strip().lower().startswith("ratio:") for x in options.cut)
+    for name in ("cost_ratio", "costs", "utilities") if have_ratios else ():
+        if getattr(options, name) is not None and not options.second_test:
+            raise CutlineError(
+                "Every cut-off has a cost ratio of its own, so another would have no effect.",
+                f"Leave out {{{name}}}.",
+            )
     is_derived = options.when or (options.second_test and not options.threshold)
     if given == needed or (not given and (needed == 1 or is_derived)):
         return

@@ -149,3 +149,10 @@ def test_the_value_of_more_data_is_given_per_thousand():
         verdicts.value_of_more_data(decision),
     )
     assert float(said[1]) == pytest.approx(worth, rel=0.15)
+
+
+def test_estimated_cells_add_up_to_the_number_flagged_in_the_study():
+    whole = whole_people(Confusion(70.45, 58.55, 200.45, 699.55), 900)
+    assert (whole.tp, whole.fp, whole.cases, whole.controls) == (70, 59, 200, 700)
+    whole = whole_people(Confusion(100.6, 28.4, 200.49, 699.51), 900)
+    assert (whole.tp, whole.fp) == (101, 28)

@@ -1,11 +1,14 @@
 """The sentences of a methods paragraph on how the rule was set."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.elicitation import preference_of_costs
 from cutline.core.decision.rules.catalogue import FIXED, RULES, RuleChoice
+from cutline.core.decision.step import Step
 from cutline.core.policy.preference import Preference
+from cutline.core.policy.second_test import SecondTest
 from cutline.core.report.alerts.sentences import capacity_a_day
 from cutline.core.report.costing.sentences import cost_text
 from cutline.core.report.overview.rule import exact_rule
@@ -20,6 +23,9 @@ _BOUNDED = {
     "npv": "a negative predictive value of at least {}",
     "flagged": "a positive result in at most {}",
 }
+
+_OUTCOMES = {"tp": "true positive", "fp": "false positive"}
+_OUTCOMES |= {"fn": "false negative", "tn": "true negative"}
 
 
 def _share(share: float) -> str:
@@ -59,11 +65,32 @@ def _value(decision: Decision) -> str:
     return sentences.cutoff_text(decision, decision.cutoff)
 
 
+def _is_the_risk(decision: Decision) -> bool:
+    """Whether the cut-off is the very risk that the costs name."""
+    cutoff = decision.cutoff
+    return cutoff.definition.trusts_risks and cutoff.is_one_number and not cutoff.uncapped
+
+
+def _for_each_outcome(value: Callable[[str], str]) -> str:
+    return listed([f"{value(key)} for a {name}" for key, name in _OUTCOMES.items()])
+
+
+def _four_costs(step: Step) -> Iterator[str]:
+    """Unless the ratio has since been rounded or moved."""
+    given = step.elicitation
+    costs = given.costs if given and given.method == "costs" else None
+    if costs and preference_of_costs(costs) == step.stated:
+        named = _for_each_outcome(lambda x: joined(numbers.in_full(getattr(costs, x)), costs.unit))
+        yield f"{'Utilities' if costs.utilities else 'Costs'} were {named}."
+
+
 def _step(decision: Decision) -> Iterator[str]:
     choice, cutoff = decision.choice, decision.cutoff
     lead = f"for “{choice.action}”, " * (len(decision.steps) > 1)
     stated, by_costs = choice.step.stated, cutoff.definition.basis == "preference"
-    if stated and cutoff.definition.trusts_risks and cutoff.is_one_number and not cutoff.uncapped:
+    if len(decision.steps) == 1:
+        yield from _four_costs(choice.step)
+    if stated and _is_the_risk(decision):
         # Either the risk or the ratio may have been the one that was given.
         times = "just" if stated.ratio == 1 else f"{numbers.ratio(stated.ratio)} times"
         yield capital(
@@ -71,20 +98,23 @@ def _step(decision: Decision) -> Iterator[str]:
             f"{times} as heavily as a false positive."
         )
         return
-    if stated and (by_costs or not choice.second_test):
+    if stated:
         yield capital(f"{lead}{'to weigh the results, ' * (not by_costs)}{_ratio(stated)}.")
         lead = ""
+    yield from _how_found(decision, lead)
+
+
+def _how_found(decision: Decision, lead: str) -> Iterator[str]:
+    choice, cutoff, how = decision.choice, decision.cutoff, _method(decision)
+    if choice.round_to and cutoff.definition.is_fitted:
+        how += f", among the multiples of {numbers.in_full(choice.round_to)}"
     if decision.found:
         if decision.found.searches[choice.selected]:
-            yield capital(
-                f"{lead}the cut-offs left open in those conditions were {_method(decision)}."
-            )
+            yield capital(f"{lead}the cut-offs left open in those conditions were {how}.")
         return
     if sentences.is_test_result(decision):
         return
     value = _value(decision)
-    among = f", among the multiples of {numbers.in_full(cutoff.round_to or 0)}"
-    how = _method(decision) + among * bool(cutoff.round_to)
     if cutoff.groups and choice.by:
         values = f": {value}" * (not decision.hides_groups)
         yield capital(
@@ -119,14 +149,36 @@ def _other_scores(decision: Decision) -> Iterator[str]:
             )
 
 
+def _around_second_test(decision: Decision, test: SecondTest) -> Iterator[str]:
+    steps = [each.under(each.cutoff.uncapped or each.cutoff) for each in decision.each_step]
+    are_derived = all(_is_the_risk(each) for each in steps)
+    risks = [numbers.percent(float(each.risk)) for each in test.preferences]
+    values = listed([_value(each) for each in steps] if are_derived else risks)
+    yield (
+        f"{capital(_ratio(test.preference))}. The two "
+        f"{'cut-offs' if are_derived else 'threshold probabilities'} ({values}) were derived as by "
+        f"Pauker and Kassirer (1980), for a second test with a sensitivity of "
+        f"{_share(test.sensitivity)}, a specificity of {_share(test.specificity)} and a harm "
+        f"of {numbers.in_full(test.harm)} true positives for each person tested. That test was "
+        "taken to be independent of the score, given the outcome."
+    )
+    for each in () if are_derived else steps:
+        for sentence in _how_found(each, f"for “{each.choice.action}”, "):
+            yield sentence.replace("this ratio", "the ratio implied")
+    if moved := [_value(each) for each in decision.each_step if each.cutoff.uncapped]:
+        which = "the cut-offs were" if moved[1:] else "the first cut-off was"
+        yield (
+            f"To keep within a capacity of {capacity_a_day(decision)}, {which} moved to "
+            f"{listed(moved)}."
+        )
+
+
 def rule_methods(decision: Decision) -> Iterator[str]:
     choice = decision.choice
     if not decision.cutoffs or not choice.is_chosen:
         return
     if costs := choice.row_costs:
-        kinds = {"true positive": costs.tp, "false positive": costs.fp}
-        kinds |= {"false negative": costs.fn, "true negative": costs.tn}
-        named = listed([f"{cost_text(each, costs)} for a {kind}" for kind, each in kinds.items()])
+        named = _for_each_outcome(lambda key: cost_text(getattr(costs, key), costs))
         scaled = f" The cost of a miss was multiplied by {numbers.in_full(costs.miss_scale)}."
         yield f"Costs were {named}.{scaled * (costs.miss_scale != 1)}"
         yield "Each row got the action with the lower expected cost."
@@ -134,24 +186,9 @@ def rule_methods(decision: Decision) -> Iterator[str]:
     if decision.found:
         lines = "; ".join(line.strip().rstrip(".") for line in exact_rule(decision).splitlines())
         yield f"The rule was a pathway, in which the first condition that held decided: {lines}."
-    if test := choice.second_test:
-        derived = (each.under(each.cutoff.uncapped or each.cutoff) for each in decision.each_step)
-        values = listed([_value(each) for each in derived])
-        yield (
-            f"{capital(_ratio(test.preference))}. The two cut-offs ({values}) were derived as by "
-            f"Pauker and Kassirer (1980), for a second test with a sensitivity of "
-            f"{_share(test.sensitivity)}, a specificity of {_share(test.specificity)} and a harm "
-            f"of {numbers.in_full(test.harm)} true positives for each person tested. That test was "
-            "taken to be independent of the score, given the outcome."
-        )
-        if not decision.cutoff.definition.trusts_risks:
-            rule = decision.cutoff.definition.method.replace("this ratio", "the ratio implied")
-            yield f"Each was {rule}."
-        if moved := [_value(each) for each in decision.each_step if each.cutoff.uncapped]:
-            yield (
-                f"To keep within a capacity of {capacity_a_day(decision)}, "
-                f"{'they were' if moved[1:] else 'the first was'} moved to {listed(moved)}."
-            )
+    if choice.second_test:
+        yield from _four_costs(choice.step)
+        yield from _around_second_test(decision, choice.second_test)
         return
     for step in decision.each_step:
         yield from _step(step)
