@@ -57,6 +57,8 @@ class Labels:
     codes: Integers
     column: str = ""
     are_sites: bool = False
+    absent: tuple[str, ...] = ()
+    """The groups in the file, except tiny ones, of which every row was left out."""
 
     def take(self, rows: Booleans | Integers) -> Self:
         return replace(self, codes=self.codes[rows])
@@ -183,6 +185,7 @@ class LeftOut:
     weight: Floats | None = None
     covariates: Covariates = field(default_factory=Covariates)
     day: Floats | None = None
+    factors: tuple[Labels, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -232,6 +235,16 @@ class Cohort:
     @property
     def has_groups(self) -> bool:
         return any(not each.are_sites for each in self.factors)
+
+    def group_label(self, factor: Labels, name: str) -> str:
+        """With its column, if there are several columns of groups."""
+        has_others = sum(not each.are_sites for each in self.factors) > 1
+        return f"{factor.column}: {name}" if has_others else name
+
+    @property
+    def absent_groups(self) -> list[str]:
+        groups = (each for each in self.factors if not each.are_sites)
+        return [self.group_label(each, name) for each in groups for name in each.absent]
 
     @property
     def has_sites(self) -> bool:

@@ -64,10 +64,20 @@ def _finding(criterion: Criterion, point: OperatingPoint, group: str | None = No
     return Finding(criterion, status_of(criterion, estimate), estimate, group, chance)
 
 
-def judge(criterion: Criterion, whole: OperatingPoint, groups: Sequence[GroupResult]) -> Finding:
+def judge(
+    criterion: Criterion,
+    whole: OperatingPoint,
+    groups: Sequence[GroupResult],
+    absent: Sequence[str],
+) -> Finding:
+    """No one in the `absent` groups could be counted, so it is never met in every group."""
     if not criterion.every_group:
         return _finding(criterion, whole)
-    findings = [_finding(criterion, each.point, each.label) for each in groups]
+    unjudged = (Finding(criterion, "uncertain", Estimate(), name) for name in absent)
+    return worst(criterion, [*unjudged, *(_finding(criterion, x.point, x.label) for x in groups)])
+
+
+def worst(criterion: Criterion, findings: Sequence[Finding]) -> Finding:
     sign = 1 if criterion.at_least is not None else -1
     return min(
         findings,

@@ -281,7 +281,8 @@ class Decision:
             return ()
         if self.choice.selected:
             return self.at_step(0).findings
-        return tuple(judge(each, self.point, self.groups) for each in self.choice.criteria)
+        absent = self.analysis.cohort.absent_groups
+        return tuple(judge(each, self.point, self.groups, absent) for each in self.choice.criteria)
 
 
 def decide(analysis: Analysis, choice: Choice, *, approximate: bool = False) -> Decision:

@@ -48,7 +48,9 @@ def requested_choice(options: ChoiceOptions, cohort: Cohort) -> Choice:
     row_costs = _row_costs(options, cohort)
     options = replace(options, costs=None, unit=None) if row_costs else options
     _check_steps(options, actions)
-    specs = options.cut or [None] * (len(actions) - 1)
+    specs: Sequence[str | None] = options.cut or [None] * (len(actions) - 1)
+    if pathway and pathway.unknowns and options.cut:
+        specs = [_in_pathway(spec, at, pathway, actions) for at, spec in enumerate(options.cut)]
     steps = [_step_of(spec, options, cohort, by, pathway) for spec in specs]
     if options.in_every:
         steps = _in_every(steps, parse_grouping(options.in_every, columns))
@@ -142,6 +144,24 @@ def _check_steps(options: ChoiceOptions, actions: tuple[str, ...]) -> None:
     )
 
 
+def _is_rule(spec: str) -> bool:
+    key = spec.strip().partition(":")[0].lower()
+    return key in RULES or key.startswith(("min-", "max-", "sure-"))
+
+
+def _in_pathway(spec: str, step: int, pathway: Pathway, actions: tuple[str, ...]) -> str | None:
+    """A step with no "?" takes a cost ratio, or `fixed`, which says nothing."""
+    if pathway.unknowns_at(step) or not _is_rule(spec):
+        return spec
+    if spec.strip().lower() != FIXED.key:
+        raise CutlineError(
+            f"The rule {spec} has nothing to find, since no “?” decides between "
+            f"“{actions[step]}” and “{actions[step + 1]}”.",
+            "Write ? in place of a number in {when}, or give {cut:fixed} for that cut-off.",
+        )
+    return None
+
+
 def _step_of(
     spec: str | None,
     options: ChoiceOptions,
@@ -156,7 +176,7 @@ def _step_of(
     elif key.lower() == "ratio":
         ratio = parse_plain(value)
         options = replace(options, cost_ratio=ratio, costs=None, utilities=None, unit=None)
-    elif key.lower() in RULES or key.lower().startswith(("min-", "max-", "sure-")):
+    elif _is_rule(spec):
         options = replace(options, rule=spec)
     elif pathway:
         raise CutlineError(

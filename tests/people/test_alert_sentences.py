@@ -50,3 +50,11 @@ def test_a_reported_part_that_is_busier_than_the_whole_is_warned_of():
 
     assert "“late” has" in said("early", "late")
     assert "both parts" not in said("late", "early")
+
+
+def test_with_three_actions_a_case_alerted_out_of_time_is_not_said_to_get_the_mildest():
+    rule = {"action": ["monitor", "review", "escalate"], "cut": ["0.2", "0.5"]}
+    said = " ".join(str(decided(stays(), window="6h", volume="50/day", **rule)).split())
+    assert "monitored, or not reviewed in time:" in said
+    assert "a year would be missed" in said
+    assert "would be monitored" not in said

@@ -49,3 +49,33 @@ def test_the_four_costs_behind_a_ratio_are_given():
 def test_a_cost_ratio_that_no_cut_off_would_use_is_refused():
     with pytest.raises(cutline.CutlineError, match="would have no effect"):
         methods(action=TESTED["action"], cut=["ratio:19", "ratio:2"], cost_ratio=3)
+
+
+def test_intervals_that_were_shifted_for_targets_by_group_are_said_to_be():
+    said = STUDY.decide(rule="min-sensitivity:0.9", by="age:60", bootstrap=20).methods()
+    assert "the overall intervals were shifted" in said
+
+
+def test_a_capacity_says_that_it_kept_to_round_numbers_or_was_exceeded():
+    limits = {"capacity": "5/day", "volume": "20/day"}
+    rounded = STUDY.decide(cost_ratio=19, round_to=0.1, bootstrap=0, **limits)
+    assert "among the multiples of 0.1." in rounded.methods()
+    assert "the nearest round cut-off" in " ".join(str(rounded).split())
+    assert "the rule exceeded the capacity" not in rounded.methods()
+    assert "the rule exceeded the capacity" in methods(threshold=0.01, **limits)
+
+
+def test_a_target_with_no_number_to_find_is_refused():
+    rule = {"action": TESTED["action"], "otherwise": "test"}
+    rule["when"] = ["treat: risk >= 0.5", "home: risk < ?"]
+    with pytest.raises(cutline.CutlineError, match="between “test” and “treat”"):
+        methods(**rule, cut=["min-sensitivity:0.95", "min-ppv:0.9"])
+    assert "sensitivity of at least 95%" in methods(**rule, cut=["min-sensitivity:0.95", "fixed"])
+
+
+def test_groups_that_change_no_cut_off_are_warned_of():
+    def said(**rule):
+        return str(STUDY.decide(cost_ratio=9, by="age:60", bootstrap=0, **rule))
+
+    assert "Every group has the same cut-off" in said()
+    assert "Every group has the same cut-off" not in said(rule="min-cost")

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from cutline.core.arrays import Floats, Numbers
-from cutline.core.caching import lazy
+from cutline.core.caching import cached, lazy
 from cutline.core.data.estimate import DEFINED_SHARE, Estimate, resampled
 from cutline.core.evidence.measures import bootstrap
 from cutline.core.evidence.measures.bootstrap import ConfidenceBand, ResampledTable
@@ -95,7 +95,7 @@ def fit_model(
     for measure in measures:
         check_in()
         values[measure.key] = Estimate(float(measure.of(distribution)))
-    fits = Fits(values, None if brief else _smooth(model))
+    fits = Fits(values, None if brief else smooth_of(model))
     # Weights that add up to less than one case or one control leave nobody to draw.
     if resample is not None and min(model.observed) > 1 - 1e-9:
         wanted = [m for m in measures if m.first or not brief]
@@ -182,7 +182,8 @@ def _within_noise(
     return Estimate(value, low, min(high, measure.bounds[1]))
 
 
-def _smooth(model: Model) -> Smooth | None:
+@cached
+def smooth_of(model: Model) -> Smooth | None:
     distribution, cells, units = model.distribution, model.cells, model.units
     if np.isnan(distribution.smooth).any():
         return None

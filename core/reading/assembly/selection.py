@@ -1,12 +1,13 @@
 """Keeping the complete rows, and counting the others by reason and outcome."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cutline.core.arrays import Booleans, Floats, Integers
 from cutline.core.data.cohort import Cohort, Exclusion, Labels, LeftOut
+from cutline.core.data.small_groups import SMALLEST
 from cutline.core.data.verification import verification_of
 from cutline.core.errors import CutlineError
 from cutline.core.reading.cells.spelling import quoted, spell
@@ -54,7 +55,7 @@ class Rows:
         scored, weights = self._with_a_score(among & ~kept)
         cohort = replace(
             cohort,
-            factors=tuple(map(_without_empty, cohort.factors)),
+            factors=tuple(self._factors(kept, among & ~kept)),
             left_out=self._left_out(among & ~kept),
             left_out_days=None if everyone.day is None else (everyone.day[scored], weights),
             origin=replace(everyone.origin, exclusions=tuple(exclusions)),
@@ -83,6 +84,20 @@ class Rows:
         places = places[~np.isnan((everyone.scores or everyone.candidates)[0].values[places])]
         return places, np.ones(len(places)) if everyone.weight is None else everyone.weight[places]
 
+    def _factors(self, kept: Booleans, lost: Booleans) -> Iterator[Labels]:
+        """Of the rows that are kept. A lost row with no outcome and no score may be no person."""
+        everyone = self.everyone
+        if everyone.factors and lost.any():
+            lost = lost & (
+                self.known | ~np.isnan((everyone.scores or everyone.candidates)[0].values)
+            )
+        weight = None if everyone.weight is None else everyone.weight[lost]
+        for factor in everyone.factors:
+            rest = _without_empty(factor if kept.all() else factor.take(kept))
+            people = np.bincount(factor.codes[lost], weight, minlength=len(factor.names))
+            large = (factor.names[at] for at in np.flatnonzero(people >= SMALLEST))
+            yield replace(rest, absent=tuple(x for x in large if x not in rest.names))
+
     def _left_out(self, rows: Booleans) -> LeftOut | None:
         everyone = self.everyone
         if self.known.all():
@@ -90,7 +105,11 @@ class Rows:
         scores = {each.name: each.values[rows] for each in (*everyone.scores, *everyone.candidates)}
         weight = None if everyone.weight is None else everyone.weight[rows]
         day = None if everyone.day is None else everyone.day[rows]
-        return LeftOut(scores, self.known[rows], weight, everyone.covariates.take(rows), day)
+        covariates, factors = (
+            everyone.covariates.take(rows),
+            (x.take(rows) for x in everyone.factors),
+        )
+        return LeftOut(scores, self.known[rows], weight, covariates, day, tuple(factors))
 
 
 def _without_empty(groups: Labels) -> Labels:

@@ -276,3 +276,9 @@ def uneven_weights(decision: Decision) -> Iterator[str]:
     if decision.steps and outcome_effects(decision.analysis.reported) != (1, 1):
         yield from (*small_counts(decision), *group_gaps(decision))
         yield from (f"*sites*.{key}*" for key in ("sensitivity", "specificity"))
+
+
+def absent_groups(decision: Decision) -> Iterator[str]:
+    for index, criterion in enumerate(decision.choice.criteria):
+        if criterion.every_group and decision.analysis.cohort.absent_groups:
+            yield f"criteria[{index}].*"

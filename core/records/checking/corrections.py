@@ -30,6 +30,7 @@ WARNINGS_SINCE = (
     | dict.fromkeys(("rival-not-compared", "reversed-comparator", "picked-by-simpler-rule"), 12)
     | dict.fromkeys(("levels-by-place", "falling-levels"), 12)
     | dict.fromkeys(("totals-differ", "crossed-levels", "numbered-labels"), 13)
+    | dict.fromkeys(("group-left-out", "poor-recalibration"), 14)
     | dict.fromkeys(("row-names", "shared-heading"), 11)
     | dict.fromkeys(("uneven-follow-up", "unfair-rival", "onsets-stop"), 11)
     | dict.fromkeys(
@@ -214,6 +215,11 @@ CORRECTIONS = (
         14,
         "Groups and sites now allow for missed cases that carry larger weights than those found.",
         affected.uneven_weights,
+    ),
+    Correction(
+        14,
+        "A criterion is no longer met in every group if no one in some group could be counted.",
+        affected.absent_groups,
     ),
 )
 

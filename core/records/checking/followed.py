@@ -1,12 +1,19 @@
 """Whose outcomes are known under a rule in use, which often depends on the action that they got."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import starmap
 
 import numpy as np
 
+from cutline.core.arrays import Floats
+from cutline.core.data.cohort import Cohort, Labels
 from cutline.core.data.estimate import Estimate, divide
+from cutline.core.decision.decision import Decision
+from cutline.core.policy.conditions import Values
+from cutline.core.policy.policy import Policy, left_out_values, values_of
 
 UNEVEN = 0.1
 """A gap between the shares whose outcome is missing, under two actions."""
@@ -32,6 +39,51 @@ class Followed:
 
 def together(actions: Sequence[Followed]) -> Followed:
     return Followed(sum(x.known for x in actions), sum(x.missing for x in actions))
+
+
+@dataclass(frozen=True, eq=False)
+class ActedOn:
+    """Rows whose outcomes are all known, or all missing."""
+
+    are_known: bool
+    people: Sequence[Floats]
+    """For each action, the people in each row who get it."""
+    factors: Sequence[Labels]
+
+
+def rows_under(decision: Decision, policy: Policy, early: Cohort | None) -> list[ActedOn]:
+    """The outcomes of the `early` rows are not counted yet."""
+
+    def people(values: Values, weight: Floats | None) -> list[Floats]:
+        return [x * (1.0 if weight is None else weight) for x in policy.members(values)]
+
+    cohort, known = decision.analysis.cohort, decision.sample.rows()
+    found = [ActedOn(True, people(values_of(known), known.weight), known.factors)]
+    if (lost := cohort.left_out) is not None:
+        acted = people(left_out_values(cohort, lost), lost.weight)
+        found.append(ActedOn(False, [each * ~lost.known for each in acted], lost.factors))
+    if early:
+        found.append(ActedOn(False, people(values_of(early), early.weight), early.factors))
+    return found
+
+
+def by_action(rows: Sequence[ActedOn]) -> tuple[Followed, ...]:
+    counts = np.zeros((len(rows[0].people), 2))
+    for each in rows:
+        counts[:, int(not each.are_known)] += [people.sum() for people in each.people]
+    return tuple(starmap(Followed, counts.tolist()))
+
+
+def by_group(cohort: Cohort, rows: Sequence[ActedOn]) -> dict[str, tuple[Followed, ...]]:
+    """By the label of each group in which anyone gets an action."""
+    counts: dict[str, Floats] = defaultdict(lambda: np.zeros((len(rows[0].people), 2)))
+    for each in rows:
+        for factor in (x for x in each.factors if not x.are_sites):
+            sums = [np.bincount(factor.codes, x, len(factor.names)) for x in each.people]
+            for name, people in zip(factor.names, np.transpose(sums), strict=True):
+                if people.any():
+                    counts[cohort.group_label(factor, name)][:, int(not each.are_known)] += people
+    return {name: tuple(starmap(Followed, each.tolist())) for name, each in counts.items()}
 
 
 def are_uneven(actions: Sequence[Followed]) -> bool:

@@ -1,12 +1,13 @@
 """New outcomes under a recorded rule, beside the recorded ones and against its triggers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import TIE, Estimate, wilson
+from cutline.core.data.small_groups import SMALLEST
 from cutline.core.decision.choice import Criterion
-from cutline.core.decision.criteria import Finding, judge, status_of
+from cutline.core.decision.criteria import Finding, judge, status_of, worst
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.results.actions import action_results
 from cutline.core.evidence.measures.point_measures import MEASURES, PointMeasure
@@ -60,6 +61,8 @@ class Review:
     decision: Decision
     followed: tuple[Followed, ...]
     """For each action."""
+    followed_by_group: Mapping[str, tuple[Followed, ...]]
+    """The same within each group, by its label. Empty unless a trigger is for every group."""
 
     @property
     def flagged(self) -> Followed:
@@ -135,9 +138,9 @@ class Review:
             return fits[0].measures[key]
         return self.decision.point.estimate(key)
 
-    def _share_of_everyone(self, part: Followed) -> Estimate:
+    def _share_of_everyone(self, part: Followed, among: Sequence[Followed] = ()) -> Estimate:
         """Their share of all who have an action, with or without an outcome."""
-        point, size = self.decision.point, together(self.followed).people
+        point, size = self.decision.point, together(among or self.followed).people
         effect = point.sample.estimator.design_effect(point.policy, (1, 0, 1, 0))
         return wilson(part.people / effect, size / effect, point.confidence)
 
@@ -162,11 +165,26 @@ class Review:
         if not trigger.every_group:
             estimate = self.now(trigger.measure)
             return Finding(trigger, status_of(trigger, estimate), estimate)
-        # The groups of those without an outcome are not known.
+        if trigger.measure == "flagged" and self._counts_everyone:
+            return worst(trigger, [*self._shares_flagged(trigger)])
         unseen = self.sees_one_side and trigger.measure not in {*self.unbiased} - {"flagged"}
         unseen |= self.is_uneven_above and trigger.measure == "ppv"
         groups = () if unseen else self.decision.groups
-        return judge(trigger, self.decision.point, groups)
+        absent = [
+            name
+            for name, actions in self.followed_by_group.items()
+            if not together(actions).known and together(actions).missing >= SMALLEST
+        ]
+        absent += self.decision.analysis.cohort.absent_groups
+        return judge(trigger, self.decision.point, groups, () if unseen else absent)
+
+    def _shares_flagged(self, trigger: Criterion) -> Iterator[Finding]:
+        for name, actions in () if self.lacks_others else self.followed_by_group.items():
+            share = self._share_of_everyone(together(actions[1:]), actions)
+            yield Finding(trigger, status_of(trigger, share), share, name)
+        for name in self.decision.analysis.cohort.absent_groups:
+            if name not in self.followed_by_group:
+                yield Finding(trigger, "uncertain", Estimate(), name)
 
     @property
     def is_uneven_above(self) -> bool:

@@ -3,10 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-import numpy as np
-
 from cutline.core import reading
-from cutline.core.arrays import Booleans, Floats
 from cutline.core.data.cohort import Cohort, Exclusion
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import Decision
@@ -17,10 +14,8 @@ from cutline.core.decision.step import Step
 from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import analyse
 from cutline.core.options import DataOptions
-from cutline.core.policy.conditions import Values
-from cutline.core.policy.policy import Policy, left_out_values, values_of
 from cutline.core.progress import Progress, silent
-from cutline.core.records.checking.followed import Followed
+from cutline.core.records.checking.followed import by_action, by_group, rows_under
 from cutline.core.records.checking.matching import read_as_stored, require_known_terms
 from cutline.core.records.checking.new_outcomes import (
     NewOutcomes,
@@ -93,22 +88,7 @@ def review(
     found = FoundPathway(pathway, (None,) * len(cutoffs)) if pathway else None
     analysis, steps = analyse(cohort, choice.settings, progress), tuple((x,) for x in cutoffs)
     decision = Decision(analysis, choice, steps, found=found)
-    return Review(record, decision, _followed(decision, policy, early))
-
-
-def _followed(decision: Decision, policy: Policy, early: Cohort | None) -> tuple[Followed, ...]:
-    """For each action. The outcomes of the `early` rows are not counted yet."""
-
-    def by_action(
-        values: Values, weight: Floats | None, among: Booleans | bool = True
-    ) -> list[float]:
-        people = np.ones(values.size) if weight is None else weight
-        return [float(people[each & among].sum()) for each in policy.members(values)]
-
-    cohort, rows = decision.analysis.cohort, decision.sample.rows()
-    known = by_action(values_of(rows), rows.weight)
-    missing = [0.0] * len(known)
-    if (lost := cohort.left_out) is not None:
-        missing = by_action(left_out_values(cohort, lost), lost.weight, ~lost.known)
-    waiting = by_action(values_of(early), early.weight) if early else [0.0] * len(known)
-    return tuple(map(Followed, known, np.add(missing, waiting).tolist()))
+    rows = rows_under(decision, policy, early)
+    is_by_group = any(each.every_group for each in record.triggers)
+    groups = by_group(cohort, rows) if is_by_group else {}
+    return Review(record, decision, by_action(rows), groups)

@@ -201,7 +201,8 @@ def capacity_reason(decision: Decision) -> str:
     called_for = f"a cut-off of {cutoff_text(decision, uncapped)}"
     if math.isinf(uncapped.level):
         called_for = "acting on everyone"
-    kept = "the best cut-off" if uncapped.definition.maximises else "the nearest cut-off"
+    best = "best" if uncapped.definition.maximises else "nearest"
+    kept = f"the {best} {'round ' * bool(decision.choice.round_to)}cut-off"
     took = f"we took {kept} that keeps within that on an average day"
     if (workload := workload_of(decision)) is not None and workload.is_beyond_capacity:
         is_stopped = any(decision.cutoff.level == x[0].level for x in decision.steps[1:])

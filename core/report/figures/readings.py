@@ -18,7 +18,8 @@ def _marker(decision: Decision, marks: Marks) -> str:
         return ""
     if not decision.choice.step.is_chosen:
         return "The marker is only an example."
-    where = "is the pathway" if decision.found else "is at the chosen cut-off"
+    whole = "is the rule" if decision.choice.row_costs else "is the pathway"
+    where = whole if decision.found else "is at the chosen cut-off"
     return joined(f"The marker {where}.", _of_others(decision))
 
 

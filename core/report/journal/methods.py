@@ -201,6 +201,8 @@ def _optimism(decision: Decision) -> Iterator[str]:
         )
         if any(each.cutoff.definition.maximises for each in fitted):
             yield "At a cut-off that maximised a measure, intervals were shifted to allow for it."
+        elif any(each.cutoff.groups for each in fitted):
+            yield "At cut-offs fitted by group, the overall intervals were shifted to allow for it."
     else:
         yield (
             "The rule was fitted to the data on which it was assessed, "

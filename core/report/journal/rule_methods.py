@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 
+from cutline.core.decision.alerts.workload import workload_of
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.elicitation import preference_of_costs
 from cutline.core.decision.rules.catalogue import FIXED, RULES, RuleChoice
@@ -104,10 +105,14 @@ def _step(decision: Decision) -> Iterator[str]:
     yield from _how_found(decision, lead)
 
 
+def _among(decision: Decision) -> str:
+    step = decision.choice.round_to
+    return f", among the multiples of {numbers.in_full(step)}" if step else ""
+
+
 def _how_found(decision: Decision, lead: str) -> Iterator[str]:
     choice, cutoff, how = decision.choice, decision.cutoff, _method(decision)
-    if choice.round_to and cutoff.definition.is_fitted:
-        how += f", among the multiples of {numbers.in_full(choice.round_to)}"
+    how += _among(decision) * cutoff.definition.is_fitted
     if decision.found:
         if decision.found.searches[choice.selected]:
             yield capital(f"{lead}the cut-offs left open in those conditions were {how}.")
@@ -123,7 +128,7 @@ def _how_found(decision: Decision, lead: str) -> Iterator[str]:
     elif cutoff.uncapped:
         yield capital(
             f"{lead}the cut-off that follows from this ratio exceeded a capacity of "
-            f"{capacity_a_day(decision)}, so it was moved to {value}."
+            f"{capacity_a_day(decision)}, so it was moved to {value}{_among(decision)}."
         )
     else:
         yield capital(f"{lead}the cut-off ({value}) was {how}.")
@@ -169,14 +174,19 @@ def _around_second_test(decision: Decision, test: SecondTest) -> Iterator[str]:
         which = "the cut-offs were" if moved[1:] else "the first cut-off was"
         yield (
             f"To keep within a capacity of {capacity_a_day(decision)}, {which} moved to "
-            f"{listed(moved)}."
+            f"{listed(moved)}{_among(decision)}."
         )
 
 
 def rule_methods(decision: Decision) -> Iterator[str]:
+    if decision.cutoffs and decision.choice.is_chosen:
+        yield from _rule(decision)
+        if (workload := workload_of(decision)) and workload.is_beyond_capacity:
+            yield f"On average, the rule exceeded the capacity of {capacity_a_day(decision)}."
+
+
+def _rule(decision: Decision) -> Iterator[str]:
     choice = decision.choice
-    if not decision.cutoffs or not choice.is_chosen:
-        return
     if costs := choice.row_costs:
         named = _for_each_outcome(lambda key: cost_text(getattr(costs, key), costs))
         scaled = f" The cost of a miss was multiplied by {numbers.in_full(costs.miss_scale)}."

@@ -121,12 +121,12 @@ def cards(counts: Sequence[OutcomeCount], words: Words, horizon: str) -> tuple[C
         of = {each.outcome: each for each in counts}
         sides = [
             (words.participles[1], of["tp"], of["fp"]),
-            (
-                words.participles[0] + ", or not in time" * (words.counts == "timelines"),
-                of["fn"],
-                of["tn"],
-            ),
+            (words.participles[0], of["fn"], of["tn"]),
         ]
+    if words.counts == "timelines":
+        mildest, cases, controls = sides[-1]
+        too_late = "not in time" if len(counts) == 4 else f"not {sides[-2][0]} in time"
+        sides[-1] = f"{mildest}, or {too_late}", cases, controls
     return tuple(card(*side) for side in sides if {side[1].count, side[2].count} != {"0"})
 
 

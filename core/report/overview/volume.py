@@ -35,7 +35,7 @@ def at_volume(decision: Decision, shares: Confusion, *, in_brief: bool = False) 
     volume, words = decision.choice.volume, words_of(decision)
     if volume is None or math.isnan(shares.fn):
         return ""
-    if len(decision.steps) > 1:
+    if len(decision.steps) > 1 and words.counts != "timelines":
         is_rule = shares is decision.point.shares
         by_action = shares_under(decision, decision.policy(0))
         by_action = by_action if is_rule else as_first_step(decision, shares)

@@ -199,7 +199,9 @@ def reasons(decision: Decision) -> dict[str, str]:
     if choice.second_test:
         pairs = zip(said, rules, strict=False)
         said = [x for x, rule in pairs if rule.definition.basis != "preference"]
-        weighed = [_second_test(decision)]
+        is_estimated = any(each.definition.recalibrates for each in rules)
+        estimated = "We estimated the scores that carry those risks." * is_estimated
+        weighed = [joined(_second_test(decision), estimated)]
     by = choice.by and any(
         each.cutoff.groups and each.cutoff.definition.is_fitted for each in steps
     )

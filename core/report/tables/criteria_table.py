@@ -92,7 +92,8 @@ def criteria_status(decision: Decision) -> tuple[str, str]:
 def finding_cells(
     finding: Finding, base: int, value: Cell, status: str, note: str = ""
 ) -> tuple[Cell, ...]:
-    note = joined(f"worst in {finding.group}" if finding.group else "", note, by=", ")
+    where = "not judged in" if math.isnan(finding.estimate.value) else "worst in"
+    note = joined(f"{where} {finding.group}" if finding.group else "", note, by=", ")
     criterion = Cell(criterion_text(finding.criterion, base))
     return criterion, value, Cell(status, note, STATUS_COLOURS[finding.status])
 

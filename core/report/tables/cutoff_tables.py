@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from cutline.core.data.estimate import Estimate
 from cutline.core.data.units import NO_ONE
 from cutline.core.decision.alerts.exceeding import level_exceeds
 from cutline.core.decision.comparing import alternatives
@@ -13,6 +12,7 @@ from cutline.core.decision.comparing.alternatives import Alternative, Unavailabl
 from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.handles import printed_threshold
+from cutline.core.decision.results.line_fit import misfit_of
 from cutline.core.decision.rules.catalogue import MIN_COST, RECALIBRATED, RISK, RULES, RuleChoice
 from cutline.core.report.render.palette import BASIS_COLOURS
 from cutline.core.report.tables.cells import change_cell
@@ -189,16 +189,8 @@ def rules_table(decision: Decision) -> Table:
 
 
 def _curve_disagrees(decision: Decision, recalibrated: Alternative) -> str:
-    """Empty unless the smooth calibration curve's interval excludes the recalibrated risk."""
-    fits = decision.analysis.reported.fits
-    smooth = fits[0].smooth if fits else None
-    observed = smooth.at(recalibrated.cutoff.level) if smooth else Estimate()
-    if not (observed.high < 1 / (1 + decision.ratio) or observed.low > 1 / (1 + decision.ratio)):
-        return ""
-    return (
-        "That rests on a straight-line fit; the more flexible calibration curve disagrees here, "
-        f"with {numbers.estimate_of(observed, 'share')}."
-    )
+    misfit = misfit_of(decision, recalibrated.cutoff)
+    return f"That is doubtful. {sentences.line_against_curve(decision, misfit)}" if misfit else ""
 
 
 def gap_explanation(decision: Decision) -> str:
@@ -219,7 +211,8 @@ def gap_explanation(decision: Decision) -> str:
     if RECALIBRATED not in found:
         return lowest
     if RISK not in found:
-        return joined(lowest, f"A logistic fit puts your costs at {texts[RECALIBRATED]}.")
+        fitted = f"A logistic fit puts your costs at {texts[RECALIBRATED]}."
+        return joined(lowest, fitted, _curve_disagrees(decision, found[RECALIBRATED]))
     risk, recalibrated = found[RISK], found[RECALIBRATED]
     stated, moved = risk.cutoff.threshold, recalibrated.cutoff.threshold
     costs = words("Your costs say: {verb} at a true risk of {risk}.", risk=texts[RISK])

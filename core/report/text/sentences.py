@@ -10,6 +10,7 @@ from cutline.core.decision.alerts.exceeding import fills_capacity
 from cutline.core.decision.comparing.alternatives import chosen
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.handles import printed_threshold
+from cutline.core.decision.results.line_fit import Misfit
 from cutline.core.decision.results.targets import step_targets
 from cutline.core.decision.rules.catalogue import FIXED, RuleChoice
 from cutline.core.decision.rules.cutoff import Cutoff
@@ -162,6 +163,17 @@ def near_cutoff(decision: Decision, cutoff: Cutoff) -> str:
         if abs(flagged[0] - flagged[1]) <= HARDLY_ANYONE:
             return numbers.cutoff(value, model.units, roughly=True)
     return cutoff_text(decision, cutoff)
+
+
+def line_against_curve(decision: Decision, misfit: Misfit, column: int = 0) -> str:
+    units = decision.analysis.reported.models[column].units
+    score = numbers.cutoff(units.threshold_of_level(misfit.level), units, roughly=True)
+    group = "one group" if decision.hides_groups else f"the group “{misfit.group}”"
+    return (
+        f"A straight-line fit puts the true risk at a score of {score}"
+        f"{f' in {group}' * bool(misfit.group)} at {numbers.percent(misfit.by_line)}, but a more "
+        f"flexible curve puts it at {numbers.percent(misfit.by_curve)}."
+    )
 
 
 def _risk_differs_from_score(units: Units) -> bool:

@@ -7,6 +7,7 @@ from cutline.core.data.caveat import Caveat
 from cutline.core.decision.comparing.alternatives import Alternative, by_rule
 from cutline.core.decision.comparing.equivalent import equally_good
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.results.line_fit import misfit_of
 from cutline.core.decision.rules.catalogue import RECALIBRATED
 from cutline.core.report.text import numbers, quantities, sentences
 from cutline.core.report.text.people import words_of
@@ -74,10 +75,28 @@ def miscalibrated(decision: Decision) -> Iterator[Caveat]:
     yield Caveat("miscalibrated", _MISCALIBRATED[fault], message, view, advice)
 
 
+def poor_recalibration(decision: Decision) -> Iterator[Caveat]:
+    for column, cutoff in enumerate(decision.cutoffs if decision.choice.step.stated else ()):
+        if misfit := misfit_of(decision, cutoff, column):
+            model = decision.analysis.reported.models[column]
+            whose = f" for “{model.name}”" * bool(column)
+            yield Caveat(
+                "poor-recalibration",
+                f"The cut-off{whose} rests on an estimate that fits poorly",
+                sentences.line_against_curve(decision, misfit, column),
+                "cutoffs",
+                "Compare it with the lowest cost in this sample, which needs no such estimate.",
+            )
+
+
 def _recalibrating(decision: Decision) -> tuple[str, str]:
     """A warning's view and advice."""
     other = by_rule(decision, RECALIBRATED)
-    if not isinstance(other, Alternative) or not math.isfinite(other.cutoff.level):
+    if (
+        not isinstance(other, Alternative)
+        or not math.isfinite(other.cutoff.level)
+        or misfit_of(decision, other.cutoff)
+    ):
         return "cutoffs", "Compare it with the other cut-offs."
     cutoff = sentences.near_cutoff(decision, other.cutoff)
     if cutoff == sentences.near_cutoff(decision, decision.cutoff):

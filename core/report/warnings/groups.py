@@ -16,6 +16,18 @@ def _named(names: Sequence[str], last: str = "and") -> str:
     return listed([f"“{each}”" for each in names[:3]] + ["others"] * (len(names) > 3), last)
 
 
+def absent_groups(decision: Decision) -> Iterator[Caveat]:
+    for factor in (each for each in decision.analysis.cohort.factors if each.absent):
+        yield Caveat(
+            "group-left-out",
+            f"No one could be counted where {factor.column or 'group'} is "
+            f"{_named(factor.absent, 'or')}",
+            "All its rows were left out for missing values, so these results may not hold there.",
+            "import",
+            "Find out why the values are missing.",
+        )
+
+
 def group_harm(decision: Decision) -> Iterator[Caveat]:
     if harmed := [x for x in decision.groups if decision.comparison and x.is_harmed]:
         names = _named([each.label for each in harmed])

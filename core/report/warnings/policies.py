@@ -279,3 +279,18 @@ def not_rounded(decision: Decision) -> Iterator[Caveat]:
             "cutoffs",
             "Type a round cut-off, or do without the rounding.",
         )
+
+
+def not_by_group(decision: Decision) -> Iterator[Caveat]:
+    choice = decision.choice
+    if not (choice.by and decision.cutoffs) or any(each.is_shared for each in choice.steps):
+        return
+    if not any(each[0].groups for each in decision.steps):
+        yield Caveat(
+            "ignored-option",
+            "Every group has the same cut-off",
+            "A cut-off differs by group only if it is typed for each, or is searched for, as for a "
+            "target or the lowest cost.",
+            "cutoffs",
+            "Choose one of those, or do without the groups.",
+        )
