@@ -34,3 +34,17 @@ def test_no_other_rule_is():
 
 def test_a_score_that_is_linear_in_the_log_odds_seldom_is():
     assert sum(bool(warning(lambda x: 50 + 10 * x, seed)) for seed in range(20)) <= 1
+
+
+def test_advice_that_runs_against_the_average_error_says_why():
+    rng = np.random.default_rng(1)
+    logits = rng.normal(-1.5, 1, 2500)
+    outcome = rng.random(2500) < expit(logits)
+    study = cutline.from_arrays(outcome, expit(2 * logits + 2.05))
+
+    def said(ratio):
+        return " ".join(str(study.decide(cost_ratio=ratio, bootstrap=0)).split())
+
+    assert "overstates the true risk on average" in said(9)
+    assert "the other way round. Recalibrating" in said(9)
+    assert "the other way round" not in said(2)

@@ -71,7 +71,7 @@ def miscalibrated(decision: Decision) -> Iterator[Caveat]:
         message = (
             "A cut-off read straight from the predicted risks may not be where we would want it."
         )
-    view, advice = _recalibrating(decision) if is_trusted else ("", "")
+    view, advice = _recalibrating(decision, fault) if is_trusted else ("", "")
     yield Caveat("miscalibrated", _MISCALIBRATED[fault], message, view, advice)
 
 
@@ -89,7 +89,7 @@ def poor_recalibration(decision: Decision) -> Iterator[Caveat]:
             )
 
 
-def _recalibrating(decision: Decision) -> tuple[str, str]:
+def _recalibrating(decision: Decision, fault: quantities.Miscalibration) -> tuple[str, str]:
     """A warning's view and advice."""
     other = by_rule(decision, RECALIBRATED)
     if (
@@ -101,4 +101,8 @@ def _recalibrating(decision: Decision) -> tuple[str, str]:
     cutoff = sentences.near_cutoff(decision, other.cutoff)
     if cutoff == sentences.near_cutoff(decision, decision.cutoff):
         return "cutoffs", "A simple recalibration hardly moves it. Compare it with other cut-offs."
-    return "recalibrate", f"Recalibrating the risks gives a cut-off near {cutoff}."
+    is_contrary = fault == ("low" if other.cutoff.level > decision.cutoff.level else "high")
+    return "recalibrate", joined(
+        "At risks like this one, it seems to be the other way round." * is_contrary,
+        f"Recalibrating the risks gives a cut-off near {cutoff}.",
+    )
