@@ -170,9 +170,9 @@ def line_against_curve(decision: Decision, misfit: Misfit, column: int = 0) -> s
     score = numbers.cutoff(units.threshold_of_level(misfit.level), units, roughly=True)
     group = "one group" if decision.hides_groups else f"the group “{misfit.group}”"
     return (
-        f"A straight-line fit puts the true risk at a score of {score}"
-        f"{f' in {group}' * bool(misfit.group)} at {numbers.percent(misfit.by_line)}, but a more "
-        f"flexible curve puts it at {numbers.percent(misfit.by_curve)}."
+        f"At a score of {score}{f' in {group}' * bool(misfit.group)}, a straight-line fit gives a "
+        f"true risk of {numbers.percent(misfit.by_line)}, but a more flexible curve gives "
+        f"{numbers.percent(misfit.by_curve)}."
     )
 
 
