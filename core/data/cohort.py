@@ -57,8 +57,8 @@ class Labels:
     codes: Integers
     column: str = ""
     are_sites: bool = False
-    absent: tuple[str, ...] = ()
-    """The groups in the file, except tiny ones, of which every row was left out."""
+    in_file: tuple[tuple[str, float], ...] = ()
+    """The people in each group that is not tiny, before any rows were left out."""
 
     def take(self, rows: Booleans | Integers) -> Self:
         return replace(self, codes=self.codes[rows])
@@ -240,11 +240,6 @@ class Cohort:
         """With its column, if there are several columns of groups."""
         has_others = sum(not each.are_sites for each in self.factors) > 1
         return f"{factor.column}: {name}" if has_others else name
-
-    @property
-    def absent_groups(self) -> list[str]:
-        groups = (each for each in self.factors if not each.are_sites)
-        return [self.group_label(each, name) for each in groups for name in each.absent]
 
     @property
     def has_sites(self) -> bool:

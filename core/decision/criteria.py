@@ -1,7 +1,7 @@
 """Whether a bound that the user set holds. The program supplies no bounds of its own."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -68,13 +68,14 @@ def judge(
     criterion: Criterion,
     whole: OperatingPoint,
     groups: Sequence[GroupResult],
-    absent: Sequence[str],
+    unjudged: Collection[str],
 ) -> Finding:
-    """No one in the `absent` groups could be counted, so it is never met in every group."""
+    """The `unjudged` groups are given by their labels. With any, it is uncertain at best."""
     if not criterion.every_group:
         return _finding(criterion, whole)
-    unjudged = (Finding(criterion, "uncertain", Estimate(), name) for name in absent)
-    return worst(criterion, [*unjudged, *(_finding(criterion, x.point, x.label) for x in groups)])
+    findings = [Finding(criterion, "uncertain", Estimate(), label) for label in unjudged]
+    findings += [_finding(criterion, x.point, x.label) for x in groups if x.label not in unjudged]
+    return worst(criterion, findings)
 
 
 def worst(criterion: Criterion, findings: Sequence[Finding]) -> Finding:

@@ -11,6 +11,7 @@ from cutline.core.decision.alerts.capacity import can_act_on_all, within_capacit
 from cutline.core.decision.choice import Choice, WholeRule
 from cutline.core.decision.comparing.comparison import Comparison
 from cutline.core.decision.comparing.groups import GroupResult
+from cutline.core.decision.comparing.uncounted import Uncounted, uncounted
 from cutline.core.decision.costing.fitting import check_costs
 from cutline.core.decision.criteria import Finding, check_criterion, judge
 from cutline.core.decision.finding import (
@@ -275,14 +276,27 @@ class Decision:
         return tuple(each for groups in self.subgroups.values() for each in groups)
 
     @lazy
+    def uncounted(self) -> tuple[Uncounted, ...]:
+        """At the first step."""
+        if not (self.steps and self.analysis.cohort.factors):
+            return ()
+        first = self.at_step(0)
+        return tuple(uncounted(first.point, first.groups))
+
+    @property
+    def unjudged(self) -> list[str]:
+        """The labels of the groups in which no criterion can be judged."""
+        return [each.label for each in self.uncounted if not each.factor.are_sites]
+
+    @lazy
     def findings(self) -> tuple[Finding, ...]:
         """Criteria are on the first step."""
         if not self.steps:
             return ()
         if self.choice.selected:
             return self.at_step(0).findings
-        absent = self.analysis.cohort.absent_groups
-        return tuple(judge(each, self.point, self.groups, absent) for each in self.choice.criteria)
+        criteria = self.choice.criteria
+        return tuple(judge(each, self.point, self.groups, self.unjudged) for each in criteria)
 
 
 def decide(analysis: Analysis, choice: Choice, *, approximate: bool = False) -> Decision:

@@ -25,11 +25,11 @@ def reviewed(rows, **trigger):
     return found
 
 
-def without(column, rows):
-    return rows.assign(**{column: rows[column].where(rows.ward != "C")})
+def without(columns, rows):
+    return rows.assign(**{x: rows[x].where(rows.ward != "C") for x in columns.split()})
 
 
-@pytest.mark.parametrize("column", ["outcome", "risk"])
+@pytest.mark.parametrize("column", ["outcome", "risk", "outcome risk"])
 def test_a_group_that_was_left_out_is_named_and_is_not_judged(column):
     bound = {"measure": "sensitivity", "at_least": 0.3}
     assert reviewed(wards(1), **bound)["status"] == "met"
@@ -38,7 +38,7 @@ def test_a_group_that_was_left_out_is_named_and_is_not_judged(column):
     record = decided(rows).record("Because.", criteria=[bound | {"every_group": True}])
     results = record.to_dict()["evaluation"]
     assert results["criteria"][0]["status"] == "uncertain"
-    assert "No one could be counted where ward is “C”" in str(decided(rows))
+    assert "No one was counted where ward is “C”" in str(decided(rows))
 
 
 def test_another_group_can_still_fire_the_trigger():
@@ -55,3 +55,66 @@ def test_the_share_flagged_in_a_group_counts_those_with_no_outcome():
         found = reviewed(new, measure="flagged", at_most=0.6)
         assert (found["status"], found["group"]) == ("met", "C")
         assert found["estimate"]["value"] == pytest.approx(shares["C"])
+
+
+def test_a_recorded_group_that_the_new_data_lack_is_not_judged():
+    rows = wards(1)
+    for new in (rows[rows.ward != "C"], without("ward", rows)):
+        found = reviewed(new, measure="sensitivity", at_least=0.3)
+        assert (found["status"], found["group"]) == ("uncertain", "C")
+
+
+def test_a_group_with_outcomes_only_for_the_flagged_is_not_judged():
+    rows = wards(1)
+    rows["outcome"] = rows.outcome.where((rows.ward != "C") | (rows.risk >= 0.2))
+    assert reviewed(rows, measure="sensitivity", at_least=0.3)["status"] == "uncertain"
+    assert "The rule cannot be judged where ward is “C”" in str(decided(rows))
+
+
+PATHWAY = {"action": ["home", "admit"], "otherwise": "home", "cost_ratio": 4}
+PATHWAY["when"] = ["admit: risk >= 0.2", "admit: lab >= 90"]
+
+
+@pytest.mark.parametrize(
+    ("data", "rule"),
+    [
+        ({}, {"costs": [0, 10, "lab", 0]}),
+        ({}, PATHWAY),
+        ({"split": "part", "choose_on": "train", "report_on": "test"}, {"cost_ratio": 4}),
+    ],
+)
+def test_a_group_that_a_rule_or_a_split_leaves_out_is_not_judged(data, rule):
+    rows = without("lab", wards(1).assign(lab=lambda x: 20 + x.index % 80))
+    rows["part"] = np.where((rows.ward == "C") | (rows.index % 2 == 0), "train", "test")
+    study = cutline.read(rows, outcome="outcome", score="risk", group="ward", **data)
+    criteria = [{"measure": "sensitivity", "at_least": 0.1, "every_group": True}]
+    record = study.decide(bootstrap=0, **rule).record("Because.", criteria=criteria)
+    (found,) = record.to_dict()["evaluation"]["criteria"]
+    assert (found["status"], found["group"]) == ("uncertain", "C")
+
+
+def test_a_target_for_every_group_names_one_that_has_no_outcomes():
+    study = cutline.read(without("outcome", wards(1)), outcome="outcome", score="risk")
+    decision = study.decide(rule="min-sensitivity:0.9", in_every="ward", bootstrap=0)
+    assert "No one was counted where ward is “C”" in str(decision)
+
+
+def over_time(rows, is_dated):
+    days = pd.Timestamp("2025-01-01") + pd.to_timedelta(rows.index % 90, "D")
+    study = cutline.read(wards(0), outcome="outcome", score="risk")
+    record = study.decide(cost_ratio=4, bootstrap=50).record("Because.")
+    return record.review(rows.assign(seen=days.where(is_dated)), at="seen")
+
+
+def test_a_review_does_not_say_that_nothing_moved_if_outcomes_went_unchecked():
+    rows = wards(1)
+    rows["outcome"] = rows.outcome.mask(rows.index % 4 == 0, 1).mask(rows.index % 7 < 2)
+    said = " ".join(str(over_time(rows, rows.index >= 0)).split())
+    assert "the share flagged has not moved" in said
+    assert "Those that are known show a change in the share with the outcome" in said
+
+
+def test_drift_among_rows_with_no_date_is_reported():
+    rows = wards(1)
+    rows.loc[1000:, "outcome"] = 1
+    assert "prevalence" in over_time(rows, rows.index < 1000).to_dict()["drifted"]

@@ -1,12 +1,12 @@
 """Keeping the complete rows, and counting the others by reason and outcome."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cutline.core.arrays import Booleans, Floats, Integers
-from cutline.core.data.cohort import Cohort, Exclusion, Labels, LeftOut
+from cutline.core.data.cohort import NOT_RECORDED, Cohort, Exclusion, Labels, LeftOut
 from cutline.core.data.small_groups import SMALLEST
 from cutline.core.data.verification import verification_of
 from cutline.core.errors import CutlineError
@@ -55,7 +55,10 @@ class Rows:
         scored, weights = self._with_a_score(among & ~kept)
         cohort = replace(
             cohort,
-            factors=tuple(self._factors(kept, among & ~kept)),
+            factors=tuple(
+                replace(_without_empty(own), in_file=self._in_file(every, among))
+                for own, every in zip(cohort.factors, everyone.factors, strict=True)
+            ),
             left_out=self._left_out(among & ~kept),
             left_out_days=None if everyone.day is None else (everyone.day[scored], weights),
             origin=replace(everyone.origin, exclusions=tuple(exclusions)),
@@ -84,19 +87,15 @@ class Rows:
         places = places[~np.isnan((everyone.scores or everyone.candidates)[0].values[places])]
         return places, np.ones(len(places)) if everyone.weight is None else everyone.weight[places]
 
-    def _factors(self, kept: Booleans, lost: Booleans) -> Iterator[Labels]:
-        """Of the rows that are kept. A lost row with no outcome and no score may be no person."""
-        everyone = self.everyone
-        if everyone.factors and lost.any():
-            lost = lost & (
-                self.known | ~np.isnan((everyone.scores or everyone.candidates)[0].values)
-            )
-        weight = None if everyone.weight is None else everyone.weight[lost]
-        for factor in everyone.factors:
-            rest = _without_empty(factor if kept.all() else factor.take(kept))
-            people = np.bincount(factor.codes[lost], weight, minlength=len(factor.names))
-            large = (factor.names[at] for at in np.flatnonzero(people >= SMALLEST))
-            yield replace(rest, absent=tuple(x for x in large if x not in rest.names))
+    def _in_file(self, factor: Labels, part: Booleans) -> tuple[tuple[str, float], ...]:
+        """A group that only the other part has is listed too. A split is often by site."""
+        weight, size = self.everyone.weight, len(factor.names)
+        whole = here = np.bincount(factor.codes, weight, size)
+        if not part.all():
+            here = np.bincount(factor.codes[part], None if weight is None else weight[part], size)
+        large = np.flatnonzero((here if factor.are_sites else whole) >= SMALLEST)
+        found = ((factor.names[at], float(here[at])) for at in large)
+        return tuple(each for each in found if each[0] != NOT_RECORDED)
 
     def _left_out(self, rows: Booleans) -> LeftOut | None:
         everyone = self.everyone

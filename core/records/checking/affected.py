@@ -280,5 +280,5 @@ def uneven_weights(decision: Decision) -> Iterator[str]:
 
 def absent_groups(decision: Decision) -> Iterator[str]:
     for index, criterion in enumerate(decision.choice.criteria):
-        if criterion.every_group and decision.analysis.cohort.absent_groups:
+        if criterion.every_group and decision.unjudged:
             yield f"criteria[{index}].*"

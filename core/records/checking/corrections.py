@@ -218,7 +218,7 @@ CORRECTIONS = (
     ),
     Correction(
         14,
-        "A criterion is no longer met in every group if no one in some group could be counted.",
+        "A criterion is no longer met in every group if some group could not be judged.",
         affected.absent_groups,
     ),
 )

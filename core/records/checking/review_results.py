@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import TIE, Estimate, wilson
-from cutline.core.data.small_groups import SMALLEST
 from cutline.core.decision.choice import Criterion
 from cutline.core.decision.criteria import Finding, judge, status_of, worst
 from cutline.core.decision.decision import Decision
@@ -170,21 +169,17 @@ class Review:
         unseen = self.sees_one_side and trigger.measure not in {*self.unbiased} - {"flagged"}
         unseen |= self.is_uneven_above and trigger.measure == "ppv"
         groups = () if unseen else self.decision.groups
-        absent = [
-            name
-            for name, actions in self.followed_by_group.items()
-            if not together(actions).known and together(actions).missing >= SMALLEST
-        ]
-        absent += self.decision.analysis.cohort.absent_groups
-        return judge(trigger, self.decision.point, groups, () if unseen else absent)
+        return judge(trigger, self.decision.point, groups, () if unseen else self.decision.unjudged)
 
     def _shares_flagged(self, trigger: Criterion) -> Iterator[Finding]:
-        for name, actions in () if self.lacks_others else self.followed_by_group.items():
-            share = self._share_of_everyone(together(actions[1:]), actions)
+        """A group that lacks only outcomes can still be judged on this."""
+        groups = {} if self.lacks_others else self.followed_by_group
+        with_gaps = {name for name, actions in groups.items() if together(actions).missing}
+        unjudged = [name for name in self.decision.unjudged if name not in with_gaps]
+        yield from (Finding(trigger, "uncertain", Estimate(), name) for name in unjudged)
+        for name in (each for each in groups if each not in unjudged):
+            share = self._share_of_everyone(together(groups[name][1:]), groups[name])
             yield Finding(trigger, status_of(trigger, share), share, name)
-        for name in self.decision.analysis.cohort.absent_groups:
-            if name not in self.followed_by_group:
-                yield Finding(trigger, "uncertain", Estimate(), name)
 
     @property
     def is_uneven_above(self) -> bool:

@@ -4,7 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from cutline.core import reading
-from cutline.core.data.cohort import Cohort, Exclusion
+from cutline.core.data.cohort import NOT_RECORDED, Cohort, Exclusion, Labels
+from cutline.core.data.small_groups import POOLED
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.finding import FoundPathway
@@ -15,6 +16,7 @@ from cutline.core.errors import CutlineError
 from cutline.core.evidence.analysis import analyse
 from cutline.core.options import DataOptions
 from cutline.core.progress import Progress, silent
+from cutline.core.records.checking.differences import keyed
 from cutline.core.records.checking.followed import by_action, by_group, rows_under
 from cutline.core.records.checking.matching import read_as_stored, require_known_terms
 from cutline.core.records.checking.new_outcomes import (
@@ -59,6 +61,8 @@ def review(
     cohort = with_recorded_labels(record, cohort).within(
         chosen.settings.window, chosen.settings.lead
     )
+    if is_by_group := any(each.every_group for each in record.triggers):
+        cohort = _with_recorded_groups(record, cohort)
     early = None
     if first_awaited_day is not None and cohort.day is not None:
         awaited = cohort.day >= first_awaited_day
@@ -89,6 +93,22 @@ def review(
     analysis, steps = analyse(cohort, choice.settings, progress), tuple((x,) for x in cutoffs)
     decision = Decision(analysis, choice, steps, found=found)
     rows = rows_under(decision, policy, early)
-    is_by_group = any(each.every_group for each in record.triggers)
     groups = by_group(cohort, rows) if is_by_group else {}
     return Review(record, decision, by_action(rows), groups)
+
+
+def _with_recorded_groups(record: Record, cohort: Cohort) -> Cohort:
+    """Those that the new data lack are listed as empty, so that their absence shows."""
+    columns = [each.get("groups") for each in record.evaluation.get("subgroups") or ()]
+    recorded = [list(keyed(each, "name")) for each in columns]
+    names = iter(recorded or [list(record.evaluation["models"][0].get("groups") or ())])
+
+    def with_empty(factor: Labels) -> Labels:
+        if factor.are_sites:
+            return factor
+        known = {POOLED, NOT_RECORDED, *factor.names, *dict(factor.in_file)}
+        empty = ((name, 0.0) for name in next(names, []) if name not in known)
+        return replace(factor, in_file=(*factor.in_file, *empty))
+
+    wider = cohort.with_unscored and _with_recorded_groups(record, cohort.with_unscored)
+    return replace(cohort, factors=tuple(map(with_empty, cohort.factors)), with_unscored=wider)

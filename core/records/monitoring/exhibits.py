@@ -1,7 +1,7 @@
 """The periods as sentences, a table, plots and JSON."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,7 +38,8 @@ _HEADINGS = {"flagged": "{Participle}", "prevalence": "Prevalence", "oe_ratio": 
 _HEADINGS |= {"sensitivity": "Sensitivity", "net_benefit": "Net benefit"}
 
 
-def summary(found: Monitoring) -> str:
+def summary(found: Monitoring, overall: Sequence[str] | None) -> str:
+    """`overall` are the measures that differ among all the known outcomes, if both are known."""
     calendar, count = found.calendar, len(found.periods)
     span = f"{count} {calendar.every}s, from {calendar.name(0)} to {calendar.name(count - 1)}"
     span = span if count > 1 else f"1 {calendar.every}, {calendar.name(0)}"
@@ -52,14 +53,37 @@ def summary(found: Monitoring) -> str:
     if not found.drifted:
         words, record = words_in(found.record), found.record
         lacking = [words(WATCHED[x]) for x in without_intervals(record) if x in found.measures]
-        what = "nothing that could be checked" if lacking else "nothing"
+        unchecked = _unchecked(found, overall)
+        what = "nothing that could be checked has" if lacking or unchecked else "nothing has"
+        checked = [key for key, each in found.whole.results.items() if not math.isnan(each.low)]
+        if unchecked and checked == ["flagged"]:
+            what = words(f"{WATCHED['flagged']} has not")
         return joined(
-            f"Over {span}, {what} has moved further than chance would explain.",
+            f"Over {span}, {what} moved further than chance would explain.",
+            unchecked,
             f"The record gives no limits for {listed(lacking, 'or')}." if lacking else "",
             f"Only the first cut-off is checked by {calendar.every}." * bool(record.cutoffs[1:]),
         )
     names = listed([words_in(found.record)(WATCHED[key]) for key in found.drifted])
     return f"Over {span}, there is clear drift in {names}."
+
+
+def _unchecked(found: Monitoring, overall: Sequence[str] | None) -> str:
+    """Empty if the outcomes were checked throughout."""
+    words, every = words_in(found.record), found.calendar.every
+    if not counts_outcomes(found.record):
+        return "No outcomes were checked." * (overall is None)
+    periods = [each for each in found.periods if each.size]
+    if not (waiting := sum(not each.is_complete for each in periods)):
+        return ""
+    if not found.whole.known:
+        return "No outcomes were checked."
+    where = f"by {every}" if waiting == len(periods) else f"in {waiting} of the {every}s"
+    differing = listed([words(WATCHED[key]) for key in overall or () if key in WATCHED])
+    return joined(
+        f"Too many outcomes are missing to check them {where}.",
+        f"Those that are known show a change in {differing}." * bool(differing),
+    )
 
 
 def _when(found: Monitoring, periods: list[int]) -> str:

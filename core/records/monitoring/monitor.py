@@ -94,6 +94,8 @@ class Monitoring:
     design_effect: float = 1.0
     """Of the share flagged, over all the periods."""
     is_weighted: bool = False
+    undated: float = 0.0
+    """The share of the rows with an action that are in no period."""
 
     @property
     def share_known(self) -> float:
@@ -303,7 +305,14 @@ class _Monitor:
         effect = self._effects("flagged")[1] if "flagged" in results else 1.0
         is_weighted = has_weights(self._record) or rows.weight is not None
         return Monitoring(
-            self._record, self._calendar, tuple(periods), whole, rows.notes, effect, is_weighted
+            self._record,
+            self._calendar,
+            tuple(periods),
+            whole,
+            rows.notes,
+            effect,
+            is_weighted,
+            rows.undated,
         )
 
 

@@ -35,6 +35,8 @@ from cutline.core.report.terminal import paragraph, plain_table, plain_warning
 from cutline.core.report.text.words import joined
 
 SUFFIXES = (".pdf", ".html")
+FEW_UNDATED = 0.02
+"""With a larger share of rows in no period, all the rows are also checked together."""
 FOREMOST = ("drift", "over-capacity")
 """The warnings that go above the plots."""
 MAY_EXPLAIN_DRIFT = ("onsets-stop",)
@@ -77,12 +79,18 @@ class ReviewReport:
         return any(each.status == "not met" for each in self.findings)
 
     @property
+    def _goes_by_period(self) -> bool:
+        """Whether the periods cover the outcomes, and nearly all the rows."""
+        found = self.over_time
+        return bool(found and counts_outcomes(self.record) and found.undated < FEW_UNDATED)
+
+    @property
     def drifted(self) -> list[str]:
         """By period if there are any, since their limits allow for all the looks."""
         by_period = self.over_time.drifted if self.over_time else []
         if self.overall is None:
             return by_period
-        if self.over_time and counts_outcomes(self.record):
+        if self._goes_by_period:
             return [*by_period, *[LATER_ACTIONS] * len(self.overall.action_drift)]
         return list(dict.fromkeys([*by_period, *self.overall.drifted]))
 
@@ -91,7 +99,7 @@ class ReviewReport:
         """On drift, and on the triggers."""
         drift = "The results have clearly drifted." * bool(self.drifted)
         if self.over_time and self.drifted == self.over_time.drifted:
-            drift = exhibits.summary(self.over_time)
+            drift = exhibits.summary(self.over_time, self.overall.drifted if self.overall else None)
         return drift, review_report.triggers_summary(self.findings)
 
     @property
@@ -104,7 +112,7 @@ class ReviewReport:
         overall = review_warnings(self.overall) if self.overall else changed
         if self.over_time is None:
             return [*(about_capacity(self.overall) if self.overall else ()), *overall]
-        said_by_period = FOREMOST if counts_outcomes(self.record) else ("over-capacity",)
+        said_by_period = FOREMOST if self._goes_by_period else ("over-capacity",)
         rest = [each for each in overall if each.code not in said_by_period]
         actions = self.overall.action_drift if self.overall else []
         first = [each for each in rest if each.code in MAY_EXPLAIN_DRIFT]

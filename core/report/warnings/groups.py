@@ -1,10 +1,14 @@
 """Warnings of the groups in which a rule does harm, or finds fewer cases."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from cutline.core.data.caveat import Caveat
+from cutline.core.data.small_groups import SMALLEST
 from cutline.core.decision.comparing.groups import sensitivity_gaps
 from cutline.core.decision.decision import Decision
+from cutline.core.evidence.subsets import groups_of
+from cutline.core.policy.policy import left_out_values
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.quantities import miscalibration
@@ -16,16 +20,43 @@ def _named(names: Sequence[str], last: str = "and") -> str:
     return listed([f"“{each}”" for each in names[:3]] + ["others"] * (len(names) > 3), last)
 
 
-def absent_groups(decision: Decision) -> Iterator[Caveat]:
-    for factor in (each for each in decision.analysis.cohort.factors if each.absent):
-        yield Caveat(
-            "group-left-out",
-            f"No one could be counted where {factor.column or 'group'} is "
-            f"{_named(factor.absent, 'or')}",
-            "All its rows were left out for missing values, so these results may not hold there.",
-            "import",
-            "Find out why the values are missing.",
+def _left_out(column: str, names: Sequence[str], *, is_one_sided: bool = False) -> Caveat:
+    where = f"where {column or 'group'} is {_named(names, 'or')}"
+    title, message = f"No one was counted {where}", "These results may not hold there."
+    if is_one_sided:
+        title = f"The rule cannot be judged {where}"
+        message = (
+            "Many there were left out for missing values, and the rest are all on one side of the "
+            "cut-off."
         )
+    return Caveat("group-left-out", title, message, "import", "Find out why.")
+
+
+def uncounted_groups(decision: Decision) -> Iterator[Caveat]:
+    names = defaultdict(list)
+    for each in decision.uncounted:
+        names[each.factor.column, each.is_one_sided].append(each.name)
+    for (column, is_one_sided), own in names.items():
+        yield _left_out(column, own, is_one_sided=is_one_sided)
+
+
+def uncounted_by_targets(decision: Decision) -> Iterator[Caveat]:
+    """Of the groups in each of which a target must hold, if no one in one has an outcome."""
+    cohort = decision.analysis.cohort
+    every = decision.cutoff.rule.grouping if decision.cutoffs else None
+    if not (every and (lost := cohort.left_out)) or decision.approximate:
+        return
+    counted, values = groups_of(decision.sample, every), left_out_values(cohort, lost)
+    said = {(each.factor.column, each.name) for each in decision.uncounted}
+    names = [
+        name
+        for name in every.groups(lost.covariates)
+        if name not in counted
+        and (every.column, name) not in said
+        and every.member(name).truth(values).holds.sum() >= SMALLEST
+    ]
+    if names:
+        yield _left_out(every.column, names)
 
 
 def group_harm(decision: Decision) -> Iterator[Caveat]:
