@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from cutline.desktop.controller import Controller
 
 Keys = QKeySequence.StandardKey
+AT_ONCE = {"undo", "redo", "cancel", "recover", "quit", "assumptions", "analyst"}
+"""The commands that do not wait for new assumptions to take effect."""
 
 
 def build_menus(controller: "Controller") -> dict[str, QAction]:
@@ -39,7 +41,8 @@ def build_menus(controller: "Controller") -> dict[str, QAction]:
         else:
             action.setShortcuts(QKeySequence.listFromString(keys))
         action.triggered.connect(finish_typing)
-        action.triggered.connect(lambda: run())
+        at_once = name in AT_ONCE or name in TABS
+        action.triggered.connect(lambda: run() if at_once else workspace.after_reanalysis(run))
         return action
 
     menu = shell.file_menu

@@ -68,6 +68,8 @@ class Workspace(QObject):
         """Where an undo or a redo leads, while the data are being read again for it."""
         self.is_dragging = False
         self._pending_settings = Settings()
+        self._waiting: Callable[[], object] | None = None
+        """A command that was given during a reanalysis."""
         self._swept: tuple[Analysis, Choice] | None = None
 
     @property
@@ -212,6 +214,13 @@ class Workspace(QObject):
         self._jobs.cancel("revisit")
         self._jobs.start("load", changed, arrive, finish)
 
+    def after_reanalysis(self, command: Callable[[], object]) -> None:
+        """Run it now or, if other assumptions have just been chosen, once they are in use."""
+        if self._jobs.is_running("reanalyse"):
+            self._waiting = command
+        else:
+            command()
+
     def change(self, **changes: Any) -> None:
         self.choose(replace(self.shown.choice, **changes))
 
@@ -273,6 +282,10 @@ class Workspace(QObject):
                 )
             self._finish_analysis(decision)
             arrive(decision)
+            if command := self._waiting:
+                self._waiting = None
+                self._jobs.cancel("reanalyse")  # It counts as running until this has returned.
+                command()
 
         def arrive(decision: Decision) -> None:
             self._show(decision)
@@ -281,7 +294,7 @@ class Workspace(QObject):
                 self._start_sweep()
 
         if choice.settings != analysis.settings:
-            self._pending_settings = choice.settings
+            self._pending_settings, self._waiting = choice.settings, None
             self._jobs.start("reanalyse", reanalyse, reanalysed)
             return
         try:

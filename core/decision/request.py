@@ -49,7 +49,7 @@ def requested_choice(options: ChoiceOptions, cohort: Cohort) -> Choice:
     options = replace(options, costs=None, unit=None) if row_costs else options
     _check_steps(options, actions)
     specs: Sequence[str | None] = options.cut or [None] * (len(actions) - 1)
-    if pathway and pathway.unknowns and options.cut:
+    if pathway and options.cut:
         specs = [_in_pathway(spec, at, pathway, actions) for at, spec in enumerate(options.cut)]
     steps = [_step_of(spec, options, cohort, by, pathway) for spec in specs]
     if options.in_every:

@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 pytestmark = pytest.mark.slow
 
@@ -33,3 +33,9 @@ def test_it_is_in_what_a_shortcut_exports(typing, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
     typing.key("cost_ratio", Qt.Key.Key_E, Qt.KeyboardModifier.ControlModifier)
     assert "cut-off 20%" in (tmp_path / "figures/policies.csv").read_text(encoding="utf-8-sig")
+
+
+def test_a_command_waits_for_a_prevalence_to_take_effect(typing):
+    typing.type("local_prevalence", "2", enter=False)
+    typing.command("methods")
+    assert "weighted to a prevalence of 2%" in QApplication.clipboard().text()

@@ -71,6 +71,8 @@ def test_a_target_with_no_number_to_find_is_refused():
     with pytest.raises(cutline.CutlineError, match="between “test” and “treat”"):
         methods(**rule, cut=["min-sensitivity:0.95", "min-ppv:0.9"])
     assert "sensitivity of at least 95%" in methods(**rule, cut=["min-sensitivity:0.95", "fixed"])
+    rule["when"] = ["treat: risk >= 0.5", "home: risk < 0.1"]
+    assert "9 times" in methods(**rule, cut=["ratio:9", "fixed"])
 
 
 def test_groups_that_change_no_cut_off_are_warned_of():
