@@ -176,7 +176,7 @@ class Levels:
 
 @dataclass(frozen=True, eq=False)
 class LeftOut:
-    """The incomplete rows of a file in which some outcomes are unknown."""
+    """The incomplete rows of a file in which some outcomes, or times of follow-up, are unknown."""
 
     scores: Mapping[str, Floats]
     """By name, since any candidate may become the primary model. NaN where there is none."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from cutline.core.data.estimate import TIE, Estimate
@@ -10,7 +10,7 @@ from cutline.core.decision.choice import Criterion
 from cutline.core.decision.comparing.groups import GroupResult
 from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.errors import CutlineError
-from cutline.core.evidence.measures.point_measures import MEASURES
+from cutline.core.evidence.measures.point_measures import MEASURES, PointMeasure
 
 Status = Literal["not met", "uncertain", "met"]
 WORST_FIRST: tuple[Status, ...] = ("not met", "uncertain", "met")
@@ -25,6 +25,8 @@ class Finding:
     """Where the criterion covers every group: the one in which it fares worst."""
     chance_met: float = math.nan
     """For a lower bound on sensitivity or specificity: the chance that it truly holds."""
+    is_contradicted: bool = False
+    """Met by the estimate under censoring, but not with the misses that were seen."""
 
 
 def check_criterion(criterion: Criterion, *, has_groups: bool) -> None:
@@ -61,7 +63,23 @@ def _finding(criterion: Criterion, point: OperatingPoint, group: str | None = No
     estimate, chance = point.estimate(criterion.measure), math.nan
     if criterion.at_least is not None and criterion.at_most is None:
         chance = point.chance_of(criterion.measure, criterion.at_least)
-    return Finding(criterion, status_of(criterion, estimate), estimate, group, chance)
+    return replace(with_misses_seen(criterion, point, estimate), group=group, chance_met=chance)
+
+
+def with_misses_seen(criterion: Criterion, point: OperatingPoint, estimate: Estimate) -> Finding:
+    """By the estimate, unless that meets a bound that the misses seen under censoring break."""
+    status = status_of(criterion, estimate)
+    if status == "met" and _is_broken_by_misses(criterion, point):
+        return Finding(criterion, "uncertain", estimate, is_contradicted=True)
+    return Finding(criterion, status, estimate)
+
+
+def _is_broken_by_misses(criterion: Criterion, point: OperatingPoint) -> bool:
+    measure = MEASURES[criterion.measure]
+    if not isinstance(measure, PointMeasure) or not point.with_seen_misses.fn > point.shares.fn:
+        return False
+    value = float(measure.formula(point.with_seen_misses, point.stakes))
+    return status_of(replace(criterion, applies_to="estimate"), Estimate(value)) == "not met"
 
 
 def judge(
@@ -79,10 +97,16 @@ def judge(
 
 
 def worst(criterion: Criterion, findings: Sequence[Finding]) -> Finding:
-    sign = 1 if criterion.at_least is not None else -1
+    """By status, and then by how far within its nearer bound the estimate lies."""
+
+    def margin(value: float) -> float:
+        above = [] if criterion.at_least is None else [value - criterion.at_least]
+        below = [] if criterion.at_most is None else [criterion.at_most - value]
+        return min([*above, *below], default=0.0)
+
     return min(
         findings,
-        key=lambda each: (WORST_FIRST.index(each.status), sign * each.estimate.value),
+        key=lambda each: (WORST_FIRST.index(each.status), margin(each.estimate.value)),
         default=Finding(criterion, "uncertain", Estimate()),
     )
 

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import cutline
+from cutline.core.report.warnings.groups import groups_finding
 
 
 def wards(seed):
@@ -118,3 +119,14 @@ def test_drift_among_rows_with_no_date_is_reported():
     rows = wards(1)
     rows.loc[1000:, "outcome"] = 1
     assert "prevalence" in over_time(rows, rows.index < 1000).to_dict()["drifted"]
+
+
+def test_the_worst_group_is_the_nearest_to_either_bound():
+    rows = wards(1)
+    rows.loc[rows.ward == "B", "risk"] *= 0.7
+    assert reviewed(rows, measure="oe_ratio", at_least=0.2, at_most=2)["group"] == "B"
+
+
+def test_the_groups_tab_does_not_vouch_for_one_that_was_left_out():
+    said = groups_finding(decided(without("outcome", wards(1)))._decision)
+    assert said.startswith("“C” cannot be judged. No other group")

@@ -99,7 +99,7 @@ class Rows:
 
     def _left_out(self, rows: Booleans) -> LeftOut | None:
         everyone = self.everyone
-        if self.known.all():
+        if self.known.all() and not (everyone.follow_up and rows.any()):
             return None
         scores = {each.name: each.values[rows] for each in (*everyone.scores, *everyone.candidates)}
         weight = None if everyone.weight is None else everyone.weight[rows]

@@ -278,7 +278,19 @@ def uneven_weights(decision: Decision) -> Iterator[str]:
         yield from (f"*sites*.{key}*" for key in ("sensitivity", "specificity"))
 
 
-def absent_groups(decision: Decision) -> Iterator[str]:
+def criteria_by_group(decision: Decision) -> Iterator[str]:
     for index, criterion in enumerate(decision.choice.criteria):
-        if criterion.every_group and decision.unjudged:
+        if criterion.every_group and (decision.unjudged or len(criterion.bounds) > 1):
             yield f"criteria[{index}].*"
+
+
+def contradicted_criteria(decision: Decision) -> Iterator[str]:
+    for index, finding in enumerate(decision.findings):
+        if finding.is_contradicted:
+            yield f"criteria[{index}].*"
+
+
+def load_without_times(decision: Decision) -> Iterator[str]:
+    cohort = decision.analysis.cohort
+    if cohort.follow_up and cohort.left_out and cohort.left_out.known.all():
+        yield "capacity.*day*"

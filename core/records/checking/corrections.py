@@ -218,8 +218,14 @@ CORRECTIONS = (
     ),
     Correction(
         14,
-        "A criterion is no longer met in every group if some group could not be judged.",
-        affected.absent_groups,
+        "The worst group for a criterion is now one left out, or else that nearest to a bound.",
+        affected.criteria_by_group,
+    ),
+    Correction(
+        14, "A criterion is now checked against the misses seen.", affected.contradicted_criteria
+    ),
+    Correction(
+        14, "Numbers a day now count people with no follow-up time.", affected.load_without_times
     ),
 )
 

@@ -60,8 +60,11 @@ def rows_under(decision: Decision, policy: Policy, early: Cohort | None) -> list
     cohort, known = decision.analysis.cohort, decision.sample.rows()
     found = [ActedOn(True, people(values_of(known), known.weight), known.factors)]
     if (lost := cohort.left_out) is not None:
-        acted = people(left_out_values(cohort, lost), lost.weight)
-        found.append(ActedOn(False, [each * ~lost.known for each in acted], lost.factors))
+        values = left_out_values(cohort, lost)
+        # With a score and an outcome, a row was left out for its time, so its outcome is no use.
+        is_missing = ~lost.known | ~np.isnan(values.levels[0])
+        acted = [each * is_missing for each in people(values, lost.weight)]
+        found.append(ActedOn(False, acted, lost.factors))
     if early:
         found.append(ActedOn(False, people(values_of(early), early.weight), early.factors))
     return found

@@ -51,7 +51,11 @@ def groups_table(decision: Decision) -> Table:
     ]
     if decision.comparison is not None:
         # The whole sample's verdict is the decision's own, which also allows for optimism.
-        verdicts = [Cell(), *(forest.verdict_cell(each, words) for each in results[1:])]
+        unjudged = Cell("Cannot be judged", "many were left out", "caution")
+        verdicts = [Cell()] + [
+            unjudged if each.label in decision.unjudged else forest.verdict_cell(each, words)
+            for each in results[1:]
+        ]
         parts.append((Column("Verdict", 1.7), verdicts))
     columns = [column for column, _ in parts]
     if stated := decision.choice.settings.prevalence:

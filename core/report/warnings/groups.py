@@ -104,10 +104,13 @@ def groups_finding(decision: Decision) -> str:
     if not (decision.groups and decision.choice.step.is_chosen):
         return ""
     found = (each.message for check in (group_harm, group_gap) for each in check(decision))
-    unjudged = [each.label for each in decision.groups if not min(each.point.sample.observed)]
+    one_outcome = [each.label for each in decision.groups if not min(each.point.sample.observed)]
+    unjudged = list(dict.fromkeys([*decision.unjudged, *one_outcome]))
     if not unjudged:
         return " ".join(found) or "No group is clearly served worse, though a small one could be."
+    is_plain = not (decision.unjudged or decision.analysis.cohort.follow_up)
+    why = ", since everyone there had the same outcome" * is_plain
     return " ".join(found) or (
-        f"{_named(unjudged)} cannot be judged, since everyone there had the same outcome. No other "
-        "group is clearly served worse, though a small one could be."
+        f"{_named(unjudged)} cannot be judged{why}. No other group is clearly served worse, though "
+        "a small one could be."
     )
