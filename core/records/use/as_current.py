@@ -51,6 +51,7 @@ def choice_from(options: ChoiceOptions, cohort: Cohort) -> Choice:
 
 def with_record_as_current(choice: Choice, record: "Record", name: str, cohort: Cohort) -> Choice:
     from cutline.core.records.use.applying import usable_cutoff
+    from cutline.core.records.use.same_reading import require_same_reading
     from cutline.core.records.use.score_checks import columns_in_other_units, refuse_other_writing
     from cutline.core.records.use.stored_rule import whole_rule_of
 
@@ -66,6 +67,7 @@ def with_record_as_current(choice: Choice, record: "Record", name: str, cohort: 
     _require_same_counting(record, name, choice, cohort)
     if record.pathway is None:
         _require_same_score(record, name, cohort)
+    require_same_reading(record, name, cohort)
     if cause := columns_in_other_units(record, cohort.covariates):
         raise CutlineError(f"The rule in “{name}” cannot be used here. {cause}")
     refuse_other_writing(record, cohort.covariates)
@@ -121,6 +123,7 @@ def _require_same_counting(record: "Record", name: str, choice: Choice, cohort: 
 
 def _require_same_score(record: "Record", name: str, cohort: Cohort) -> None:
     from cutline.core.reading.shapes.units import require_one_unit
+    from cutline.core.records.use.same_reading import BY_ITS_FLAGS
     from cutline.core.records.use.score_checks import refuse_other_percentages, score_in_other_units
 
     if not cohort.scores:
@@ -137,7 +140,7 @@ def _require_same_score(record: "Record", name: str, cohort: Cohort) -> None:
     if recorded != (score.name, not score.units.is_risk, score.units.comparison, score.units.words):
         raise CutlineError(
             f"The rule in “{name}” is not a cut-off on “{score.name}” as it is read here.",
-            "Apply that record to the file, and give its flags as {comparator}.",
+            BY_ITS_FLAGS,
         )
     refuse_other_percentages(cutoff, score)
     if cutoff.scale == "raw" and (cause := score_in_other_units(cutoff, score)):
