@@ -68,8 +68,8 @@ class Workspace(QObject):
         """Where an undo or a redo leads, while the data are being read again for it."""
         self.is_dragging = False
         self._pending_settings = Settings()
-        self._waiting: Callable[[], object] | None = None
-        """A command that was given during a reanalysis."""
+        self._waiting: list[Callable[[], object]] = []
+        """The commands that were given during a reanalysis."""
         self._swept: tuple[Analysis, Choice] | None = None
 
     @property
@@ -217,7 +217,7 @@ class Workspace(QObject):
     def after_reanalysis(self, command: Callable[[], object]) -> None:
         """Run it now or, if other assumptions have just been chosen, once they are in use."""
         if self._jobs.is_running("reanalyse"):
-            self._waiting = command
+            self._waiting.append(command)
         else:
             command()
 
@@ -282,10 +282,10 @@ class Workspace(QObject):
                 )
             self._finish_analysis(decision)
             arrive(decision)
-            if command := self._waiting:
-                self._waiting = None
-                self._jobs.cancel("reanalyse")  # It counts as running until this has returned.
-                command()
+            self._jobs.cancel("reanalyse")  # It counts as running until this has returned.
+            waiting, self._waiting = self._waiting, []
+            for command in waiting:
+                self.after_reanalysis(command)
 
         def arrive(decision: Decision) -> None:
             self._show(decision)
@@ -294,7 +294,9 @@ class Workspace(QObject):
                 self._start_sweep()
 
         if choice.settings != analysis.settings:
-            self._pending_settings, self._waiting = choice.settings, None
+            if not self._jobs.is_running("reanalyse"):
+                self._waiting = []  # Any left were given during one that was cancelled.
+            self._pending_settings = choice.settings
             self._jobs.start("reanalyse", reanalyse, reanalysed)
             return
         try:

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from cutline.core.arrays import Floats, Integers
+from cutline.core.data.cohort import Cohort
 
 SMALLEST = 10
 POOLED = "(pooled groups)"
@@ -48,3 +49,14 @@ def too_small(
         if len(hidden) < 2 or (in_any(hidden) if in_any else sizes[hidden].sum()) < SMALLEST:
             hidden.append(at)
     return hidden
+
+
+def people_by_code(rows: Cohort, codes: Integers) -> Floats:
+    """The different people among the rows with each code."""
+    if rows.person is not None and rows.has_repeats:
+        return Members.of(rows.person, codes).sizes()
+    sizes = np.bincount(codes, rows.weight).astype(float)
+    if rows.weight is not None and np.any(rows.weight != np.round(rows.weight)):
+        # Such weights are not counts, and one row may be one person.
+        return np.asarray(np.minimum(sizes, np.bincount(codes)))
+    return sizes

@@ -68,6 +68,9 @@ def _finding(criterion: Criterion, point: OperatingPoint, group: str | None = No
 
 def with_misses_seen(criterion: Criterion, point: OperatingPoint, estimate: Estimate) -> Finding:
     """By the estimate, unless that meets a bound that the misses seen under censoring break."""
+    if criterion.measure == "prevalence" and point.sample.settings.prevalence is not None:
+        # It was stated, not measured.
+        return Finding(criterion, "uncertain", Estimate())
     status = status_of(criterion, estimate)
     if status == "met" and _is_broken_by_misses(criterion, point):
         return Finding(criterion, "uncertain", estimate, is_contradicted=True)
@@ -92,7 +95,7 @@ def judge(
     if not criterion.every_group:
         return _finding(criterion, whole)
     findings = [Finding(criterion, "uncertain", Estimate(), label) for label in unjudged]
-    findings += [_finding(criterion, x.point, x.label) for x in groups if x.label not in unjudged]
+    findings += [_finding(criterion, each.point, each.label) for each in groups]
     return worst(criterion, findings)
 
 

@@ -277,11 +277,9 @@ class Decision:
 
     @lazy
     def uncounted(self) -> tuple[Uncounted, ...]:
-        """At the first step."""
         if not (self.steps and self.analysis.cohort.factors):
             return ()
-        first = self.at_step(0)
-        return tuple(uncounted(first.point, first.groups))
+        return tuple(uncounted(self.sample, self.policy(0)))
 
     @property
     def unjudged(self) -> list[str]:
@@ -296,7 +294,8 @@ class Decision:
         if self.choice.selected:
             return self.at_step(0).findings
         criteria = self.choice.criteria
-        return tuple(judge(each, self.point, self.groups, self.unjudged) for each in criteria)
+        unjudged = self.unjudged if any(each.every_group for each in criteria) else ()
+        return tuple(judge(each, self.point, self.groups, unjudged) for each in criteria)
 
 
 def decide(analysis: Analysis, choice: Choice, *, approximate: bool = False) -> Decision:

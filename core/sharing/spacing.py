@@ -8,13 +8,12 @@ import numpy as np
 
 from cutline.core.caching import cached
 from cutline.core.data.estimate import TIE
-from cutline.core.data.small_groups import SMALLEST
+from cutline.core.data.small_groups import SMALLEST, people_by_code
 from cutline.core.data.units import EVERYONE, NO_ONE
 from cutline.core.decision.comparing.practice import current_practice
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.sample import Sample
 from cutline.core.policy.policy import Policy
-from cutline.core.records.privacy.pooling import people_by_code
 
 LONGEST_TABLE = 200
 """In rows."""

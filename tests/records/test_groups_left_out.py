@@ -130,3 +130,29 @@ def test_the_worst_group_is_the_nearest_to_either_bound():
 def test_the_groups_tab_does_not_vouch_for_one_that_was_left_out():
     said = groups_finding(decided(without("outcome", wards(1)))._decision)
     assert said.startswith("“C” cannot be judged. No other group")
+
+
+def test_a_group_in_which_no_one_is_flagged_fires_the_trigger_despite_missing_outcomes():
+    rows = wards(1)
+    rows.loc[rows.ward == "C", "risk"] /= 100
+    rows["outcome"] = rows.outcome.mask(rows.index % 5 == 0)
+    assert reviewed(rows, measure="sensitivity", at_least=0.3)["status"] == "not met"
+    assert "cannot be judged" not in str(decided(rows))
+
+
+def test_a_large_group_with_so_few_outcomes_that_it_is_pooled_is_not_judged():
+    rows = wards(1)
+    kept = rows.index[(rows.ward == "C") & (rows.risk >= 0.2)][:9]
+    rows["outcome"] = rows.outcome.where((rows.ward != "C") | rows.index.isin(kept))
+    criteria = [{"measure": "sensitivity", "at_least": 0.3, "every_group": True}]
+    record = decided(rows).record("Because.", criteria=criteria)
+    assert record.to_dict()["evaluation"]["criteria"][0]["status"] == "uncertain"
+
+
+@pytest.mark.parametrize(("data", "rule"), [({"group": "ward"}, {}), ({}, {"in_every": "ward"})])
+def test_one_person_with_many_rows_is_not_named_by_their_group(data, rule):
+    rows = wards(1).assign(id=lambda x: x.index // 12)
+    rows.loc[:11, ["ward", "outcome"]] = "Rare", np.nan
+    study = cutline.read(rows, outcome="outcome", score="risk", person="id", **data)
+    decision = study.decide(rule="min-sensitivity:0.8", bootstrap=0, **rule)
+    assert "Rare" not in str(decision.record("Because.").to_dict()["exhibits"])

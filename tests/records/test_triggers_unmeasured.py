@@ -46,3 +46,7 @@ def test_a_prevalence_that_was_typed_is_not_judged():
     record = study.decide(threshold=0.3, bootstrap=0).record("Because.", triggers=triggers)
     (found,) = record.review(followed(), prevalence=0.05).to_dict()["triggers"]
     assert found["status"] == "uncertain"
+    study = cutline.read(followed(), outcome="event", score="risk", prevalence=0.05)
+    stated = study.decide(threshold=0.3, bootstrap=0)
+    (found,) = stated.record("Because.", criteria=triggers).to_dict()["evaluation"]["criteria"]
+    assert found["status"] == "uncertain"

@@ -7,7 +7,7 @@ import numpy as np
 
 from cutline.core.arrays import Booleans, Floats, Integers
 from cutline.core.data.cohort import NOT_RECORDED, Cohort, Exclusion, Labels, LeftOut
-from cutline.core.data.small_groups import SMALLEST
+from cutline.core.data.small_groups import SMALLEST, people_by_code
 from cutline.core.data.verification import verification_of
 from cutline.core.errors import CutlineError
 from cutline.core.reading.cells.spelling import quoted, spell
@@ -90,11 +90,11 @@ class Rows:
     def _in_file(self, factor: Labels, part: Booleans) -> tuple[tuple[str, float], ...]:
         """A group that only the other part has is listed too. A split is often by site."""
         weight, size = self.everyone.weight, len(factor.names)
-        whole = here = np.bincount(factor.codes, weight, size)
-        if not part.all():
-            here = np.bincount(factor.codes[part], None if weight is None else weight[part], size)
-        large = np.flatnonzero((here if factor.are_sites else whole) >= SMALLEST)
-        found = ((factor.names[at], float(here[at])) for at in large)
+        here = np.bincount(factor.codes[part], None if weight is None else weight[part], size)
+        large = np.flatnonzero(people_by_code(self.everyone, factor.codes) >= SMALLEST)
+        found = (
+            (factor.names[at], float(here[at])) for at in large if here[at] or not factor.are_sites
+        )
         return tuple(each for each in found if each[0] != NOT_RECORDED)
 
     def _left_out(self, rows: Booleans) -> LeftOut | None:

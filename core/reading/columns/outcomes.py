@@ -227,10 +227,9 @@ def flagged_labels(column: str, known: Sequence[Category], outcome: Coding) -> t
     outcomes = {item.key for item in outcome.known}
     if not _all_answers(known) and all(item.key in outcomes for item in known):
         return tuple(item for item in known if item.is_one_of(names_of(outcome.events)))
-    keys = {item.key for item in known}
-    if len(keys) == 2 and (done := tuple(x for x in known if f"not {x.key}" in keys)):
-        # As `apply` writes them: "flagged" and "not flagged".
-        return done
+    if {item.key for item in known} == {"flagged", "not flagged"}:
+        # As `apply` writes them.
+        return tuple(item for item in known if item.key == "flagged")
     flagged = events_among(known)
     if flagged is None:
         raise CutlineError(

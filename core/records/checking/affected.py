@@ -286,7 +286,8 @@ def criteria_by_group(decision: Decision) -> Iterator[str]:
 
 def contradicted_criteria(decision: Decision) -> Iterator[str]:
     for index, finding in enumerate(decision.findings):
-        if finding.is_contradicted:
+        is_stated = decision.choice.settings.prevalence is not None
+        if finding.is_contradicted or (is_stated and finding.criterion.measure == "prevalence"):
             yield f"criteria[{index}].*"
 
 

@@ -222,7 +222,9 @@ CORRECTIONS = (
         affected.criteria_by_group,
     ),
     Correction(
-        14, "A criterion is now checked against the misses seen.", affected.contradicted_criteria
+        14,
+        "A criterion is no longer met against the misses seen, or by a stated prevalence.",
+        affected.contradicted_criteria,
     ),
     Correction(
         14, "Numbers a day now count people with no follow-up time.", affected.load_without_times

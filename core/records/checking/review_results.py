@@ -162,9 +162,7 @@ class Review:
 
     def _judged(self, trigger: Criterion) -> Finding:
         if not trigger.every_group:
-            is_stated = trigger.measure == "prevalence" and self._is_reweighted
-            estimate = Estimate() if is_stated else self.now(trigger.measure)
-            return with_misses_seen(trigger, self.decision.point, estimate)
+            return with_misses_seen(trigger, self.decision.point, self.now(trigger.measure))
         if trigger.measure == "flagged" and self._counts_everyone:
             return worst(trigger, [*self._shares_flagged(trigger)])
         unseen = self.sees_one_side and trigger.measure not in {*self.unbiased} - {"flagged"}

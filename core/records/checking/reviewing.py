@@ -1,5 +1,6 @@
 """Reading new outcomes, and deciding on them by a recorded rule."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ from cutline.core import reading
 from cutline.core.data.cohort import NOT_RECORDED, Cohort, Exclusion, Labels
 from cutline.core.data.small_groups import POOLED
 from cutline.core.decision.choice import Choice
+from cutline.core.decision.comparing.uncounted import people_in
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.finding import FoundPathway
 from cutline.core.decision.rules.catalogue import FIXED
@@ -69,7 +71,11 @@ def review(
         early, cohort = cohort.take(awaited), cohort.take(~awaited)
         aside = Exclusion("an outcome that came in early", early.events, early.size - early.events)
         origin = replace(cohort.origin, exclusions=(*cohort.origin.exclusions, aside))
-        cohort = replace(cohort, origin=origin)
+        factors = (
+            _without(each, people_in(own, early.weight))
+            for each, own in zip(cohort.factors, early.factors, strict=True)
+        )
+        cohort = replace(cohort, origin=origin, factors=tuple(factors))
     score, pathway = cohort.scores[0], record.pathway
     policy = policy_on(record, score, cohort.covariates, scale_is_stated=is_stated)
     cutoffs = (
@@ -95,6 +101,12 @@ def review(
     rows = rows_under(decision, policy, early)
     groups = by_group(cohort, rows) if is_by_group else {}
     return Review(record, decision, by_action(rows), groups)
+
+
+def _without(factor: Labels, early: Mapping[str, float]) -> Labels:
+    """Rows that are set aside for their date do not make a group one-sided."""
+    in_file = ((name, people - early.get(name, 0)) for name, people in factor.in_file)
+    return replace(factor, in_file=tuple(in_file))
 
 
 def _with_recorded_groups(record: Record, cohort: Cohort) -> Cohort:

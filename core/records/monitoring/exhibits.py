@@ -79,7 +79,8 @@ def _unchecked(found: Monitoring, overall: Sequence[str] | None) -> str:
     if not found.whole.known:
         return "No outcomes were checked."
     where = f"by {every}" if waiting == len(periods) else f"in {waiting} of the {every}s"
-    differing = listed([words(WATCHED[key]) for key in overall or () if key in WATCHED])
+    of_outcomes = (key for key in overall or () if key in WATCHED and key != "flagged")
+    differing = listed([words(WATCHED[key]) for key in of_outcomes])
     return joined(
         f"Too many outcomes are missing to check them {where}.",
         f"Those that are known show a change in {differing}." * bool(differing),

@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from cutline.core.arrays import Floats, Integers
+from cutline.core.arrays import Integers
 from cutline.core.caching import cached
 from cutline.core.data.cohort import Cohort, Labels
-from cutline.core.data.small_groups import POOLED, SMALLEST, Members, too_small
+from cutline.core.data.small_groups import POOLED, SMALLEST, Members, people_by_code, too_small
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.evidence.sample import Sample
@@ -23,17 +23,6 @@ def publishable(decision: Decision) -> Decision:
     if analysis is decision.analysis and not hides:
         return decision
     return replace(decision, analysis=analysis, hides_groups=hides)
-
-
-def people_by_code(rows: Cohort, codes: Integers) -> Floats:
-    """The different people among the rows with each code."""
-    if rows.person is not None and rows.has_repeats:
-        return Members.of(rows.person, codes).sizes()
-    sizes = np.bincount(codes, rows.weight).astype(float)
-    if rows.weight is not None and np.any(rows.weight != np.round(rows.weight)):
-        # Such weights are not counts, and one row may be one person.
-        return np.asarray(np.minimum(sizes, np.bincount(codes)))
-    return sizes
 
 
 def _has_small_group(decision: Decision) -> bool:

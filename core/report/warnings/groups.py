@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.small_groups import SMALLEST
@@ -55,7 +56,11 @@ def uncounted_by_targets(decision: Decision) -> Iterator[Caveat]:
         and (every.column, name) not in said
         and every.member(name).truth(values).holds.sum() >= SMALLEST
     ]
-    if names:
+    if names and cohort.has_repeats:
+        # Those rows may be of one person, who must not be named by their group.
+        title = f"No one was counted in a group of “{every.column}”"
+        yield replace(_left_out(every.column, names), title=title)
+    elif names:
         yield _left_out(every.column, names)
 
 
