@@ -8,7 +8,7 @@ from cutline.core.caching import cached, lazy
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.cohort import Origin
 from cutline.core.decision.alerts.capacity import can_act_on_all, within_capacity
-from cutline.core.decision.choice import Choice, WholeRule
+from cutline.core.decision.choice import Choice, Criterion, WholeRule
 from cutline.core.decision.comparing.comparison import Comparison
 from cutline.core.decision.comparing.groups import GroupResult
 from cutline.core.decision.comparing.uncounted import Uncounted, uncounted
@@ -283,8 +283,15 @@ class Decision:
 
     @property
     def unjudged(self) -> list[str]:
-        """The labels of the groups in which no criterion can be judged."""
+        """The labels of the groups in which no criterion can be shown to be met."""
         return [each.label for each in self.uncounted if not each.factor.are_sites]
+
+    def judged(self, criterion: Criterion) -> Finding:
+        if not criterion.every_group:
+            return judge(criterion, self.point, (), ())
+        biased = {each.label for each in self.uncounted if each.reason == "one side lost"}
+        groups = [each for each in self.groups if each.label not in biased]
+        return judge(criterion, self.point, groups, self.unjudged)
 
     @lazy
     def findings(self) -> tuple[Finding, ...]:
@@ -293,9 +300,7 @@ class Decision:
             return ()
         if self.choice.selected:
             return self.at_step(0).findings
-        criteria = self.choice.criteria
-        unjudged = self.unjudged if any(each.every_group for each in criteria) else ()
-        return tuple(judge(each, self.point, self.groups, unjudged) for each in criteria)
+        return tuple(map(self.judged, self.choice.criteria))
 
 
 def decide(analysis: Analysis, choice: Choice, *, approximate: bool = False) -> Decision:

@@ -68,7 +68,8 @@ def test_a_recorded_group_that_the_new_data_lack_is_not_judged():
 def test_a_group_with_outcomes_only_for_the_flagged_is_not_judged():
     rows = wards(1)
     rows["outcome"] = rows.outcome.where((rows.ward != "C") | (rows.risk >= 0.2))
-    assert reviewed(rows, measure="sensitivity", at_least=0.3)["status"] == "uncertain"
+    for measure in ("sensitivity", "specificity"):
+        assert reviewed(rows, measure=measure, at_least=0.3)["status"] == "uncertain"
     assert "The rule cannot be judged where ward is “C”" in str(decided(rows))
 
 
@@ -151,8 +152,16 @@ def test_a_large_group_with_so_few_outcomes_that_it_is_pooled_is_not_judged():
 
 @pytest.mark.parametrize(("data", "rule"), [({"group": "ward"}, {}), ({}, {"in_every": "ward"})])
 def test_one_person_with_many_rows_is_not_named_by_their_group(data, rule):
-    rows = wards(1).assign(id=lambda x: x.index // 12)
+    rows = wards(1).assign(id=lambda x: x.index.where(x.index >= 12, 0))
     rows.loc[:11, ["ward", "outcome"]] = "Rare", np.nan
     study = cutline.read(rows, outcome="outcome", score="risk", person="id", **data)
     decision = study.decide(rule="min-sensitivity:0.8", bootstrap=0, **rule)
     assert "Rare" not in str(decision.record("Because.").to_dict()["exhibits"])
+
+
+def test_a_group_that_lacks_the_outcomes_of_its_few_spared_people_is_not_judged():
+    rows = wards(1)
+    rows["outcome"] = rows.outcome.where((rows.ward != "C") | (rows.risk >= 0.02))
+    study = cutline.read(rows, outcome="outcome", score="risk", group="ward")
+    assert 10 <= rows.outcome.isna().sum() < (rows.ward == "C").sum() / 10
+    assert "cannot be judged where ward is “C”" in str(study.decide(threshold=0.02, bootstrap=0))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -14,6 +15,9 @@ from cutline.core.policy.policy import Policy, left_out_values
 
 MANY_LEFT_OUT = 0.1
 """As a share of a group."""
+Reason = Literal["no one", "one side lost", "one side seen"]
+"""No one was counted, or only people on one side of the cut-off. The other side is "lost" if some
+who were left out are known to be on it, so that the group's figures are certainly biased."""
 
 
 @dataclass(frozen=True)
@@ -21,8 +25,7 @@ class Uncounted:
     factor: Labels
     name: str
     label: str
-    is_one_sided: bool = False
-    """Some were counted, but all on one side of the cut-off. Otherwise no one was."""
+    reason: Reason
 
 
 def people_in(factor: Labels, weight: Floats | Booleans | None) -> dict[str, float]:
@@ -36,34 +39,35 @@ def _sizes(sample: Sample, place: int) -> dict[str, float]:
     return people_in(rows.factors[place], rows.weight)
 
 
-def _is_many(lost: float, in_file: float) -> bool:
-    return lost >= max(SMALLEST, MANY_LEFT_OUT * in_file)
+def _left_out_by_side(rows: Cohort, policy: Policy, place: int) -> list[dict[str, float]]:
+    """By group, those who are known not to be flagged, and those who are known to be."""
+    if (lost := rows.left_out) is None:
+        return [{}, {}]
+    is_decided, is_flagged, *_ = policy.above(left_out_values(rows, lost))
+    weight = 1.0 if lost.weight is None else lost.weight
+    return [
+        people_in(lost.factors[place], x * weight) for x in (is_decided & ~is_flagged, is_flagged)
+    ]
 
 
-def _one_sided(sample: Sample, policy: Policy, place: int) -> Iterator[str]:
+def _one_sided(sample: Sample, policy: Policy, place: int) -> Iterator[tuple[str, Reason]]:
     """The groups counted all on one side of the cut-off, of which many may be on the other."""
     (rows, values), sizes = sample.kept_rows, _sizes(sample, place)
     factor = rows.factors[place]
-    depleted = {x: n for x, n in factor.in_file if sizes.get(x) and _is_many(n - sizes[x], n)}
+    depleted = {x: n for x, n in factor.in_file if sizes.get(x) and n - sizes[x] >= SMALLEST}
     if factor.are_sites or not depleted:
         return
     flagged = policy.flagged(values)[0]
     for side, members in enumerate((~flagged, flagged)):
         elsewhere = people_in(factor, ~members)
         names = [name for name in depleted if not elsewhere[name] and not members.all()]
-        alike = _left_out_on(side, rows, policy, place) if names else {}
+        lost = _left_out_by_side(rows, policy, place) if names else []
         for name in names:
-            if _is_many(depleted[name] - sizes[name] - alike.get(name, 0), depleted[name]):
-                yield name
-
-
-def _left_out_on(side: int, rows: Cohort, policy: Policy, place: int) -> dict[str, float]:
-    """By group, those who are known to be flagged (1), or not to be (0)."""
-    if (lost := rows.left_out) is None:
-        return {}
-    is_decided, is_flagged, *_ = policy.above(left_out_values(rows, lost))
-    members = is_decided & (is_flagged == side)
-    return people_in(lost.factors[place], members if lost.weight is None else members * lost.weight)
+            unplaced = depleted[name] - sizes[name] - lost[side].get(name, 0)
+            if lost[1 - side].get(name, 0) >= SMALLEST:
+                yield name, "one side lost"
+            elif unplaced >= max(SMALLEST, MANY_LEFT_OUT * depleted[name]):
+                yield name, "one side seen"
 
 
 def uncounted(sample: Sample, policy: Policy) -> Iterator[Uncounted]:
@@ -71,6 +75,6 @@ def uncounted(sample: Sample, policy: Policy) -> Iterator[Uncounted]:
     rows = sample.kept_rows[0]
     for place, factor in enumerate(rows.factors):
         for name in (x for x, _ in factor.in_file if not _sizes(sample, place).get(x)):
-            yield Uncounted(factor, name, rows.group_label(factor, name))
-        for name in _one_sided(sample, policy, place):
-            yield Uncounted(factor, name, rows.group_label(factor, name), is_one_sided=True)
+            yield Uncounted(factor, name, rows.group_label(factor, name), "no one")
+        for name, reason in _one_sided(sample, policy, place):
+            yield Uncounted(factor, name, rows.group_label(factor, name), reason)

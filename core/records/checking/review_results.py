@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import TIE, Estimate, wilson
 from cutline.core.decision.choice import Criterion
-from cutline.core.decision.criteria import Finding, judge, status_of, with_misses_seen, worst
+from cutline.core.decision.criteria import Finding, status_of, with_misses_seen, worst
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.results.actions import action_results
 from cutline.core.evidence.measures.point_measures import MEASURES, PointMeasure
@@ -167,8 +167,9 @@ class Review:
             return worst(trigger, [*self._shares_flagged(trigger)])
         unseen = self.sees_one_side and trigger.measure not in {*self.unbiased} - {"flagged"}
         unseen |= self.is_uneven_above and trigger.measure == "ppv"
-        groups = () if unseen else self.decision.groups
-        return judge(trigger, self.decision.point, groups, () if unseen else self.decision.unjudged)
+        return (
+            Finding(trigger, "uncertain", Estimate()) if unseen else self.decision.judged(trigger)
+        )
 
     def _shares_flagged(self, trigger: Criterion) -> Iterator[Finding]:
         """A group that lacks only outcomes can still be judged on this."""

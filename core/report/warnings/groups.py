@@ -36,7 +36,7 @@ def _left_out(column: str, names: Sequence[str], *, is_one_sided: bool = False) 
 def uncounted_groups(decision: Decision) -> Iterator[Caveat]:
     names = defaultdict(list)
     for each in decision.uncounted:
-        names[each.factor.column, each.is_one_sided].append(each.name)
+        names[each.factor.column, each.reason != "no one"].append(each.name)
     for (column, is_one_sided), own in names.items():
         yield _left_out(column, own, is_one_sided=is_one_sided)
 
@@ -56,7 +56,7 @@ def uncounted_by_targets(decision: Decision) -> Iterator[Caveat]:
         and (every.column, name) not in said
         and every.member(name).truth(values).holds.sum() >= SMALLEST
     ]
-    if names and cohort.has_repeats:
+    if names and cohort.person is not None:
         # Those rows may be of one person, who must not be named by their group.
         title = f"No one was counted in a group of “{every.column}”"
         yield replace(_left_out(every.column, names), title=title)
