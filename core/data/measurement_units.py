@@ -9,6 +9,7 @@ _UNIT = re.compile(
     r"|%|mm ?hg|kpa|bpm|°[cf]|points|years|months|weeks|days|hours|hu|mom",
     re.IGNORECASE,
 )
+_OF_RISKS = {"points", "years", "months", "weeks", "days", "hours"}
 _AT_END = re.compile(r"(.*\S)\s*(?:\((.+)\)|\[(.+)\]|, (.+)| in (.+)| (\S*/\S+))")
 
 
@@ -23,3 +24,8 @@ def split_unit(heading: str) -> tuple[str, str]:
 
 def is_unit(text: str) -> bool:
     return _UNIT.fullmatch(text.strip()) is not None
+
+
+def is_physical(unit: str) -> bool:
+    """Whether it is one that no risk has. A time may be a risk's horizon, and (m) may mean men."""
+    return len(unit) > 1 and unit.lower() not in _OF_RISKS and is_unit(unit)

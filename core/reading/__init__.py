@@ -12,7 +12,7 @@ from cutline.core.reading.importing.preview import Preview, ReadingAttempt
 from cutline.core.reading.source import Pasted, Source, with_second
 
 if TYPE_CHECKING:
-    from cutline.core.reading.assembly.scales import likely_code
+    from cutline.core.reading.assembly.scales import likely_code, possible_code
     from cutline.core.reading.cohorts import cohort_from_arrays, read_cohort, read_rows
     from cutline.core.reading.copying import write_with_column
     from cutline.core.reading.importing.columns import columns_on_offer, date_columns
@@ -31,6 +31,7 @@ __all__ = [
     "columns_on_offer",
     "date_columns",
     "likely_code",
+    "possible_code",
     "preview_of",
     "read_cohort",
     "read_rows",

@@ -7,7 +7,7 @@ import numpy as np
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.cohort import Score
-from cutline.core.data.measurement_units import is_unit
+from cutline.core.data.measurement_units import is_physical
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.options.parsing import Scale
@@ -69,9 +69,8 @@ def read_models(
     def score(name: str, scale: Scale | None) -> Score:
         is_primary = name in options.score[:1]
         words = options.levels or () if is_primary else ()
-        described = tidy(columns[name].field.description)
         # A concentration may well lie between 0 and 1.
-        scale = "raw" if scale is None and "/" in described and is_unit(described) else scale
+        scale = "raw" if scale is None and is_physical(columns[name].field.unit) else scale
         if words or (is_primary and options.score_unit):
             if scale not in (None, "raw"):
                 raise CutlineError(

@@ -19,6 +19,7 @@ from cutline.core.reading.columns.profiles import says_logit, says_percent
 ROUNDING = 1.001e-4
 _WHOLE: dict[Scale, int] = {"probability": 1, "percent": 100}
 _USUAL_CODES = {sign * nines for sign in (1, -1) for nines in (9, 99, 999, 9999, 99999)} | {-1}
+_SHORT_CODES = {77, 88, 97, 98, 99, 777, 888, 997, 998, 8888, 9998}
 
 
 def within_0_and_1(
@@ -113,6 +114,15 @@ def likely_code(values: Floats, span: tuple[float, float], whole: int = 1) -> fl
     return high if risks or far_above else None
 
 
+def possible_code(values: Floats, span: tuple[float, float]) -> float | None:
+    """A value such as 99 among points that stop at 30, which is too doubtful to refuse."""
+    low, high = span
+    if high in _SHORT_CODES and (rest := values[values < high]).size:
+        is_repeated = np.count_nonzero(values == high) > 1
+        return high if is_repeated and 1 < rest.max() < high / 3 else None
+    return low if low == -1 and values[values > low].min(initial=np.inf) >= 1 < high else None
+
+
 def mark_notes(name: str, notation: Notation) -> list[Caveat]:
     if not (notation.unproven and notation.has_hundreds):
         return []
@@ -161,6 +171,15 @@ def caveats_about(measured: NumericColumn, scale: Scale) -> list[Caveat]:
         advice = "If so, choose the probability scale."
         notes.append(
             Caveat("small-percentages", "Every risk is 1% or less", message, advice=advice)
+        )
+    if scale == "raw" and (code := possible_code(values, measured.span)) is not None:
+        message = (
+            f"The value {spell(code)} of {name} is far from all the others, and was taken for a "
+            "real score."
+        )
+        advice = "If it means unknown, list it among the missing values."
+        notes.append(
+            Caveat("possible-code", "A score may be a code for unknown", message, "import", advice)
         )
     below, above = measured.below, measured.above
     if (below is not None and np.any(values < np.nextafter(below, -np.inf))) or (

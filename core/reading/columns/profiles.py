@@ -9,6 +9,7 @@ import numpy as np
 
 from cutline.core.arrays import Booleans, Floats
 from cutline.core.caching import lazy
+from cutline.core.data.measurement_units import is_physical
 from cutline.core.options import DataOptions
 from cutline.core.reading.cells import vocabulary
 from cutline.core.reading.cells.categories import Category, categories_by_spelling, in_order
@@ -24,6 +25,9 @@ FEW_LABELS = 30
 
 
 def says_percent(field: Field) -> bool:
+    """Not of "PCT (ng/mL)", which is procalcitonin."""
+    if is_physical(field.unit):
+        return False
     text = f"{field.heading} {field.description}"
     return "%" in text or not vocabulary.PERCENT.isdisjoint(vocabulary.words_in(text))
 

@@ -30,7 +30,7 @@ WARNINGS_SINCE = (
     | dict.fromkeys(("rival-not-compared", "reversed-comparator", "picked-by-simpler-rule"), 12)
     | dict.fromkeys(("levels-by-place", "falling-levels"), 12)
     | dict.fromkeys(("totals-differ", "crossed-levels", "numbered-labels"), 13)
-    | dict.fromkeys(("group-left-out", "poor-recalibration"), 14)
+    | dict.fromkeys(("group-left-out", "poor-recalibration", "possible-code", "all-or-none"), 14)
     | dict.fromkeys(("row-names", "shared-heading"), 11)
     | dict.fromkeys(("uneven-follow-up", "unfair-rival", "onsets-stop"), 11)
     | dict.fromkeys(

@@ -35,6 +35,7 @@ _NOT_ABOUT_THE_DATA = (
     "optimistic-choice",
     "cost-blind-rule",
     "no-benefit",
+    "all-or-none",
     "no-window",
 )
 _SAID_BY_THE_REVIEW = ("partial-verification", "ignored-option")

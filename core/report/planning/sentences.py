@@ -86,9 +86,11 @@ def worth(decision: Decision) -> str:
             least=NEGLIGIBLE,
         )
     chance = numbers.chance(value.chance_of_change)
+    is_ahead = decision.comparison.best is decision.comparison.policies[0]
     said = words(
-        "The chance that a study of {size} changes the choice is {chance}. On average it would "
+        "The chance that a study of {size} {changes} is {chance}. On average it would "
         "be worth {amount} more {cases} found {per}",
+        changes="changes the choice" if is_ahead else "changes which choice is ahead",
         size=words.counted(value.people, "individual", "more"),
         chance=f"about {chance}" if chance[0].isdigit() else chance,
         amount=numbers.rough_amount(value.net_benefit * words.base),

@@ -1,6 +1,5 @@
 """Predicted risks that are clearly wrong, and what follows for the cut-off."""
 
-import math
 from collections.abc import Iterator
 
 from cutline.core.data.caveat import Caveat
@@ -94,7 +93,7 @@ def _recalibrating(decision: Decision, fault: quantities.Miscalibration) -> tupl
     other = by_rule(decision, RECALIBRATED)
     if (
         not isinstance(other, Alternative)
-        or not math.isfinite(other.cutoff.level)
+        or not 0 < other.point.shares.flagged < 1
         or misfit_of(decision, other.cutoff)
     ):
         return "cutoffs", "Compare it with the other cut-offs."

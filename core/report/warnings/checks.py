@@ -9,6 +9,7 @@ from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import TIE, Estimate
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.results.targets import step_targets
+from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.reading.assembly.weights import small_weight_notes
 from cutline.core.report.costing.sentences import missing_costs, no_cheaper, nothing_at_stake
@@ -107,6 +108,23 @@ def no_benefit(decision: Decision) -> Iterator[Caveat]:
         )
 
 
+def _all_or_none(decision: Decision) -> Iterator[Caveat]:
+    """Of a typed cut-off. With costs, `no_benefit` says so."""
+    if not decision.cutoffs or decision.comparison or not decision.choice.is_one_cutoff:
+        return
+    flagged = decision.point.shares.flagged
+    is_typed = decision.cutoff.rule == FIXED and math.isfinite(decision.cutoff.level)
+    if is_typed and not decision.is_offered and (flagged <= TIE or flagged >= 1 - TIE):
+        whom = "No one" if flagged <= TIE else "Everyone"
+        yield Caveat(
+            "all-or-none",
+            words_of(decision)(f"{whom} in the study is {{participle}}"),
+            "The cut-off lies beyond all the scores.",
+            "cutoffs",
+            "Check that it is in the same units as they are.",
+        )
+
+
 def _missing(decision: Decision) -> Iterator[Caveat]:
     origin = decision.origin
     if origin.excluded:
@@ -201,6 +219,7 @@ CHECKS: tuple[Check, ...] = (
     policies.rare_ruling_out,
     calibration.poor_recalibration,
     no_benefit,
+    _all_or_none,
     no_cheaper,
     rival_not_compared,
     unfair_rival,

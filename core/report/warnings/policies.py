@@ -168,7 +168,10 @@ def people_in_no_group(decision: Decision) -> Iterator[Caveat]:
 @cached
 def _likely_code(column: NumberColumn) -> float | None:
     known = column.values[~np.isnan(column.values)]
-    return reading.likely_code(known, (known.min(), known.max())) if len(known) else None
+    if not len(known):
+        return None
+    span = known.min(), known.max()
+    return reading.likely_code(known, span) or reading.possible_code(known, span)
 
 
 def likely_codes(columns: Iterable[NumberColumn]) -> Iterator[tuple[str, float]]:

@@ -1,0 +1,70 @@
+"""Columns and cut-offs that could be taken for something else."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import cutline
+
+
+def decided(name, values, **choice):
+    rows = pd.DataFrame({"outcome": np.arange(len(values)) % 2, name: values})
+    return cutline.read(rows, outcome="outcome", score=name).decide(bootstrap=0, **choice)
+
+
+def codes(decision):
+    return [each["code"] for each in decision.to_dict()["warnings"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("PCT (ng/mL)", [0.1, 0.6, 2.0, 40.0]),
+        ("Troponin T (ng/mL)", [0.1, 0.6, 0.7, 0.9]),
+        ("Thickness (mm)", [0.1, 0.6, 0.7, 0.9]),
+    ],
+)
+def test_a_column_with_a_physical_unit_is_no_risk(name, values):
+    said = str(decided(name, values * 5, threshold=0.5))
+    assert "15 flagged" in said
+    assert "predicted risk" not in said
+
+
+def test_a_risk_with_a_horizon_in_its_heading_stays_one():
+    assert "predicted risk is 50%" in str(
+        decided("Risk at 5 (years)", [0.1, 0.6, 0.7, 0.9] * 5, threshold=0.5)
+    )
+
+
+@pytest.mark.parametrize(
+    ("values", "is_doubted"),
+    [
+        ([0, 3, 16, 99], True),
+        ([1, 30, 888, 12], True),
+        ([-1, 1, 2, 5], True),
+        ([-1, 0, 2, 5], False),
+        ([10, 40, 70, 99], False),
+    ],
+)
+def test_a_short_code_among_points_is_warned_of(values, is_doubted):
+    assert ("possible-code" in codes(decided("news", values * 5, threshold=2))) == is_doubted
+
+
+@pytest.mark.parametrize(("typed", "is_warned"), [("5%", True), (5, False), (500, True)])
+def test_a_typed_cut_off_beyond_all_the_scores_is_warned_of(typed, is_warned):
+    decision = decided("euroscore", [1.5, 4, 7, 30] * 5, threshold=typed)
+    assert ("all-or-none" in codes(decision)) == is_warned
+
+
+def test_the_value_of_a_study_does_not_call_another_leader_the_choice():
+    rng = np.random.default_rng(0)
+    signal = rng.normal(size=300)
+    rows = pd.DataFrame({"outcome": signal + rng.normal(size=300) > 0.5})
+    rows = rows.assign(weak=5 + signal + rng.normal(0, 0.6, 300), strong=5 + signal)
+
+    def said(*scores):
+        study = cutline.read(rows, outcome="outcome", score=list(scores))
+        return " ".join(str(study.decide(cost_ratio=2, bootstrap=200)).split())
+
+    assert "changes which choice is ahead" in said("weak", "strong")
+    assert "changes the choice" in said("strong", "weak")
