@@ -9,7 +9,9 @@ _UNIT = re.compile(
     r"|%|mm ?hg|kpa|bpm|°[cf]|points|years|months|weeks|days|hours|hu|mom",
     re.IGNORECASE,
 )
-_OF_RISKS = {"points", "years", "months", "weeks", "days", "hours"}
+_CONCENTRATION = re.compile(
+    r"(?<![^\W\d_])[kmµμunpf]?(?:g|mol|iu|u|eq) ?[/_] ?[dmµμu]?(?:l|mol)(?![^\W_])", re.IGNORECASE
+)
 _AT_END = re.compile(r"(.*\S)\s*(?:\((.+)\)|\[(.+)\]|, (.+)| in (.+)| (\S*/\S+))")
 
 
@@ -26,6 +28,6 @@ def is_unit(text: str) -> bool:
     return _UNIT.fullmatch(text.strip()) is not None
 
 
-def is_physical(unit: str) -> bool:
-    """Whether it is one that no risk has. A time may be a risk's horizon, and (m) may mean men."""
-    return len(unit) > 1 and unit.lower() not in _OF_RISKS and is_unit(unit)
+def names_measurement(text: str) -> bool:
+    """Whether it has a concentration's unit, as "PCT_ng_ml" does, or ends in a length's."""
+    return bool(_CONCENTRATION.search(text)) or split_unit(text)[1] in ("mm", "cm")

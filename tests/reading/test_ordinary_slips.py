@@ -21,6 +21,8 @@ def codes(decision):
     [
         ("PCT (ng/mL)", [0.1, 0.6, 2.0, 40.0]),
         ("Troponin T (ng/mL)", [0.1, 0.6, 0.7, 0.9]),
+        ("PCT_ng_ml", [0.1, 0.6, 2.0, 40.0]),
+        ("P-troponin (µg/L) day 1", [0.1, 0.6, 0.7, 0.9]),
         ("Thickness (mm)", [0.1, 0.6, 0.7, 0.9]),
     ],
 )
@@ -30,10 +32,11 @@ def test_a_column_with_a_physical_unit_is_no_risk(name, values):
     assert "predicted risk" not in said
 
 
-def test_a_risk_with_a_horizon_in_its_heading_stays_one():
-    assert "predicted risk is 50%" in str(
-        decided("Risk at 5 (years)", [0.1, 0.6, 0.7, 0.9] * 5, threshold=0.5)
-    )
+@pytest.mark.parametrize(
+    "name", ["Risk at 5 (years)", "Forecast (ML)", "P(MS)", "Risk of glucose over 7 mmol/L"]
+)
+def test_a_risk_whose_heading_seems_to_have_a_unit_stays_one(name):
+    assert "predicted risk is 50%" in str(decided(name, [0.1, 0.6, 0.7, 0.9] * 5, threshold=0.5))
 
 
 @pytest.mark.parametrize(
@@ -41,6 +44,7 @@ def test_a_risk_with_a_horizon_in_its_heading_stays_one():
     [
         ([0, 3, 16, 99], True),
         ([1, 30, 888, 12], True),
+        ([2, 10, 88, 99], True),
         ([-1, 1, 2, 5], True),
         ([-1, 0, 2, 5], False),
         ([10, 40, 70, 99], False),
@@ -68,3 +72,16 @@ def test_the_value_of_a_study_does_not_call_another_leader_the_choice():
 
     assert "changes which choice is ahead" in said("weak", "strong")
     assert "changes the choice" in said("strong", "weak")
+
+
+@pytest.mark.parametrize("code", [-99, 9999])
+def test_a_code_among_concentrations_is_refused(code):
+    with pytest.raises(cutline.CutlineError, match="looks like a code"):
+        decided("CRP (mg/L)", [3, 20, 45, code] * 5, threshold=20)
+
+
+def test_a_yes_no_test_that_is_named_for_its_cut_off_stays_one():
+    name, values = "Lactate over 2 mmol/L", [0, 1, 1, 1] * 5
+    assert "is positive" in str(decision := decided(name, values))
+    rows = pd.DataFrame({"outcome": np.arange(20) % 2, name: values})
+    assert decision.record("Because.").verify(rows) == []

@@ -7,7 +7,6 @@ import numpy as np
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.cohort import Score
-from cutline.core.data.measurement_units import is_physical
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.options.parsing import Scale
@@ -26,7 +25,7 @@ from cutline.core.reading.cells.spelling import (
     tidy,
 )
 from cutline.core.reading.cells.table import SourceColumn, SourceTable
-from cutline.core.reading.columns.profiles import named_scale
+from cutline.core.reading.columns.profiles import named_scale, says_measurement
 
 CHECKING = "Checking the values"
 
@@ -69,8 +68,6 @@ def read_models(
     def score(name: str, scale: Scale | None) -> Score:
         is_primary = name in options.score[:1]
         words = options.levels or () if is_primary else ()
-        # A concentration may well lie between 0 and 1.
-        scale = "raw" if scale is None and is_physical(columns[name].field.unit) else scale
         if words or (is_primary and options.score_unit):
             if scale not in (None, "raw"):
                 raise CutlineError(
@@ -91,7 +88,7 @@ def read_models(
         if scale is None and scales.is_yes_no(measured):
             as_raw = scales.score_of(measured, "raw", options.lower_is_positive)
             tests[name] = replace(as_raw, read_as_yes_no=True)
-        has_unit = unit_of(columns[name], options) not in ("", "%")
+        has_unit = unit_of(columns[name], options) not in ("", "%") or says_measurement(field)
         if settled == "raw" and scale is None and not has_unit and name not in unstated_raw:
             unstated_raw.append(name)
         read = scales.score_of(measured, settled, options.lower_is_positive)
@@ -100,6 +97,8 @@ def read_models(
             notation = replace(notation, scale=named_scale(columns[name].field))
         notation = replace(notation, percentages=cells.percentages)
         has_own_unit = settled == "raw" and not (words or cells.holds_fractions)
+        # That in "Lactate over 2 mmol/L" is not the unit of a yes or a no.
+        has_own_unit &= bool(is_primary and options.score_unit) or not scales.is_yes_no(measured)
         unit = unit_of(columns[name], options) * has_own_unit
         return replace(read, notation=notation, units=replace(read.units, unit=unit, words=words))
 

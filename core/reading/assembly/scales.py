@@ -14,12 +14,12 @@ from cutline.core.errors import CutlineError
 from cutline.core.options.parsing import Scale
 from cutline.core.reading.cells.numbers import NumericColumn
 from cutline.core.reading.cells.spelling import listed, quoted, spell
-from cutline.core.reading.columns.profiles import says_logit, says_percent
+from cutline.core.reading.columns.profiles import says_logit, says_measurement, says_percent
 
 ROUNDING = 1.001e-4
 _WHOLE: dict[Scale, int] = {"probability": 1, "percent": 100}
 _USUAL_CODES = {sign * nines for sign in (1, -1) for nines in (9, 99, 999, 9999, 99999)} | {-1}
-_SHORT_CODES = {77, 88, 97, 98, 99, 777, 888, 997, 998, 8888, 9998}
+_HIGH_CODES = (77, 88, 97, 98, 99, 777, 888, 997, 998, 999, 7777, 8888, 9997, 9998, 9999)
 
 
 def within_0_and_1(
@@ -29,7 +29,8 @@ def within_0_and_1(
     (low, high), values = measured.span, measured.values
     is_near = low >= -ROUNDING and high <= 1 + ROUNDING and (low < 0 or high > 1)
     is_percent = measured.percent_signs or says_percent(measured.column.field)
-    if not is_near or (stated != "probability" and (stated or is_percent)):
+    is_other = stated or is_percent or says_measurement(measured.column.field)
+    if not is_near or (stated != "probability" and is_other):
         return measured, []
     message = (
         f"The value {measured.first((values < 0) | (values > 1))} passes the range of a "
@@ -71,6 +72,10 @@ def _inferred(measured: NumericColumn, stores_fractions: bool) -> Scale:
     low, high = measured.span
     if says_logit(field) and not measured.percent_signs and (low < 0 or high > 1):
         return "logit"
+    if says_measurement(field) and not (measured.percent_signs or is_yes_no(measured)):
+        # A concentration may well lie between 0 and 1.
+        _refuse_likely_code(measured, 0)
+        return "raw"
     percent = measured.percent_signs or says_percent(field)
     _refuse_likely_code(measured, 100 if percent else 1)
     if low < 0 or high > (100 if percent else 1):
@@ -117,10 +122,14 @@ def likely_code(values: Floats, span: tuple[float, float], whole: int = 1) -> fl
 def possible_code(values: Floats, span: tuple[float, float]) -> float | None:
     """A value such as 99 among points that stop at 30, which is too doubtful to refuse."""
     low, high = span
-    if high in _SHORT_CODES and (rest := values[values < high]).size:
-        is_repeated = np.count_nonzero(values == high) > 1
-        return high if is_repeated and 1 < rest.max() < high / 3 else None
-    return low if low == -1 and values[values > low].min(initial=np.inf) >= 1 < high else None
+    if high in _HIGH_CODES:
+        # A survey has several, such as 88 for "refused" and 99 for "unknown".
+        rest = values[~np.isin(values, _HIGH_CODES) & ~np.isnan(values)]
+        if len(rest) and 0 < rest.max() < high / 3 and np.count_nonzero(values == high) > 1:
+            return high
+    if low == -1 and len(rest := values[values > low]) and 0 < rest.min() < high:
+        return low
+    return None
 
 
 def mark_notes(name: str, notation: Notation) -> list[Caveat]:
@@ -177,7 +186,7 @@ def caveats_about(measured: NumericColumn, scale: Scale) -> list[Caveat]:
             f"The value {spell(code)} of {name} is far from all the others, and was taken for a "
             "real score."
         )
-        advice = "If it means unknown, list it among the missing values."
+        advice = "If it means unknown, empty those cells or list it among the missing values."
         notes.append(
             Caveat("possible-code", "A score may be a code for unknown", message, "import", advice)
         )

@@ -9,13 +9,13 @@ import numpy as np
 
 from cutline.core.arrays import Booleans, Floats
 from cutline.core.caching import lazy
-from cutline.core.data.measurement_units import is_physical
+from cutline.core.data.measurement_units import is_unit, names_measurement
 from cutline.core.options import DataOptions
 from cutline.core.reading.cells import vocabulary
 from cutline.core.reading.cells.categories import Category, categories_by_spelling, in_order
 from cutline.core.reading.cells.decorated import bare, beyond_limit, pair_in
 from cutline.core.reading.cells.numbers import numeric_codes
-from cutline.core.reading.cells.spelling import label_key, lacks_number, read_number
+from cutline.core.reading.cells.spelling import label_key, lacks_number, read_number, tidy
 from cutline.core.reading.cells.table import Field, SourceTable
 from cutline.core.reading.columns.bands import with_edges
 from cutline.core.reading.columns.missing import codes_for
@@ -24,12 +24,22 @@ from cutline.core.reading.columns.outcomes import events_among, known_labels
 FEW_LABELS = 30
 
 
+def says_measurement(field: Field) -> bool:
+    """Not of "Risk of glucose > 7 mmol/L". But "P-troponin" is in plasma, and no probability."""
+    if "/" in (described := tidy(field.description)) and is_unit(described):
+        return True
+    text = f"{field.heading} {field.description}"
+    words = set(vocabulary.words_in(text)) - {"p"}
+    if not vocabulary.RISK.isdisjoint(words) or any(sign in text for sign in "%<>≤≥"):
+        return False
+    return any(map(names_measurement, (field.heading, field.description)))
+
+
 def says_percent(field: Field) -> bool:
     """Not of "PCT (ng/mL)", which is procalcitonin."""
-    if is_physical(field.unit):
-        return False
     text = f"{field.heading} {field.description}"
-    return "%" in text or not vocabulary.PERCENT.isdisjoint(vocabulary.words_in(text))
+    is_named = not vocabulary.PERCENT.isdisjoint(vocabulary.words_in(text))
+    return "%" in text or (is_named and not says_measurement(field))
 
 
 def says_logit(field: Field) -> bool:

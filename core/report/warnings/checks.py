@@ -119,7 +119,7 @@ def _all_or_none(decision: Decision) -> Iterator[Caveat]:
         yield Caveat(
             "all-or-none",
             words_of(decision)(f"{whom} in the study is {{participle}}"),
-            "The cut-off lies beyond all the scores.",
+            "All the scores are on one side of the cut-off.",
             "cutoffs",
             "Check that it is in the same units as they are.",
         )
