@@ -12,6 +12,8 @@ _UNIT = re.compile(
 _CONCENTRATION = re.compile(
     r"(?<![^\W\d_])[kmµμunpf]?(?:g|mol|iu|u|eq) ?[/_] ?[dmµμu]?(?:l|mol)(?![^\W_])", re.IGNORECASE
 )
+_LIMIT = re.compile(r"(?<![^\W_])\d+[ _]?$")
+"""The unit in "Hb below 7 g/dL" is that of the 7, and not of the column."""
 _AT_END = re.compile(r"(.*\S)\s*(?:\((.+)\)|\[(.+)\]|, (.+)| in (.+)| (\S*/\S+))")
 
 
@@ -30,4 +32,6 @@ def is_unit(text: str) -> bool:
 
 def names_measurement(text: str) -> bool:
     """Whether it has a concentration's unit, as "PCT_ng_ml" does, or ends in a length's."""
-    return bool(_CONCENTRATION.search(text)) or split_unit(text)[1] in ("mm", "cm")
+    found = _CONCENTRATION.finditer(text)
+    has_own = any(not _LIMIT.search(text[: each.start()]) for each in found)
+    return has_own or split_unit(text)[1] in ("mm", "cm")

@@ -23,6 +23,7 @@ def codes(decision):
         ("Troponin T (ng/mL)", [0.1, 0.6, 0.7, 0.9]),
         ("PCT_ng_ml", [0.1, 0.6, 2.0, 40.0]),
         ("P-troponin (µg/L) day 1", [0.1, 0.6, 0.7, 0.9]),
+        ("IL6 (pg/mL), <0.1 set to 0.1", [0.1, 0.6, 0.7, 0.9]),
         ("Thickness (mm)", [0.1, 0.6, 0.7, 0.9]),
     ],
 )
@@ -33,7 +34,15 @@ def test_a_column_with_a_physical_unit_is_no_risk(name, values):
 
 
 @pytest.mark.parametrize(
-    "name", ["Risk at 5 (years)", "Forecast (ML)", "P(MS)", "Risk of glucose over 7 mmol/L"]
+    "name",
+    [
+        "Risk at 5 (years)",
+        "Forecast (ML)",
+        "P(MS)",
+        "Risk of glucose over 7 mmol/L",
+        "Hb below 7 g/dL",
+        "Sterberisiko, CRP mg/L",
+    ],
 )
 def test_a_risk_whose_heading_seems_to_have_a_unit_stays_one(name):
     assert "predicted risk is 50%" in str(decided(name, [0.1, 0.6, 0.7, 0.9] * 5, threshold=0.5))
@@ -74,10 +83,12 @@ def test_the_value_of_a_study_does_not_call_another_leader_the_choice():
     assert "changes the choice" in said("strong", "weak")
 
 
-@pytest.mark.parametrize("code", [-99, 9999])
-def test_a_code_among_concentrations_is_refused(code):
+@pytest.mark.parametrize(
+    "values", [[3, 20, 45, -99], [3, 20, 45, 9999], [0, 0.2, 0.4, 9], [0, 0.2, 0.4, -1]]
+)
+def test_a_code_among_concentrations_is_refused(values):
     with pytest.raises(cutline.CutlineError, match="looks like a code"):
-        decided("CRP (mg/L)", [3, 20, 45, code] * 5, threshold=20)
+        decided("CRP (mg/L)", values * 5, threshold=20)
 
 
 def test_a_yes_no_test_that_is_named_for_its_cut_off_stays_one():
@@ -85,3 +96,9 @@ def test_a_yes_no_test_that_is_named_for_its_cut_off_stays_one():
     assert "is positive" in str(decision := decided(name, values))
     rows = pd.DataFrame({"outcome": np.arange(20) % 2, name: values})
     assert decision.record("Because.").verify(rows) == []
+
+
+def test_a_percentage_whose_heading_mentions_a_concentration_stays_one():
+    said = str(decided("Percent time above 180 mg/dL", [0, 30, 40, 90] * 5, threshold="25%"))
+    assert "15 flagged" in said
+    assert "0.25" not in said.split("15 flagged")[0]

@@ -72,13 +72,11 @@ def _inferred(measured: NumericColumn, stores_fractions: bool) -> Scale:
     low, high = measured.span
     if says_logit(field) and not measured.percent_signs and (low < 0 or high > 1):
         return "logit"
-    if says_measurement(field) and not (measured.percent_signs or is_yes_no(measured)):
-        # A concentration may well lie between 0 and 1.
-        _refuse_likely_code(measured, 0)
-        return "raw"
     percent = measured.percent_signs or says_percent(field)
     _refuse_likely_code(measured, 100 if percent else 1)
-    if low < 0 or high > (100 if percent else 1):
+    # A concentration may well lie between 0 and 1.
+    is_measured = says_measurement(field) and not (percent or is_yes_no(measured))
+    if is_measured or low < 0 or high > (100 if percent else 1):
         return "raw"
     if measured.percent_signs or (percent and high > 1):
         return "percent"

@@ -22,17 +22,19 @@ from cutline.core.reading.columns.missing import codes_for
 from cutline.core.reading.columns.outcomes import events_among, known_labels
 
 FEW_LABELS = 30
+_NO_MEASUREMENT = (vocabulary.RISK | vocabulary.PERCENT | {"and", "regression"}) - {"p", "pct"}
+"""PCT is also procalcitonin, and P-troponin is in plasma."""
 
 
 def says_measurement(field: Field) -> bool:
-    """Not of "Risk of glucose > 7 mmol/L". But "P-troponin" is in plasma, and no probability."""
+    """Unless it also suggests a risk, a percentage, or a model made from that measurement."""
     if "/" in (described := tidy(field.description)) and is_unit(described):
         return True
-    text = f"{field.heading} {field.description}"
-    words = set(vocabulary.words_in(text)) - {"p"}
-    if not vocabulary.RISK.isdisjoint(words) or any(sign in text for sign in "%<>≤≥"):
-        return False
-    return any(map(names_measurement, (field.heading, field.description)))
+    text = f"{field.heading} {field.description}".casefold()
+    is_other = "%" in text or "p(" in text or field.heading.casefold() == "p"
+    is_other |= any(stem in text for stem in vocabulary.RISK_STEMS)
+    is_other |= not _NO_MEASUREMENT.isdisjoint(vocabulary.words_in(text))
+    return not is_other and any(map(names_measurement, (field.heading, field.description)))
 
 
 def says_percent(field: Field) -> bool:
