@@ -37,6 +37,7 @@ from cutline.desktop.settings.recent import RecentFiles
 from cutline.desktop.settings.storage import home, starting_folder
 from cutline.desktop.shell import Shell
 from cutline.desktop.workspace import Workspace
+from cutline.widgets.controls.messages import ask
 from cutline.widgets.dialogs.assumptions import AssumptionsDialog
 from cutline.widgets.dialogs.naming import NamingDialog
 from cutline.widgets.dialogs.planning import PlanningDialog
@@ -93,7 +94,7 @@ class Controller(QObject):
         workspace.rereading.connect(self.recording.session.note_activity)
         jobs.progressed.connect(self._show_progress)
         shell.dropped.connect(self._take_dropped)
-        shell.may_close = self.recording.confirm_discard
+        shell.may_close = self._may_close
         shell.closed.connect(watch_for_faults(self._show_fault))
         shell.closed.connect(self.recording.shut_down)
         self._enable_actions()
@@ -115,6 +116,12 @@ class Controller(QObject):
         from cutline.desktop.publishing import Publisher
 
         return Publisher(self.recording.session, self.recording.tools)
+
+    def _may_close(self) -> bool:
+        question = "A file is still being saved. If you close Cutline now, it will not be."
+        if self.jobs.is_saving and not ask(self.shell, question, {"Wait": False, "Close": True}):
+            return False
+        return self.recording.confirm_discard()
 
     def _take_dropped(self, paths: list[Path]) -> None:
         if any(map(is_answer, paths)):

@@ -74,6 +74,11 @@ class Jobs(QObject):
     def is_running(self, key: str | None = None) -> bool:
         return bool(self._current) if key is None else key in self._current
 
+    @property
+    def is_saving(self) -> bool:
+        """The key of every job that writes a user's file begins with "save"."""
+        return any(key.startswith("save") for key in self._current)
+
     def cancel(self, key: str) -> None:
         if job := self._current.pop(key, None):
             job.cancelled.set()

@@ -40,14 +40,14 @@ class Sharer:
 
     def _save(self, question: str, sharing: Sharing) -> None:
         session, dataset, data = self._session, self._workspace.dataset, self._session.data_path
-        if question != session.writing_or_blank.details.question.strip():
-            session.write(session.writing_or_blank.edited(question=question))
         folder = data.parent if data and dataset and dataset.example is None else Path.home()
         name, _ = QFileDialog.getSaveFileName(
             self._shell, "Save the page", str(folder / "your-view.html"), "Web page (*.html)"
         )
         if not name:
             return
+        if question != session.writing_or_blank.details.question.strip():
+            session.write(session.writing_or_blank.edited(question=question))
         is_confirmed = Path(name).suffix.lower() in SUFFIXES
         path = Path(name if is_confirmed else f"{name}{SUFFIXES[0]}")
         finished, details = finished_decision(session), session.writing_or_blank.details

@@ -1,8 +1,12 @@
 """A number that is typed but not entered counts, whatever is clicked or pressed next."""
 
+import threading
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog
+
+import cutline
 
 pytestmark = pytest.mark.slow
 
@@ -39,3 +43,40 @@ def test_a_command_waits_for_a_prevalence_to_take_effect(typing):
     typing.type("local_prevalence", "2", enter=False)
     typing.command("methods")
     assert "weighted to a prevalence of 2%" in QApplication.clipboard().text()
+
+
+def test_a_refusal_is_still_shown_when_closing_the_assumptions_caused_it(typing):
+    typing.command("assumptions")
+    typing.find("capacity").window().activateWindow()
+    typing.settle()
+    typing.type("capacity", "lots", enter=False)
+    typing.find("capacity").window().close()
+    typing.settle()
+    assert "“lots” is not a number" in typing.text("notice")
+
+
+def test_a_trigger_left_in_the_closed_editor_is_saved_once(person, typing, tmp_path):
+    typing.command("record")
+    typing.click("record_part_sign-off")
+    typing.type("record_trigger_bound", "80", enter=False)
+    typing.click("record_close")
+    person.files = [path := tmp_path / "draft.json"]
+    typing.command("draft")
+    assert len(cutline.load_record(path).to_dict()["triggers"]) == 1
+
+
+def test_the_editor_saves_a_draft_by_the_usual_keys(person, typing, tmp_path):
+    typing.command("record")
+    person.files = [path := tmp_path / "draft.json"]
+    typing.key("record_question", Qt.Key.Key_S, Qt.KeyboardModifier.ControlModifier)
+    assert path.exists()
+
+
+def test_closing_asks_while_a_file_is_being_saved(person, window):
+    written = threading.Event()
+    window.jobs.start("save slowly", lambda _: written.wait())
+    person.answers = ["Wait"]
+    assert not window.shell.close()
+    assert "still being saved" in person.asked[0]
+    written.set()
+    window.wait(lambda: not window.jobs.is_saving)

@@ -109,7 +109,9 @@ class AssumptionsDialog(Dialog):
         self._same.setChecked(choice.same_prevalence and settings.prevalence is None)
 
     def _refuse(self, error: CutlineError) -> None:
+        """In the main window too, since the box may have been left by closing this one."""
         self._problem.setText(in_window(error))
+        self._requests.refused.emit(error)
 
     def _set(self, **changes: Any) -> None:
         self._problem.clear()

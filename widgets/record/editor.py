@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from cutline.core.data.caveat import Caveat
@@ -66,6 +67,7 @@ class RecordEditor(Dialog):
         )
         left = column(row((self._state, 1), self._revise), (scrolling(column(self._form)), 1))
         self.setLayout(column((row((left, 4), (self.pages, 5), gap=12), 1), buttons, margin=12))
+        QShortcut(QKeySequence.StandardKey.Save, self).activated.connect(self._save_draft)
         self._fields["question"].setFocus()
         self.resize_to_lines(74, 48)
 
@@ -75,6 +77,10 @@ class RecordEditor(Dialog):
                 self.commanded.emit(command)
 
         return button(text, act, role, f"record_{command}")
+
+    def _save_draft(self) -> None:
+        if self._unsigned[0].isVisible() and self.add_typed():
+            self.commanded.emit("draft")
 
     def _field(self, name: str, lines: int = 2, *beside: QWidget) -> QBoxLayout:
         field = self._fields[name] = TextField(name, lines)

@@ -123,8 +123,10 @@ class EditorController(QObject):
             self._timer.start()
 
     def _refresh(self) -> None:
-        if self._editor.isVisible():
+        # Even while it is hidden, since saving adds what was typed to the lists that it holds.
+        if self._session.workspace.decision is not None:
             self._show_writing()
+        if self._editor.isVisible():
             self._timer.start()
 
     def _show_writing(self) -> None:
