@@ -79,7 +79,7 @@ class RecordEditor(Dialog):
         return button(text, act, role, f"record_{command}")
 
     def _save_draft(self) -> None:
-        if self._unsigned[0].isVisible() and self.add_typed():
+        if self._unsigned[0].isEnabled() and self.add_typed():
             self.commanded.emit("draft")
 
     def _field(self, name: str, lines: int = 2, *beside: QWidget) -> QBoxLayout:
