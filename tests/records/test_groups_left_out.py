@@ -165,3 +165,10 @@ def test_a_group_that_lacks_the_outcomes_of_its_few_spared_people_is_not_judged(
     study = cutline.read(rows, outcome="outcome", score="risk", group="ward")
     assert 10 <= rows.outcome.isna().sum() < (rows.ward == "C").sum() / 10
     assert "cannot be judged where ward is “C”" in str(study.decide(threshold=0.02, bootstrap=0))
+
+
+def test_a_group_with_only_its_flagged_counted_does_not_make_the_others_look_worse():
+    rows = pd.concat([wards(1), wards(2)], ignore_index=True)
+    rows["outcome"] = rows.outcome.where((rows.ward != "C") | (rows.risk >= 0.2))
+    rows = rows[rows.ward != "B"]
+    assert "group-gap" not in [each["code"] for each in decided(rows).to_dict()["warnings"]]

@@ -284,6 +284,11 @@ def criteria_by_group(decision: Decision) -> Iterator[str]:
             yield f"criteria[{index}].*"
 
 
+def gaps_beside_biased_groups(decision: Decision) -> Iterator[str]:
+    if decision.unbiased_subgroups != decision.subgroups:
+        yield "warnings.group-gap"
+
+
 def contradicted_criteria(decision: Decision) -> Iterator[str]:
     for index, finding in enumerate(decision.findings):
         is_stated = decision.choice.settings.prevalence is not None

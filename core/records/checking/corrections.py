@@ -223,6 +223,11 @@ CORRECTIONS = (
     ),
     Correction(
         14,
+        "A group counted on only one side of the cut-off is no longer compared with the others.",
+        affected.gaps_beside_biased_groups,
+    ),
+    Correction(
+        14,
         "A criterion is no longer met against the misses seen, or by a stated prevalence.",
         affected.contradicted_criteria,
     ),

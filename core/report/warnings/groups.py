@@ -82,7 +82,7 @@ def group_harm(decision: Decision) -> Iterator[Caveat]:
 
 def group_gap(decision: Decision) -> Iterator[Caveat]:
     """One for each column."""
-    gaps = sensitivity_gaps(decision.subgroups)
+    gaps = sensitivity_gaps(decision.unbiased_subgroups)
     for column in dict.fromkeys(each.group.column for each in gaps):
         own, words = [each for each in gaps if each.group.column == column], words_of(decision)
         yield Caveat(
@@ -115,7 +115,7 @@ def groups_finding(decision: Decision) -> str:
         return " ".join(found) or "No group is clearly served worse, though a small one could be."
     is_plain = not (decision.unjudged or decision.analysis.cohort.follow_up)
     why = ", since everyone there had the same outcome" * is_plain
-    return " ".join(found) or (
-        f"{_named(unjudged)} cannot be judged{why}. No other group is clearly served worse, though "
-        "a small one could be."
+    others = (
+        " ".join(found) or "No other group is clearly served worse, though a small one could be."
     )
+    return f"{_named(unjudged)} cannot be judged{why}. {others}"
