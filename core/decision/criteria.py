@@ -63,13 +63,12 @@ def _finding(criterion: Criterion, point: OperatingPoint, group: str | None = No
     estimate, chance = point.estimate(criterion.measure), math.nan
     if criterion.at_least is not None and criterion.at_most is None:
         chance = point.chance_of(criterion.measure, criterion.at_least)
-    return replace(with_misses_seen(criterion, point, estimate), group=group, chance_met=chance)
+    return replace(finding_for(criterion, point, estimate), group=group, chance_met=chance)
 
 
-def with_misses_seen(criterion: Criterion, point: OperatingPoint, estimate: Estimate) -> Finding:
-    """By the estimate, unless that meets a bound that the misses seen under censoring break."""
+def finding_for(criterion: Criterion, point: OperatingPoint, estimate: Estimate) -> Finding:
+    """Uncertain if the measure was only stated, or if the misses seen under censoring fail it."""
     if criterion.measure == "prevalence" and point.sample.settings.prevalence is not None:
-        # It was stated, not measured.
         return Finding(criterion, "uncertain", Estimate())
     status = status_of(criterion, estimate)
     if status == "met" and _is_broken_by_misses(criterion, point):

@@ -150,7 +150,7 @@ def _is_rule(spec: str) -> bool:
 
 
 def _in_pathway(spec: str, step: int, pathway: Pathway, actions: tuple[str, ...]) -> str | None:
-    """A step with no "?" takes a cost ratio, or `fixed`, which says nothing."""
+    """Refuses a rule for a step that has no "?" to find. `fixed` there gives None."""
     if pathway.unknowns_at(step) or not _is_rule(spec):
         return spec
     if spec.strip().lower() != FIXED.key:

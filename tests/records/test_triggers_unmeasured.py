@@ -29,7 +29,7 @@ def test_a_bound_that_the_misses_seen_break_is_not_met():
     ):
         assert found[0]["estimate"]["value"] > 0.95
         assert [each["status"] for each in found] == ["uncertain", "met"]
-    assert "the misses that were seen break it" in str(record.review(rows))
+    assert "it fails on the misses actually seen" in str(record.review(rows))
 
 
 def test_the_share_flagged_counts_those_with_no_time_of_follow_up():

@@ -46,5 +46,5 @@ def test_advice_that_runs_against_the_average_error_says_why():
         return " ".join(str(study.decide(cost_ratio=ratio, bootstrap=0)).split())
 
     assert "overstates the true risk on average" in said(9)
-    assert "the other way round. Recalibrating" in said(9)
-    assert "the other way round" not in said(2)
+    assert "run the other way. Recalibrating" in said(9)
+    assert "run the other way" not in said(2)

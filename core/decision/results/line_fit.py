@@ -17,7 +17,7 @@ from cutline.core.evidence.tables.cells import positions_of
 STANDARD_ERRORS = 2.0
 """Of the smooth curve. The line is fitted to the same people, so their gap varies by less."""
 MATERIAL = 0.22
-"""In log odds."""
+"""A gap in log odds: the true odds are a quarter higher, or a fifth lower, than those stated."""
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ _NO_MEASUREMENT = (vocabulary.RISK | vocabulary.PERCENT | {"and", "regression"})
 
 
 def says_measurement(field: Field) -> bool:
-    """Unless it also suggests a risk, a percentage, or a model made from that measurement."""
+    """Whether it names a measurement's unit, and nothing that suggests a risk or a percentage."""
     if "/" in (described := tidy(field.description)) and is_unit(described):
         return True
     text = f"{field.heading} {field.description}".casefold()
@@ -38,7 +38,7 @@ def says_measurement(field: Field) -> bool:
 
 
 def says_percent(field: Field) -> bool:
-    """Not of "PCT (ng/mL)", which is procalcitonin."""
+    """False for "PCT (ng/mL)", which is procalcitonin."""
     text = f"{field.heading} {field.description}"
     is_named = not vocabulary.PERCENT.isdisjoint(vocabulary.words_in(text))
     return "%" in text or (is_named and not says_measurement(field))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import TIE, Estimate, wilson
 from cutline.core.decision.choice import Criterion
-from cutline.core.decision.criteria import Finding, status_of, with_misses_seen, worst
+from cutline.core.decision.criteria import Finding, finding_for, status_of, worst
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.results.actions import action_results
 from cutline.core.evidence.measures.point_measures import MEASURES, PointMeasure
@@ -162,7 +162,7 @@ class Review:
 
     def _judged(self, trigger: Criterion) -> Finding:
         if not trigger.every_group:
-            return with_misses_seen(trigger, self.decision.point, self.now(trigger.measure))
+            return finding_for(trigger, self.decision.point, self.now(trigger.measure))
         if trigger.measure == "flagged" and self._counts_everyone:
             return worst(trigger, [*self._shares_flagged(trigger)])
         unseen = self.sees_one_side and trigger.measure not in {*self.unbiased} - {"flagged"}

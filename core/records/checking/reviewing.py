@@ -72,7 +72,7 @@ def review(
         aside = Exclusion("an outcome that came in early", early.events, early.size - early.events)
         origin = replace(cohort.origin, exclusions=(*cohort.origin.exclusions, aside))
         factors = (
-            _without(each, people_in(own, early.weight))
+            _without_awaited(each, people_in(own, early.weight))
             for each, own in zip(cohort.factors, early.factors, strict=True)
         )
         cohort = replace(cohort, origin=origin, factors=tuple(factors))
@@ -103,14 +103,14 @@ def review(
     return Review(record, decision, by_action(rows), groups)
 
 
-def _without(factor: Labels, early: Mapping[str, float]) -> Labels:
+def _without_awaited(factor: Labels, early: Mapping[str, float]) -> Labels:
     """Rows that are set aside for their date do not make a group one-sided."""
     in_file = ((name, people - early.get(name, 0)) for name, people in factor.in_file)
     return replace(factor, in_file=tuple(in_file))
 
 
 def _with_recorded_groups(record: Record, cohort: Cohort) -> Cohort:
-    """Those that the new data lack are listed as empty, so that their absence shows."""
+    """With any recorded group that the new data lack listed as empty, so that it is warned of."""
     columns = [each.get("groups") for each in record.evaluation.get("subgroups") or ()]
     recorded = [list(keyed(each, "name")) for each in columns]
     names = iter(recorded or [list(record.evaluation["models"][0].get("groups") or ())])

@@ -77,7 +77,7 @@ def _for_each_outcome(value: Callable[[str], str]) -> str:
 
 
 def _four_costs(step: Step) -> Iterator[str]:
-    """Unless the ratio has since been rounded or moved."""
+    """The costs that gave the ratio. Nothing if it has since been rounded or moved."""
     given = step.elicitation
     costs = given.costs if given and given.method == "costs" else None
     if costs and preference_of_costs(costs) == step.stated:

@@ -55,7 +55,7 @@ class Card:
 def is_in_own_counts(decision: Decision) -> bool:
     """Whether the study is small, is made of whole people, and is not reweighted."""
     size = decision.sample.size
-    is_whole = abs(size - round(size)) < numbers.WHOLE
+    is_whole = numbers.is_whole(size)
     return is_whole and 1 <= size <= DOTS and decision.analysis.settings.prevalence is None
 
 

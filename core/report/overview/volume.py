@@ -129,7 +129,7 @@ def _missed_by_second_test(decision: Decision, counts: ActionCounts, volume: flo
 def _typed_period(volume: float) -> str:
     """The day or the week if that gives a whole number, as it does when it was typed so."""
     counts = {period: volume / IN_A_YEAR[period] for period in _FEWEST}
-    return next((x for x, n in counts.items() if abs(n - round(n)) < numbers.WHOLE), "year")
+    return next((x for x, n in counts.items() if numbers.is_whole(n)), "year")
 
 
 def _period(volume: float, acted_on: float) -> str:

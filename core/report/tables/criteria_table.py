@@ -93,7 +93,7 @@ def finding_cells(
     finding: Finding, base: int, value: Cell, status: str, note: str = ""
 ) -> tuple[Cell, ...]:
     where = "not judged in" if math.isnan(finding.estimate.value) else "worst in"
-    note = "the misses that were seen break it" if finding.is_contradicted else note
+    note = "it fails on the misses actually seen" if finding.is_contradicted else note
     note = joined(f"{where} {finding.group}" if finding.group else "", note, by=", ")
     criterion = Cell(criterion_text(finding.criterion, base))
     return criterion, value, Cell(status, note, STATUS_COLOURS[finding.status])

@@ -195,3 +195,7 @@ def estimate_of(
     value = value_of(estimate.value, form, base, bounds)
     interval = interval_of(estimate, form, base, bounds)
     return f"{value} ({interval})" if interval else value
+
+
+def is_whole(count: float) -> bool:
+    return abs(count - round(count)) < WHOLE

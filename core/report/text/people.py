@@ -85,10 +85,6 @@ def per(analysis: Analysis) -> str:
     return f"per {base_of(analysis):,}"
 
 
-def _is_whole(count: float) -> bool:
-    return abs(count - round(count)) < numbers.WHOLE
-
-
 @lru_cache(maxsize=64)
 def whole_people(shares: Confusion, base: int) -> Confusion:
     """Cases and controls are rounded first, so that their totals are the same at every cut-off."""
@@ -100,7 +96,7 @@ def whole_people(shares: Confusion, base: int) -> Confusion:
     cases = round(shares.prevalence * base)
     tp, fp = part(shares.tp, shares.cases, cases), part(shares.fp, shares.controls, base - cases)
     flagged = shares.tp + shares.fp
-    if math.isclose(shares.n, base) and shares.fn + shares.tn >= 0 and _is_whole(flagged):
+    if math.isclose(shares.n, base) and shares.fn + shares.tn >= 0 and numbers.is_whole(flagged):
         # Under censoring the cells are estimates, but the number flagged in the study is a count.
         tp = float(min(max(round(shares.tp), round(flagged) - (base - cases)), cases))
         fp = round(flagged) - tp

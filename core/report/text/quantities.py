@@ -9,6 +9,7 @@ from cutline.core.caching import cached
 from cutline.core.data.estimate import Estimate, divide, z_score
 from cutline.core.data.units import logit
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.results.line_fit import MATERIAL
 from cutline.core.evidence.candidates import METRICS, Metric
 from cutline.core.evidence.measures.binning_error import has_coarse_bins
 from cutline.core.evidence.measures.points_scores import shares_by_level
@@ -18,8 +19,6 @@ FEW_SCORES = 4
 """With no more distinct scores than this, the calibration curve is not read between them."""
 SURE = 3.0
 """Standard errors. A calibrated model is this far off by chance about once in 400 samples."""
-MATERIAL = 0.22
-"""A gap in log odds: the true odds are a quarter higher, or a fifth lower, than those stated."""
 FEWEST_EXPECTED = 0.001
 """The cases, or the controls, to expect in the whole study if everyone had one risk."""
 

@@ -94,6 +94,6 @@ def volume_text(volume: float | None) -> str:
     if volume is None:
         return ""
     for period in ("day", "week", "year"):
-        if abs((count := volume / IN_A_YEAR[period]) - round(count)) < numbers.WHOLE:
+        if numbers.is_whole(count := volume / IN_A_YEAR[period]):
             return f"{round(count)}/{period}".removesuffix("/year")
     return numbers.in_full(volume)

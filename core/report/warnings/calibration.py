@@ -102,6 +102,6 @@ def _recalibrating(decision: Decision, fault: quantities.Miscalibration) -> tupl
         return "cutoffs", "A simple recalibration hardly moves it. Compare it with other cut-offs."
     is_contrary = fault == ("low" if other.cutoff.level > decision.cutoff.level else "high")
     return "recalibrate", joined(
-        "At risks like this one, it seems to be the other way round." * is_contrary,
+        "Near this cut-off, though, the error seems to run the other way." * is_contrary,
         f"Recalibrating the risks gives a cut-off near {cutoff}.",
     )
