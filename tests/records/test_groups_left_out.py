@@ -172,3 +172,4 @@ def test_a_group_with_only_its_flagged_counted_does_not_make_the_others_look_wor
     rows["outcome"] = rows.outcome.where((rows.ward != "C") | (rows.risk >= 0.2))
     rows = rows[rows.ward != "B"]
     assert "group-gap" not in [each["code"] for each in decided(rows).to_dict()["warnings"]]
+    assert "hides a subgroup" not in str(decided(rows).record("Because.").to_dict()["exhibits"])
