@@ -8,6 +8,7 @@ from cutline.core.errors import CutlineError
 LONGEST = 50
 """Characters. With two digits of exponent, every such number and quotient fits a float."""
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_POINTED_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+")
 _DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?")
 
 
@@ -43,6 +44,11 @@ def parse_whole(text: str) -> int:
 
 
 def _decimal(part: str, text: str, decimal_comma: bool) -> Fraction:
+    if decimal_comma and _POINTED_THOUSANDS.fullmatch(part):
+        raise CutlineError(
+            f"The point in “{text.strip()}” could mark thousands or decimals. Type thousands "
+            "without one, and decimals with a comma."
+        )
     grouped = _THOUSANDS.fullmatch(part) and not decimal_comma
     plain = part.replace(",", "" if grouped else ".")
     if len(plain) > LONGEST or not _DECIMAL.fullmatch(plain):

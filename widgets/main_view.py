@@ -184,6 +184,12 @@ class MainView(Painted):
     def type_ratio(self) -> None:
         self._setting.type_ratio()
 
+    def add_typed(self) -> None:
+        """A page that holds an entry comes up first, so that the user sees it being added."""
+        for key in [key for key, page in self._pages.items() if page.has_typed]:
+            self.show_tab(key)
+            self.page.add_typed()
+
     def start_afresh(self) -> None:
         """For data that were just opened."""
         self._setting.start_afresh()

@@ -91,6 +91,7 @@ class Controller(QObject):
         workspace.noted.connect(shell.message_bar.warn)
         workspace.opened.connect(self._on_committed)
         workspace.opened.connect(self.view.start_afresh)
+        self.recording.session.collecting.connect(self.view.add_typed)
         workspace.rereading.connect(self.recording.session.note_activity)
         jobs.progressed.connect(self._show_progress)
         shell.dropped.connect(self._take_dropped)

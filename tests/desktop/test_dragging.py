@@ -75,6 +75,11 @@ def test_a_comma_is_a_decimal_mark_where_the_locale_says_so(window, frame):
     try:
         window.type("cost_ratio", "2,500")
         assert (window.decision.ratio, window.text("cost_ratio")) == (2.5, "2,5")
+        window.type("cost_ratio", "4.000")
+        assert "could mark thousands or decimals" in window.text("notice")
+        assert window.decision.ratio == 2.5
+        window.type("cost_ratio", "0.125")
+        assert window.decision.ratio == 0.125
     finally:
         QLocale.setDefault(QLocale.system())
 

@@ -80,3 +80,29 @@ def test_closing_asks_while_a_file_is_being_saved(person, window):
     assert "still being saved" in person.asked[0]
     written.set()
     window.wait(lambda: not window.jobs.is_saving)
+
+
+def test_a_view_and_a_criterion_that_were_not_added_are_saved(person, typing, tmp_path):
+    typing.type("stakeholder_name", "Nurse", enter=False)
+    typing.type("stakeholder_ratio", "12", enter=False)
+    typing.type("criterion_bound", "80", enter=False)
+    typing.command("curves")
+    typing.type("cost_ratio", "6")
+    person.files = [path := tmp_path / "draft.json"]
+    typing.command("draft")
+    choice = typing.decision.choice
+    assert [each.name for each in choice.stakeholders] == ["Nurse"]
+    assert [each.at_least for each in choice.criteria] == [0.8]
+    assert typing.decision.ratio == 6
+    assert "Nurse" in path.read_text(encoding="utf-8")
+
+
+def test_closing_asks_about_a_signatory_who_was_not_added(person, window):
+    window.command("example:biopsy")
+    window.command("record")
+    window.click("record_part_sign-off")
+    window.type("record_signatory_name", "A. Chair", enter=False)
+    window.click("record_close")
+    person.answers = ["Discard"]
+    window.shell.close()
+    assert "Save this decision as a draft?" in person.asked[0]

@@ -7,6 +7,7 @@ import pytest
 import cutline
 from cutline import CutlineError
 from cutline.core.decision.alerts.exceeding import today_exceeds
+from cutline.core.report.policies.alternatives import alternatives_table
 from tests.people.timelines import TIMED, dated, stays, warnings_in
 
 
@@ -58,3 +59,9 @@ def test_with_three_actions_a_case_alerted_out_of_time_is_not_said_to_get_the_mi
     assert "monitored, or not reviewed in time:" in said
     assert "a year would be missed" in said
     assert "would be monitored" not in said
+
+
+def test_nor_is_it_in_the_table_of_alternatives():
+    rule = {"action": ["monitor", "review", "escalate"], "cut": ["0.2", "0.5"]}
+    table = alternatives_table(decided(stays(), window="6h", **rule)._decision)
+    assert table.columns[1].title == "Cases missed"

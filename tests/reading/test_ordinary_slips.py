@@ -102,3 +102,18 @@ def test_a_percentage_whose_heading_mentions_a_concentration_stays_one():
     said = str(decided("Percent time above 180 mg/dL", [0, 30, 40, 90] * 5, threshold="25%"))
     assert "15 flagged" in said
     assert "0.25" not in said.split("15 flagged")[0]
+
+
+def test_another_models_whole_percentages_are_not_taken_for_ids():
+    rng = np.random.default_rng(1)
+    risk = rng.beta(1, 4, 800).round(3)
+    rows = pd.DataFrame({"risk": risk, "outcome": (rng.random(800) < risk) * 1})
+    rows = rows.assign(old=(100 * risk + rng.normal(0, 0.4, 800)).round(), high=(risk > 0.2) * 1)
+    study = cutline.read(rows, outcome="outcome", score="risk")
+    assert "repeated-people" not in codes(study.decide(bootstrap=0))
+
+
+def test_outcomes_of_yes_or_nothing_are_refused_with_what_to_do():
+    rows = pd.DataFrame({"risk": np.linspace(0.1, 0.9, 20), "died": ["Y", ""] * 10})
+    with pytest.raises(cutline.CutlineError, match="If an empty cell means"):
+        cutline.read(rows, outcome="died", score="risk")

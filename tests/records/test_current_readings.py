@@ -57,3 +57,18 @@ def test_the_actions_that_apply_writes_can_be_a_comparator():
     study = cutline.read(rows, outcome="outcome", score="risk", comparator="action")
     today = study.decide(cost_ratio=4, bootstrap=0).to_dict()["current_practice"]
     assert today["shares"]["tp"] == pytest.approx(((rows.risk > 0.4) & (rows.outcome == 1)).mean())
+
+
+@pytest.mark.parametrize(
+    "rule", [{"cost_ratio": 4}, {"action": ["wait", "scan", "treat"], "cut": ["0.2", "0.5"]}]
+)
+def test_a_logit_record_flags_today_whom_apply_would(tmp_path, rule):
+    """A risk of 20% is a logit of -1.386, which the record prints and applies as -1.39."""
+    rows = clinic().assign(logit=lambda x: np.log(x.risk / (1 - x.risk)).round(1))
+    data = {"score": "logit", "scale": "logit"}
+    recorded(rows, data, rule).save(path := tmp_path / "old.json")
+    rows.loc[:19, "logit"] = -1.39
+    study = cutline.read(rows, outcome="outcome", **data)
+    today = study.decide(current=str(path), bootstrap=0, **rule).to_dict()["current_practice"]
+    flagged = today["shares"]["tp"] + today["shares"]["fp"]
+    assert flagged == pytest.approx((rows.logit >= -1.39).mean())

@@ -155,6 +155,20 @@ class AgreementPage(Page):
         view.removed.connect(remove)
         return view
 
+    @property
+    def _has_typed_view(self) -> bool:
+        return bool(self._who.text().strip() and self._ratio.text().strip())
+
+    @property
+    def has_typed(self) -> bool:
+        return self._has_typed_view or not self._criterion.is_empty
+
+    def add_typed(self) -> None:
+        if self._has_typed_view:
+            self._add_stakeholder()
+        if not self._criterion.is_empty:
+            self._criterion.submit()
+
     def fill(self) -> None:
         self._fill_views()
         self._fill_range()
@@ -224,8 +238,9 @@ class AgreementPage(Page):
 
     def _add_stakeholder(self) -> None:
         try:
-            if not (name := self._who.text().strip()) or not self._ratio.text().strip():
+            if not self._has_typed_view:
                 raise CutlineError("Give a name or a role, and how many times as bad a miss is.")
+            name = self._who.text().strip()
             ratio = Preference.of_ratio(typed_number(self._ratio.text()))
             stakeholder = typed_view(self.decision, name, ratio, self._comment.text().strip())
         except CutlineError as error:

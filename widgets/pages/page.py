@@ -34,6 +34,14 @@ class Page(QWidget):
     def fill(self) -> None:
         """Show `decision` and `sweep` in everything but the plots."""
 
+    @property
+    def has_typed(self) -> bool:
+        """Whether a form holds an entry that is complete but was not added."""
+        return False
+
+    def add_typed(self) -> None:
+        """Adds it, or says why it cannot be added."""
+
     def follow(self, decision: Decision) -> None:
         """Whatever else depends on the choice must be marked as `lagging`."""
         for plot in self.plots:

@@ -71,9 +71,11 @@ class RecordController(QObject):
         return RecordTools(self.session)
 
     def edit(self) -> None:
+        self.session.collecting.emit()
         self._editing.show()
 
     def save_draft(self) -> None:
+        self.session.collecting.emit()
         self._editing.save_draft()
 
     def open_record(self, path: Path) -> None:
@@ -86,6 +88,7 @@ class RecordController(QObject):
     def confirm_discard(self) -> bool:
         """Whether the open work may be closed or replaced."""
         session = self.session
+        session.collecting.emit()
         if session.is_worth_asking:
             question = "Save this decision as a draft? Otherwise your changes will be lost."
             saves = ask(session.shell, question, {"Save draft…": True, "Discard": False})

@@ -30,6 +30,7 @@ class EditorController(QObject):
         editor.edited.connect(self._edit)
         editor.commanded.connect(self._command)
         session.changed.connect(self._refresh)
+        session.collecting.connect(editor.add_typed)
         session.workspace.changed.connect(self._on_decision_changed)
         session.workspace.committed.connect(self._on_committed)
         session.workspace.opened.connect(self._on_opened)

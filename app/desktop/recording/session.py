@@ -42,6 +42,8 @@ class RecordSession(QObject):
 
     changed = Signal()
     """The writing changed, or something was saved."""
+    collecting = Signal()
+    """The work is about to be recorded or closed, so forms should add what was typed in them."""
 
     def __init__(self, shell: Shell, workspace: Workspace, jobs: Jobs) -> None:
         super().__init__(shell)

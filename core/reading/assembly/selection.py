@@ -153,4 +153,7 @@ def _refuse_unusable(cohort: Cohort, rows: str) -> None:
     else:
         return
     lost = "; ".join(f"{each.people:,.10g} with {each.reason}" for each in origin.exclusions)
-    raise CutlineError(f"{cause} Left out: {lost}." if lost else cause)
+    cause = f"{cause} Left out: {lost}." if lost else cause
+    if cases.all() and any(each.reason == NO_OUTCOME for each in origin.exclusions):
+        cause += " If an empty cell means that the event did not happen, fill in “no” there."
+    raise CutlineError(cause)

@@ -115,11 +115,20 @@ def _follows(one: Profile, other: Profile) -> bool:
     return not (np.any(steps > 0) and np.any(steps < 0))
 
 
+def _is_a_score(profile: Profile, risk: Profile) -> bool:
+    """Whether it ranks the rows much as a risk does, as another model's whole percentages do."""
+    if not (profile.is_numeric and risk.looks_like_risk):
+        return False
+    both = ~np.isnan(profile.values + risk.values)
+    ranks = [np.sort(x).searchsorted(x) for x in (profile.values[both], risk.values[both])]
+    return all(map(np.any, ranks)) and bool(np.abs(np.corrcoef(ranks)).min() > 0.9)
+
+
 def _is_shown(profile: Profile, others: Sequence[Profile]) -> bool:
     """Whether its first rows behave as people's do."""
     ids = _codes(profile)
     later, earlier = _pairs(ids)
-    if len(later) < FEWEST_IDS // 2:
+    if len(later) < FEWEST_IDS // 2 or any(_is_a_score(profile, each) for each in others):
         return False
     for other in others:
         is_trait = other.mentions(words.TRAITS | words.OUTCOME) or other.events is not None

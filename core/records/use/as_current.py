@@ -53,7 +53,7 @@ def with_record_as_current(choice: Choice, record: "Record", name: str, cohort: 
     from cutline.core.records.use.applying import usable_cutoff
     from cutline.core.records.use.same_reading import require_same_reading
     from cutline.core.records.use.score_checks import columns_in_other_units, refuse_other_writing
-    from cutline.core.records.use.stored_rule import whole_rule_of
+    from cutline.core.records.use.stored_rule import threshold_on, whole_rule_of
 
     cutoff = usable_cutoff(record)
     if record.conclusion != "use-model" or (
@@ -76,9 +76,10 @@ def with_record_as_current(choice: Choice, record: "Record", name: str, cohort: 
     # A bare cut-off would take the name of our action.
     is_renamed = bool(counted_as(choice.actions, record.choice.actions))
     is_renamed &= YES_OR_NO not in (choice.actions, record.choice.actions)
+    score = None if record.pathway else cohort.scores[0]
     if record.choice.is_one_cutoff and is_first_step and not is_renamed:
-        return choice.with_current(cutoff=cutoff.threshold)
-    return choice.with_current(rule=whole_rule_of(record))
+        return choice.with_current(cutoff=threshold_on(cutoff, score))
+    return choice.with_current(rule=whole_rule_of(record, score))
 
 
 def _require_same_order(record: "Record", name: str, choice: Choice) -> None:

@@ -1,18 +1,24 @@
 """A record's rule as a policy on new people."""
 
+from functools import partial
+
+import numpy as np
+
 from cutline.core.data.cohort import Score
 from cutline.core.data.covariates import ColumnNames, Covariates
+from cutline.core.data.units import exact
 from cutline.core.decision.choice import WholeRule
 from cutline.core.decision.finding import policy_of
 from cutline.core.decision.pathways.checks import check_columns
 from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.decision.rules.cutoff import Cutoff
+from cutline.core.decision.rules.printed import FEWEST_DIGITS, shortest
 from cutline.core.decision.step import Step
 from cutline.core.errors import CutlineError
 from cutline.core.policy.policy import Policy
 from cutline.core.records.format import v2
 from cutline.core.records.record import Record
-from cutline.core.records.use.levels import level_for
+from cutline.core.records.use.levels import bound_of, level_for
 from cutline.core.records.use.score_checks import (
     columns_in_other_units,
     refuse_other_heading,
@@ -70,19 +76,33 @@ def policy_on(
     return policy
 
 
-def _threshold(stored: v2.Cutoff) -> float:
+def threshold_on(stored: v2.Cutoff, score: Score | None) -> float:
+    """A logit is applied as it is printed, which may flag other new people than its risk would."""
     if stored.threshold is not None:
-        return stored.threshold
+        if score is None or not stored.scale == score.units.scale == "logit":
+            return stored.threshold
+        units = score.units
+        level = units.level_of_own(bound_of(stored))
+        flagged = np.count_nonzero(score.levels >= level)
+
+        def flags_the_same(risk: float) -> bool:
+            is_flagged = score.levels >= units.level_of_threshold(exact(risk))
+            return bool(np.count_nonzero(is_flagged) == flagged)
+
+        if flags_the_same(stored.threshold):
+            return stored.threshold
+        return shortest(units.threshold_of_level(level), FEWEST_DIGITS, flags_the_same)
     is_rising = stored.comparison == ">="
     return float("inf" if (stored.acts_on == "no one") == is_rising else "-inf")
 
 
-def whole_rule_of(record: Record) -> WholeRule:
+def whole_rule_of(record: Record, score: Score | None) -> WholeRule:
     """With every number typed, and no costs."""
+    threshold = partial(threshold_on, score=score)
     steps = tuple(
-        Step(rule=FIXED, by_group=tuple((x.group, _threshold(x.cutoff)) for x in each.groups))
+        Step(rule=FIXED, by_group=tuple((x.group, threshold(x.cutoff)) for x in each.groups))
         if each.groups or record.pathway
-        else Step(rule=FIXED, thresholds=(_threshold(each),))
+        else Step(rule=FIXED, thresholds=(threshold(each),))
         for each in record.cutoffs
     )
     costs = record.choice.row_costs if record.pathway else None

@@ -194,8 +194,9 @@ def _titles(decision: Decision) -> list[str]:
     if len(decision.steps) == 1:
         return [words("{Cases} missed"), words("{Alarms}")]
     mildest, *_, strongest = first_actions(decision)
+    missed = "{Cases} missed" if words.counts == "timelines" else "{mildest}, with {condition}"
     return [
-        capital(words("{mildest}, with {condition}", mildest=mildest)),
+        capital(words(missed, mildest=mildest)),
         capital(_between(decision)),
         capital(words("{strongest}, without {condition}", strongest=strongest)),
     ]
