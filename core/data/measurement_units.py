@@ -12,7 +12,11 @@ _UNIT = re.compile(
 _CONCENTRATION = re.compile(
     r"(?<![^\W\d_])[kmµμunpf]?(?:g|mol|iu|u|eq) ?[/_] ?[dmµμu]?(?:l|mol)(?![^\W_])", re.IGNORECASE
 )
-_LIMIT = re.compile(r"(?<![^\W_])\d+[ _]?$")
+_LIMIT = re.compile(
+    r"(?:[<>≤≥]=?|(?<![^\W_])(?:below|under|above|over|than|least|most|exceed\w*|[lg][te]))"
+    r"[ _]?\d[\d.,_]*[ _]?$",
+    re.IGNORECASE,
+)
 """The unit in "Hb below 7 g/dL" is that of the 7, and not of the column."""
 _AT_END = re.compile(r"(.*\S)\s*(?:\((.+)\)|\[(.+)\]|, (.+)| in (.+)| (\S*/\S+))")
 
@@ -28,6 +32,10 @@ def split_unit(heading: str) -> tuple[str, str]:
 
 def is_unit(text: str) -> bool:
     return _UNIT.fullmatch(text.strip()) is not None
+
+
+def names_concentration(text: str) -> bool:
+    return _CONCENTRATION.search(text) is not None
 
 
 def names_measurement(text: str) -> bool:

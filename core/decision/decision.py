@@ -286,19 +286,11 @@ class Decision:
         """The labels of the groups in which no criterion can be shown to be met."""
         return [each.label for each in self.uncounted if not each.factor.are_sites]
 
-    @property
-    def unbiased_subgroups(self) -> dict[str, tuple[GroupResult, ...]]:
-        """Without the groups known to have lost everyone on one side of the cut-off."""
-        biased = {each.label for each in self.uncounted if each.reason == "one side lost"}
-        return {
-            column: tuple(each for each in groups if each.label not in biased)
-            for column, groups in self.subgroups.items()
-        }
-
     def judged(self, criterion: Criterion) -> Finding:
         if not criterion.every_group:
             return judge(criterion, self.point, (), ())
-        groups = [each for own in self.unbiased_subgroups.values() for each in own]
+        biased = {each.label for each in self.uncounted if each.reason == "one side lost"}
+        groups = [each for each in self.groups if each.label not in biased]
         return judge(criterion, self.point, groups, self.unjudged)
 
     @lazy

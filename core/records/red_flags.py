@@ -100,7 +100,7 @@ def _poor_calibration(decision: Decision, details: Details) -> Iterator[Caveat]:
 
 
 def _hidden_subgroup(decision: Decision, details: Details) -> Iterator[Caveat]:
-    lagging = [gap.group for gap in sensitivity_gaps(decision.unbiased_subgroups)]
+    lagging = [gap.group for gap in sensitivity_gaps(decision.subgroups, decision.uncounted)]
     comparison = decision.comparison
     helps = comparison and comparison.policies[0].net_benefit > comparison.best_default.net_benefit
     worse = [f"“{x.label}”" for x in decision.groups if x in lagging or (helps and x.is_harmed)]

@@ -24,6 +24,12 @@ def codes(decision):
         ("PCT_ng_ml", [0.1, 0.6, 2.0, 40.0]),
         ("P-troponin (µg/L) day 1", [0.1, 0.6, 0.7, 0.9]),
         ("IL6 (pg/mL), <0.1 set to 0.1", [0.1, 0.6, 0.7, 0.9]),
+        ("hsCRP(mg/dL)", [0.1, 0.6, 0.7, 0.9]),
+        ("Troponin (ng/mL), mean of 0 and 3 h", [0.1, 0.6, 0.7, 0.9]),
+        ("Predose tacrolimus (mg/L)", [0.1, 0.6, 0.7, 0.9]),
+        ("IL-6 ng/mL", [0.1, 0.6, 0.7, 0.9]),
+        ("PCT day 1 ng/mL", [0.1, 0.6, 2.0, 40.0]),
+        ("PCT_24_ug_l", [0.1, 0.6, 2.0, 40.0]),
         ("Thickness (mm)", [0.1, 0.6, 0.7, 0.9]),
     ],
 )
@@ -117,3 +123,20 @@ def test_outcomes_of_yes_or_nothing_are_refused_with_what_to_do():
     rows = pd.DataFrame({"risk": np.linspace(0.1, 0.9, 20), "died": ["Y", ""] * 10})
     with pytest.raises(cutline.CutlineError, match="If an empty cell means"):
         cutline.read(rows, outcome="died", score="risk")
+
+
+@pytest.mark.parametrize(
+    ("name", "is_doubted"),
+    [
+        ("Hb below 7 g/dL", True),
+        ("Troponin ng/mL, model 2", True),
+        ("Risk of glucose over 7 mmol/L", False),
+        ("P(Hb < 7 g/dL)", False),
+    ],
+)
+def test_a_risk_that_may_be_a_concentration_is_warned_of(name, is_doubted):
+    rows = pd.DataFrame({"outcome": [0, 1] * 10, name: [0.1, 0.6, 0.7, 0.9] * 5})
+    decision = decided(name, rows[name], threshold=0.5)
+    assert "predicted risk is 50%" in str(decision)
+    assert ("doubtful-scale" in codes(decision)) == is_doubted
+    assert decision.record("Because.").verify(rows) == []

@@ -173,3 +173,26 @@ def test_a_group_with_only_its_flagged_counted_does_not_make_the_others_look_wor
     rows = rows[rows.ward != "B"]
     assert "group-gap" not in [each["code"] for each in decided(rows).to_dict()["warnings"]]
     assert "hides a subgroup" not in str(decided(rows).record("Because.").to_dict()["exhibits"])
+
+
+def gaps_in(rows):
+    return [x["message"] for x in decided(rows).to_dict()["warnings"] if x["code"] == "group-gap"]
+
+
+def test_nor_does_one_whose_low_scores_are_blank():
+    rows = pd.concat([wards(1), wards(2)], ignore_index=True).query("ward != 'B'")
+    assert not gaps_in(rows.assign(risk=rows.risk.where((rows.ward != "C") | (rows.risk >= 0.2))))
+
+
+def test_a_group_that_lost_its_flagged_has_a_gap_only_if_it_would_at_its_best():
+    def lost(rows):
+        return rows.assign(outcome=rows.outcome.mask((rows.ward == "C") & (rows.risk >= 0.2)))
+
+    rows = pd.concat([wards(1), wards(2)], ignore_index=True)
+    assert not gaps_in(lost(rows))
+    rows.loc[in_c := rows.ward == "C", "risk"] *= 0.42
+    flagged, missed = rows.risk[in_c] >= 0.2, rows[in_c & (rows.risk < 0.2)].outcome.sum()
+    rest = (rows.risk[~in_c & (rows.outcome == 1)] >= 0.2).mean()
+    at_best = flagged.sum() / (flagged.sum() + missed)
+    (said,) = gaps_in(lost(rows))
+    assert f"at most {at_best:.0%} of the cases, against {rest:.0%} in the rest" in said

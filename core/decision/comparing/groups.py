@@ -12,6 +12,7 @@ from cutline.core.caching import lazy
 from cutline.core.data.estimate import TIE, Estimate, divide
 from cutline.core.decision.comparing.comparison import Comparison, Competitor
 from cutline.core.decision.comparing.design_effects import cell_effects, share_effect
+from cutline.core.decision.comparing.uncounted import Uncounted
 from cutline.core.decision.operating_point import OperatingPoint
 from cutline.core.evidence.measures.count_inference import fisher_p, mean_of_cells
 
@@ -120,34 +121,54 @@ class SensitivityGap:
     group: GroupResult
     there: float
     elsewhere: float
+    is_at_best: bool = False
+    """`there` takes everyone left out who may have been flagged for a case that was found."""
 
 
-def sensitivity_gaps(subgroups: Mapping[str, Sequence[GroupResult]]) -> list[SensitivityGap]:
+def sensitivity_gaps(
+    subgroups: Mapping[str, Sequence[GroupResult]], uncounted: Sequence[Uncounted] = ()
+) -> list[SensitivityGap]:
     """The groups where clearly fewer of the cases are found than in the rest of their column.
 
-    The worst is first. Each gets Fisher's exact test, with Bonferroni's correction.
+    The worst is first. Each gets Fisher's exact test, with Bonferroni's correction. A group
+    counted only among the flagged takes no part. One that lost its flagged is tested at its best,
+    and is no part of the rest.
     """
+    inflated = {each.label for each in uncounted if each.are_flagged}
+    unseen = {x.label: x.elsewhere for x in uncounted if x.reason == "one side lost"}
     tested = [
-        [each for each in groups if each.point.is_estimable and each.point.counts.cases > 0]
+        [
+            x
+            for x in groups
+            if x.point.is_estimable and x.point.counts.cases > 0 and x.label not in inflated
+        ]
         for groups in subgroups.values()
     ]
-    gaps = (gap for groups in tested for gap in _gaps(groups, sum(map(len, tested))))
+    gaps = (gap for groups in tested for gap in _gaps(groups, sum(map(len, tested)), unseen))
     return sorted(gaps, key=lambda gap: gap.there)
 
 
-def _gaps(groups: Sequence[GroupResult], among: int) -> Iterator[SensitivityGap]:
-    found, cases = (sum(getattr(x.point.counts, key) for x in groups) for key in ("tp", "cases"))
+def _gaps(
+    groups: Sequence[GroupResult], among: int, unseen: Mapping[str, float]
+) -> Iterator[SensitivityGap]:
+    whole = [each for each in groups if each.label not in unseen]
+    found, cases = (sum(getattr(x.point.counts, key) for x in whole) for key in ("tp", "cases"))
     everyone = None
     for group in groups:
-        own = group.point.counts
-        gap = SensitivityGap(group, own.tp / own.cases, divide(found - own.tp, cases - own.cases))
-        if gap.elsewhere - gap.there >= MATERIAL_GAP - TIE:
+        own, more = group.point.counts, unseen.get(group.label, 0)
+        there = (own.tp + more) / (own.cases + more)
+        elsewhere = divide(found, cases) if more else divide(found - own.tp, cases - own.cases)
+        if elsewhere - there >= MATERIAL_GAP - TIE:
             if everyone is None:
-                everyone = sum(_weighted_cases(each, found / cases) for each in groups)
+                everyone = np.sum([_weighted_cases(x, found / cases) for x in whole], axis=0)
             here = _weighted_cases(group, found / cases)
-            p = fisher_p(*_found_and_missed(here), *_found_and_missed(everyone - here))
+            rest = everyone if more else everyone - here
+            if more:
+                here = here * (1 + more / own.cases)
+                here[0] = there * here[1]
+            p = fisher_p(*_found_and_missed(here), *_found_and_missed(rest))
             if p < _bonferroni(group.point.confidence, among):
-                yield gap
+                yield SensitivityGap(group, there, elsewhere, bool(more))
 
 
 def _found_and_missed(sums: Floats) -> tuple[int, int]:

@@ -26,6 +26,10 @@ class Uncounted:
     name: str
     label: str
     reason: Reason
+    are_flagged: bool = False
+    """All who were counted are."""
+    elsewhere: float = 0.0
+    """How many of those left out may be on the other side."""
 
 
 def people_in(factor: Labels, weight: Floats | Booleans | None) -> dict[str, float]:
@@ -50,7 +54,7 @@ def _left_out_by_side(rows: Cohort, policy: Policy, place: int) -> list[dict[str
     ]
 
 
-def _one_sided(sample: Sample, policy: Policy, place: int) -> Iterator[tuple[str, Reason]]:
+def _one_sided(sample: Sample, policy: Policy, place: int) -> Iterator[Uncounted]:
     """The groups counted all on one side of the cut-off, of which many may be on the other."""
     (rows, values), sizes = sample.kept_rows, _sizes(sample, place)
     factor = rows.factors[place]
@@ -64,10 +68,11 @@ def _one_sided(sample: Sample, policy: Policy, place: int) -> Iterator[tuple[str
         lost = _left_out_by_side(rows, policy, place) if names else []
         for name in names:
             unplaced = depleted[name] - sizes[name] - lost[side].get(name, 0)
-            if lost[1 - side].get(name, 0) >= SMALLEST:
-                yield name, "one side lost"
-            elif unplaced >= max(SMALLEST, MANY_LEFT_OUT * depleted[name]):
-                yield name, "one side seen"
+            is_lost = lost[1 - side].get(name, 0) >= SMALLEST
+            if is_lost or unplaced >= max(SMALLEST, MANY_LEFT_OUT * depleted[name]):
+                reason: Reason = "one side lost" if is_lost else "one side seen"
+                label = rows.group_label(factor, name)
+                yield Uncounted(factor, name, label, reason, bool(side), unplaced)
 
 
 def uncounted(sample: Sample, policy: Policy) -> Iterator[Uncounted]:
@@ -76,5 +81,4 @@ def uncounted(sample: Sample, policy: Policy) -> Iterator[Uncounted]:
     for place, factor in enumerate(rows.factors):
         for name in (x for x, _ in factor.in_file if not _sizes(sample, place).get(x)):
             yield Uncounted(factor, name, rows.group_label(factor, name), "no one")
-        for name, reason in _one_sided(sample, policy, place):
-            yield Uncounted(factor, name, rows.group_label(factor, name), reason)
+        yield from _one_sided(sample, policy, place)

@@ -25,7 +25,7 @@ from cutline.core.reading.cells.spelling import (
     tidy,
 )
 from cutline.core.reading.cells.table import SourceColumn, SourceTable
-from cutline.core.reading.columns.profiles import named_scale, says_measurement
+from cutline.core.reading.columns.profiles import may_be_measurement, named_scale, says_measurement
 
 CHECKING = "Checking the values"
 
@@ -88,6 +88,8 @@ def read_models(
         if scale is None and scales.is_yes_no(measured):
             as_raw = scales.score_of(measured, "raw", options.lower_is_positive)
             tests[name] = replace(as_raw, read_as_yes_no=True)
+        elif scale is None and settled in ("probability", "percent") and may_be_measurement(field):
+            notes.append(scales.doubtful_scale_note(name))
         has_unit = unit_of(columns[name], options) not in ("", "%") or says_measurement(field)
         if settled == "raw" and scale is None and not has_unit and name not in unstated_raw:
             unstated_raw.append(name)

@@ -167,6 +167,15 @@ def raw_note(names: Sequence[str]) -> Caveat:
     return Caveat("not-probability", "The score is not read as a risk", message, advice=advice)
 
 
+def doubtful_scale_note(name: str) -> Caveat:
+    message = (
+        f"Column {quoted(name)} was read as a risk, although its heading or label has the unit of "
+        "a concentration."
+    )
+    advice = "If it is a measurement, choose the raw scale."
+    return Caveat("doubtful-scale", "The score may not be a risk", message, "import", advice)
+
+
 def caveats_about(measured: NumericColumn, scale: Scale) -> list[Caveat]:
     notes = []
     name, values = quoted(measured.name), measured.values

@@ -9,7 +9,7 @@ import numpy as np
 
 from cutline.core.arrays import Booleans, Floats
 from cutline.core.caching import lazy
-from cutline.core.data.measurement_units import is_unit, names_measurement
+from cutline.core.data.measurement_units import is_unit, names_concentration, names_measurement
 from cutline.core.options import DataOptions
 from cutline.core.reading.cells import vocabulary
 from cutline.core.reading.cells.categories import Category, categories_by_spelling, in_order
@@ -22,8 +22,15 @@ from cutline.core.reading.columns.missing import codes_for
 from cutline.core.reading.columns.outcomes import events_among, known_labels
 
 FEW_LABELS = 30
-_NO_MEASUREMENT = (vocabulary.RISK | vocabulary.PERCENT | {"and", "regression"}) - {"p", "pct"}
+_NO_MEASUREMENT = (vocabulary.RISK | vocabulary.PERCENT | {"regression"}) - {"p", "pct"}
 """PCT is also procalcitonin, and P-troponin is in plasma."""
+_PLAINLY_RISK = re.compile(r"risk|risiko|probab|predict|wahrscheinlichkeit|(?<![\w-])p\(")
+
+
+def may_be_measurement(field: Field) -> bool:
+    """Whether it has a concentration's unit anywhere, and no word that can only mean a risk."""
+    text = f"{field.heading} {field.description}".casefold()
+    return names_concentration(text) and not _PLAINLY_RISK.search(text)
 
 
 def says_measurement(field: Field) -> bool:
@@ -31,8 +38,7 @@ def says_measurement(field: Field) -> bool:
     if "/" in (described := tidy(field.description)) and is_unit(described):
         return True
     text = f"{field.heading} {field.description}".casefold()
-    is_other = "%" in text or "p(" in text or field.heading.casefold() == "p"
-    is_other |= any(stem in text for stem in vocabulary.RISK_STEMS)
+    is_other = "%" in text or bool(_PLAINLY_RISK.search(text)) or field.heading.casefold() == "p"
     is_other |= not _NO_MEASUREMENT.isdisjoint(vocabulary.words_in(text))
     return not is_other and any(map(names_measurement, (field.heading, field.description)))
 

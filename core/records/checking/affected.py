@@ -285,7 +285,7 @@ def criteria_by_group(decision: Decision) -> Iterator[str]:
 
 
 def gaps_beside_biased_groups(decision: Decision) -> Iterator[str]:
-    if decision.unbiased_subgroups != decision.subgroups:
+    if any(each.reason != "no one" for each in decision.uncounted):
         yield "warnings.group-gap"
 
 

@@ -31,6 +31,7 @@ WARNINGS_SINCE = (
     | dict.fromkeys(("levels-by-place", "falling-levels"), 12)
     | dict.fromkeys(("totals-differ", "crossed-levels", "numbered-labels"), 13)
     | dict.fromkeys(("group-left-out", "poor-recalibration", "possible-code", "all-or-none"), 14)
+    | {"doubtful-scale": 15}
     | dict.fromkeys(("row-names", "shared-heading"), 11)
     | dict.fromkeys(("uneven-follow-up", "unfair-rival", "onsets-stop"), 11)
     | dict.fromkeys(
@@ -222,8 +223,8 @@ CORRECTIONS = (
         affected.criteria_by_group,
     ),
     Correction(
-        14,
-        "A group counted on only one side of the cut-off is no longer compared with the others.",
+        15,
+        "A group counted on only one side of the cut-off is now compared at its best, if at all.",
         affected.gaps_beside_biased_groups,
     ),
     Correction(

@@ -13,7 +13,7 @@ from cutline.core.options.stored import upgraded_options
 from cutline.core.records.format import v1, v2
 
 NEWEST = 2
-METHODS = 14
+METHODS = 15
 """The revision of the methods. Raise it when a file is read, or a result computed, differently."""
 
 Json = dict[str, Any]

@@ -82,9 +82,14 @@ def group_harm(decision: Decision) -> Iterator[Caveat]:
 
 def group_gap(decision: Decision) -> Iterator[Caveat]:
     """One for each column."""
-    gaps = sensitivity_gaps(decision.unbiased_subgroups)
+    gaps = sensitivity_gaps(decision.subgroups, decision.uncounted)
     for column in dict.fromkeys(each.group.column for each in gaps):
         own, words = [each for each in gaps if each.group.column == column], words_of(decision)
+        is_partial = any(
+            x.are_flagged or x.reason == "one side lost"
+            for x in decision.uncounted
+            if x.factor.column == column and x.name != own[0].group.name
+        )
         yield Caveat(
             "group-gap",
             words(
@@ -93,10 +98,11 @@ def group_gap(decision: Decision) -> Iterator[Caveat]:
                 names=_named([each.group.name for each in own], "or"),
             ),
             words(
-                "In the group “{name}” it finds {there} of the {cases}, against {elsewhere} in the "
-                "rest.",
+                "In the group “{name}” it finds {there} of the {cases}, against {elsewhere} in "
+                "{rest}.",
                 name=own[0].group.name,
-                there=numbers.percent(own[0].there),
+                there="at most " * own[0].is_at_best + numbers.percent(own[0].there),
+                rest="the other groups that can be judged" if is_partial else "the rest",
                 elsewhere=numbers.percent(own[0].elsewhere),
             ),
             "groups",
