@@ -111,6 +111,14 @@ class Writing(BaseModel, frozen=True):
     def edited(self, **changes: Any) -> Self:
         if changes.get("justification") == Justification.of(self.drafted).text:
             changes["justification"] = None
+        decider = (Signatory(self.details.decided_by.strip()),)
+        if (
+            "decided_by" in changes
+            and self.details.replaces
+            and self.details.signatories == decider
+        ):
+            # `signed_on` listed them for the earlier record, and will list whoever decides now.
+            changes.setdefault("signatories", ())
         return self.model_copy(update={"details": self.details.model_copy(update=changes)})
 
     def confirmed_for(self, decision: Decision) -> Self:
