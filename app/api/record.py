@@ -41,6 +41,7 @@ _ABOUT_FLAGS = (
     "uncalculated",
     "misreading",
     "doubtful-mark",
+    "doubtful-units",
     "held-fractions",
     "second-column",
     "numbered-labels",

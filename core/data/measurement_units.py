@@ -2,7 +2,11 @@
 
 import re
 
-_AMOUNT = r"(?:[kdcmµμunpf]?(?:g|mol|l|iu|u|eq|m|s|osm)|ie|cells|copies|[x×]? ?10[\^*]?\S{1,3})"
+_IN_FULL = r"(?:mc|milli|micro|nano|pico)(?:g|grams?|moles?|mol)"
+_AMOUNT = (
+    rf"(?:[kdcmµμunpf]?(?:g|mol|l|iu|u|eq|m|s|osm)|{_IN_FULL}|ie|cells|copies"
+    r"|[x×]? ?10[\^*]?\S{1,3})"
+)
 _PER = rf"(?:{_AMOUNT}|min|h|hr|d|day|hpf|24 ?h|1[.,]73 ?m)[²³23]?"
 _UNIT = re.compile(
     rf"{_AMOUNT}?(?: ?/ ?{_PER})+(?: (?:feu|ddu|hb))?|[kmµμunp]?g|[cm]m[²³23]?|[mf]l|m?s(?:ec)?"
@@ -10,7 +14,9 @@ _UNIT = re.compile(
     re.IGNORECASE,
 )
 _CONCENTRATION = re.compile(
-    r"(?<![^\W\d_])[kmµμunpf]?(?:g|mol|iu|u|eq) ?[/_] ?[dmµμu]?(?:l|mol)(?![^\W_])", re.IGNORECASE
+    rf"(?<![^\W\d_])(?:[kmµμunpf]?(?:g|mol|iu|u|eq)|{_IN_FULL})"
+    r" ?[/_] ?[dmµμu]?(?:l|mol)(?![^\W_])",
+    re.IGNORECASE,
 )
 _LIMIT = re.compile(
     r"(?:[<>≤≥]=?|(?<![^\W_])(?:below|under|above|over|than|least|most|exceed\w*|[lg][te]))"

@@ -179,23 +179,22 @@ def _scores_of(
     plan = plan_for_scores(table, options) if needs.score else None
     options, units = (plan.options, plan.units) if plan else (options, {})
     found = find_columns(table, needs.covariates, options)
-    units = {name: own for name, own in units.items() if own not in found.values()}
+    units = {name: own for name, own in units.items() if own.name not in found.values()}
     units |= unit_columns(table, found, needs.covariates, options)
     scored = _columns(options) if needs.score else []
     numeric = {*scored, *(found[name] for name in needs.covariates.numbers)}
     numeric -= {*(found[x] for x in needs.covariates.labels), *options.score * bool(options.levels)}
     roles = [*filter(None, (*timed.values(), options.model_column))]
-    columns = table.load(
-        [*scored, *found.values(), *roles, *partners(options), *units.values()], numeric, progress
-    )
+    beside = [*partners(options), *(each.name for each in units.values())]
+    columns = table.load([*scored, *found.values(), *roles, *beside], numeric, progress)
     if not len(first := next(iter(columns.values()))):
         table.require_rows()
-    with_units(columns, units, options)
+    doubts = with_units(columns, units, options)
     shaper = Shaper(table, columns)
     for by_event in (False, True):
         options = shaper.applied(sorted(numeric), options, by_event=by_event)
     further = {name: columns[own] for name, own in found.items()}
-    score, notes = None, [*table.notes, *(plan.notes if plan else ())]
+    score, notes = None, [*table.notes, *(plan.notes if plan else ()), *doubts]
     if needs.score:
         if options.model_column:
             columns[scored[0]] = of_one_model(

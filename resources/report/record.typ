@@ -82,6 +82,8 @@
   paragraph: it => {
     let words = it.text
     if it.style == "muted" { fitted(par(small(words))) } else if it.style == "code" {
+      // SQL that was copied with a line break in a quoted name would run, and mean something else.
+      show regex("(\"[^\"\n]{0,60}\")+|('[^'\n]{0,60}')+"): box
       block(inset: (left: 1em), text(font: "DejaVu Sans Mono", size: 8.6pt, fitted(words)))
     } else { fitted(par(words)) }
   },

@@ -6,9 +6,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from pypdf import PdfReader
 
 import cutline
 from cutline import CutlineError
+from cutline.core.records.use.sql import sql_notes
 from tests.records.making import recorded
 
 
@@ -244,3 +246,51 @@ def test_a_header_that_comes_again_is_no_group(frame, tmp_path):
 def test_rows_of_scores_that_differ_in_length_are_refused(frame):
     with pytest.raises(CutlineError, match="differ in length"):
         recorded(frame).apply([[0.5], [0.1, 0.2]])
+
+
+@pytest.mark.parametrize("other", ["mcg/L", "microg/L", "nanogram/mL", "ug/litre"])
+@pytest.mark.parametrize("stray", ["ng/L", "see comment", "(null)"])
+def test_no_spelling_or_stray_cell_hides_mixed_units(frame, other, stray):
+    record = recorded(with_unit(frame, "ng/L"), {"score": "marker"})
+    with pytest.raises(CutlineError, match="different units"):
+        record.apply(with_unit(frame, ["ng/L", other, stray]))
+    same = with_unit(frame, ["nanograms/L", "picog/mL", "N/A", stray])
+    assert list(record.apply(same)) == list(record.apply(frame))
+
+
+def test_a_column_of_wards_is_not_one_of_units(frame):
+    record = recorded(with_unit(frame, "ng/L"), {"score": "marker"})
+    wards = with_unit(frame, ["M/S", "L/D", "Med/Surg", "ICU"])
+    assert list(record.apply(wards)) == list(record.apply(frame))
+
+
+@pytest.mark.parametrize("choice", [{"threshold": 50}, pathway("marker >= 50")])
+@pytest.mark.parametrize(("units", "is_doubted"), [("ng/L", False), (["ng/L", "ug/L"], True)])
+def test_units_that_stand_beyond_another_test_are_still_checked(
+    frame, recwarn, choice, units, is_doubted
+):
+    record = recorded(frame, {"score": "marker"}, choice)
+    new = with_unit(frame, units)
+    new.insert(list(new).index("unit"), "later", new.marker + 1.5)
+    record.apply(new)
+    assert any("If it gives the units of" in str(x.message) for x in recwarn) == is_doubted
+    found = recorded(new, {"score": "marker"}, choice).to_dict()["evaluation"]["warnings"]
+    assert ("doubtful-units" in [each["code"] for each in found]) == is_doubted
+
+
+def test_the_sql_of_a_pathway_asks_for_a_yes_or_no_as_a_number(frame):
+    rows = frame.assign(dip=np.resize(["Positive", "Negative"], len(frame)))
+    notes = " ".join(sql_notes(recorded(rows, choice=pathway("dip >= 1 AND marker >= 50"))._record))
+    assert "“dip” must hold the numbers 1 and 0" in notes
+    assert "“marker” must hold" not in notes
+
+
+def test_no_line_of_the_printed_sql_ends_within_a_name(frame, tmp_path):
+    name = "hs-cTnT at 0 h"
+    condition = " OR ".join(f'"{name}" - other >= {bound}' for bound in range(50, 56))
+    record = recorded(frame.rename(columns={"marker": name}), choice=pathway(condition))
+    record.save(path := tmp_path / "r.pdf")
+    text = "\n".join(page.extract_text() for page in PdfReader(path).pages)
+    lines = text[text.index("CASE") : text.index("Check it on")].splitlines()
+    assert sum(name in line for line in lines) > 3
+    assert all(line.count('"') % 2 == 0 for line in lines)

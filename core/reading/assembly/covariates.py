@@ -23,7 +23,7 @@ from cutline.core.reading.columns.outcomes import known_labels
 from cutline.core.reading.columns.profiles import named_columns, profiles_of
 from cutline.core.reading.formats.papers.published import PublishedTable
 from cutline.core.reading.shapes.catalogue import PLAIN
-from cutline.core.reading.shapes.units import is_test, unit_column
+from cutline.core.reading.shapes.units import UnitColumn, is_test, unit_column
 
 
 def find_columns(table: SourceTable, names: ColumnNames, options: DataOptions) -> dict[str, str]:
@@ -55,7 +55,7 @@ def find_columns(table: SourceTable, names: ColumnNames, options: DataOptions) -
 
 def unit_columns(
     table: SourceTable, found: Mapping[str, str], names: ColumnNames, options: DataOptions
-) -> dict[str, str]:
+) -> dict[str, UnitColumn]:
     """The column that gives each row's unit, for the tests among `names` that have one.
 
     A rule that goes by that column too tells the units apart itself.
@@ -66,7 +66,7 @@ def unit_columns(
         return {}
     every, taken = profiles_of(table, options)[:200], {*named_columns(options), *found.values()}
     units = {x.name: unit_column(x, every, taken) for x in every if x.name in tests and is_test(x)}
-    return {name: own.name for name, own in units.items() if own}
+    return {name: own for name, own in units.items() if own}
 
 
 def read_covariates(

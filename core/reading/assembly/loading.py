@@ -69,7 +69,7 @@ def load_columns(
     units = {**plan.units, **unit_columns(table, found, further, options)}
     wanted = [*named_columns(replace(options, model_column=None)), *ids, *answers]
     wanted += [*plan.candidates, *plan.outcome_copies, *found.values()]
-    wanted += [*partners(options), *units.values()]
+    wanted += [*partners(options), *(each.name for each in units.values())]
     counts = None
     if is_counted:
         from cutline.core.reading.counting.counts import count

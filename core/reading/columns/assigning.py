@@ -28,7 +28,7 @@ from cutline.core.reading.shapes.catalogue import (
 )
 from cutline.core.reading.shapes.finding import Neighbours
 from cutline.core.reading.shapes.readers import AS_RECORDED
-from cutline.core.reading.shapes.units import unit_column
+from cutline.core.reading.shapes.units import UnitColumn, unit_column
 
 
 class RoleGuess:
@@ -185,11 +185,11 @@ class RoleGuess:
                     )
                     yield from [not_applied(found)] if found and found[1] != "pair" else ()
 
-    def units(self) -> dict[str, str]:
+    def units(self) -> dict[str, UnitColumn]:
         plain = {x[0] for x in self.options.read_as if x[1] == PLAIN}
         every, taken = list(self.profiles.values())[:200], self._taken()
         found = {x: unit_column(self.profiles[x], every, taken) for x in self.options.score}
-        return {name: own.name for name, own in found.items() if own and name not in plain}
+        return {name: own for name, own in found.items() if own and name not in plain}
 
     def check_for_misreading(self) -> None:
         options = self.options

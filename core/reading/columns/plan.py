@@ -17,6 +17,7 @@ from cutline.core.reading.shapes.catalogue import (
 )
 from cutline.core.reading.shapes.finding import Neighbours, Reading
 from cutline.core.reading.shapes.readers import AS_RECORDED
+from cutline.core.reading.shapes.units import UnitColumn
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Plan:
     profiles: tuple[Profile, ...]
     unused: tuple[Profile, ...]
     """Those of the columns that have no role."""
-    units: Mapping[str, str]
+    units: Mapping[str, UnitColumn]
     """The column that gives each row's unit, for the scores that have one."""
 
     @property

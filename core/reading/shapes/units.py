@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from cutline.core.data.caveat import Caveat
-from cutline.core.data.measurement_units import is_unit, split_unit
+from cutline.core.data.measurement_units import is_unit, names_concentration, split_unit
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.reading.cells import vocabulary
@@ -19,8 +19,12 @@ from cutline.core.reading.columns.profiles import Profile
 _POWERS = {"k": 3, "": 0, "d": -1, "c": -2, "m": -3, "u": -6, "n": -9, "p": -12, "f": -15}
 _CONCENTRATION = re.compile(r"([kdcmunpf]?)(g|mol|iu|u|eq)/([dcmu]?)l(feu|ddu)?")
 _COUNT = re.compile(r"(?:10[\^*e]?(\d{1,2}))?(?:cells)?/([dcmu]?)l")
+_PER = re.compile(r"[^\W\d]+ ?/ ?[^\W\d]+.*")
+"""Among units, one that is spelled in no usual way."""
 _SAME = {
-    "mc(?=g)": "u",
+    "^(mc|micro)": "u",
+    "^(?:(m)illi|(n)ano|(p)ico)": r"\1\2\3",
+    "rams?(?=/)|(?<=mol)es?": "",
     "^ie": "iu",
     "^[x×]": "",
     "sec$": "s",
@@ -73,23 +77,43 @@ def expected_unit(name: str, options: DataOptions) -> str:
     return (options.score_unit if name in options.score[:1] else "") or split_unit(name)[1]
 
 
-def unit_column(score: Profile, every: Sequence[Profile], taken: Collection[str]) -> Profile | None:
+@dataclass(frozen=True)
+class UnitColumn:
+    name: str
+    is_own: bool
+    """False if it is nearer to another test, though it may serve several."""
+
+
+def _holds_units(column: Profile) -> bool:
+    """Cells such as "cancelled" may stand among them. A "unit" may be a ward, such as M/S."""
+    cells = [cell for cell in list(column.spellings)[:30] if not lacks_number(cell)]
+    units, is_named = list(filter(is_unit, cells)), not _UNIT_WORDS.isdisjoint(column.words)
+    if is_named and any(names_concentration(x) or ("/" in x and len(x) > 3) for x in units):
+        return True
+    return bool(cells) and units == cells and (is_named or all("/" in x for x in units))
+
+
+def unit_column(
+    score: Profile, every: Sequence[Profile], taken: Collection[str]
+) -> UnitColumn | None:
     """A column of units is that of the test which it is named for, or else of the one before it."""
     if not score.is_measurement:
         return None
-    is_risk = score.mentions(frozenset({"risk", "probability", "prob"}))
+    is_risk, shared = score.mentions(frozenset({"risk", "probability", "prob"})), None
     for place, each in enumerate(every):
-        cells = [cell for cell in list(each.spellings)[:30] if not lacks_number(cell)]
-        is_named = not _UNIT_WORDS.isdisjoint(each.words)
-        holds_units = cells and all(is_unit(x) and (is_named or "/" in x) for x in cells)
-        could_be_its = not is_risk or set(map(tidy, cells)) == {"%"}
-        if holds_units and could_be_its and each.name not in taken:
-            around = (*reversed(every[:place]), *every[place + 1 :])
-            tests = [x for x in around if x is score or is_test(x)]
-            named = [x for x in tests if (set(each.words) - _GENERIC).intersection(x.words)]
-            if score in (named or tests[:1]):
-                return each
-    return None
+        if each.name in taken or not _holds_units(each):
+            continue
+        if is_risk and {tidy(x) for x in each.spellings if not lacks_number(x)} != {"%"}:
+            continue
+        around = (*reversed(every[:place]), *every[place + 1 :])
+        tests = [x for x in around if x is score or is_test(x)]
+        named = [x for x in tests if (set(each.words) - _GENERIC).intersection(x.words)]
+        if score in (named or tests[:1]):
+            return UnitColumn(each.name, True)
+        may_be_risk = score.mentions(vocabulary.RISK) or score.numbers.max() <= 1
+        if not (named or shared or score.field.unit or may_be_risk):
+            shared = UnitColumn(each.name, False)
+    return shared
 
 
 def is_test(profile: Profile) -> bool:
@@ -98,22 +122,37 @@ def is_test(profile: Profile) -> bool:
 
 
 def with_units(
-    columns: dict[str, SourceColumn], units: Mapping[str, str], options: DataOptions
+    columns: dict[str, SourceColumn], units: Mapping[str, UnitColumn], options: DataOptions
 ) -> list[Caveat]:
-    """Gives each score the unit that is in its column of `units`."""
+    """Gives each score the unit that is in its own column of `units`."""
     notes = []
-    for name, own in units.items():
-        found = (x.name for x in read_categories(columns[own]).items if is_unit(x.name))
-        place = f"column {quoted(name)}, by {quoted(own)},"
+    for name, source in units.items():
+        cells = (x.name for x in read_categories(columns[source.name]).items)
+        found = [x for x in cells if is_unit(x) or (_PER.fullmatch(x) and not lacks_number(x))]
+        place = f"column {quoted(name)}, by {quoted(source.name)},"
         try:
             unit = require_one_unit(found, expected_unit(name, options), place)
         except CutlineError as error:
-            if options.first_readings:
+            if not source.is_own:
+                notes.append(_doubt(name, source.name, found))
+            elif options.first_readings:
                 notes.append(misreading(error.cause))
-                continue
-            advice = "If those are not its units, use {read_as:{plain}}."
-            raise CutlineError(error.cause, advice, plain=f"{name}=plain") from None
-        if not options.first_readings:
+            else:
+                advice = "If those are not its units, use {read_as:{plain}}."
+                raise CutlineError(error.cause, advice, plain=f"{name}=plain") from None
+            continue
+        if source.is_own and not options.first_readings:
             field = replace(columns[name].field, description=unit)
             columns[name] = replace(columns[name], field=field)
     return notes
+
+
+def _doubt(name: str, source: str, units: Sequence[str]) -> Caveat:
+    return Caveat(
+        "doubtful-units",
+        "Some values may be in other units",
+        f"Column {quoted(source)} holds {listed(units)}. It was taken to be about another column "
+        f"than {quoted(name)}.",
+        "import",
+        f"If it gives the units of {quoted(name)} too, convert those values first.",
+    )

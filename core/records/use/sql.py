@@ -235,9 +235,10 @@ def _cautions(record: Record, dialect: str | None) -> Iterator[str]:
             f"“{cutoff.column}” must hold one of these: {'; '.join(spelt)}. Anything else, such "
             "as another code for one of them, counts as no score."
         )
-    if cutoff.yes_no:
+    answers = [x.column for x in record.columns if x.within_0_and_1 and x.magnitudes == (1, 1)]
+    for name in dict.fromkeys([*[cutoff.column] * bool(cutoff.yes_no), *answers]):
         yield (
-            f"The column must hold the numbers 1 and 0. If “{cutoff.column}” holds words such as "
+            f"“{name}” must hold the numbers 1 and 0. If it holds words such as "
             "yes and no, convert them first: no dialect reads them, and the wrong people would be "
             "selected."
         )
