@@ -98,6 +98,11 @@ class Comparison:
         is_better = self.can_act_on_all and self.everyone.net_benefit > 0
         return self.everyone if is_better else self.no_one
 
+    @property
+    def is_clear(self) -> bool:
+        """Whether one policy is best by more than chance."""
+        return self.chances is not None and self.rival is None
+
     def place(self, policy: Competitor) -> int:
         return next(index for index, each in enumerate(self.policies) if each is policy)
 

@@ -12,9 +12,10 @@ from cutline.core.evidence.measures.point_measures import MEASURES
 from cutline.core.report.overview.rule import for_all
 from cutline.core.report.planning.sentences import SMALL_LEAD, what_to_do
 from cutline.core.report.tables.criteria_table import whom_criteria_count
+from cutline.core.report.tables.policy_counts import has_cutoff
 from cutline.core.report.text import numbers
 from cutline.core.report.text.estimation import why_not_estimable
-from cutline.core.report.text.people import words_of
+from cutline.core.report.text.people import cell_texts, words_of
 from cutline.core.report.text.targets import bound_phrase, in_100
 from cutline.core.report.text.words import DEFAULT_POLICIES, capital, joined, listed, with_article
 from cutline.core.report.warnings.alerts import limits_of_a_study
@@ -22,6 +23,8 @@ from cutline.core.report.warnings.checks import at_every_step, caveats, no_benef
 
 COMMON = 0.25
 """A prevalence from which a study's people were probably selected."""
+FEWER_ERRORS = 0.1
+"""As a share of the rule's own, from which a rival's lead is worth a word."""
 _NO_BETTER = (
     "Weighing missed {cases} against {alarms} as we do, today's {what} does as well or better."
 )
@@ -51,7 +54,7 @@ MOST_WARNINGS = 5
 def cautions(decision: Decision) -> tuple[Caveat, ...]:
     """The most serious first."""
     first = *at_every_step(decision, _not_chosen), *_unmet_criteria(decision)
-    checks = _today_not_counted, _no_better_than_today, _close_call
+    checks = _today_not_counted, _no_better_than_today, _close_call, _dominated
     close = (each for check in checks for each in at_every_step(decision, check))
     of_study = *_prevalence(decision), *limits_of_a_study(decision)
     return (*first, *caveats(decision), *close, *of_study)
@@ -158,6 +161,36 @@ def _close_call(decision: Decision) -> Iterator[Caveat]:
         but = ", but goes beyond our capacity" * is_over
         message = f"On balance, {names(others[:1])} does better than this rule{but}."
         yield Caveat("close-call", "Another choice does better", message)
+
+
+def _dominated(decision: Decision) -> Iterator[Caveat]:
+    """With no costs stated: another score that errs no more either way, and much less in one."""
+    if decision.comparison or not (decision.choice.is_one_cutoff and decision.cutoffs):
+        return
+    words, ours = words_of(decision), decision.point.shares
+    for index, model in list(enumerate(decision.analysis.reported.models))[1:]:
+        if not (has_cutoff(decision, 0) and has_cutoff(decision, index)):
+            continue
+        theirs = decision.points[index].shares
+        pairs = (ours.fn, theirs.fn), (ours.fp, theirs.fp)
+        is_no_worse = all((other - own) * words.base < 0.5 for own, other in pairs)
+        gains = ((own - other, own) for own, other in pairs)
+        if is_no_worse and any(x >= own * FEWER_ERRORS and x * words.base >= 1 for x, own in gains):
+            here, there = (cell_texts(each, words.base) for each in (ours, theirs))
+            yield Caveat(
+                "close-call",
+                "Another choice may be better",
+                words(
+                    "In this study, “{name}” misses {their_misses} and raises {their_alarms} "
+                    "{alarms} {per}, against this rule's {misses} and {own_alarms}.",
+                    name=model.name,
+                    their_misses=there["fn"],
+                    their_alarms=there["fp"],
+                    misses=here["fn"],
+                    own_alarms=here["fp"],
+                ),
+            )
+            return
 
 
 def _prevalence(decision: Decision) -> Iterator[Caveat]:

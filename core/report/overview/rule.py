@@ -4,6 +4,7 @@ import math
 
 from cutline.core.decision.choice import Criterion
 from cutline.core.decision.decision import Decision
+from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.decision.rules.targets import RULING_OUT
 from cutline.core.policy.preference import Preference
 from cutline.core.report.alerts.sentences import capacity_reason
@@ -100,6 +101,14 @@ def _one_cutoff_reasons(decision: Decision) -> dict[str, str]:
         )
     if horizon := description_of(decision.analysis).horizon:
         costs = joined(words(_MISSED_IN_FUTURE, horizon=horizon), costs)
+    is_fixed_risk = decision.cutoff.rule == FIXED and decision.analysis.primary.units.is_risk
+    if is_fixed_risk and float(stated.risk) == decision.cutoff.threshold:
+        implied = words(
+            "It amounts to counting one missed {case} as about {ratio} {alarms}.",
+            ratio=numbers.short(float(stated.ratio), 2),
+        )
+        costs = joined(implied, words(_MISSED_IN_FUTURE, horizon=horizon) if horizon else "")
+        return {"rule": "The cut-off is a fixed number.", "preference": costs, "harm": harm}
     if not by_costs:
         return {"rule": _not_by_costs(decision), "preference": costs, "harm": harm}
     return {"preference": costs, "rule": _by_costs(decision, stated), "harm": harm}

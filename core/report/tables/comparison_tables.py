@@ -38,11 +38,13 @@ def _merged(ranges: Sequence[RatioRange]) -> str:
     return ", ".join(map(ratio_range, sorted(lows - highs), sorted(highs - lows)))
 
 
-def _best_at(policy: Competitor, sweep: RatioSweep) -> Cell:
+def _best_at(policy: Competitor, sweep: RatioSweep, comparison: Comparison) -> Cell:
     leader = Leader(policy.name, policy.kind)
     wins = [each for each in sweep.ranges if each.leaders == (leader,)]
     close = [each for each in sweep.ranges if each not in wins and leader in each.leaders]
     note = f"close at {_merged(close)}" if close else ""
+    if sweep.ranges and not wins and policy is comparison.best and comparison.is_clear:
+        return Cell("only near ours", note)
     return Cell(_merged(wins), note) if wins else Cell("never clearly", note, "muted")
 
 
@@ -120,7 +122,7 @@ def _policy_row(
         estimate_cell(comparison.net_benefit(policy), "per base", words.base),
         estimate_cell(difference, "per base", words.base) if index else Cell(),
     )
-    best_at = PENDING if sweep is None else _best_at(policy, sweep)
+    best_at = PENDING if sweep is None else _best_at(policy, sweep, comparison)
     if not policy.is_estimable:
         barred = "not ranked"
     if index and index in decision.sample.incomplete:
@@ -185,6 +187,8 @@ def policies_table(decision: Decision, sweep: RatioSweep | None) -> Table:
         f"{numbers.rough_ratio(decision.ratio)}. The last column is on that scale too."
         * bool(decision.choice.second_test),
         words("Under it is its {interval}.") * (comparison.chances is not None),
+        "For the last column, a cut-off that follows the costs is set anew at each ratio."
+        * verdicts.moves_with_costs(decision),
         "The harm of testing is taken off each model's." * bool(decision.choice.step_harm),
     ]
     if (today := current_practice(decision)) and today.point is not None:

@@ -47,11 +47,11 @@ _OF_PATHWAY = {
 """Its tests alone are not among those compared, so nothing is called the best."""
 _IN_RANGE = {
     "unknown": "from {low} to {high}, there is no estimate",
-    "which model": "from {low} to {high}, a model is clearly worth using, but it is too close to "
-    "call which",
+    "which model": "from {low} to {high}, a model is clearly worth using, but it is {mostly}"
+    "too close to call which",
     "any model": "from {low} to {high}, it is {mostly}too close to call whether {a_model} beats "
     "{others}",
-    "several": "from {low} to {high}, it is too close to call between {names}",
+    "several": "from {low} to {high}, it is {mostly}too close to call between {names}",
     "default": "from {low} to {high}, it is best to {verb:{name}}",
     "one": "from {low} to {high}, {name} is the best choice",
 }
@@ -190,18 +190,53 @@ def range_verdict(decision: Decision, sweep: RatioSweep) -> str:
     def edge(ratio: float) -> str:
         return numbers.ratio(ratio) if ratio in (low, high) else numbers.rough_ratio(ratio)
 
+    is_clear = decision.comparison is not None and decision.comparison.is_clear
     # A range narrower than one step of the sweep's grid is left out.
     ranges, parts = tuple(x for x in ranges if x.high > 1.1 * x.low) or ranges[:1], []
     for span in ranges:
         key, blanks = _leaders(span, len(decision.cutoffs) == 1)
         start = edge(low if span is ranges[0] else span.low)
         end = edge(high if span is ranges[-1] else span.high)
-        mostly = "mostly " * span.is_mixed
+        # Smoothing passes over short wins, and the stated ratio may lie in one.
+        mostly = "mostly " * (
+            span.is_mixed or (is_clear and span.low <= decision.ratio <= span.high)
+        )
         parts.append(words(_IN_RANGE[key], low=start, high=end, mostly=mostly, **blanks))
     template = "At all cost ratios {}." if len(ranges) == 1 else "At cost ratios {}."
     verdict = template.format("; ".join(parts))
     is_resampled = decision.analysis.settings.bootstrap
     return verdict if is_resampled else joined(verdict, "This makes no allowance for chance.")
+
+
+def moves_with_costs(decision: Decision) -> bool:
+    return any(each.definition.basis == "preference" for each in decision.cutoffs)
+
+
+def range_verdicts(decision: Decision, sweep: RatioSweep) -> str:
+    """With what becomes of the chosen cut-off, if that verdict is about others."""
+    if not (verdict := range_verdict(decision, sweep)) or not moves_with_costs(decision):
+        return verdict
+    moved = "That is with the cut-off set anew for each ratio."
+    return joined(verdict, moved, _left_as_it_is(decision))
+
+
+def _left_as_it_is(decision: Decision) -> str:
+    """Empty if the rule leads both simple policies over the whole plausible range."""
+    comparison, plausible = decision.comparison, decision.choice.step.plausible
+    if not (comparison and plausible and decision.point.is_estimable):
+        return ""
+    if comparison.policies[0].is_redundant or decision.cutoff.definition.basis != "preference":
+        return ""
+    shares, harm = decision.point.shares, decision.choice.step_harm
+    lowest = shares.fp / (shares.tp - harm) if shares.tp > harm else math.inf
+    is_open = shares.fn + harm <= 0 or not comparison.can_act_on_all
+    highest = math.inf if is_open else shares.tn / (shares.fn + harm)
+    if lowest >= highest:
+        return ""
+    below = f"acting on no one at ratios under {numbers.rough_ratio(lowest)}"
+    above = f"acting on everyone at ratios over {numbers.rough_ratio(highest)}"
+    behind = [below] * (plausible[0].ratio < lowest) + [above] * (plausible[1].ratio > highest)
+    return f"Left as it is, the rule falls behind {', and behind '.join(behind)}." * bool(behind)
 
 
 def without_rule(decision: Decision, groups: Sequence[GroupResult]) -> str:
