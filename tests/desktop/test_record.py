@@ -208,9 +208,11 @@ def test_a_name_that_was_typed_but_not_added_stays_with_its_own_data(person, win
     window.command("record")
     window.click("record_part_sign-off")
     window.type("record_signatory_name", "Dr Old", enter=False)
+    person.answers = ["Discard"]
     assert window.controller.recording.confirm_discard()
     window.open(ward[0], ONE_MODEL, cost_ratio=9, bootstrap=0)
     assert window.find("record_signatory_name").text() == ""
+    assert not window.controller.recording.session.writing_or_blank.details.signatories
 
 
 @pytest.mark.slow
