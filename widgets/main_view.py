@@ -204,7 +204,7 @@ class MainView(Painted):
         self._fit_links()
         # A hidden page would otherwise keep the last file's rows in memory.
         for key, page in list(self._pages.items()):
-            if page is not self.page:
+            if page is not self.page and not page.has_typed:
                 self._pages.pop(key).deleteLater()
                 self._stack.removeWidget(page)
 

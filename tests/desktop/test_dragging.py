@@ -78,6 +78,11 @@ def test_a_comma_is_a_decimal_mark_where_the_locale_says_so(window, frame):
         window.type("cost_ratio", "4.000")
         assert "could mark thousands or decimals" in window.text("notice")
         assert window.decision.ratio == 2.5
+        window.command("assumptions")
+        window.type("volume", "1.200/month")
+        assert window.decision.choice.volume is None
+        window.type("volume", "1,500/month")
+        assert window.decision.choice.volume == 18
         window.type("cost_ratio", "0.125")
         assert window.decision.ratio == 0.125
     finally:

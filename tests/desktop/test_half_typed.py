@@ -106,3 +106,26 @@ def test_closing_asks_about_a_signatory_who_was_not_added(person, window):
     person.answers = ["Discard"]
     window.shell.close()
     assert "Save this decision as a draft?" in person.asked[0]
+
+
+def test_a_view_outlasts_the_import_screen_and_is_saved_from_the_open_editor(
+    person, typing, tmp_path
+):
+    typing.command("record")
+    typing.type("stakeholder_name", "Nurse", enter=False)
+    typing.type("stakeholder_ratio", "12", enter=False)
+    typing.command("curves")
+    typing.click("change_columns")
+    typing.click("import_ok")
+    person.files = [path := tmp_path / "draft.json"]
+    typing.click("record_draft")
+    assert "Nurse" in path.read_text(encoding="utf-8")
+
+
+def test_a_comparator_that_was_not_added_is_saved(person, typing, tmp_path):
+    typing.command("models")
+    for name, text in (("name", "Readers"), ("sensitivity", "80"), ("specificity", "70")):
+        typing.type(f"comparator_{name}", text, enter=False)
+    person.files = [path := tmp_path / "draft.json"]
+    typing.command("draft")
+    assert "Readers" in path.read_text(encoding="utf-8")

@@ -179,9 +179,11 @@ def gaps_in(rows):
     return [x["message"] for x in decided(rows).to_dict()["warnings"] if x["code"] == "group-gap"]
 
 
-def test_nor_does_one_whose_low_scores_are_blank():
+@pytest.mark.parametrize("are_flagged", [True, False])
+def test_nor_does_one_whose_scores_on_one_side_are_blank(are_flagged):
     rows = pd.concat([wards(1), wards(2)], ignore_index=True).query("ward != 'B'")
-    assert not gaps_in(rows.assign(risk=rows.risk.where((rows.ward != "C") | (rows.risk >= 0.2))))
+    is_kept = (rows.ward != "C") | ((rows.risk >= 0.2) == are_flagged)
+    assert not gaps_in(rows.assign(risk=rows.risk.where(is_kept)))
 
 
 def test_a_group_that_lost_its_flagged_has_a_gap_only_if_it_would_at_its_best():

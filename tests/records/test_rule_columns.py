@@ -294,3 +294,19 @@ def test_no_line_of_the_printed_sql_ends_within_a_name(frame, tmp_path):
     lines = text[text.index("CASE") : text.index("Check it on")].splitlines()
     assert sum(name in line for line in lines) > 3
     assert all(line.count('"') % 2 == 0 for line in lines)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["g/dL", "gm/dL"],
+        ["U/L", "units/L"],
+        ["10^9/L", "K/uL"],
+        ["ng/L", "ng/litre", "N/D", "QNS/hemolyzed"],
+        ["mg/dL", "mg/dL."],
+        ["mg/L FEU", "mg/L (FEU)"],
+    ],
+)
+def test_one_unit_in_several_spellings_is_one_unit(frame, cells):
+    record = recorded(rows := with_unit(frame, cells), {"score": "marker"})
+    assert list(record.apply(rows)) == list(record.apply(with_unit(frame, cells[0])))

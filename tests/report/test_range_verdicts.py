@@ -67,3 +67,19 @@ def test_a_ratio_that_comes_from_the_cutoff_is_not_given_as_a_judgement(survey):
     said = words(study.decide(threshold=[0.2, 6], bootstrap=0))
     assert "It amounts to counting one missed case as about 4 false alarms" in said
     assert "does not depend on costs" not in said
+
+
+def test_the_harm_of_the_test_narrows_where_the_cutoff_is_ahead(survey):
+    flagged, case = survey.risk_no_blood >= 0.05, survey.diabetes_ogtt == 1
+    lowest = (flagged & ~case).mean() / ((flagged & case).mean() - 0.005)
+    highest = (~flagged & ~case).mean() / ((~flagged & case).mean() + 0.005)
+    study = cutline.read(survey, outcome="diabetes_ogtt", score="risk_no_blood")
+    said = over_range(study.decide(cost_ratio=19, range=(3, 40), harm=0.005, bootstrap=20))
+    assert (
+        f"under {lowest:.2g}, and behind acting on everyone at ratios over {highest:.2g}." in said
+    )
+
+
+def test_one_more_miss_in_ten_thousand_does_not_hide_a_better_rival(survey):
+    decision = hba1c(survey, "fasting_glucose").decide(rule="min-sensitivity:0.93", bootstrap=0)
+    assert "“fasting_glucose” misses" in words(decision)

@@ -20,6 +20,7 @@ from cutline.core.report.alerts import sentences
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.widgets.controls.basic import column, named, row
+from cutline.widgets.controls.number_field import from_locale
 from cutline.widgets.controls.painted import Card, OneLine
 from cutline.widgets.controls.presets import Presets
 from cutline.widgets.painting import SMALL
@@ -101,7 +102,9 @@ class AlertsBar(Card):
 
     def _box(self, name: str, parse: Callable[[str], float]) -> Presets:
         commit, refuse = partial(self._set, name), self._requests.refused.emit
-        return Presets(f"alerts_{name}", MEANINGS[name], parse, commit, refuse)
+        return Presets(
+            f"alerts_{name}", MEANINGS[name], lambda text: parse(from_locale(text)), commit, refuse
+        )
 
     def show_decision(self, decision: Decision) -> None:
         self._decision, choice, timelines = (

@@ -1,5 +1,6 @@
 """A typed number. A spin box would turn 0.004 into 0.00, and could not take 1/3."""
 
+import re
 from collections.abc import Callable
 from fractions import Fraction
 
@@ -23,6 +24,15 @@ def typed_number(text: str, *, percent: bool = False) -> Fraction:
 def in_locale(number: str) -> str:
     """With the decimal mark that `typed_number` expects."""
     return number.replace(",", "").replace(".", ",") if QLocale().decimalPoint() == "," else number
+
+
+def from_locale(text: str) -> str:
+    """Text such as "1,5/day", for a parser that expects a decimal point."""
+    if QLocale().decimalPoint() != ",":
+        return text
+    for number in re.findall(r"\d[\d.,]*", text):
+        parse_number(number, decimal_comma=True)
+    return text.replace(",", ".")
 
 
 class NumberField(QLineEdit):
@@ -125,4 +135,4 @@ class VolumeField(NumberField):
 
     def _read(self, text: str) -> Fraction:
         is_plain = not any(each.isalpha() or each == "/" for each in text)
-        return typed_number(text) if is_plain else Fraction(parse_volume(text))
+        return typed_number(text) if is_plain else Fraction(parse_volume(from_locale(text)))

@@ -41,6 +41,13 @@ class ModelsPage(Page):
         models = self._policies, self._rivals, self._models
         self.setLayout(column(scrolling_card(*models, self._measures, self._stated, form)))
 
+    @property
+    def has_typed(self) -> bool:
+        return all(each.text().strip() for each in (self._name, *self._rates))
+
+    def add_typed(self) -> None:
+        self._add()
+
     def fill(self) -> None:
         hint = "Click a model to decide on that one." if len(self.decision.cutoffs) > 1 else ""
         if self.decision.comparison is None:

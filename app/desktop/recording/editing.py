@@ -98,10 +98,12 @@ class EditorController(QObject):
             session.shell.settings.set("paper", self._editor.paper)
             self._refresh()
         elif name == "draft":
+            session.collecting.emit()
             self.saver.save_draft()
         elif (signed := self._signed) is not None:
             self.saver.save_copy(signed)
         else:
+            session.collecting.emit()
             self.saver.save_record(sign=name == "sign")
 
     def _on_opened(self) -> None:

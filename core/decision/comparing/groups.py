@@ -131,11 +131,11 @@ def sensitivity_gaps(
     """The groups where clearly fewer of the cases are found than in the rest of their column.
 
     The worst is first. Each gets Fisher's exact test, with Bonferroni's correction. A group
-    counted only among the flagged takes no part. One that lost its flagged is tested at its best,
-    and is no part of the rest.
+    counted only among the flagged takes no part. One counted only among the others is tested at
+    its best, and is no part of the rest.
     """
     inflated = {each.label for each in uncounted if each.are_flagged}
-    unseen = {x.label: x.elsewhere for x in uncounted if x.reason == "one side lost"}
+    unseen = {x.label: x.elsewhere for x in uncounted if x.elsewhere}
     tested = [
         [
             x

@@ -19,12 +19,11 @@ from cutline.core.reading.columns.profiles import Profile
 _POWERS = {"k": 3, "": 0, "d": -1, "c": -2, "m": -3, "u": -6, "n": -9, "p": -12, "f": -15}
 _CONCENTRATION = re.compile(r"([kdcmunpf]?)(g|mol|iu|u|eq)/([dcmu]?)l(feu|ddu)?")
 _COUNT = re.compile(r"(?:10[\^*e]?(\d{1,2}))?(?:cells)?/([dcmu]?)l")
-_PER = re.compile(r"[^\W\d]+ ?/ ?[^\W\d]+.*")
-"""Among units, one that is spelled in no usual way."""
 _SAME = {
     "^(mc|micro)": "u",
     "^(?:(m)illi|(n)ano|(p)ico)": r"\1\2\3",
-    "rams?(?=/)|(?<=mol)es?": "",
+    "(?<=g)(ram(me)?s?|ms?)(?=/)|(?<=mol)es?|(?<=u)nits?|(?<=l)it(re|er)|[()]|\\.$": "",
+    "^k/": "10^3/",
     "^ie": "iu",
     "^[x×]": "",
     "sec$": "s",
@@ -128,7 +127,7 @@ def with_units(
     notes = []
     for name, source in units.items():
         cells = (x.name for x in read_categories(columns[source.name]).items)
-        found = [x for x in cells if is_unit(x) or (_PER.fullmatch(x) and not lacks_number(x))]
+        found = [x for x in cells if is_unit(x) or not isinstance(_meaning(x), str)]
         place = f"column {quoted(name)}, by {quoted(source.name)},"
         try:
             unit = require_one_unit(found, expected_unit(name, options), place)

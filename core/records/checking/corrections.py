@@ -222,6 +222,7 @@ CORRECTIONS = (
         "The worst group for a criterion is now one left out, or else that nearest to a bound.",
         affected.criteria_by_group,
     ),
+    Correction(15, "More spellings of a unit are now recognised.", lambda _: ["models*.unit"]),
     Correction(
         15,
         "A group counted on only one side of the cut-off is now compared at its best, if at all.",

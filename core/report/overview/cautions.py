@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import TIE, Estimate
 from cutline.core.decision.alerts.exceeding import exceeds, rival_exceeds, today_exceeds
@@ -172,10 +174,9 @@ def _dominated(decision: Decision) -> Iterator[Caveat]:
         if not (has_cutoff(decision, 0) and has_cutoff(decision, index)):
             continue
         theirs = decision.points[index].shares
-        pairs = (ours.fn, theirs.fn), (ours.fp, theirs.fp)
-        is_no_worse = all((other - own) * words.base < 0.5 for own, other in pairs)
-        gains = ((own - other, own) for own, other in pairs)
-        if is_no_worse and any(x >= own * FEWER_ERRORS and x * words.base >= 1 for x, own in gains):
+        errors = [np.array([x.fn, x.fp]) / x.n * words.base for x in (ours, theirs)]
+        spared = errors[0] - errors[1]
+        if all(spared > -0.5) and any(spared >= np.maximum(errors[0] * FEWER_ERRORS, 1)):
             here, there = (cell_texts(each, words.base) for each in (ours, theirs))
             yield Caveat(
                 "close-call",

@@ -102,7 +102,8 @@ def _one_cutoff_reasons(decision: Decision) -> dict[str, str]:
     if horizon := description_of(decision.analysis).horizon:
         costs = joined(words(_MISSED_IN_FUTURE, horizon=horizon), costs)
     is_fixed_risk = decision.cutoff.rule == FIXED and decision.analysis.primary.units.is_risk
-    if is_fixed_risk and float(stated.risk) == decision.cutoff.threshold:
+    is_implied = is_fixed_risk and float(stated.risk) == decision.cutoff.threshold
+    if is_implied and not decision.choice.step.elicitation:
         implied = words(
             "It amounts to counting one missed {case} as about {ratio} {alarms}.",
             ratio=numbers.short(float(stated.ratio), 2),

@@ -227,7 +227,8 @@ def _left_as_it_is(decision: Decision) -> str:
         return ""
     if comparison.policies[0].is_redundant or decision.cutoff.definition.basis != "preference":
         return ""
-    shares, harm = decision.point.shares, decision.choice.step_harm
+    shares = decision.point.shares
+    harm = decision.choice.step_harm * shares.n
     lowest = shares.fp / (shares.tp - harm) if shares.tp > harm else math.inf
     is_open = shares.fn + harm <= 0 or not comparison.can_act_on_all
     highest = math.inf if is_open else shares.tn / (shares.fn + harm)

@@ -86,7 +86,7 @@ def group_gap(decision: Decision) -> Iterator[Caveat]:
     for column in dict.fromkeys(each.group.column for each in gaps):
         own, words = [each for each in gaps if each.group.column == column], words_of(decision)
         is_partial = any(
-            x.are_flagged or x.reason == "one side lost"
+            x.reason != "no one"
             for x in decision.uncounted
             if x.factor.column == column and x.name != own[0].group.name
         )
