@@ -35,6 +35,8 @@ def _load_for_use(path: Path) -> Record:
     saved = load_record(path)
     if saved.page == "changed":
         print(f"Warning: {verifying.PAGE_CHANGED}", file=sys.stderr)
+    if saved.status == "draft":
+        print(f"Warning: {verifying.ONLY_A_DRAFT}", file=sys.stderr)
     return saved
 
 

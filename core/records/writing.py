@@ -30,8 +30,26 @@ _THEN = "\nconcluding "
 
 def basis_of(decision: Decision) -> str:
     """The rule, how it was set, and the outcome. If it changes, written reasons may be outdated."""
+    return _main_basis(decision) + "".join(_local_basis(decision.choice))
+
+
+def _main_basis(decision: Decision) -> str:
     options = decision.origin.options
     return _rule_basis(decision) + _outcome_basis(options) + _setting_basis(decision.choice)
+
+
+def _local_basis(choice: Choice) -> tuple[str, str]:
+    """The volume and today's practice. Each is empty if it is not stated."""
+    today = choice.current_practice, choice.current_cutoff, choice.current_rule and "a rule"
+    return (
+        f" among {choice.volume:.10g}" if choice.volume else "",
+        f" against {today}" * (today != (None, None, None)),
+    )
+
+
+def _partial_bases(decision: Decision) -> list[str]:
+    """Reasons cannot cite a volume or today's practice that was stated only after them."""
+    return [_main_basis(decision) + each for each in ("", *_local_basis(decision.choice))]
 
 
 def _earlier_bases(decision: Decision) -> tuple[str, ...]:
@@ -88,6 +106,7 @@ class Writing(BaseModel, frozen=True):
         if not record.choice.is_one_cutoff:
             basis = _basis(exhibits.sentences.get("exact_rule", ""), None, record.choice)
         basis += _outcome_basis(record.data_options) + _setting_basis(record.choice)
+        basis += "".join(_local_basis(record.choice))
         is_outdated = any(each.code == OUTDATED_WORDING.code for each in exhibits.red_flags)
         writing = cls(
             details=record.written(),
@@ -127,7 +146,7 @@ class Writing(BaseModel, frozen=True):
 
     def is_outdated_by(self, decision: Decision) -> bool:
         has_reasons = bool(self.details.rationale.strip()) or self.justification.is_own
-        bases = basis_of(decision), *_earlier_bases(decision)
+        bases = basis_of(decision), *_partial_bases(decision), *_earlier_bases(decision)
         basis, _, conclusion = self.written_for.partition(_THEN)
         if self.justification.is_own and conclusion not in ("", self.details.conclusion):
             return True

@@ -190,6 +190,20 @@ def test_going_back_to_the_old_choice_does_not_vouch_for_the_new_words(editing):
     assert editing.shows("record_outdated")
 
 
+@pytest.mark.parametrize(("name", "then", "now"), [("volume", 4000, 12000), ("current", 0.1, 0.3)])
+def test_a_local_fact_questions_the_reasons_if_it_changes(ward, name, then, now):
+    study = cutline.read(ward[0], outcome="outcome", score="risk")
+    unstated, first, second = (
+        study.decide(cost_ratio=4, bootstrap=0, **{name: each}) for each in (None, then, now)
+    )
+    writing = Writing.continuing(first.record("The clinic can take them.")._record)
+    assert not writing.is_outdated_by(first._decision)
+    assert writing.is_outdated_by(second._decision)
+    assert writing.is_outdated_by(unstated._decision)
+    earlier = Writing.continuing(unstated.record("Agreed.")._record)
+    assert not earlier.is_outdated_by(first._decision)
+
+
 def test_another_target_questions_the_reasons_even_at_the_same_cut_off(ward):
     study = cutline.read(ward[0], outcome="outcome", score="risk")
     first, second = (

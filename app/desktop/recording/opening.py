@@ -203,5 +203,5 @@ class RecordOpener:
             self._resume(record, path, self._other, is_same=False)
         elif name == "copy":
             self._tools.save_copy(record)
-        else:
-            self._session.shell.requests.commanded.emit(name)
+        elif name in ("verify", "apply", "review"):
+            getattr(self._tools, name)(from_viewer=True)

@@ -29,7 +29,7 @@ from cutline.desktop.recording.reviewing import Reviewer
 from cutline.desktop.recording.saving import Maker, record_maker
 from cutline.desktop.recording.session import RecordSession
 from cutline.desktop.recording.targets import choose_targets
-from cutline.widgets.controls.messages import tell
+from cutline.widgets.controls.messages import ask, tell
 
 Result = TypeVar("Result")
 
@@ -40,7 +40,7 @@ class RecordTools:
     def __init__(self, session: RecordSession) -> None:
         self._session = session
         self.viewed: Record | None = None
-        """The record that is open read-only. While there is one, the tools act on it."""
+        """The record that is open read-only, beside the window."""
         self.viewed_path: Path | None = None
 
     @property
@@ -49,9 +49,17 @@ class RecordTools:
         is_ours = active is not None and active.objectName() in ("record_editor", "record_viewer")
         return active if active is not None and is_ours else self._session.shell
 
-    def _saved_record(self) -> Maker | None:
+    def _means_viewed(self, from_viewer: bool) -> bool | None:
+        """Whether a command is about the read-only record. None if the user would not say."""
+        if self.viewed is None or from_viewer or self._session.workspace.decision is None:
+            return self.viewed is not None
+        record = f"Record {self.viewed.short_digest}"
+        question = f"{record} is open beside this window. Which decision do you mean?"
+        return ask(self._session.shell, question, {"This window's": False, record: True})
+
+    def _saved_record(self, is_viewed: bool) -> Maker | None:
         """The record that is open, or else one that the user picks."""
-        if record := self.viewed or self._session.record:
+        if record := self.viewed if is_viewed else self._session.record:
             return lambda _: record
         path = self._choose_record()
         return None if path is None else lambda _: load_record(path)
@@ -59,12 +67,14 @@ class RecordTools:
     def _choose_record(self) -> Path | None:
         return self._choose_file("Choose the record", "Decision record (*.json *.pdf *.html)")
 
-    def shown_record(self) -> Maker | None:
+    def shown_record(self, *, from_viewer: bool = False) -> Maker | None:
         """As `_saved_record`, but a draft of the window's decision if that has changed since."""
+        if (is_viewed := self._means_viewed(from_viewer)) is None:
+            return None
         session = self._session
         is_saved = session.record is not None and session.is_as_saved
-        if self.viewed is not None or is_saved or session.workspace.decision is None:
-            return self._saved_record()
+        if is_viewed or is_saved or session.workspace.decision is None:
+            return self._saved_record(is_viewed)
         return record_maker(session, session.writing_or_blank, draft=True)
 
     def _choose_file(self, title: str, kinds: str = "") -> Path | None:
@@ -98,10 +108,13 @@ class RecordTools:
             key, partial(work, new), lambda text: tell(self._parent, text), refused
         )
 
-    def verify(self) -> None:
+    def verify(self, *, from_viewer: bool = False) -> None:
         """Of the record's file, which may have been changed since it was opened or saved."""
+        if (is_viewed := self._means_viewed(from_viewer)) is None:
+            return
         session = self._session
-        path = self.viewed_path or (session.record and session.path) or self._choose_record()
+        own = self.viewed_path if is_viewed else session.record and session.path
+        path = own or self._choose_record()
         if path is None or (data := self._choose_file("Choose the record's data")) is None:
             return
 
@@ -119,8 +132,8 @@ class RecordTools:
 
         self._start("verify", work, show)
 
-    def apply(self) -> None:
-        make = self.shown_record()
+    def apply(self, *, from_viewer: bool = False) -> None:
+        make = self.shown_record(from_viewer=from_viewer)
         source = make and self._choose_file("Choose the new scores")
         if make is None or source is None:
             return
@@ -142,8 +155,9 @@ class RecordTools:
 
         self._start_on_new_data(f"save {target}", work, NewData())
 
-    def review(self) -> None:
-        make = self._saved_record()
+    def review(self, *, from_viewer: bool = False) -> None:
+        is_viewed = self._means_viewed(from_viewer)
+        make = None if is_viewed is None else self._saved_record(is_viewed)
         data = make and self._choose_file("Choose the new outcomes")
         if make is not None and data is not None:
             Reviewer(self._session, self._parent, data).start(make)

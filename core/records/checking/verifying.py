@@ -27,6 +27,7 @@ from cutline.core.report.text import numbers
 from cutline.core.report.text.people import OUTCOMES
 from cutline.core.report.text.words import joined, listed
 
+ONLY_A_DRAFT = "This is only a draft: its rule has not been recorded as a decision."
 HEADLINES = ("people", "with the outcome", "found", "false alarms", "missed", "rightly spared")
 CHANGED = "digest: the record was changed after it was saved"
 PAGE_CHANGED = (
@@ -186,7 +187,7 @@ def _verdict(
     template = _SAME_FILES if is_same_file and origin.options.join else template
     subject = "The attached record" if unchecked else "It"
     summary = template.format(number=number, subject=subject, file=file)
-    return Verification((), joined(summary, unchecked))
+    return Verification((), joined(summary, unchecked, ONLY_A_DRAFT * (record.status == "draft")))
 
 
 def _what_changed(record: Record, differences: int) -> str:

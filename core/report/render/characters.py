@@ -10,11 +10,13 @@ _EMOJI_JOINTS = re.compile(
     "|\u200d(?=[\u2190-\u2bff\U0001f000-\U0001faff])"
 )
 _FLAG_LETTERS = {0x1F1E6 + index: ord("A") + index for index in range(26)}
+_WORD_BULLETS = dict.fromkeys((0xF076, 0xF0A7, 0xF0B7, 0xF0D8, 0xF0FC), "•")
+"""Word pastes a list's bullets as private characters of its Symbol and Wingdings fonts."""
 
 
 def printable(text: str) -> str:
     """Without the control characters that XML and PDF/A forbid. The two joiners shape scripts."""
-    text = "\n".join(text.replace("\t", " ").splitlines())
+    text = "\n".join(text.replace("\t", " ").translate(_WORD_BULLETS).splitlines())
     return "".join(
         letter
         for letter in text

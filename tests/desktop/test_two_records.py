@@ -1,0 +1,38 @@
+"""An old record is open read-only while its successor is prepared."""
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from tests.desktop.ward import ONE_MODEL
+from tests.records.making import recorded
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def old(window, ward, tmp_path):
+    """Its cut-off is 20%, and the window's is 10%."""
+    record = recorded(ward[1].head(300))
+    record.save(tmp_path / "old.json")
+    window.open(ward[0], ONE_MODEL, cost_ratio=9, bootstrap=0)
+    window.open(tmp_path / "old.json")
+    assert window.shows("record_viewer")
+    return f"Record {record.to_dict()['digest'][:12]}"
+
+
+def test_the_menu_asks_which_decision_is_meant(person, window, old):
+    for answer, cutoff in (("This window's", "10%"), (old, "20%")):
+        person.answers = [answer]
+        window.command("methods")
+        assert cutoff in QApplication.clipboard().text()
+    QApplication.clipboard().clear()
+    window.command("methods")
+    assert not QApplication.clipboard().text()
+
+
+def test_the_viewer_means_its_own(person, window, old, ward, tmp_path):
+    person.files = [ward[0], out := tmp_path / "out.csv"]
+    window.click("record_apply")
+    assert not person.asked
+    flags = [line.rpartition(",")[2] for line in out.read_text().splitlines()]
+    assert flags.count("1") == (ward[1].risk >= 0.2).sum()
