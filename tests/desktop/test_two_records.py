@@ -12,16 +12,14 @@ pytestmark = pytest.mark.slow
 @pytest.fixture
 def old(window, ward, tmp_path):
     """Its cut-off is 20%, and the window's is 10%."""
-    record = recorded(ward[1].head(300))
-    record.save(tmp_path / "old.json")
+    recorded(ward[1].head(300)).save(tmp_path / "old.json")
     window.open(ward[0], ONE_MODEL, cost_ratio=9, bootstrap=0)
     window.open(tmp_path / "old.json")
     assert window.shows("record_viewer")
-    return f"Record {record.to_dict()['digest'][:12]}"
 
 
 def test_the_menu_asks_which_decision_is_meant(person, window, old):
-    for answer, cutoff in (("This window's", "10%"), (old, "20%")):
+    for answer, cutoff in (("The one in the main window", "10%"), ("The read-only record", "20%")):
         person.answers = [answer]
         window.command("methods")
         assert cutoff in QApplication.clipboard().text()

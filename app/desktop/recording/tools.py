@@ -53,9 +53,9 @@ class RecordTools:
         """Whether a command is about the read-only record. None if the user would not say."""
         if self.viewed is None or from_viewer or self._session.workspace.decision is None:
             return self.viewed is not None
-        record = f"Record {self.viewed.short_digest}"
-        question = f"{record} is open beside this window. Which decision do you mean?"
-        return ask(self._session.shell, question, {"This window's": False, record: True})
+        question = "Two decisions are open. Which one do you mean?"
+        answers = {"The one in the main window": False, "The read-only record": True}
+        return ask(self._session.shell, question, answers)
 
     def _saved_record(self, is_viewed: bool) -> Maker | None:
         """The record that is open, or else one that the user picks."""

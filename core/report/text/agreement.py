@@ -159,7 +159,7 @@ def over_range(decision: Decision) -> str:
     span = decision.choice.step.plausible
     if span is None or decision.cutoff.definition.basis != "preference":
         return ""
-    return _between_ratios(decision, span, "The two ends", "those at the higher end")
+    return _between_ratios(decision, span, "The two ends of the range", "those at the higher end")
 
 
 def if_doubled(decision: Decision) -> str:
