@@ -176,6 +176,8 @@ class Record:
             check_targets([target], SUFFIXES, force=force, inputs=[source])
             spare_study(target, record)
             applied = applying.write_flagged(record, source, target, new)
+        if record.status == "draft":
+            warnings.warn(verifying.ONLY_A_DRAFT, stacklevel=2)
         for note in applied.notes:
             if out is not None or note.code in _ABOUT_FLAGS:
                 warnings.warn(f"{note.title}. {note.with_advice}", stacklevel=2)

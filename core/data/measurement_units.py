@@ -2,9 +2,9 @@
 
 import re
 
-_IN_FULL = r"(?:mc|milli|micro|nano|pico)(?:g|grams?|moles?|mol)"
+_IN_FULL = r"(?:mc|milli|micro|nano|pico)(?:g|grams?|moles?|mol)|gm|units|[µμun]kat"
 _AMOUNT = (
-    rf"(?:[kdcmµμunpf]?(?:g|mol|l|iu|u|eq|m|s|osm)|{_IN_FULL}|ie|cells|copies"
+    rf"(?:[kdcmµμunpf]?(?:g|mol|l|iu|u|eq|m|s|osm)|{_IN_FULL}|ie|cells|copies|lit(?:re|er)"
     r"|[x×]? ?10[\^*]?\S{1,3})"
 )
 _PER = rf"(?:{_AMOUNT}|min|h|hr|d|day|hpf|24 ?h|1[.,]73 ?m)[²³23]?"

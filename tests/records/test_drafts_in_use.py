@@ -1,5 +1,7 @@
 """A draft that is passed on, and text that was pasted into a record."""
 
+import pytest
+
 import cutline
 from cutline.core.records.saving import save_record
 from cutline.core.records.writing import Writing
@@ -18,6 +20,13 @@ def test_the_command_line_says_that_a_draft_is_one(tmp_path, run):
             status, *said = run(*command)
             assert status == 0
             assert ("only a draft" in " ".join("".join(said).split())) == is_draft
+
+
+def test_so_does_python(tmp_path):
+    decision = cutline.read(wards(0), outcome="outcome", score="risk").decide(cost_ratio=4)
+    save_record(Writing().record(decision._decision, draft=True), [path := tmp_path / "r.json"])
+    with pytest.warns(UserWarning, match="only a draft"):
+        cutline.load_record(path).apply([0.1, 0.5])
 
 
 def test_a_bullet_pasted_from_word_is_printed_as_one(tmp_path):

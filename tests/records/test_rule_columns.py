@@ -248,7 +248,7 @@ def test_rows_of_scores_that_differ_in_length_are_refused(frame):
         recorded(frame).apply([[0.5], [0.1, 0.2]])
 
 
-@pytest.mark.parametrize("other", ["mcg/L", "microg/L", "nanogram/mL", "ug/litre"])
+@pytest.mark.parametrize("other", ["mcg/L", "microg/L", "nanogram/mL", "ug/litre", "µkat/L"])
 @pytest.mark.parametrize("stray", ["ng/L", "see comment", "(null)"])
 def test_no_spelling_or_stray_cell_hides_mixed_units(frame, other, stray):
     record = recorded(with_unit(frame, "ng/L"), {"score": "marker"})
@@ -302,7 +302,7 @@ def test_no_line_of_the_printed_sql_ends_within_a_name(frame, tmp_path):
         ["g/dL", "gm/dL"],
         ["U/L", "units/L"],
         ["10^9/L", "K/uL"],
-        ["ng/L", "ng/litre", "N/D", "QNS/hemolyzed"],
+        ["ng/L", "ng/litre", "N/A", "hemolyzed"],
         ["mg/dL", "mg/dL."],
         ["mg/L FEU", "mg/L (FEU)"],
     ],
@@ -310,3 +310,21 @@ def test_no_line_of_the_printed_sql_ends_within_a_name(frame, tmp_path):
 def test_one_unit_in_several_spellings_is_one_unit(frame, cells):
     record = recorded(rows := with_unit(frame, cells), {"score": "marker"})
     assert list(record.apply(rows)) == list(record.apply(with_unit(frame, cells[0])))
+    with pytest.raises(CutlineError, match="as expected"):
+        record.apply(with_unit(frame, "mmol/L"))
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["mg/mmol", "mg/g creat"],
+        ["10^9/L", "cells/cumm"],
+        ["mmol/L", "mg/100 mL"],
+        ["%", "mmol/mol IFCC"],
+        ["mg/L", "ng FEU/mL"],
+    ],
+)
+def test_a_unit_in_no_known_spelling_is_warned_of(frame, cells):
+    record = recorded(with_unit(frame, cells[0]), {"score": "marker"})
+    with pytest.warns(UserWarning, match="does not know as a unit"):
+        record.apply(with_unit(frame, cells))

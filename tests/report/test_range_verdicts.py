@@ -83,3 +83,9 @@ def test_the_harm_of_the_test_narrows_where_the_cutoff_is_ahead(survey):
 def test_one_more_miss_in_ten_thousand_does_not_hide_a_better_rival(survey):
     decision = hba1c(survey, "fasting_glucose").decide(rule="min-sensitivity:0.93", bootstrap=0)
     assert "“fasting_glucose” misses" in words(decision)
+
+
+def test_a_typed_cutoff_is_not_said_to_move_because_a_rivals_does(survey):
+    study = hba1c(survey, "fasting_glucose")
+    decision = study.decide(threshold=[5.7, "auto"], cost_ratio=19, range=(3, 60), bootstrap=20)
+    assert "this rule left as it is, while a rival's cut-off follows" in over_range(decision)

@@ -58,7 +58,8 @@ def is_same_unit(one: str, other: str) -> bool:
 
 def require_one_unit(units: Iterable[str], expected: str, place: str) -> str:
     """That unit, or "" if there is none."""
-    different = {_meaning(each): tidy(each) for each in sorted(set(units), reverse=True)}
+    usual_last = sorted(sorted(set(units), reverse=True), key=is_unit)
+    different = {_meaning(each): tidy(each) for each in usual_last}
     if len(different) > 1:
         raise CutlineError(
             f"The values in {place} are in different units: {listed(list(different.values()))}. "
@@ -87,7 +88,9 @@ def _holds_units(column: Profile) -> bool:
     """Cells such as "cancelled" may stand among them. A "unit" may be a ward, such as M/S."""
     cells = [cell for cell in list(column.spellings)[:30] if not lacks_number(cell)]
     units, is_named = list(filter(is_unit, cells)), not _UNIT_WORDS.isdisjoint(column.words)
-    if is_named and any(names_concentration(x) or ("/" in x and len(x) > 3) for x in units):
+    if is_named and any(
+        names_concentration(x) or (x in units and "/" in x and len(x) > 3) for x in cells
+    ):
         return True
     return bool(cells) and units == cells and (is_named or all("/" in x for x in units))
 
@@ -126,24 +129,38 @@ def with_units(
     """Gives each score the unit that is in its own column of `units`."""
     notes = []
     for name, source in units.items():
-        cells = (x.name for x in read_categories(columns[source.name]).items)
+        cells = [x.name for x in read_categories(columns[source.name]).items]
         found = [x for x in cells if is_unit(x) or not isinstance(_meaning(x), str)]
+        unknown = [x for x in cells if "/" in x and x not in found and not lacks_number(x)]
         place = f"column {quoted(name)}, by {quoted(source.name)},"
         try:
             unit = require_one_unit(found, expected_unit(name, options), place)
         except CutlineError as error:
             if not source.is_own:
-                notes.append(_doubt(name, source.name, found))
+                notes.append(_doubt(name, source.name, [*found, *unknown]))
             elif options.first_readings:
                 notes.append(misreading(error.cause))
             else:
                 advice = "If those are not its units, use {read_as:{plain}}."
                 raise CutlineError(error.cause, advice, plain=f"{name}=plain") from None
             continue
+        if len({_meaning(each) for each in (unit, *unknown) if each}) > 1:
+            notes.append(_unknown_units(name, source.name, unknown))
         if source.is_own and not options.first_readings:
             field = replace(columns[name].field, description=unit)
             columns[name] = replace(columns[name], field=field)
     return notes
+
+
+def _unknown_units(name: str, source: str, cells: Sequence[str]) -> Caveat:
+    return Caveat(
+        "doubtful-units",
+        "Some values may be in other units",
+        f"Column {quoted(source)} holds {listed(cells)}, which Cutline does not know as a unit. "
+        f"All the values of {quoted(name)} were taken to be in the same one.",
+        "import",
+        "If they are not, convert them first.",
+    )
 
 
 def _doubt(name: str, source: str, units: Sequence[str]) -> Caveat:

@@ -209,14 +209,26 @@ def range_verdict(decision: Decision, sweep: RatioSweep) -> str:
 
 
 def moves_with_costs(decision: Decision) -> bool:
-    return any(each.definition.basis == "preference" for each in decision.cutoffs)
+    return any(_moving(decision))
+
+
+def _moving(decision: Decision) -> list[bool]:
+    """For each model that is compared, the primary one first: whether its cut-off follows costs."""
+    pairs = zip(decision.cutoffs, decision.points, strict=True)
+    is_by_costs = (x.definition.basis == "preference" and point.is_estimable for x, point in pairs)
+    return list(is_by_costs)
 
 
 def range_verdicts(decision: Decision, sweep: RatioSweep) -> str:
     """With what becomes of the chosen cut-off, if that verdict is about others."""
     if not (verdict := range_verdict(decision, sweep)) or not moves_with_costs(decision):
         return verdict
+    ours = _moving(decision)[0]
     moved = "That is with the cut-off set anew for each ratio."
+    if not ours:
+        moved = "That is with this rule left as it is, while a rival's cut-off follows each ratio."
+    elif any(each.definition.basis != "preference" for each in decision.cutoffs):
+        moved = "That is with this rule's cut-off set anew for each ratio, but not every rival's."
     return joined(verdict, moved, _left_as_it_is(decision))
 
 
