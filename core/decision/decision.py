@@ -56,6 +56,8 @@ class Decision:
     """For a record: one of the groups that the rule tells apart is too small to be shown."""
     is_offered: bool = False
     """It is one of a shared page's round values, which nobody took from a fitted rule."""
+    everyone_is_barred: bool = False
+    """In a review: acting on everyone is beyond the record's capacity."""
 
     @cached
     def policy(self, column: int = 0) -> Policy:
@@ -240,8 +242,11 @@ class Decision:
         points = [*self.points, *(self.point_in(sample, column) for column in columns)]
         optimisms = [self.optimism(index, cutoff) for index, cutoff in enumerate(self.cutoffs)]
         known = [0.0 if math.isnan(each) else each for each in optimisms]
-        can_act = can_act_on_all(self.analysis, self.choice)
-        return Comparison(points, known, self.choice.comparators, can_act)
+        return Comparison(points, known, self.choice.comparators, self.can_act_on_all)
+
+    @lazy
+    def can_act_on_all(self) -> bool:
+        return not self.everyone_is_barred and can_act_on_all(self.analysis, self.choice)
 
     def parts(self, factor: int, groups: tuple[Sample, ...] | None = None) -> tuple[Sample, ...]:
         """A factor's groups, among the people reported on."""
@@ -261,7 +266,7 @@ class Decision:
             return {}
         factors = enumerate(self.analysis.cohort.factors)
         parts = {each.column: self.parts(at) for at, each in factors if not each.are_sites}
-        among, can_act = sum(map(len, parts.values())), can_act_on_all(self.analysis, self.choice)
+        among, can_act = sum(map(len, parts.values())), self.can_act_on_all
         return {
             column: tuple(
                 GroupResult(self.point_in(x, 0), among, can_act, column, len(parts) > 1)

@@ -3,7 +3,6 @@
 from cutline.core.caching import cached
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.small_groups import POOLED, SMALLEST
-from cutline.core.decision.alerts.capacity import can_act_on_all
 from cutline.core.decision.comparing.ratio_sweep import sweep_of
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.results.by_group import group_gain
@@ -142,7 +141,7 @@ def with_first_page(decision: Decision, conclusion: Conclusion, model_name: str)
 
 
 def _beyond_capacity(decision: Decision, acted_on: str) -> list[Caveat]:
-    if acted_on != "everyone" or can_act_on_all(decision.analysis, decision.choice):
+    if acted_on != "everyone" or decision.can_act_on_all:
         return []
     said = f"It means acting on everyone, and we can handle at most {capacity_a_day(decision)}."
     return [Caveat("over-capacity", "This decision goes beyond the capacity", said)]

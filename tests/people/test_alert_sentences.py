@@ -65,3 +65,21 @@ def test_nor_is_it_in_the_table_of_alternatives():
     rule = {"action": ["monitor", "review", "escalate"], "cut": ["0.2", "0.5"]}
     table = alternatives_table(decided(stays(), window="6h", **rule)._decision)
     assert table.columns[1].title == "Cases missed"
+
+
+def test_a_limit_on_the_share_flagged_is_checked_against_everyone_alerted():
+    frame = stays()
+    decision = decided(frame, window="4h", lead="2h", rule="max-flagged:0.1")
+    before = frame[~(frame.hour >= frame.onset_hour)]
+    share = (before.groupby("patient").risk.max() >= decision.threshold).mean()
+    assert share > 0.1
+    assert f"{share:.0%} are alerted" in warnings_in(decision.to_dict())["alerted-beyond-bound"]
+    always = decided(frame, rule="max-flagged:0.1")
+    assert "alerted-beyond-bound" not in warnings_in(always.to_dict())
+
+
+def test_a_reweighted_load_is_not_given_as_the_files_own():
+    said = " ".join(
+        str(decided(stays(), {"prevalence": 0.03}, threshold=0.3, volume="9/day")).split()
+    )
+    assert "a day and the stated prevalence, the rule raises" in said

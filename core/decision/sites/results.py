@@ -12,7 +12,6 @@ from cutline.core.data.cohort import NOT_RECORDED
 from cutline.core.data.estimate import TIE, Estimate
 from cutline.core.data.small_groups import POOLED
 from cutline.core.data.units import NO_ONE
-from cutline.core.decision.alerts.capacity import can_act_on_all
 from cutline.core.decision.comparing.groups import GroupResult
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.operating_point import OperatingPoint
@@ -195,7 +194,7 @@ def sites_of(decision: Decision) -> Sites | None:
         return None
     policy, can_act = Policy.of_cutoffs(0, NO_ONE), True
     if decision.steps:
-        policy, can_act = decision.point.policy, can_act_on_all(analysis, decision.choice)
+        policy, can_act = decision.point.policy, decision.can_act_on_all
 
     def result(site: Sample) -> GroupResult:
         return GroupResult(decision.point_of(policy, site), len(analysis.sites), can_act)

@@ -31,7 +31,7 @@ WARNINGS_SINCE = (
     | dict.fromkeys(("levels-by-place", "falling-levels"), 12)
     | dict.fromkeys(("totals-differ", "crossed-levels", "numbered-labels"), 13)
     | dict.fromkeys(("group-left-out", "poor-recalibration", "possible-code", "all-or-none"), 14)
-    | dict.fromkeys(("doubtful-scale", "doubtful-units"), 15)
+    | dict.fromkeys(("doubtful-scale", "doubtful-units", "alerted-beyond-bound"), 15)
     | dict.fromkeys(("row-names", "shared-heading"), 11)
     | dict.fromkeys(("uneven-follow-up", "unfair-rival", "onsets-stop"), 11)
     | dict.fromkeys(

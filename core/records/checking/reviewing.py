@@ -7,6 +7,8 @@ from dataclasses import replace
 from cutline.core import reading
 from cutline.core.data.cohort import NOT_RECORDED, Cohort, Exclusion, Labels
 from cutline.core.data.small_groups import POOLED
+from cutline.core.decision.alerts.calendar import people_a_day
+from cutline.core.decision.alerts.capacity import can_act_on_all
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.comparing.uncounted import people_in
 from cutline.core.decision.decision import Decision
@@ -15,7 +17,7 @@ from cutline.core.decision.rules.catalogue import FIXED
 from cutline.core.decision.rules.cutoff import Cutoff
 from cutline.core.decision.step import Step
 from cutline.core.errors import CutlineError
-from cutline.core.evidence.analysis import analyse
+from cutline.core.evidence.analysis import Analysis, analyse
 from cutline.core.options import DataOptions
 from cutline.core.progress import Progress, silent
 from cutline.core.records.checking.differences import keyed
@@ -97,10 +99,17 @@ def review(
     )
     found = FoundPathway(pathway, (None,) * len(cutoffs)) if pathway else None
     analysis, steps = analyse(cohort, choice.settings, progress), tuple((x,) for x in cutoffs)
-    decision = Decision(analysis, choice, steps, found=found)
+    is_barred = _is_everyone_barred(analysis, chosen)
+    decision = Decision(analysis, choice, steps, found=found, everyone_is_barred=is_barred)
     rows = rows_under(decision, policy, early)
     groups = by_group(cohort, rows) if is_by_group else {}
     return Review(record, decision, by_action(rows), groups)
+
+
+def _is_everyone_barred(analysis: Analysis, recorded: Choice) -> bool:
+    """By the recorded capacity. Without a volume or dates, everyone is taken to be too many."""
+    is_unknown = recorded.capacity is not None and people_a_day(analysis, recorded) is None
+    return is_unknown or not can_act_on_all(analysis, recorded)
 
 
 def _without_awaited(factor: Labels, early: Mapping[str, float]) -> Labels:

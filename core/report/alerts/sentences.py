@@ -125,12 +125,14 @@ def _daily(decision: Decision, workload: Workload) -> str:
     calendar, words = calendar_of(decision.analysis), words_of(decision)
     if workload.per_day is None:
         return ""
-    if decision.choice.volume is None and calendar:
+    is_reweighted = decision.choice.settings.prevalence is not None
+    if decision.choice.volume is None and calendar and not is_reweighted:
         template = "Over the file's {days:,} days, the rule raises about {load}, counting repeats."
         return words(template, days=len(calendar.days), load=per_day(decision, workload))
     people = words.counted(float(f"{workload.people_a_day:.3g}"), "person", "new")
     load = per_day(decision, workload)
-    return f"With {people} a day, the rule raises about {load}, counting repeats."
+    stated = " and the stated prevalence" * is_reweighted
+    return f"With {people} a day{stated}, the rule raises about {load}, counting repeats."
 
 
 def _by_action(decision: Decision, alerts: Alerts) -> str:

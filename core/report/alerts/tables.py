@@ -1,6 +1,7 @@
 """Where the alerts fall: against the onset, among the actions and on each ward."""
 
 import math
+from dataclasses import replace
 
 from cutline.core.decision.alerts.workload import Workload, workload_of
 from cutline.core.decision.decision import Decision
@@ -50,6 +51,9 @@ def _timing_table(decision: Decision, workload: Workload) -> Table:
 
 def _wards_table(decision: Decision, workload: Workload) -> Table:
     words, column = words_of(decision), decision.analysis.cohort.factors[-1].column
+    if decision.analysis.is_split and decision.choice.volume is None:
+        # The people a day are of both parts, and a split is often by site.
+        workload = replace(workload, people_a_day=None)
     rows = (
         Row(
             (
@@ -66,6 +70,8 @@ def _wards_table(decision: Decision, workload: Workload) -> Table:
     columns = [Column(column, 1.6), Column("Alerts"), Column(words("Per 100 {person}-days"), 1.8)]
     columns += [Column("A day")] * (workload.per_day is not None)
     note = words("Each alert counts in the group that the {person} was in at the time.")
+    if decision.choice.settings.prevalence is not None:
+        note = joined(note, "The rates are for the stated prevalence, and the counts are not.")
     return Table("Alerts in each group", tuple(columns), tuple(rows), note)
 
 

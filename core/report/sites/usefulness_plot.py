@@ -7,7 +7,6 @@ import numpy as np
 
 from cutline.core.arrays import Floats
 from cutline.core.caching import cached
-from cutline.core.decision.alerts.capacity import can_act_on_all
 from cutline.core.decision.choice import Choice
 from cutline.core.decision.comparing.ratio_sweep import suited_ratios, sweep_key
 from cutline.core.decision.decision import Decision, decide
@@ -101,7 +100,7 @@ def marks(decision: Decision, options: PlotOptions) -> Marks:
 
 
 def _reading(decision: Decision, drawn: Figure, marked: Marks) -> str:
-    can_act = can_act_on_all(decision.analysis, decision.choice)
+    can_act = decision.can_act_on_all
     return words_of(decision)(
         joined(
             "The chance that the rule beats {others} at a new {site}{where}.",

@@ -72,7 +72,7 @@ def found_cell(group: GroupResult) -> Cell:
 
 
 def verdict_cell(group: GroupResult, words: Words) -> Cell:
-    if math.isnan(group.point.counts.cases):
+    if not group.point.is_estimable:
         return Cell("Follow-up too short", colour="caution")
     if not min(observed := group.point.sample.observed):
         lacking = "only {cases}" if observed[0] else "no {cases}"

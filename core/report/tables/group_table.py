@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cutline.core.decision.alerts.capacity import can_act_on_all
 from cutline.core.decision.comparing.groups import GroupResult
 from cutline.core.decision.decision import Decision
 from cutline.core.report.tables import forest
@@ -81,7 +80,7 @@ def groups_table(decision: Decision) -> Table:
             "Net benefit is {per}. The verdict compares the model with {others} in that group, and "
             "allows for the number of groups.",
             others="the better of acting on everyone and on no one"
-            if can_act_on_all(decision.analysis, decision.choice)
+            if decision.can_act_on_all
             else "acting on no one (acting on everyone is beyond the capacity)",
         )
         * (decision.comparison is not None),

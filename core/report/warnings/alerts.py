@@ -7,11 +7,13 @@ import numpy as np
 from cutline.core.caching import cached
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.cohort import Cohort
+from cutline.core.data.estimate import TIE
 from cutline.core.decision.alerts.calendar import calendar_of, reported_a_day
 from cutline.core.decision.alerts.workload import workload_of
 from cutline.core.decision.decision import Decision
 from cutline.core.evidence.analysis import Analysis
 from cutline.core.report.alerts import sentences
+from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.sentences import is_test_result
 
@@ -160,6 +162,31 @@ def silenced_catches(decision: Decision) -> Iterator[Caveat]:
             f"{alerts.caught_but_silenced:,} would raise no alert in time, because an earlier one "
             "had silenced it.",
             advice="Try a shorter silence.",
+        )
+
+
+def alerted_beyond_bound(decision: Decision) -> Iterator[Caveat]:
+    """A case with no alert in time counts as not flagged, but one at another time is still work."""
+    if decision.analysis.cohort.timelines is None or not decision.cutoffs:
+        return
+    first = decision.at_step(0)
+    bounds = [x.bound for x in first.cutoff.rule.targets if x.definition.measure == "flagged"]
+    bounds += [x.at_most for x in decision.choice.criteria if x.measure == "flagged"]
+    kept = [x for x in bounds if x is not None and first.point.shares.flagged <= x + TIE]
+    if not (kept and (workload := workload_of(decision)) and (alerts := workload.alerts)):
+        return
+    share = float(alerts.weight[np.unique(alerts.owners)].sum() / alerts.weight.sum())
+    if share > min(kept) + TIE:
+        yield Caveat(
+            "alerted-beyond-bound",
+            words_of(first)("More {people} are alerted than the limit allows"),
+            words_of(first)(
+                "Counting {cases} whose only alerts come too early or too late, {share} are "
+                "alerted, and the limit is {bound}.",
+                share=numbers.percent(share, bounds=(min(kept),)),
+                bound=numbers.threshold(min(kept), True),
+            ),
+            advice="Make the limit stricter, or state a capacity, which counts every alert.",
         )
 
 

@@ -209,6 +209,7 @@ CHECKS: tuple[Check, ...] = (
     alerts.beyond_capacity,
     alerts.no_window,
     alerts.silenced_catches,
+    alerts.alerted_beyond_bound,
     alerts.unscored_cases,
     policies.codes_taken_for_values,
     policies.levels_by_place,
