@@ -7,9 +7,10 @@ _AMOUNT = (
     rf"(?:[kdcmµμunpf]?(?:g|mol|l|iu|u|eq|m|s|osm)|{_IN_FULL}|ie|cells|copies|lit(?:re|er)"
     r"|[x×]? ?10[\^*]?\S{1,3})"
 )
-_PER = rf"(?:{_AMOUNT}|min|h|hr|d|day|hpf|24 ?h|1[.,]73 ?m)[²³23]?"
+_PER = rf"(?:{_AMOUNT}|min|h|hr|d|day|hpf|24 ?h|100 ?ml|1[.,]73 ?m)[²³23]?"
 _UNIT = re.compile(
-    rf"{_AMOUNT}?(?: ?/ ?{_PER})+(?: (?:feu|ddu|hb))?|[kmµμunp]?g|[cm]m[²³23]?|[mf]l|m?s(?:ec)?"
+    rf"{_AMOUNT}?(?: feu| ddu)?(?: ?/ ?{_PER})+(?: (?:feu|ddu|hb|cr|crea|creat|creatinine))?"
+    r"|[kmµμunp]?g|[cm]m[²³23]?|[mf]l|m?s(?:ec)?"
     r"|%|mm ?hg|kpa|bpm|°[cf]|points|years|months|weeks|days|hours|hu|mom",
     re.IGNORECASE,
 )
@@ -38,6 +39,11 @@ def split_unit(heading: str) -> tuple[str, str]:
 
 def is_unit(text: str) -> bool:
     return _UNIT.fullmatch(text.strip()) is not None
+
+
+def begins_as_unit(text: str) -> bool:
+    """As "ng/cc" and "mg/dl (calc)" do, and a ward such as "M/S" does not."""
+    return re.match(r"(?i)[mµμunp]?(?:g|mol|iu) ?/ ?\w\w", text.strip()) is not None
 
 
 def names_concentration(text: str) -> bool:

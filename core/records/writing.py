@@ -42,7 +42,7 @@ def _local_basis(choice: Choice) -> tuple[str, str]:
     """The volume and today's practice. Each is empty if it is not stated."""
     rule = choice.current_rule
     numbers = [(each.thresholds, each.by_group) for each in rule.steps] if rule else []
-    today = choice.current_practice, choice.current_cutoff, rule and numbers
+    today = choice.current_practice, choice.current_cutoff, rule and (rule.pathway or numbers)
     return (
         f" among {choice.volume:.10g}" if choice.volume else "",
         f" against {today}" * (today != (None, None, None)),

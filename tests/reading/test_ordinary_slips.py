@@ -140,3 +140,18 @@ def test_a_risk_that_may_be_a_concentration_is_warned_of(name, is_doubted):
     assert "predicted risk is 50%" in str(decision)
     assert ("doubtful-scale" in codes(decision)) == is_doubted
     assert decision.record("Because.").verify(rows) == []
+
+
+@pytest.mark.parametrize(
+    ("score", "beside"),
+    [
+        ("pred", {"units": "mmol/L"}),
+        ("y_pred", {"drug": "A", "dose_unit": "mcg/kg/min"}),
+        ("xgb", {"drug": "A", "dose_unit": ["mcg/kg/min", "mg/h"] * 20}),
+        ("xgb", {"bmi": np.linspace(18, 40, 40), "bmi_unit": "kg/m2"}),
+    ],
+)
+def test_a_risk_does_not_take_the_unit_of_another_column(score, beside):
+    rows = pd.DataFrame({"outcome": [0, 1] * 20, score: np.linspace(0.01, 0.9, 40)} | beside)
+    decision = cutline.read(rows, outcome="outcome", score=score).decide(cost_ratio=4, bootstrap=0)
+    assert "predicted risk is 20%" in str(decision)

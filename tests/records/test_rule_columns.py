@@ -260,7 +260,7 @@ def test_no_spelling_or_stray_cell_hides_mixed_units(frame, other, stray):
 
 def test_a_column_of_wards_is_not_one_of_units(frame):
     record = recorded(with_unit(frame, "ng/L"), {"score": "marker"})
-    wards = with_unit(frame, ["M/S", "L/D", "Med/Surg", "ICU"])
+    wards = with_unit(frame, ["M/S", "L / D", "M/S2", "Med/Surg", "ICU"])
     assert list(record.apply(wards)) == list(record.apply(frame))
 
 
@@ -300,7 +300,13 @@ def test_no_line_of_the_printed_sql_ends_within_a_name(frame, tmp_path):
     "cells",
     [
         ["g/dL", "gm/dL"],
-        ["U/L", "units/L"],
+        ["U/L", "units/L", "[IU]/L"],
+        ["mg/g", "mcg/mg", "n/d"],
+        ["10^3/uL", "K/mcL"],
+        ["mm/h", "mm/hour"],
+        ["mg/g", "mg/g creat"],
+        ["g/dL", "g/100 mL"],
+        ["ng/mL FEU", "ng FEU/mL"],
         ["10^9/L", "K/uL"],
         ["ng/L", "ng/litre", "N/A", "hemolyzed"],
         ["mg/dL", "mg/dL."],
@@ -317,14 +323,22 @@ def test_one_unit_in_several_spellings_is_one_unit(frame, cells):
 @pytest.mark.parametrize(
     "cells",
     [
-        ["mg/mmol", "mg/g creat"],
+        ["ng/L", "ng/cc"],
         ["10^9/L", "cells/cumm"],
-        ["mmol/L", "mg/100 mL"],
         ["%", "mmol/mol IFCC"],
-        ["mg/L", "ng FEU/mL"],
     ],
 )
 def test_a_unit_in_no_known_spelling_is_warned_of(frame, cells):
     record = recorded(with_unit(frame, cells[0]), {"score": "marker"})
     with pytest.warns(UserWarning, match="does not know as a unit"):
         record.apply(with_unit(frame, cells))
+
+
+@pytest.mark.parametrize(
+    ("then", "now"),
+    [("mg/mmol", "mg/g creat"), ("g/L", "g/100 mL"), ("ng FEU/mL", "ng DDU/mL"), ("ng/L", "ng/cc")],
+)
+def test_a_whole_file_in_another_unit_never_passes_in_silence(frame, then, now):
+    record = recorded(with_unit(frame, then), {"score": "marker"})
+    with pytest.raises((CutlineError, UserWarning), match=r"as expected|does not know"):
+        record.apply(with_unit(frame, now))

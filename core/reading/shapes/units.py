@@ -6,7 +6,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from cutline.core.data.caveat import Caveat
-from cutline.core.data.measurement_units import is_unit, names_concentration, split_unit
+from cutline.core.data.measurement_units import (
+    begins_as_unit,
+    is_unit,
+    names_concentration,
+    split_unit,
+)
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
 from cutline.core.reading.cells import vocabulary
@@ -19,15 +24,21 @@ from cutline.core.reading.columns.profiles import Profile
 _POWERS = {"k": 3, "": 0, "d": -1, "c": -2, "m": -3, "u": -6, "n": -9, "p": -12, "f": -15}
 _CONCENTRATION = re.compile(r"([kdcmunpf]?)(g|mol|iu|u|eq)/([dcmu]?)l(feu|ddu)?")
 _COUNT = re.compile(r"(?:10[\^*e]?(\d{1,2}))?(?:cells)?/([dcmu]?)l")
+_RATIO = re.compile(r"([kmunp]?)(g|mol)/([kmunp]?)(g|mol)")
+_INITIALS = re.compile(r"[^\W\d] ?/ ?[^\W\d]\d*")
+"""Such as the ward M/S, or n/d for "not done"."""
 _SAME = {
-    "^(mc|micro)": "u",
+    "mc(?=[gl]|mol)|micro": "u",
     "^(?:(m)illi|(n)ano|(p)ico)": r"\1\2\3",
-    "(?<=g)(ram(me)?s?|ms?)(?=/)|(?<=mol)es?|(?<=u)nits?|(?<=l)it(re|er)|[()]|\\.$": "",
+    "(?<=g)(ram(me)?s?|ms?)(?=/)|(?<=mol)es?|(?<=u)nits?|(?<=l)it(re|er)|[][(){}_]|\\.$": "",
     "^k/": "10^3/",
+    "(feu|ddu)(/.*)": r"\2\1",
+    "/100ml": "/dl",
+    "(?<=[gl])cr(ea(t(inine)?)?)?$": "",
     "^ie": "iu",
     "^[x×]": "",
     "sec$": "s",
-    "hr$": "h",
+    "h(ou)?r$": "h",
     "/(day|24h)$": "/d",
     "/mm3$": "/ul",
     "^bpm$": "/min",
@@ -49,6 +60,8 @@ def _meaning(unit: str) -> object:
         return int(found[1] or 0) - _POWERS[found[2]]
     if found := _CONCENTRATION.fullmatch(plain):
         return found[2].removeprefix("i"), _POWERS[found[1]] - _POWERS[found[3]], found[4]
+    if found := _RATIO.fullmatch(plain):
+        return found[2], _POWERS[found[1]] - _POWERS[found[3]], "per", found[4]
     return plain
 
 
@@ -88,11 +101,17 @@ def _holds_units(column: Profile) -> bool:
     """Cells such as "cancelled" may stand among them. A "unit" may be a ward, such as M/S."""
     cells = [cell for cell in list(column.spellings)[:30] if not lacks_number(cell)]
     units, is_named = list(filter(is_unit, cells)), not _UNIT_WORDS.isdisjoint(column.words)
-    if is_named and any(
-        names_concentration(x) or (x in units and "/" in x and len(x) > 3) for x in cells
-    ):
+    is_plain = any("/" in x and not _INITIALS.fullmatch(x) for x in units)
+    if is_named and (is_plain or any(names_concentration(x) or begins_as_unit(x) for x in cells)):
         return True
     return bool(cells) and units == cells and (is_named or all("/" in x for x in units))
+
+
+def _is_of_something_else(units: Profile, every: Sequence[Profile]) -> bool:
+    """As "bmi_unit" is beside "bmi", which is no test, and as "dose_unit" is anywhere."""
+    own = set(units.words) - _GENERIC
+    others = (set(each.words) for each in every if each is not units)
+    return bool(own & {"dose", "dosage", "drug"}) or any(x and x <= own for x in others)
 
 
 def unit_column(
@@ -102,6 +121,7 @@ def unit_column(
     if not score.is_measurement:
         return None
     is_risk, shared = score.mentions(frozenset({"risk", "probability", "prob"})), None
+    is_risk |= score.mentions(vocabulary.RISK - {"p"}) and score.looks_like_risk
     for place, each in enumerate(every):
         if each.name in taken or not _holds_units(each):
             continue
@@ -110,6 +130,8 @@ def unit_column(
         around = (*reversed(every[:place]), *every[place + 1 :])
         tests = [x for x in around if x is score or is_test(x)]
         named = [x for x in tests if (set(each.words) - _GENERIC).intersection(x.words)]
+        if score not in named and _is_of_something_else(each, every):
+            continue
         if score in (named or tests[:1]):
             return UnitColumn(each.name, True)
         may_be_risk = score.mentions(vocabulary.RISK) or score.numbers.max() <= 1
@@ -132,6 +154,7 @@ def with_units(
         cells = [x.name for x in read_categories(columns[source.name]).items]
         found = [x for x in cells if is_unit(x) or not isinstance(_meaning(x), str)]
         unknown = [x for x in cells if "/" in x and x not in found and not lacks_number(x)]
+        unknown = [each for each in unknown if not _INITIALS.fullmatch(each)]
         place = f"column {quoted(name)}, by {quoted(source.name)},"
         try:
             unit = require_one_unit(found, expected_unit(name, options), place)

@@ -17,6 +17,9 @@ from cutline.core.records.use.applying import counted_earlier
 from cutline.core.records.use.new_data import NewData
 from cutline.core.records.use.recorded_labels import as_recorded
 from cutline.core.records.use.stored_rule import covariates_of
+from cutline.core.report.text.words import listed
+
+MANY_WITHOUT_RIVALS = 0.05
 
 
 @dataclass(frozen=True)
@@ -159,3 +162,23 @@ def are_recorded_rows(record: Record, cohort: Cohort) -> bool:
 
 def with_recorded_labels(record: Record, cohort: Cohort) -> Cohort:
     return cohort.with_covariates(partial(as_recorded, record))
+
+
+def left_out_for_rivals(record: Record) -> Iterator[Caveat]:
+    """A review reads no rival, and so counts people whom the record left out for lacking one."""
+    from cutline.core.reading.assembly.selection import NOT_EVERY_CANDIDATE
+
+    options, data = record.data_options, record.evaluation["data"]
+    own = {record.decision.column, *(each.column for each in record.columns)}
+    rivals = {*options.score, *options.comparator} - own
+    reasons = {NOT_EVERY_CANDIDATE, *(f"no value for {name}" for name in rivals)}
+    lost = [x for x in data["exclusions"] if x["reason"] in reasons]
+    people = sum(each["cases"] + each["controls"] for each in lost)
+    if people and (share := people / (people + data["n"])) >= MANY_WITHOUT_RIVALS:
+        yield Caveat(
+            "record-of-fewer",
+            "The record describes fewer people than a review counts",
+            f"It left out {share:.0%}, for having {listed([x['reason'] for x in lost], 'or')}. "
+            "They count here, and if they differ from the rest, that alone can look like drift.",
+            advice="To compare like with like, leave them out of the new data too.",
+        )

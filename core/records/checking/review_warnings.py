@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from cutline.core.data.caveat import Caveat
 from cutline.core.data.estimate import TIE
@@ -17,6 +18,7 @@ from cutline.core.records.checking.drift import (
 )
 from cutline.core.records.checking.new_outcomes import (
     are_recorded_rows,
+    left_out_for_rivals,
     read_otherwise,
     without_people,
 )
@@ -26,6 +28,7 @@ from cutline.core.report.alerts.sentences import rate
 from cutline.core.report.text import numbers
 from cutline.core.report.text.people import words_of
 from cutline.core.report.text.words import joined, listed
+from cutline.core.report.warnings.alerts import alerted_beyond_bound
 from cutline.core.report.warnings.checks import caveats, data_caveats
 from cutline.core.report.warnings.limits import at_inclusive_limit
 
@@ -47,6 +50,7 @@ def review_warnings(review: Review) -> list[Caveat]:
     return [
         *assumptions(record, decision.analysis.cohort.scores[0]),
         *read_otherwise(record, decision.origin),
+        *left_out_for_rivals(record),
         *review.measure_drift,
         *review.action_drift,
         *_limits_of_the_record(review),
@@ -96,7 +100,8 @@ def _about_the_data(review: Review) -> list[Caveat]:
         untrue.append("reversed-score")
         usual = (*at_inclusive_limit(decision), *data_caveats(decision))
     else:
-        usual = caveats(decision)
+        triggers = replace(decision.choice, criteria=review.record.triggers)
+        usual = (*caveats(decision), *alerted_beyond_bound(replace(decision, choice=triggers)))
     return [each for each in usual if each.code not in untrue]
 
 

@@ -109,7 +109,8 @@ def review(
 def _is_everyone_barred(analysis: Analysis, recorded: Choice) -> bool:
     """By the recorded capacity. Without a volume or dates, everyone is taken to be too many."""
     is_unknown = recorded.capacity is not None and people_a_day(analysis, recorded) is None
-    return is_unknown or not can_act_on_all(analysis, recorded)
+    by_dates = replace(recorded, volume=None)
+    return is_unknown or not all(can_act_on_all(analysis, x) for x in (recorded, by_dates))
 
 
 def _without_awaited(factor: Labels, early: Mapping[str, float]) -> Labels:

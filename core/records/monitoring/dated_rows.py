@@ -13,6 +13,7 @@ from cutline.core.progress import Progress
 from cutline.core.records.checking.matching import read_as_stored
 from cutline.core.records.checking.new_outcomes import (
     NewOutcomes,
+    left_out_for_rivals,
     options_for,
     with_recorded_labels,
     without_people,
@@ -45,6 +46,23 @@ def _options(
             raise CutlineError("With several classes, the new rows need a column of outcomes.")
         options = options.without("outcome", "positive", "time", "horizon", "competing")
     return options
+
+
+def _long_stay(
+    record: Record, source: reading.Source, options: DataOptions, progress: Progress
+) -> float:
+    """The 90th percentile of the days from a person's first row to their last."""
+    if not record.data_options.per_person:
+        return 0.0
+    rows = reading.read_rows(
+        source, options.without("per_person"), progress, lambda _: covariates_of(record)
+    ).everyone
+    if rows.person is None or rows.day is None:
+        return 0.0
+    first, last = np.full((2, rows.person.max() + 1), np.nan)
+    np.fmin.at(first, rows.person, rows.day)
+    np.fmax.at(last, rows.person, rows.day)
+    return float(np.nanquantile(last - first, 0.9))
 
 
 def dated_rows(
@@ -80,6 +98,7 @@ def dated_rows(
     if not (kept := usable & ~np.isnan(everyone.day)).any():
         raise CutlineError(f"No row has both a date in “{options.at}” and a score.")
     notes = [*assumptions(record, score), *without_people(record, options), *everyone.origin.notes]
+    notes += left_out_for_rivals(record)
     notes += [each for each in everyone.covariates.notes if each not in notes]
     if lost := int(np.count_nonzero(~kept)):
         needed = "score" if record.choice.is_one_cutoff else "answer from the rule"
@@ -100,4 +119,5 @@ def dated_rows(
         record.data_options.time in everyone.origin.columns,
         alert_days(record, source, new, progress) if record.data_options.onset else None,
         1 - np.count_nonzero(kept) / np.count_nonzero(usable),
+        _long_stay(record, source, options, progress),
     )

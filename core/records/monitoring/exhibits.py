@@ -58,8 +58,9 @@ def summary(found: Monitoring, overall: Sequence[str] | None) -> str:
         checked = [key for key, each in found.whole.results.items() if not math.isnan(each.low)]
         if unchecked and checked == ["flagged"]:
             what = words(f"{WATCHED['flagged']} has not")
+        together = ", taken together" * found.are_stays_long
         return joined(
-            f"Over {span}, {what} moved further than chance would explain.",
+            f"Over {span}{together}, {what} moved further than chance would explain.",
             unchecked,
             f"The record gives no limits for {listed(lacking, 'or')}." if lacking else "",
             f"Only the first cut-off is checked by {calendar.every}." * bool(record.cutoffs[1:]),
@@ -137,6 +138,16 @@ def warnings(found: Monitoring) -> Iterator[Caveat]:
             advice="Find out what changed then.",
         )
     yield from _about_capacity(found)
+    if found.are_stays_long:
+        yield Caveat(
+            "long-stays",
+            "The periods are checked for drift only as a whole",
+            words(
+                "Each {individual} counts in the period of their first score, but is judged by "
+                "scores that run on into later ones. Those who come late have fewer, so the "
+                "periods can differ although nothing has changed."
+            ),
+        )
     if checks_more_now(record, found.share_known):
         yield checked_differently(record, found.share_known)
     waiting = sum(each.size > each.known and not each.is_complete for each in found.periods)
@@ -202,9 +213,8 @@ def table(found: Monitoring) -> Table:
     titles = [words("{People}"), *["Outcome known", words("{Cases}")] * has_outcomes]
     before = (Cell(_cell(x, Result(baseline(found.record, x).value)).text) for x in keys)
     stored = found.record.evaluation.get("alerts") or found.record.evaluation.get("capacity") or {}
-    recorded_load = [
-        Cell(rate(stored["per_day"], capacity) if stored.get("per_day") else "")
-    ] * has_load
+    daily = None if found.record.rejects_model else stored.get("per_day")
+    recorded_load = [Cell(rate(daily, capacity) if daily else "")] * has_load
     rows = (
         Row((Cell("Recorded"), *[Cell()] * len(titles), *before, *recorded_load), "chosen"),
         *(Row(cells(found.calendar.name(at), each)) for at, each in enumerate(found.periods)),

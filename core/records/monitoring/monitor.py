@@ -52,6 +52,8 @@ class DatedRows:
     alert_days: AlertDays | None = None
     undated: float = 0.0
     """The share of those with an action who have no date, and so are not among these."""
+    long_stay: float = 0.0
+    """With one summary for each person: the days over which a tenth have scores, or longer."""
 
     @property
     def score_days(self) -> Integers:
@@ -96,6 +98,8 @@ class Monitoring:
     is_weighted: bool = False
     undated: float = 0.0
     """The share of the rows with an action that are in no period."""
+    are_stays_long: bool = False
+    """Whether people's scores run over several periods, which then have no limits."""
 
     @property
     def share_known(self) -> float:
@@ -221,6 +225,7 @@ class _Monitor:
         enough = ENOUGH_KNOWN * share_known(record) * self._size
         self._sees_one_side = self._one_sided()
         self._is_complete = (self._known > 0) & (self._known >= enough) & ~self._sees_one_side
+        self._are_stays_long = rows.long_stay > 365.25 / IN_A_YEAR[every]
         self._is_comparable = not checks_more_now(record, self._known.sum() / self._size.sum())
 
     def _summed(self, values: Floats | Booleans | float) -> Floats:
@@ -269,6 +274,8 @@ class _Monitor:
             self._result(key, _Sums(*each), within, is_complete=is_complete)
             for each, is_complete in zip(sums, self._is_complete, strict=True)
         ]
+        if self._are_stays_long:
+            by_period = [Result(each.value) for each in by_period]
         is_complete = bool(self._is_complete[is_judged & (self._size > 0)].all())
         whole = _Sums(*sums[is_judged].sum(axis=0))
         return by_period, self._result(key, whole, overall, is_complete=is_complete)
@@ -313,6 +320,7 @@ class _Monitor:
             effect,
             is_weighted,
             rows.undated,
+            self._are_stays_long,
         )
 
 

@@ -39,8 +39,13 @@ FEW_UNDATED = 0.02
 """With a larger share of rows in no period, all the rows are also checked together."""
 FOREMOST = ("drift", "over-capacity")
 """The warnings that go above the plots."""
-MAY_EXPLAIN_DRIFT = ("onsets-stop",)
+MAY_EXPLAIN_DRIFT = ("onsets-stop", "record-of-fewer", "long-stays")
 """Those that go before them."""
+_STATED = Caveat(
+    "other-prevalence",
+    "The record's figures are for a stated prevalence",
+    "The periods are set against those, and not against what the study itself saw.",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +119,8 @@ class ReviewReport:
             return [*(about_capacity(self.overall) if self.overall else ()), *overall]
         said_by_period = FOREMOST if self._goes_by_period else ("over-capacity",)
         rest = [each for each in overall if each.code not in said_by_period]
+        if self.overall and self.overall.was_reweighted:
+            rest = [_STATED if each.code == _STATED.code else each for each in rest]
         actions = self.overall.action_drift if self.overall else []
         first = [each for each in rest if each.code in MAY_EXPLAIN_DRIFT]
         every = (*first, *actions, *exhibits.warnings(self.over_time), *rest, *self.over_time.notes)
