@@ -7,7 +7,7 @@ from cutline.core.decision.choice import Choice
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.finding import group_names
 from cutline.core.decision.handles import Handle, handles, typed_rule
-from cutline.core.decision.rules.catalogue import FIXED
+from cutline.core.decision.rules.catalogue import FIXED, RuleChoice
 from cutline.core.decision.step import Step
 from cutline.core.interaction.other_rules import carried
 from cutline.core.nouns import Nouns
@@ -151,6 +151,9 @@ def split(decision: Decision, choice: Choice) -> Choice:
     rule = decision.cutoff.rule
     if rule.definition.is_fitted:
         return choice.with_step(is_shared=False, rule=choice.step.rule and choice.step.rule.overall)
+    if not choice.step.is_chosen:
+        # Typed alike, the starting value would become a cut-off that nobody chose.
+        return choice.with_step(is_shared=False, rule=RuleChoice("min-cost"))
     value = next(each.value for each in handles(decision) if each.step == choice.selected)
     typed = tuple((name, value) for name in group_names(decision.analysis, choice.by))
     return choice.with_step(rule=FIXED, thresholds=(), by_group=typed, is_shared=False)

@@ -29,6 +29,7 @@ from cutline.core.report.text.elicitation import elicited_choice, introduction
 from tests.decision.test_larger_rules import ROWS, decided
 from tests.desktop.test_agreement import add_views
 from tests.desktop.ward import EVERYTHING, ONE_MODEL, QUICK, counted
+from tests.records.test_groups_left_out import wards
 
 THREE = {"action": ("reassure", "test", "treat"), "cut": ("ratio:19", "ratio:3")}
 
@@ -443,3 +444,17 @@ def test_views_are_held_against_the_cutoffs_that_are_chosen(window, ward, ratio,
     window.pick("add_to_rule", "An action")
     window.click("actions_ok")
     assert ("views-differ" in [each.code for each in exhibits(window).warnings]) == differs
+
+
+def test_groups_that_are_added_first_leave_the_cutoff_unchosen(window, tmp_path):
+    wards(0).to_csv(path := tmp_path / "wards.csv", index=False)
+    window.open(path, DataOptions(outcome="outcome", score=("risk",), group=("ward",)), by="ward")
+    alone = window.controller.workspace.shown
+    assert not alone.choice.is_chosen
+    window.shell.requests.chosen.emit(shapes.with_groups(alone, alone.choice.by))
+    window.settle()
+    assert window.decision.cutoff.groups
+    assert not window.decision.choice.is_chosen
+    window.type("cost_ratio", "9")
+    assert window.decision.choice.is_chosen
+    assert window.decision.cutoff.definition.basis == "preference"

@@ -25,7 +25,7 @@ from cutline.core.report.text.words import joined
 
 _SHARED_BY = {
     "bound": "set by the same targets, for everyone together",
-    "matched": "the strictest that finds as many {cases}",
+    "matched": "the one with the fewest {alarms} that finds as many {cases}",
     "other": "set in the same way",
     "costs": "set by the costs",
 }

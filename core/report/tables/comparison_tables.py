@@ -196,6 +196,8 @@ def policies_table(decision: Decision, sweep: RatioSweep | None) -> Table:
     if (best := comparison.best_model) is not None:
         benefit = words.amount(best.net_benefit)
         notes.append(f"“{best.name}” looks the best model here, with a net benefit of {benefit}.")
+        if any(x.kind == "model" and x.net_benefit > best.net_benefit for x in comparison.policies):
+            notes.append("A higher figure in the table owes its lead to fitting its cut-off here.")
         if not math.isnan(best.optimism):
             notes.append(
                 f"Allowing for the luck of being picked, expect {words.amount(best.corrected)}."
