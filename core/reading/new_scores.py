@@ -33,7 +33,7 @@ from cutline.core.reading.people.roles import read_people
 from cutline.core.reading.people.timing import Timing, read_timing
 from cutline.core.reading.shapes.catalogue import Shaper, derived, partners
 from cutline.core.reading.shapes.readers import AS_RECORDED
-from cutline.core.reading.shapes.units import with_units
+from cutline.core.reading.shapes.unit_columns import with_units
 from cutline.core.reading.source import Source
 
 SECOND_COLUMN = Caveat(

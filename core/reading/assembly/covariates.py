@@ -23,7 +23,7 @@ from cutline.core.reading.columns.outcomes import known_labels
 from cutline.core.reading.columns.profiles import named_columns, profiles_of
 from cutline.core.reading.formats.papers.published import PublishedTable
 from cutline.core.reading.shapes.catalogue import PLAIN
-from cutline.core.reading.shapes.units import UnitColumn, is_test, unit_column
+from cutline.core.reading.shapes.unit_columns import UnitColumn, is_test, unit_column
 
 
 def find_columns(table: SourceTable, names: ColumnNames, options: DataOptions) -> dict[str, str]:

@@ -18,7 +18,7 @@ from cutline.core.reading.columns.profiles import named_columns
 from cutline.core.reading.counting.limitations import notes_on_ids, refuse_what_needs_rows
 from cutline.core.reading.people import onsets, repeats, roles
 from cutline.core.reading.shapes.catalogue import partners
-from cutline.core.reading.shapes.units import with_units
+from cutline.core.reading.shapes.unit_columns import with_units
 
 if TYPE_CHECKING:
     from cutline.core.reading.counting.counts import Counts

@@ -28,7 +28,7 @@ from cutline.core.reading.shapes.catalogue import (
 )
 from cutline.core.reading.shapes.finding import Neighbours
 from cutline.core.reading.shapes.readers import AS_RECORDED
-from cutline.core.reading.shapes.units import UnitColumn, unit_column
+from cutline.core.reading.shapes.unit_columns import UnitColumn, unit_column
 
 
 class RoleGuess:

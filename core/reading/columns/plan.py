@@ -17,7 +17,7 @@ from cutline.core.reading.shapes.catalogue import (
 )
 from cutline.core.reading.shapes.finding import Neighbours, Reading
 from cutline.core.reading.shapes.readers import AS_RECORDED
-from cutline.core.reading.shapes.units import UnitColumn
+from cutline.core.reading.shapes.unit_columns import UnitColumn
 
 
 @dataclass(frozen=True)

@@ -2,31 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
 
-from cutline.core.data.caveat import Caveat
 from cutline.core.data.measurement_units import (
-    begins_as_unit,
     is_unit,
-    names_concentration,
     split_unit,
 )
 from cutline.core.errors import CutlineError
 from cutline.core.options import DataOptions
-from cutline.core.reading.cells import vocabulary
-from cutline.core.reading.cells.categories import read_categories
-from cutline.core.reading.cells.spelling import lacks_number, listed, quoted, tidy
-from cutline.core.reading.cells.table import SourceColumn
-from cutline.core.reading.columns.caveats import misreading
-from cutline.core.reading.columns.profiles import Profile
+from cutline.core.reading.cells.spelling import listed, quoted, tidy
 
 _POWERS = {"k": 3, "": 0, "d": -1, "c": -2, "m": -3, "u": -6, "n": -9, "p": -12, "f": -15}
 _CONCENTRATION = re.compile(r"([kdcmunpf]?)(g|mol|iu|u|eq)/([dcmu]?)l(feu|ddu)?")
 _COUNT = re.compile(r"(?:10[\^*e]?(\d{1,2}))?(?:cells)?/([dcmu]?)l")
 _RATIO = re.compile(r"([kmunp]?)(g|mol)/([kmunp]?)(g|mol)")
-_INITIALS = re.compile(r"[^\W\d] ?/ ?[^\W\d]\d*")
-"""Such as the ward M/S, or n/d for "not done"."""
 _SAME = {
     "mc(?=[gl]|mol)|micro": "u",
     "^(?:(m)illi|(n)ano|(p)ico)": r"\1\2\3",
@@ -45,9 +34,6 @@ _SAME = {
     "μ": "u",
     ",": ".",
 }
-_UNIT_WORDS = frozenset({"unit", "units", "uom", "einheit", "unite", "unidad", "valueuom"})
-_RANGE_WORDS = frozenset({"low", "high", "range", "ref", "limit", "lower", "upper"})
-_GENERIC = _UNIT_WORDS | {"of", "measure", "result", "value", "test", "lab"}
 
 
 def _meaning(unit: str) -> object:
@@ -90,108 +76,6 @@ def expected_unit(name: str, options: DataOptions) -> str:
     return (options.score_unit if name in options.score[:1] else "") or split_unit(name)[1]
 
 
-@dataclass(frozen=True)
-class UnitColumn:
-    name: str
-    is_own: bool
-    """False if it is nearer to another test, though it may serve several."""
-
-
-def _holds_units(column: Profile) -> bool:
-    """Cells such as "cancelled" may stand among them. A "unit" may be a ward, such as M/S."""
-    cells = [cell for cell in list(column.spellings)[:30] if not lacks_number(cell)]
-    units, is_named = list(filter(is_unit, cells)), not _UNIT_WORDS.isdisjoint(column.words)
-    is_plain = any("/" in x and not _INITIALS.fullmatch(x) for x in units)
-    if is_named and (is_plain or any(names_concentration(x) or begins_as_unit(x) for x in cells)):
-        return True
-    return bool(cells) and units == cells and (is_named or all("/" in x for x in units))
-
-
-def _is_of_something_else(units: Profile, every: Sequence[Profile]) -> bool:
-    """As "bmi_unit" is beside "bmi", which is no test, and as "dose_unit" is anywhere."""
-    own = set(units.words) - _GENERIC
-    others = (set(each.words) for each in every if each is not units)
-    return bool(own & {"dose", "dosage", "drug"}) or any(x and x <= own for x in others)
-
-
-def unit_column(
-    score: Profile, every: Sequence[Profile], taken: Collection[str]
-) -> UnitColumn | None:
-    """A column of units is that of the test which it is named for, or else of the one before it."""
-    if not score.is_measurement:
-        return None
-    is_risk, shared = score.mentions(frozenset({"risk", "probability", "prob"})), None
-    is_risk |= score.mentions(vocabulary.RISK - {"p"}) and score.looks_like_risk
-    for place, each in enumerate(every):
-        if each.name in taken or not _holds_units(each):
-            continue
-        if is_risk and {tidy(x) for x in each.spellings if not lacks_number(x)} != {"%"}:
-            continue
-        around = (*reversed(every[:place]), *every[place + 1 :])
-        tests = [x for x in around if x is score or is_test(x)]
-        named = [x for x in tests if (set(each.words) - _GENERIC).intersection(x.words)]
-        if score not in named and _is_of_something_else(each, every):
-            continue
-        if score in (named or tests[:1]):
-            return UnitColumn(each.name, True)
-        may_be_risk = score.mentions(vocabulary.RISK) or score.numbers.max() <= 1
-        if not (named or shared or score.field.unit or may_be_risk):
-            shared = UnitColumn(each.name, False)
-    return shared
-
-
-def is_test(profile: Profile) -> bool:
-    is_other = profile.is_identifier or profile.mentions(vocabulary.BACKGROUND | _RANGE_WORDS)
-    return profile.is_measurement and not is_other
-
-
-def with_units(
-    columns: dict[str, SourceColumn], units: Mapping[str, UnitColumn], options: DataOptions
-) -> list[Caveat]:
-    """Gives each score the unit that is in its own column of `units`."""
-    notes = []
-    for name, source in units.items():
-        cells = [x.name for x in read_categories(columns[source.name]).items]
-        found = [x for x in cells if is_unit(x) or not isinstance(_meaning(x), str)]
-        unknown = [x for x in cells if "/" in x and x not in found and not lacks_number(x)]
-        unknown = [each for each in unknown if not _INITIALS.fullmatch(each)]
-        place = f"column {quoted(name)}, by {quoted(source.name)},"
-        try:
-            unit = require_one_unit(found, expected_unit(name, options), place)
-        except CutlineError as error:
-            if not source.is_own:
-                notes.append(_doubt(name, source.name, [*found, *unknown]))
-            elif options.first_readings:
-                notes.append(misreading(error.cause))
-            else:
-                advice = "If those are not its units, use {read_as:{plain}}."
-                raise CutlineError(error.cause, advice, plain=f"{name}=plain") from None
-            continue
-        if len({_meaning(each) for each in (unit, *unknown) if each}) > 1:
-            notes.append(_unknown_units(name, source.name, unknown))
-        if source.is_own and not options.first_readings:
-            field = replace(columns[name].field, description=unit)
-            columns[name] = replace(columns[name], field=field)
-    return notes
-
-
-def _unknown_units(name: str, source: str, cells: Sequence[str]) -> Caveat:
-    return Caveat(
-        "doubtful-units",
-        "Some values may be in other units",
-        f"Column {quoted(source)} holds {listed(cells)}, which Cutline does not know as a unit. "
-        f"All the values of {quoted(name)} were taken to be in the same one.",
-        "import",
-        "If they are not, convert them first.",
-    )
-
-
-def _doubt(name: str, source: str, units: Sequence[str]) -> Caveat:
-    return Caveat(
-        "doubtful-units",
-        "Some values may be in other units",
-        f"Column {quoted(source)} holds {listed(units)}. It was taken to be about another column "
-        f"than {quoted(name)}.",
-        "import",
-        f"If it gives the units of {quoted(name)} too, convert those values first.",
-    )
+def is_known_unit(text: str) -> bool:
+    """Also in spellings that only a column of units would have, such as "K/uL"."""
+    return is_unit(text) or not isinstance(_meaning(text), str)
