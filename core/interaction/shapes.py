@@ -16,6 +16,8 @@ from cutline.core.policy.pathway import Pathway, When
 from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.policy.second_test import SecondTest
 
+_FOUND_IN_EACH = RuleChoice("min-cost")
+
 
 def select(choice: Choice, step: int, number: int = 0) -> Choice:
     return replace(choice, selected=step, selected_number=number)
@@ -131,6 +133,7 @@ def _regrouped(decision: Decision, index: int, by: Grouping | None) -> Step:
     """
     step, before = decision.choice.steps[index], decision.choice.by
     if not step.by_group:
+        step = step if by else _as_it_started(step)
         is_by_group = bool(decision.steps[index][0].groups)
         return replace(step, is_shared=bool(by and step.rule != FIXED and not is_by_group))
     typed = {x.group: x.value for x in handles(decision) if x.step == index}
@@ -145,6 +148,11 @@ def _regrouped(decision: Decision, index: int, by: Grouping | None) -> Step:
     return replace(step, by_group=tuple((name, typed.get(name, first)) for name in names))
 
 
+def _as_it_started(step: Step) -> Step:
+    """Without the rule that `split` gave to a step that is still not chosen."""
+    return replace(step, rule=None) if not step.is_chosen and step.rule == _FOUND_IN_EACH else step
+
+
 def split(decision: Decision, choice: Choice) -> Choice:
     """With the selected step by group: found in each if a rule finds it, and else typed alike."""
     assert choice.by is not None
@@ -153,7 +161,7 @@ def split(decision: Decision, choice: Choice) -> Choice:
         return choice.with_step(is_shared=False, rule=choice.step.rule and choice.step.rule.overall)
     if not choice.step.is_chosen:
         # Typed alike, the starting value would become a cut-off that nobody chose.
-        return choice.with_step(is_shared=False, rule=RuleChoice("min-cost"))
+        return choice.with_step(is_shared=False, rule=_FOUND_IN_EACH)
     value = next(each.value for each in handles(decision) if each.step == choice.selected)
     typed = tuple((name, value) for name in group_names(decision.analysis, choice.by))
     return choice.with_step(rule=FIXED, thresholds=(), by_group=typed, is_shared=False)
@@ -168,7 +176,7 @@ def shared(decision: Decision) -> Choice:
             rule=FIXED, thresholds=(own[min(decision.choice.selected_number, len(own) - 1)],)
         )
     else:
-        choice = choice.with_step(is_shared=True)
+        choice = choice.with_step(is_shared=True, rule=_as_it_started(choice.step).rule)
     others = [step[0].groups for at, step in enumerate(decision.steps) if at != choice.selected]
     if any(others):
         return choice

@@ -455,6 +455,8 @@ def test_groups_that_are_added_first_leave_the_cutoff_unchosen(window, tmp_path)
     window.settle()
     assert window.decision.cutoff.groups
     assert not window.decision.choice.is_chosen
+    for undone in (shapes.shared(window.decision), shapes.with_groups(window.decision, None)):
+        assert undone.step.rule is None
     window.type("cost_ratio", "9")
     assert window.decision.choice.is_chosen
     assert window.decision.cutoff.definition.basis == "preference"

@@ -155,3 +155,20 @@ def test_a_risk_does_not_take_the_unit_of_another_column(score, beside):
     rows = pd.DataFrame({"outcome": [0, 1] * 20, score: np.linspace(0.01, 0.9, 40)} | beside)
     decision = cutline.read(rows, outcome="outcome", score=score).decide(cost_ratio=4, bootstrap=0)
     assert "predicted risk is 20%" in str(decision)
+
+
+@pytest.mark.parametrize(
+    ("test", "score", "units"),
+    [
+        ("assay", "value", "assay_unit"),
+        ("drug", "level", "drug_unit"),
+        ("assay", "troponin_score", "unit"),
+        ("assay", "tnt_pred", "tnt_unit"),
+    ],
+)
+def test_a_result_keeps_the_units_that_are_named_for_its_test(test, score, units):
+    values = {test: "T", score: np.linspace(0.01, 0.9, 40), units: ["ng/L", "ng/mL"] * 20}
+    with pytest.raises(cutline.CutlineError, match="different units"):
+        cutline.read(
+            pd.DataFrame({"outcome": [0, 1] * 20} | values), outcome="outcome", score=score
+        )

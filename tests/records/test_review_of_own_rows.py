@@ -47,3 +47,12 @@ def test_periods_are_not_said_to_be_checked_on_sensitivity_alone():
     said = " ".join(str(recorded(rows, {"prevalence": 0.05}).review(rows, at="seen")).split())
     assert "only sensitivity" not in said
     assert "figures are for a stated prevalence" in said
+
+
+def test_first_scores_are_checked_by_period_however_long_people_stay():
+    rows, data = visits(180), {"person": "id", "per_person": "first", "at": "seen"}
+    record = recorded(rows, data, {"cost_ratio": 4, "bootstrap": 50})
+    assert record.review(rows, at="seen").to_dict()["drifted"] == []
+    broken = rows.assign(risk=rows.risk.mask(rows.seen >= "2025-06-01", rows.risk / 5))
+    periods = record.review(broken, at="seen").to_dict()["monitoring"]["periods"]
+    assert [each["flagged"]["outside"] for each in periods] == [False] * 5 + [True]

@@ -29,6 +29,7 @@ _INITIALS = re.compile(r"[^\W\d] ?/ ?[^\W\d]\d*")
 """Such as the ward M/S, or n/d for "not done"."""
 _UNIT_WORDS = frozenset({"unit", "units", "uom", "einheit", "unite", "unidad", "valueuom"})
 _RANGE_WORDS = frozenset({"low", "high", "range", "ref", "limit", "lower", "upper"})
+_PREDICTED = vocabulary.RISK - {"p", "score", "scores"}
 _GENERIC = _UNIT_WORDS | {"of", "measure", "result", "value", "test", "lab"}
 
 
@@ -50,10 +51,10 @@ def _holds_units(column: Profile) -> bool:
 
 
 def _is_of_something_else(units: Profile, every: Sequence[Profile]) -> bool:
-    """As "bmi_unit" is beside "bmi", which is no test, and as "dose_unit" is anywhere."""
+    """As "dose_unit" is, or "bmi_unit" beside "bmi". Text, such as "assay", has no unit."""
     own = set(units.words) - _GENERIC
-    others = (set(each.words) for each in every if each is not units)
-    return bool(own & {"dose", "dosage", "drug"}) or any(x and x <= own for x in others)
+    numeric = (x for x in every if x.is_numeric or all(map(lacks_number, x.spellings)))
+    return bool(own & {"dose", "dosage"}) or any(x.words and own >= set(x.words) for x in numeric)
 
 
 def unit_column(
@@ -63,7 +64,7 @@ def unit_column(
     if not score.is_measurement:
         return None
     is_risk, shared = score.mentions(frozenset({"risk", "probability", "prob"})), None
-    is_risk |= score.mentions(vocabulary.RISK - {"p"}) and score.looks_like_risk
+    is_predicted = score.mentions(_PREDICTED) and score.looks_like_risk
     for place, each in enumerate(every):
         if each.name in taken or not _holds_units(each):
             continue
@@ -72,7 +73,7 @@ def unit_column(
         around = (*reversed(every[:place]), *every[place + 1 :])
         tests = [x for x in around if x is score or is_test(x)]
         named = [x for x in tests if (set(each.words) - _GENERIC).intersection(x.words)]
-        if score not in named and _is_of_something_else(each, every):
+        if score not in named and (is_predicted or _is_of_something_else(each, every)):
             continue
         if score in (named or tests[:1]):
             return UnitColumn(each.name, True)

@@ -52,7 +52,7 @@ def _long_stay(
     record: Record, source: reading.Source, options: DataOptions, progress: Progress
 ) -> float:
     """The 90th percentile of the days from a person's first row to their last."""
-    if not record.data_options.per_person:
+    if record.data_options.per_person in (None, "first"):
         return 0.0
     rows = reading.read_rows(
         source, options.without("per_person"), progress, lambda _: covariates_of(record)
