@@ -68,12 +68,14 @@ def unit_column(
     for place, each in enumerate(every):
         if each.name in taken or not _holds_units(each):
             continue
-        if is_risk and {tidy(x) for x in each.spellings if not lacks_number(x)} != {"%"}:
+        is_percent = {tidy(x) for x in each.spellings if not lacks_number(x)} == {"%"}
+        if is_risk and not is_percent:
             continue
         around = (*reversed(every[:place]), *every[place + 1 :])
         tests = [x for x in around if x is score or is_test(x)]
         named = [x for x in tests if (set(each.words) - _GENERIC).intersection(x.words)]
-        if score not in named and (is_predicted or _is_of_something_else(each, every)):
+        is_other = (is_predicted and not is_percent) or _is_of_something_else(each, every)
+        if is_other and score not in named:
             continue
         if score in (named or tests[:1]):
             return UnitColumn(each.name, True)
