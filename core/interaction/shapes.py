@@ -16,7 +16,7 @@ from cutline.core.policy.pathway import Pathway, When
 from cutline.core.policy.policy import YES_OR_NO
 from cutline.core.policy.second_test import SecondTest
 
-_FOUND_IN_EACH = RuleChoice("min-cost")
+_GROUP_RULE = RuleChoice("min-cost")
 
 
 def select(choice: Choice, step: int, number: int = 0) -> Choice:
@@ -133,7 +133,7 @@ def _regrouped(decision: Decision, index: int, by: Grouping | None) -> Step:
     """
     step, before = decision.choice.steps[index], decision.choice.by
     if not step.by_group:
-        step = step if by else _as_it_started(step)
+        step = step if by else _without_group_rule(step)
         is_by_group = bool(decision.steps[index][0].groups)
         return replace(step, is_shared=bool(by and step.rule != FIXED and not is_by_group))
     typed = {x.group: x.value for x in handles(decision) if x.step == index}
@@ -148,20 +148,20 @@ def _regrouped(decision: Decision, index: int, by: Grouping | None) -> Step:
     return replace(step, by_group=tuple((name, typed.get(name, first)) for name in names))
 
 
-def _as_it_started(step: Step) -> Step:
+def _without_group_rule(step: Step) -> Step:
     """Without the rule that `split` gave to a step that is still not chosen."""
-    return replace(step, rule=None) if not step.is_chosen and step.rule == _FOUND_IN_EACH else step
+    return replace(step, rule=None) if not step.is_chosen and step.rule == _GROUP_RULE else step
 
 
 def split(decision: Decision, choice: Choice) -> Choice:
-    """With the selected step by group: found in each if a rule finds it, and else typed alike."""
+    """With the selected step by group: typed alike, unless it is fitted or not yet chosen."""
     assert choice.by is not None
     rule = decision.cutoff.rule
     if rule.definition.is_fitted:
         return choice.with_step(is_shared=False, rule=choice.step.rule and choice.step.rule.overall)
     if not choice.step.is_chosen:
         # Typed alike, the starting value would become a cut-off that nobody chose.
-        return choice.with_step(is_shared=False, rule=_FOUND_IN_EACH)
+        return choice.with_step(is_shared=False, rule=_GROUP_RULE)
     value = next(each.value for each in handles(decision) if each.step == choice.selected)
     typed = tuple((name, value) for name in group_names(decision.analysis, choice.by))
     return choice.with_step(rule=FIXED, thresholds=(), by_group=typed, is_shared=False)
@@ -176,7 +176,7 @@ def shared(decision: Decision) -> Choice:
             rule=FIXED, thresholds=(own[min(decision.choice.selected_number, len(own) - 1)],)
         )
     else:
-        choice = choice.with_step(is_shared=True, rule=_as_it_started(choice.step).rule)
+        choice = choice.with_step(is_shared=True, rule=_without_group_rule(choice.step).rule)
     others = [step[0].groups for at, step in enumerate(decision.steps) if at != choice.selected]
     if any(others):
         return choice

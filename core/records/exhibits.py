@@ -204,7 +204,7 @@ def _verdicts(decision: Decision) -> dict[str, str]:
         return {
             "certainty": verdicts.step_certainty(step),
             "what_to_do": what_to_do(step),
-            "over_range": _range(step) and verdicts.range_verdicts(step, sweep_of(step)),
+            "over_range": _range(step) and verdicts.range_verdict_in_full(step, sweep_of(step)),
             "rivals": rivals_sentences(step) if step.choice.step.stated else "",
         }
 

@@ -132,7 +132,9 @@ def _in_detail(decision: Decision) -> str:
         paragraph(verdicts.certainty(decision)),
         paragraph(expected_cost_sentence(decision)),
         paragraph(for_each_step(decision, sentences.calibration_at_cutoff)),
-        paragraph(for_each_step(decision, lambda x: verdicts.range_verdicts(x, sweep_of(x)))),
+        paragraph(
+            for_each_step(decision, lambda x: verdicts.range_verdict_in_full(x, sweep_of(x)))
+        ),
         by="\n",
     )
 

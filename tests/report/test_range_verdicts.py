@@ -34,15 +34,15 @@ def test_a_range_says_where_the_chosen_cutoff_falls_behind(survey):
     lowest = (flagged & ~case).sum() / (flagged & case).sum()
     highest = (~flagged & ~case).sum() / (~flagged & case).sum()
     said = over_range(hba1c(survey).decide(cost_ratio=19, range=(3, 60), bootstrap=20))
-    assert "set anew for each ratio" in said
-    assert f"on no one at ratios under {lowest:.2g}, and behind" in said
+    assert "the cut-off moves with the ratio" in said
+    assert f"on no one at ratios under {lowest:.2g}, and than" in said
     assert f"on everyone at ratios over {highest:.2g}." in said
-    assert "behind" not in over_range(hba1c(survey).decide(cost_ratio=19, range=(10, 30)))
+    assert "does worse" not in over_range(hba1c(survey).decide(cost_ratio=19, range=(10, 30)))
 
 
 def test_a_typed_cutoff_is_not_said_to_move(survey):
     decision = hba1c(survey).decide(threshold=5.7, cost_ratio=19, range=(3, 60), bootstrap=20)
-    assert "anew" not in over_range(decision)
+    assert "with the ratio" not in over_range(decision)
 
 
 def test_a_range_does_not_deny_a_clear_win_at_the_stated_ratio():
@@ -75,9 +75,7 @@ def test_the_harm_of_the_test_narrows_where_the_cutoff_is_ahead(survey):
     highest = (~flagged & ~case).mean() / ((~flagged & case).mean() + 0.005)
     study = cutline.read(survey, outcome="diabetes_ogtt", score="risk_no_blood")
     said = over_range(study.decide(cost_ratio=19, range=(3, 40), harm=0.005, bootstrap=20))
-    assert (
-        f"under {lowest:.2g}, and behind acting on everyone at ratios over {highest:.2g}." in said
-    )
+    assert f"under {lowest:.2g}, and than acting on everyone at ratios over {highest:.2g}." in said
 
 
 def test_one_more_miss_in_ten_thousand_does_not_hide_a_better_rival(survey):
@@ -88,4 +86,4 @@ def test_one_more_miss_in_ten_thousand_does_not_hide_a_better_rival(survey):
 def test_a_typed_cutoff_is_not_said_to_move_because_a_rivals_does(survey):
     study = hba1c(survey, "fasting_glucose")
     decision = study.decide(threshold=[5.7, "auto"], cost_ratio=19, range=(3, 60), bootstrap=20)
-    assert "this rule left as it is, while a rival's cut-off follows" in over_range(decision)
+    assert "keeps this rule as it is, and lets a rival's cut-off move" in over_range(decision)

@@ -15,7 +15,7 @@ from cutline.core.report.tables import agreement_tables
 from cutline.core.report.tables.criteria_table import criteria_table
 from cutline.core.report.text import agreement, numbers
 from cutline.core.report.text.people import words_of
-from cutline.core.report.text.verdicts import range_verdicts
+from cutline.core.report.text.verdicts import range_verdict_in_full
 from cutline.core.report.text.words import joined
 from cutline.widgets.controls.basic import (
     Item,
@@ -212,7 +212,7 @@ class AgreementPage(Page):
         if span is not None:
             low, high = (numbers.ratio(end.ratio) for end in span)
             set_caption(self._from_views, f"Use the range of the views, {low} to {high}")
-        verdict = range_verdicts(decision, self.sweep) if self.sweep else numbers.PENDING
+        verdict = range_verdict_in_full(decision, self.sweep) if self.sweep else numbers.PENDING
         # The part above has already counted the people between the views.
         between = "" if span == plausible else agreement.over_range(decision)
         self._range.show_texts(_RANGE * (not plausible), joined(verdict, between) * bool(plausible))

@@ -65,6 +65,11 @@ class Alerts:
         return self.timelines.owners(self.rows)
 
     @property
+    def share_alerted(self) -> float:
+        """The weighted share of people who have any alert, in time or not."""
+        return float(self.weight[np.unique(self.owners)].sum() / self.weight.sum())
+
+    @property
     def total(self) -> int:
         return len(self.rows)
 

@@ -103,6 +103,16 @@ class Comparison:
         """Whether one policy is best by more than chance."""
         return self.chances is not None and self.rival is None
 
+    @property
+    def break_even_ratios(self) -> tuple[float, float]:
+        """The cost ratios at which the first policy's net benefit equals that of acting on no one,
+        and that of acting on everyone. Each is infinite if it never does."""
+        counts = self.points[0].shares
+        harm = self.points[0].stakes.harm * counts.n
+        with_no_one = counts.fp / (counts.tp - harm) if counts.tp > harm else math.inf
+        can_lose = counts.fn + harm > 0 and self.can_act_on_all
+        return float(with_no_one), float(counts.tn / (counts.fn + harm) if can_lose else math.inf)
+
     def place(self, policy: Competitor) -> int:
         return next(index for index, each in enumerate(self.policies) if each is policy)
 

@@ -122,7 +122,7 @@ class SensitivityGap:
     there: float
     elsewhere: float
     is_at_best: bool = False
-    """`there` takes everyone left out who may have been flagged for a case that was found."""
+    """`there` is an upper bound: all left out who may have been flagged count as cases found."""
 
 
 def sensitivity_gaps(
@@ -134,13 +134,13 @@ def sensitivity_gaps(
     counted only among the flagged takes no part. One counted only among the others is tested at
     its best, and is no part of the rest.
     """
-    inflated = {each.label for each in uncounted if each.are_flagged}
+    only_flagged = {each.label for each in uncounted if each.are_flagged}
     unseen = {x.label: x.elsewhere for x in uncounted if x.elsewhere}
     tested = [
         [
             x
             for x in groups
-            if x.point.is_estimable and x.point.counts.cases > 0 and x.label not in inflated
+            if x.point.is_estimable and x.point.counts.cases > 0 and x.label not in only_flagged
         ]
         for groups in subgroups.values()
     ]

@@ -27,7 +27,7 @@ class Uncounted:
     label: str
     reason: Reason
     are_flagged: bool = False
-    """All who were counted are."""
+    """Whether the side that was counted is the flagged one."""
     elsewhere: float = 0.0
     """How many of those left out may be on the other side."""
 

@@ -51,7 +51,7 @@ def _holds_units(column: Profile) -> bool:
 
 
 def _is_of_something_else(units: Profile, every: Sequence[Profile]) -> bool:
-    """As "dose_unit" is, or "bmi_unit" beside "bmi". Text, such as "assay", has no unit."""
+    """Whether it is named for a dose, or for a column of numbers, as "bmi_unit" is for "bmi"."""
     own = set(units.words) - _GENERIC
     numeric = (x for x in every if x.is_numeric or all(map(lacks_number, x.spellings)))
     return bool(own & {"dose", "dosage"}) or any(x.words and own >= set(x.words) for x in numeric)

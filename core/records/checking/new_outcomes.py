@@ -17,6 +17,7 @@ from cutline.core.records.use.applying import counted_earlier
 from cutline.core.records.use.new_data import NewData
 from cutline.core.records.use.recorded_labels import as_recorded
 from cutline.core.records.use.stored_rule import covariates_of
+from cutline.core.report.text.numbers import percent
 from cutline.core.report.text.words import listed
 
 MANY_WITHOUT_RIVALS = 0.05
@@ -175,10 +176,11 @@ def left_out_for_rivals(record: Record) -> Iterator[Caveat]:
     lost = [x for x in data["exclusions"] if x["reason"] in reasons]
     people = sum(each["cases"] + each["controls"] for each in lost)
     if people and (share := people / (people + data["n"])) >= MANY_WITHOUT_RIVALS:
+        named = [each["reason"] for each in lost]
         yield Caveat(
             "record-of-fewer",
             "The record describes fewer people than a review counts",
-            f"It left out {share:.0%}, for having {listed([x['reason'] for x in lost], 'or')}. "
+            f"It left out {percent(share)}, for having {listed(named, 'or')}. "
             "They count here, and if they differ from the rest, that alone can look like drift.",
             advice="To compare like with like, leave them out of the new data too.",
         )

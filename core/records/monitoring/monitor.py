@@ -53,7 +53,7 @@ class DatedRows:
     undated: float = 0.0
     """The share of those with an action who have no date, and so are not among these."""
     long_stay: float = 0.0
-    """With one summary for each person: the days over which a tenth have scores, or longer."""
+    """The 90th percentile of the days from a person's first row to their last, if summed up."""
 
     @property
     def score_days(self) -> Integers:

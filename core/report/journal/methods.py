@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from importlib.metadata import version
 
-from cutline.core.decision.alerts.capacity import can_act_on_all
 from cutline.core.decision.decision import Decision
 from cutline.core.decision.sites.results import sites_of
 from cutline.core.options.durations import duration_text
@@ -136,7 +135,7 @@ def _benefit(decision: Decision) -> Iterator[str]:
         return
     tests = [x.name for x in decision.analysis.reported.comparators]
     tests += [x.name for x in choice.comparators]
-    can_act = can_act_on_all(decision.analysis, choice)
+    can_act = decision.can_act_on_all
     others = [*["acting on everyone"] * can_act, "acting on no one", *(f"“{x}”" for x in tests)]
     yield (
         "Clinical utility was assessed by net benefit (Vickers and Elkin, 2006), against "

@@ -26,7 +26,7 @@ from cutline.core.report.warnings.checks import at_every_step, caveats, no_benef
 COMMON = 0.25
 """A prevalence from which a study's people were probably selected."""
 FEWER_ERRORS = 0.1
-"""As a share of the rule's own, from which a rival's lead is worth a word."""
+"""A rival is named if it makes this share fewer misses, or false alarms, than the rule."""
 _NO_BETTER = (
     "Weighing missed {cases} against {alarms} as we do, today's {what} does as well or better."
 )

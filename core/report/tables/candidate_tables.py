@@ -6,7 +6,6 @@ import numpy as np
 
 from cutline.core.caching import cached
 from cutline.core.data.estimate import Estimate
-from cutline.core.decision.alerts.capacity import can_act_on_all
 from cutline.core.decision.comparing.candidate_cutoffs import rule_for
 from cutline.core.decision.comparing.candidates import Pick, Standings, standings_of
 from cutline.core.decision.decision import Decision
@@ -63,7 +62,7 @@ def simpler_rule_sentence(decision: Decision) -> str:
         "the pathway": choice.pathway,
         "the groups": choice.by or (rule and rule.grouping),
         "the rounding": choice.round_to,
-        "the capacity": not can_act_on_all(decision.analysis, choice),
+        "the capacity": not decision.can_act_on_all,
     }
     if not (names := [name for name, applies in passed_over.items() if applies]):
         return ""

@@ -44,7 +44,7 @@ def _best_at(policy: Competitor, sweep: RatioSweep, comparison: Comparison) -> C
     close = [each for each in sweep.ranges if each not in wins and leader in each.leaders]
     note = f"close at {_merged(close)}" if close else ""
     if sweep.ranges and not wins and policy is comparison.best and comparison.is_clear:
-        return Cell("only near ours", note)
+        return Cell("only near our ratio", note)
     return Cell(_merged(wins), note) if wins else Cell("never clearly", note, "muted")
 
 
@@ -187,7 +187,7 @@ def policies_table(decision: Decision, sweep: RatioSweep | None) -> Table:
         f"{numbers.rough_ratio(decision.ratio)}. The last column is on that scale too."
         * bool(decision.choice.second_test),
         words("Under it is its {interval}.") * (comparison.chances is not None),
-        "For the last column, a cut-off that follows the costs is set anew at each ratio."
+        "In the last column, a cut-off that is set by the costs moves with the ratio."
         * verdicts.moves_with_costs(decision),
         "The harm of testing is taken off each model's." * bool(decision.choice.step_harm),
     ]
@@ -197,7 +197,7 @@ def policies_table(decision: Decision, sweep: RatioSweep | None) -> Table:
         benefit = words.amount(best.net_benefit)
         notes.append(f"“{best.name}” looks the best model here, with a net benefit of {benefit}.")
         if any(x.kind == "model" and x.net_benefit > best.net_benefit for x in comparison.policies):
-            notes.append("A higher figure in the table owes its lead to fitting its cut-off here.")
+            notes.append("Another has a higher figure, but its cut-off was fitted to these data.")
         if not math.isnan(best.optimism):
             notes.append(
                 f"Allowing for the luck of being picked, expect {words.amount(best.corrected)}."

@@ -117,7 +117,7 @@ def _where_all_hold(decision: Decision, sweep: RatioSweep) -> str:
     ratio, is_met = decision.ratio, overall(decision.findings) == "met"
     spans = sweep.acceptable_with(ratio) if is_met and math.isfinite(ratio) else sweep.acceptable
     if not spans:
-        return "At none of the cost ratios tried are they all shown to hold."
+        return "We found no cost ratio at which all are known to hold."
     ranges = (" to ".join(dict.fromkeys(map(numbers.rough_ratio, each))) for each in spans)
     but = ", though not at ours" * (not is_met and any(a <= ratio <= b for a, b in spans))
     return f"All hold at cost ratios of about {listed(list(dict.fromkeys(ranges)))}{but}."

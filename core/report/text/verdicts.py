@@ -215,20 +215,19 @@ def moves_with_costs(decision: Decision) -> bool:
 def _moving(decision: Decision) -> list[bool]:
     """For each model that is compared, the primary one first: whether its cut-off follows costs."""
     pairs = zip(decision.cutoffs, decision.points, strict=True)
-    is_by_costs = (x.definition.basis == "preference" and point.is_estimable for x, point in pairs)
-    return list(is_by_costs)
+    return [x.definition.basis == "preference" and point.is_estimable for x, point in pairs]
 
 
-def range_verdicts(decision: Decision, sweep: RatioSweep) -> str:
-    """With what becomes of the chosen cut-off, if that verdict is about others."""
+def range_verdict_in_full(decision: Decision, sweep: RatioSweep) -> str:
+    """`range_verdict`, then whose cut-off it lets move, and how the chosen one does if it stays."""
     if not (verdict := range_verdict(decision, sweep)) or not moves_with_costs(decision):
         return verdict
     ours = _moving(decision)[0]
-    moved = "That is with the cut-off set anew for each ratio."
+    moved = "That assumes the cut-off moves with the ratio."
     if not ours:
-        moved = "That is with this rule left as it is, while a rival's cut-off follows each ratio."
+        moved = "That keeps this rule as it is, and lets a rival's cut-off move with the ratio."
     elif any(each.definition.basis != "preference" for each in decision.cutoffs):
-        moved = "That is with this rule's cut-off set anew for each ratio, but not every rival's."
+        moved = "That assumes this rule's cut-off moves with the ratio, though not every rival's."
     return joined(verdict, moved, _left_as_it_is(decision))
 
 
@@ -239,17 +238,13 @@ def _left_as_it_is(decision: Decision) -> str:
         return ""
     if comparison.policies[0].is_redundant or decision.cutoff.definition.basis != "preference":
         return ""
-    shares = decision.point.shares
-    harm = decision.choice.step_harm * shares.n
-    lowest = shares.fp / (shares.tp - harm) if shares.tp > harm else math.inf
-    is_open = shares.fn + harm <= 0 or not comparison.can_act_on_all
-    highest = math.inf if is_open else shares.tn / (shares.fn + harm)
+    lowest, highest = comparison.break_even_ratios
     if lowest >= highest:
         return ""
     below = f"acting on no one at ratios under {numbers.rough_ratio(lowest)}"
     above = f"acting on everyone at ratios over {numbers.rough_ratio(highest)}"
     behind = [below] * (plausible[0].ratio < lowest) + [above] * (plausible[1].ratio > highest)
-    return f"Left as it is, the rule falls behind {', and behind '.join(behind)}." * bool(behind)
+    return f"Left as it is, the rule does worse than {', and than '.join(behind)}." * bool(behind)
 
 
 def without_rule(decision: Decision, groups: Sequence[GroupResult]) -> str:

@@ -175,8 +175,7 @@ def alerted_beyond_bound(decision: Decision) -> Iterator[Caveat]:
     kept = [x for x in bounds if x is not None and first.point.shares.flagged <= x + TIE]
     if not (kept and (workload := workload_of(decision)) and (alerts := workload.alerts)):
         return
-    share = float(alerts.weight[np.unique(alerts.owners)].sum() / alerts.weight.sum())
-    if share > min(kept) + TIE:
+    if (share := alerts.share_alerted) > min(kept) + TIE:
         yield Caveat(
             "alerted-beyond-bound",
             words_of(first)("More {people} are alerted than the limit allows"),
